@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(graze VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Exact collision queries on raw triangle meshes")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  option(BUILD_TESTING "Build the tests and demos" ON)
+endif()
+option(GRAZE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/compile_options.cmake)
+
+add_subdirectory(engine)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,24 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(TBB REQUIRED)
+find_package(hwy 1.0 REQUIRED)
+
+add_library(graze)
+add_library(graze::graze ALIAS graze)
+graze_compile_options(graze)
+set_target_properties(graze PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(graze PRIVATE -fno-semantic-interposition)
+target_include_directories(graze
+  PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(graze PUBLIC Eigen3::Eigen PRIVATE TBB::tbb hwy::hwy)
+
+# Each layer uses only those above it.
+add_subdirectory(geometry)
+
+add_subdirectory(mesh)
+
+add_subdirectory(hierarchy)
+
+add_subdirectory(query)

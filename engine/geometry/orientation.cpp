@@ -1,0 +1,70 @@
+#include "geometry/orientation.hpp"
+
+#include <cmath>
+
+namespace graze::detail {
+namespace {
+
+// Shewchuk's first-stage bounds (3 and 7 units of 2^-53, times the permanent), rounded up.
+constexpr double orient2d_error = 4 * 0x1p-53;
+constexpr double orient3d_error = 8 * 0x1p-53;
+// A product that underflows is off by at most 2^-1075. This covers several, and is itself normal,
+// since arithmetic on subnormal numbers is slow.
+constexpr double underflow_error = 0x1p-1000;
+
+TwoTerms negated(TwoTerms value) { return {-value.high, -value.low}; }
+
+}  // namespace
+
+int orient2d(const Point& a, const Point& b, const Point& c, int axis) {
+  const int x = axis == 2 ? 0 : axis + 1;
+  const int y = axis == 0 ? 2 : axis - 1;
+  const double left = (b[x] - a[x]) * (c[y] - a[y]);
+  const double right = (b[y] - a[y]) * (c[x] - a[x]);
+  const double error = orient2d_error * (std::abs(left) + std::abs(right)) + underflow_error;
+  if (std::abs(left - right) > error) return left > right ? 1 : -1;
+
+  ExactSum sum;
+  sum.add_product(exact_difference(b[x], a[x]), exact_difference(c[y], a[y]), {1, 0});
+  sum.add_product(exact_difference(b[y], a[y]), exact_difference(c[x], a[x]), {-1, 0});
+  return sum.sign();
+}
+
+int orient3d(const Point& a, const Point& b, const Point& c, const Point& d) {
+  const Point u{b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+  const Point v{c[0] - a[0], c[1] - a[1], c[2] - a[2]};
+  const Point w{d[0] - a[0], d[1] - a[1], d[2] - a[2]};
+  double determinant = 0;
+  double error = underflow_error;
+  for (int i = 0; i < 3; ++i) {
+    const double left = u[(i + 1) % 3] * v[(i + 2) % 3];
+    const double right = u[(i + 2) % 3] * v[(i + 1) % 3];
+    determinant += (left - right) * w[i];
+    error +=
+        (orient3d_error * (std::abs(left) + std::abs(right)) + underflow_error) * std::abs(w[i]);
+  }
+  if (std::abs(determinant) > error) return determinant > 0 ? 1 : -1;
+
+  // Flush faces along an axis, and shared corners, are the usual ways to get here.
+  for (int i = 0; i < 3; ++i) {
+    if (u[i] == 0 && v[i] == 0 && w[i] == 0) return 0;
+  }
+  if (d == a || d == b || d == c) return 0;
+  return triple_product_sign(exact_vector(a, b), exact_vector(a, c), exact_vector(a, d));
+}
+
+ExactVector exact_vector(const Point& from, const Point& to) {
+  return {exact_difference(to[0], from[0]), exact_difference(to[1], from[1]),
+          exact_difference(to[2], from[2])};
+}
+
+int triple_product_sign(const ExactVector& u, const ExactVector& v, const ExactVector& w) {
+  ExactSum sum;
+  for (int i = 0; i < 3; ++i) {
+    sum.add_product(u[(i + 1) % 3], v[(i + 2) % 3], w[i]);
+    sum.add_product(u[(i + 2) % 3], v[(i + 1) % 3], negated(w[i]));
+  }
+  return sum.sign();
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,62 @@
+#include "geometry/placement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "graze/error.hpp"
+
+namespace graze::detail {
+namespace {
+
+constexpr double max_skew = 1e-5;
+
+double determinant(const std::array<Point, 3>& r) {
+  return r[0][0] * (r[1][1] * r[2][2] - r[1][2] * r[2][1]) -
+         r[0][1] * (r[1][0] * r[2][2] - r[1][2] * r[2][0]) +
+         r[0][2] * (r[1][0] * r[2][1] - r[1][1] * r[2][0]);
+}
+
+[[noreturn]] void refuse(const Placement& placement, std::string_view name) {
+  const auto is_finite = [](const Point& p) {
+    return std::isfinite(p[0]) && std::isfinite(p[1]) && std::isfinite(p[2]);
+  };
+  std::ostringstream message;
+  message << name;
+  if (!is_finite(placement.translation)) {
+    message << " has a translation that is not finite";
+  } else if (!std::ranges::all_of(placement.rotation, is_finite)) {
+    message << " has a rotation that is not finite";
+  } else if (placement.skew > max_skew) {
+    message << " is not a rotation: an entry of R'R - I is " << placement.skew << ", above "
+            << max_skew;
+  } else if (determinant(placement.rotation) < 0) {
+    message << " is not a rotation: it mirrors";
+  } else {
+    message << " has a translation beyond " << max_coordinate;
+  }
+  throw Error(ErrorCode::invalid_pose, message.str());
+}
+
+}  // namespace
+
+Placement checked_placement(const Pose& pose, std::string_view name) {
+  // Read as plain numbers: the caller's flags decide how Eigen aligns a pose.
+  const double* m = pose.data();
+  Placement placement{{{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}},
+                      {m[12], m[13], m[14]}};
+  const auto column_dot = [m](int i, int j) {
+    return m[4 * i] * m[4 * j] + m[4 * i + 1] * m[4 * j + 1] + m[4 * i + 2] * m[4 * j + 2];
+  };
+  placement.skew = std::max({std::abs(column_dot(0, 0) - 1), std::abs(column_dot(1, 1) - 1),
+                             std::abs(column_dot(2, 2) - 1), std::abs(column_dot(0, 1)),
+                             std::abs(column_dot(0, 2)), std::abs(column_dot(1, 2))});
+  // A NaN anywhere in the rotation reaches the determinant, and fails that comparison.
+  const bool valid = placement.skew <= max_skew && determinant(placement.rotation) > 0 &&
+                     std::abs(m[12]) <= max_coordinate && std::abs(m[13]) <= max_coordinate &&
+                     std::abs(m[14]) <= max_coordinate;
+  if (!valid) refuse(placement, name);
+  return placement;
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,4 @@
+target_sources(graze PRIVATE
+  summary.cpp
+  validate.cpp
+  weld.cpp)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace graze {
+
+/// The kind of fault behind an `Error`. Later releases may add codes at the end.
+enum class ErrorCode {
+  invalid_argument,  ///< A value outside its stated range.
+  invalid_mesh,      ///< No triangles, a vertex that is not finite, or an index out of range.
+  invalid_pose,      ///< A pose that is not finite, or whose matrix is not a rotation.
+  invalid_shape,     ///< A size, scale or limit that is negative, reversed or not finite.
+  unreadable_file,   ///< A file that is missing or cannot be read.
+  malformed_file,    ///< A file whose content breaks its format, or holds no faces.
+  unsupported,       ///< A file format or a query that this build cannot handle.
+  limit_exceeded,    ///< Input beyond one of the stated limits.
+};
+
+/// What Graze throws on bad input. `what()` names the thing at fault and the cause.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+  ErrorCode code() const noexcept { return code_; }
+
+ private:
+  ErrorCode code_;
+};
+
+}  // namespace graze

@@ -1,0 +1,11 @@
+#pragma once
+
+// Everything in the target graze::graze.
+
+#include "graze/collision.hpp"
+#include "graze/error.hpp"
+#include "graze/mesh.hpp"
+#include "graze/model.hpp"
+#include "graze/pose.hpp"
+#include "graze/study.hpp"
+#include "graze/version.hpp"

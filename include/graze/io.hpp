@@ -1,0 +1,27 @@
+#pragma once
+
+// Mesh files. Link the target graze::io.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "graze/error.hpp"
+#include "graze/mesh.hpp"
+
+namespace graze {
+
+/// Reads an OBJ, STL, PLY, OFF, glTF or COLLADA file as one mesh. Throws `Error`, with the file's
+/// name, the cause and any line number, if the file is unreadable, malformed or has no faces.
+TriangleMesh load_mesh(const std::filesystem::path& path);
+
+/// One named object of a file.
+struct MeshPart {
+  std::string name;
+  TriangleMesh mesh;
+};
+
+/// Reads a file's named objects, in the file's order. Throws as `load_mesh` does.
+std::vector<MeshPart> load_parts(const std::filesystem::path& path);
+
+}  // namespace graze

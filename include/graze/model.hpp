@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+
+#include "graze/mesh.hpp"
+#include "graze/pose.hpp"
+
+namespace graze {
+
+namespace detail {
+struct ModelData;
+}
+
+/// The boxes of a model's tree. The choice changes speed and memory, never an answer.
+enum class BoxType {
+  obb,   ///< Each box is turned to fit its triangles.
+  aabb,  ///< Each box is aligned with the mesh's own axes.
+};
+
+struct ModelOptions {
+  BoxType box_type = BoxType::obb;
+};
+
+/// A triangle mesh and its tree of boxes. It is immutable, copies share their data, and any
+/// number of threads may query it at once.
+class Model {
+ public:
+  /// Builds the tree, on TBB's threads if the mesh is large. Throws `Error` for an empty mesh, a
+  /// vertex that is not finite or an index out of range.
+  explicit Model(TriangleMesh mesh, const ModelOptions& options = {});
+
+  // Moving copies, so that no model is ever left empty.
+  Model(const Model&) = default;
+  Model& operator=(const Model&) = default;
+
+  const ModelOptions& options() const;
+  std::size_t triangle_count() const;
+
+  /// The corners of one triangle in the model's frame. Throws `Error` if there is none at `index`.
+  std::array<Vec3, 3> triangle(std::size_t index) const;
+
+  /// A copy of the mesh, with its triangles in the caller's order. Equal vertices may be merged.
+  TriangleMesh mesh() const;
+
+  /// All the memory that the model holds, its mesh included.
+  std::size_t bytes() const;
+
+ private:
+  friend struct detail::ModelData;
+  std::shared_ptr<const detail::ModelData> data_;
+};
+
+}  // namespace graze

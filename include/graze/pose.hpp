@@ -1,0 +1,39 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <Eigen/Geometry>
+#include <cstddef>
+#include <ranges>
+#include <span>
+
+namespace graze {
+
+using Vec3 = Eigen::Vector3d;
+
+/// Places a shape in the world. The rotation is used as given, and may be accurate only to float
+/// precision: a query refuses it if it mirrors or an entry of `R'R - I` exceeds 1e-5.
+using Pose = Eigen::Isometry3d;
+
+/// The largest magnitude of a coordinate, size or translation that Graze accepts.
+inline constexpr double max_coordinate = 1e60;
+
+/// A view of one shape's poses in a batch query: a vector, array or span with a pose for each
+/// query, or a single pose that serves all of them.
+class BatchPoses {
+ public:
+  BatchPoses(const Pose& pose) : poses_(&pose, 1), is_single_(true) {}
+
+  template <std::ranges::contiguous_range Range>
+  requires std::same_as<std::ranges::range_value_t<Range>, Pose> BatchPoses(const Range& poses)
+      : poses_(poses) {}
+
+  bool is_single() const { return is_single_; }
+  std::size_t size() const { return poses_.size(); }
+  const Pose& operator[](std::size_t query) const { return poses_[is_single_ ? 0 : query]; }
+
+ private:
+  std::span<const Pose> poses_;
+  bool is_single_ = false;
+};
+
+}  // namespace graze
