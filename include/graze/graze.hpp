@@ -7,5 +7,6 @@
 #include "graze/mesh.hpp"
 #include "graze/model.hpp"
 #include "graze/pose.hpp"
+#include "graze/shapes.hpp"
 #include "graze/study.hpp"
 #include "graze/version.hpp"

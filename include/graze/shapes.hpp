@@ -1,0 +1,157 @@
+#pragma once
+
+// The convex shapes. Each is solid, immutable and cheap to copy. A size may be zero; one that is
+// negative, not finite or beyond `max_coordinate` throws `Error`.
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "graze/pose.hpp"
+
+namespace graze {
+
+namespace detail {
+struct Convex;
+struct HullData;
+struct SupportData;
+}  // namespace detail
+
+/// A ball about the origin.
+class Sphere {
+ public:
+  explicit Sphere(double radius);
+
+  double radius() const { return radius_; }
+
+ private:
+  double radius_;
+};
+
+/// A box centred on the origin.
+class Box {
+ public:
+  /// Takes the full lengths along x, y and z.
+  explicit Box(const Vec3& size);
+  Box(double x, double y, double z) : Box(Vec3(x, y, z)) {}
+
+  const Vec3& size() const { return size_; }
+
+ private:
+  Vec3 size_;
+};
+
+/// The points within `radius` of a segment that is centred on the origin and lies along z.
+class Capsule {
+ public:
+  /// `length` is the segment's, so it leaves out the caps.
+  Capsule(double radius, double length);
+
+  double radius() const { return radius_; }
+  double length() const { return length_; }
+
+ private:
+  double radius_, length_;
+};
+
+/// A cylinder along z, from `-length / 2` to `length / 2`.
+class Cylinder {
+ public:
+  Cylinder(double radius, double length);
+
+  double radius() const { return radius_; }
+  double length() const { return length_; }
+
+ private:
+  double radius_, length_;
+};
+
+/// A cone along z, with its base at `-length / 2` and its apex at `length / 2`.
+class Cone {
+ public:
+  Cone(double radius, double length);
+
+  double radius() const { return radius_; }
+  double length() const { return length_; }
+
+ private:
+  double radius_, length_;
+};
+
+/// An ellipsoid centred on the origin.
+class Ellipsoid {
+ public:
+  /// Takes the radii along x, y and z.
+  explicit Ellipsoid(const Vec3& radii);
+  Ellipsoid(double x, double y, double z) : Ellipsoid(Vec3(x, y, z)) {}
+
+  const Vec3& radii() const { return radii_; }
+
+ private:
+  Vec3 radii_;
+};
+
+/// The convex hull of some points. They may be flat, on one line or all the same. Copies share
+/// their data.
+class ConvexHull {
+ public:
+  /// Throws `Error` if there is no point, or one is not finite.
+  explicit ConvexHull(std::vector<Vec3> points);
+
+  // Moving copies, so that no hull is ever left empty.
+  ConvexHull(const ConvexHull&) = default;
+  ConvexHull& operator=(const ConvexHull&) = default;
+
+  /// A copy of the corners: those of the given points that span the hull.
+  std::vector<Vec3> vertices() const;
+
+  /// The surface, as indices into `vertices()`, anticlockwise from outside. A flat hull has both
+  /// its sides, and a segment or a point has no triangle.
+  const std::vector<std::array<std::uint32_t, 3>>& triangles() const;
+
+ private:
+  friend struct detail::Convex;
+  std::shared_ptr<const detail::HullData> data_;
+};
+
+/// A bounded convex shape of your own, given by its support function. Copies share the function.
+class SupportShape {
+ public:
+  /// Takes a unit direction, and returns a point of the shape that is farthest along it. Both are
+  /// in the shape's frame. Several threads may call it at once.
+  using Function = std::function<Vec3(const Vec3& direction)>;
+
+  /// Throws `Error` if `support` is empty. So does whichever call first meets a support point that
+  /// is not finite.
+  explicit SupportShape(Function support);
+
+  // Moving copies, so that no shape is ever left empty.
+  SupportShape(const SupportShape&) = default;
+  SupportShape& operator=(const SupportShape&) = default;
+
+  /// A point of the shape that is farthest along `direction`, which may have any length.
+  Vec3 support(const Vec3& direction) const;
+
+ private:
+  friend struct detail::Convex;
+  std::shared_ptr<const detail::SupportData> data_;
+};
+
+/// The points `x` with `normal . x <= offset`.
+class HalfSpace {
+ public:
+  /// `normal` points out of the solid and is kept as given: it need not be a unit vector, but may
+  /// not be zero. `offset` may be negative.
+  HalfSpace(const Vec3& normal, double offset);
+
+  const Vec3& normal() const { return normal_; }
+  double offset() const { return offset_; }
+
+ private:
+  Vec3 normal_;
+  double offset_;
+};
+
+}  // namespace graze
