@@ -17,5 +17,6 @@ add_subdirectory(engine)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
+  add_subdirectory(data/generator)
   add_subdirectory(tests)
 endif()

@@ -14,3 +14,5 @@ function(graze_add_tests layer)
   gtest_discover_tests(${target} TEST_PREFIX ${layer}. DISCOVERY_MODE PRE_TEST)
 endfunction()
 include(GoogleTest)
+
+add_subdirectory(samples)

@@ -1,0 +1,2 @@
+graze_add_tests(samples samples_test.cpp)
+target_link_libraries(test_samples PRIVATE graze_samples)
