@@ -19,6 +19,8 @@ add_subdirectory(geometry)
 
 add_subdirectory(mesh)
 
+add_subdirectory(io)
+
 add_subdirectory(hierarchy)
 
 add_subdirectory(query)
