@@ -31,9 +31,9 @@ int orient2d(const Point& a, const Point& b, const Point& c, int axis) {
 }
 
 int orient3d(const Point& a, const Point& b, const Point& c, const Point& d) {
-  const Point u{b[0] - a[0], b[1] - a[1], b[2] - a[2]};
-  const Point v{c[0] - a[0], c[1] - a[1], c[2] - a[2]};
-  const Point w{d[0] - a[0], d[1] - a[1], d[2] - a[2]};
+  const Point u = b - a;
+  const Point v = c - a;
+  const Point w = d - a;
   double determinant = 0;
   double error = underflow_error;
   for (int i = 0; i < 3; ++i) {

@@ -11,10 +11,8 @@ namespace {
 
 constexpr double max_skew = 1e-5;
 
-double determinant(const std::array<Point, 3>& r) {
-  return r[0][0] * (r[1][1] * r[2][2] - r[1][2] * r[2][1]) -
-         r[0][1] * (r[1][0] * r[2][2] - r[1][2] * r[2][0]) +
-         r[0][2] * (r[1][0] * r[2][1] - r[1][1] * r[2][0]);
+double determinant(const std::array<Point, 3>& rows) {
+  return dot(rows[0], cross(rows[1], rows[2]));
 }
 
 [[noreturn]] void refuse(const Placement& placement, std::string_view name) {

@@ -9,6 +9,22 @@ namespace graze::detail {
 using Point = std::array<double, 3>;
 using Triangle = std::array<Point, 3>;
 
+inline Point operator+(const Point& a, const Point& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+inline Point operator-(const Point& a, const Point& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+inline Point operator*(double factor, const Point& p) {
+  return {factor * p[0], factor * p[1], factor * p[2]};
+}
+inline double dot(const Point& a, const Point& b) {
+  return (a[0] * b[0] + a[1] * b[1]) + a[2] * b[2];
+}
+inline Point cross(const Point& a, const Point& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
 /// A pose as plain numbers.
 struct Placement {
   std::array<Point, 3> rotation;  // Rows.
@@ -17,12 +33,8 @@ struct Placement {
 
   /// The formula that defines a world-frame vertex, and with it every exact answer.
   Point to_world(const Point& local) const {
-    Point world;
-    for (int i = 0; i < 3; ++i) {
-      const Point& row = rotation[i];
-      world[i] = ((row[0] * local[0] + row[1] * local[1]) + row[2] * local[2]) + translation[i];
-    }
-    return world;
+    return Point{dot(rotation[0], local), dot(rotation[1], local), dot(rotation[2], local)} +
+           translation;
   }
 
   Triangle to_world(const Triangle& local) const {

@@ -1,0 +1,21 @@
+# Highway compiles each of these once for every instruction set.
+set(vector_sources
+  binary_walk.cpp
+  fit.cpp
+  overlap_walk.cpp
+  split.cpp
+  vector_target.cpp)
+
+target_sources(graze PRIVATE
+  ${vector_sources}
+  binary_tree.cpp
+  build.cpp
+  collapse.cpp
+  hierarchy.cpp
+  model_frame.cpp
+  relative_frames.cpp)
+
+# Lane types stay in registers only once their small loops are unrolled.
+set_source_files_properties(${vector_sources} TARGET_DIRECTORY graze PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>
+  SKIP_UNITY_BUILD_INCLUSION ON)

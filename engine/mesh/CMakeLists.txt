@@ -1,4 +1,5 @@
 target_sources(graze PRIVATE
+  indexed_mesh.cpp
   summary.cpp
   validate.cpp
   weld.cpp)

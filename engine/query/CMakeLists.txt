@@ -1,0 +1,9 @@
+target_sources(graze PRIVATE
+  batch.cpp
+  mesh_overlap.cpp
+  model.cpp
+  pair_list.cpp
+  study.cpp
+  version.cpp)
+set_source_files_properties(version.cpp TARGET_DIRECTORY graze PROPERTIES
+  COMPILE_DEFINITIONS GRAZE_VERSION="${PROJECT_VERSION}")

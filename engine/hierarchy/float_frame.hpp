@@ -1,0 +1,114 @@
+// Moves boxes and triangles of one tree into the other's frame.
+
+#if defined(GRAZE_FLOAT_FRAME_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef GRAZE_FLOAT_FRAME_HPP
+#undef GRAZE_FLOAT_FRAME_HPP
+#else
+#define GRAZE_FLOAT_FRAME_HPP
+#endif
+
+#include "hierarchy/lanes/vector3.hpp"
+#include "hierarchy/relative_frames.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace graze::detail::HWY_NAMESPACE {
+
+/// A box in the other tree's frame. Only the first three lanes of each vector are in use.
+struct MovedBox {
+  LaneValues center;
+  LaneValues axes[3];
+  Float3 half;
+  float size;  // The sum of `half`.
+};
+
+class FloatFrame {
+ public:
+  explicit HWY_INLINE FloatFrame(const RelativeFrame& frame)
+      : exact_(frame), scale_(static_cast<float>(frame.scale)) {
+    for (int j = 0; j < 3; ++j)
+      columns_[j] = narrowed({frame.rotation[0][j], frame.rotation[1][j], frame.rotation[2][j]});
+    translation_ = narrowed(frame.translation);
+  }
+
+  const RelativeFrame& exact() const { return exact_; }
+  float scale() const { return scale_; }
+
+  /// The axes of a box that is aligned with its own model.
+  const LaneValues* model_axes() const { return columns_; }
+
+  template <class Node>
+  HWY_INLINE void move_center_and_size(const Node& node, unsigned lane, MovedBox& box) const {
+    box.center =
+        plus_product(load(translation_.values), scale_, rotated(broadcast(node.center, lane)));
+    for (int i = 0; i < 3; ++i) box.half[i] = scale_ * node.half[i][lane];
+    box.size = box.half[0] + box.half[1] + box.half[2];
+  }
+
+  template <class Node>
+  HWY_INLINE void move_axes(const Node& node, unsigned lane, MovedBox& box) const {
+    for (int i = 0; i < 3; ++i) {
+      if constexpr (Node::is_oriented) {
+        box.axes[i] = rotated(broadcast(node.axes[i], lane));
+      } else {
+        box.axes[i] = columns_[i];
+      }
+    }
+  }
+
+  /// Where `point` lies from `origin` of the other frame. It is worked in doubles, so that the
+  /// error follows the result and not the size of the models.
+  HWY_INLINE Float3 offset(const Float3& point, const Float3& origin) const {
+    const Point scaled = exact_.scale * Point{point[0], point[1], point[2]};
+    Float3 result;
+    for (int i = 0; i < 3; ++i) {
+      result[i] =
+          static_cast<float>(dot(exact_.rotation[i], scaled) + (exact_.translation[i] - origin[i]));
+    }
+    return result;
+  }
+
+  /// The triangles of a packet whose own origin lies at `offset`.
+  HWY_INLINE TriangleLanes moved(const Packet& packet, const Float3& offset) const {
+    TriangleLanes result;
+    for (int i = 0; i < 3; ++i) {
+      const VectorLanes row =
+          Lanes(scale_) * VectorLanes{{columns_[0][i], columns_[1][i], columns_[2][i]}};
+      for (int corner = 0; corner < 3; ++corner) {
+        result[corner][i] = plus_dot(Lanes(offset[i]), row, load(packet.corners[corner]));
+      }
+    }
+    return result;
+  }
+
+ private:
+  static HWY_INLINE LaneValues narrowed(const Point& p) {
+    LaneValues result(0.0F);
+    for (int i = 0; i < 3; ++i) result.values[i] = static_cast<float>(p[i]);
+    return result;
+  }
+
+  HWY_INLINE Lanes rotated(const VectorLanes& v) const {
+    return dot(v, VectorLanes{{load(columns_[0].values), load(columns_[1].values),
+                               load(columns_[2].values)}});
+  }
+
+  LaneValues columns_[3];
+  LaneValues translation_;
+  const RelativeFrame& exact_;
+  float scale_;
+};
+
+/// `v` along the axes of each of a node's boxes.
+template <class Node>
+HWY_INLINE VectorLanes along_box_axes(const Node& node, const VectorLanes& v) {
+  if constexpr (Node::is_oriented) {
+    return apply(load(node.axes), v);
+  } else {
+    return v;
+  }
+}
+
+}  // namespace graze::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

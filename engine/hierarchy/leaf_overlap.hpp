@@ -1,0 +1,146 @@
+// The float filter for the triangles of two leaves. docs/exactness.md derives its bounds.
+
+#if defined(GRAZE_LEAF_OVERLAP_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef GRAZE_LEAF_OVERLAP_HPP
+#undef GRAZE_LEAF_OVERLAP_HPP
+#else
+#define GRAZE_LEAF_OVERLAP_HPP
+#endif
+
+#include <bit>
+
+#include "hierarchy/overlap_walk.hpp"
+#include "hierarchy/triangle_slabs.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace graze::detail::HWY_NAMESPACE {
+
+struct Leaf {
+  FloatBox box;
+  const Packet* packet;
+  unsigned lanes;  // The triangles that are still in question.
+};
+
+HWY_INLINE float squared_norm(const Float3& v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; }
+
+HWY_INLINE Lanes longest_edge(const TriangleLanes& triangle) {
+  VectorLanes squares;
+  for (int i = 0; i < 3; ++i) {
+    const VectorLanes edge = triangle[next(i)] - triangle[i];
+    squares[i] = dot(edge, edge);
+  }
+  return sqrt(greatest_of(squares));
+}
+
+/// Positive where two triangles cross, and negative where they are apart.
+///
+/// Crossing triangles share a segment. It starts where an edge of `a` rises through `b`, or where
+/// an edge of `b` falls through `a`. Either event is five determinants of one sign: the edge's two
+/// ends against the other's plane, and the edge against the other's three edges. The margin is the
+/// smallest of the five, for the edge where that is largest.
+HWY_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
+                                 const VectorLanes& normal_b) {
+  const VectorLanes a1 = a[1] - a[0];
+  const VectorLanes a2 = a[2] - a[0];
+  const TriangleLanes from_a{{b[0] - a[0], b[1] - a[0], b[2] - a[0]}};
+
+  const Lanes a0_height = -dot(normal_b, from_a[0]);
+  const VectorLanes a_above_b{
+      {a0_height, plus_dot(a0_height, normal_b, a1), plus_dot(a0_height, normal_b, a2)}};
+  const VectorLanes b_above_a = apply(from_a, cross(a1, a2));
+
+  Matrix3<Lanes> turn;  // Of a's edge i about b's edge j.
+  VectorLanes falls;
+  for (int j = 0; j < 3; ++j) {
+    const VectorLanes moment = cross(from_a[j], from_a[next(j)]);
+    turn[0][j] = dot(a1, moment);
+    turn[2][j] = -dot(a2, moment);
+    // The three turns about an edge add up to its rise over a's plane.
+    turn[1][j] = (b_above_a[next(j)] - b_above_a[j]) - (turn[0][j] + turn[2][j]);
+    const Lanes worst_turn = greatest_of({{turn[0][j], turn[2][j], turn[1][j]}});
+    falls[j] = min(b_above_a[j], -max(b_above_a[next(j)], worst_turn));
+  }
+  VectorLanes rises;
+  for (int i = 0; i < 3; ++i)
+    rises[i] = min(min(-a_above_b[i], a_above_b[next(i)]), least_of(turn[i]));
+  return max(greatest_of(rises), greatest_of(falls));
+}
+
+/// One leaf's triangles, as rows, in the frame of another leaf, whose triangles are the lanes.
+class LeafPair {
+ public:
+  HWY_INLINE LeafPair(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes)
+      : lanes_(lanes) {
+    const Float3 offset = frame.offset(rows.box.center, lanes.box.center);
+    const float squared_scale = frame.scale() * frame.scale();
+    // No corner is further than this from the origin, or from a corner of the other leaf.
+    reach_ = std::sqrt(3 * (squared_scale * squared_norm(rows.box.half) + squared_norm(offset) +
+                            squared_norm(lanes.box.half)));
+    slack_ = 20 * float_epsilon * reach_ + frame.exact().point_slack;
+
+    const TriangleLanes moved = frame.moved(*rows.packet, offset);
+    store(moved, row_corners_);
+    const auto& axes = lanes.box.axes;
+    const Matrix3<Lanes> to_box{{broadcast(axes[0]), broadcast(axes[1]), broadcast(axes[2])}};
+    const TriangleLanes in_box{
+        {apply(to_box, moved[0]), apply(to_box, moved[1]), apply(to_box, moved[2])}};
+    rows_ = rows.lanes & bits(gap_along_box_axes(in_box, broadcast(lanes.box.half)) <= slack_);
+  }
+
+  /// The rows that reach the other leaf's box.
+  unsigned rows() const { return rows_; }
+
+  HWY_INLINE void classify(PairBits& crossing, PairBits& unsure) const {
+    const TriangleLanes b = load(lanes_.packet->corners);
+    const VectorLanes normal_b = cross(b[1] - b[0], b[2] - b[0]);
+    const float error_per_length = 7 * slack_ * (reach_ + 2 * slack_);
+    const LaneValues row_errors =
+        error_per_length * (longest_edge(load(row_corners_)) + 2 * slack_);
+    const Lanes lane_errors = error_per_length * (longest_edge(b) + 2 * slack_);
+
+    PairBits sure = 0;
+    PairBits possible = 0;
+    for (unsigned rows = rows_; rows != 0; rows &= rows - 1) {
+      const int row = first_lane(rows);
+      const Lanes margin = crossing_margin(broadcast(row_corners_, row), b, normal_b);
+      const Lanes error = max(row_errors[row], lane_errors);
+      sure |= PairBits{bits(margin > error) & lanes_.lanes} << (row * lane_count);
+      possible |= PairBits{bits(-error <= margin) & lanes_.lanes} << (row * lane_count);
+    }
+    crossing = sure;
+    unsure = possible & ~sure;
+    // Below this many, the exact test is quicker than a second filter.
+    constexpr int flush_pairs = 4;
+    if (HWY_UNLIKELY(std::popcount(unsure) >= flush_pairs)) unsure &= ~parted_by_slabs();
+  }
+
+ private:
+  /// Every determinant of triangles in one plane is zero, so those need axes within the plane.
+  HWY_NOINLINE PairBits parted_by_slabs() const {
+    const TriangleLanes b = load(lanes_.packet->corners);
+    const TriangleSlabs row_slabs(load(row_corners_), 2 * slack_);
+    const TriangleSlabs lane_slabs(b, 2 * slack_);
+    PairBits parted = 0;
+    for (unsigned rows = rows_; rows != 0; rows &= rows - 1) {
+      const int row = first_lane(rows);
+      const TriangleLanes a = broadcast(row_corners_, row);
+      Lanes gap = 0.0F;
+      for (int i = 0; i < TriangleSlabs::count; ++i) {
+        gap = max(gap, max(row_slabs.of_one(i, row).gap_to(b), lane_slabs.of_all(i).gap_to(a)));
+      }
+      parted |= PairBits{bits(gap > 0.0F)} << (row * lane_count);
+    }
+    return parted;
+  }
+
+  alignas(32) float row_corners_[3][3][lane_count];
+  const Leaf& lanes_;
+  float reach_;
+  float slack_;  // How far the corners of both leaves together may be from their true places.
+  unsigned rows_;
+};
+
+}  // namespace graze::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "geometry/point.hpp"
+
+namespace graze {
+struct TriangleMesh;
+}
+
+namespace graze::detail {
+
+/// A valid mesh in plain numbers, as a model keeps it.
+struct IndexedMesh {
+  /// Throws as `validate` does.
+  explicit IndexedMesh(TriangleMesh mesh);
+
+  Triangle triangle(std::uint32_t index) const {
+    const auto& [a, b, c] = triangles[index];
+    return {vertices[a], vertices[b], vertices[c]};
+  }
+
+  std::size_t heap_bytes() const {
+    return vertices.capacity() * sizeof(Point) + triangles.capacity() * sizeof(triangles[0]);
+  }
+
+  std::vector<Point> vertices;
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+};
+
+}  // namespace graze::detail

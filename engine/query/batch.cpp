@@ -1,0 +1,70 @@
+#include <string>
+
+#include "geometry/placement.hpp"
+#include "graze/collision.hpp"
+#include "graze/error.hpp"
+#include "hierarchy/parallel.hpp"
+
+namespace graze {
+namespace {
+
+std::size_t batch_size(const BatchPoses& poses_a, const BatchPoses& poses_b) {
+  if (poses_a.is_single()) return poses_b.size();
+  if (poses_b.is_single() || poses_a.size() == poses_b.size()) return poses_a.size();
+  throw Error(ErrorCode::invalid_argument, "poses_a has " + std::to_string(poses_a.size()) +
+                                               " poses but poses_b has " +
+                                               std::to_string(poses_b.size()));
+}
+
+/// The results of `query(pose_a, pose_b)`, in order.
+template <class Result, class Query>
+std::vector<Result> run_batch(const BatchPoses& poses_a, const BatchPoses& poses_b,
+                              const Query& query) {
+  // Few enough that slow queries are shared out, and enough to pay for a task with quick ones.
+  constexpr std::size_t grain = 4;
+  std::vector<Result> results(batch_size(poses_a, poses_b));
+  try {
+    detail::for_each_index(results.size(), grain,
+                           [&](std::size_t i) { results[i] = query(poses_a[i], poses_b[i]); });
+  } catch (const Error&) {
+    // Whichever thread failed first, the message names the first bad pose.
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      const auto name = [i](const std::string& list, const BatchPoses& poses) {
+        return poses.is_single() ? list : list + "[" + std::to_string(i) + "]";
+      };
+      detail::checked_placement(poses_a[i], name("poses_a", poses_a));
+      detail::checked_placement(poses_b[i], name("poses_b", poses_b));
+    }
+    throw;
+  }
+  return results;
+}
+
+/// Threads cannot share the words of a vector of bits.
+template <class Query>
+std::vector<bool> run_yes_no_batch(const BatchPoses& poses_a, const BatchPoses& poses_b,
+                                   const Query& query) {
+  const auto answers = run_batch<char>(poses_a, poses_b, query);
+  return {answers.begin(), answers.end()};
+}
+
+}  // namespace
+
+std::vector<bool> intersects_batch(const Model& a, BatchPoses poses_a, const Model& b,
+                                   BatchPoses poses_b) {
+  return run_yes_no_batch(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
+    return intersects(a, pose_a, b, pose_b);
+  });
+}
+
+std::vector<std::vector<TrianglePair>> intersecting_triangles_batch(const Model& a,
+                                                                    BatchPoses poses_a,
+                                                                    const Model& b,
+                                                                    BatchPoses poses_b) {
+  return run_batch<std::vector<TrianglePair>>(poses_a, poses_b,
+                                              [&](const Pose& pose_a, const Pose& pose_b) {
+                                                return intersecting_triangles(a, pose_a, b, pose_b);
+                                              });
+}
+
+}  // namespace graze

@@ -1,0 +1,7 @@
+#include "graze/version.hpp"
+
+namespace graze {
+
+std::string_view version() { return GRAZE_VERSION; }
+
+}  // namespace graze
