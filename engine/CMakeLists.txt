@@ -24,3 +24,5 @@ add_subdirectory(io)
 add_subdirectory(hierarchy)
 
 add_subdirectory(query)
+
+add_subdirectory(broadphase)

@@ -16,3 +16,5 @@ endfunction()
 include(GoogleTest)
 
 add_subdirectory(samples)
+add_subdirectory(boxes)
+add_subdirectory(broadphase)

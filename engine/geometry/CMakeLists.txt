@@ -1,5 +1,8 @@
 target_sources(graze PRIVATE
+  aabb.cpp
   exact_sum.cpp
+  obb.cpp
   orientation.cpp
   placement.cpp
+  tight_axes.cpp
   triangle_intersection.cpp)

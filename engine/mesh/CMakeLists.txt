@@ -1,4 +1,5 @@
 target_sources(graze PRIVATE
+  fit_obb.cpp
   indexed_mesh.cpp
   summary.cpp
   validate.cpp

@@ -2,10 +2,14 @@
 
 // Everything in the target graze::graze.
 
+#include "graze/aabb.hpp"
+#include "graze/aabb_tree.hpp"
+#include "graze/ball.hpp"
 #include "graze/collision.hpp"
 #include "graze/error.hpp"
 #include "graze/mesh.hpp"
 #include "graze/model.hpp"
+#include "graze/obb.hpp"
 #include "graze/pose.hpp"
 #include "graze/shapes.hpp"
 #include "graze/study.hpp"

@@ -1,0 +1,2 @@
+target_sources(graze PRIVATE
+  aabb_tree.cpp)

@@ -1,0 +1,1 @@
+graze_add_tests(broadphase aabb_tree_test.cpp)
