@@ -16,7 +16,7 @@ std::uint64_t new_handle_stamp();
 void check_tree_size(std::size_t leaves);
 
 /// Whether building afresh is quicker than this many single edits.
-inline bool is_bulk_edit(std::size_t edits, std::size_t leaves) { return 6 * edits > leaves; }
+inline bool is_bulk_edit(std::size_t edits, std::size_t leaves) { return 10 * edits > leaves; }
 
 }  // namespace detail
 

@@ -70,8 +70,7 @@ class BoxHierarchy {
 
   void move(std::uint32_t id, const Aabb<Dim>& box, bool by_volume) {
     Node& leaf = nodes_[node_of_[id]];
-    // A leaf that stays within its grandparent is still among its neighbours.
-    if (height() > 0 && nodes_[nodes_[leaf.parent].parent].box.contains(box)) {
+    if (!by_volume && height() > 0 && neighbourhood(leaf).contains(box)) {
       leaf.box = box;
       repair_from(leaf.parent, by_volume);
     } else {
@@ -100,6 +99,15 @@ class BoxHierarchy {
   }
 
  private:
+  // The box of the few dozen leaves around one. Within it, `tighten` finds a moved leaf a good
+  // place for much less than a new search costs.
+  const Aabb<Dim>& neighbourhood(const Node& leaf) const {
+    constexpr int max_height = 6;
+    std::uint32_t at = leaf.parent;
+    while (at != 0 && nodes_[nodes_[at].parent].height <= max_height) at = nodes_[at].parent;
+    return nodes_[at].box;
+  }
+
   // Each level takes at least a quarter off, so this recurses at most 73 deep.
   void build_at(std::uint32_t at, std::span<BoxCenter<Dim>> centers, const std::vector<Leaf>& all) {
     if (centers.size() == 1) {
