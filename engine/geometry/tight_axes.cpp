@@ -7,27 +7,19 @@
 
 namespace graze::detail {
 namespace {
-// Its own namespace: other files of this folder have helpers of the same names.
-namespace fitting {
 
-using Frame = std::array<Point, 3>;
+using AxisTriple = std::array<Point, 3>;
 
-PlanePoint minus(const PlanePoint& a, const PlanePoint& b) { return {a[0] - b[0], a[1] - b[1]}; }
-double dot(const PlanePoint& a, const PlanePoint& b) { return a[0] * b[0] + a[1] * b[1]; }
-double cross(const PlanePoint& a, const PlanePoint& b) { return a[0] * b[1] - a[1] * b[0]; }
-
-Point minus(const Point& a, const Point& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
-double dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-Point cross(const Point& a, const Point& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+PlanePoint plane_minus(const PlanePoint& a, const PlanePoint& b) {
+  return {a[0] - b[0], a[1] - b[1]};
 }
-Point unit(const Point& a) {
-  const double length = std::sqrt(dot(a, a));
-  return {a[0] / length, a[1] / length, a[2] / length};
-}
+double plane_dot(const PlanePoint& a, const PlanePoint& b) { return a[0] * b[0] + a[1] * b[1]; }
+double plane_cross(const PlanePoint& a, const PlanePoint& b) { return a[0] * b[1] - a[1] * b[0]; }
+
+Point unit_along(const Point& a) { return (1 / std::sqrt(dot(a, a))) * a; }
 
 // Anticlockwise, by Andrew's monotone chain.
-std::vector<PlanePoint> outline(std::vector<PlanePoint> points) {
+std::vector<PlanePoint> convex_outline(std::vector<PlanePoint> points) {
   std::sort(points.begin(), points.end());
   points.erase(std::unique(points.begin(), points.end()), points.end());
   std::vector<PlanePoint> hull;
@@ -35,7 +27,8 @@ std::vector<PlanePoint> outline(std::vector<PlanePoint> points) {
     const std::size_t start = hull.size();
     for (const PlanePoint& point : points) {
       while (hull.size() >= start + 2 &&
-             cross(minus(hull.back(), hull[hull.size() - 2]), minus(point, hull.back())) <= 0) {
+             plane_cross(plane_minus(hull.back(), hull[hull.size() - 2]),
+                         plane_minus(point, hull.back())) <= 0) {
         hull.pop_back();
       }
       hull.push_back(point);
@@ -49,7 +42,7 @@ std::vector<PlanePoint> outline(std::vector<PlanePoint> points) {
 // Rotating calipers: the least rectangle has a side along an edge of the hull.
 PlanePoint best_edge(const std::vector<PlanePoint>& hull) {
   const auto corner = [&](std::size_t k) { return hull[k % hull.size()]; };
-  const auto edge = [&](std::size_t k) { return minus(corner(k + 1), corner(k)); };
+  const auto edge = [&](std::size_t k) { return plane_minus(corner(k + 1), corner(k)); };
   PlanePoint best{1, 0};
   double least_area = std::numeric_limits<double>::infinity();
   std::size_t front = 0, top = 0, back = 0;
@@ -58,14 +51,14 @@ PlanePoint best_edge(const std::vector<PlanePoint>& hull) {
     const PlanePoint along{edge(k)[0] / length, edge(k)[1] / length};
     // Steering by the edges' directions, not the corners' heights, carries past tiny edges.
     const auto farthest = [&](std::size_t from, const PlanePoint& direction) {
-      while (from < k + hull.size() && dot(edge(from), direction) > 0) ++from;
+      while (from < k + hull.size() && plane_dot(edge(from), direction) > 0) ++from;
       return from;
     };
     front = farthest(std::max(front, k), along);
     top = farthest(std::max(top, front), {-along[1], along[0]});
     back = farthest(std::max(back, top), {-along[0], -along[1]});
-    const double area = std::abs(dot(along, minus(corner(front), corner(back))) *
-                                 cross(along, minus(corner(top), corner(k))));
+    const double area = std::abs(plane_dot(along, plane_minus(corner(front), corner(back))) *
+                                 plane_cross(along, plane_minus(corner(top), corner(k))));
     if (area < least_area) {
       least_area = area;
       best = along;
@@ -75,20 +68,20 @@ PlanePoint best_edge(const std::vector<PlanePoint>& hull) {
 }
 
 // The best frame that has `direction` as an axis.
-Frame frame_around(const Point& direction, const std::vector<Point>& points) {
-  const Point w = unit(direction);
-  const Point u = unit(cross(w, std::abs(w[0]) < 0.6 ? Point{1, 0, 0} : Point{0, 1, 0}));
+AxisTriple frame_around(const Point& direction, const std::vector<Point>& points) {
+  const Point w = unit_along(direction);
+  const Point u = unit_along(cross(w, std::abs(w[0]) < 0.6 ? Point{1, 0, 0} : Point{0, 1, 0}));
   const Point v = cross(w, u);
   std::vector<PlanePoint> shadow;
   shadow.reserve(points.size());
   for (const Point& point : points) shadow.push_back({dot(point, u), dot(point, v)});
   const auto [c, s] = least_rectangle_axis(std::move(shadow));
-  const Point side{c * u[0] + s * v[0], c * u[1] + s * v[1], c * u[2] + s * v[2]};
+  const Point side = c * u + s * v;
   return {side, cross(w, side), w};
 }
 
 // Each side is padded a little, so that flat and straight sets are ranked by their other sides.
-double padded_volume(const Frame& frame, const std::vector<Point>& points) {
+double padded_volume(const AxisTriple& frame, const std::vector<Point>& points) {
   double volume = 1;
   for (const Point& axis : frame) {
     double low = dot(points[0], axis), high = low;
@@ -102,7 +95,7 @@ double padded_volume(const Frame& frame, const std::vector<Point>& points) {
 }
 
 template <class Measure>
-Point greatest(const std::vector<Point>& points, const Measure& measure) {
+Point point_with_most(const std::vector<Point>& points, const Measure& measure) {
   return *std::max_element(points.begin(), points.end(),
                            [&](const Point& a, const Point& b) { return measure(a) < measure(b); });
 }
@@ -111,21 +104,22 @@ Point greatest(const std::vector<Point>& points, const Measure& measure) {
 // a diagonal and a third corner, so one side is an edge, even where principal axes say nothing.
 std::array<Point, 4> large_triangle_directions(const std::vector<Point>& points) {
   const auto farthest_from = [&](const Point& from) {
-    return greatest(points, [&](const Point& p) { return dot(minus(p, from), minus(p, from)); });
+    return point_with_most(points, [&](const Point& p) { return dot(p - from, p - from); });
   };
   const Point a = farthest_from(points[0]);
   const Point b = farthest_from(a);
-  const auto normal = [&](const Point& p) { return cross(minus(b, a), minus(p, a)); };
-  const Point c = greatest(points, [&](const Point& p) { return dot(normal(p), normal(p)); });
-  return {minus(b, a), minus(c, a), minus(c, b), normal(c)};
+  const auto normal = [&](const Point& p) { return cross(b - a, p - a); };
+  const Point c =
+      point_with_most(points, [&](const Point& p) { return dot(normal(p), normal(p)); });
+  return {b - a, c - a, c - b, normal(c)};
 }
 
-Frame search(const std::vector<Point>& points, const Frame& guess) {
-  Frame best = identity_placement.rotation;
+AxisTriple search_frames(const std::vector<Point>& points, const AxisTriple& guess) {
+  AxisTriple best = identity_placement.rotation;
   double least_volume = padded_volume(best, points);
   const auto try_around = [&](const Point& direction) {
     if (dot(direction, direction) < std::numeric_limits<double>::min()) return;
-    const Frame frame = frame_around(direction, points);
+    const AxisTriple frame = frame_around(direction, points);
     const double volume = padded_volume(frame, points);
     if (volume >= least_volume) return;
     least_volume = volume;
@@ -138,7 +132,7 @@ Frame search(const std::vector<Point>& points, const Frame& guess) {
   constexpr int max_rounds = 8;
   for (int round = 0; round < max_rounds; ++round) {
     const double before = least_volume;
-    const Frame start = best;
+    const AxisTriple start = best;
     try_around(start[0]);
     try_around(start[1]);
     if (least_volume > 0.999 * before) break;
@@ -146,16 +140,15 @@ Frame search(const std::vector<Point>& points, const Frame& guess) {
   return best;
 }
 
-}  // namespace fitting
 }  // namespace
 
 PlanePoint least_rectangle_axis(std::vector<PlanePoint> points) {
-  return fitting::best_edge(fitting::outline(std::move(points)));
+  return best_edge(convex_outline(std::move(points)));
 }
 
 std::array<Point, 3> tight_axes(const std::vector<Point>& points,
                                 const std::array<Point, 3>& guess) {
-  return fitting::search(points, guess);
+  return search_frames(points, guess);
 }
 
 }  // namespace graze::detail

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "boxes/random_boxes.hpp"
+#include "support/allocations.hpp"
 #include "support/errors.hpp"
 
 namespace graze::test {
@@ -290,6 +291,22 @@ TEST(AabbTree, PairsTwoTreesAndStopsWhenAsked) {
   auto on_another_thread = std::async(std::launch::async, list_pairs);
   const IdPairs on_this_thread = list_pairs();
   EXPECT_EQ(on_another_thread.get(), on_this_thread);
+}
+
+TEST(AabbTree, QueriesAllocateNothing) {
+  AabbTree<2> tree;
+  for (std::size_t k = 0; k < 100; ++k) tree.add({{0, 0}, {1, 1}}, k);
+  int calls = 0;
+  const auto count = [&](auto...) { ++calls; };
+  const std::size_t before = allocation_count();
+  tree.for_each_overlap(all_space<2>(), count);
+  tree.for_each_pair(count);
+  tree.for_each_pair(tree, count);
+  tree.walk(count);
+  EXPECT_EQ(allocation_count(), before);
+  EXPECT_EQ(calls, 100 + 4950 + 10000 + 199);
+  EXPECT_EQ(tree.overlapping(all_space<2>()).size(), 100U);
+  EXPECT_GT(allocation_count(), before);
 }
 
 TEST(AabbTree, HoldsMoveOnlyValuesAndReleasesThem) {
