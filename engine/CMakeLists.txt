@@ -23,6 +23,8 @@ add_subdirectory(io)
 
 add_subdirectory(hierarchy)
 
+add_subdirectory(convex)
+
 add_subdirectory(query)
 
 add_subdirectory(broadphase)

@@ -84,11 +84,14 @@ Point support(const Convex& shape, const Placement& placement, const Point& dire
 class PlacedHalfSpace {
  public:
   PlacedHalfSpace(const HalfSpace& half_space, const Placement& placement);
+  PlacedHalfSpace(const Point& local_normal, double offset, const Placement& placement);
 
   /// The outward unit normal.
   const Point& normal() const { return unit_normal_; }
   /// The distance above the boundary, negative inside. Its sign is exact.
   double height(const Point& point) const;
+  /// A point of the boundary.
+  Point anchor() const;
 
  private:
   Point normal_, unit_normal_, origin_;

@@ -1,0 +1,144 @@
+#pragma once
+
+#include "convex/convex.hpp"
+#include "convex/hull.hpp"
+#include "convex/support_data.hpp"
+#include "convex/vector.hpp"
+
+namespace graze::detail::convex {
+
+// Support points of the centred primitives, in their own frames.
+
+inline Vector rim_support(double radius, const Vector& d) {
+  const double scale = radius / std::sqrt(d.x * d.x + d.y * d.y + negligible);
+  return {scale * d.x, scale * d.y, 0};
+}
+
+inline Vector cylinder_support(const Vector& half, const Vector& d) {
+  const Vector rim = rim_support(half.x, d);
+  return {rim.x, rim.y, std::copysign(half.z, d.z)};
+}
+
+inline Vector cone_support(const Vector& half, const Vector& d) {
+  const Vector rim = rim_support(half.x, d);
+  if (2 * half.z * d.z >= rim.x * d.x + rim.y * d.y) return {0, 0, half.z};
+  return {rim.x, rim.y, -half.z};
+}
+
+inline Vector ellipsoid_support(const Vector& radii, const Vector& d) {
+  const Vector stretched = times(radii, d);
+  return (1 / std::sqrt(squared(stretched) + negligible)) * times(radii, stretched);
+}
+
+/// A placed shape without its rounding. Its points are relative to `centre`, along the world's
+/// axes.
+struct Core {
+  [[gnu::always_inline]] Core(const Convex& convex, const Placement& placement)
+      : kind(convex.kind), shape(&convex), axes(axes_of(placement)), skew(placement.skew) {
+    Vector local_centre{};
+    switch (kind) {
+      case CoreKind::point:
+      case CoreKind::segment:
+      case CoreKind::triangle:
+        local_centre = place_corners(convex.corners);
+        break;
+      case CoreKind::hull:
+        local_centre = convex.hull->centre;
+        reach = convex.hull->reach;
+        break;
+      case CoreKind::custom:
+        local_centre = convex.custom->centre;
+        reach =
+            sum_norm(to_vector(convex.custom->bounds.max) - to_vector(convex.custom->bounds.min)) /
+            2;
+        break;
+      default:
+        half = to_vector(convex.half_size);
+        reach = half.x + half.y + half.z;
+        centre = to_vector(placement.translation);
+        return;
+    }
+    centre = axes_of(placement) * local_centre + to_vector(placement.translation);
+    eccentricity = sum_norm(local_centre);
+  }
+
+  /// A farthest point along `direction`, whose length is moderate.
+  [[gnu::always_inline]] Vector support(const Vector& direction) const {
+    const Vector d = axes.transposed_times(direction);
+    switch (kind) {
+      case CoreKind::point:
+        return {};
+      case CoreKind::segment:
+        return std::copysign(1.0, d.z) * axes.z;
+      case CoreKind::triangle:
+        if (d.y <= 0 && d.z <= 0) return {};
+        return d.y > d.z ? axes.y : axes.z;
+      case CoreKind::box:
+        return axes * with_signs(half, d);
+      case CoreKind::hull:
+        return axes * shape->hull->table.point(shape->hull->table.farthest(d));
+      case CoreKind::cylinder:
+        return axes * cylinder_support(half, d);
+      case CoreKind::cone:
+        return axes * cone_support(half, d);
+      case CoreKind::ellipsoid:
+        return axes * ellipsoid_support(half, d);
+      case CoreKind::custom:
+        break;
+    }
+    return axes * (shape->custom->support(d) - shape->custom->centre);
+  }
+
+  /// Changes the unit of everything but `centre`.
+  void rescale(double scale) {
+    const bool is_primitive =
+        kind >= CoreKind::box && kind != CoreKind::hull && kind != CoreKind::custom;
+    if (is_primitive) {
+      half = scale * half;
+    } else {
+      axes = {scale * axes.x, scale * axes.y, scale * axes.z};
+    }
+    reach *= scale;
+  }
+
+  /// How far the exact test's vertices can be from those seen here, in the world's unit.
+  double vertex_error(double world_reach) const {
+    const double slack = kind == CoreKind::hull ? shape->hull->slack : 0;
+    return 16 * epsilon * (sum_norm(centre) + eccentricity + world_reach) + slack +
+           std::numeric_limits<double>::min();
+  }
+
+  CoreKind kind;
+  const Convex* shape;
+  /// The rotation. A segment is `-z` to `z` instead, and a triangle's corners are `x` = 0, `y`,
+  /// `z`.
+  Axes axes;
+  Vector half{};
+  Vector centre;
+  /// About the largest distance of a point from the centre, and at least half of it.
+  double reach = 0;
+  /// How far the centre is from the shape's own origin.
+  double eccentricity = 0;
+  double skew;
+
+ private:
+  /// Returns the local centre.
+  [[gnu::always_inline]] Vector place_corners(const Triangle& corners) {
+    const Vector first = to_vector(corners[0]);
+    if (kind == CoreKind::point) {
+      axes = {};
+      return first;
+    }
+    const Vector run = to_vector(corners[1]) - first;
+    if (kind == CoreKind::segment) {
+      axes = {{}, {}, axes * (0.5 * run)};
+      reach = sum_norm(axes.z);
+      return first + 0.5 * run;
+    }
+    axes = {{}, axes * run, axes * (to_vector(corners[2]) - first)};
+    reach = std::max(sum_norm(axes.y), sum_norm(axes.z));
+    return first;
+  }
+};
+
+}  // namespace graze::detail::convex

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "convex/core.hpp"
+
+namespace graze::detail::convex {
+
+/// A point `w` of the Minkowski difference `a - b`, and the point of `a` that it came from.
+struct Vertex {
+  Vector w, a;
+};
+
+/// The signed distance between two cores. `point` is on `a`, relative to its centre, and
+/// `point + distance * normal` is on `b`.
+struct Proximity {
+  double distance;
+  Vector normal, point;
+};
+
+/// Two cores, in a unit of length that keeps their eighth powers in range. Every tolerance is a
+/// fraction of their sizes, so the choice of that unit changes no bit of an answer.
+struct Pair {
+  [[gnu::always_inline]] Pair(const Convex& shape_a, const Placement& placement_a,
+                              const Convex& shape_b, const Placement& placement_b)
+      : a(shape_a, placement_a), b(shape_b, placement_b), offset(b.centre - a.centre) {
+    extent = a.reach + b.reach + sum_norm(offset);
+    if (extent < 0x1p-30 || extent > 0x1p30) [[unlikely]] {
+      const double scale = unit_scale(extent);
+      a.rescale(scale);
+      b.rescale(scale);
+      offset = scale * offset;
+      extent *= scale;
+      unit_length = 1 / scale;
+    }
+  }
+
+  [[gnu::always_inline]] Vertex support(const Vector& direction) const {
+    const Vector on_a = a.support(direction);
+    return {(on_a - offset) - b.support(-direction), on_a};
+  }
+
+  /// How far `b` must move along a unit normal to clear `a`.
+  double overlap_along(const Vector& normal) const;
+
+  bool is_curved() const { return std::max(a.kind, b.kind) > CoreKind::hull; }
+  /// Lengths below this are rounding.
+  double noise() const { return 4 * epsilon * extent; }
+  /// The accuracy to reach. It follows the smaller core, as far as rounding lets it.
+  double tolerance() const { return 5e-11 * std::min(a.reach, b.reach) + 2 * noise(); }
+
+  Core a, b;
+  Vector offset;  // From the centre of `a` to that of `b`.
+  double extent;
+  double unit_length = 1;
+};
+
+inline double Pair::overlap_along(const Vector& normal) const {
+  return dot(support(normal).w, normal);
+}
+
+}  // namespace graze::detail::convex

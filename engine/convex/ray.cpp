@@ -1,0 +1,81 @@
+#include "convex/convex.hpp"
+#include "convex/core.hpp"
+
+namespace graze::detail {
+namespace convex {
+namespace {
+
+// A ray that grazes a curved surface halves its way to the hit with each step. Others take a few.
+constexpr int max_ray_steps = 128;
+
+/// A ray with a unit direction, measured by length.
+struct UnitRay {
+  UnitRay(const Point& start, const Point& direction)
+      : origin(to_vector(start)),
+        along(unit_or_x(to_vector(direction))),
+        speed(dot(along, to_vector(direction))) {}
+
+  std::optional<ConvexRayHit> hit(double travel, const Vector& normal, double max_parameter) const {
+    const double parameter = travel / speed;
+    if (parameter > max_parameter || parameter == infinity) return std::nullopt;
+    return ConvexRayHit{parameter, as_point(Vector{} + normal)};
+  }
+
+  Vector origin, along;
+  double speed;
+};
+
+}  // namespace
+}  // namespace convex
+
+// Steps from each point to the support plane at the shape's nearest point, which is Newton's method
+// on the distance. It cannot pass through a shape, however thin.
+std::optional<ConvexRayHit> cast_ray(const Convex& shape, const Placement& placement,
+                                     const Point& origin, const Point& direction,
+                                     double max_parameter) {
+  using namespace convex;
+  const UnitRay ray(origin, direction);
+  const Core core(shape, placement);
+  // Relative to the shape, so that the points along the ray are not rounded to the world's grid.
+  Placement centred = placement;
+  centred.translation = {};
+  const Vector start = ray.origin - to_vector(placement.translation);
+  const double farthest = sum_norm(core.centre - ray.origin) + 3 * core.reach + 2 * shape.rounding;
+  const double touch = 16 * epsilon * (farthest + core.eccentricity);
+  const double last = std::min(farthest, max_parameter * ray.speed) + touch;
+  if (contains(shape, placement, origin)) return ray.hit(0, -ray.along, max_parameter);
+
+  WarmStart warm;
+  double travel = 0;
+  Vector normal = -ray.along;
+  for (int step = 0; step < max_ray_steps; ++step) {
+    const Convex point(as_point(start + travel * ray.along));
+    const ConvexSeparation gap = signed_distance(shape, centred, point, identity_placement, &warm);
+    const Vector outward = to_vector(gap.normal);
+    const double approach = -dot(outward, ray.along);
+    if (gap.distance <= touch && step > 0) {
+      // On a curved surface the normal here is the better one. At an edge it may be another face's.
+      if (dot(outward, normal) > 1 - 1e-6) normal = outward;
+      break;
+    }
+    if (approach <= 0) return std::nullopt;
+    travel += std::max(gap.distance, 0.0) / approach;
+    if (travel > last) return std::nullopt;
+    normal = outward;
+  }
+  return ray.hit(travel, normal, max_parameter);
+}
+
+std::optional<ConvexRayHit> cast_ray(const PlacedHalfSpace& shape, const Point& origin,
+                                     const Point& direction, double max_parameter) {
+  using namespace convex;
+  const UnitRay ray(origin, direction);
+  const double height = shape.height(origin);
+  if (height <= 0) return ray.hit(0, -ray.along, max_parameter);
+  const Vector normal = to_vector(shape.normal());
+  const double approach = -dot(normal, ray.along);
+  if (approach <= 0) return std::nullopt;
+  return ray.hit(height / approach, normal, max_parameter);
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,175 @@
+#include "graze/shapes.hpp"
+
+#include <sstream>
+#include <string_view>
+#include <utility>
+
+#include "convex/hull.hpp"
+#include "convex/support_data.hpp"
+#include "geometry/placement.hpp"
+#include "graze/error.hpp"
+
+namespace graze {
+namespace detail::convex {
+namespace {
+
+constexpr std::size_t max_hull_points = std::size_t{1} << 27;
+
+[[noreturn]] void refuse_value(std::string_view name, double value) {
+  std::ostringstream message;
+  message << name << " is ";
+  if (!std::isfinite(value)) {
+    message << "not finite";
+  } else if (std::abs(value) > max_coordinate) {
+    message << "beyond " << max_coordinate;
+  } else {
+    message << "negative";
+  }
+  message << " (" << value << ")";
+  throw Error(ErrorCode::invalid_shape, message.str());
+}
+
+double checked_size(double size, std::string_view name) {
+  if (size >= 0 && size <= max_coordinate) return std::abs(size);
+  refuse_value(name, size);
+}
+
+Vec3 checked_sizes(const Vec3& sizes, std::string_view name) {
+  return {checked_size(sizes[0], name), checked_size(sizes[1], name), checked_size(sizes[2], name)};
+}
+
+/// The first coordinate that is not finite or is too large, if there is one.
+const double* bad_coordinate(const Vec3& point) {
+  for (int i = 0; i < 3; ++i) {
+    if (!(std::abs(point[i]) <= max_coordinate)) return point.data() + i;
+  }
+  return nullptr;
+}
+
+std::vector<Point> checked_hull_points(std::vector<Vec3> points) {
+  if (points.empty()) throw Error(ErrorCode::invalid_shape, "a convex hull has no points");
+  if (points.size() > max_hull_points) {
+    throw Error(ErrorCode::limit_exceeded,
+                "a convex hull has more than " + std::to_string(max_hull_points) + " points");
+  }
+  std::vector<Point> result(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (const double* bad = bad_coordinate(points[i])) {
+      refuse_value("a coordinate of point " + std::to_string(i) + " of a convex hull", *bad);
+    }
+    result[i] = to_point(points[i]);
+  }
+  return result;
+}
+
+SupportData measured(SupportShape::Function function) {
+  if (!function) throw Error(ErrorCode::invalid_shape, "a support shape has no function");
+  SupportData data{[support = std::move(function)](const Vector& direction) {
+    const Vec3 point = support(to_vec3(as_point(unit_or_x(direction))));
+    if (const double* bad = bad_coordinate(point)) {
+      refuse_value("a coordinate from a support shape's function", *bad);
+    }
+    return to_vector(to_point(point));
+  }};
+  for (int i = 0; i < 3; ++i) {
+    const Vector axis = to_vector(identity_placement.rotation[i]);
+    const Vector low = data.support(-axis), high = data.support(axis);
+    data.bounds.min[i] = dot(low, axis);
+    data.bounds.max[i] = dot(high, axis);
+    data.centre = data.centre + (low + high);
+  }
+  data.centre = data.centre / 6;
+  return data;
+}
+
+}  // namespace
+}  // namespace detail::convex
+
+using detail::convex::checked_size;
+using detail::convex::checked_sizes;
+
+Sphere::Sphere(double radius) : radius_(checked_size(radius, "a sphere's radius")) {}
+
+Box::Box(const Vec3& size) : size_(checked_sizes(size, "a box's size")) {}
+
+Capsule::Capsule(double radius, double length)
+    : radius_(checked_size(radius, "a capsule's radius")),
+      length_(checked_size(length, "a capsule's length")) {}
+
+Cylinder::Cylinder(double radius, double length)
+    : radius_(checked_size(radius, "a cylinder's radius")),
+      length_(checked_size(length, "a cylinder's length")) {}
+
+Cone::Cone(double radius, double length)
+    : radius_(checked_size(radius, "a cone's radius")),
+      length_(checked_size(length, "a cone's length")) {}
+
+Ellipsoid::Ellipsoid(const Vec3& radii) : radii_(checked_sizes(radii, "an ellipsoid's radius")) {}
+
+ConvexHull::ConvexHull(std::vector<Vec3> points)
+    : data_(std::make_shared<detail::HullData>(
+          detail::convex::checked_hull_points(std::move(points)))) {}
+
+std::vector<Vec3> ConvexHull::vertices() const {
+  std::vector<Vec3> corners(data_->corner_count);
+  for (std::size_t i = 0; i < corners.size(); ++i) corners[i] = detail::to_vec3(data_->points[i]);
+  return corners;
+}
+
+const std::vector<std::array<std::uint32_t, 3>>& ConvexHull::triangles() const {
+  return data_->triangles;
+}
+
+SupportShape::SupportShape(Function support)
+    : data_(std::make_shared<detail::SupportData>(detail::convex::measured(std::move(support)))) {}
+
+Vec3 SupportShape::support(const Vec3& direction) const {
+  if (!direction.allFinite()) {
+    throw Error(ErrorCode::invalid_argument, "a support direction is not finite");
+  }
+  return detail::to_vec3(detail::Convex(*this).support(detail::to_point(direction)));
+}
+
+HalfSpace::HalfSpace(const Vec3& normal, double offset) : normal_(normal), offset_(offset) {
+  using namespace detail::convex;
+  if (const double* bad = bad_coordinate(normal)) refuse_value("a half-space's normal", *bad);
+  const double largest = max_norm(to_vector(detail::to_point(normal)));
+  if (largest == 0) throw Error(ErrorCode::invalid_shape, "a half-space's normal is zero");
+  if (!(std::abs(offset / largest) <= max_coordinate)) {
+    refuse_value("a half-space's offset", offset / largest);
+  }
+}
+
+namespace detail {
+
+Convex::Convex(const Sphere& sphere)
+    : kind(CoreKind::point), rounding(sphere.radius()), corners{} {}
+
+Convex::Convex(const Capsule& capsule)
+    : Convex(Point{0, 0, -capsule.length() / 2}, Point{0, 0, capsule.length() / 2}) {
+  rounding = capsule.radius();
+}
+
+Convex::Convex(const Box& box)
+    : kind(CoreKind::box), half_size{box.size()[0] / 2, box.size()[1] / 2, box.size()[2] / 2} {}
+
+Convex::Convex(const Cylinder& cylinder)
+    : kind(CoreKind::cylinder),
+      half_size{cylinder.radius(), cylinder.radius(), cylinder.length() / 2} {}
+
+Convex::Convex(const Cone& cone)
+    : kind(CoreKind::cone), half_size{cone.radius(), cone.radius(), cone.length() / 2} {}
+
+Convex::Convex(const Ellipsoid& ellipsoid)
+    : kind(CoreKind::ellipsoid), half_size(to_point(ellipsoid.radii())) {}
+
+Convex::Convex(const ConvexHull& convex_hull)
+    : kind(CoreKind::hull), hull(convex_hull.data_.get()) {}
+
+Convex::Convex(const SupportShape& shape) : kind(CoreKind::custom), custom(shape.data_.get()) {}
+
+PlacedHalfSpace::PlacedHalfSpace(const HalfSpace& half_space, const Placement& placement)
+    : PlacedHalfSpace(to_point(half_space.normal()), half_space.offset(), placement) {}
+
+}  // namespace detail
+}  // namespace graze
