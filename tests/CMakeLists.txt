@@ -18,3 +18,6 @@ include(GoogleTest)
 add_subdirectory(samples)
 add_subdirectory(boxes)
 add_subdirectory(broadphase)
+
+
+add_subdirectory(io)

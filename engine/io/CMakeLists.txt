@@ -19,4 +19,37 @@ target_compile_options(graze_io PRIVATE -fno-semantic-interposition)
 target_include_directories(graze_io PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(graze_io PUBLIC graze::graze)
 
-target_sources(graze_io PRIVATE without_assimp.cpp)
+# Assimp decodes the geometry of glTF and COLLADA. Their nodes are read with the other two.
+if(NOT DEFINED GRAZE_WITH_ASSIMP OR GRAZE_WITH_ASSIMP)
+  if(GRAZE_WITH_ASSIMP)
+    set(necessity REQUIRED)
+  else()
+    set(necessity QUIET)
+  endif()
+  find_package(assimp 5.2 ${necessity})
+  find_package(EXPAT ${necessity})
+  find_package(nlohmann_json 3.11 ${necessity})
+endif()
+if(assimp_FOUND AND EXPAT_FOUND AND nlohmann_json_FOUND)
+  set(can_read_scenes ON)
+else()
+  set(can_read_scenes OFF)
+endif()
+option(GRAZE_WITH_ASSIMP "Read glTF and COLLADA (needs Assimp, Expat and nlohmann/json)"
+  ${can_read_scenes})
+
+if(GRAZE_WITH_ASSIMP)
+  target_sources(graze_io PRIVATE
+    assimp_geometry.cpp
+    collada.cpp
+    collada_geometry.cpp
+    gltf.cpp
+    gltf_geometry.cpp
+    scene_graph.cpp
+    xml.cpp)
+  target_link_libraries(graze_io PRIVATE
+    assimp::assimp EXPAT::EXPAT $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+else()
+  message(STATUS "GRAZE_WITH_ASSIMP is off: glTF and COLLADA files will be refused")
+  target_sources(graze_io PRIVATE without_assimp.cpp)
+endif()

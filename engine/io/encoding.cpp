@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <charconv>
 
 namespace graze::detail {
 namespace {
@@ -108,6 +109,19 @@ std::string_view without_padding(std::string_view text) {
 bool is_padding(std::string_view bytes) {
   return bytes.find_first_not_of(filling_bytes) == std::string_view::npos ||
          bytes.find_first_not_of(bytes.front()) == std::string_view::npos;
+}
+
+std::string percent_decoded(std::string_view uri) {
+  std::string decoded;
+  for (std::size_t i = 0; i < uri.size(); ++i) {
+    unsigned char byte = 0;
+    const char* digits = uri.data() + i + 1;
+    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
+                           std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    decoded += is_escape ? static_cast<char>(byte) : uri[i];
+    if (is_escape) i += 2;
+  }
+  return decoded;
 }
 
 std::string lower_case(std::string_view text) {

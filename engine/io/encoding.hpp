@@ -18,6 +18,9 @@ std::string_view without_padding(std::string_view text);
 /// Whether bytes left after the data are mere filling: blanks, or one byte repeated.
 bool is_padding(std::string_view bytes);
 
+/// Replaces each `%20` or the like in a URI with its byte.
+std::string percent_decoded(std::string_view uri);
+
 /// Changes ASCII letters alone, whatever the locale.
 constexpr char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 std::string lower_case(std::string_view text);

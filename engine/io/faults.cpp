@@ -4,8 +4,7 @@ namespace graze::detail {
 
 void refuse(const std::string& cause, ErrorCode code) { throw Error(code, cause); }
 
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 40;
+std::string excerpt(std::string_view text, std::size_t longest) {
   constexpr std::string_view digits = "0123456789abcdef";
   std::string shown = "'";
   for (const unsigned char byte : text.substr(0, longest)) {

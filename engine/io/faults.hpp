@@ -30,7 +30,7 @@ auto with_place_of(const Reader& reader, const Read& read) {
 }
 
 /// A file's text as a message shows it: in quotes, shortened, and in printable ASCII.
-std::string excerpt(std::string_view text);
+std::string excerpt(std::string_view text, std::size_t longest = 40);
 
 /// Refuses a declared count that is negative, or too large for the `bytes_left` of the file.
 void check_count(std::int64_t count, std::string_view things, std::size_t least_bytes_each,

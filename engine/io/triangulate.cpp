@@ -85,7 +85,7 @@ class EarClipper {
         points_(points_of(view)),
         tree_(points_),
         left_(view.size()),
-        retries_left_(4 * left_ + 100'000) {
+        spare_steps_(4 * left_ + 100'000) {
     const auto count = static_cast<std::uint32_t>(left_);
     for (std::uint32_t i = 0; i < count; ++i) {
       links_.push_back({(i + count - 1) % count, (i + 1) % count});
@@ -112,7 +112,8 @@ class EarClipper {
   enum class Kind {
     fold,      // A repeated corner or the tip of a spike: no area.
     ear,       // Convex, and not yet found to meet another corner.
-    touching,  // An ear with another corner on its border. It may be a bend in a bare bridge.
+    touching,  // Convex, and meets another corner. Cut if no edge enters it, but late, as it
+               // may be a bend in a bridge with nothing on either side.
     blocked,   // Cut only where the polygon crosses itself or has no area; the smallest first.
   };
 
@@ -162,33 +163,40 @@ class EarClipper {
   }
 
   std::uint32_t choose() {
-    // Only where the polygon crosses itself can a cut free an ear elsewhere. Looking again at every
-    // corner is rationed, or such a polygon would take quadratic time.
-    bool may_retry = retries_left_ >= left_;
+    bool has_retried = false;
     while (true) {
-      const Candidate next = queue_.top();
+      const auto [kind, cost, corner, version] = queue_.top();
       queue_.pop();
-      if (next.version != links_[next.corner].version) continue;
-      if (left_ == 3) return next.corner;
-      if (next.kind == Kind::ear) {
-        const Kind kind = examine_ear(next.corner);
-        if (kind == Kind::ear) return next.corner;
-        enqueue(next.corner, kind);
-      } else if (next.kind == Kind::blocked && next.cost > 0 && may_retry) {
-        may_retry = false;
-        retries_left_ -= left_;
-        propose_all(next.corner);
+      if (version != links_[corner].version) continue;
+      if (left_ == 3) return corner;
+      if (kind == Kind::ear && any_corner_in_ear(corner, [](auto&&...) { return true; })) {
+        enqueue(corner, Kind::touching);
+      } else if (kind == Kind::touching && is_entered(corner)) {
+        enqueue(corner, Kind::blocked);
+      } else if (kind == Kind::blocked && cost > 0 && !has_retried && afford(left_)) {
+        // Where the polygon crosses itself, a cut may have freed an ear elsewhere.
+        has_retried = true;
+        propose_all(corner);
       } else {
-        return next.corner;
+        return corner;
       }
     }
   }
 
-  /// An edge that enters an ear without crossing its two sides has an end in it or on its border.
-  Kind examine_ear(std::uint32_t corner) const {
+  /// Rations the searches that would make a tangle take quadratic time. A polygon that does not
+  /// cross itself has clear ears and folds to cut, and so hardly draws on the ration.
+  bool afford(std::size_t steps) {
+    if (steps > spare_steps_) return false;
+    spare_steps_ -= steps;
+    return true;
+  }
+
+  /// Whether `test` holds for a corner in the ear or on its border, the diagonal's ends aside. It
+  /// gets the corner, and which sides that lies on.
+  template <class Test>
+  bool any_corner_in_ear(std::uint32_t corner, const Test& test) const {
     const Triangle ear = ear_at(corner);
-    bool touches = false;
-    const bool is_blocked = tree_.any_near(ear, [&](std::uint32_t other) {
+    return tree_.any_near(ear, [&](std::uint32_t other) {
       const Point& point = points_[other];
       if (other == corner || point == ear[0] || point == ear[2]) return false;
       std::array<bool, 3> is_on_side{};
@@ -197,12 +205,17 @@ class EarClipper {
         if (side < 0) return false;
         is_on_side[i] = side == 0;
       }
-      touches = true;
-      return leads_inside(ear, is_on_side, points_[links_[other].before]) ||
+      return test(other, is_on_side);
+    });
+  }
+
+  /// An edge that enters an ear without crossing its two sides has an end in it or on its border.
+  bool is_entered(std::uint32_t corner) {
+    const Triangle ear = ear_at(corner);
+    return any_corner_in_ear(corner, [&](std::uint32_t other, const auto& is_on_side) {
+      return !afford(1) || leads_inside(ear, is_on_side, points_[links_[other].before]) ||
              leads_inside(ear, is_on_side, points_[links_[other].after]);
     });
-    if (is_blocked) return Kind::blocked;
-    return touches ? Kind::touching : Kind::ear;
   }
 
   /// Whether an edge to `end`, from a point of the ear that is on the given sides, runs inside it.
@@ -220,7 +233,7 @@ class EarClipper {
   std::vector<Link> links_;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue_;
   std::size_t left_;
-  std::size_t retries_left_;
+  std::size_t spare_steps_;
 };
 
 }  // namespace

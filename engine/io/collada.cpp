@@ -1,0 +1,175 @@
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "io/collada_geometry.hpp"
+#include "io/encoding.hpp"
+#include "io/faults.hpp"
+#include "io/readers.hpp"
+#include "io/scene_graph.hpp"
+#include "io/text_reader.hpp"
+
+namespace graze::detail {
+namespace {
+
+NodeTransform turn_about(const Point& axis, double degrees) {
+  const double length = std::hypot(axis[0], axis[1], axis[2]);
+  if (length == 0) return {};
+  // Both halves of the quaternion come from a sine, so that they are equal at a quarter turn and
+  // one is zero at a half turn.
+  const double half = std::remainder(degrees, 360) / 2;
+  const auto sine = [](double angle) { return std::sin(angle * std::numbers::pi / 180); };
+  const double factor = sine(half) / length;
+  return NodeTransform::rotation(sine(90 - std::abs(half)),
+                                 {axis[0] * factor, axis[1] * factor, axis[2] * factor});
+}
+
+/// The identity for an element that is no transform.
+NodeTransform collada_transform(const XmlElement& element) {
+  std::vector<double> values;
+  const auto is = [&](std::string_view kind, std::size_t count) {
+    if (element.name != kind) return false;
+    values = numbers_in(element);
+    if (values.size() != count)
+      refuse(excerpt(kind) + " needs " + std::to_string(count) + " values");
+    return true;
+  };
+  if (is("translate", 3)) return NodeTransform::translation({values[0], values[1], values[2]});
+  if (is("scale", 3)) return NodeTransform::scaling({values[0], values[1], values[2]});
+  if (is("rotate", 4)) return turn_about({values[0], values[1], values[2]}, values[3]);
+  NodeTransform transform;
+  if (is("matrix", 16)) {
+    for (int i = 0; i < 12; ++i) transform.rows[i / 4][i % 4] = values[i];
+  }
+  return transform;
+}
+
+double metres_per_unit(const XmlElement& root) {
+  const XmlElement* asset = root.child("asset");
+  const XmlElement* unit = asset != nullptr ? asset->child("unit") : nullptr;
+  if (unit == nullptr || unit->attribute("meter").empty()) return 1;
+  return with_place_of(*unit, [&] {
+    const double metres = TextReader(unit->attribute("meter")).real();
+    if (!(metres > 0 && std::isfinite(metres))) refuse("the unit is not a positive length");
+    return metres;
+  });
+}
+
+class ColladaParser {
+ public:
+  explicit ColladaParser(const XmlElement& root) : root_(root) { index_ids(root); }
+
+  FileMesh parse() && {
+    SceneNode top;
+    const double unit = metres_per_unit(root_);
+    top.transform = NodeTransform::scaling({unit, unit, unit});
+    for (const XmlElement& element : visual_scene().children) {
+      if (element.name == "node") top.children.push_back(nodes_.number_of(element));
+    }
+    // Reading a node may add more to the list.
+    std::vector<SceneNode> nodes;
+    while (nodes.size() < nodes_.list.size())
+      nodes.push_back(read_node(*nodes_.list[nodes.size()]));
+    nodes.push_back(std::move(top));
+    return flatten(nodes, decode_collada_geometries(geometries_.list));
+  }
+
+ private:
+  /// Numbers elements by first use.
+  struct UsedElements {
+    std::vector<const XmlElement*> list;
+    std::map<const XmlElement*, std::size_t> numbers;
+
+    std::size_t number_of(const XmlElement& element) {
+      const auto [entry, is_new] = numbers.try_emplace(&element, list.size());
+      if (is_new) list.push_back(&element);
+      return entry->second;
+    }
+  };
+
+  void index_ids(const XmlElement& element) {
+    const std::string_view id = element.attribute("id");
+    if (!id.empty()) by_id_.try_emplace({element.name, id}, &element);
+    for (const XmlElement& child : element.children) index_ids(child);
+  }
+
+  /// The element of a kind that `url` names, or null. Exporters reuse an id across kinds.
+  const XmlElement* lookup(std::string_view kind, std::string_view url) const {
+    if (!url.starts_with('#')) return nullptr;
+    auto found = by_id_.find({kind, url.substr(1)});
+    if (found == by_id_.end()) found = by_id_.find({kind, percent_decoded(url.substr(1))});
+    return found == by_id_.end() ? nullptr : found->second;
+  }
+
+  const XmlElement& target(std::string_view kind, std::string_view url) const {
+    const XmlElement* found = lookup(kind, url);
+    if (found == nullptr) refuse("the file has no " + std::string(kind) + " " + excerpt(url));
+    return *found;
+  }
+
+  const XmlElement& visual_scene() const {
+    const XmlElement* scene = root_.child("scene");
+    const XmlElement* chosen = scene != nullptr ? scene->child("instance_visual_scene") : nullptr;
+    if (chosen != nullptr) return target("visual_scene", chosen->attribute("url"));
+    const XmlElement* library = root_.child("library_visual_scenes");
+    const XmlElement* first = library != nullptr ? library->child("visual_scene") : nullptr;
+    if (first == nullptr) refuse("the file has no scene, so it has no faces");
+    return *first;
+  }
+
+  /// The rest shape of a skin, which may be the skin of a morph.
+  const XmlElement& controlled_geometry(std::string_view url) const {
+    for (const std::string_view kind : {"skin", "morph"}) {
+      const XmlElement* controller = lookup("controller", url);
+      const XmlElement* step = controller != nullptr ? controller->child(kind) : nullptr;
+      if (step != nullptr) url = step->attribute("source");
+    }
+    return target("geometry", url);
+  }
+
+  SceneNode read_node(const XmlElement& element) {
+    SceneNode node;
+    node.name = element.attribute(element.attribute("name").empty() ? "id" : "name");
+    for (const XmlElement& child : element.children) {
+      with_place_of(child, [&] { add_to_node(child, node); });
+    }
+    return node;
+  }
+
+  void add_to_node(const XmlElement& element, SceneNode& node) {
+    const std::string_view url = element.attribute("url");
+    if (element.name == "node") {
+      node.children.push_back(nodes_.number_of(element));
+    } else if (element.name == "instance_node") {
+      node.children.push_back(nodes_.number_of(target("node", url)));
+    } else if (element.name == "instance_geometry") {
+      add_geometry(target("geometry", url), node);
+    } else if (element.name == "instance_controller") {
+      add_geometry(controlled_geometry(url), node);
+    } else if (element.name == "lookat" || element.name == "skew") {
+      node.transform.reset();
+    } else if (node.transform) {
+      node.transform = *node.transform * collada_transform(element);
+    }
+  }
+
+  void add_geometry(const XmlElement& geometry, SceneNode& node) {
+    if (geometry.child("mesh") != nullptr)
+      node.geometries.push_back(geometries_.number_of(geometry));
+  }
+
+  const XmlElement& root_;
+  std::map<std::pair<std::string_view, std::string_view>, const XmlElement*> by_id_;
+  UsedElements nodes_;
+  UsedElements geometries_;
+};
+
+}  // namespace
+
+FileMesh read_collada(std::string_view bytes) {
+  const XmlElement root = parse_xml(bytes);
+  if (root.name != "COLLADA") refuse("expected 'COLLADA', but found " + excerpt(root.name));
+  return ColladaParser(root).parse();
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,162 @@
+#include <cmath>
+
+#include "io/file_text.hpp"
+
+namespace graze::test {
+namespace {
+
+using namespace detail;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Scenes : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!GRAZE_WITH_ASSIMP) GTEST_SKIP() << "Built without Assimp";
+  }
+};
+
+// Both scenes place the triangle (1 0 0, 0 1 0, 0 0 1) twice: turned about z, and mirrored in x.
+// A parent node then moves both by more than a float can hold.
+constexpr double far = 5432109.123;
+const std::vector<Triangle> placed_triangles{{{{far, 1, 0}, {far - 1, 0, 0}, {far, 0, 1}}},
+                                             {{{far - 1, 0, 0}, {far, 0, 1}, {far, 1, 0}}}};
+
+const std::string collada = R"(<?xml version="1.0"?>
+<COLLADA version="1.4.1"><asset><unit meter="1"/><up_axis>Z_UP</up_axis></asset>
+<library_geometries><geometry id="g"><mesh>
+<source id="s"><float_array id="a" count="9">1 0 0 0 1 0 0 0 1</float_array>
+<technique_common><accessor source="#a" count="3" stride="3">
+<param name="X"/><param name="Y"/><param name="Z"/></accessor></technique_common></source>
+<vertices id="v"><input semantic="POSITION" source="#s"/></vertices>
+<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+</mesh></geometry></library_geometries>
+<library_nodes><node id="n0"><instance_geometry url="#g"/></node></library_nodes>
+<library_visual_scenes><visual_scene id="all"><node id="top">
+<translate>5432109.123 0 0</translate>
+<node name="turned"><rotate>0 0 1 90</rotate><instance_geometry url="#g"/></node>
+<node><matrix>-1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</matrix><instance_node url="#n0"/></node>
+</node></visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#all"/></scene></COLLADA>)";
+
+const std::string gltf = R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
+"nodes":[{"matrix":[1,0,0,0,0,1,0,0,0,0,1,0,5432109.123,0,0,1],"children":[1,2]},
+{"name":"turned","rotation":[0,0,0.7071068,0.7071068],"mesh":0},{"scale":[-1,1,1],"mesh":0}],
+"meshes":[{"name":"wedge","primitives":[{"attributes":{"POSITION":0},"indices":1}]}],
+"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
+{"bufferView":0,"byteOffset":36,"componentType":5125,"count":3,"type":"SCALAR"}],
+"bufferViews":[{"buffer":0,"byteLength":48}],"buffers":[{"byteLength":48}]})";
+
+std::string gltf_buffer(float x = 1, int last_index = 2) {
+  return packed(std::endian::little, x, 0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 0, 1, last_index);
+}
+
+std::string glb(std::string_view text, const std::string& buffer = gltf_buffer()) {
+  const auto word = [](std::size_t size) { return packed(std::endian::little, int(size)); };
+  const std::string chunks =
+      word(text.size()) + "JSON" + std::string(text) + word(buffer.size()) + "BIN" + '\0' + buffer;
+  return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+}
+
+std::string gltf_with_uri(const std::string& uri) {
+  return replaced(gltf, R"([{"byteLength")", R"([{"uri":")" + uri + R"(","byteLength")");
+}
+
+FileMesh read_lone_gltf(std::string_view bytes) { return read_gltf(bytes, {}); }
+FileMesh read_as_glb(std::string_view text) { return read_lone_gltf(glb(text)); }
+
+/// Repeats `pattern` for the levels 1 to `count`, with @ as the level and $ as the one before.
+std::string levels(int count, const std::string& pattern) {
+  std::string text;
+  for (int i = 1; i <= count; ++i) {
+    text += replaced(replaced(pattern, "@", std::to_string(i)), "$", std::to_string(i - 1));
+  }
+  return text;
+}
+
+TEST_F(Scenes, ColladaAppliesNodesAndUnitsInDouble) {
+  const FileMesh mesh = read_collada(collada);
+  EXPECT_EQ(triangles_of(mesh), placed_triangles);
+  EXPECT_THAT(mesh.part_names, ElementsAre("", "turned", "n0"));
+  EXPECT_EQ(read_collada(replaced(collada, "meter=\"1", "meter=\"0.0254")).vertices[2][2], 0.0254);
+  EXPECT_EQ(triangles_of(read_collada("\xef\xbb\xbf\n" + collada + "<!-- \xe9 -->" + '\0')),
+            placed_triangles);
+}
+
+TEST_F(Scenes, ColladaRefusesFaults) {
+  expect_refusals(read_collada, collada,
+                  {{"0 1 2<", "0 1 3<", "index"},
+                   {"0 1 2<", "0 1 -1<", "line 8: the index or count '-1' is out of range"},
+                   {"\"9\">1 0", "\"9\">nan 0", "NaN"},
+                   {"\"9\">1 0", "\"9\">1,5 0", "line 4: '1,5' is not a number"},
+                   {"count=\"9", "count=\"2000000000", "line 4: the count of 'float_array'"},
+                   {"count=\"3", "count=\"300", "line 4: an accessor reaches outside"},
+                   {"count=\"1", "count=\"2000000000", "line 8: the count of 'triangles'"},
+                   {"meter=\"1", "meter=\"0,01", "line 2: '0,01' is not a number"},
+                   {"url=\"#n0", "url=\"#top", "contains itself"},
+                   {"url=\"#n0", "url=\"b.dae#n0", "line 14: the file has no node 'b.dae#n0'"},
+                   {"rotate>", "skew>", "'turned' is placed by"},
+                   {"triangles", "lines", "no faces"},
+                   {"</COLLADA>", "", "line 16: the file is cut off"}});
+  expect_every_cut_refused(read_collada, collada);
+  expect_damage_survived(read_collada, collada, 1000);
+}
+
+TEST_F(Scenes, GltfAppliesNodesInDouble) {
+  const FileMesh mesh = read_as_glb(gltf);
+  EXPECT_EQ(triangles_of(mesh), placed_triangles);
+  EXPECT_THAT(mesh.part_names, ElementsAre("", "turned", "wedge"));
+}
+
+TEST_F(Scenes, GltfFindsBuffersInsideOrBesideTheFileOnly) {
+  const std::string embedded =
+      "data:application/octet-stream;base64,"
+      "AACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/AAAAAAEAAAACAAAA";
+  EXPECT_EQ(triangles_of(read_lone_gltf(gltf_with_uri(embedded))), placed_triangles);
+  const ScratchFolder folder;
+  const auto path = folder.write("my data.bin", gltf_buffer());
+  const Reader read = [&](std::string_view bytes) { return read_gltf(bytes, folder.path()); };
+  EXPECT_EQ(triangles_of(read(gltf_with_uri("my%20data.bin"))), placed_triangles);
+  expect_refusals(read, gltf_with_uri("URI"),
+                  {{"URI", "lost.bin", "buffer 'lost.bin': cannot read the file"},
+                   {"URI", "file://" + path.string(), "only relative paths"},
+                   {"URI", path.string(), "only relative paths"}});
+}
+
+TEST_F(Scenes, GltfRefusesFaults) {
+  expect_refusals(read_as_glb, gltf,
+                  {{"\"count\":3", "\"count\":300000000", "more than its data holds"},
+                   {"48", "2000000000", "more than the file could hold"},
+                   {"[1,2]", "[1,3]", "the index '3' into 'nodes' is out of range"},
+                   {"[1,2]", "[1,0]", "contains itself"},
+                   {"[-1,1,1]", "[-1,NaN,1]", "line 3: bad JSON at 'NaN"},
+                   {"5126", "5122", "quantized"},
+                   {"\"indices\":1", "\"mode\":0", "no faces"},
+                   {"2.0", "1.0", "only glTF 2"}});
+  EXPECT_THAT(refusal(read_lone_gltf, glb(gltf, gltf_buffer(NAN))), HasSubstr("NaN"));
+  EXPECT_THAT(refusal(read_lone_gltf, glb(gltf, gltf_buffer(1, 3))), HasSubstr("out of range"));
+  EXPECT_EQ(refusal(read_lone_gltf, gltf.substr(0, 70)), "line 2: the file is cut off");
+  expect_every_cut_refused(read_lone_gltf, glb(gltf));
+  expect_damage_survived(read_lone_gltf, glb(gltf), 1000);
+}
+
+TEST_F(Scenes, RefuseExplosiveInstancingAndNesting) {
+  const auto doubled = [](int count, const std::string& text) {
+    const std::string twice = R"(<node id="n@">)" + levels(2, R"(<instance_node url="#n%"/>)");
+    return replaced(replaced(text, "url=\"#n0", "url=\"#n" + std::to_string(count)),
+                    "</library_nodes>",
+                    levels(count, replaced(twice, "%", "$") + "</node>") + "</library_nodes>");
+  };
+  EXPECT_EQ(read_collada(doubled(10, collada)).triangles.size(), 1025);
+  EXPECT_THAT(refusal(read_collada, doubled(80, collada)), HasSubstr("the limit of 1000000"));
+  const std::string heavy = replaced(replaced(collada, "0 1 2<", levels(1000, "0 1 2 ") + "<"),
+                                     "count=\"1", "count=\"1000");
+  EXPECT_THAT(refusal(read_collada, doubled(15, heavy)), HasSubstr("the limit of 20000000"));
+  EXPECT_THAT(refusal(read_collada, doubled(600, collada)), HasSubstr("depth of nesting"));
+  EXPECT_THAT(refusal(read_collada, levels(100'000, "<a>")), HasSubstr("depth of nesting"));
+  EXPECT_THAT(refusal(read_lone_gltf, std::string(100'000, '[') + std::string(100'000, ']')),
+              HasSubstr("depth of nesting"));
+}
+
+}  // namespace
+}  // namespace graze::test
