@@ -8,12 +8,22 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   option(BUILD_TESTING "Build the tests and demos" ON)
 endif()
+option(GRAZE_BUILD_PROGRAM "Build the graze program" ${PROJECT_IS_TOP_LEVEL})
+option(GRAZE_INSTALL "Add Graze to what is installed" ${PROJECT_IS_TOP_LEVEL})
 option(GRAZE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
 include(cmake/compile_options.cmake)
 
 add_subdirectory(engine)
+
+if(GRAZE_BUILD_PROGRAM)
+  add_subdirectory(engine/cli)
+endif()
+
+if(GRAZE_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()

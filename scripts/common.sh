@@ -11,7 +11,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
     libassimp-dev libexpat1-dev zlib1g-dev libcli11-dev nlohmann-json3-dev libfmt-dev)
   test_packages=(libgtest-dev libgmock-dev libcgal-dev git nodejs chromium)
   bench_packages=(libbenchmark-dev libfcl-dev)
-  lint_packages=(clang-format clang-tidy shellcheck eslint)
+  lint_packages=(clang-format clang-tidy shellcheck eslint jq)
 }
 
 # What `require_packages` could not check, for the message after a failed build.

@@ -15,6 +15,27 @@ function(graze_add_tests layer)
 endfunction()
 include(GoogleTest)
 
+# Adds each script that follows as a test of the graze program, for Node.js's own test runner.
+# Without Node.js they are listed as disabled.
+find_program(GRAZE_NODE NAMES node nodejs)
+function(graze_add_program_tests layer)
+  if(NOT GRAZE_BUILD_PROGRAM)
+    return()
+  endif()
+  foreach(script IN LISTS ARGN)
+    cmake_path(GET script STEM name)
+    add_test(NAME ${layer}.${name} COMMAND ${GRAZE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+    set_tests_properties(${layer}.${name} PROPERTIES ENVIRONMENT
+      "GRAZE_PROGRAM=$<TARGET_FILE:graze_program>;GRAZE_SOURCE_DIR=${PROJECT_SOURCE_DIR}")
+    if(NOT GRAZE_NODE)
+      set_tests_properties(${layer}.${name} PROPERTIES DISABLED ON)
+    endif()
+  endforeach()
+endfunction()
+
+add_subdirectory(cli)
+add_subdirectory(package)
+
 add_subdirectory(samples)
 add_subdirectory(boxes)
 add_subdirectory(broadphase)

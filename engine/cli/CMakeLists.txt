@@ -1,0 +1,30 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(TBB REQUIRED)
+
+add_executable(graze_program
+  collide.cpp
+  command.cpp
+  info.cpp
+  json.cpp
+  main.cpp
+  meeting.cpp
+  mesh_file.cpp
+  numbers.cpp
+  options.cpp
+  output.cpp
+  text.cpp)
+graze_compile_options(graze_program)
+target_link_libraries(graze_program PRIVATE
+  graze::graze graze::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+
+# The program spends its time in the libraries, so it is compiled for a quick first run: Eigen and
+# the JSON library are read once, and CLI11, which runs for a millisecond, is not optimised.
+set_target_properties(graze_program PROPERTIES
+  OUTPUT_NAME graze
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+  UNITY_BUILD ON
+  UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(graze_program PRIVATE $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)

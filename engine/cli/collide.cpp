@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <memory>
+
+#include "commands.hpp"
+#include "json.hpp"
+#include "meeting.hpp"
+#include "options.hpp"
+#include "output.hpp"
+#include "text.hpp"
+
+namespace graze::cli {
+namespace {
+
+constexpr const char* collide_notes = R"(
+The answer is exact, and touching counts. Meshes are surfaces, so one that lies wholly
+inside the other does not meet it. Triangles are numbered from 0, in the file's order.
+The exit status is 0 whether they meet or not.
+
+Examples:
+  graze collide part.stl fixture.obj
+  graze collide part.stl fixture.obj --position -0.5,0,2 --quaternion 1,0,0,1
+  graze collide part.stl fixture.obj --json --pairs)";
+
+constexpr std::size_t pairs_shown_by_default = 5;
+
+struct CollideOptions {
+  PairOptions meshes;
+  bool pairs = false;
+  bool json = false;
+};
+
+Json meeting_json(const Meeting& meeting, bool with_pairs) {
+  Json result{{"intersects", !meeting.pairs.empty()}, {"pair_count", meeting.pairs.size()}};
+  if (!meeting.pairs.empty()) {
+    result["region"] = {{"min", json_of(meeting.region.min())},
+                        {"max", json_of(meeting.region.max())}};
+  }
+  if (with_pairs) {
+    Json& pairs = result["pairs"] = Json::array();
+    for (const TrianglePair& pair : meeting.pairs) pairs.push_back({pair.a, pair.b});
+  }
+  return result;
+}
+
+std::string describe_verdict(const Meeting& meeting) {
+  if (meeting.pairs.empty()) return "The surfaces do not meet.";
+  return fmt::format("The surfaces meet in {} of triangles.",
+                     format_count(meeting.pairs.size(), "pair"));
+}
+
+void print_meeting(const Meeting& meeting, bool with_all_pairs) {
+  print_line("A: {}, {}", meeting.a.name,
+             format_count(meeting.a.mesh.triangles.size(), "triangle"));
+  print_line("B: {}, {}", meeting.b.name,
+             format_count(meeting.b.mesh.triangles.size(), "triangle"));
+  print_line("\n{}", describe_verdict(meeting));
+  if (meeting.pairs.empty()) return;
+
+  const double size = smaller_radius(meeting.a, meeting.b);
+  print_line("They meet in the box from {}", format_point(meeting.region.min(), size));
+  print_line("                       to {}", format_point(meeting.region.max(), size));
+
+  const std::size_t count = meeting.pairs.size();
+  const std::size_t shown = with_all_pairs ? count : std::min(count, pairs_shown_by_default);
+  print_line("\n  triangle of A  triangle of B  meet at");
+  for (const TrianglePair& pair : std::span(meeting.pairs).first(shown)) {
+    print_line("  {:13}  {:13}  {}", pair.a, pair.b,
+               format_point(meeting.shared_point(pair), size));
+  }
+  if (shown < count) print_line("  and {} more; --pairs lists all", format_count(count - shown));
+}
+
+int run_collide(const CollideOptions& options) {
+  const MeshFile a = load_mesh_file(options.meshes.path_a);
+  const MeshFile b = load_mesh_file(options.meshes.path_b);
+  const Meeting meeting(a, b, options.meshes.pose_b);
+  if (options.json) {
+    print_json(meeting_json(meeting, options.pairs));
+  } else {
+    print_meeting(meeting, options.pairs);
+  }
+  return 0;
+}
+
+}  // namespace
+
+void define_collide(Command& command) {
+  const auto options = std::make_shared<CollideOptions>();
+  add_pair_options(command, options->meshes);
+  command.add_flag("--pairs", options->pairs, "List every pair of triangles that meet");
+  add_json_flag(command, options->json);
+  command.set_notes(collide_notes);
+  command.on_run([options] { return run_collide(*options); });
+}
+
+}  // namespace graze::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+
+#include "command.hpp"
+
+namespace graze::cli {
+
+// Each is defined in the file of its name.
+void define_info(Command& command);
+void define_collide(Command& command);
+
+inline constexpr std::array all_commands{
+    CommandDefinition{"info", "Show what a mesh file holds", define_info},
+    CommandDefinition{"collide", "Find whether two meshes meet, and where", define_collide},
+};
+
+}  // namespace graze::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "graze/collision.hpp"
+#include "mesh_file.hpp"
+
+namespace graze::cli {
+
+/// Where two meshes meet, with A in place and B at `pose_b`. The pairs are exact; the places are
+/// for people, and carry rounding errors. The files must outlive it.
+struct Meeting {
+  Meeting(const MeshFile& file_a, const MeshFile& file_b, const Pose& pose);
+
+  /// The corners of what a pair's triangles share, in the world frame: a point, a segment or a
+  /// polygon, in which corners may repeat. It is never empty.
+  std::vector<Vec3> shared_outline(const TrianglePair& pair) const;
+
+  /// The middle of what a pair's triangles share.
+  Vec3 shared_point(const TrianglePair& pair) const;
+
+  const MeshFile& a;
+  const MeshFile& b;
+  Pose pose_b;
+  std::vector<TrianglePair> pairs;
+  Bounds region;  ///< Of everything that the surfaces share.
+};
+
+}  // namespace graze::cli

@@ -1,0 +1,37 @@
+#include "mesh_file.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "graze/io.hpp"
+#include "output.hpp"
+
+namespace graze::cli {
+namespace {
+
+Model build_model(const TriangleMesh& mesh, const std::string& path) {
+  try {
+    return Model(mesh);
+  } catch (const Error& error) {
+    throw Error(error.code(), path + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+MeshFile load_mesh_file(const std::string& path) {
+  TriangleMesh mesh = load_mesh(path);
+  const Model model = build_model(mesh, path);
+  Bounds bounds;
+  for (const auto& triangle : mesh.triangles) {
+    for (const std::uint32_t corner : triangle) bounds.extend(mesh.vertices[corner]);
+  }
+  return {printable(path), std::move(mesh), model, bounds};
+}
+
+double smaller_radius(const MeshFile& a, const MeshFile& b) {
+  const auto [smaller, larger] = std::minmax({a.radius(), b.radius()});
+  return smaller > 0 ? smaller : larger;
+}
+
+}  // namespace graze::cli

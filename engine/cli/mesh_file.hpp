@@ -1,0 +1,29 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <string>
+
+#include "graze/mesh.hpp"
+#include "graze/model.hpp"
+
+namespace graze::cli {
+
+using Bounds = Eigen::AlignedBox3d;
+
+/// A mesh named on the command line.
+struct MeshFile {
+  std::string name;  ///< The path as given, made printable.
+  TriangleMesh mesh;
+  Model model;
+  Bounds bounds;  ///< Of its triangles, in the file's frame.
+
+  double radius() const { return bounds.diagonal().norm() / 2; }
+};
+
+/// Throws `Error` with the file's name if it cannot be read or `Model` refuses it.
+MeshFile load_mesh_file(const std::string& path);
+
+/// The radius of the smaller mesh that has one, or 0: the scale of what happens between them.
+double smaller_radius(const MeshFile& a, const MeshFile& b);
+
+}  // namespace graze::cli

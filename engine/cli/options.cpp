@@ -1,0 +1,52 @@
+#include "options.hpp"
+
+#include <fmt/format.h>
+
+#include "graze/error.hpp"
+#include "numbers.hpp"
+
+namespace graze::cli {
+namespace {
+
+Vec3 parse_position(const std::string& text) {
+  Vec3 position(parse_numbers(text, 3).data());
+  if (position.cwiseAbs().maxCoeff() > max_coordinate) {
+    throw Error(ErrorCode::invalid_pose, fmt::format("a coordinate is beyond {}", max_coordinate));
+  }
+  return position;
+}
+
+Eigen::Matrix3d parse_quaternion(const std::string& text) {
+  Eigen::Vector4d wxyz(parse_numbers(text, 4).data());
+  const double largest = wxyz.cwiseAbs().maxCoeff();
+  if (largest == 0) throw Error(ErrorCode::invalid_pose, "a zero quaternion is not a rotation");
+  wxyz /= largest;
+  const Eigen::Quaterniond turn(wxyz[0], wxyz[1], wxyz[2], wxyz[3]);
+  // Dividing by the squared norm takes no root, so quarter turns come out exact, and faces that
+  // should be flush are.
+  const Eigen::Matrix3d identity = Eigen::Matrix3d::Identity();
+  return identity + (turn.toRotationMatrix() - identity) / turn.squaredNorm();
+}
+
+}  // namespace
+
+void add_pair_options(Command& command, PairOptions& options) {
+  command.add_argument("A", options.path_a, "A mesh file, which stays in place");
+  command.add_argument("B", options.path_b, "A mesh file, which the options place");
+  command.add_option("--position", "X,Y,Z", "Move B by this much, after turning it",
+                     [&options](const std::string& text) {
+                       options.pose_b.translation() = parse_position(text);
+                       options.has_pose = true;
+                     });
+  command.add_option("--quaternion", "W,X,Y,Z", "Turn B about its own origin (need not be unit)",
+                     [&options](const std::string& text) {
+                       options.pose_b.linear() = parse_quaternion(text);
+                       options.has_pose = true;
+                     });
+}
+
+void add_json_flag(Command& command, bool& json) {
+  command.add_flag("--json", json, "Print one JSON object in place of the text");
+}
+
+}  // namespace graze::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+// The terminal. Writing to standard output throws if it fails, so nothing is lost in silence.
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace graze::cli {
+
+void print(std::string_view text);
+void flush_output();
+
+/// Users' text among the values must go through `printable` first.
+template <class... Values>
+void print_line(fmt::format_string<Values...> format, Values&&... values) {
+  print(fmt::format(format, std::forward<Values>(values)...) + '\n');
+}
+
+/// Prints one line to standard error, after the program's name. The message may hold any bytes.
+void print_error(std::string_view message) noexcept;
+
+/// The text with `\xNN` for each byte that is not UTF-8, or is part of a character that would
+/// control the terminal or the direction of the text.
+std::string printable(std::string_view text);
+
+}  // namespace graze::cli

@@ -1,0 +1,18 @@
+# A project that fetches Graze builds only the libraries, and its own flags leave them exact.
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+
+# A repository of the files as they are now, committed or not, and only those the libraries need.
+set(repository ${WORK_DIR}/repository)
+foreach(entry IN ITEMS CMakeLists.txt cmake engine include)
+  file(COPY ${SOURCE_DIR}/${entry} DESTINATION ${repository} PATTERN cli EXCLUDE)
+endforeach()
+# A git hook that runs the tests sets these to the real repository.
+foreach(variable IN ITEMS GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE)
+  unset(ENV{${variable}})
+endforeach()
+set(ENV{GIT_CONFIG_GLOBAL} /dev/null)
+run(git -C ${repository} init --quiet --initial-branch=main)
+run(git -C ${repository} add --all)
+run(git -C ${repository} -c user.name=test -c user.email=test commit --quiet --message=Test)
+
+build_and_run_consumer("-march=native -ffast-math" -DGRAZE_REPOSITORY=file://${repository})
