@@ -35,6 +35,7 @@ endfunction()
 
 add_subdirectory(cli)
 add_subdirectory(package)
+add_subdirectory(viewer)
 
 add_subdirectory(samples)
 add_subdirectory(boxes)

@@ -5,7 +5,12 @@ find_package(TBB REQUIRED)
 
 add_executable(graze_program
   collide.cpp
+  collide_page.cpp
   command.cpp
+  compare.cpp
+  compare_page.cpp
+  comparison.cpp
+  comparison_report.cpp
   info.cpp
   json.cpp
   main.cpp
@@ -14,6 +19,9 @@ add_executable(graze_program
   numbers.cpp
   options.cpp
   output.cpp
+  output_file.cpp
+  page.cpp
+  sweep.cpp
   text.cpp)
 graze_compile_options(graze_program)
 target_link_libraries(graze_program PRIVATE
@@ -28,3 +36,21 @@ set_target_properties(graze_program PROPERTIES
   UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(graze_program PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+include(${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake)
+graze_embed_files(graze_program viewer_files
+  viewer/camera.js
+  viewer/collide.html
+  viewer/collide.js
+  viewer/compare.html
+  viewer/compare.js
+  viewer/controls.js
+  viewer/data.js
+  viewer/dom.js
+  viewer/matrix.js
+  viewer/page.html
+  viewer/plot.js
+  viewer/renderer.js
+  viewer/shaders.js
+  viewer/style.css
+  viewer/viewer.js)

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <memory>
 
+#include "collide_page.hpp"
 #include "commands.hpp"
 #include "json.hpp"
 #include "meeting.hpp"
 #include "options.hpp"
 #include "output.hpp"
+#include "output_file.hpp"
 #include "text.hpp"
 
 namespace graze::cli {
@@ -19,12 +21,14 @@ The exit status is 0 whether they meet or not.
 Examples:
   graze collide part.stl fixture.obj
   graze collide part.stl fixture.obj --position -0.5,0,2 --quaternion 1,0,0,1
-  graze collide part.stl fixture.obj --json --pairs)";
+  graze collide part.stl fixture.obj --json --pairs
+  graze collide part.stl fixture.obj --html view.html)";
 
 constexpr std::size_t pairs_shown_by_default = 5;
 
 struct CollideOptions {
   PairOptions meshes;
+  std::string html_path;
   bool pairs = false;
   bool json = false;
 };
@@ -42,18 +46,9 @@ Json meeting_json(const Meeting& meeting, bool with_pairs) {
   return result;
 }
 
-std::string describe_verdict(const Meeting& meeting) {
-  if (meeting.pairs.empty()) return "The surfaces do not meet.";
-  return fmt::format("The surfaces meet in {} of triangles.",
-                     format_count(meeting.pairs.size(), "pair"));
-}
-
 void print_meeting(const Meeting& meeting, bool with_all_pairs) {
-  print_line("A: {}, {}", meeting.a.name,
-             format_count(meeting.a.mesh.triangles.size(), "triangle"));
-  print_line("B: {}, {}", meeting.b.name,
-             format_count(meeting.b.mesh.triangles.size(), "triangle"));
-  print_line("\n{}", describe_verdict(meeting));
+  print_pair(meeting.a, meeting.b);
+  print_line("\n{}", meeting.verdict());
   if (meeting.pairs.empty()) return;
 
   const double size = smaller_radius(meeting.a, meeting.b);
@@ -71,9 +66,11 @@ void print_meeting(const Meeting& meeting, bool with_all_pairs) {
 }
 
 int run_collide(const CollideOptions& options) {
+  check_output_paths({options.html_path}, {options.meshes.path_a, options.meshes.path_b});
   const MeshFile a = load_mesh_file(options.meshes.path_a);
   const MeshFile b = load_mesh_file(options.meshes.path_b);
   const Meeting meeting(a, b, options.meshes.pose_b);
+  if (!options.html_path.empty()) write_file(options.html_path, collide_page(meeting));
   if (options.json) {
     print_json(meeting_json(meeting, options.pairs));
   } else {
@@ -88,6 +85,8 @@ void define_collide(Command& command) {
   const auto options = std::make_shared<CollideOptions>();
   add_pair_options(command, options->meshes);
   command.add_flag("--pairs", options->pairs, "List every pair of triangles that meet");
+  add_output_option(command, "--html", options->html_path,
+                    "Write a 3D view with the triangles that meet marked");
   add_json_flag(command, options->json);
   command.set_notes(collide_notes);
   command.on_run([options] { return run_collide(*options); });

@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "text.hpp"
+
 namespace graze::cli {
 namespace {
 
@@ -88,6 +90,11 @@ Vec3 Meeting::shared_point(const TrianglePair& pair) const {
   Vec3 offset = Vec3::Zero();
   for (const Vec3& corner : outline) offset += corner - outline.front();
   return outline.front() + offset / static_cast<double>(outline.size());
+}
+
+std::string Meeting::verdict() const {
+  if (pairs.empty()) return "The surfaces do not meet.";
+  return "The surfaces meet in " + format_count(pairs.size(), "pair") + " of triangles.";
 }
 
 }  // namespace graze::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "graze/collision.hpp"
@@ -18,6 +19,9 @@ struct Meeting {
 
   /// The middle of what a pair's triangles share.
   Vec3 shared_point(const TrianglePair& pair) const;
+
+  /// Whether they meet, in a sentence.
+  std::string verdict() const;
 
   const MeshFile& a;
   const MeshFile& b;

@@ -5,6 +5,7 @@
 
 #include "graze/io.hpp"
 #include "output.hpp"
+#include "text.hpp"
 
 namespace graze::cli {
 namespace {
@@ -32,6 +33,11 @@ MeshFile load_mesh_file(const std::string& path) {
 double smaller_radius(const MeshFile& a, const MeshFile& b) {
   const auto [smaller, larger] = std::minmax({a.radius(), b.radius()});
   return smaller > 0 ? smaller : larger;
+}
+
+void print_pair(const MeshFile& a, const MeshFile& b) {
+  print_line("A: {}, {}", a.name, format_count(a.mesh.triangles.size(), "triangle"));
+  print_line("B: {}, {}", b.name, format_count(b.mesh.triangles.size(), "triangle"));
 }
 
 }  // namespace graze::cli

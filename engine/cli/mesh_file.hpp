@@ -26,4 +26,7 @@ MeshFile load_mesh_file(const std::string& path);
 /// The radius of the smaller mesh that has one, or 0: the scale of what happens between them.
 double smaller_radius(const MeshFile& a, const MeshFile& b);
 
+/// Prints the names and sizes of A and B.
+void print_pair(const MeshFile& a, const MeshFile& b);
+
 }  // namespace graze::cli

@@ -49,4 +49,15 @@ void add_json_flag(Command& command, bool& json) {
   command.add_flag("--json", json, "Print one JSON object in place of the text");
 }
 
+void add_output_option(Command& command, const std::string& name, std::string& path,
+                       const std::string& help) {
+  command.add_option(name, "FILE", help, [&path](const std::string& text) {
+    // The parser hands over whatever follows the option, even the next option.
+    if (text.empty() || text.starts_with('-')) {
+      throw Error(ErrorCode::invalid_argument, "expected a file name, not '" + text + "'");
+    }
+    path = text;
+  });
+}
+
 }  // namespace graze::cli

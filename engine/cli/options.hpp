@@ -21,4 +21,8 @@ void add_pair_options(Command& command, PairOptions& options);
 
 void add_json_flag(Command& command, bool& json);
 
+/// Adds an option that names a file to write. `path` stays empty without it.
+void add_output_option(Command& command, const std::string& name, std::string& path,
+                       const std::string& help);
+
 }  // namespace graze::cli

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace graze::cli {
 
@@ -18,6 +19,12 @@ template <class... Values>
 void print_line(fmt::format_string<Values...> format, Values&&... values) {
   print(fmt::format(format, std::forward<Values>(values)...) + '\n');
 }
+
+/// Rows of equally many cells, of which the first is the heading.
+using Table = std::vector<std::vector<std::string>>;
+
+/// Prints the first column flush left, and the others flush right.
+void print_table(const Table& table);
 
 /// Prints one line to standard error, after the program's name. The message may hold any bytes.
 void print_error(std::string_view message) noexcept;

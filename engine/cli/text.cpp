@@ -30,4 +30,13 @@ std::string format_point(const Vec3& point, double size) {
                      format_coordinate(point.y(), size), format_coordinate(point.z(), size));
 }
 
+std::string format_seconds(double seconds) {
+  double value = seconds * 1e9;
+  for (const char* unit : {"ns", "us", "ms"}) {
+    if (value < 999.5) return fmt::format("{:.3g} {}", value, unit);
+    value /= 1000;
+  }
+  return fmt::format("{:.3g} s", value);
+}
+
 }  // namespace graze::cli

@@ -20,4 +20,7 @@ std::string format_count(std::uint64_t count, std::string_view noun);
 /// and rounding noise shows as 0. With a size of 0 nothing is rounded.
 std::string format_point(const Vec3& point, double size);
 
+/// Three digits and a unit, such as "12.3 ms".
+std::string format_seconds(double seconds);
+
 }  // namespace graze::cli

@@ -1,0 +1,62 @@
+// The page of `graze collide`.
+
+import {Camera} from './camera.js';
+import {mesh_item, page_data, part_ball, points_item, unpack} from './data.js';
+import {by_id, element} from './dom.js';
+import {merge_balls} from './matrix.js';
+import {add_part_toggle, add_view_controls, swatch, Viewer} from './viewer.js';
+
+const part_styles = [
+  {label: 'A', color: [132, 168, 214], marked_color: [232, 54, 66]},
+  {label: 'B', color: [196, 194, 186], marked_color: [255, 178, 20]},
+];
+const curve_color = [110, 0, 150];
+
+/** A part as two items, its plain and its marked triangles, and its checkbox. */
+function marked_part(part, {label, color, marked_color}) {
+  const mesh = mesh_item(part);
+  const is_marked = unpack(Uint8Array, part.is_marked);
+  const [plain, marked] = [0, 1].map(
+    (mark) => mesh.triangles.filter((_, corner) => is_marked[Math.floor(corner / 3)] === mark));
+  const count = element('span', {class: 'note'},
+    ', ', swatch(marked_color), `${(marked.length / 3).toLocaleString('en-US')} meeting`);
+  return {
+    plain: {...mesh, triangles: plain, color},
+    marked: {...mesh, triangles: marked, color: marked_color},
+    checkbox: add_part_toggle(label, part, color, marked.length > 0 ? count : ''),
+  };
+}
+
+/** A ball around where the surfaces meet, wide enough to show what lies near a mere touch. */
+function meeting_ball({center, radius}, part_balls) {
+  const smaller_radius = Math.min(...part_balls.map((ball) => ball.radius));
+  return {center, radius: Math.max(1.3 * radius, smaller_radius / 20)};
+}
+
+const data = page_data();
+document.title = `${data.parts.map((part) => part.name).join(' and ')} - graze collide`;
+by_id('verdict').textContent = data.verdict;
+
+const parts = data.parts.map((part, i) => marked_part(part, part_styles[i]));
+const balls = data.parts.map(part_ball);
+const whole = balls.reduce(merge_balls);
+const named_balls = [['both', whole], ['A', balls[0]], ['B', balls[1]]];
+const curves = [];
+if (data.region) {
+  by_id('region').append(
+    swatch(curve_color), `They meet in the box from ${data.region.min} to ${data.region.max}.`);
+  named_balls.push(['where they meet', meeting_ball(data.curve, balls)]);
+  curves.push({...points_item('segments', data.curve), color: curve_color, hidden_opacity: 0.6});
+}
+
+const view_camera = new Camera(whole);
+const viewer = new Viewer(by_id('view'), view_camera, whole);
+add_view_controls(view_camera, named_balls);
+
+function show_parts() {
+  const opacity = by_id('see-through').checked ? 0.22 : 1;
+  const shown = parts.filter(({checkbox}) => checkbox.checked);
+  viewer.show([...shown.flatMap(({plain, marked}) => [{...plain, opacity}, marked]), ...curves]);
+}
+document.addEventListener('input', show_parts);
+show_parts();
