@@ -30,7 +30,7 @@ IdPairs lower_first(IdPairs pairs) {
   for (auto& [a, b] : pairs) {
     if (b < a) std::swap(a, b);
   }
-  return in_order(pairs);
+  return in_order(std::move(pairs));
 }
 
 // A tree and a plain list, given the same edits. A leaf's value is its place in the list.
