@@ -1,0 +1,53 @@
+set(GRAZE_COAL_PREFIX "" CACHE PATH "A conda prefix that holds Coal; without it Coal is left out")
+
+find_package(benchmark REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fcl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy 1.0 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(bench_harness STATIC harness/markdown.cpp harness/records.cpp harness/suite.cpp)
+graze_compile_options(bench_harness)
+target_compile_options(bench_harness PRIVATE -O1)
+target_include_directories(bench_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(bench_harness
+  PUBLIC benchmark::benchmark
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+function(graze_add_bench_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PEER;UNTIMED" "" "SOURCES;LIBRARIES")
+  add_executable(bench_${name} ${arg_SOURCES})
+  target_link_libraries(bench_${name} PRIVATE bench_harness ${arg_LIBRARIES})
+  # A peer's inline code is not held to Graze's rules of rounding.
+  if(NOT arg_PEER)
+    graze_compile_options(bench_${name})
+  endif()
+  if(arg_UNTIMED)
+    target_compile_options(bench_${name} PRIVATE -O1)
+  endif()
+endfunction()
+
+graze_add_bench_program(workloads UNTIMED
+  SOURCES workloads/main.cpp workloads/poses.cpp
+  LIBRARIES graze::io graze_samples)
+target_include_directories(bench_workloads PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+
+graze_add_bench_program(report UNTIMED
+  SOURCES report/comparison.cpp report/main.cpp
+  LIBRARIES fmt::fmt)
+
+graze_add_bench_program(graze SOURCES graze/main.cpp LIBRARIES graze::graze hwy::hwy TBB::tbb)
+
+# Each peer has a program of its own: FCL and Coal link different OctoMaps, and crash together.
+graze_add_bench_program(fcl PEER SOURCES fcl/main.cpp LIBRARIES fcl)
+
+# Coal's CMake package would bring the prefix's Qhull and Assimp into the rest of the build.
+if(GRAZE_COAL_PREFIX)
+  graze_add_bench_program(coal PEER
+    SOURCES coal/main.cpp
+    LIBRARIES Eigen3::Eigen
+      ${GRAZE_COAL_PREFIX}/lib/libcoal.so ${GRAZE_COAL_PREFIX}/lib/libstdc++.so)
+  target_include_directories(bench_coal SYSTEM PRIVATE ${GRAZE_COAL_PREFIX}/include)
+endif()

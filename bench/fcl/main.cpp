@@ -1,0 +1,35 @@
+#include <fcl/config.h>
+#include <fcl/geometry/bvh/BVH_model.h>
+#include <fcl/narrowphase/collision.h>
+
+#include "harness/fcl_family.hpp"
+#include "harness/mesh_cases.hpp"
+
+namespace {
+
+struct FclApi {
+  using Triangle = fcl::Triangle;
+  using Placement = fcl::Transform3d;
+  using Request = fcl::CollisionRequestd;
+  using Outcome = fcl::CollisionResultd;
+
+  static Placement placement(const Eigen::Matrix4d& matrix) { return Placement(matrix); }
+
+  static Request request(std::size_t most_pairs) { return {most_pairs, /*enable_contact_=*/false}; }
+
+  static void collide(const fcl::CollisionGeometryd* a, const Placement& pose_a,
+                      const fcl::CollisionGeometryd* b, const Placement& pose_b,
+                      const Request& request, Outcome& outcome) {
+    fcl::collide(a, pose_a, b, pose_b, request, outcome);
+  }
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace graze::bench;
+  std::vector<Case> cases;
+  add_mesh_cases<FclFamily<FclApi, fcl::BVHModel<fcl::OBBd>>>(cases, "FCL", "OBB");
+  add_mesh_cases<FclFamily<FclApi, fcl::BVHModel<fcl::OBBRSSd>>>(cases, "FCL", "OBBRSS");
+  return run_cases(argc, argv, "FCL " FCL_VERSION, cases);
+}

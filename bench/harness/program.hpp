@@ -1,0 +1,19 @@
+#pragma once
+
+#include <exception>
+#include <iostream>
+
+namespace graze::bench {
+
+/// Runs the body of a `main`. An exception becomes a message and exit status 2.
+template <class Body>
+int exit_status_of(Body body) {
+  try {
+    return body();
+  } catch (const std::exception& error) {
+    std::cerr << "bench: " << error.what() << '\n';
+    return 2;
+  }
+}
+
+}  // namespace graze::bench

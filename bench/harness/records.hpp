@@ -1,0 +1,87 @@
+#pragma once
+
+// What the benchmark's programs hand each other through files. No library's types appear here,
+// since each library runs in a process of its own.
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace graze::bench {
+
+struct StoredMesh {
+  std::vector<std::array<double, 3>> vertices;
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+};
+
+/// A 4x4 matrix, column by column.
+using StoredPose = std::array<double, 16>;
+
+enum class WorkloadKind {
+  mesh,       ///< One mesh, to build.
+  mesh_pair,  ///< Two meshes, and a pose of each for every query.
+};
+
+/// The input of one row of a table.
+struct Workload {
+  WorkloadKind kind = WorkloadKind::mesh;
+  std::string name;
+  std::vector<StoredMesh> meshes;
+  std::vector<StoredPose> poses_a, poses_b;
+  bool is_in_means = true;  ///< False for a special case that only must not be lost.
+};
+
+/// One query's answer: a yes, a count or a length, and a hash of any set that comes with it.
+struct Answer {
+  double value = 0;
+  std::uint64_t digest = 0;
+
+  /// The order of the pairs does not matter.
+  void add_pair(std::uint64_t a, std::uint64_t b) {
+    const std::uint64_t mixed = (a << 32 | b) * 0x9e3779b97f4a7c15;
+    value += 1;
+    digest += (mixed ^ mixed >> 29) * (mixed | 1);
+  }
+};
+
+/// One cell of a table.
+struct Result {
+  std::string measure;    ///< The table.
+  std::string workload;   ///< The row.
+  std::string contender;  ///< The column.
+  std::string setting;    ///< A cell shows its contender's best.
+  std::string library;    ///< Its name and version.
+  double figure = 0;      ///< Seconds or bytes, for one query or triangle. Less is better.
+  std::vector<Answer> answers;
+};
+
+std::string read_file(const std::filesystem::path& path);
+
+/// Through a rename, so that an interrupted run leaves no half of a file.
+void write_file(const std::filesystem::path& path, const std::string& bytes);
+
+/// The folder that holds the workloads and the results measured on them. Its functions throw
+/// `std::exception` on a file that cannot be read or written.
+class Store {
+ public:
+  explicit Store(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// Drops all results if the workloads differ, so that none is compared across inputs.
+  void replace_workloads(const std::vector<Workload>& workloads) const;
+  std::vector<Workload> workloads() const;
+
+  /// Replaces any earlier result for the same cell and setting.
+  void add(const Result& result) const;
+  std::vector<Result> results() const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+/// Whether the regular expression `filter` is found in "measure/workload".
+bool is_selected(const std::string& filter, const std::string& measure,
+                 const std::string& workload);
+
+}  // namespace graze::bench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/records.hpp"
+
+namespace graze::bench {
+
+/// Work that is ready to be timed.
+struct Trial {
+  std::size_t items = 1;                         ///< The queries or triangles of one pass.
+  std::function<void()> pass;                    ///< All that is timed.
+  std::function<std::vector<Answer>()> answers;  ///< Those of the last pass, if it has any.
+  std::function<double()> bytes;                 ///< If set, it is measured instead of `pass`.
+};
+
+/// The seconds or bytes for one item, in the best of Google Benchmark's repetitions.
+double figure_of(const Trial& trial);
+
+/// One cell and setting of a table, with the way to measure it.
+struct Case {
+  std::string measure, contender, setting;
+  WorkloadKind kind;  ///< It runs on every workload of this kind.
+  std::function<Trial(const Workload&)> prepare;
+};
+
+/// The `main` of a library's program: `PROGRAM FOLDER FILTER [--benchmark_...]`. Runs the selected
+/// cases under Google Benchmark, and stores the best repetition of each with its answers.
+int run_cases(int argc, char** argv, const std::string& library, const std::vector<Case>& cases);
+
+/// The bytes that the process has taken from the heap and not given back.
+double heap_bytes();
+
+}  // namespace graze::bench

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace graze::bench {
+
+/// One table of the report.
+struct Measure {
+  std::string_view name;  ///< As in `Case::measure` and in filters.
+  std::string_view title;
+  std::string_view unit;
+  double scale;              ///< From seconds or bytes to `unit`.
+  std::string_view subject;  ///< The contender that the best of the others is divided by.
+  std::string_view target;
+  double tolerance = 0;  ///< By how much the values of two equal answers may differ.
+};
+
+inline constexpr std::array measures{
+    Measure{"intersects", "`intersects`", "µs a query", 1e6, "Graze", "ratio 8"},
+    Measure{"pairs", "`intersecting_triangles`", "µs a query", 1e6, "Graze", "ratio 15"},
+    Measure{"build", "Building a model", "ns a triangle", 1e9, "Graze", "ratio 3"},
+    Measure{"memory", "Memory", "bytes a triangle", 1, "Graze", "125 bytes"},
+    Measure{"batch_intersects", "`intersects_batch`", "µs a query", 1e6, "2 threads", "ratio 1.8"},
+    Measure{"batch_pairs", "`intersecting_triangles_batch`", "µs a query", 1e6, "2 threads",
+            "ratio 1.8"},
+};
+
+}  // namespace graze::bench
