@@ -28,8 +28,6 @@ endif()
 
 if(GRAZE_BUILD_BENCHMARKS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
   add_subdirectory(data/generator)
-endif()
-if(GRAZE_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()
 

@@ -1,10 +1,30 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(hwy 1.0 REQUIRED)
+
+# What tests/study checks too. Nothing here needs a peer or Google Benchmark.
+add_library(bench_logic STATIC
+  report/comparison.cpp
+  study/convergence.cpp
+  study/operation_count.cpp
+  study/scenes.cpp
+  workloads/poses.cpp)
+graze_compile_options(bench_logic)
+set_target_properties(bench_logic PROPERTIES UNITY_BUILD ON)
+target_compile_options(bench_logic PRIVATE -O1)
+target_include_directories(bench_logic
+  PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests
+  PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+target_link_libraries(bench_logic PUBLIC graze_samples PRIVATE hwy::hwy)
+
+if(NOT GRAZE_BUILD_BENCHMARKS)
+  return()
+endif()
+
 set(GRAZE_COAL_PREFIX "" CACHE PATH "A conda prefix that holds Coal; without it Coal is left out")
 
 find_package(benchmark REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fcl REQUIRED)
 find_package(fmt REQUIRED)
-find_package(hwy 1.0 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
@@ -29,14 +49,13 @@ function(graze_add_bench_program name)
   endif()
 endfunction()
 
-graze_add_bench_program(workloads UNTIMED
-  SOURCES workloads/main.cpp workloads/poses.cpp
-  LIBRARIES graze::io graze_samples)
-target_include_directories(bench_workloads PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+graze_add_bench_program(workloads UNTIMED SOURCES workloads/main.cpp LIBRARIES bench_logic graze::io)
+graze_add_bench_program(report UNTIMED SOURCES report/main.cpp LIBRARIES bench_logic fmt::fmt)
 
-graze_add_bench_program(report UNTIMED
-  SOURCES report/comparison.cpp report/main.cpp
-  LIBRARIES fmt::fmt)
+graze_add_bench_program(study UNTIMED
+  SOURCES study/claims.cpp study/costs.cpp study/main.cpp study/plot.cpp
+  LIBRARIES bench_logic fmt::fmt TBB::tbb)
+set_target_properties(bench_study PROPERTIES UNITY_BUILD ON)
 
 graze_add_bench_program(graze SOURCES graze/main.cpp LIBRARIES graze::graze hwy::hwy TBB::tbb)
 

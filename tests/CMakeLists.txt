@@ -43,3 +43,4 @@ add_subdirectory(broadphase)
 
 
 add_subdirectory(io)
+add_subdirectory(study)

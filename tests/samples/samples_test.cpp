@@ -4,11 +4,13 @@
 
 #include <cmath>
 #include <fstream>
+#include <map>
 #include <numbers>
 #include <set>
 #include <sstream>
 #include <utility>
 
+#include "graze/collision.hpp"
 #include "support/errors.hpp"
 #include "support/paths.hpp"
 
@@ -82,6 +84,56 @@ TEST(Samples, RefuseSizesThatGiveNoSolid) {
   EXPECT_THAT([] { sphere(NAN); }, refused("radius"));
   EXPECT_THAT([] { torus(1, 1); }, refused("tube_radius"));
   EXPECT_THAT([] { gear({.teeth = 9}); }, refused("18 teeth"));
+}
+
+TEST(Samples, DoNotCrossThemselves) {
+  for (const auto& [name, mesh] : every_kind()) {
+    EXPECT_EQ(self_intersections(Model(mesh)).size(), 0U) << name;
+  }
+}
+
+Pose turn_about_z(double angle) { return Pose(Eigen::AngleAxisd(angle, Vec3::UnitZ())); }
+Pose shift(double x, double y, double z) { return Pose(Eigen::Translation3d(x, y, z)); }
+
+TEST(Gears, TurnThroughAToothAndMeetWhenOneIsHeld) {
+  const Model driver(gear(small_gear));
+  const double tooth = 2 * pi / small_gear.teeth;
+  for (const GearDesign& design : {small_gear, large_gear, GearDesign{.teeth = 60}}) {
+    const Model driven(gear(design));
+    for (int step = 0; step <= 40; ++step) {
+      SCOPED_TRACE(testing::Message() << design.teeth << " teeth, step " << step);
+      const double angle = tooth * step / 40;
+      const Pose pose = driven_gear_pose(small_gear, design, angle);
+      EXPECT_FALSE(intersects(driver, turn_about_z(angle), driven, pose));
+      EXPECT_TRUE(intersects(driver, turn_about_z(angle + tooth / 50), driven, pose));
+      EXPECT_TRUE(intersects(driver, turn_about_z(angle - tooth / 50), driven, pose));
+    }
+  }
+}
+
+TEST(Piston, HasItsClearanceAtAnyTurn) {
+  const PistonDesign design{.clearance = 0.004};
+  const Model sleeve(cylinder(design)), slider(piston(design));
+  for (int step = 0; step < 20; ++step) {
+    const Pose turn = turn_about_z(0.01 * step);
+    const double z = 0.05 * step;
+    EXPECT_FALSE(intersects(sleeve, Pose::Identity(), slider, shift(0.0039, 0, z) * turn));
+    EXPECT_TRUE(intersects(sleeve, Pose::Identity(), slider, shift(0.0065, 0, z) * turn));
+  }
+}
+
+TEST(BundledFiles, FitAndMeetWhereTheirReadmeSays) {
+  std::map<std::string, Model> models;
+  for (const auto& [name, mesh] : bundled_meshes()) models.emplace(name, mesh);
+  const auto check = [&](const char* a, const char* b, const Pose& fit, const Pose& clash) {
+    EXPECT_FALSE(intersects(models.at(a), Pose::Identity(), models.at(b), fit)) << a;
+    EXPECT_TRUE(intersects(models.at(a), Pose::Identity(), models.at(b), clash)) << a;
+  };
+  const Eigen::AngleAxisd upright(pi / 2, Vec3::UnitX());
+  check("cylinder", "piston", shift(0, 0, 0.5), shift(0.02, 0, 0));
+  check("gear_small", "gear_large", shift(2.45, 0, 0), shift(2.4, 0, 0));
+  check("chain_link", "chain_link", shift(1.25, 0, 0) * upright, shift(1.35, 0, 0) * upright);
+  check("bowl", "bowl", shift(0, 0, 0.45), shift(0, 0, 0.3));
 }
 
 TEST(BundledFiles, MatchTheGenerator) {

@@ -1,0 +1,33 @@
+#pragma once
+
+// Runs the engine's scalar test of two oriented boxes on a number type that counts.
+
+#include <cstdint>
+
+#include "study/scenes.hpp"
+
+namespace graze::study {
+
+/// The arithmetic of some box tests, given one box in the other's frame.
+struct OperationCount {
+  std::uint64_t tests = 0;
+  std::uint64_t additions = 0;  ///< And subtractions.
+  std::uint64_t multiplications = 0;
+  std::uint64_t absolute_values = 0;
+  std::uint64_t comparisons = 0;
+
+  /// All operations, for one test.
+  double mean() const;
+};
+
+OperationCount operator+(const OperationCount& a, const OperationCount& b);
+
+struct WalkOperations {
+  OperationCount apart;        ///< The tests that stopped at a separating axis.
+  OperationCount overlapping;  ///< Those that tried every axis.
+};
+
+/// Walks the scene's two binary OBB trees at each pose, always descending into the larger box.
+WalkOperations count_operations(const MeshScene& scene);
+
+}  // namespace graze::study
