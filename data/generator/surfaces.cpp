@@ -1,5 +1,6 @@
 #include "surfaces.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <string>
@@ -55,9 +56,14 @@ TriangleMesh tube(const std::vector<Vec3>& path, double radius, int sides) {
   const std::size_t count = path.size();
   std::vector<Ring> rings(count);
   for (std::size_t i = 0; i < count; ++i) {
-    const Vec3 ahead = (path[(i + 1) % count] - path[i]).normalized();
-    const Vec3 behind = (path[i] - path[(i + count - 1) % count]).normalized();
-    const Vec3 tangent = (ahead + behind).normalized();
+    const Vec3 step_ahead = path[(i + 1) % count] - path[i];
+    const Vec3 step_behind = path[i] - path[(i + count - 1) % count];
+    const Vec3 ahead = step_ahead.normalized();
+    const Vec3 tangent = (ahead + step_behind.normalized()).normalized();
+    // Each ring leans into the steps on either side, and may take up half of each.
+    const double lean = radius * tangent.cross(ahead).norm();
+    require(2 * lean < std::min(step_ahead.norm(), step_behind.norm()),
+            "a tube is too thick for its bends");
     const Vec3 u = tangent.cross(Vec3::UnitZ()).normalized();
     const Vec3 v = tangent.cross(u);
     for (int side = 0; side < sides; ++side) {

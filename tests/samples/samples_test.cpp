@@ -27,7 +27,7 @@ std::vector<NamedMesh> every_kind() {
                                {"sphere", sphere(2, 7)},
                                {"torus", torus(1, 0.3)},
                                {"coarse torus", torus(1, 0.9, 3, 3)},
-                               {"coarse link", chain_link(0.1, 1, 0.9, 8, 3)},
+                               {"coarse link", chain_link(0.4, 1, 0.9, 8, 3)},
                                {"coarse knot", knot(1, 24, 3)},
                                {"coarse bowl", bowl(1, 0.01, 4)},
                                {"coarse piston", piston({.segments = 3, .bands = 1})},
@@ -83,6 +83,7 @@ TEST(Samples, RefuseSizesThatGiveNoSolid) {
   };
   EXPECT_THAT([] { sphere(NAN); }, refused("radius"));
   EXPECT_THAT([] { torus(1, 1); }, refused("tube_radius"));
+  EXPECT_THAT([] { chain_link(0.1, 1, 0.9, 8, 3); }, refused("too thick"));
   EXPECT_THAT([] { gear({.teeth = 9}); }, refused("18 teeth"));
 }
 
