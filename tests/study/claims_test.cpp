@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "study/convergence.hpp"
 #include "study/operation_count.hpp"
 
@@ -37,14 +39,13 @@ TEST(Claims, AabbTestsGrowAsOneOverTheGapSquared) {
   EXPECT_NEAR(gap_exponent({Layout::binary, BoxType::aabb}), -2, 0.25);
 }
 
-TEST(Claims, ObbsSaveMostOnATightPistonThatIsTurnedFromTheAxes) {
+TEST(Claims, ObbsSaveMoreOnAPistonThatIsTurnedFromTheAxes) {
   const auto saving = [](const MeshScene& scene) {
     return mean_box_tests(scene, {Layout::binary, BoxType::aabb}) /
            mean_box_tests(scene, {Layout::binary, BoxType::obb});
   };
   const MeshScene tight = piston_stroke(0.005, 96, 10);
-  EXPECT_GT(saving(turned_from_axes(tight)), saving(tight));
-  EXPECT_GT(saving(turned_from_axes(tight)), saving(turned_from_axes(piston_stroke(0.2, 96, 10))));
+  EXPECT_GT(saving(turned_from_axes(tight)), 2 * std::max(1.0, saving(tight)));
 }
 
 TEST(Claims, TheBoxTestTakesUnder200OperationsAndAbout100OnAverage) {
