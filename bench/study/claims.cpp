@@ -41,7 +41,7 @@ std::vector<Cells> panel_rows(const Panel& panel) {
 }
 
 std::string titled_table(const Panel& panel, const std::vector<Cells>& rows) {
-  return fmt::format("{}, {}:\n\n{}", panel.title, panel.y_label, markdown_table(rows));
+  return fmt::format("{} ({}):\n\n{}", panel.title, panel.y_label, markdown_table(rows));
 }
 
 std::string exponent_text(const std::vector<Sample>& samples) {
@@ -82,7 +82,7 @@ Figures box_tightness() {
 Figures sphere_gaps() {
   const std::vector<double> gaps{0.16, 0.08, 0.04, 0.02, 0.01, 0.005};
   const SceneAt spheres = [](double gap) { return nested_spheres(gap, sphere_divisions, 4); };
-  Panel tests{"Box tests", "gap", "tests a query", {}}, time{"Time", "gap", "µs a query", {}};
+  Panel tests{"Box tests", "gap", "pairs a query", {}}, time{"Time", "gap", "µs a query", {}};
   for (const Layout layout : layouts) {
     const bool is_dashed = layout == Layout::wide;
     sweep(tests, name_of(layout), is_dashed, gaps, spheres, layout, mean_box_tests);
@@ -99,7 +99,7 @@ Figures sphere_gaps() {
 
 Figures piston_clearances() {
   const std::vector<double> clearances{0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005};
-  Panel tests{"Box tests, binary layout", "clearance", "tests a query", {}};
+  Panel tests{"Box tests, binary layout", "clearance", "pairs a query", {}};
   Panel time{"Time, wide layout", "clearance", "µs a query", {}};
   for (const bool is_turned : {false, true}) {
     const SceneAt stroke = [&](double clearance) {

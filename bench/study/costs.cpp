@@ -1,5 +1,6 @@
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "harness/markdown.hpp"
@@ -12,7 +13,29 @@
 namespace graze::study {
 namespace {
 
-constexpr int pose_count = 500;
+constexpr int pose_count = 300;
+constexpr int slow_pose_count = 40;  // Where a query takes milliseconds.
+
+using Measurement = std::function<double()>;
+
+Measurement timing(double units_a_second, std::size_t items, std::function<void()> pass) {
+  return [units_a_second, trial = bench::Trial{items, std::move(pass), {}, {}}] {
+    return units_a_second * bench::figure_of(trial);
+  };
+}
+
+Measurement all_pairs_time(const MeshScene& scene, TreeKind kind) {
+  return timing(1e6, scene.poses.size(), all_pairs_pass(scene, kind));
+}
+
+Measurement first_hit_time(const MeshScene& scene, TreeKind kind) {
+  if (kind.layout == Layout::binary) return {};
+  const Model a(scene.a, {.box_type = kind.box_type}), b(scene.b, {.box_type = kind.box_type});
+  return timing(1e6, scene.poses.size(), [a, b, poses = scene.poses] {
+    for (const Pose& pose : poses)
+      benchmark::DoNotOptimize(intersects(a, Pose::Identity(), b, pose));
+  });
+}
 
 // Rows of one figure for each kind of tree, and each layout's winner.
 class Contest {
@@ -25,17 +48,30 @@ class Contest {
     }
   }
 
-  void add(const std::string& name, const std::function<double(TreeKind)>& figure) {
+  // `prepare` gives an empty function for a layout that lacks the query.
+  void add(const std::string& name, const std::function<Measurement(TreeKind)>& prepare) {
     bench::Cells& row = rows_.emplace_back(1, name);
     for (const Layout layout : layouts) {
-      const double obb = figure({layout, BoxType::obb}), aabb = figure({layout, BoxType::aabb});
-      row.insert(row.end(), {bench::rounded(obb), bench::rounded(aabb), winner(obb, aabb)});
+      const bench::Cells cells =
+          duel(prepare({layout, BoxType::obb}), prepare({layout, BoxType::aabb}));
+      row.insert(row.end(), cells.begin(), cells.end());
     }
   }
 
   Figures figures() const { return {bench::markdown_table(rows_), ""}; }
 
  private:
+  // The two take turns, so that a slow spell of the machine decides nothing.
+  static bench::Cells duel(const Measurement& measure_obb, const Measurement& measure_aabb) {
+    if (!measure_obb) return {"-", "-", "-"};
+    double obb = measure_obb(), aabb = measure_aabb();
+    for (int round = 1; round < 3; ++round) {
+      obb = std::min(obb, measure_obb());
+      aabb = std::min(aabb, measure_aabb());
+    }
+    return {bench::rounded(obb), bench::rounded(aabb), winner(obb, aabb)};
+  }
+
   static std::string winner(double obb, double aabb) {
     if (obb > 1.05 * aabb) return "**AABB** " + bench::rounded(obb / aabb) + "x";
     if (aabb > 1.05 * obb) return "OBB " + bench::rounded(aabb / obb) + "x";
@@ -45,22 +81,22 @@ class Contest {
   std::vector<bench::Cells> rows_;
 };
 
-MeshScene at_distance(const TriangleMesh& mesh, double distance) {
+MeshScene at_distance(const TriangleMesh& mesh, double distance, int count) {
   MeshScene scene{mesh, mesh, {}};
   test::Random random(1);
-  for (int i = 0; i < pose_count; ++i) {
+  for (int i = 0; i < count; ++i) {
     scene.poses.push_back(random.pose(0));
     scene.poses.back().translation() = distance * random.direction();
   }
   return scene;
 }
 
-MeshScene sliding_block(double gap) {
-  MeshScene scene{samples::box({2, 2, 1}, 40), samples::box({1, 1, 1}, 20), {}};
+// A unit block that slides along x, `drop` below the middle of a channel with a gap of 0.001.
+MeshScene block_in_channel(double drop) {
+  MeshScene scene{samples::box({3, 1.002, 1.002}, 30), samples::box({1, 1, 1}, 20), {}};
   test::Random random(1);
-  for (int i = 0; i < pose_count; ++i) {
-    const Vec3 place = random.point(1);
-    scene.poses.emplace_back(Eigen::Translation3d(place.x(), place.y(), 1 + gap));
+  for (int i = 0; i < slow_pose_count; ++i) {
+    scene.poses.emplace_back(Eigen::Translation3d(random.uniform(-0.9, 0.9), 0, -drop));
   }
   return scene;
 }
@@ -85,7 +121,7 @@ MeshScene near_contact(const TriangleMesh& a, const TriangleMesh& b) {
 }
 
 double microseconds_a_query(const MeshScene& scene, TreeKind kind) {
-  return 1e6 * bench::figure_of({scene.poses.size(), all_pairs_pass(scene, kind), {}, {}});
+  return all_pairs_time(scene, kind)();
 }
 
 Figures tree_costs() {
@@ -95,11 +131,11 @@ Figures tree_costs() {
     return with_tree(knot, kind, [](const auto& tree) { return tree.bytes(); });
   };
   Contest contest("for one triangle");
-  contest.add("memory, bytes",
-              [&](TreeKind kind) { return static_cast<double>(bytes(kind)) / triangles; });
+  contest.add("memory, bytes", [&](TreeKind kind) {
+    return [figure = static_cast<double>(bytes(kind)) / triangles] { return figure; };
+  });
   contest.add("building, ns", [&](TreeKind kind) {
-    const auto build = [&] { benchmark::DoNotOptimize(bytes(kind)); };
-    return 1e9 * bench::figure_of({triangles, build, {}, {}});
+    return timing(1e9, triangles, [&bytes, kind] { benchmark::DoNotOptimize(bytes(kind)); });
   });
   return contest.figures();
 }
@@ -107,18 +143,18 @@ Figures tree_costs() {
 Figures query_costs() {
   const TriangleMesh knot = fine_knot();
   Contest contest("µs a query");
-  for (const auto& entry : std::vector<std::pair<std::string, MeshScene>>{
-           {"knots far apart, at 10 radii", at_distance(knot, 10)},
-           {"knots just apart, at 2.3 radii", at_distance(knot, 2.3)},
-           {"knots near contact", near_contact(knot, knot)},
-           {"knots crossing deeply, at 0.3 radii", at_distance(knot, 0.3)},
-           {"block over a table, along the axes", sliding_block(0.001)},
-           {"block sunk in a table, along the axes", sliding_block(-0.01)},
-           {"block over a table, turned", turned_from_axes(sliding_block(0.001))},
-           {"gears turning about z", turning_gears()}}) {
-    contest.add(entry.first,
-                [&](TreeKind kind) { return microseconds_a_query(entry.second, kind); });
-  }
+  const auto add = [&](const char* name, const MeshScene& scene, decltype(all_pairs_time)* time) {
+    contest.add(name, [&](TreeKind kind) { return time(scene, kind); });
+  };
+  add("knots 10 radii apart", at_distance(knot, 10, pose_count), all_pairs_time);
+  add("knots 2.3 radii apart", at_distance(knot, 2.3, pose_count), all_pairs_time);
+  add("knots near contact", near_contact(knot, knot), all_pairs_time);
+  add("knots crossing deeply", at_distance(knot, 0.3, slow_pose_count), all_pairs_time);
+  add("the same, `intersects`", at_distance(knot, 0.3, pose_count), first_hit_time);
+  add("block in a channel, along the axes", block_in_channel(0), all_pairs_time);
+  add("the same, sunk into its floor", block_in_channel(0.01), all_pairs_time);
+  add("block in a channel, turned", turned_from_axes(block_in_channel(0)), all_pairs_time);
+  add("gears turning about z", turning_gears(), all_pairs_time);
   return contest.figures();
 }
 
