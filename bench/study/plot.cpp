@@ -104,10 +104,10 @@ std::string panel_svg(const Panel& panel) {
 }
 
 std::string legend(const std::vector<Series>& all, double width) {
-  const double y = picture_height - 20;
+  constexpr double entry_width = 150, y = picture_height - 20;
   std::string svg;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const double x = frame_left + (width - frame_left) * i / all.size();
+    const double x = (width - entry_width * all.size()) / 2 + entry_width * i;
     svg += curve(all[i], {{x, y}, {x + 32, y}}) + label(x + 42, y + 4, "start", all[i].label);
   }
   return svg;
