@@ -48,13 +48,10 @@ Json meeting_json(const Meeting& meeting, bool with_pairs) {
 
 void print_meeting(const Meeting& meeting, bool with_all_pairs) {
   print_pair(meeting.a, meeting.b);
-  print_line("\n{}", meeting.verdict());
+  print_line("\n{}\n{}", meeting.verdict(), meeting.whereabouts());
   if (meeting.pairs.empty()) return;
 
   const double size = smaller_radius(meeting.a, meeting.b);
-  print_line("They meet in the box from {}", format_point(meeting.region.min(), size));
-  print_line("                       to {}", format_point(meeting.region.max(), size));
-
   const std::size_t count = meeting.pairs.size();
   const std::size_t shown = with_all_pairs ? count : std::min(count, pairs_shown_by_default);
   print_line("\n  triangle of A  triangle of B  meet at");

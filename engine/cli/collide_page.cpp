@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "page.hpp"
-#include "text.hpp"
 
 namespace graze::cli {
 namespace {
@@ -51,15 +50,11 @@ Json curve_json(const Meeting& meeting) {
 std::string collide_page(const Meeting& meeting) {
   Json data{
       {"verdict", meeting.verdict()},
+      {"whereabouts", meeting.whereabouts()},
       {"parts",
        Json::array({marked_part_json(meeting.a, Pose::Identity(), meeting, &TrianglePair::a),
                     marked_part_json(meeting.b, meeting.pose_b, meeting, &TrianglePair::b)})}};
-  if (!meeting.pairs.empty()) {
-    const double size = smaller_radius(meeting.a, meeting.b);
-    data["region"] = {{"min", format_point(meeting.region.min(), size)},
-                      {"max", format_point(meeting.region.max(), size)}};
-    data["curve"] = curve_json(meeting);
-  }
+  if (!meeting.pairs.empty()) data["curve"] = curve_json(meeting);
   return render_page("collide", data);
 }
 

@@ -9,10 +9,13 @@
 namespace graze::cli {
 namespace {
 
+/// Closer than timings can tell apart.
+bool are_even(double a, double b) { return std::max(a, b) <= 1.02 * std::min(a, b); }
+
 /// Which of two costs is lower, and by what factor.
 std::string describe_lower(double obb, double aabb) {
+  if (are_even(obb, aabb)) return "even";
   const auto [lower, higher] = std::minmax(obb, aabb);
-  if (higher <= 1.02 * lower) return "even";
   const char* winner = obb < aabb ? "OBB" : "AABB";
   return lower == 0 ? winner : fmt::format("{} {:.2f}x", winner, higher / lower);
 }
@@ -82,8 +85,9 @@ std::string describe_method(const Comparison& comparison) {
 std::string describe_winner(const Comparison& comparison) {
   const double obb = comparison.total(0).seconds;
   const double aabb = comparison.total(1).seconds;
-  return fmt::format("{}, {} trees answer {:.2f} times as fast.",
-                     is_sweep(comparison) ? "Over the whole sweep" : "At this pose",
+  const char* scope = is_sweep(comparison) ? "Over the whole sweep" : "At this pose";
+  if (are_even(obb, aabb)) return fmt::format("{}, OBB trees and AABB trees are even.", scope);
+  return fmt::format("{}, {} trees answer {:.2f} times as fast.", scope,
                      obb < aabb ? "OBB" : "AABB", std::max(obb, aabb) / std::min(obb, aabb));
 }
 

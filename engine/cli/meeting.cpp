@@ -97,4 +97,12 @@ std::string Meeting::verdict() const {
   return "The surfaces meet in " + format_count(pairs.size(), "pair") + " of triangles.";
 }
 
+std::string Meeting::whereabouts() const {
+  const auto span = [size = smaller_radius(a, b)](const Bounds& bounds) {
+    return "from " + format_point(bounds.min(), size) + " to " + format_point(bounds.max(), size);
+  };
+  if (!pairs.empty()) return "They meet in the box " + span(region) + ".";
+  return "A reaches " + span(a.bounds) + ",\nand B " + span(bounds_at(b.mesh, pose_b)) + ".";
+}
+
 }  // namespace graze::cli

@@ -23,6 +23,9 @@ struct Meeting {
   /// Whether they meet, in a sentence.
   std::string verdict() const;
 
+  /// Where they meet, or else where each lies, in a sentence.
+  std::string whereabouts() const;
+
   const MeshFile& a;
   const MeshFile& b;
   Pose pose_b;

@@ -23,11 +23,16 @@ Model build_model(const TriangleMesh& mesh, const std::string& path) {
 MeshFile load_mesh_file(const std::string& path) {
   TriangleMesh mesh = load_mesh(path);
   const Model model = build_model(mesh, path);
+  const Bounds bounds = bounds_at(mesh, Pose::Identity());
+  return {printable(path), std::move(mesh), model, bounds};
+}
+
+Bounds bounds_at(const TriangleMesh& mesh, const Pose& pose) {
   Bounds bounds;
   for (const auto& triangle : mesh.triangles) {
-    for (const std::uint32_t corner : triangle) bounds.extend(mesh.vertices[corner]);
+    for (const std::uint32_t corner : triangle) bounds.extend(pose * mesh.vertices[corner]);
   }
-  return {printable(path), std::move(mesh), model, bounds};
+  return bounds;
 }
 
 double smaller_radius(const MeshFile& a, const MeshFile& b) {

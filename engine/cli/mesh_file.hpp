@@ -23,6 +23,9 @@ struct MeshFile {
 /// Throws `Error` with the file's name if it cannot be read or `Model` refuses it.
 MeshFile load_mesh_file(const std::string& path);
 
+/// The bounds of a mesh's triangles at a pose.
+Bounds bounds_at(const TriangleMesh& mesh, const Pose& pose);
+
 /// The radius of the smaller mesh that has one, or 0: the scale of what happens between them.
 double smaller_radius(const MeshFile& a, const MeshFile& b);
 

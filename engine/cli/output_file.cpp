@@ -19,7 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-int check_call(int result) {
+template <class Result>
+Result check_call(Result result) {
   if (result < 0) throw std::system_error(errno, std::generic_category());
   return result;
 }
@@ -35,9 +36,7 @@ class OpenFile {
 
   void write_all(std::string_view content) const {
     while (!content.empty()) {
-      const ssize_t written = write(descriptor_, content.data(), content.size());
-      if (written < 0) check_call(-1);
-      content.remove_prefix(written);
+      content.remove_prefix(check_call(write(descriptor_, content.data(), content.size())));
     }
   }
 

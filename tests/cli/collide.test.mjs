@@ -15,7 +15,8 @@ test('meshes apart, or one inside the other, do not meet', () => {
   assert.deepEqual(graze_json('collide', cube, cube, '--position', '2,0,0', '--pairs'),
     {intersects: false, pair_count: 0, pairs: []});
   const inner = write_mesh('inner.obj', moved(box(), 0.5, 0.25));
-  assert.match(graze_text('collide', cube, inner), /do not meet/);
+  assert.match(graze_text('collide', cube, inner, '--position', '0.1,0,0'),
+    /do not meet[^]*B from \(0\.35, 0\.25, 0\.25\) to \(0\.85, 0\.75, 0\.75\)/);
 });
 
 test('touching counts, and the next double does not', () => {
@@ -32,7 +33,7 @@ test('names the pairs and where they meet', () => {
   assert.deepEqual([result.intersects, result.pair_count, result.pairs], [true, 1, [[1, 0]]]);
   assert_region(result, [1, 1, 0], [2, 1, 0]);
   assert.match(graze_text('collide', a, b),
-    /meet in 1 pair of[^]*from \(1, 1, 0\)\n +to \(2, 1, 0\)[^]* 1 +0 +\(1\.5, 1, 0\)\n$/);
+    /meet in 1 pair of[^]*from \(1, 1, 0\) to \(2, 1, 0\)[^]* 1 +0 +\(1\.5, 1, 0\)\n$/);
 });
 
 const shared_parts = {

@@ -1,8 +1,32 @@
 import {add, distance_between, product, scale_and_move, scaled} from './matrix.js';
-import {turn_about_x, turn_about_y} from './matrix.js';
+import {transform_point, turn_about_x, turn_about_y} from './matrix.js';
 
 /** The tangent of half the angle of view, across the shorter side of the canvas. */
 const half_view = 0.25;
+
+/** Visits the world position of each vertex that a triangle uses. */
+function for_each_vertex(surfaces, visit) {
+  for (const {values, triangles, matrix} of surfaces) {
+    const is_used = new Uint8Array(values.length / 3);
+    for (const vertex of triangles) is_used[vertex] = 1;
+    for (let i = 0; i < values.length; i += 3) {
+      if (is_used[i / 3]) visit(transform_point(matrix, values[i], values[i + 1], values[i + 2]));
+    }
+  }
+}
+
+/** A close ball, as {center, radius}, around some items that are surfaces. */
+export function ball_around(...surfaces) {
+  const [low, high] = [Array(3).fill(Infinity), Array(3).fill(-Infinity)];
+  for_each_vertex(surfaces, (point) => point.forEach((x, axis) => {
+    low[axis] = Math.min(low[axis], x);
+    high[axis] = Math.max(high[axis], x);
+  }));
+  const center = scaled(add(low, high), 0.5);
+  let radius = 0;
+  for_each_vertex(surfaces, (point) => radius = Math.max(radius, distance_between(point, center)));
+  return {center, radius};
+}
 
 /**
  * Circles a target. Everything here is in doubles, and the eye's frame has the target at
@@ -20,7 +44,7 @@ export class Camera extends EventTarget {
   /** Fills the view with a ball. */
   fit({center, radius}) {
     this.target = center;
-    this.distance = this.fitted_distance = (radius || 1) / half_view;
+    this.distance = this.fitted_distance = 1.05 * (radius || 1) / half_view;
     this.announce();
   }
 

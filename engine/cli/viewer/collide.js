@@ -1,18 +1,17 @@
 // The page of `graze collide`.
 
-import {Camera} from './camera.js';
-import {mesh_item, page_data, part_ball, points_item, unpack} from './data.js';
+import {ball_around, Camera} from './camera.js';
+import {mesh_item, page_data, points_item, unpack} from './data.js';
 import {by_id, element} from './dom.js';
-import {merge_balls} from './matrix.js';
 import {add_part_toggle, add_view_controls, swatch, Viewer} from './viewer.js';
 
 const part_styles = [
   {label: 'A', color: [132, 168, 214], marked_color: [232, 54, 66]},
   {label: 'B', color: [196, 194, 186], marked_color: [255, 178, 20]},
 ];
-const curve_color = [110, 0, 150];
+const curve_color = [140, 20, 190];
 
-/** A part as two items, its plain and its marked triangles, and its checkbox. */
+/** A part as items (whole, and split into plain and marked triangles), and its checkbox. */
 function marked_part(part, {label, color, marked_color}) {
   const mesh = mesh_item(part);
   const is_marked = unpack(Uint8Array, part.is_marked);
@@ -21,6 +20,7 @@ function marked_part(part, {label, color, marked_color}) {
   const count = element('span', {class: 'note'},
     ', ', swatch(marked_color), `${(marked.length / 3).toLocaleString('en-US')} meeting`);
   return {
+    mesh,
     plain: {...mesh, triangles: plain, color},
     marked: {...mesh, triangles: marked, color: marked_color},
     checkbox: add_part_toggle(label, part, color, marked.length > 0 ? count : ''),
@@ -36,17 +36,17 @@ function meeting_ball({center, radius}, part_balls) {
 const data = page_data();
 document.title = `${data.parts.map((part) => part.name).join(' and ')} - graze collide`;
 by_id('verdict').textContent = data.verdict;
+by_id('region').textContent = data.whereabouts;
 
 const parts = data.parts.map((part, i) => marked_part(part, part_styles[i]));
-const balls = data.parts.map(part_ball);
-const whole = balls.reduce(merge_balls);
+const balls = parts.map(({mesh}) => ball_around(mesh));
+const whole = ball_around(...parts.map(({mesh}) => mesh));
 const named_balls = [['both', whole], ['A', balls[0]], ['B', balls[1]]];
 const curves = [];
-if (data.region) {
-  by_id('region').append(
-    swatch(curve_color), `They meet in the box from ${data.region.min} to ${data.region.max}.`);
+if (data.curve) {
+  by_id('region').prepend(swatch(curve_color));
   named_balls.push(['where they meet', meeting_ball(data.curve, balls)]);
-  curves.push({...points_item('segments', data.curve), color: curve_color, hidden_opacity: 0.6});
+  curves.push({...points_item('segments', data.curve), color: curve_color, hidden_opacity: 0.25});
 }
 
 const view_camera = new Camera(whole);

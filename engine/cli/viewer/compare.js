@@ -1,9 +1,8 @@
 // The page of `graze compare`.
 
-import {Camera} from './camera.js';
-import {mesh_item, page_data, part_ball, points_item} from './data.js';
+import {ball_around, Camera} from './camera.js';
+import {mesh_item, page_data, points_item} from './data.js';
 import {by_id, element, format_count, table_element} from './dom.js';
-import {merge_balls} from './matrix.js';
 import {log_log_plot} from './plot.js';
 import {add_part_toggle, add_view_controls, Viewer} from './viewer.js';
 
@@ -92,8 +91,8 @@ function add_tree_views(data) {
     const {label, color, box_color} = part_styles[i];
     return {mesh: {...mesh_item(part), color}, checkbox: add_part_toggle(label, part, box_color)};
   });
-  const balls = data.parts.map(part_ball);
-  const whole = balls.reduce(merge_balls);
+  const balls = shown_parts.map(({mesh}) => ball_around(mesh));
+  const whole = ball_around(...shown_parts.map(({mesh}) => mesh));
   // The corners of a turned box may reach beyond the ball around its mesh.
   const reach = {center: whole.center, radius: 2 * whole.radius};
   const camera = new Camera(whole);

@@ -1,7 +1,7 @@
 // Reads what page.hpp writes.
 
 import {by_id} from './dom.js';
-import {identity, product, scale_and_move, transform_point} from './matrix.js';
+import {identity, product, scale_and_move} from './matrix.js';
 
 export const page_data = () => JSON.parse(by_id('data').textContent);
 
@@ -21,6 +21,3 @@ export const points_item = (kind, points, pose = identity) =>
 
 export const mesh_item = ({vertices, triangles, pose}) =>
   ({...points_item('surface', vertices, pose), triangles: unpack(Uint32Array, triangles)});
-
-export const part_ball = ({vertices: {center, radius}, pose}) =>
-  ({center: transform_point(pose, center), radius});

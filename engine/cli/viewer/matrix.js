@@ -2,8 +2,7 @@
 
 export const add = (u, v) => u.map((x, i) => x + v[i]);
 export const scaled = (v, factor) => v.map((x) => x * factor);
-export const subtract = (u, v) => add(u, scaled(v, -1));
-export const distance_between = (u, v) => Math.hypot(...subtract(u, v));
+export const distance_between = (u, v) => Math.hypot(u[0] - v[0], u[1] - v[1], u[2] - v[2]);
 
 export const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
@@ -28,15 +27,8 @@ export function turn_about_y(angle) {
   return [c, 0, -s, 0, 0, 1, 0, 0, s, 0, c, 0, 0, 0, 0, 1];
 }
 
-export const transform_point = (m, [x, y, z]) =>
-  [0, 1, 2].map((i) => m[i] * x + m[4 + i] * y + m[8 + i] * z + m[12 + i]);
-
-/** The smallest ball around two others. A ball is {center, radius}. */
-export function merge_balls(a, b) {
-  const apart = distance_between(a.center, b.center);
-  if (apart + b.radius <= a.radius) return a;
-  if (apart + a.radius <= b.radius) return b;
-  const radius = (apart + a.radius + b.radius) / 2;
-  const towards_b = scaled(subtract(b.center, a.center), (radius - a.radius) / apart);
-  return {center: add(a.center, towards_b), radius};
-}
+export const transform_point = (m, x, y, z) => [
+  m[0] * x + m[4] * y + m[8] * z + m[12],
+  m[1] * x + m[5] * y + m[9] * z + m[13],
+  m[2] * x + m[6] * y + m[10] * z + m[14],
+];

@@ -2,7 +2,8 @@ import {element, svg_element} from './dom.js';
 
 const plot_size = {width: 340, height: 230, left: 46, right: 326, top: 22, bottom: 192};
 
-const power_label = (power) => Math.abs(power) <= 3 ? String(Number(`1e${power}`)) : `1e${power}`;
+const power_label = (power) =>
+  power >= -3 && power <= 4 ? String(Number(`1e${power}`)) : `1e${power}`;
 
 /** Whole decades around the values, laid from the pixel `start` to `end`. */
 function log_axis(values, start, end) {

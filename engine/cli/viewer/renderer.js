@@ -13,7 +13,7 @@ import {shaders} from './shaders.js';
  * @property {number[]} color Red, green and blue, from 0 to 255.
  * @property {number} [opacity=1]
  * @property {number} [hidden_opacity=0] How strongly it shows through what covers it.
- * @property {number} [width=3] For segments, in CSS pixels.
+ * @property {number} [width=2] For segments, in CSS pixels.
  */
 
 const opacity_of = ({opacity = 1}) => opacity;
@@ -75,7 +75,7 @@ export class Renderer {
     gl.uniformMatrix4fv(uniform('projection'), false, projection);
     gl.uniform4f(uniform('color'), ...item.color.map((byte) => byte / 255), opacity);
     gl.uniform2fv(uniform('pixel'), pixel);
-    gl.uniform1f(uniform('line_width'), (item.width || 3) * devicePixelRatio);
+    gl.uniform1f(uniform('line_width'), (item.width || 2) * devicePixelRatio);
 
     if (item.kind === 'surface') {
       this.bind_vectors(item.values, 1, false);

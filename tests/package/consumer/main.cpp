@@ -1,4 +1,4 @@
-// A user's program. It passes every kind of public type across the library's boundary.
+// A user's program. It passes poses, meshes and errors across the library's boundary.
 
 #include <cmath>
 #include <cstdio>
