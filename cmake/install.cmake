@@ -1,6 +1,23 @@
 # Installs the libraries, their headers, the CMake package and the program.
 include(CMakePackageConfigHelpers)
 
+# Appends to `calls` a find_dependency for each package that `library` passes on to its users.
+# Each dependency's targets have its package's name as their namespace.
+function(graze_append_dependencies library calls)
+  get_target_property(links ${library} INTERFACE_LINK_LIBRARIES)
+  list(FILTER links EXCLUDE REGEX "BUILD_INTERFACE|graze::")
+  string(REGEX MATCHALL "[A-Za-z0-9_]+::" namespaces "${links}")
+  string(REPLACE "::" "" packages "${namespaces}")
+  foreach(package IN LISTS packages)
+    # CONFIG passes over a user's own FindTBB or FindQhull, which may define other targets.
+    if(${package}_DIR)
+      string(APPEND package " CONFIG")
+    endif()
+    list(APPEND ${calls} "find_dependency(${package})")
+  endforeach()
+  set(${calls} ${${calls}} PARENT_SCOPE)
+endfunction()
+
 set(GRAZE_FIND_DEPENDENCIES "")
 foreach(name IN ITEMS graze io)
   get_target_property(library graze::${name} ALIASED_TARGET)
@@ -10,14 +27,7 @@ foreach(name IN ITEMS graze io)
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     INSTALL_RPATH $ORIGIN)
   install(TARGETS ${library} EXPORT graze_targets)
-
-  # The package finds exactly what the libraries pass on to their users' link lines. Each
-  # dependency's targets have its package's name as their namespace.
-  get_target_property(links ${library} INTERFACE_LINK_LIBRARIES)
-  string(REGEX MATCHALL "[A-Za-z0-9_]+::" namespaces "${links}")
-  list(REMOVE_ITEM namespaces graze::)
-  list(TRANSFORM namespaces REPLACE "(.+)::" "find_dependency(\\1)")
-  list(APPEND GRAZE_FIND_DEPENDENCIES ${namespaces})
+  graze_append_dependencies(${library} GRAZE_FIND_DEPENDENCIES)
 endforeach()
 list(REMOVE_DUPLICATES GRAZE_FIND_DEPENDENCIES)
 list(JOIN GRAZE_FIND_DEPENDENCIES "\n" GRAZE_FIND_DEPENDENCIES)
