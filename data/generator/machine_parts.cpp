@@ -102,8 +102,8 @@ TriangleMesh gear(const GearDesign& design) {
   for (int tooth = 0; tooth < design.teeth; ++tooth) {
     const double middle = 2 * pi * tooth / design.teeth;
     for (const FlankPoint& point : points) add(point.radius, middle - point.half_angle);
-    for (auto point = points.rbegin(); point != points.rend(); ++point) {
-      add(point->radius, middle + point->half_angle);
+    for (std::size_t i = points.size(); i-- > 0;) {
+      add(points[i].radius, middle + points[i].half_angle);
     }
   }
   return loft(rings);
