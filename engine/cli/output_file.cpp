@@ -46,7 +46,7 @@ class OpenFile {
 
 /// Where a write to `path` lands, even through a link to a file that is not there yet.
 fs::path final_path(const fs::path& path) {
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path));
+  fs::path resolved = fs::weakly_canonical(fs::absolute(path));
   if (!fs::is_symlink(resolved)) return resolved;
   return final_path(resolved.parent_path() / fs::read_symlink(resolved));
 }
