@@ -39,6 +39,7 @@ add_subdirectory(viewer)
 
 add_subdirectory(samples)
 add_subdirectory(boxes)
+add_subdirectory(convex)
 add_subdirectory(broadphase)
 
 

@@ -1,7 +1,7 @@
 find_package(Qhull 8 REQUIRED CONFIG)
 target_link_libraries(graze PRIVATE Qhull::qhull_r)
 
-target_sources(graze PRIVATE
+set(sources
   closed_forms.cpp
   convex.cpp
   depth.cpp
@@ -19,3 +19,8 @@ target_sources(graze PRIVATE
   simplex.cpp
   support_table.cpp
   vector.cpp)
+target_sources(graze PRIVATE ${sources})
+
+# Packing two of a vector's three coordinates costs more in shuffles and stalled loads than it saves.
+set_source_files_properties(${sources} TARGET_DIRECTORY graze PROPERTIES
+  COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -1,7 +1,13 @@
 #include "convex/closed_forms.hpp"
 
-namespace graze::detail::convex {
+#include <optional>
+
+namespace graze::detail {
+namespace convex {
 namespace {
+
+// The formulas for solids take a rotation's transpose for its inverse.
+constexpr double max_rigid_skew = 1e-13;
 
 /// A point's signed distance from a solid, and the outward normal there, in the solid's frame.
 struct Elevation {
@@ -81,25 +87,25 @@ Elevation over_ellipsoid(const Vector& radii, const Vector& point) {
   return {(root - least * least) * scale, to_vector(normal) / scale};
 }
 
+std::optional<Elevation> over_solid(const Core& solid, const Vector& p) {
+  const Vector& half = solid.half;
+  if (solid.kind == CoreKind::box) return over_box(half, p);
+  if (solid.reach < 0x1p-100) return std::nullopt;
+  if (solid.kind != CoreKind::ellipsoid) return over_revolved(solid, p);
+  if (std::min({half.x, half.y, half.z}) < 1e-9 * solid.reach) return std::nullopt;
+  return over_ellipsoid(half, p);
+}
+
 std::optional<Proximity> point_and_solid(const Pair& pair) {
   const Core& solid = pair.b;
-  // The formulas take the rotation's transpose for its inverse.
   const bool is_rigid =
-      solid.skew <= 8 * epsilon || solid.skew * pair.extent <= 1e-12 * solid.reach;
-  if (!is_rigid || solid.reach <= pair.noise()) return std::nullopt;
-  const Vector p = solid.axes.transposed_times(-pair.offset);
-  const Vector& half = solid.half;
-  if (solid.kind == CoreKind::ellipsoid &&
-      std::min({half.x, half.y, half.z}) < 1e-9 * solid.reach) {
-    return std::nullopt;
-  }
-  const Elevation found = solid.kind == CoreKind::box         ? over_box(half, p)
-                          : solid.kind == CoreKind::ellipsoid ? over_ellipsoid(half, p)
-                                                              : over_revolved(solid, p);
-  const Vector normal = -(solid.axes * found.normal);
-  // One step towards unit length takes out what skew there is.
-  return Proximity{
-      found.distance, (solid.skew > 8 * epsilon ? 1.5 - 0.5 * squared(normal) : 1) * normal, {}};
+      solid.skew <= 8 * epsilon ||
+      (solid.skew <= max_rigid_skew && solid.skew * pair.extent <= 2e-11 * solid.reach);
+  if (!is_rigid) return std::nullopt;
+  const std::optional<Elevation> found =
+      over_solid(solid, solid.axes.transposed_times(-pair.offset));
+  if (!found) return std::nullopt;
+  return Proximity{found->distance, -(solid.axes * found->normal), {}};
 }
 
 /// The line between nearest points is too short to give a normal when the cores nearly meet.
@@ -117,29 +123,113 @@ std::optional<Proximity> two_segments(const Pair& pair) {
   return between(pair, clamped_ratio(dot(on_b, u), squared(u), -1) * u, on_b);
 }
 
-}  // namespace
-
-std::optional<Proximity> closed_form(const Pair& pair) {
+std::optional<Proximity> formula(const Pair& pair) {
   const Axes& axes = pair.b.axes;
   const Vector& offset = pair.offset;
-  if (pair.a.kind != CoreKind::point) {
-    return pair.b.kind == CoreKind::segment ? two_segments(pair) : std::nullopt;
-  }
+  if (pair.a.kind == CoreKind::segment) return two_segments(pair);
   switch (pair.b.kind) {
     case CoreKind::point:
-      return Proximity{length(offset), pair.extent > 0 ? unit(offset) : Vector{0, 0, 1}, {}};
+      return between(pair, {}, offset);
     case CoreKind::segment:
       return between(pair, {},
                      offset - clamped_ratio(dot(offset, axes.z), squared(axes.z), -1) * axes.z);
     case CoreKind::triangle:
       return between(pair, {},
                      offset + axes * nearest_weights({offset, offset + axes.y, offset + axes.z}));
-    case CoreKind::hull:
-    case CoreKind::custom:
-      return std::nullopt;
     default:
       return point_and_solid(pair);
   }
 }
 
-}  // namespace graze::detail::convex
+bool settle(const OrderedPair& pair, Overlap overlap, ConvexSeparation& answer) {
+  const std::optional<Proximity> cores = formula(pair);
+  if (!cores) return false;
+  if (cores->distance > pair.clear_distance()) {
+    answer = pair.apart(*cores);
+    return true;
+  }
+  answer = overlap == Overlap::depth ? pair.overlapping(*cores) : pair.common_point(*cores);
+  return !pair.is_exact || -cores->distance > pair.sure_depth();
+}
+
+/// Whether two poses have rotations with a skew below `max_rigid_skew`. They are tested side by
+/// side.
+bool are_rigid(const double* first, const double* second) {
+  using Both = double __attribute__((vector_size(16)));
+  const auto at = [&](int i) { return Both{first[i], second[i]}; };
+  const Both x0 = at(0), x1 = at(1), x2 = at(2), y0 = at(4), y1 = at(5), y2 = at(6);
+  const auto square = [](Both value) { return value * value; };
+  const Both error = square(x0 * x0 + x1 * x1 + x2 * x2 - 1) +
+                     square(y0 * y0 + y1 * y1 + y2 * y2 - 1) + square(x0 * y0 + x1 * y1 + x2 * y2) +
+                     square(x1 * y2 - x2 * y1 - at(8)) + square(x2 * y0 - x0 * y2 - at(9)) +
+                     square(x0 * y1 - x1 * y0 - at(10));
+  return error[0] + error[1] <= max_rigid_skew * max_rigid_skew / 16;
+}
+
+/// Each pair of kinds gets a copy of the formulas without the others' branches.
+template <CoreKind kind_a, CoreKind kind_b>
+[[gnu::flatten, gnu::noinline]] bool settle_quickly(const Convex& a, const double* pose_a,
+                                                    const Convex& b, const double* pose_b,
+                                                    Overlap overlap, ConvexSeparation& answer) {
+  const auto origin = [](const double* pose) { return Vector{pose[12], pose[13], pose[14]}; };
+  if (!are_rigid(pose_a, pose_b) || !(sum_norm(origin(pose_a)) < 0x1p100)) return false;
+  // The order of `comes_after`.
+  const bool reversed = kind_a != kind_b ? a.kind != kind_a
+                        : pose_a[12] != pose_b[12]
+                            ? pose_a[12] > pose_b[12]
+                            : as_point(origin(pose_a)) > as_point(origin(pose_b));
+  const auto core = [&](CoreKind kind, bool is_b) {
+    const double* m = &pick(*pose_a, *pose_b, is_b);
+    const Axes rotation{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
+    return Core(kind, pick(a, b, is_b), rotation, origin(m), max_rigid_skew);
+  };
+  const OrderedPair pair([&] { return core(kind_a, reversed); },
+                         [&] { return core(kind_b, !reversed); }, reversed, false);
+  return pair.is_moderate() && settle(pair, overlap, answer);
+}
+
+}  // namespace
+
+bool closed_form(const OrderedPair& pair, Overlap overlap, ConvexSeparation& answer) {
+  const bool has_formula = pair.b.kind <= CoreKind::segment ||
+                           (pair.a.kind == CoreKind::point && pair.b.kind != CoreKind::hull &&
+                            pair.b.kind != CoreKind::custom);
+  return has_formula && settle(pair, overlap, answer);
+}
+
+double least_depth_of(const Core& core, const Vector& point) {
+  if (!core.is_primitive() || core.skew > max_rigid_skew) return -infinity;
+  const std::optional<Elevation> found = over_solid(core, core.axes.transposed_times(point));
+  return found ? -found->distance : -infinity;
+}
+
+}  // namespace convex
+
+bool quick_separation(const Convex& a, const double* pose_a, const Convex& b, const double* pose_b,
+                      Overlap overlap, ConvexSeparation& answer) {
+  using enum CoreKind;
+  using convex::settle_quickly;
+  // Without rounding, the pair might need the exact test.
+  if (a.rounding + b.rounding == 0) return false;
+  const auto use = [&](auto function) { return function(a, pose_a, b, pose_b, overlap, answer); };
+  if (a.kind == segment && b.kind == segment) return use(settle_quickly<segment, segment>);
+  if (a.kind != point && b.kind != point) return false;
+  switch (std::max(a.kind, b.kind)) {
+    case point:
+      return use(settle_quickly<point, point>);
+    case segment:
+      return use(settle_quickly<point, segment>);
+    case box:
+      return use(settle_quickly<point, box>);
+    case cylinder:
+      return use(settle_quickly<point, cylinder>);
+    case cone:
+      return use(settle_quickly<point, cone>);
+    case ellipsoid:
+      return use(settle_quickly<point, ellipsoid>);
+    default:
+      return false;
+  }
+}
+
+}  // namespace graze::detail

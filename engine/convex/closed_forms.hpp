@@ -1,13 +1,14 @@
 #pragma once
 
-#include <optional>
-
-#include "convex/pair.hpp"
+#include "convex/ordered_pair.hpp"
 
 namespace graze::detail::convex {
 
-/// The signed distance, where a formula gives it to full accuracy. The kind of `a` is not after
-/// that of `b`.
-std::optional<Proximity> closed_form(const Pair& pair);
+/// Fills in `answer` and returns true, where a formula gives it to full accuracy and leaves no
+/// doubt whether the shapes meet.
+bool closed_form(const OrderedPair& pair, Overlap overlap, ConvexSeparation& answer);
+
+/// A lower bound on how deep a point is inside a core. It is negative outside.
+double least_depth_of(const Core& core, const Vector& point);
 
 }  // namespace graze::detail::convex

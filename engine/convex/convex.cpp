@@ -32,6 +32,11 @@ LocalBounds core_bounds(const Convex& shape) {
 }
 
 }  // namespace
+
+Point centre_of(const Convex& shape, const Placement& placement) {
+  return as_point(Core(shape, placement).centre);
+}
+
 }  // namespace convex
 
 Point Convex::support(const Point& direction) const {

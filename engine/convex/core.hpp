@@ -62,6 +62,19 @@ struct Core {
     eccentricity = sum_norm(local_centre);
   }
 
+  /// For one of the public primitives, whose centre is its origin.
+  [[gnu::always_inline]] Core(CoreKind known_kind, const Convex& convex, const Axes& rotation,
+                              const Vector& origin, double skew_bound)
+      : kind(known_kind), shape(&convex), axes(rotation), centre(origin), skew(skew_bound) {
+    if (kind == CoreKind::segment) {
+      axes.z = convex.corners[1][2] * rotation.z;
+      reach = sum_norm(axes.z);
+    } else if (kind != CoreKind::point) {
+      half = to_vector(convex.half_size);
+      reach = half.x + half.y + half.z;
+    }
+  }
+
   /// A farthest point along `direction`, whose length is moderate.
   [[gnu::always_inline]] Vector support(const Vector& direction) const {
     const Vector d = axes.transposed_times(direction);
@@ -89,11 +102,14 @@ struct Core {
     return axes * (shape->custom->support(d) - shape->custom->centre);
   }
 
+  /// Whether `half` gives its size.
+  bool is_primitive() const {
+    return kind >= CoreKind::box && kind != CoreKind::hull && kind != CoreKind::custom;
+  }
+
   /// Changes the unit of everything but `centre`.
   void rescale(double scale) {
-    const bool is_primitive =
-        kind >= CoreKind::box && kind != CoreKind::hull && kind != CoreKind::custom;
-    if (is_primitive) {
+    if (is_primitive()) {
       half = scale * half;
     } else {
       axes = {scale * axes.x, scale * axes.y, scale * axes.z};
@@ -140,5 +156,7 @@ struct Core {
     return first;
   }
 };
+
+Point centre_of(const Convex& shape, const Placement& placement);
 
 }  // namespace graze::detail::convex

@@ -1,6 +1,8 @@
 #include "convex/depth.hpp"
 
+#include "convex/closed_forms.hpp"
 #include "convex/descent.hpp"
+#include "convex/newton.hpp"
 #include "convex/polytope.hpp"
 
 namespace graze::detail::convex {
@@ -8,7 +10,7 @@ namespace {
 
 // On curved cores EPA only has to single out the best local optimum, to this fraction of the
 // smaller one's reach. A descent does the rest.
-constexpr double curved_accuracy = 2e-7;
+constexpr double curved_accuracy = 1e-7;
 // Descents that start or end within this cosine of each other are taken to find the same optimum.
 constexpr double same_basin = 0.97;
 
@@ -89,21 +91,30 @@ std::size_t step_limit(const Pair& pair) {
   return pair.is_curved() ? steps(pair.a) + steps(pair.b) : std::numeric_limits<std::size_t>::max();
 }
 
-}  // namespace
+/// A point's depths within the two cores add up to a lower bound on theirs. Unless both witnesses
+/// are on edges, one between them usually shows that a local optimum is the best.
+bool is_proved_least(const Pair& pair, const Proximity& optimum, double accuracy) {
+  const double needed = -optimum.distance - accuracy;
+  const Vector on_b = optimum.point + optimum.distance * optimum.normal;
+  if (least_depth_of(pair.a, on_b) >= needed ||
+      least_depth_of(pair.b, optimum.point - pair.offset) >= needed)
+    return true;
+  const Vector middle = 0.5 * (optimum.point + on_b);
+  const double in_a = least_depth_of(pair.a, middle);
+  return in_a > needed / 4 && in_a + least_depth_of(pair.b, middle - pair.offset) >= needed;
+}
 
-Proximity penetration(const Pair& pair, const Simplex& simplex) {
-  if (pair.a.kind == CoreKind::box && pair.b.kind == CoreKind::box) return box_penetration(pair);
-  std::array<Vertex, 4> tetrahedron;
-  if (const auto touching = inflate(pair, simplex, tetrahedron)) return *touching;
-
+/// The expanding polytope algorithm. `optimum` is a local one, if any is known.
+Proximity expand(const Pair& pair, const std::array<Vertex, 4>& tetrahedron,
+                 const std::optional<Proximity>& optimum, double accuracy) {
   const double tolerance = pair.tolerance();
-  const double accuracy = curved_accuracy * std::min(pair.a.reach, pair.b.reach) + tolerance;
   Polytope polytope(tetrahedron, pair.extent);
-  double least = infinity;
-  Vector best{};
+  double least = optimum ? -optimum->distance : infinity;
+  Vector best = optimum ? optimum->normal : Vector{};
   for (std::size_t steps_left = step_limit(pair); steps_left > 0; --steps_left) {
     const Vector normal = polytope.nearest_face().normal;
     const double lower = polytope.nearest_face().distance;
+    if (optimum && -optimum->distance - lower <= accuracy) return *optimum;
     const Vertex vertex = pair.support(normal);
     const double overlap = dot(vertex.w, normal);
     if (overlap < least) {
@@ -117,6 +128,21 @@ Proximity penetration(const Pair& pair, const Simplex& simplex) {
     }
   }
   return best_of_descents(pair, polytope, best, accuracy);
+}
+
+}  // namespace
+
+Proximity penetration(const Pair& pair, const Gjk& gjk) {
+  if (pair.a.kind == CoreKind::box && pair.b.kind == CoreKind::box) return box_penetration(pair);
+  const double accuracy = curved_accuracy * std::min(pair.a.reach, pair.b.reach) + pair.tolerance();
+  std::optional<Proximity> optimum;
+  if (newton_applies(pair)) {
+    optimum = newton(pair, gjk.best_normal(), gjk.lower_bound() - pair.tolerance());
+    if (optimum && is_proved_least(pair, *optimum, accuracy)) return *optimum;
+  }
+  std::array<Vertex, 4> tetrahedron;
+  if (const auto touching = inflate(pair, gjk.simplex(), tetrahedron)) return *touching;
+  return expand(pair, tetrahedron, optimum, accuracy);
 }
 
 }  // namespace graze::detail::convex

@@ -68,12 +68,12 @@ Ridge hull_ridge(const Core& hull, const Vector& d) {
   const std::uint32_t top = table.farthest(d);
   Vector run{};
   double gentlest = infinity;
-  for (const std::uint32_t index : table.candidates(d)) {
+  table.for_each_candidate(d, [&](std::uint32_t index) {
     const Vector edge = table.point(index) - table.point(top);
-    if (index == top || -dot(edge, d) >= gentlest) continue;
+    if (index == top || -dot(edge, d) >= gentlest) return;
     gentlest = -dot(edge, d);
     run = edge;
-  }
+  });
   return {hull.axes * table.point(top), hull.axes * run};
 }
 

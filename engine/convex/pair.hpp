@@ -16,21 +16,28 @@ struct Proximity {
   Vector normal, point;
 };
 
-/// Two cores, in a unit of length that keeps their eighth powers in range. Every tolerance is a
-/// fraction of their sizes, so the choice of that unit changes no bit of an answer.
+/// Two cores. Every tolerance is a fraction of their sizes, so a change of unit by a power of two
+/// changes no bit of an answer.
 struct Pair {
-  [[gnu::always_inline]] Pair(const Convex& shape_a, const Placement& placement_a,
-                              const Convex& shape_b, const Placement& placement_b)
-      : a(shape_a, placement_a), b(shape_b, placement_b), offset(b.centre - a.centre) {
-    extent = a.reach + b.reach + sum_norm(offset);
-    if (extent < 0x1p-30 || extent > 0x1p30) [[unlikely]] {
-      const double scale = unit_scale(extent);
-      a.rescale(scale);
-      b.rescale(scale);
-      offset = scale * offset;
-      extent *= scale;
-      unit_length = 1 / scale;
-    }
+  /// Takes functions that make the cores, so that they are made in place.
+  [[gnu::always_inline]] Pair(const auto& make_a, const auto& make_b)
+      : a(make_a()),
+        b(make_b()),
+        offset(b.centre - a.centre),
+        extent(a.reach + b.reach + sum_norm(offset)) {}
+
+  /// Whether eighth powers of its lengths are in range, as the algorithms need.
+  bool is_moderate() const { return extent >= 0x1p-30 && extent <= 0x1p30; }
+
+  void make_moderate() {
+    if (is_moderate()) [[likely]]
+      return;
+    const double scale = unit_scale(extent);
+    a.rescale(scale);
+    b.rescale(scale);
+    offset = scale * offset;
+    extent *= scale;
+    unit_length = 1 / scale;
   }
 
   [[gnu::always_inline]] Vertex support(const Vector& direction) const {

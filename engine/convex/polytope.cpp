@@ -46,11 +46,12 @@ inline bool Polytope::sees(const Face& face, const Vector& point) const {
   return side_of(at(0), at(1), at(2), point) > 0;
 }
 
-inline void Polytope::add_face(std::uint32_t p, std::uint32_t q, std::uint32_t r) {
+[[gnu::always_inline]] inline void Polytope::add_face(std::uint32_t p, std::uint32_t q,
+                                                      std::uint32_t r) {
   const Vector& corner = corners_[p].vertex.w;
   const Vector across = stable_cross(corners_[q].vertex.w - corner, corners_[r].vertex.w - corner);
   const double inverse = 1 / std::sqrt(squared(across) + negligible);
-  faces_.push_back({inverse * across, inverse * dot(across, corner), {p, q, r}, {}, true});
+  faces_.emplace_back(inverse * across, inverse * dot(across, corner), p, q, r);
 }
 
 inline void Polytope::join(std::uint32_t edge, std::uint32_t twin) {
@@ -59,8 +60,14 @@ inline void Polytope::join(std::uint32_t edge, std::uint32_t twin) {
 }
 
 inline void Polytope::enqueue(std::uint32_t face) {
-  queue_.push_back({faces_[face].distance, face});
-  std::push_heap(queue_.begin(), queue_.end(), is_farther);
+  // As `std::push_heap`, but without storing the entry only to load it again.
+  const double distance = faces_[face].distance;
+  std::size_t hole = queue_.size();
+  queue_.emplace_back();
+  for (; hole > 0 && queue_[(hole - 1) / 2].distance > distance; hole = (hole - 1) / 2) {
+    queue_[hole] = queue_[(hole - 1) / 2];
+  }
+  queue_[hole] = {distance, face};
 }
 
 bool Polytope::expand(const Vertex& vertex, double ceiling) {

@@ -13,12 +13,15 @@ namespace graze::detail::convex {
 class Polytope {
  public:
   struct Face {
+    Face(const Vector& outward, double height, std::uint32_t p, std::uint32_t q, std::uint32_t r)
+        : normal(outward), distance(height), corners{p, q, r} {}
+
     Vector normal;  // Unit, outward.
     double distance;
     std::array<std::uint32_t, 3> corners;
     /// Across the edge from each corner to the next: four times the face there, plus its edge.
-    std::array<std::uint32_t, 3> twins;
-    bool is_live;
+    std::array<std::uint32_t, 3> twins{};
+    bool is_live = true;
   };
 
   /// The tetrahedron is thicker than rounding, and no vertex will be farther out than `4 * extent`.

@@ -9,7 +9,7 @@ namespace {
 // A face of the map reaches a little past the cube's, so that no direction rounds off its edge.
 constexpr double face_reach = 1 + 0x1p-20;
 constexpr unsigned max_resolution = 128;
-constexpr std::size_t cells_per_point = 6;
+constexpr std::size_t cells_per_point = 3;
 // The lists of a prism of many sides hardly shrink with their cells, so their total is bounded.
 constexpr std::size_t entries_per_point = 64;
 constexpr std::size_t max_entries = std::size_t{1} << 28;
@@ -112,14 +112,15 @@ SupportTable::SupportTable(std::vector<Vector> points) : points_(std::move(point
   resolution_ = map.resolution;
   cells_per_unit_ = 0.5 * resolution_ / face_reach;
 
-  starts_.push_back(0);
+  tail_starts_.push_back(0);
   for (std::size_t cell = 0; cell < map.cell_count(); ++cell) {
     const std::span<const std::uint32_t> list = map.list(cell);
-    indices_.insert(indices_.end(), list.begin(), list.end());
-    indices_.resize((indices_.size() + group - 1) / group * group, list.front());
-    starts_.push_back(static_cast<std::uint32_t>(indices_.size()));
+    const auto at = [&](std::size_t i) { return list[std::min(i, list.size() - 1)]; };
+    for (std::size_t i = 0; i < list.size(); i += 4) {
+      (i == 0 ? heads_ : tails_).push_back({at(i), at(i + 1), at(i + 2), at(i + 3)});
+    }
+    tail_starts_.push_back(static_cast<std::uint32_t>(tails_.size()));
   }
-  indices_.shrink_to_fit();
 }
 
 }  // namespace graze::detail::convex

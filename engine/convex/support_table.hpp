@@ -20,8 +20,31 @@ class SupportTable {
   std::size_t size() const { return points_.size(); }
   const Vector& point(std::uint32_t index) const { return points_[index]; }
 
-  /// Whole groups of indices, filled up with repeats.
-  std::span<const std::uint32_t> candidates(const Vector& direction) const {
+  std::uint32_t farthest(const Vector& direction) const {
+    const unsigned cell = cell_of(direction);
+    Ranked best = best_of(heads_[cell], direction);
+    for (const Group& group : tail(cell)) best = higher(best, best_of(group, direction));
+    return best.index;
+  }
+
+  /// Visits each point that is farthest along some direction near this one, perhaps twice.
+  template <typename Visit>
+  void for_each_candidate(const Vector& direction, Visit visit) const {
+    const unsigned cell = cell_of(direction);
+    std::ranges::for_each(heads_[cell], visit);
+    for (const Group& group : tail(cell)) std::ranges::for_each(group, visit);
+  }
+
+ private:
+  /// A cell's list is cut into groups, and the last is filled up with repeats.
+  using Group = std::array<std::uint32_t, 4>;
+
+  struct Ranked {
+    double height;
+    std::uint32_t index;
+  };
+
+  unsigned cell_of(const Vector& direction) const {
     const Vector d = times(direction, aspect_);
     const Vector size = magnitudes(d);
     const std::array<double, 5> cycle{d.x, d.y, d.z, d.x, d.y};
@@ -32,26 +55,12 @@ class SupportTable {
     const auto column = static_cast<int>(cycle[axis + 1] * scale + middle);
     const auto row = static_cast<int>(cycle[axis + 2] * scale + middle);
     const unsigned face = 2 * axis + unsigned{cycle[axis] < 0};
-    const unsigned cell = (face * resolution_ + row) * resolution_ + column;
-    return {indices_.data() + starts_[cell], indices_.data() + starts_[cell + 1]};
+    return (face * resolution_ + row) * resolution_ + column;
   }
 
-  std::uint32_t farthest(const Vector& direction) const {
-    const std::span<const std::uint32_t> list = candidates(direction);
-    Ranked best = best_of_group(list.data(), direction);
-    for (std::size_t i = group; i < list.size(); i += group) {
-      best = higher(best, best_of_group(&list[i], direction));
-    }
-    return best.index;
+  std::span<const Group> tail(unsigned cell) const {
+    return {tails_.data() + tail_starts_[cell], tails_.data() + tail_starts_[cell + 1]};
   }
-
- private:
-  static constexpr std::size_t group = 4;
-
-  struct Ranked {
-    double height;
-    std::uint32_t index;
-  };
 
   // By masks, since a branch here is a coin toss.
   static Ranked higher(const Ranked& a, const Ranked& b) {
@@ -59,7 +68,7 @@ class SupportTable {
     return {std::max(a.height, b.height), a.index ^ ((a.index ^ b.index) & mask)};
   }
 
-  Ranked best_of_group(const std::uint32_t* indices, const Vector& direction) const {
+  Ranked best_of(const Group& indices, const Vector& direction) const {
     const auto rank = [&](int i) {
       return Ranked{dot(points_[indices[i]], direction), indices[i]};
     };
@@ -67,7 +76,8 @@ class SupportTable {
   }
 
   std::vector<Vector> points_;
-  std::vector<std::uint32_t> starts_, indices_;
+  std::vector<Group> heads_, tails_;  // Each cell's first group, and its others.
+  std::vector<std::uint32_t> tail_starts_;
   Vector aspect_{};  // Stretches directions so that a long or flat set fills the cells evenly.
   unsigned resolution_ = 1;
   double cells_per_unit_ = 0;

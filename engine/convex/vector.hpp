@@ -15,6 +15,19 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double negligible = 0x1p-900;
 
 struct Vector {
+  Vector() = default;
+  constexpr Vector(double along_x, double along_y, double along_z)
+      : x(along_x), y(along_y), z(along_z) {}
+
+  // A default copy moves 16 bytes at once, which stalls on coordinates that were just stored.
+  constexpr Vector(const Vector& other) : Vector(other.x, other.y, other.z) {}
+  constexpr Vector& operator=(const Vector& other) {
+    x = other.x;
+    y = other.y;
+    z = other.z;
+    return *this;
+  }
+
   double x, y, z;
 };
 
