@@ -148,9 +148,9 @@ describe('pages', () => {
   });
 
   check('file names stay text', async () => {
-    fs.mkdirSync('<!--<script><');
+    fs.mkdirSync('<');
     const name =
-      write_mesh('<!--<script></script><img src=x>"\'&amp;{{script}}{{data}}.obj', box());
+      write_mesh('</script><img src=x><!--<script>"\'&amp;{{script}}{{data}}.obj', box());
     for (const command of ['collide', 'compare']) {
       const odd = String.raw`$'齿\xff\n.obj'`;
       fs.writeFileSync('name.txt', name);
