@@ -22,5 +22,8 @@ set(sources
 target_sources(graze PRIVATE ${sources})
 
 # Packing two of a vector's three coordinates costs more in shuffles and stalled loads than it saves.
-set_source_files_properties(${sources} TARGET_DIRECTORY graze PROPERTIES
-  COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# Files with options of their own would be left out of a unity build.
+if(NOT CMAKE_UNITY_BUILD)
+  set_source_files_properties(${sources} TARGET_DIRECTORY graze PROPERTIES
+    COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()

@@ -27,12 +27,13 @@ Elevation over_box(const Vector& half, const Vector& p) {
   return {most, with_signs(to_vector(identity_placement.rotation[axis]), p)};
 }
 
-/// In the half-plane through the axis: x is the radius, and y is 0.
+// A profile is the half-plane through the axis: x is the radius, and y is 0.
+
 Elevation over_cone_profile(const Vector& half, const Vector& p) {
   const Vector from_rim{p.x - half.x, 0, p.z + half.z}, from_apex{p.x, 0, p.z - half.z};
   const Vector slant = unit({-half.x, 0, 2 * half.z});
   const Elevation side{slant.z * from_rim.x - slant.x * from_rim.z, {slant.z, 0, -slant.x}};
-  const Elevation base{-from_rim.z, {0, 0, -1}};
+  Elevation base{-from_rim.z, {0, 0, -1}};
   const auto over_corner = [&](const Vector& away) {
     return squared(away) > negligible ? Elevation{length(away), unit(away)} : side;
   };
@@ -42,13 +43,23 @@ Elevation over_cone_profile(const Vector& half, const Vector& p) {
   return side.distance < 0 && base.distance > side.distance ? base : side;
 }
 
+Elevation over_cylinder_profile(const Vector& half, const Vector& p) {
+  const double beside = p.x - half.x, above = std::abs(p.z) - half.z;
+  const double corner = beside * beside + above * above;
+  if (std::min(beside, above) > 0 && corner > negligible) {
+    const double distance = std::sqrt(corner);
+    return {distance, {beside / distance, 0, std::copysign(above, p.z) / distance}};
+  }
+  return beside > above ? Elevation{beside, {1, 0, 0}}
+                        : Elevation{above, {0, 0, std::copysign(1.0, p.z)}};
+}
+
 Elevation over_revolved(const Core& core, const Vector& p) {
   const double radius = std::sqrt(p.x * p.x + p.y * p.y);
   const Vector in_profile{radius, 0, p.z};
-  const auto [distance, normal] =
-      core.kind == CoreKind::cone
-          ? over_cone_profile(core.half, in_profile)
-          : over_box({core.half.x, 4 * core.reach, core.half.z}, in_profile);
+  const auto [distance, normal] = core.kind == CoreKind::cone
+                                      ? over_cone_profile(core.half, in_profile)
+                                      : over_cylinder_profile(core.half, in_profile);
   if (radius * radius < negligible) return {distance, normal};
   return {distance, {normal.x * (p.x / radius), normal.x * (p.y / radius), normal.z}};
 }
@@ -166,26 +177,33 @@ bool are_rigid(const double* first, const double* second) {
   return error[0] + error[1] <= max_rigid_skew * max_rigid_skew / 16;
 }
 
+Vector origin_of(const double* pose) { return {pose[12], pose[13], pose[14]}; }
+
 /// Each pair of kinds gets a copy of the formulas without the others' branches.
-template <CoreKind kind_a, CoreKind kind_b>
-[[gnu::flatten, gnu::noinline]] bool settle_quickly(const Convex& a, const double* pose_a,
-                                                    const Convex& b, const double* pose_b,
-                                                    Overlap overlap, ConvexSeparation& answer) {
-  const auto origin = [](const double* pose) { return Vector{pose[12], pose[13], pose[14]}; };
-  if (!are_rigid(pose_a, pose_b) || !(sum_norm(origin(pose_a)) < 0x1p100)) return false;
-  // The order of `comes_after`.
-  const bool reversed = kind_a != kind_b ? a.kind != kind_a
-                        : pose_a[12] != pose_b[12]
-                            ? pose_a[12] > pose_b[12]
-                            : as_point(origin(pose_a)) > as_point(origin(pose_b));
-  const auto core = [&](CoreKind kind, bool is_b) {
-    const double* m = &pick(*pose_a, *pose_b, is_b);
+template <CoreKind kind_a, CoreKind kind_b, bool reversed>
+[[gnu::flatten, gnu::noinline]] bool settle_in_order(const Convex& a, const double* pose_a,
+                                                     const Convex& b, const double* pose_b,
+                                                     Overlap overlap, ConvexSeparation& answer) {
+  if (!are_rigid(pose_a, pose_b) || !(sum_norm(origin_of(pose_a)) < 0x1p100)) return false;
+  const auto core = [](CoreKind kind, const Convex& shape, const double* m) {
     const Axes rotation{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
-    return Core(kind, pick(a, b, is_b), rotation, origin(m), max_rigid_skew);
+    return Core(kind, shape, rotation, origin_of(m), max_rigid_skew);
   };
-  const OrderedPair pair([&] { return core(kind_a, reversed); },
-                         [&] { return core(kind_b, !reversed); }, reversed, false);
+  const OrderedPair pair([&] { return core(kind_a, a, pose_a); },
+                         [&] { return core(kind_b, b, pose_b); }, reversed, false);
   return pair.is_moderate() && settle(pair, overlap, answer);
+}
+
+/// Takes the order of `comes_after`.
+template <CoreKind kind_a, CoreKind kind_b>
+bool settle_quickly(const Convex& a, const double* pose_a, const Convex& b, const double* pose_b,
+                    Overlap overlap, ConvexSeparation& answer) {
+  const bool reversed = kind_a != kind_b
+                            ? a.kind != kind_a
+                            : kind_a == CoreKind::segment &&
+                                  as_point(origin_of(pose_a)) > as_point(origin_of(pose_b));
+  return reversed ? settle_in_order<kind_a, kind_b, true>(b, pose_b, a, pose_a, overlap, answer)
+                  : settle_in_order<kind_a, kind_b, false>(a, pose_a, b, pose_b, overlap, answer);
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ Proximity box_penetration(const Pair& pair) {
     }
   }
   const Vector normal = std::copysign(1.0, dot(pair.offset, best)) * unit(best);
-  return {-least, normal, pulled_apart(pair, normal, least).point};
+  // Moved by the depth, the boxes touch at their witnesses.
+  return {-least, normal, Gjk(pair.moved_by(least * normal), normal).proximity().point};
 }
 
 /// A unit vector at right angles to the first `count` vertices.

@@ -101,17 +101,17 @@ Proximity bisect(const Pair& pair, Proximity best) {
   return best;
 }
 
-}  // namespace
-
+/// Moves `b` clear of `a` along a unit normal, on which they overlap by `overlap`, and finds the
+/// nearest points there. The result is for `b` where it was. Its normal is no worse than the one
+/// given, and its point is a true witness only if the two normals are the same.
 Proximity pulled_apart(const Pair& pair, const Vector& normal, double overlap) {
   const Vector shift = (overlap + pair.extent / 64) * normal;
-  Pair moved = pair;
-  moved.offset = pair.offset + shift;
-  moved.extent += sum_norm(shift);
-  Proximity result = Gjk(moved, normal).proximity();
+  Proximity result = Gjk(pair.moved_by(shift), normal).proximity();
   result.distance -= dot(shift, result.normal);
   return result;
 }
+
+}  // namespace
 
 Proximity descend(const Pair& pair, const Vector& start) {
   const double tolerance = pair.tolerance();

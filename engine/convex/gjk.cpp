@@ -47,7 +47,7 @@ Gjk::Gjk(const Pair& pair, const Vector& guess, const Goal& goal) {
       lower_ = gap;
       best_normal_ = normal_;
     }
-    if (step > patient_steps) tolerance *= tolerance_growth;
+    if (step > patient_steps) tolerance = tolerance_growth * std::max(tolerance, epsilon * upper_);
     if (!(upper_ - gap > tolerance)) return;
     simplex_.add(vertex);
   }

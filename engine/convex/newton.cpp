@@ -175,7 +175,7 @@ class NewtonSearch {
     for (int step = 0; step < max_newton_steps; ++step) {
       const Vector local_a = pair_.a.axes.transposed_times(normal);
       const Vector local_b = pair_.b.axes.transposed_times(-normal);
-      if (const auto flat = try_faces(normal, local_a, local_b)) return flat;
+      if (auto flat = try_faces(normal, local_a, local_b)) return flat;
 
       const TangentPlane plane{tangents(normal)};
       Symmetric stiffness;
@@ -208,7 +208,7 @@ class NewtonSearch {
   std::optional<Proximity> try_faces(const Vector& normal, const Vector& local_a,
                                      const Vector& local_b) {
     if (const int axis = facing_axis(pair_.a, local_a); is_untried(0, axis)) {
-      const auto found = over_face(pair_.a, axis, normal, pair_.b, pair_.offset);
+      auto found = over_face(pair_.a, axis, normal, pair_.b, pair_.offset);
       if (found && found->distance >= floor_) return found;
     }
     if (const int axis = facing_axis(pair_.b, local_b); is_untried(1, axis)) {

@@ -56,20 +56,24 @@ struct OrderedPair : Pair {
   /// `advance` takes the witness on the core of `a` to the one on its shape.
   [[gnu::always_inline]] ConvexSeparation result(const Proximity& cores, double advance,
                                                  double gap) const {
-    const double to_first = gap * is_reversed;
+    const double to_first = is_reversed ? advance + gap : advance;
+    const double to_second = is_reversed ? advance : advance + gap;
     const Vector on_core =
         a.kind == CoreKind::point ? a.centre : a.centre + unit_length * cores.point;
     // Adding to zero turns a negative zero into a positive one.
-    return {gap, as_point(on_core + (advance + to_first) * cores.normal),
-            as_point(on_core + (advance + (gap - to_first)) * cores.normal),
-            as_point(Vector{} + (1 - 2.0 * is_reversed) * cores.normal)};
+    return {gap, as_point(on_core + to_first * cores.normal),
+            as_point(on_core + to_second * cores.normal),
+            as_point(is_reversed ? Vector{} - cores.normal : Vector{} + cores.normal)};
   }
 };
 
-/// Gives an order that does not depend on the caller's, so that swapping two shapes changes no bit.
+/// Gives an order that does not depend on the caller's, so that swapping two shapes changes no
+/// distance.
 [[gnu::always_inline]] inline bool comes_after(const Convex& a, const Placement& placement_a,
                                                const Convex& b, const Placement& placement_b) {
   if (a.kind != b.kind) return a.kind > b.kind;
+  // The formula for two points is symmetric already.
+  if (a.kind == CoreKind::point) return false;
   const double x_a = placement_a.translation[0], x_b = placement_b.translation[0];
   if (x_a != x_b) [[likely]]
     return x_a > x_b;

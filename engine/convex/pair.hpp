@@ -45,8 +45,15 @@ struct Pair {
     return {(on_a - offset) - b.support(-direction), on_a};
   }
 
+  Pair moved_by(const Vector& shift_of_b) const {
+    Pair moved = *this;
+    moved.offset = offset + shift_of_b;
+    moved.extent += sum_norm(shift_of_b);
+    return moved;
+  }
+
   /// How far `b` must move along a unit normal to clear `a`.
-  double overlap_along(const Vector& normal) const;
+  double overlap_along(const Vector& normal) const { return dot(support(normal).w, normal); }
 
   bool is_curved() const { return std::max(a.kind, b.kind) > CoreKind::hull; }
   /// Lengths below this are rounding.
@@ -59,9 +66,5 @@ struct Pair {
   double extent;
   double unit_length = 1;
 };
-
-inline double Pair::overlap_along(const Vector& normal) const {
-  return dot(support(normal).w, normal);
-}
 
 }  // namespace graze::detail::convex

@@ -25,7 +25,17 @@ Polytope::Polytope(const std::array<Vertex, 4>& tetrahedron, double extent) : ex
   pending_.reserve(usual_vertices);
   for (const Vertex& vertex : tetrahedron) corners_.push_back({snapped(vertex), 0});
   const auto at = [&](int i) { return corners_[i].vertex.w; };
-  if (side_of(at(0), at(1), at(2), at(3)) < 0) std::swap(corners_[0], corners_[1]);
+  int side = 0;
+  // Snapping can flatten a very thin one. Its volume is cubic in these nudges, so three are enough.
+  while ((side = side_of(at(0), at(1), at(2), at(3))) == 0) {
+    const double nudge =
+        8 * epsilon * std::max({extent_, max_norm(at(1)), max_norm(at(2)), max_norm(at(3))}) +
+        negligible;
+    corners_[1].vertex.w.x += nudge;
+    corners_[2].vertex.w.y += nudge;
+    corners_[3].vertex.w.z += nudge;
+  }
+  if (side < 0) std::swap(corners_[0], corners_[1]);
   for (const auto& [p, q, r] : tetrahedron_faces) add_face(p, q, r);
   for (std::uint32_t face = 1; face < 4; ++face) {
     join(4 * face, 3 - face);

@@ -24,7 +24,7 @@ class Polytope {
     bool is_live = true;
   };
 
-  /// The tetrahedron is thicker than rounding, and no vertex will be farther out than `4 * extent`.
+  /// No vertex will be farther out than `2 * extent`.
   Polytope(const std::array<Vertex, 4>& tetrahedron, double extent);
 
   /// The face whose plane is nearest the origin. It lasts until the next `expand`.

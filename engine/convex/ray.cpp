@@ -49,7 +49,9 @@ std::optional<ConvexRayHit> cast_ray(const Convex& shape, const Placement& place
   double travel = 0;
   Vector normal = -ray.along;
   for (int step = 0; step < max_ray_steps; ++step) {
-    const Convex point(as_point(start + travel * ray.along));
+    Convex point(as_point(start + travel * ray.along));
+    // Any rounding at all spares a hit on a polytope the exact test.
+    point.rounding = std::numeric_limits<double>::min();
     const ConvexSeparation gap = signed_distance(shape, centred, point, identity_placement, &warm);
     const Vector outward = to_vector(gap.normal);
     const double approach = -dot(outward, ray.along);

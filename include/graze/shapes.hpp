@@ -108,7 +108,7 @@ class ConvexHull {
   std::vector<Vec3> vertices() const;
 
   /// The surface, as indices into `vertices()`, anticlockwise from outside. A flat hull has both
-  /// its sides, and a segment or a point has no triangle.
+  /// its sides, and a segment or a point has no triangle. Some may have no area.
   const std::vector<std::array<std::uint32_t, 3>>& triangles() const;
 
  private:

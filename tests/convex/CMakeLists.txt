@@ -1,4 +1,5 @@
 graze_add_tests(convex
+  accuracy_test.cpp
   exact_test.cpp
   queries_test.cpp
   ray_test.cpp

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "convex/solids.hpp"
 #include "support/allocations.hpp"
@@ -30,6 +31,19 @@ TEST(ConvexQueries, GiveKnownDepthsForSharedCentresAndAxes) {
   EXPECT_NEAR(signed_gap(Convex(Sphere(1)), Convex(Ellipsoid(3, 2, 5)), centred), -3, 1e-14);
   EXPECT_NEAR(signed_gap(cone, ball, centred), -2.2, 1e-10);
   EXPECT_NEAR(signed_gap(Convex(Capsule(1, 4)), Convex(Capsule(2, 4)), centred), -3, 1e-14);
+}
+
+TEST(ConvexQueries, PutTheWitnessesOfCrossedBladesOnThem) {
+  Random random(14);
+  for (int trial = 0; trial < 2000; ++trial) {
+    Solid a(SolidKind::box, {1e-8, 1, 1e-14}, random), b = a;
+    a.pose = random.pose(1);
+    b.pose = a.pose * Eigen::AngleAxisd(std::numbers::pi / 2, Vec3::UnitY()) *
+             Eigen::AngleAxisd(1e-9, random.direction());
+    const ConvexSeparation found = signed_distance(a.view, a.placement(), b.view, b.placement());
+    ASSERT_LE(a.distance_to(to_vec3(found.point_a)) + b.distance_to(to_vec3(found.point_b)), 1e-10)
+        << trial;
+  }
 }
 
 TEST(ConvexQueries, CountExactTouchingAsMeeting) {

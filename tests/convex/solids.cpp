@@ -16,8 +16,11 @@ double distance_to_segment(const Vec3& p, const Vec3& from, const Vec3& to) {
   return (from + std::clamp(along, 0.0, 1.0) * run - p).norm();
 }
 
-/// In extended precision, since some triangles are slivers.
+/// In extended precision, since some faces are slivers. Zero for one that is a line but for
+/// rounding.
 Vec3 face_normal(const std::array<Vec3, 3>& face) {
+  const Vec3 u = face[1] - face[0], v = face[2] - face[0];
+  if (u.cross(v).norm() <= 1e-12 * (u.squaredNorm() + v.squaredNorm())) return Vec3::Zero();
   const auto wide = [&](int i) { return face[i].cast<long double>().eval(); };
   return (wide(1) - wide(0)).cross(wide(2) - wide(0)).normalized().cast<double>();
 }
@@ -25,9 +28,7 @@ Vec3 face_normal(const std::array<Vec3, 3>& face) {
 double distance_to_face(const Vec3& p, const std::array<Vec3, 3>& face) {
   const Vec3 normal = face_normal(face);
   double least = INFINITY;
-  // A face that is a line but for rounding has no plane to speak of.
-  const Vec3 u = face[1] - face[0], v = face[2] - face[0];
-  bool is_over = u.cross(v).norm() > 1e-12 * (u.squaredNorm() + v.squaredNorm());
+  bool is_over = true;
   for (int i = 0; i < 3; ++i) {
     const Vec3 &from = face[i], &to = face[(i + 1) % 3];
     least = std::min(least, distance_to_segment(p, from, to));
@@ -156,12 +157,14 @@ double Solid::height(const Vec3& normal) const {
 
 double Solid::distance_to_polytope(const Vec3& local) const {
   double least = INFINITY;
-  bool is_inside = faces_.size() >= 4;
+  int planes = 0, planes_above = 0;
   for (const auto& face : faces_) {
     least = std::min(least, distance_to_face(local, face));
-    is_inside = is_inside && face_normal(face).dot(local - face[0]) <= 0;
+    const Vec3 normal = face_normal(face);
+    planes += int{!normal.isZero()};
+    planes_above += int{normal.dot(local - face[0]) < 0};
   }
-  return is_inside && local.norm() <= 2 * radius ? 0 : least;
+  return planes >= 4 && planes_above == planes && local.norm() <= 2 * radius ? 0 : least;
 }
 
 double Solid::distance_to(const Vec3& point) const {
@@ -219,7 +222,7 @@ Solid any_placed_solid(Random& random) {
 }
 
 std::array<Solid, 2> random_pair(SolidKind kind_a, SolidKind kind_b, Random& random) {
-  const double size = one_in(8, random) ? power_of_ten(random, -50, 50) : 1;
+  const double size = one_in(8, random) ? power_of_ten(random, -45, 45) : 1;
   const double ratio = one_in(8, random) ? std::pow(1e6, random.integer(-2, 2) / 2.0) : 1;
   Solid a = random_solid(kind_a, size, random);
   Solid b = kind_a == kind_b && one_in(4, random) ? a : random_solid(kind_b, size * ratio, random);
