@@ -120,8 +120,9 @@ class OverlapWalk {
            n > 0; --n) {
         const Step step = plan(stack.pop());
         node_steps[node_count] = leaf_steps[leaf_count] = step;
-        node_count += step.child.is_leaf() ? 0 : 1;
-        leaf_count += step.child.is_leaf() ? 1 : 0;
+        const auto is_leaf = static_cast<int>(step.child.is_leaf());
+        node_count += is_leaf ^ 1;
+        leaf_count += is_leaf;
       }
       for (int i = 0; i < leaf_count; ++i) {
         const Step& step = leaf_steps[i];

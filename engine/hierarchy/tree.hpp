@@ -51,7 +51,7 @@ class Child {
   static constexpr std::uint32_t leaf_bit = 1U << 31;
   explicit Child(std::uint32_t bits) : bits_(bits) {}
 
-  std::uint32_t bits_ = 0;
+  std::uint32_t bits_;
 };
 
 /// The half size of the boxes in unused lanes, which every test therefore finds apart.

@@ -30,6 +30,14 @@ struct Lanes {
     for (auto& p : part) p = hn::Set(LaneTag(), value);
   }
 
+  // GCC makes the default copy of a large aggregate through memory, in halves that stall the
+  // next load. Copying vector by vector keeps them in registers.
+  HWY_INLINE Lanes(const Lanes& other) { *this = other; }
+  HWY_INLINE Lanes& operator=(const Lanes& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    for (int i = 0; i < part_count; ++i) part[i] = other.part[i];
+    return *this;
+  }
+
   hn::Vec<LaneTag> part[part_count];
 };
 
