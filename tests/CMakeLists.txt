@@ -37,9 +37,11 @@ add_subdirectory(cli)
 add_subdirectory(package)
 add_subdirectory(viewer)
 
+add_subdirectory(geometry)
 add_subdirectory(samples)
 add_subdirectory(boxes)
 add_subdirectory(convex)
+add_subdirectory(query)
 add_subdirectory(broadphase)
 
 

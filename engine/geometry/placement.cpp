@@ -15,6 +15,16 @@ double determinant(const std::array<Point, 3>& rows) {
   return dot(rows[0], cross(rows[1], rows[2]));
 }
 
+inline double skew_of(const std::array<Point, 3>& r) {
+  const auto column_dot = [&r](int i, int j) {
+    return r[0][i] * r[0][j] + r[1][i] * r[1][j] + r[2][i] * r[2][j];
+  };
+  const auto worst = [&](int i, int j) {
+    return std::max(std::abs(column_dot(i, i) - 1), std::abs(column_dot(i, j)));
+  };
+  return std::max(std::max(worst(0, 1), worst(1, 2)), worst(2, 0));
+}
+
 [[noreturn]] void refuse(const Placement& placement, std::string_view name) {
   const auto is_finite = [](const Point& p) {
     return std::isfinite(p[0]) && std::isfinite(p[1]) && std::isfinite(p[2]);
@@ -43,18 +53,20 @@ Placement checked_placement(const Pose& pose, std::string_view name) {
   const double* m = pose.data();
   Placement placement{{{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}},
                       {m[12], m[13], m[14]}};
-  const auto column_dot = [m](int i, int j) {
-    return m[4 * i] * m[4 * j] + m[4 * i + 1] * m[4 * j + 1] + m[4 * i + 2] * m[4 * j + 2];
-  };
-  placement.skew = std::max({std::abs(column_dot(0, 0) - 1), std::abs(column_dot(1, 1) - 1),
-                             std::abs(column_dot(2, 2) - 1), std::abs(column_dot(0, 1)),
-                             std::abs(column_dot(0, 2)), std::abs(column_dot(1, 2))});
+  placement.skew = skew_of(placement.rotation);
   // A NaN anywhere in the rotation reaches the determinant, and fails that comparison.
   const bool valid = placement.skew <= max_skew && determinant(placement.rotation) > 0 &&
                      std::abs(m[12]) <= max_coordinate && std::abs(m[13]) <= max_coordinate &&
                      std::abs(m[14]) <= max_coordinate;
   if (!valid) refuse(placement, name);
   return placement;
+}
+
+Placement composed(const Placement& outer, const Placement& inner) {
+  Placement product{{}, outer.to_world(inner.translation)};
+  for (int i = 0; i < 3; ++i) product.rotation[i] = inner.unrotated(outer.rotation[i]);
+  product.skew = skew_of(product.rotation);
+  return product;
 }
 
 }  // namespace graze::detail

@@ -15,4 +15,7 @@ inline Vec3 to_vec3(const Point& p) { return {p[0], p[1], p[2]}; }
 /// Throws `Error`, with `name` in its message, unless the pose is finite and a rotation.
 Placement checked_placement(const Pose& pose, std::string_view name);
 
+/// The product of two placements, `inner` first.
+Placement composed(const Placement& outer, const Placement& inner);
+
 }  // namespace graze::detail

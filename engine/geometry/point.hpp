@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 namespace graze::detail {
 
@@ -21,6 +22,7 @@ inline Point operator*(double factor, const Point& p) {
 inline double dot(const Point& a, const Point& b) {
   return (a[0] * b[0] + a[1] * b[1]) + a[2] * b[2];
 }
+inline double norm1(const Point& p) { return std::abs(p[0]) + std::abs(p[1]) + std::abs(p[2]); }
 inline Point cross(const Point& a, const Point& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
@@ -35,6 +37,14 @@ struct Placement {
   Point to_world(const Point& local) const {
     return Point{dot(rotation[0], local), dot(rotation[1], local), dot(rotation[2], local)} +
            translation;
+  }
+
+  /// The inverse of `to_world`, to within the skew.
+  Point to_local(const Point& world) const { return unrotated(world - translation); }
+
+  /// The transpose of the rotation, times `v`.
+  Point unrotated(const Point& v) const {
+    return v[0] * rotation[0] + v[1] * rotation[1] + v[2] * rotation[2];
   }
 
   Triangle to_world(const Triangle& local) const {

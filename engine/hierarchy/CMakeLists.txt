@@ -2,6 +2,7 @@
 set(vector_sources
   binary_walk.cpp
   fit.cpp
+  nearest_walk.cpp
   overlap_walk.cpp
   split.cpp
   vector_target.cpp)
@@ -13,6 +14,7 @@ target_sources(graze PRIVATE
   collapse.cpp
   hierarchy.cpp
   model_frame.cpp
+  nearest_search.cpp
   relative_frames.cpp)
 
 # Lane types stay in registers only once their small loops are unrolled.

@@ -1,8 +1,7 @@
 #include "hierarchy/collapse.hpp"
 
-#include <cmath>
+#include <algorithm>
 #include <limits>
-#include "hierarchy/tune.hpp"
 
 namespace graze::detail {
 namespace {
@@ -46,9 +45,8 @@ class Planner {
       covers.first_child_lanes[lanes - 1] = static_cast<std::uint8_t>(best_share);
     }
     // In a single lane the group is a node of its own, visited about as often as it is large.
-    const float visits =
-        std::pow(groups_[group].moments.squared_radius() + 0x1p-100F, tune(3, 0.75F));
-    covers.cost[0] = visits + covers.cost[lane_count - 1];
+    covers.cost[0] =
+        groups_[group].moments.squared_radius() + 0x1p-100F + covers.cost[lane_count - 1];
   }
 
   void add_boxes(std::uint32_t group, int lanes, NodePlan& node) const {

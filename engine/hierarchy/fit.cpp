@@ -1,12 +1,11 @@
-// An oriented box starts on the principal axes of its triangles, as in RAPID, and is then turned
-// about its own axes while that makes it smaller. Nothing here fuses a product with a sum.
+// An oriented box starts on the principal axes of its triangles, as in RAPID. It then takes the
+// frame of a large triangle, and turns about its own axes, where either makes it smaller.
 
 #include "hierarchy/fit.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 
 #include "hierarchy/highway_setup.hpp"
 
@@ -14,8 +13,7 @@
 #define HWY_TARGET_INCLUDE "hierarchy/fit.cpp"
 #include <hwy/foreach_target.h>
 
-#include "hierarchy/lanes/vector3.hpp"
-#include "hierarchy/tune.hpp"
+#include "hierarchy/float_frame.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
@@ -26,7 +24,7 @@ using Axes = std::array<Float3, 3>;
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 HWY_INLINE Lanes project(const Float3& axis, const VectorLanes& point) {
-  return axis[0] * point[0] + axis[1] * point[1] + axis[2] * point[2];
+  return dot(broadcast(axis), point);
 }
 
 /// The least and greatest values seen in each lane.
@@ -79,28 +77,19 @@ void find_principal_axes(std::span<const FitJob> jobs, float (&result)[3][3][lan
   store(axes, result);
 }
 
-/// Eight angles to try at once. The first is 0, which therefore wins a tie.
-struct Angles {
-  explicit Angles(double step_degrees) {
-    constexpr int steps[lane_count] = {0, 1, -1, 2, -2, 3, -3, 4};
-    for (int lane = 0; lane < lane_count; ++lane) {
-      // The tangent of half the angle, by its series: a library's sine differs between machines.
-      const double half = steps[lane] * step_degrees * std::numbers::pi / 360;
-      const double tangent = half + half * half * half * (1.0 / 3 + half * half * 2 / 15);
-      cosine.values[lane] = static_cast<float>((1 - tangent * tangent) / (1 + tangent * tangent));
-      sine.values[lane] = static_cast<float>(2 * tangent / (1 + tangent * tangent));
-    }
-  }
-
-  LaneValues cosine, sine;
-};
+// Eight turns to try at once, in steps of 11.25 degrees. The first is none, which so wins a tie.
+alignas(32) constexpr float cosines[lane_count] = {
+    1, 0.98078528F, 0.98078528F, 0.92387953F, 0.92387953F, 0.83146961F, 0.83146961F, 0.70710678F};
+alignas(32) constexpr float sines[lane_count] = {
+    0,           0.19509032F,  -0.19509032F, 0.38268343F, -0.38268343F,
+    0.55557023F, -0.55557023F, 0.70710678F};
 
 /// A sample of a job's corners in the frame of a box, which turns to fit them.
 class TurningBox {
  public:
   TurningBox(std::span<const Packet> packets, const Axes& axes) : axes_(axes) {
     const std::size_t corners = 3 * packets.size();
-    size_ = std::min<std::size_t>(corners, tune(4, 48));
+    size_ = std::min(corners, most_points / lane_count);
     Extent extents[3];
     for (std::size_t i = 0; i < size_; ++i) {
       const std::size_t corner = size_ == corners ? i : i * corners / size_;
@@ -120,8 +109,46 @@ class TurningBox {
     return static_cast<int>(std::ranges::min_element(sides_) - sides_.begin());
   }
 
+  /// Takes the frame of one of the triangles, its normal and longest edge, if that leaves less
+  /// surface. The faces of a CAD part give a far better box than their principal axes do.
+  void try_frames_of(const TriangleLanes& triangles) {
+    const TriangleLanes corners = along_axes(axes_, triangles);
+    VectorLanes edge = corners[0] - corners[2];
+    for (int i = 0; i < 2; ++i) {
+      const VectorLanes other = corners[i + 1] - corners[i];
+      edge = select(dot(other, other) > dot(edge, edge), other, edge);
+    }
+    const Lanes per_length = 1.0F / sqrt(dot(edge, edge));
+    const VectorLanes normal =
+        cross(per_length * (corners[1] - corners[0]), per_length * (corners[2] - corners[0]));
+    const VectorLanes x = per_length * edge;
+    const VectorLanes z = (1.0F / sqrt(dot(normal, normal))) * normal;
+    const Matrix3<Lanes> frames{{x, cross(z, x), z}};
+
+    Extent extents[3];
+    for (std::size_t i = 0; i < size_ * lane_count; ++i) {
+      const VectorLanes point =
+          apply(frames, VectorLanes{{points_[0][i], points_[1][i], points_[2][i]}});
+      for (int axis = 0; axis < 3; ++axis) extents[axis].include(point[axis]);
+    }
+    VectorLanes sides;
+    for (int axis = 0; axis < 3; ++axis) sides[axis] = extents[axis].high - extents[axis].low;
+    // A collapsed triangle has no frame, and fails this comparison with a NaN or an infinity.
+    const LaneMask has_frame = abs(dot(frames[1], frames[1]) - 1.0F) < 0x1p-10F;
+    const Lanes costs = select(has_frame, cost(sides), infinity);
+    const int best = least_lane(costs);
+    if (LaneValues(costs)[best] >= LaneValues(cost(broadcast(sides_)))[0]) return;
+
+    Axes turned;
+    for (int i = 0; i < 3; ++i) {
+      sides_[i] = LaneValues(sides[i])[best];
+      for (int j = 0; j < 3; ++j) turned[i][j] = LaneValues(frames[i][j])[best];
+    }
+    turn_by(turned);
+  }
+
   /// Takes the angle about `axis` that leaves the least surface.
-  void turn_about(int axis, const Angles& angles) {
+  void turn_about(int axis) {
     const int p = next(axis);
     const int q = next(p);
     Extent along_p;
@@ -129,34 +156,43 @@ class TurningBox {
     for (std::size_t i = 0; i < size_ * lane_count; ++i) {
       Lanes x = points_[p][i];
       Lanes y = points_[q][i];
-      turn(x, y, load(angles.cosine.values), load(angles.sine.values));
+      turn(x, y, load(cosines), load(sines));
       along_p.include(x);
       along_q.include(y);
     }
-    const Lanes side_p = along_p.high - along_p.low;
-    const Lanes side_q = along_q.high - along_q.low;
-    const int best = least_lane(side_p * side_q + tune(8, 1) * sides_[axis] * (side_p + side_q));
-    sides_[p] = LaneValues(side_p)[best];
-    sides_[q] = LaneValues(side_q)[best];
+    const VectorLanes sides{{sides_[axis], along_p.high - along_p.low, along_q.high - along_q.low}};
+    const int best = least_lane(cost(sides));
+    sides_[p] = LaneValues(sides[1])[best];
+    sides_[q] = LaneValues(sides[2])[best];
 
-    const float cosine = angles.cosine[best];
-    const float sine = angles.sine[best];
-    for (std::size_t i = 0; i < size_ * lane_count; i += lane_count) {
-      Lanes x = load(points_[p] + i);
-      Lanes y = load(points_[q] + i);
-      turn(x, y, cosine, sine);
-      store(x, points_[p] + i);
-      store(y, points_[q] + i);
-    }
-    const Axes before = axes_;
-    for (int i = 0; i < 3; ++i) {
-      axes_[p][i] = cosine * before[p][i] + sine * before[q][i];
-      axes_[q][i] = cosine * before[q][i] - sine * before[p][i];
-    }
+    Axes turned{};
+    turned[axis][axis] = 1;
+    turned[p][p] = turned[q][q] = cosines[best];
+    turned[p][q] = sines[best];
+    turned[q][p] = -sines[best];
+    turn_by(turned);
   }
 
  private:
-  static constexpr std::size_t most_points = 256 * lane_count;
+  static HWY_INLINE Lanes cost(const VectorLanes& sides) {
+    return sides[0] * sides[1] + sides[2] * (sides[0] + sides[1]);
+  }
+
+  /// Takes new axes, given along the present ones.
+  HWY_INLINE void turn_by(const Axes& turned) {
+    for (std::size_t i = 0; i < size_ * lane_count; i += lane_count) {
+      const VectorLanes point{{load(points_[0] + i), load(points_[1] + i), load(points_[2] + i)}};
+      for (int axis = 0; axis < 3; ++axis) store(project(turned[axis], point), points_[axis] + i);
+    }
+    const Axes before = axes_;
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j)
+        axes_[i][j] =
+            turned[i][0] * before[0][j] + turned[i][1] * before[1][j] + turned[i][2] * before[2][j];
+    }
+  }
+
+  static constexpr std::size_t most_points = 48 * lane_count;
 
   Axes axes_;
   Float3 sides_;
@@ -164,17 +200,27 @@ class TurningBox {
   alignas(32) float points_[3][most_points];
 };
 
+/// In each lane, the largest triangle of a sample of the packets.
+HWY_INLINE TriangleLanes large_triangles(std::span<const Packet> packets) {
+  TriangleLanes largest = load(packets[0].corners);
+  Lanes largest_area = 0.0F;
+  for (std::size_t i = 0; i < packets.size(); i += 1 + packets.size() / 64) {
+    const TriangleLanes corners = load(packets[i].corners);
+    const VectorLanes normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    const Lanes area = dot(normal, normal);
+    for (int k = 0; k < 3; ++k) largest[k] = select(area > largest_area, corners[k], largest[k]);
+    largest_area = max(area, largest_area);
+  }
+  return largest;
+}
+
 Axes tightened(std::span<const Packet> packets, const Axes& axes) {
-  static const Angles coarse(11.25);
-  static const Angles fine(3);
-  const int rounds = static_cast<int>(packets.size() == 1    ? tune(5, 1)
-                                      : packets.size() <= 12 ? tune(6, 1)
-                                                             : tune(7, 3));
-  if (rounds == 0) return axes;
   TurningBox box(packets, axes);
+  box.try_frames_of(large_triangles(packets));
+  // Larger boxes are fewer and tested more often, so they earn more effort.
+  const int turns = packets.size() == 1 ? 0 : packets.size() <= 2 * lane_count ? 1 : 3;
   int axis = box.thinnest_axis();
-  for (int round = 0; round < rounds; ++round, axis = next(axis))
-    box.turn_about(axis, round < tune(9, 3) ? coarse : fine);
+  for (int i = 0; i < turns; ++i, axis = next(axis)) box.turn_about(axis);
   return box.axes();
 }
 
@@ -214,7 +260,7 @@ void enclose(std::span<const Packet> packets, FloatBox& box) {
     box.center[i] =
         box.axes[0][i] * middle[0] + box.axes[1][i] * middle[1] + box.axes[2][i] * middle[2];
     // The rounding of the corners, of this fit and of a query's move: docs/exactness.md.
-    box.half[i] += 32 * float_epsilon * reach + 0x1p-60F;
+    box.half[i] += 48 * float_epsilon * reach + 0x1p-60F;
   }
 }
 

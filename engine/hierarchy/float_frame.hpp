@@ -7,11 +7,11 @@
 #define GRAZE_FLOAT_FRAME_HPP
 #endif
 
-#include "hierarchy/lanes/vector3.hpp"
 #include "hierarchy/relative_frames.hpp"
+#include "hierarchy/separating_axes.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE {
+namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
 
 /// A box in the other tree's frame. Only the first three lanes of each vector are in use.
 struct MovedBox {
@@ -98,6 +98,22 @@ class FloatFrame {
   float scale_;
 };
 
+/// One leaf's triangles, as rows, in the frame of another leaf, whose triangles are the lanes.
+struct MovedLeaf {
+  HWY_INLINE MovedLeaf(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
+    const Float3 offset = frame.offset(rows.box.center, lanes.box.center);
+    const float squared_scale = frame.scale() * frame.scale();
+    reach = std::sqrt(3 * (squared_scale * squared_norm(rows.box.half) + squared_norm(offset) +
+                           squared_norm(lanes.box.half)));
+    slack = 20 * float_epsilon * reach + frame.exact().point_slack;
+    store(frame.moved(*rows.packet, offset), corners);
+  }
+
+  alignas(32) float corners[3][3][lane_count];
+  float reach;  // No corner is further than this from the origin, or from the other leaf's corners.
+  float slack;  // How far the corners of both leaves together may be from their true places.
+};
+
 /// `v` along the axes of each of a node's boxes.
 template <class Node>
 HWY_INLINE VectorLanes along_box_axes(const Node& node, const VectorLanes& v) {
@@ -108,7 +124,41 @@ HWY_INLINE VectorLanes along_box_axes(const Node& node, const VectorLanes& v) {
   }
 }
 
-}  // namespace graze::detail::HWY_NAMESPACE
+/// A moved box, as a, against each box of a node.
+template <class Node>
+HWY_INLINE BoxPair<Lanes> box_pairs(const MovedBox& box, const LaneValues* box_axes,
+                                    const Node& node) {
+  const Matrix3<Lanes> axes = broadcast_rows(box_axes);
+  return {broadcast(box.half),
+          load(node.half),
+          {{along_box_axes(node, axes[0]), along_box_axes(node, axes[1]),
+            along_box_axes(node, axes[2])}},
+          apply(axes, load(node.center) - broadcast(box.center))};
+}
+
+/// Corners along a box's axes.
+template <class Rows>
+HWY_INLINE TriangleLanes along_axes(const Rows& box_axes, const TriangleLanes& corners) {
+  const Matrix3<Lanes> axes = broadcast_rows(box_axes);
+  return {{apply(axes, corners[0]), apply(axes, corners[1]), apply(axes, corners[2])}};
+}
+
+/// The gaps between triangles and boxes along each of the boxes' axes. The corners are given along
+/// those axes, from the boxes' centres.
+HWY_INLINE VectorLanes gaps_to_box(const TriangleLanes& corners, const VectorLanes& half) {
+  VectorLanes gaps;
+  for (int i = 0; i < 3; ++i) {
+    gaps[i] = max(least_of(column(corners, i)), -greatest_of(column(corners, i))) - half[i];
+  }
+  return gaps;
+}
+
+template <class Node>
+HWY_INLINE unsigned used_lanes(const Node& node) {
+  return bits(Lanes(0.0F) <= load(node.half[0]));
+}
+
+}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -13,3 +13,12 @@
 
 // A lambda in vector code does not inherit its instruction set.
 #define GRAZE_LAMBDA HWY_ATTR __attribute__((always_inline))
+
+// Lane code rounds each operation, and so gives the same bits on every instruction set. A file
+// whose answers cannot depend on that defines GRAZE_FUSED_LANES first, for fused multiply-adds.
+// Each form has its own namespace.
+#ifdef GRAZE_FUSED_LANES
+#define GRAZE_ROUNDING fused
+#else
+#define GRAZE_ROUNDING unfused
+#endif

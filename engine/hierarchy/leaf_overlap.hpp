@@ -13,15 +13,7 @@
 #include "hierarchy/triangle_slabs.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE {
-
-struct Leaf {
-  FloatBox box;
-  const Packet* packet;
-  unsigned lanes;  // The triangles that are still in question.
-};
-
-HWY_INLINE float squared_norm(const Float3& v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; }
+namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
 
 HWY_INLINE Lanes longest_edge(const TriangleLanes& triangle) {
   VectorLanes squares;
@@ -66,25 +58,13 @@ HWY_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
   return max(greatest_of(rises), greatest_of(falls));
 }
 
-/// One leaf's triangles, as rows, in the frame of another leaf, whose triangles are the lanes.
 class LeafPair {
  public:
   HWY_INLINE LeafPair(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes)
-      : lanes_(lanes) {
-    const Float3 offset = frame.offset(rows.box.center, lanes.box.center);
-    const float squared_scale = frame.scale() * frame.scale();
-    // No corner is further than this from the origin, or from a corner of the other leaf.
-    reach_ = std::sqrt(3 * (squared_scale * squared_norm(rows.box.half) + squared_norm(offset) +
-                            squared_norm(lanes.box.half)));
-    slack_ = 20 * float_epsilon * reach_ + frame.exact().point_slack;
-
-    const TriangleLanes moved = frame.moved(*rows.packet, offset);
-    store(moved, row_corners_);
-    const auto& axes = lanes.box.axes;
-    const Matrix3<Lanes> to_box{{broadcast(axes[0]), broadcast(axes[1]), broadcast(axes[2])}};
-    const TriangleLanes in_box{
-        {apply(to_box, moved[0]), apply(to_box, moved[1]), apply(to_box, moved[2])}};
-    rows_ = rows.lanes & bits(gap_along_box_axes(in_box, broadcast(lanes.box.half)) <= slack_);
+      : moved_(rows, frame, lanes), lanes_(lanes) {
+    const VectorLanes gaps =
+        gaps_to_box(along_axes(lanes.box.axes, load(moved_.corners)), broadcast(lanes.box.half));
+    rows_ = rows.lanes & bits(greatest_of(gaps) <= moved_.slack);
   }
 
   /// The rows that reach the other leaf's box.
@@ -93,16 +73,16 @@ class LeafPair {
   HWY_INLINE void classify(PairBits& crossing, PairBits& unsure) const {
     const TriangleLanes b = load(lanes_.packet->corners);
     const VectorLanes normal_b = cross(b[1] - b[0], b[2] - b[0]);
-    const float error_per_length = 7 * slack_ * (reach_ + 2 * slack_);
+    const float error_per_length = 7 * moved_.slack * (moved_.reach + 2 * moved_.slack);
     const LaneValues row_errors =
-        error_per_length * (longest_edge(load(row_corners_)) + 2 * slack_);
-    const Lanes lane_errors = error_per_length * (longest_edge(b) + 2 * slack_);
+        error_per_length * (longest_edge(load(moved_.corners)) + 2 * moved_.slack);
+    const Lanes lane_errors = error_per_length * (longest_edge(b) + 2 * moved_.slack);
 
     PairBits sure = 0;
     PairBits possible = 0;
     for (unsigned rows = rows_; rows != 0; rows &= rows - 1) {
       const int row = first_lane(rows);
-      const Lanes margin = crossing_margin(broadcast(row_corners_, row), b, normal_b);
+      const Lanes margin = crossing_margin(broadcast(moved_.corners, row), b, normal_b);
       const Lanes error = max(row_errors[row], lane_errors);
       sure |= PairBits{bits(margin > error) & lanes_.lanes} << (row * lane_count);
       possible |= PairBits{bits(-error <= margin) & lanes_.lanes} << (row * lane_count);
@@ -118,12 +98,12 @@ class LeafPair {
   /// Every determinant of triangles in one plane is zero, so those need axes within the plane.
   HWY_NOINLINE PairBits parted_by_slabs() const {
     const TriangleLanes b = load(lanes_.packet->corners);
-    const TriangleSlabs row_slabs(load(row_corners_), 2 * slack_);
-    const TriangleSlabs lane_slabs(b, 2 * slack_);
+    const TriangleSlabs row_slabs(load(moved_.corners), 2 * moved_.slack);
+    const TriangleSlabs lane_slabs(b, 2 * moved_.slack);
     PairBits parted = 0;
     for (unsigned rows = rows_; rows != 0; rows &= rows - 1) {
       const int row = first_lane(rows);
-      const TriangleLanes a = broadcast(row_corners_, row);
+      const TriangleLanes a = broadcast(moved_.corners, row);
       Lanes gap = 0.0F;
       for (int i = 0; i < TriangleSlabs::count; ++i) {
         gap = max(gap, max(row_slabs.of_one(i, row).gap_to(b), lane_slabs.of_all(i).gap_to(a)));
@@ -133,14 +113,12 @@ class LeafPair {
     return parted;
   }
 
-  alignas(32) float row_corners_[3][3][lane_count];
+  MovedLeaf moved_;
   const Leaf& lanes_;
-  float reach_;
-  float slack_;  // How far the corners of both leaves together may be from their true places.
   unsigned rows_;
 };
 
-}  // namespace graze::detail::HWY_NAMESPACE
+}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -25,9 +25,7 @@ Point median_centroid(const IndexedMesh& mesh) {
   return median;
 }
 
-}  // namespace
-
-ModelFrame::ModelFrame(const IndexedMesh& mesh) : origin(median_centroid(mesh)), reach(0) {
+ModelFrame frame_of(const IndexedMesh& mesh) {
   Point low = mesh.triangle(0)[0];
   Point high = low;
   for (const auto& triangle : mesh.triangles) {
@@ -38,6 +36,15 @@ ModelFrame::ModelFrame(const IndexedMesh& mesh) : origin(median_centroid(mesh)),
       }
     }
   }
+  return {median_centroid(mesh), low, high};
+}
+
+}  // namespace
+
+ModelFrame::ModelFrame(const IndexedMesh& mesh) : ModelFrame(frame_of(mesh)) {}
+
+ModelFrame::ModelFrame(const Point& frame_origin, const Point& low, const Point& high)
+    : origin(frame_origin), reach(0) {
   double extent = least_scale;
   for (int axis = 0; axis < 3; ++axis) {
     extent = std::max({extent, high[axis] - origin[axis], origin[axis] - low[axis]});
@@ -45,7 +52,7 @@ ModelFrame::ModelFrame(const IndexedMesh& mesh) : origin(median_centroid(mesh)),
     bounds_center[axis] = (low[axis] - origin[axis]) + bounds_half[axis];
     reach += std::max(std::abs(low[axis]), std::abs(high[axis]));
   }
-  scale = std::ldexp(2.0, std::ilogb(extent));
+  scale = power_of_two_above(extent);
   inverse_scale = 1 / scale;
 }
 

@@ -1,14 +1,25 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
+
 #include "geometry/point.hpp"
 #include "mesh/indexed_mesh.hpp"
 
 namespace graze::detail {
 
+/// For a positive, normal number.
+inline double power_of_two_above(double value) {
+  constexpr std::uint64_t exponent_bits = 0x7ff0000000000000;
+  return 2 * std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & exponent_bits);
+}
+
 /// The frame of a tree's floats: a point x of the model lies at (x - origin) / scale, within
 /// [-1, 1] on each axis, whatever the model's unit and place.
 struct ModelFrame {
   explicit ModelFrame(const IndexedMesh& mesh);
+  ModelFrame(const Point& low, const Point& high) : ModelFrame(0.5 * (low + high), low, high) {}
+  ModelFrame(const Point& frame_origin, const Point& low, const Point& high);
 
   Point normalised(const Point& x) const {
     return {(x[0] - origin[0]) * inverse_scale, (x[1] - origin[1]) * inverse_scale,

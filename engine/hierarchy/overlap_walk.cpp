@@ -1,3 +1,6 @@
+// Floats only choose which pairs go to the exact test, so their rounding never shows in an answer.
+#define GRAZE_FUSED_LANES
+
 #include "hierarchy/overlap_walk.hpp"
 
 #include <algorithm>
@@ -64,14 +67,6 @@ class PairStack {
   int size_ = 1;
 };
 
-/// A pair of overlapping boxes, of which one is to be opened and the other kept whole.
-struct Step {
-  unsigned side;  // Of the opened box.
-  Child child;    // What that holds.
-  BoxIndex opened;
-  BoxIndex kept;
-};
-
 template <Boxes boxes, bool counted>
 class OverlapWalk {
  public:
@@ -96,10 +91,7 @@ class OverlapWalk {
         if (lanes == 0) break;
         const int best = least_lane(depth);
         stack.push(step.side, step.child.node(), lanes & ~(1U << best), step.kept);
-        std::array<BoxIndex, 2> pair;
-        pair[step.side] = step.child.node() * lane_count + best;
-        pair[1 - step.side] = step.kept;
-        step = plan(pair);
+        step = plan(step.with_child(best));
       }
       if (step.child.is_leaf() && open_leaf(step)) return true;
     }
@@ -150,15 +142,9 @@ class OverlapWalk {
     return false;
   }
 
-  /// Opens the larger box. A leaf is opened against a node only if it is much the larger.
+  /// A leaf is opened against a node only if it is twice as large.
   HWY_INLINE Step plan(const std::array<BoxIndex, 2>& pair) const {
-    const float weight[2] = {1, tune(10, 0.25F)};
-    const Child children[2] = {trees_.child(0, pair[0]), trees_.child(1, pair[1])};
-    const float size_a =
-        trees_.size(0, pair[0]) * weight[children[0].is_leaf()] * trees_.frame(0).scale();
-    const float size_b = trees_.size(1, pair[1]) * weight[children[1].is_leaf()];
-    const unsigned side = size_b > size_a ? 1 : 0;
-    return {side, children[side], pair[side], pair[1 - side]};
+    return trees_.plan(pair, 0.5F);
   }
 
   template <bool ordered>
@@ -166,48 +152,22 @@ class OverlapWalk {
     return trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
       count_box_tests(node, 1);
       const RelativeFrame& frame = trees_.frame(1 - step.side).exact();
-      const LaneValues* axes = trees_.axes(1 - step.side, kept);
-      const Matrix3<Lanes> rotation{{along_box_axes(node, broadcast(axes[0])),
-                                     along_box_axes(node, broadcast(axes[1])),
-                                     along_box_axes(node, broadcast(axes[2]))}};
-      // Lane by lane, the kept box as seen from the child; the test is symmetric, so transpose.
-      const Matrix3<Lanes> transposed{{{{rotation[0][0], rotation[1][0], rotation[2][0]}},
-                                       {{rotation[0][1], rotation[1][1], rotation[2][1]}},
-                                       {{rotation[0][2], rotation[1][2], rotation[2][2]}}}};
-      const VectorLanes half = load(node.half);
-      const VectorLanes offset = along_box_axes(node, broadcast(kept.center) - load(node.center));
-      const BoxPair<Lanes> pair(half, broadcast(kept.half), transposed, offset);
-      const Lanes size = sum(half) + kept.size;
-      const Lanes slack = plus_product(frame.box_slack, frame.size_slack, size);
-      Lanes gap = widest_face_gap(pair);
-      const Lanes face_gap = gap;
-      if (tune(ordered ? 11 : 12, 1) > 0) {
-        if (ordered && bits(gap <= slack) == 0) return 0U;
-        gap = max(gap, widest_edge_gap(pair));
-      }
-      const LaneMask overlap = gap <= slack;
-      if constexpr (ordered) {
-        const float mode = tune(13, 0);
-        const Lanes key = mode == 0   ? face_gap
-                          : mode == 1 ? gap
-                          : mode == 2 ? dot(offset, offset)
-                          : mode == 3 ? face_gap / size
-                                      : dot(offset, offset) / (size * size);
-        depth = select(overlap, key, 0x1p100F);
-      }
+      const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(1 - step.side, kept), node);
+      const Lanes slack =
+          plus_product(frame.box_slack, frame.size_slack, sum(pair.half_b()) + kept.size);
+      const Lanes face_gap = widest_face_gap(pair);
+      if (ordered && bits(face_gap <= slack) == 0) return 0U;
+      const LaneMask overlap = max(face_gap, widest_edge_gap(pair)) <= slack;
+      if constexpr (ordered)
+        depth = select(overlap, dot(pair.center_b(), pair.center_b()), 0x1p100F);
       return bits(overlap);
     });
   }
 
-  HWY_INLINE Leaf leaf(unsigned side, BoxIndex box) const {
-    const Child child = trees_.child(side, box);
-    return {trees_.box(side, box), &trees_.packet(side, child), child.triangle_lanes()};
-  }
-
   HWY_NOINLINE bool open_leaf(const Step& step) {
-    const Leaf rows = leaf(step.side, step.opened);
+    const Leaf rows = trees_.leaf(step.side, step.opened);
     const Child other = trees_.child(1 - step.side, step.kept);
-    if (other.is_leaf()) return test_leaves(step.side, rows, leaf(1 - step.side, step.kept));
+    if (other.is_leaf()) return test_leaves(step.side, rows, trees_.leaf(1 - step.side, step.kept));
     return descend_with_triangles(step.side, rows, other.node());
   }
 
@@ -223,38 +183,10 @@ class OverlapWalk {
     return (hits.crossing | hits.unsure) != 0 && sink_.take(hits);
   }
 
-  /// A few large triangles fill their leaf's box poorly, so they go down the other tree themselves.
   HWY_NOINLINE bool descend_with_triangles(unsigned side, const Leaf& rows, std::uint32_t node) {
     const LooseTriangles triangles(rows, trees_.frame(side));
     return descend(side, rows, triangles, rows.lanes, node);
   }
-
-  struct LooseTriangles {
-    HWY_INLINE LooseTriangles(const Leaf& leaf, const FloatFrame& frame)
-        : LooseTriangles(leaf, frame, frame.offset(leaf.box.center, {0, 0, 0})) {}
-    HWY_INLINE LooseTriangles(const Leaf& leaf, const FloatFrame& frame, const Float3& offset)
-        : slack(24 * float_epsilon *
-                    (frame.scale() * std::sqrt(squared_norm(leaf.box.half)) +
-                     std::sqrt(squared_norm(offset))) +
-                frame.exact().point_slack),
-          slabs(frame.moved(*leaf.packet, offset), slack) {
-      store(frame.moved(*leaf.packet, offset), corners);
-    }
-
-    template <class Node>
-    HWY_INLINE unsigned overlapping_boxes(int row, const Node& node) const {
-      TriangleLanes in_box = broadcast(corners, row);
-      for (int i = 0; i < 3; ++i) in_box[i] = along_box_axes(node, in_box[i] - load(node.center));
-      Lanes gap = gap_along_box_axes(in_box, load(node.half)) - slack;
-      for (int i = 0; i < TriangleSlabs::count; ++i)
-        gap = max(gap, slabs.of_one(i, row).gap_to_boxes(node));
-      return bits(gap <= 0.0F);
-    }
-
-    float slack;
-    TriangleSlabs slabs;
-    alignas(32) float corners[3][3][lane_count];
-  };
 
   bool descend(unsigned side, const Leaf& leaf_rows, const LooseTriangles& triangles, unsigned rows,
                std::uint32_t node_index) {
@@ -275,10 +207,10 @@ class OverlapWalk {
           ((overlaps >> lane) & 0x0101010101010101) * 0x0102040810204080 >> 56);
       const BoxIndex box = node_index * lane_count + lane;
       const Child child = trees_.child(1 - side, box);
-      const bool stop =
-          child.is_leaf()
-              ? test_leaves(side, {leaf_rows.box, leaf_rows.packet, lane_rows}, leaf(1 - side, box))
-              : descend(side, leaf_rows, triangles, lane_rows, child.node());
+      const bool stop = child.is_leaf()
+                            ? test_leaves(side, {leaf_rows.box, leaf_rows.packet, lane_rows},
+                                          trees_.leaf(1 - side, box))
+                            : descend(side, leaf_rows, triangles, lane_rows, child.node());
       if (stop) return true;
     }
     return false;
@@ -286,9 +218,7 @@ class OverlapWalk {
 
   template <class Node>
   HWY_INLINE void count_box_tests(const Node& node, int against) {
-    if constexpr (counted) {
-      for (const Child child : node.child) counts_->box_tests += child.is_empty() ? 0 : against;
-    }
+    if constexpr (counted) counts_->box_tests += against * std::popcount(used_lanes(node));
   }
 
   TreePair<boxes> trees_;

@@ -31,11 +31,6 @@ class HitSink {
   ~HitSink() = default;
 };
 
-struct WalkCounts {
-  std::uint64_t box_tests = 0;
-  std::uint64_t triangle_tests = 0;
-};
-
 /// The order of a walk. Either one reports every pair unless it is stopped.
 enum class WalkOrder {
   likeliest_first,  // Reaches some hit soonest.

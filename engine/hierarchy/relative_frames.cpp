@@ -8,20 +8,13 @@
 namespace graze::detail {
 namespace {
 
-// A model smaller than this share of the other, or of the rounding of world coordinates, is
-// treated as enlarged to it. That keeps every float of a query far from overflow.
+// A model smaller than this share of the other, of the way to it or of the rounding of world
+// coordinates is treated as enlarged to it. That keeps every float of a query far from overflow.
 constexpr double least_scale_ratio = 0x1p-24;
 
 // Covers the doubles' rounding within a normalised frame, and keeps the filters' error bounds,
 // which go as its cube, clear of float underflow.
 constexpr double least_slack = 0x1p-40;
-
-double norm1(const Point& p) { return std::abs(p[0]) + std::abs(p[1]) + std::abs(p[2]); }
-
-/// How far the rounding of world coordinates can move a vertex, and the model's origin with it.
-double world_rounding(const ModelFrame& frame, const Placement& placement) {
-  return 0x1p-48 * (frame.reach + norm1(placement.translation)) + 0x1p-1000;
-}
 
 /// The true inverse: the transpose would be off by the rotation's skew.
 std::array<Point, 3> inverse(const std::array<Point, 3>& rows) {
@@ -54,6 +47,7 @@ RelativeFrame relative_frame(const PlacedFrame& from, const PlacedFrame& to, dou
     frame.translation[i] = dot(row, from.world_origin - to.world_origin) * inverse_scale;
   }
   frame.scale = from.scale * inverse_scale;
+  frame.unit = to.scale;
 
   const double point_slack = world_slack * inverse_scale;
   frame.point_slack = static_cast<float>(point_slack);
@@ -83,20 +77,17 @@ bool world_bounds_apart(const ModelFrame& a, const Placement& place_a, const Mod
 
 std::array<RelativeFrame, 2> relative_frames(const ModelFrame& a, const Placement& place_a,
                                              const ModelFrame& b, const Placement& place_b) {
+  PlacedFrame placed_a{place_a, place_a.to_world(a.origin), a.scale};
+  PlacedFrame placed_b{place_b, place_b.to_world(b.origin), b.scale};
   double slack = world_rounding(a, place_a) + world_rounding(b, place_b);
-  const double unit = std::max({a.scale, b.scale, slack});
+  const double unit =
+      std::max({a.scale, b.scale, slack, norm1(placed_b.world_origin - placed_a.world_origin) / 8});
   slack += least_slack * unit;
-
-  const auto placed = [&](const ModelFrame& frame, const Placement& placement) {
-    PlacedFrame result{placement, placement.to_world(frame.origin), frame.scale};
-    if (frame.scale < least_scale_ratio * unit) {
-      result.scale = std::ldexp(least_scale_ratio, std::ilogb(unit) + 1);
-      slack += 2 * result.scale;
-    }
-    return result;
-  };
-  const PlacedFrame placed_a = placed(a, place_a);
-  const PlacedFrame placed_b = placed(b, place_b);
+  for (PlacedFrame* placed : {&placed_a, &placed_b}) {
+    if (placed->scale >= least_scale_ratio * unit) continue;
+    placed->scale = least_scale_ratio * power_of_two_above(unit);
+    slack += 2 * placed->scale;
+  }
   return {relative_frame(placed_a, placed_b, slack), relative_frame(placed_b, placed_a, slack)};
 }
 

@@ -10,7 +10,7 @@
 #include "hierarchy/lanes/vector3.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE {
+namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
 
 /// Box b, seen from the centre and along the axes of box a. Each of 15 axes has a gap, which is
 /// positive where it parts the boxes. The axis of two edges is not normalised, so for parallel
@@ -50,11 +50,19 @@ class BoxPair {
     return minus_product(gap, half_b_[j2], magnitude_[i][j1]);
   }
 
- private:
-  static HWY_INLINE Vector3<Number> column(const Matrix3<Number>& m, int j) {
-    return {{m[0][j], m[1][j], m[2][j]}};
+  /// Along a direction in a's frame, in units of its length, with b on its positive side.
+  HWY_INLINE Number gap_along(const Vector3<Number>& direction) const {
+    const Vector3<Number> in_b{{dot(column(rotation_, 0), direction),
+                                dot(column(rotation_, 1), direction),
+                                dot(column(rotation_, 2), direction)}};
+    return dot(direction, center_b_) - plus_dot(dot(half_a_, abs(direction)), half_b_, abs(in_b));
   }
 
+  HWY_INLINE const Vector3<Number>& half_a() const { return half_a_; }
+  HWY_INLINE const Vector3<Number>& half_b() const { return half_b_; }
+  HWY_INLINE const Vector3<Number>& center_b() const { return center_b_; }
+
+ private:
   Vector3<Number> half_a_;
   Vector3<Number> half_b_;
   Matrix3<Number> rotation_;
@@ -92,7 +100,7 @@ HWY_INLINE Lanes widest_edge_gap(const BoxPair<Lanes>& pair) {
   return greatest_of(gaps);
 }
 
-}  // namespace graze::detail::HWY_NAMESPACE
+}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -14,7 +14,6 @@
 #include <hwy/foreach_target.h>
 
 #include "hierarchy/lanes/vector3.hpp"
-#include "hierarchy/tune.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
@@ -66,7 +65,7 @@ class Sample {
       for (int k = 0; k < 4; ++k) centred_[i][k] = items_[i].features[k] - mean[k];
       const Symmetric3 second = outer_product({centred_[i][0], centred_[i][1], centred_[i][2]});
       float* terms = terms_[i];
-      const float weight = tune(0, 0) > 0 ? moments.squared_radius() + 1e-20F : moments.weight;
+      const float weight = moments.weight;
       terms[count_term] = 1;
       terms[weight_term] = weight;
       for (int k = 0; k < 3; ++k) terms[first_terms + k] = weight * centred_[i][k];
@@ -151,7 +150,8 @@ class Sample {
       const Lanes covariance = terms[second_terms + 3 + i] * per_weight - mean[i] * mean[next(i)];
       squared_area = squared_area - covariance * covariance;
     }
-    const float length_weight = tune(1, 0.2F);
+    // Long thin boxes have little area, and are still in the way.
+    constexpr float length_weight = 0.25F;
     return terms[count_term] * (sqrt(abs(squared_area)) + length_weight * sum(variance));
   }
 
@@ -199,8 +199,7 @@ std::size_t split_items(std::span<SplitItem> items, const SplitRules& rules) {
   std::uint32_t ranks[most_samples];
   sample.rank_along(direction, ranks);
 
-  const LaneValues sizes =
-      candidate_sizes(sample.size(), is_whole && items.size() <= tune(2, 64) ? rules.leaf_size : 1);
+  const LaneValues sizes = candidate_sizes(sample.size(), is_whole ? rules.leaf_size : 1);
   const Lanes costs = sample.cut_costs([&](std::size_t i) GRAZE_LAMBDA {
     return static_cast<float>(ranks[i]) < load(sizes.values);
   });

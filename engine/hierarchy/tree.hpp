@@ -79,6 +79,18 @@ struct alignas(64) Packet {
   std::uint32_t triangle[lane_count];
 };
 
+struct Leaf {
+  FloatBox box;
+  const Packet* packet;
+  unsigned lanes;  // The triangles that are still in question.
+};
+
+/// The work of a walk.
+struct WalkCounts {
+  std::uint64_t box_tests = 0;
+  std::uint64_t triangle_tests = 0;
+};
+
 /// A box of a tree, as `node * lane_count + lane`. The root is 0.
 using BoxIndex = std::uint32_t;
 
@@ -108,6 +120,11 @@ struct Tree {
     return obb_nodes.capacity() * sizeof(ObbNode) + aabb_nodes.capacity() * sizeof(AabbNode) +
            packets.capacity() * sizeof(Packet);
   }
+};
+
+struct PlacedTree {
+  const Tree& tree;
+  const Placement& placement;
 };
 
 }  // namespace graze::detail

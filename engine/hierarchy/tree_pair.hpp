@@ -11,10 +11,25 @@
 #include "hierarchy/tune.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE {
+namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
 
 /// Which nodes a walk is compiled for. With `any`, each access asks the tree.
 enum class Boxes { obb, aabb, any };
+
+/// A pair of boxes, of which one is to be opened and the other kept whole.
+struct Step {
+  unsigned side;  // Of the opened box.
+  Child child;    // What that holds.
+  BoxIndex opened;
+  BoxIndex kept;
+
+  /// The kept box with one box of the opened node, by side.
+  HWY_INLINE std::array<BoxIndex, 2> with_child(int lane) const {
+    const BoxIndex box = child.node() * lane_count + lane;
+    const BoxIndex swap = (box ^ kept) & (0U - side);
+    return {box ^ swap, kept ^ swap};
+  }
+};
 
 /// A side is 0 for the first tree and 1 for the second. It is an index and never a branch, since
 /// which side a walk descends next is as good as random.
@@ -58,6 +73,22 @@ class TreePair {
     });
   }
 
+  HWY_INLINE Leaf leaf(unsigned side, BoxIndex index) const {
+    const Child held = child(side, index);
+    return {box(side, index), &packet(side, held), held.triangle_lanes()};
+  }
+
+  /// Opens the larger box, where a leaf counts as `leaf_weight` times its size.
+  HWY_INLINE Step plan(const std::array<BoxIndex, 2>& pair, float leaf_weight) const {
+    const float weight[2] = {1, leaf_weight};
+    const float size_a =
+        size(0, pair[0]) * weight[child(0, pair[0]).is_leaf()] * frames_[0].scale();
+    const float size_b = size(1, pair[1]) * weight[child(1, pair[1]).is_leaf()];
+    const unsigned side = size_b > size_a ? 1 : 0;
+    const BoxIndex swap = (pair[0] ^ pair[1]) & (0U - side);
+    return {side, child(side, pair[0] ^ swap), pair[0] ^ swap, pair[1] ^ swap};
+  }
+
   /// The sum of a box's half sizes, in its own frame.
   HWY_INLINE float size(unsigned side, BoxIndex box) const {
     return with_node(side, box / lane_count, [&](const auto& node) GRAZE_LAMBDA {
@@ -93,7 +124,7 @@ HWY_INLINE void prefetch(const Object& object) {
   }
 }
 
-}  // namespace graze::detail::HWY_NAMESPACE
+}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -10,7 +10,7 @@
 #include "hierarchy/float_frame.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE {
+namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
 
 /// The points x with |direction . x - middle| <= radius. The direction need not be exact, or of
 /// unit length: the slab is measured from the corners along whatever it came out as.
@@ -65,18 +65,38 @@ class TriangleSlabs {
   LaneValues radius_[count];
 };
 
-/// The widest gap between triangles and boxes along the boxes' axes. The corners are given along
-/// those axes, from the boxes' centres.
-HWY_INLINE Lanes gap_along_box_axes(const TriangleLanes& corners, const VectorLanes& half) {
-  VectorLanes gaps;
-  for (int i = 0; i < 3; ++i) {
-    const VectorLanes along{{corners[0][i], corners[1][i], corners[2][i]}};
-    gaps[i] = max(least_of(along), -greatest_of(along)) - half[i];
+/// The triangles of a leaf in the other tree's frame, to be tested against its boxes one by one.
+/// A few large triangles fill their own box poorly.
+class LooseTriangles {
+ public:
+  HWY_INLINE LooseTriangles(const Leaf& leaf, const FloatFrame& frame)
+      : offset_(frame.offset(leaf.box.center, {0, 0, 0})),
+        slack_(24 * float_epsilon *
+                   (frame.scale() * std::sqrt(squared_norm(leaf.box.half)) +
+                    std::sqrt(squared_norm(offset_))) +
+               frame.exact().point_slack),
+        slabs_(frame.moved(*leaf.packet, offset_), slack_) {
+    store(frame.moved(*leaf.packet, offset_), corners_);
   }
-  return greatest_of(gaps);
-}
 
-}  // namespace graze::detail::HWY_NAMESPACE
+  template <class Node>
+  HWY_INLINE unsigned overlapping_boxes(int row, const Node& node) const {
+    TriangleLanes in_box = broadcast(corners_, row);
+    for (int i = 0; i < 3; ++i) in_box[i] = along_box_axes(node, in_box[i] - load(node.center));
+    Lanes gap = greatest_of(gaps_to_box(in_box, load(node.half))) - slack_;
+    for (int i = 0; i < TriangleSlabs::count; ++i)
+      gap = max(gap, slabs_.of_one(i, row).gap_to_boxes(node));
+    return bits(gap <= 0.0F);
+  }
+
+ private:
+  Float3 offset_;
+  float slack_;
+  TriangleSlabs slabs_;
+  alignas(32) float corners_[3][3][lane_count];
+};
+
+}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
 HWY_AFTER_NAMESPACE();
 
 #endif

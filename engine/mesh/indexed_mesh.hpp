@@ -31,4 +31,11 @@ struct IndexedMesh {
   std::vector<std::array<std::uint32_t, 3>> triangles;
 };
 
+struct PlacedMesh {
+  Triangle triangle(std::uint32_t index) const { return placement.to_world(mesh.triangle(index)); }
+
+  const IndexedMesh& mesh;
+  const Placement& placement;
+};
+
 }  // namespace graze::detail

@@ -1,5 +1,9 @@
 target_sources(graze PRIVATE
   batch.cpp
+  compound.cpp
+  distance.cpp
+  intersects.cpp
+  mesh_nearest.cpp
   mesh_overlap.cpp
   model.cpp
   pair_list.cpp

@@ -2,6 +2,7 @@
 
 #include "geometry/placement.hpp"
 #include "graze/collision.hpp"
+#include "graze/distance.hpp"
 #include "graze/error.hpp"
 #include "hierarchy/parallel.hpp"
 
@@ -50,8 +51,7 @@ std::vector<bool> run_yes_no_batch(const BatchPoses& poses_a, const BatchPoses& 
 
 }  // namespace
 
-std::vector<bool> intersects_batch(const Model& a, BatchPoses poses_a, const Model& b,
-                                   BatchPoses poses_b) {
+std::vector<bool> intersects_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b, BatchPoses poses_b) {
   return run_yes_no_batch(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
     return intersects(a, pose_a, b, pose_b);
   });
@@ -65,6 +65,27 @@ std::vector<std::vector<TrianglePair>> intersecting_triangles_batch(const Model&
                                               [&](const Pose& pose_a, const Pose& pose_b) {
                                                 return intersecting_triangles(a, pose_a, b, pose_b);
                                               });
+}
+
+std::vector<Separation> distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
+                                       BatchPoses poses_b, const DistanceOptions& options) {
+  return run_batch<Separation>(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
+    return distance(a, pose_a, b, pose_b, options);
+  });
+}
+
+std::vector<bool> within_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
+                                        BatchPoses poses_b, double limit) {
+  return run_yes_no_batch(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
+    return within_distance(a, pose_a, b, pose_b, limit);
+  });
+}
+
+std::vector<Separation> signed_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
+                                              BatchPoses poses_b) {
+  return run_batch<Separation>(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
+    return signed_distance(a, pose_a, b, pose_b);
+  });
 }
 
 }  // namespace graze

@@ -1,3 +1,5 @@
+#include "query/mesh_overlap.hpp"
+
 #include <limits>
 
 #include "geometry/placement.hpp"
@@ -25,52 +27,36 @@ class FirstHit final : public HitSink {
   ExactJudge& judge_;
 };
 
-/// Two placed models, and a walk of their trees.
-class MeshPair {
- public:
-  MeshPair(const Model& a, const Pose& pose_a, const Model& b, const Pose& pose_b)
-      : a_(ModelData::of(a)),
-        b_(ModelData::of(b)),
-        place_a_(checked_placement(pose_a, "pose_a")),
-        place_b_(checked_placement(pose_b, "pose_b")),
-        judge_({a_.mesh, place_a_}, {b_.mesh, place_b_}) {}
+bool walk(const PlacedModel& a, const PlacedModel& b, WalkOrder order, HitSink& sink,
+          WalkCounts* counts) {
+  const Tree& tree_a = a.data.tree;
+  const Tree& tree_b = b.data.tree;
+  if (world_bounds_apart(tree_a.frame, a.placement, tree_b.frame, b.placement)) return false;
+  const auto frames = relative_frames(tree_a.frame, a.placement, tree_b.frame, b.placement);
+  return walk_overlaps({{&tree_a, &tree_b}, frames, order, sink, counts});
+}
 
-  bool intersects(QueryCounters* counters) {
-    FirstHit sink(judge_);
-    return walk(WalkOrder::likeliest_first, sink, counters);
-  }
-
-  std::vector<TrianglePair> pairs(QueryCounters* counters) {
-    PairList sink(judge_);
-    walk(WalkOrder::batched, sink, counters);
-    return std::move(sink).sorted();
-  }
-
-  bool walk(WalkOrder order, HitSink& sink, QueryCounters* counters) {
-    if (world_bounds_apart(a_.tree.frame, place_a_, b_.tree.frame, place_b_)) return false;
-    const auto frames = relative_frames(a_.tree.frame, place_a_, b_.tree.frame, place_b_);
-    WalkCounts counts;
-    const bool stopped = walk_overlaps(
-        {{&a_.tree, &b_.tree}, frames, order, sink, counters != nullptr ? &counts : nullptr});
-    if (counters != nullptr) judge_.add_to(*counters, counts);
-    return stopped;
-  }
-
- private:
-  const ModelData& a_;
-  const ModelData& b_;
-  Placement place_a_;
-  Placement place_b_;
-  ExactJudge judge_;
-};
+std::vector<TrianglePair> all_pairs(const Model& model_a, const Pose& pose_a, const Model& model_b,
+                                    const Pose& pose_b, QueryCounters* counters) {
+  const Placement place_a = checked_placement(pose_a, "pose_a");
+  const Placement place_b = checked_placement(pose_b, "pose_b");
+  const PlacedModel a{ModelData::of(model_a), place_a};
+  const PlacedModel b{ModelData::of(model_b), place_b};
+  ExactJudge judge(a.mesh(), b.mesh());
+  PairList sink(judge);
+  WalkCounts counts;
+  walk(a, b, WalkOrder::batched, sink, counters != nullptr ? &counts : nullptr);
+  if (counters != nullptr) judge.add_to(*counters, counts);
+  return std::move(sink).sorted();
+}
 
 /// Walks a model against itself. Each pair comes up in both orders, and is kept in one.
 class SelfHits final : public HitSink {
  public:
   SelfHits(const Model& model, std::size_t cap, std::vector<TrianglePair>* pairs)
       : mesh_(ModelData::of(model).mesh), cap_(cap), pairs_(pairs) {
-    const Pose pose = Pose::Identity();
-    MeshPair(model, pose, model, pose).walk(WalkOrder::batched, *this, nullptr);
+    const PlacedModel placed{ModelData::of(model), identity_placement};
+    walk(placed, placed, WalkOrder::batched, *this, nullptr);
   }
 
   std::size_t count() const { return count_; }
@@ -96,25 +82,27 @@ class SelfHits final : public HitSink {
 };
 
 }  // namespace
+
+bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* counters) {
+  ExactJudge judge(a.mesh(), b.mesh());
+  FirstHit sink(judge);
+  WalkCounts counts;
+  const bool meet =
+      walk(a, b, WalkOrder::likeliest_first, sink, counters != nullptr ? &counts : nullptr);
+  if (counters != nullptr) judge.add_to(*counters, counts);
+  return meet;
+}
+
 }  // namespace detail
-
-bool intersects(const Model& a, const Pose& pose_a, const Model& b, const Pose& pose_b) {
-  return detail::MeshPair(a, pose_a, b, pose_b).intersects(nullptr);
-}
-
-bool intersects(const Model& a, const Pose& pose_a, const Model& b, const Pose& pose_b,
-                QueryCounters& counters) {
-  return detail::MeshPair(a, pose_a, b, pose_b).intersects(&counters);
-}
 
 std::vector<TrianglePair> intersecting_triangles(const Model& a, const Pose& pose_a, const Model& b,
                                                  const Pose& pose_b) {
-  return detail::MeshPair(a, pose_a, b, pose_b).pairs(nullptr);
+  return detail::all_pairs(a, pose_a, b, pose_b, nullptr);
 }
 
 std::vector<TrianglePair> intersecting_triangles(const Model& a, const Pose& pose_a, const Model& b,
                                                  const Pose& pose_b, QueryCounters& counters) {
-  return detail::MeshPair(a, pose_a, b, pose_b).pairs(&counters);
+  return detail::all_pairs(a, pose_a, b, pose_b, &counters);
 }
 
 std::vector<TrianglePair> self_intersections(const Model& model) {

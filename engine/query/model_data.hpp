@@ -16,6 +16,14 @@ struct ModelData {
   Tree tree;
 };
 
+struct PlacedModel {
+  PlacedMesh mesh() const { return {data.mesh, placement}; }
+  PlacedTree tree() const { return {data.tree, placement}; }
+
+  const ModelData& data;
+  const Placement& placement;
+};
+
 /// Throws `Error` for a value that is not one of the enumeration's.
 bool is_oriented(BoxType box_type);
 

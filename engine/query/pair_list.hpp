@@ -19,12 +19,12 @@ inline TrianglePair first_pair(const LeafHits& hits, PairBits bits) {
   return {triangles[hits.row_side], triangles[1 - hits.row_side]};
 }
 
-struct PlacedMesh {
-  Triangle triangle(std::uint32_t index) const { return placement.to_world(mesh.triangle(index)); }
-
-  const IndexedMesh& mesh;
-  const Placement& placement;
-};
+inline void add_counts(QueryCounters& counters, const WalkCounts& counts,
+                       std::uint64_t exact_tests) {
+  counters.box_tests += counts.box_tests;
+  counters.triangle_tests += counts.triangle_tests;
+  counters.exact_tests += exact_tests;
+}
 
 /// Decides the pairs that floats left unsure, on the world-frame vertices.
 class ExactJudge {
@@ -37,9 +37,7 @@ class ExactJudge {
   }
 
   void add_to(QueryCounters& counters, const WalkCounts& counts) const {
-    counters.box_tests += counts.box_tests;
-    counters.triangle_tests += counts.triangle_tests;
-    counters.exact_tests += tests_;
+    add_counts(counters, counts, tests_);
   }
 
  private:

@@ -7,6 +7,8 @@
 
 #include "graze/model.hpp"
 #include "graze/pose.hpp"
+#include "graze/query.hpp"
+#include "graze/shape.hpp"
 
 namespace graze {
 
@@ -17,17 +19,11 @@ struct TrianglePair {
   friend auto operator<=>(const TrianglePair&, const TrianglePair&) = default;
 };
 
-/// The work that queries did. A query adds to it, so one object can total many.
-struct QueryCounters {
-  std::uint64_t box_tests = 0;       ///< A box against a box or a triangle; pairs, not vectors.
-  std::uint64_t triangle_tests = 0;  ///< Pairs of triangles.
-  std::uint64_t exact_tests = 0;     ///< The pairs of triangles that floats could not decide.
-};
-
-/// Whether two shapes share a point; touching counts. The answer is exact for the world-frame
-/// vertices. It stops at the first hit and allocates nothing.
-bool intersects(const Model& a, const Pose& pose_a, const Model& b, const Pose& pose_b);
-bool intersects(const Model& a, const Pose& pose_a, const Model& b, const Pose& pose_b,
+/// Whether two shapes share a point; touching counts. For meshes, boxes and hulls the answer is
+/// exact for the world-frame vertices. It stops at the first hit and allocates nothing.
+bool intersects(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b);
+bool intersects(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b, QueryCache& cache);
+bool intersects(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                 QueryCounters& counters);
 
 /// Every pair of triangles that share a point, once, ordered by `a` and then by `b`.
@@ -37,8 +33,7 @@ std::vector<TrianglePair> intersecting_triangles(const Model& a, const Pose& pos
                                                  const Pose& pose_b, QueryCounters& counters);
 
 /// `intersects` for each pose, on TBB's threads. Two lists of poses must be equally long.
-std::vector<bool> intersects_batch(const Model& a, BatchPoses poses_a, const Model& b,
-                                   BatchPoses poses_b);
+std::vector<bool> intersects_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b, BatchPoses poses_b);
 
 /// `intersecting_triangles` for each pose, on TBB's threads.
 std::vector<std::vector<TrianglePair>> intersecting_triangles_batch(const Model& a,

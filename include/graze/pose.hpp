@@ -14,6 +14,10 @@ using Vec3 = Eigen::Vector3d;
 /// precision: a query refuses it if it mirrors or an entry of `R'R - I` exceeds 1e-5.
 using Pose = Eigen::Isometry3d;
 
+/// A pose as a field of a struct. It converts to and from `Pose`, but its alignment does not
+/// depend on the compiler's flags.
+using StoredPose = Eigen::Transform<double, 3, Eigen::Isometry, Eigen::DontAlign>;
+
 /// The largest magnitude of a coordinate, size or translation that Graze accepts.
 inline constexpr double max_coordinate = 1e60;
 

@@ -14,7 +14,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE {
+namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -85,15 +85,21 @@ GRAZE_LANE_OP Lanes max(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, hn::Max(a.part[i], b.part[i]));
 }
 
-// These two round once or twice, by instruction set, so they serve only in filters.
-/// sum + a * b
+#ifdef GRAZE_FUSED_LANES
 GRAZE_LANE_OP Lanes plus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, hn::MulAdd(a.part[i], b.part[i], sum.part[i]));
 }
-/// sum - a * b
 GRAZE_LANE_OP Lanes minus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, hn::NegMulAdd(a.part[i], b.part[i], sum.part[i]));
 }
+#else
+GRAZE_LANE_OP Lanes plus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
+  return sum + a * b;
+}
+GRAZE_LANE_OP Lanes minus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
+  return sum - a * b;
+}
+#endif
 
 GRAZE_LANE_OP LaneMask operator<(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(LaneMask, a.part[i] < b.part[i]);
@@ -141,6 +147,10 @@ HWY_INLINE int first_lane(unsigned lanes) { return __builtin_ctz(lanes); }
 /// The first lane that holds the least value. No lane may be NaN.
 HWY_INLINE int least_lane(Lanes lanes) { return first_lane(bits(lanes <= least(lanes))); }
 
+HWY_INLINE Lanes clamp(const Lanes& value, const Lanes& low, const Lanes& high) {
+  return min(max(value, low), high);
+}
+
 /// Lanes in memory, to be read one at a time.
 struct alignas(32) LaneValues {
   LaneValues() = default;
@@ -150,7 +160,7 @@ struct alignas(32) LaneValues {
   float values[lane_count];
 };
 
-}  // namespace graze::detail::HWY_NAMESPACE
+}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
 HWY_AFTER_NAMESPACE();
 
 #endif

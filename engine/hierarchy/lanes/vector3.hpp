@@ -12,7 +12,7 @@
 #include "hierarchy/lanes/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE {
+namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
 
 // The overloads below would hide these.
 using detail::cross;
@@ -49,6 +49,8 @@ using Matrix3 = Triple<Vector3<Number>>;
 
 using VectorLanes = Vector3<Lanes>;
 using TriangleLanes = Matrix3<Lanes>;
+
+HWY_INLINE float squared_norm(const Float3& v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; }
 
 constexpr int next(int i) { return i == 2 ? 0 : i + 1; }
 
@@ -101,6 +103,15 @@ HWY_INLINE Vector3<Number> apply(const Matrix3<Number>& rows, const Vector3<Numb
   return {{dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)}};
 }
 
+template <class Number>
+HWY_INLINE Vector3<Number> column(const Matrix3<Number>& m, int j) {
+  return {{m[0][j], m[1][j], m[2][j]}};
+}
+
+HWY_INLINE VectorLanes select(const LaneMask& mask, const VectorLanes& yes, const VectorLanes& no) {
+  return {{select(mask, yes[0], no[0]), select(mask, yes[1], no[1]), select(mask, yes[2], no[2])}};
+}
+
 HWY_INLINE Lanes least_of(const VectorLanes& v) { return min(min(v[0], v[1]), v[2]); }
 HWY_INLINE Lanes greatest_of(const VectorLanes& v) { return max(max(v[0], v[1]), v[2]); }
 
@@ -124,6 +135,11 @@ HWY_INLINE VectorLanes broadcast(const Floats& values) {
   return {{Lanes(values[0]), Lanes(values[1]), Lanes(values[2])}};
 }
 
+template <class Rows>
+HWY_INLINE Matrix3<Lanes> broadcast_rows(const Rows& rows) {
+  return {{broadcast(rows[0]), broadcast(rows[1]), broadcast(rows[2])}};
+}
+
 /// What one lane holds, in every lane.
 HWY_INLINE VectorLanes broadcast(const float (&v)[3][lane_count], unsigned lane) {
   return {{Lanes(v[0][lane]), Lanes(v[1][lane]), Lanes(v[2][lane])}};
@@ -132,7 +148,7 @@ HWY_INLINE Matrix3<Lanes> broadcast(const float (&m)[3][3][lane_count], unsigned
   return {{broadcast(m[0], lane), broadcast(m[1], lane), broadcast(m[2], lane)}};
 }
 
-}  // namespace graze::detail::HWY_NAMESPACE
+}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
 HWY_AFTER_NAMESPACE();
 
 #endif

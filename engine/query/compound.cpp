@@ -1,0 +1,101 @@
+#include "query/compound.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string>
+#include <utility>
+
+#include "graze/error.hpp"
+
+namespace graze {
+namespace detail {
+namespace {
+
+// Queries recurse once a level.
+constexpr int max_compound_depth = 64;
+
+// A ball is widened by this share of its diameter, for a part whose rotation is only
+// float-accurate.
+constexpr double ball_margin = 1e-4;
+
+double length_of(const Point& v) { return std::sqrt(dot(v, v)); }
+
+CompoundData::PlacedPart placed_part(const Compound::Part& part, std::size_t index) {
+  const Placement placement =
+      checked_placement(Pose(part.pose), "the pose of part " + std::to_string(index));
+  const std::optional<LocalBounds> bounds = local_bounds(part.shape);
+  if (!bounds) return {placement, {}, std::numeric_limits<double>::infinity()};
+  const double rounding =
+      0x1p-44 * (norm1(bounds->min) + norm1(bounds->max) + norm1(placement.translation));
+  return {placement, placement.to_world(0.5 * (bounds->min + bounds->max)),
+          (0.5 + ball_margin) * length_of(bounds->max - bounds->min) + rounding};
+}
+
+}  // namespace
+
+std::optional<LocalBounds> local_bounds(ShapeRef shape) {
+  if (const auto* compound = shape.get_if<Compound>()) return CompoundData::of(*compound).bounds;
+  if (const auto* model = shape.get_if<Model>()) {
+    const ModelFrame& frame = ModelData::of(*model).tree.frame;
+    const Point center = frame.origin + frame.bounds_center;
+    return LocalBounds{center - frame.bounds_half, center + frame.bounds_half};
+  }
+  if (shape.type() == ShapeType::half_space) return std::nullopt;
+  return convex_of(shape).bounds();
+}
+
+CompoundData::CompoundData(std::vector<Compound::Part> given_parts)
+    : parts(std::move(given_parts)) {
+  if (parts.empty()) throw Error(ErrorCode::invalid_shape, "a compound needs at least one part");
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  LocalBounds all{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
+  for (const Compound::Part& part : parts) {
+    if (const auto* inner = part.shape.get_if<Compound>())
+      depth = std::max(depth, of(*inner).depth + 1);
+    const PlacedPart& placed = placed_parts.emplace_back(placed_part(part, placed_parts.size()));
+    for (int i = 0; i < 3; ++i) {
+      all.min[i] = std::min(all.min[i], placed.center[i] - placed.radius);
+      all.max[i] = std::max(all.max[i], placed.center[i] + placed.radius);
+    }
+  }
+  if (depth > max_compound_depth) {
+    throw Error(ErrorCode::limit_exceeded,
+                "compounds are nested more than " + std::to_string(max_compound_depth) + " deep");
+  }
+  if (all.max[0] < infinity) bounds = all;
+}
+
+PartsAgainst::PartsAgainst(const PlacedCompound& compound, const Operand& other)
+    : data_(CompoundData::of(compound.compound)),
+      placement_(compound.placement),
+      other_placement_(other.placement),
+      other_bounds_(local_bounds(other.shape)) {}
+
+Operand PartsAgainst::part(std::uint32_t index) const {
+  return {data_.parts[index].shape, composed(placement_, data_.placed_parts[index].placement)};
+}
+
+double PartsAgainst::least_distance(std::uint32_t index) const {
+  if (!other_bounds_) return 0;
+  const CompoundData::PlacedPart& part = data_.placed_parts[index];
+  const Point center = other_placement_.to_local(placement_.to_world(part.center));
+  Point outside;
+  for (int i = 0; i < 3; ++i)
+    outside[i] =
+        std::max({other_bounds_->min[i] - center[i], center[i] - other_bounds_->max[i], 0.0});
+  const double skew = 8 * (placement_.skew + other_placement_.skew) + 0x1p-44;
+  const double rounding = 0x1p-44 * (norm1(part.center) + norm1(placement_.translation) +
+                                     norm1(other_placement_.translation));
+  return (1 - skew) * length_of(outside) - (1 + skew) * part.radius - skew * norm1(center) -
+         rounding;
+}
+
+}  // namespace detail
+
+Compound::Compound(std::vector<Part> parts)
+    : data_(std::make_shared<const detail::CompoundData>(std::move(parts))) {}
+
+const std::vector<Compound::Part>& Compound::parts() const { return data_->parts; }
+
+}  // namespace graze

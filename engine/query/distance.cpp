@@ -1,0 +1,178 @@
+#include "graze/distance.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "graze/error.hpp"
+#include "query/compound.hpp"
+#include "query/mesh_nearest.hpp"
+
+namespace graze {
+namespace detail {
+namespace {
+
+/// The distance of any two shapes, or 0.
+struct Measure {
+  Nearest operator()(const PlacedConvex& a, const PlacedConvex& b) const {
+    return {distance(a.shape, a.placement, b.shape, b.placement, request.limits, request.warm())};
+  }
+  Nearest operator()(const PlacedConvex& a, const PlacedHalfSpace& b) const {
+    return {distance(a.shape, a.placement, b)};
+  }
+  Nearest operator()(const PlacedHalfSpace& a, const PlacedHalfSpace& b) const {
+    return {distance(a, b)};
+  }
+
+  template <class Placed>
+  Nearest operator()(const Placed& a, const PlacedModel& b) const {
+    return nearest_on_surface(a, b, request);
+  }
+
+  /// The part whose bound is nearest goes first, and gives the others a cut-off.
+  Nearest operator()(const PlacedCompound& a, const Operand& b) const {
+    const PartsAgainst parts(a, b);
+    std::uint32_t first = 0;
+    double least = parts.least_distance(0);
+    for (std::uint32_t i = 1; i < parts.size(); ++i) {
+      const double bound = parts.least_distance(i);
+      if (bound < least) first = i;
+      least = std::min(least, bound);
+    }
+
+    Nearest best;
+    Measure narrowed = *this;
+    double& cutoff = narrowed.request.limits.cutoff;
+    for (std::uint32_t n = 0; n < parts.size(); ++n) {
+      const std::uint32_t i = (first + n) % parts.size();
+      if (parts.least_distance(i) > cutoff) continue;
+      const Nearest found = visit_pair(parts.part(i), b, narrowed);
+      if (found.separation.distance > cutoff ||
+          found.separation.distance >= best.separation.distance)
+        continue;
+      best = found;
+      best.parts[0] = i;
+      cutoff = best.separation.distance;
+      if (cutoff == 0 || request.any_will_do) break;
+    }
+    return best;
+  }
+
+  Request request;
+};
+
+struct IsWithin {
+  bool operator()(const PlacedConvex& a, const PlacedConvex& b) const {
+    return within_distance(a.shape, a.placement, b.shape, b.placement, request.limits.cutoff,
+                           request.warm());
+  }
+
+  template <class A, class B>
+  bool operator()(const A& a, const B& b) const {
+    return Measure{request}(a, b).separation.distance <= request.limits.cutoff;
+  }
+
+  Request request;
+};
+
+struct MeasureSigned {
+  Nearest operator()(const PlacedConvex& a, const PlacedConvex& b) const {
+    return {signed_distance(a.shape, a.placement, b.shape, b.placement, request.warm())};
+  }
+  Nearest operator()(const PlacedConvex& a, const PlacedHalfSpace& b) const {
+    return {signed_distance(a.shape, a.placement, b)};
+  }
+  Nearest operator()(const PlacedHalfSpace& a, const PlacedHalfSpace& b) const {
+    return {signed_distance(a, b)};
+  }
+
+  template <class A, class B>
+  Nearest operator()(const A& a, const B& b) const {
+    const Nearest found = Measure{request}(a, b);
+    if (found.separation.distance > 0) return found;
+    throw Error(
+        ErrorCode::unsupported,
+        "the shapes meet, and depth is known only for convex shapes, not for a mesh or a compound");
+  }
+
+  Request request;
+};
+
+Separation published(const Nearest& found) {
+  const auto& [gap, point_a, point_b, normal] = found.separation;
+  return {gap,
+          to_vec3(point_a),
+          to_vec3(point_b),
+          to_vec3(normal),
+          found.triangles[0],
+          found.triangles[1],
+          found.parts[0],
+          found.parts[1]};
+}
+
+double checked_length(double length, const char* name) {
+  if (length >= 0) return length;
+  throw Error(ErrorCode::invalid_argument,
+              std::string(name) + (length < 0 ? " is negative" : " is not a number"));
+}
+
+Separation public_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                           const DistanceOptions& options, Hint* hint, QueryCounters* counters) {
+  const DistanceLimits limits{checked_length(options.cutoff, "the cut-off"),
+                              checked_length(options.allowed_error, "the allowed error")};
+  const Nearest found =
+      visit_posed_pair(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}});
+  if (found.separation.distance > options.cutoff) return {std::numeric_limits<double>::infinity()};
+  return detail::published(found);
+}
+
+IsWithin is_within(double limit, Hint* hint) {
+  return {{{checked_length(limit, "the limit"), 0}, true, hint}};
+}
+
+}  // namespace
+}  // namespace detail
+
+using detail::CacheAccess;
+using detail::Hint;
+
+Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                    const DistanceOptions& options) {
+  return detail::public_distance(a, pose_a, b, pose_b, options, nullptr, nullptr);
+}
+
+Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                    QueryCache& cache, const DistanceOptions& options) {
+  return CacheAccess::with_hint(cache, [&](Hint& hint) {
+    return detail::public_distance(a, pose_a, b, pose_b, options, &hint, nullptr);
+  });
+}
+
+Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                    QueryCounters& counters, const DistanceOptions& options) {
+  return detail::public_distance(a, pose_a, b, pose_b, options, nullptr, &counters);
+}
+
+bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b, double limit) {
+  return detail::visit_posed_pair(a, pose_a, b, pose_b, detail::is_within(limit, nullptr));
+}
+
+bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b, double limit,
+                     QueryCache& cache) {
+  return CacheAccess::with_hint(cache, [&](Hint& hint) {
+    return detail::visit_posed_pair(a, pose_a, b, pose_b, detail::is_within(limit, &hint));
+  });
+}
+
+Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) {
+  return detail::published(detail::visit_posed_pair(a, pose_a, b, pose_b, detail::MeasureSigned{}));
+}
+
+Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                           QueryCache& cache) {
+  return CacheAccess::with_hint(cache, [&](Hint& hint) {
+    return detail::published(
+        detail::visit_posed_pair(a, pose_a, b, pose_b, detail::MeasureSigned{{{}, false, &hint}}));
+  });
+}
+
+}  // namespace graze

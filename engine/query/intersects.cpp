@@ -1,0 +1,63 @@
+#include "graze/collision.hpp"
+#include "query/compound.hpp"
+#include "query/mesh_nearest.hpp"
+#include "query/mesh_overlap.hpp"
+
+namespace graze {
+namespace detail {
+namespace {
+
+class Meet {
+ public:
+  Meet(Hint* hint, QueryCounters* counters) : request_{{0, 0}, true, hint, counters} {}
+
+  bool operator()(const PlacedConvex& a, const PlacedConvex& b) const {
+    return intersects(a.shape, a.placement, b.shape, b.placement, request_.warm());
+  }
+  bool operator()(const PlacedConvex& a, const PlacedHalfSpace& b) const {
+    return intersects(a.shape, a.placement, b);
+  }
+  bool operator()(const PlacedHalfSpace& a, const PlacedHalfSpace& b) const {
+    return intersects(a, b);
+  }
+  bool operator()(const PlacedConvex& a, const PlacedModel& b) const {
+    return nearest_on_surface(a, b, request_).separation.distance == 0;
+  }
+  bool operator()(const PlacedHalfSpace& a, const PlacedModel& b) const {
+    return nearest_on_surface(a, b, request_).separation.distance == 0;
+  }
+  bool operator()(const PlacedModel& a, const PlacedModel& b) const {
+    return surfaces_meet(a, b, request_.counters);
+  }
+
+  bool operator()(const PlacedCompound& a, const Operand& b) const {
+    const PartsAgainst parts(a, b);
+    for (std::uint32_t i = 0; i < parts.size(); ++i) {
+      if (parts.least_distance(i) <= 0 && visit_pair(parts.part(i), b, *this)) return true;
+    }
+    return false;
+  }
+
+ private:
+  Request request_;
+};
+
+}  // namespace
+}  // namespace detail
+
+bool intersects(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) {
+  return detail::visit_posed_pair(a, pose_a, b, pose_b, detail::Meet(nullptr, nullptr));
+}
+
+bool intersects(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b, QueryCache& cache) {
+  return detail::CacheAccess::with_hint(cache, [&](detail::Hint& hint) {
+    return detail::visit_posed_pair(a, pose_a, b, pose_b, detail::Meet(&hint, nullptr));
+  });
+}
+
+bool intersects(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                QueryCounters& counters) {
+  return detail::visit_posed_pair(a, pose_a, b, pose_b, detail::Meet(nullptr, &counters));
+}
+
+}  // namespace graze

@@ -1,0 +1,166 @@
+#include "query/mesh_nearest.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "hierarchy/nearest_search.hpp"
+#include "query/mesh_overlap.hpp"
+#include "query/pair_list.hpp"
+
+namespace graze::detail {
+namespace {
+
+/// Keeps the best of the triangles that a search offers. A `Meter` measures them, and turns what
+/// it finds into the planes of the search.
+template <class Meter>
+class BestTriangles final : public NearestSink {
+ public:
+  BestTriangles(const Meter& meter, const SearchState& state, const Request& request)
+      : meter_(meter), state_(state), request_(request) {
+    state_.set_limit(request.limits.cutoff);
+  }
+
+  template <class Search>
+  Nearest run(const Search& search) {
+    Hint* hint = request_.hint;
+    if (hint != nullptr && hint->has_triangles && meter_.has(hint->triangles))
+      take(hint->triangles[0], hint->triangles[1]);
+    WalkCounts counts;
+    search(state_, *this, request_.counters != nullptr ? &counts : nullptr);
+
+    if (request_.counters != nullptr) add_counts(*request_.counters, counts, measured_);
+    if (hint != nullptr && best_.triangles[1] != no_index) {
+      hint->triangles = best_.triangles;
+      hint->has_triangles = true;
+    }
+    return best_;
+  }
+
+  void take(std::uint32_t a, std::uint32_t b) override {
+    ++measured_;
+    const std::array triangles{a, b};
+    const double cutoff = std::min(best_.separation.distance, request_.limits.cutoff);
+    const ConvexSeparation found = meter_.measure(triangles, {cutoff, 0});
+    const bool is_best =
+        found.distance <= cutoff &&
+        std::tie(found.distance, triangles) < std::tie(best_.separation.distance, best_.triangles);
+    if (is_best) {
+      best_ = {found, triangles};
+      if (found.distance == 0 || request_.any_will_do) return state_.stop();
+      state_.set_best(found.distance - request_.limits.allowed_error);
+    }
+    meter_.set_planes(found, is_best, state_);
+  }
+
+ private:
+  const Meter& meter_;
+  SearchState state_;
+  const Request& request_;
+  Nearest best_;
+  std::uint64_t measured_ = 0;
+};
+
+static_assert(no_triangle == no_index);
+using TriangleIndices = std::array<std::uint32_t, 2>;
+
+bool has_triangle(const PlacedModel& model, std::uint32_t index) {
+  return index < model.data.mesh.triangles.size();
+}
+
+struct MeshMeter {
+  bool has(const TriangleIndices& triangles) const {
+    return has_triangle(a, triangles[0]) && has_triangle(b, triangles[1]);
+  }
+
+  ConvexSeparation measure(const TriangleIndices& triangles, const DistanceLimits& limits) const {
+    return distance(Convex(a.mesh().triangle(triangles[0])), identity_placement,
+                    Convex(b.mesh().triangle(triangles[1])), identity_placement, limits);
+  }
+
+  void set_planes(const ConvexSeparation& found, bool is_best, SearchState& state) const {
+    if (is_best) state.set_plane(found.normal, a.tree(), b.tree());
+  }
+
+  const PlacedModel& a;
+  const PlacedModel& b;
+};
+
+struct ConvexMeter {
+  bool has(const TriangleIndices& triangles) const {
+    return triangles[0] == no_index && has_triangle(b, triangles[1]);
+  }
+
+  ConvexSeparation measure(const TriangleIndices& triangles, const DistanceLimits& limits) const {
+    return distance(a.shape, a.placement, Convex(b.mesh().triangle(triangles[1])),
+                    identity_placement, limits);
+  }
+
+  /// A shape may fill its box poorly, so even a triangle that is no better leaves a plane.
+  void set_planes(const ConvexSeparation& found, bool is_best, SearchState& state) const {
+    state.set_plane(is_best ? 0 : 1, found.normal, support(a.shape, a.placement, found.normal),
+                    b.tree());
+  }
+
+  const PlacedConvex& a;
+  const PlacedModel& b;
+};
+
+struct HalfSpaceMeter {
+  bool has(const TriangleIndices& triangles) const {
+    return triangles[0] == no_index && has_triangle(b, triangles[1]);
+  }
+
+  ConvexSeparation measure(const TriangleIndices& triangles,
+                           const DistanceLimits& /*limits*/) const {
+    return distance(Convex(b.mesh().triangle(triangles[1])), identity_placement, a).swapped();
+  }
+
+  void set_planes(const ConvexSeparation& /*found*/, bool /*is_best*/,
+                  SearchState& /*state*/) const {}
+
+  const PlacedHalfSpace& a;
+  const PlacedModel& b;
+};
+
+}  // namespace
+
+Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Request& request) {
+  // The overlap walk finds a crossing far sooner than a search for the nearest stumbles on one.
+  // Which pair it stops at depends on the instruction set, so the search still picks the witness.
+  Request narrowed = request;
+  if (!request.any_will_do && surfaces_meet(a, b, request.counters)) narrowed.limits.cutoff = 0;
+  const MeshMeter meter{a, b};
+  const SearchState start =
+      start_search(a.data.tree.frame, a.placement, b.data.tree.frame, b.placement);
+  return BestTriangles(meter, start, narrowed)
+      .run([&](const SearchState& state, NearestSink& sink, WalkCounts* counts) {
+        search_nearest(a.tree(), b.tree(), state, sink, counts);
+      });
+}
+
+Nearest nearest_on_surface(const PlacedConvex& a, const PlacedModel& b, const Request& request) {
+  const LocalBounds bounds = a.shape.core().bounds();
+  const RoundedBox box{ModelFrame(bounds.min, bounds.max), a.placement, a.shape.rounding};
+  const ConvexMeter meter{a, b};
+  const SearchState start =
+      start_search(box.frame, a.placement, b.data.tree.frame, b.placement, box.rounding);
+  return BestTriangles(meter, start, request)
+      .run([&](const SearchState& state, NearestSink& sink, WalkCounts* counts) {
+        search_nearest(&box, b.tree(), state, sink, counts);
+      });
+}
+
+Nearest nearest_on_surface(const PlacedHalfSpace& a, const PlacedModel& b, const Request& request) {
+  const ModelFrame& frame = b.data.tree.frame;
+  const double least = a.height(b.placement.to_world(frame.origin)) - 2 * frame.scale;
+  const double rounding = world_rounding(frame, b.placement) + 0x1p-48 * norm1(a.anchor());
+  SearchState start(std::max(least, 0.0), std::max(frame.scale, rounding), rounding);
+  start.set_plane(0, a.normal(), a.anchor(), b.tree());
+  const HalfSpaceMeter meter{a, b};
+  return BestTriangles(meter, start, request)
+      .run([&](const SearchState& state, NearestSink& sink, WalkCounts* counts) {
+        search_nearest(nullptr, b.tree(), state, sink, counts);
+      });
+}
+
+}  // namespace graze::detail

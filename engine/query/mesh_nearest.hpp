@@ -1,0 +1,15 @@
+#pragma once
+
+// The nearest points of a model's surface and another shape. Of triangles that tie, the lowest
+// indices win, so the answer does not depend on the tree.
+
+#include "query/dispatch.hpp"
+#include "query/request.hpp"
+
+namespace graze::detail {
+
+Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Request& request);
+Nearest nearest_on_surface(const PlacedConvex& a, const PlacedModel& b, const Request& request);
+Nearest nearest_on_surface(const PlacedHalfSpace& a, const PlacedModel& b, const Request& request);
+
+}  // namespace graze::detail

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "graze/query.hpp"
+#include "query/model_data.hpp"
+
+namespace graze::detail {
+
+/// Whether any triangle of one model meets any of the other. `counters` may be null.
+bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* counters);
+
+}  // namespace graze::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+// How far apart two shapes are. Each query takes any two shapes, and throws `Error` for a bad pose.
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "graze/pose.hpp"
+#include "graze/query.hpp"
+#include "graze/shape.hpp"
+
+namespace graze {
+
+/// In the world frame. `point_b - point_a` is `distance * normal`.
+struct Separation {
+  double distance = 0;
+  Vec3 point_a = Vec3::Zero();          ///< On `a`.
+  Vec3 point_b = Vec3::Zero();          ///< On `b`.
+  Vec3 normal = Vec3::UnitZ();          ///< A unit vector: moving `b` along it parts the shapes.
+  std::uint32_t triangle_a = no_index;  ///< The triangle that `point_a` lies on, in a mesh.
+  std::uint32_t triangle_b = no_index;
+  std::uint32_t part_a = no_index;  ///< The part that `point_a` lies on, in a compound.
+  std::uint32_t part_b = no_index;
+};
+
+/// Both are lengths, and neither may be negative.
+struct DistanceOptions {
+  /// For shapes further apart than this, the search ends early: the distance is then infinite,
+  /// and the other fields keep their defaults.
+  double cutoff = std::numeric_limits<double>::infinity();
+  /// The distance may exceed the least by this much. It is still 0 only if the shapes meet.
+  double allowed_error = 0;
+};
+
+/// The least distance, and two points that far apart. For shapes that meet it is 0, both points
+/// are one that they share, and the normal means nothing.
+Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                    const DistanceOptions& options = {});
+Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                    QueryCache& cache, const DistanceOptions& options = {});
+Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                    QueryCounters& counters, const DistanceOptions& options = {});
+
+/// Whether the distance is at most `limit`, which may not be negative. It stops as soon as it
+/// knows.
+bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b, double limit);
+bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b, double limit,
+                     QueryCache& cache);
+
+/// `distance` for shapes that are apart. For convex shapes that overlap, minus the length of the
+/// shortest move of `b`, along `normal`, after which they only touch; no move parts two crossing
+/// half-spaces, which give minus infinity. Throws `Error` (`unsupported`) if a `Model` or a
+/// `Compound` meets the other shape.
+Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b);
+Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                           QueryCache& cache);
+
+/// Each query for each pose, on TBB's threads. Two lists of poses must be equally long.
+std::vector<Separation> distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
+                                       BatchPoses poses_b, const DistanceOptions& options = {});
+std::vector<bool> within_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
+                                        BatchPoses poses_b, double limit);
+std::vector<Separation> signed_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
+                                              BatchPoses poses_b);
+
+}  // namespace graze

@@ -1,0 +1,33 @@
+#pragma once
+
+// What the pair queries have in common.
+
+#include <array>
+#include <cstdint>
+#include <limits>
+
+namespace graze {
+
+namespace detail {
+struct CacheAccess;
+}
+
+/// In a result, the index of a triangle or a part where the shape has none.
+inline constexpr std::uint32_t no_index = std::numeric_limits<std::uint32_t>::max();
+
+/// The work that queries did on meshes. A query adds to it, so one object can total many.
+struct QueryCounters {
+  std::uint64_t box_tests = 0;       ///< A box against a box or a triangle; pairs, not vectors.
+  std::uint64_t triangle_tests = 0;  ///< A triangle against a triangle or a convex shape.
+  std::uint64_t exact_tests = 0;     ///< Those of them that floats could not decide.
+};
+
+/// Starts a query from the result of the last. Keep one for each pair of shapes that moves
+/// smoothly, and use it on one thread at a time. Used on any other pair it only fails to help.
+class QueryCache {
+ private:
+  friend struct detail::CacheAccess;
+  std::array<double, 8> state_{};
+};
+
+}  // namespace graze

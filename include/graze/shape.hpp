@@ -1,0 +1,142 @@
+#pragma once
+
+// Shapes whose type is chosen at run time, and shapes made of others.
+
+#include <concepts>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "graze/model.hpp"
+#include "graze/pose.hpp"
+#include "graze/shapes.hpp"
+
+namespace graze {
+
+class Compound;
+
+/// Later releases may add types at the end.
+enum class ShapeType {
+  sphere,
+  box,
+  capsule,
+  cylinder,
+  cone,
+  ellipsoid,
+  convex_hull,
+  support_shape,
+  half_space,
+  model,
+  compound
+};
+
+namespace detail {
+struct CompoundData;
+
+/// Only types with a specialisation are shapes.
+template <class T>
+inline constexpr auto shape_type = nullptr;
+template <>
+inline constexpr auto shape_type<Sphere> = ShapeType::sphere;
+template <>
+inline constexpr auto shape_type<Box> = ShapeType::box;
+template <>
+inline constexpr auto shape_type<Capsule> = ShapeType::capsule;
+template <>
+inline constexpr auto shape_type<Cylinder> = ShapeType::cylinder;
+template <>
+inline constexpr auto shape_type<Cone> = ShapeType::cone;
+template <>
+inline constexpr auto shape_type<Ellipsoid> = ShapeType::ellipsoid;
+template <>
+inline constexpr auto shape_type<ConvexHull> = ShapeType::convex_hull;
+template <>
+inline constexpr auto shape_type<SupportShape> = ShapeType::support_shape;
+template <>
+inline constexpr auto shape_type<HalfSpace> = ShapeType::half_space;
+template <>
+inline constexpr auto shape_type<Model> = ShapeType::model;
+template <>
+inline constexpr auto shape_type<Compound> = ShapeType::compound;
+
+template <class T>
+concept ConcreteShape = std::same_as<decltype(shape_type<T>), const ShapeType>;
+}  // namespace detail
+
+class Shape;
+
+/// What a query takes: a view of any shape, which must outlive it. It copies nothing.
+class ShapeRef {
+ public:
+  template <detail::ConcreteShape T>
+  ShapeRef(const T& shape) : object_(&shape), type_(detail::shape_type<T>) {}
+  ShapeRef(const Shape& shape);
+
+  ShapeType type() const { return type_; }
+
+  /// The shape if it is a `T`, or else null.
+  template <detail::ConcreteShape T>
+  const T* get_if() const {
+    return type_ == detail::shape_type<T> ? static_cast<const T*>(object_) : nullptr;
+  }
+
+ private:
+  const void* object_;
+  ShapeType type_;
+};
+
+/// Holds any shape. Copies share it.
+class Shape {
+ public:
+  template <detail::ConcreteShape T>
+  Shape(T shape) : Shape(std::make_shared<const T>(std::move(shape))) {}
+
+  // Moving copies, so that no shape is ever left empty.
+  Shape(const Shape&) = default;
+  Shape& operator=(const Shape&) = default;
+
+  ShapeType type() const { return view_.type(); }
+
+  /// The shape if it is a `T`, or else null.
+  template <detail::ConcreteShape T>
+  const T* get_if() const {
+    return view_.get_if<T>();
+  }
+
+ private:
+  friend class ShapeRef;
+
+  template <class T>
+  explicit Shape(const std::shared_ptr<const T>& shape) : owner_(shape), view_(*shape) {}
+
+  std::shared_ptr<const void> owner_;
+  ShapeRef view_;
+};
+
+inline ShapeRef::ShapeRef(const Shape& shape) : ShapeRef(shape.view_) {}
+
+/// The union of shapes that move as one. A part is placed by the product of the compound's pose
+/// and its own. Copies share their data.
+class Compound {
+ public:
+  struct Part {
+    Shape shape;
+    StoredPose pose = StoredPose::Identity();
+  };
+
+  /// Parts may overlap, and may be compounds. Throws `Error` if there is none, or a pose is bad.
+  explicit Compound(std::vector<Part> parts);
+
+  // Moving copies, so that no compound is ever left empty.
+  Compound(const Compound&) = default;
+  Compound& operator=(const Compound&) = default;
+
+  const std::vector<Part>& parts() const;
+
+ private:
+  friend struct detail::CompoundData;
+  std::shared_ptr<const detail::CompoundData> data_;
+};
+
+}  // namespace graze

@@ -1,0 +1,10 @@
+find_package(hwy 1.0 REQUIRED)
+find_package(TBB REQUIRED)
+
+graze_add_tests(query
+  ../support/allocations.cpp
+  collision_test.cpp
+  distance_test.cpp
+  model_test.cpp)
+target_link_libraries(test_query PRIVATE graze::io graze_samples hwy::hwy TBB::tbb)
+set_target_properties(test_query PROPERTIES UNITY_BUILD ON)
