@@ -34,6 +34,15 @@ HWY_INLINE Number minus_product(Number sum, Number a, Number b) {
 
 template <class Element>
 struct Triple {
+  // Written out, since GCC does not give implicit members the instruction set.
+  HWY_INLINE Triple() {}
+  HWY_INLINE Triple(const Element (&e)[3]) : element{e[0], e[1], e[2]} {}
+  HWY_INLINE Triple(const Triple& other) : element{other[0], other[1], other[2]} {}
+  HWY_INLINE Triple& operator=(const Triple& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    for (int i = 0; i < 3; ++i) element[i] = other[i];
+    return *this;
+  }
+
   HWY_INLINE Element& operator[](int i) { return element[i]; }
   HWY_INLINE const Element& operator[](int i) const { return element[i]; }
 
