@@ -13,14 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
 
-HWY_INLINE Lanes squared_positive_length(const VectorLanes& gaps) {
-  const VectorLanes positive{{max(gaps[0], 0.0F), max(gaps[1], 0.0F), max(gaps[2], 0.0F)}};
-  return dot(positive, positive);
-}
-
-/// Never less than the length, even where its square underflows.
-HWY_INLINE Lanes length_above(const VectorLanes& v) { return sqrt(dot(v, v) + 0x1p-120F); }
-
 /// From the nearest point of a box about the origin to `point`.
 HWY_INLINE VectorLanes away_from_box(const VectorLanes& point, const VectorLanes& half) {
   VectorLanes away;

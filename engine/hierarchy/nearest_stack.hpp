@@ -7,6 +7,7 @@
 #define GRAZE_NEAREST_STACK_HPP
 #endif
 
+#include <algorithm>
 #include <bit>
 
 #include "hierarchy/lanes/lanes.hpp"
@@ -27,6 +28,27 @@ class NearestStack {
       if (entry.bound <= limit) return true;
     }
     return false;
+  }
+
+  int size() const { return size_; }
+
+  /// Brings the item with the least bound to the top, for the first few dives of a search. One of
+  /// those nearly always ends close to the answer, and after that the order hardly matters.
+  HWY_INLINE void restart_from_best(float limit) {
+    if (restarts_ == max_restarts || size_ > restart_room) return;
+    ++restarts_;
+    int kept = 0;
+    int best = 0;
+    float least = limit;
+    for (int i = 0; i < size_; ++i) {
+      const Entry entry = entries_[i];
+      entries_[kept] = entry;
+      best = entry.bound < least ? kept : best;
+      least = entry.bound < least ? entry.bound : least;
+      kept += entry.bound <= limit ? 1 : 0;
+    }
+    size_ = kept;
+    if (size_ > 0) std::rotate(entries_ + best, entries_ + best + 1, entries_ + size_);
   }
 
   /// Adds `item_of(lane)` for each of `lanes`, with the least key on top.
@@ -51,8 +73,13 @@ class NearestStack {
     float bound;
   };
 
-  Entry entries_[2 * max_tree_depth * lane_count];
+  static constexpr int max_restarts = 16;
+  static constexpr int restart_room = 256;
+
+  // A dive adds fewer than `lane_count` items for each level of two trees.
+  Entry entries_[restart_room + 2 * max_tree_depth * lane_count];
   int size_ = 1;
+  int restarts_ = 0;
 };
 
 }  // namespace graze::detail::HWY_NAMESPACE

@@ -11,6 +11,7 @@
 #include "hierarchy/distance_bounds.hpp"
 #include "hierarchy/nearest_stack.hpp"
 #include "hierarchy/tree_pair.hpp"
+#include "hierarchy/triangle_slabs.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
@@ -34,6 +35,11 @@ class BoundScale {
 HWY_INLINE Lanes box_slack(const RelativeFrame& frame, const BoxPair<Lanes>& pair,
                            const MovedBox& kept) {
   return plus_product(frame.box_slack, frame.size_slack, sum(pair.half_b()) + kept.size);
+}
+
+/// Orders boxes whose bounds are alike, as those of overlapping boxes are.
+HWY_INLINE Lanes rough_distance(const BoxPair<Lanes>& pair) {
+  return length_above(away_from_box(pair.center_b(), Lanes(0.5F) * pair.half_a()));
 }
 
 HWY_INLINE void count(WalkCounts* counts, int box_tests, int triangle_tests) {
@@ -74,11 +80,13 @@ class TreePairSearch {
     for (std::array<BoxIndex, 2> pair; stack.pop(state_.limit(), pair);) {
       // With so little weight, a leaf is opened only against a leaf.
       const Step step = trees_.plan(pair, 0x1p-60F);
+      const int before = stack.size();
       if (step.child.is_leaf()) {
         test_leaves(step);
       } else {
         open_node(step, stack);
       }
+      if (stack.size() == before) stack.restart_from_best(state_.limit());
     }
   }
 
@@ -87,20 +95,32 @@ class TreePairSearch {
     const unsigned kept_side = 1 - step.side;
     MovedBox kept;
     trees_.move(kept_side, step.kept, kept);
+    const bool is_loose = trees_.child(kept_side, step.kept).is_leaf() &&
+                          kept.size > 2 * trees_.size(step.side, step.opened);
     const PartingPlane& plane = state_.plane(0);
     const float height =
         plane.offset - reach_of_box(trees_.box(kept_side, step.kept), plane.direction[kept_side]);
     trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
       count(counts_, std::popcount(used_lanes(node)), 0);
       const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(kept_side, kept), node);
-      const Lanes bounds =
+      Lanes bounds =
           max(scales_[kept_side](distance_bound(pair), box_slack(frames_[kept_side], pair, kept)),
               height - reach_of_boxes(node, plane.direction[step.side]));
+      if (is_loose && bits(bounds <= state_.limit()) != 0)
+        bounds = max(bounds, loose_bounds(kept_side, step.kept, node));
       const Lanes keys =
-          bounds + tune(16, 0.25F) * scales_[kept_side](length_above(pair.center_b()), 0.0F);
+          is_loose ? bounds : bounds + scales_[kept_side](rough_distance(pair), 0.0F);
       stack.push(used_lanes(node) & bits(bounds <= state_.limit()), bounds, keys,
                  [&](int lane) GRAZE_LAMBDA { return step.with_child(lane); });
     });
+  }
+
+  /// The box of a few large triangles may hold the whole of the other mesh, as a room does a robot.
+  template <class Node>
+  HWY_NOINLINE Lanes loose_bounds(unsigned side, BoxIndex box, const Node& node) const {
+    const Leaf leaf = trees_.leaf(side, box);
+    return scales_[side](LooseTriangles(leaf, trees_.frame(side)).distance_bound(leaf.lanes, node),
+                         0.0F);
   }
 
   HWY_NOINLINE void test_leaves(const Step& step) {
@@ -117,8 +137,7 @@ class TreePairSearch {
     const float slack = 2 * moved.slack;
     const TriangleLanes in_box = along_axes(lanes.box.axes, load(moved.corners));
     const VectorLanes half = broadcast(lanes.box.half);
-    Lanes to_box = distance_bound(in_box, half);
-    if (tune(17, 1) > 0) to_box = max(to_box, plane_distance_bound(in_box, half));
+    const Lanes to_box = max(distance_bound(in_box, half), plane_distance_bound(in_box, half));
     const Lanes row_bounds = max(plane_bounds, scales_[side](to_box, slack));
     count(counts_, std::popcount(rows.lanes), 0);
     if (bits(row_bounds <= state_.limit()) == 0) return;
@@ -212,24 +231,29 @@ class ShapeSearch {
     for (BoxIndex index = 0; stack.pop(state_.limit(), index);) {
       const Node& parent = nodes_[index / lane_count];
       const Child child = parent.child[index % lane_count];
+      const int before = stack.size();
       if (child.is_leaf()) {
         test_leaf({box_in_lane(parent, index % lane_count), &packets_[child.packet()],
                    child.triangle_lanes()});
-        continue;
+      } else {
+        open_node(child.node(), stack);
       }
-      const Node& node = nodes_[child.node()];
-      count(counts_, std::popcount(used_lanes(node)), 0);
-      Lanes bounds = height_above_planes(
-          [&](const Float3& direction) GRAZE_LAMBDA { return reach_of_boxes(node, direction); });
-      Lanes center_distance = 0.0F;
-      if (box_ != nullptr) bounds = max(bounds, box_->bounds(node, center_distance));
-      stack.push(used_lanes(node) & bits(bounds <= state_.limit()), bounds,
-                 bounds + tune(18, 0.5F) * center_distance,
-                 [&](int lane) GRAZE_LAMBDA { return child.node() * lane_count + lane; });
+      if (stack.size() == before) stack.restart_from_best(state_.limit());
     }
   }
 
  private:
+  HWY_INLINE void open_node(std::uint32_t index, NearestStack<BoxIndex>& stack) {
+    const Node& node = nodes_[index];
+    count(counts_, std::popcount(used_lanes(node)), 0);
+    Lanes bounds = height_above_planes(
+        [&](const Float3& direction) GRAZE_LAMBDA { return reach_of_boxes(node, direction); });
+    Lanes center_distance = 0.0F;
+    if (box_ != nullptr) bounds = max(bounds, box_->bounds(node, center_distance));
+    stack.push(used_lanes(node) & bits(bounds <= state_.limit()), bounds, bounds + center_distance,
+               [&](int lane) GRAZE_LAMBDA { return index * lane_count + lane; });
+  }
+
   template <class Reach>
   HWY_INLINE Lanes height_above_planes(const Reach& reach) const {
     const PartingPlane& first = state_.plane(0);

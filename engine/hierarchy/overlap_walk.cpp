@@ -78,7 +78,7 @@ class OverlapWalk {
   }
 
  private:
-  /// Depth first, into the child that overlaps most deeply.
+  /// Depth first, into the child whose centre is nearest.
   bool likeliest_first() {
     PairStack stack;
     while (stack.size() > 0) {
@@ -86,10 +86,10 @@ class OverlapWalk {
       while (!step.child.is_leaf()) {
         MovedBox kept;
         trees_.move(1 - step.side, step.kept, kept);
-        Lanes depth;
-        const unsigned lanes = overlapping_children<true>(step, kept, depth);
+        Lanes offsets;
+        const unsigned lanes = overlapping_children<true>(step, kept, offsets);
         if (lanes == 0) break;
-        const int best = least_lane(depth);
+        const int best = least_lane(offsets);
         stack.push(step.side, step.child.node(), lanes & ~(1U << best), step.kept);
         step = plan(step.with_child(best));
       }
@@ -131,9 +131,9 @@ class OverlapWalk {
       }
       for (int i = 0; i < node_count; ++i) {
         const Step& step = node_steps[i];
-        Lanes depth;
-        stack.push(step.side, step.child.node(), overlapping_children<false>(step, kept[i], depth),
-                   step.kept);
+        Lanes offsets;
+        stack.push(step.side, step.child.node(),
+                   overlapping_children<false>(step, kept[i], offsets), step.kept);
       }
       for (int i = 0; i < leaf_count; ++i) {
         if (open_leaf(leaf_steps[i])) return true;
@@ -147,8 +147,10 @@ class OverlapWalk {
     return trees_.plan(pair, 0.5F);
   }
 
+  /// With `ordered`, also gives the squared offset of each overlapping child's centre. Only then is
+  /// the early exit worth its mispredictions.
   template <bool ordered>
-  HWY_INLINE unsigned overlapping_children(const Step& step, const MovedBox& kept, Lanes& depth) {
+  HWY_INLINE unsigned overlapping_children(const Step& step, const MovedBox& kept, Lanes& offsets) {
     return trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
       count_box_tests(node, 1);
       const RelativeFrame& frame = trees_.frame(1 - step.side).exact();
@@ -159,7 +161,7 @@ class OverlapWalk {
       if (ordered && bits(face_gap <= slack) == 0) return 0U;
       const LaneMask overlap = max(face_gap, widest_edge_gap(pair)) <= slack;
       if constexpr (ordered)
-        depth = select(overlap, dot(pair.center_b(), pair.center_b()), 0x1p100F);
+        offsets = select(overlap, dot(pair.center_b(), pair.center_b()), 0x1p100F);
       return bits(overlap);
     });
   }

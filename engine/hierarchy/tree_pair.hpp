@@ -8,7 +8,6 @@
 #endif
 
 #include "hierarchy/float_frame.hpp"
-#include "hierarchy/tune.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {

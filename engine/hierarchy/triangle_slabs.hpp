@@ -81,15 +81,36 @@ class LooseTriangles {
 
   template <class Node>
   HWY_INLINE unsigned overlapping_boxes(int row, const Node& node) const {
-    TriangleLanes in_box = broadcast(corners_, row);
-    for (int i = 0; i < 3; ++i) in_box[i] = along_box_axes(node, in_box[i] - load(node.center));
-    Lanes gap = greatest_of(gaps_to_box(in_box, load(node.half))) - slack_;
+    Lanes gap = greatest_of(gaps_along_box_axes(row, node));
     for (int i = 0; i < TriangleSlabs::count; ++i)
       gap = max(gap, slabs_.of_one(i, row).gap_to_boxes(node));
     return bits(gap <= 0.0F);
   }
 
+  /// No triangle of `rows` is nearer to each box than this, but for a few roundings of it.
+  template <class Node>
+  HWY_INLINE Lanes distance_bound(unsigned rows, const Node& node) const {
+    Lanes nearest = 0x1p60F;
+    for (; rows != 0; rows &= rows - 1) {
+      const int row = first_lane(rows);
+      Lanes bound = sqrt(squared_positive_length(gaps_along_box_axes(row, node)));
+      for (int i = 0; i < TriangleSlabs::count; ++i) {
+        const SlabLanes slab = slabs_.of_one(i, row);
+        bound = max(bound, slab.gap_to_boxes(node) / length_above(slab.direction));
+      }
+      nearest = min(nearest, bound);
+    }
+    return nearest;
+  }
+
  private:
+  template <class Node>
+  HWY_INLINE VectorLanes gaps_along_box_axes(int row, const Node& node) const {
+    TriangleLanes in_box = broadcast(corners_, row);
+    for (int i = 0; i < 3; ++i) in_box[i] = along_box_axes(node, in_box[i] - load(node.center));
+    return gaps_to_box(in_box, load(node.half) + VectorLanes{{slack_, slack_, slack_}});
+  }
+
   Float3 offset_;
   float slack_;
   TriangleSlabs slabs_;

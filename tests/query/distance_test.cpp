@@ -138,6 +138,15 @@ TEST(MeshDistance, StaysQuickAndRightAtAnyRange) {
   }
 }
 
+TEST(MeshDistance, FindsTheWallOfARoomWithoutVisitingEveryLeaf) {
+  const Model ball(samples::sphere(1, 48));
+  QueryCounters counters;
+  const Separation found =
+      distance(ball, moved_to({0.1, 0.7, -0.2}), Model(samples::box({6, 6, 6})), origin, counters);
+  EXPECT_NEAR(found.distance, 1.3, 1e-12);
+  EXPECT_LT(counters.box_tests, ball.triangle_count() / 10);
+}
+
 TEST(MeshDistance, ParallelFacesGiveTheSameWitnessOnAnyTree) {
   const TriangleMesh cube = samples::box({1, 1, 1}, 6);
   const Pose above = moved_to({0.25, 0.125, 1.5});

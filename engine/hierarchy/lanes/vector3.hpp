@@ -124,6 +124,14 @@ HWY_INLINE VectorLanes select(const LaneMask& mask, const VectorLanes& yes, cons
 HWY_INLINE Lanes least_of(const VectorLanes& v) { return min(min(v[0], v[1]), v[2]); }
 HWY_INLINE Lanes greatest_of(const VectorLanes& v) { return max(max(v[0], v[1]), v[2]); }
 
+HWY_INLINE Lanes squared_positive_length(const VectorLanes& gaps) {
+  const VectorLanes positive{{max(gaps[0], 0.0F), max(gaps[1], 0.0F), max(gaps[2], 0.0F)}};
+  return dot(positive, positive);
+}
+
+/// Never less than the length, even where its square underflows.
+HWY_INLINE Lanes length_above(const VectorLanes& v) { return sqrt(dot(v, v) + 0x1p-120F); }
+
 HWY_INLINE VectorLanes load(const float (&v)[3][lane_count]) {
   return {{load(v[0]), load(v[1]), load(v[2])}};
 }
