@@ -4,5 +4,6 @@ target_sources(graze PRIVATE
   obb.cpp
   orientation.cpp
   placement.cpp
+  ray_triangle.cpp
   tight_axes.cpp
   triangle_intersection.cpp)

@@ -1,6 +1,7 @@
 #include "geometry/exact_sum.hpp"
 
 #include <bit>
+#include <cmath>
 
 namespace graze::detail {
 namespace {
@@ -81,6 +82,21 @@ int ExactSum::sign() const {
   // The digits left behind are not negative, and together less than one unit of the carry.
   if (carry != 0) return carry > 0 ? 1 : -1;
   return remainder_bits != 0 ? 1 : 0;
+}
+
+WideNumber ExactSum::rounded() const {
+  const int sum_sign = sign();
+  WideNumber result{0, 0};
+  std::int64_t carry = 0;
+  for (int i = begin_; i < end_ || carry != 0; ++i) {
+    if (i < end_) carry += sum_sign * digits_[i];
+    const double digit = static_cast<std::uint32_t>(carry);
+    carry >>= digit_bits;
+    if (digit == 0) continue;
+    const int exponent = i * digit_bits - 3 * 1074;
+    result = {std::ldexp(result.fraction, result.exponent - exponent) + sum_sign * digit, exponent};
+  }
+  return result;
 }
 
 }  // namespace graze::detail

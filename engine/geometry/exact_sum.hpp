@@ -17,6 +17,12 @@ inline TwoTerms exact_difference(double a, double b) {
   return {high, (a - (high + b_part)) + (b_part - b)};
 }
 
+/// `fraction * 2^exponent`, which may be beyond the range of a double.
+struct WideNumber {
+  double fraction;
+  int exponent;
+};
+
 /// A sum of products of three finite doubles, without rounding, overflow or underflow. It is a
 /// fixed-point integer as wide as the range of those products, and touches only the digits in use.
 class ExactSum {
@@ -26,6 +32,8 @@ class ExactSum {
 
   /// -1, 0 or 1.
   int sign() const;
+  /// Within two roundings. The fraction is 0, or has a magnitude from 1 to 2^32.
+  WideNumber rounded() const;
 
  private:
   static constexpr int digit_bits = 32;

@@ -58,13 +58,17 @@ ExactVector exact_vector(const Point& from, const Point& to) {
           exact_difference(to[2], from[2])};
 }
 
-int triple_product_sign(const ExactVector& u, const ExactVector& v, const ExactVector& w) {
+ExactSum triple_product(const ExactVector& u, const ExactVector& v, const ExactVector& w) {
   ExactSum sum;
   for (int i = 0; i < 3; ++i) {
     sum.add_product(u[(i + 1) % 3], v[(i + 2) % 3], w[i]);
     sum.add_product(u[(i + 2) % 3], v[(i + 1) % 3], negated(w[i]));
   }
-  return sum.sign();
+  return sum;
+}
+
+int triple_product_sign(const ExactVector& u, const ExactVector& v, const ExactVector& w) {
+  return triple_product(u, v, w).sign();
 }
 
 }  // namespace graze::detail

@@ -21,6 +21,9 @@ int orient3d(const Point& a, const Point& b, const Point& c, const Point& d);
 using ExactVector = std::array<TwoTerms, 3>;
 ExactVector exact_vector(const Point& from, const Point& to);
 
+/// `u x v . w`, without rounding.
+ExactSum triple_product(const ExactVector& u, const ExactVector& v, const ExactVector& w);
+
 /// The sign of `u x v . w`, always by exact arithmetic.
 int triple_product_sign(const ExactVector& u, const ExactVector& v, const ExactVector& w);
 

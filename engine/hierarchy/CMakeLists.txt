@@ -4,6 +4,7 @@ set(vector_sources
   fit.cpp
   nearest_walk.cpp
   overlap_walk.cpp
+  ray_walk.cpp
   split.cpp
   vector_target.cpp)
 
@@ -15,7 +16,8 @@ target_sources(graze PRIVATE
   hierarchy.cpp
   model_frame.cpp
   nearest_search.cpp
-  relative_frames.cpp)
+  relative_frames.cpp
+  tree_ray.cpp)
 
 # Lane types stay in registers only once their small loops are unrolled.
 set_source_files_properties(${vector_sources} TARGET_DIRECTORY graze PROPERTIES

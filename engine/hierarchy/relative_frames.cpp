@@ -16,18 +16,6 @@ constexpr double least_scale_ratio = 0x1p-24;
 // which go as its cube, clear of float underflow.
 constexpr double least_slack = 0x1p-40;
 
-/// The true inverse: the transpose would be off by the rotation's skew.
-std::array<Point, 3> inverse(const std::array<Point, 3>& rows) {
-  const std::array<Point, 3> columns{cross(rows[1], rows[2]), cross(rows[2], rows[0]),
-                                     cross(rows[0], rows[1])};
-  const double factor = 1 / dot(rows[0], columns[0]);
-  std::array<Point, 3> result;
-  for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j < 3; ++j) result[i][j] = factor * columns[j][i];
-  }
-  return result;
-}
-
 struct PlacedFrame {
   const Placement& placement;
   Point world_origin;
@@ -35,7 +23,7 @@ struct PlacedFrame {
 };
 
 RelativeFrame relative_frame(const PlacedFrame& from, const PlacedFrame& to, double world_slack) {
-  const std::array<Point, 3> to_local = inverse(to.placement.rotation);
+  const std::array<Point, 3> to_local = true_inverse(to.placement.rotation);
   const std::array<Point, 3>& to_world = from.placement.rotation;
   const double inverse_scale = 1 / to.scale;
   RelativeFrame frame;
@@ -58,6 +46,17 @@ RelativeFrame relative_frame(const PlacedFrame& from, const PlacedFrame& to, dou
 }
 
 }  // namespace
+
+std::array<Point, 3> true_inverse(const std::array<Point, 3>& rows) {
+  const std::array<Point, 3> columns{cross(rows[1], rows[2]), cross(rows[2], rows[0]),
+                                     cross(rows[0], rows[1])};
+  const double factor = 1 / dot(rows[0], columns[0]);
+  std::array<Point, 3> result;
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j) result[i][j] = factor * columns[j][i];
+  }
+  return result;
+}
 
 bool world_bounds_apart(const ModelFrame& a, const Placement& place_a, const ModelFrame& b,
                         const Placement& place_b) {

@@ -24,6 +24,9 @@ struct RelativeFrame {
   float size_slack;   // What the box test adds for each unit of the boxes' half sizes.
 };
 
+/// Of a rotation's rows. The transpose would be off by its skew.
+std::array<Point, 3> true_inverse(const std::array<Point, 3>& rows);
+
 /// How far the rounding of world coordinates can move a vertex, and the model's origin with it.
 inline double world_rounding(const ModelFrame& frame, const Placement& placement) {
   return 0x1p-48 * (frame.reach + norm1(placement.translation)) + 0x1p-1000;

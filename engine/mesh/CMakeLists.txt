@@ -1,6 +1,9 @@
 target_sources(graze PRIVATE
+  edges.cpp
   fit_obb.cpp
   indexed_mesh.cpp
+  pieces.cpp
+  sides.cpp
   summary.cpp
   validate.cpp
   weld.cpp)

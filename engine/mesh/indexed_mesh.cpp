@@ -20,4 +20,10 @@ IndexedMesh::IndexedMesh(TriangleMesh mesh) {
   triangles.shrink_to_fit();
 }
 
+TriangleMesh IndexedMesh::published() const {
+  TriangleMesh copy{std::vector<Vec3>(vertices.size()), triangles};
+  std::ranges::transform(vertices, copy.vertices.begin(), to_vec3);
+  return copy;
+}
+
 }  // namespace graze::detail

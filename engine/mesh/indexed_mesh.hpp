@@ -18,6 +18,9 @@ struct IndexedMesh {
   /// Throws as `validate` does.
   explicit IndexedMesh(TriangleMesh mesh);
 
+  /// A copy in the public types.
+  TriangleMesh published() const;
+
   Triangle triangle(std::uint32_t index) const {
     const auto& [a, b, c] = triangles[index];
     return {vertices[a], vertices[b], vertices[c]};

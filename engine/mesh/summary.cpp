@@ -1,34 +1,9 @@
-#include <algorithm>
-
 #include "graze/mesh.hpp"
+#include "mesh/edges.hpp"
 #include "mesh/validate.hpp"
 #include "mesh/weld.hpp"
 
 namespace graze {
-namespace {
-
-std::size_t count_open_edges(const TriangleMesh& mesh) {
-  std::vector<std::uint64_t> edges;
-  edges.reserve(3 * mesh.triangles.size());
-  for (const auto& triangle : mesh.triangles) {
-    for (int i = 0; i < 3; ++i) {
-      const auto [low, high] = std::minmax(triangle[i], triangle[(i + 1) % 3]);
-      if (low != high) edges.push_back(std::uint64_t{low} << 32 | high);
-    }
-  }
-  std::ranges::sort(edges);
-  std::size_t open = 0;
-  for (std::size_t i = 0; i < edges.size(); ++i) {
-    if (i + 1 < edges.size() && edges[i] == edges[i + 1]) {
-      ++i;
-    } else {
-      ++open;
-    }
-  }
-  return open;
-}
-
-}  // namespace
 
 MeshSummary summarize(const TriangleMesh& mesh) {
   detail::validate(mesh);
@@ -46,8 +21,9 @@ MeshSummary summarize(const TriangleMesh& mesh) {
   for (const auto& [a, b, c] : merged.triangles) {
     summary.area += (vertices[b] - vertices[a]).cross(vertices[c] - vertices[a]).norm() / 2;
   }
-  summary.open_edges = count_open_edges(merged);
-  summary.closed = summary.open_edges == 0 && summary.area > 0;
+  const detail::Closure closure(merged);
+  summary.open_edges = closure.open_edges;
+  summary.closed = closure.is_closed();
   return summary;
 }
 

@@ -7,6 +7,9 @@ target_sources(graze PRIVATE
   mesh_overlap.cpp
   model.cpp
   pair_list.cpp
+  probe.cpp
+  ray_cast.cpp
+  solid.cpp
   study.cpp
   version.cpp)
 set_source_files_properties(version.cpp TARGET_DIRECTORY graze PROPERTIES

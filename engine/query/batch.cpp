@@ -1,10 +1,11 @@
+#include "query/batch.hpp"
+
 #include <string>
 
 #include "geometry/placement.hpp"
 #include "graze/collision.hpp"
 #include "graze/distance.hpp"
 #include "graze/error.hpp"
-#include "hierarchy/parallel.hpp"
 
 namespace graze {
 namespace {
@@ -21,38 +22,21 @@ std::size_t batch_size(const BatchPoses& poses_a, const BatchPoses& poses_b) {
 template <class Result, class Query>
 std::vector<Result> run_batch(const BatchPoses& poses_a, const BatchPoses& poses_b,
                               const Query& query) {
-  // Few enough that slow queries are shared out, and enough to pay for a task with quick ones.
-  constexpr std::size_t grain = 4;
-  std::vector<Result> results(batch_size(poses_a, poses_b));
-  try {
-    detail::for_each_index(results.size(), grain,
-                           [&](std::size_t i) { results[i] = query(poses_a[i], poses_b[i]); });
-  } catch (const Error&) {
-    // Whichever thread failed first, the message names the first bad pose.
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      const auto name = [i](const std::string& list, const BatchPoses& poses) {
-        return poses.is_single() ? list : list + "[" + std::to_string(i) + "]";
-      };
-      detail::checked_placement(poses_a[i], name("poses_a", poses_a));
-      detail::checked_placement(poses_b[i], name("poses_b", poses_b));
-    }
-    throw;
-  }
-  return results;
-}
-
-/// Threads cannot share the words of a vector of bits.
-template <class Query>
-std::vector<bool> run_yes_no_batch(const BatchPoses& poses_a, const BatchPoses& poses_b,
-                                   const Query& query) {
-  const auto answers = run_batch<char>(poses_a, poses_b, query);
-  return {answers.begin(), answers.end()};
+  const auto check = [](const BatchPoses& poses, const std::string& list, std::size_t i) {
+    detail::checked_placement(poses[i], poses.is_single() ? list : detail::element_name(list, i));
+  };
+  return detail::run_queries<Result>(
+      batch_size(poses_a, poses_b), [&](std::size_t i) { return query(poses_a[i], poses_b[i]); },
+      [&](std::size_t i) {
+        check(poses_a, "poses_a", i);
+        check(poses_b, "poses_b", i);
+      });
 }
 
 }  // namespace
 
 std::vector<bool> intersects_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b, BatchPoses poses_b) {
-  return run_yes_no_batch(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
+  return run_batch<bool>(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
     return intersects(a, pose_a, b, pose_b);
   });
 }
@@ -76,7 +60,7 @@ std::vector<Separation> distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef 
 
 std::vector<bool> within_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
                                         BatchPoses poses_b, double limit) {
-  return run_yes_no_batch(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
+  return run_batch<bool>(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
     return within_distance(a, pose_a, b, pose_b, limit);
   });
 }

@@ -5,7 +5,7 @@
 
 #include "graze/error.hpp"
 #include "query/compound.hpp"
-#include "query/mesh_nearest.hpp"
+#include "query/solid.hpp"
 
 namespace graze {
 namespace detail {
@@ -25,7 +25,7 @@ struct Measure {
 
   template <class Placed>
   Nearest operator()(const Placed& a, const PlacedModel& b) const {
-    return nearest_on_surface(a, b, request);
+    return nearest_on_model(a, b, request);
   }
 
   /// The part whose bound is nearest goes first, and gives the others a cut-off.

@@ -1,7 +1,7 @@
 #include "graze/collision.hpp"
 #include "query/compound.hpp"
-#include "query/mesh_nearest.hpp"
 #include "query/mesh_overlap.hpp"
+#include "query/solid.hpp"
 
 namespace graze {
 namespace detail {
@@ -21,13 +21,13 @@ class Meet {
     return intersects(a, b);
   }
   bool operator()(const PlacedConvex& a, const PlacedModel& b) const {
-    return nearest_on_surface(a, b, request_).separation.distance == 0;
+    return nearest_on_model(a, b, request_).separation.distance == 0;
   }
   bool operator()(const PlacedHalfSpace& a, const PlacedModel& b) const {
-    return nearest_on_surface(a, b, request_).separation.distance == 0;
+    return nearest_on_model(a, b, request_).separation.distance == 0;
   }
   bool operator()(const PlacedModel& a, const PlacedModel& b) const {
-    return surfaces_meet(a, b, request_.counters);
+    return surfaces_meet(a, b, request_.counters) || enclosed_point(a, b);
   }
 
   bool operator()(const PlacedCompound& a, const Operand& b) const {

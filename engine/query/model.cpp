@@ -1,16 +1,50 @@
 #include "graze/model.hpp"
 
-#include <algorithm>
+#include <cmath>
+#include <sstream>
 #include <string>
 #include <utility>
 
 #include "geometry/placement.hpp"
 #include "graze/error.hpp"
 #include "hierarchy/build.hpp"
+#include "mesh/edges.hpp"
+#include "mesh/validate.hpp"
 #include "query/model_data.hpp"
 
 namespace graze {
 namespace detail {
+namespace {
+
+[[noreturn]] void refuse_scale(const Vec3& scale, const std::string& fault) {
+  std::ostringstream message;
+  message << "the scale (" << scale[0] << ", " << scale[1] << ", " << scale[2] << ") " << fault;
+  throw Error(ErrorCode::invalid_shape, message.str());
+}
+
+void apply_scale(const Vec3& scale, std::vector<Vec3>& vertices) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!std::isfinite(scale[axis])) refuse_scale(scale, "is not finite");
+    if (scale[axis] == 0) refuse_scale(scale, "has a factor of zero");
+  }
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    for (int axis = 0; axis < 3; ++axis) {
+      vertices[i][axis] *= scale[axis];
+      if (std::abs(vertices[i][axis]) > max_coordinate)
+        refuse_scale(scale, "takes vertex " + std::to_string(i) + " out of range");
+    }
+  }
+}
+
+TriangleMesh with_options(TriangleMesh mesh, const ModelOptions& options) {
+  if (!options.solid && to_point(options.scale) == Point{1, 1, 1}) return mesh;
+  validate(mesh);
+  if (options.solid) require_closed(mesh);
+  apply_scale(options.scale, mesh.vertices);
+  return mesh;
+}
+
+}  // namespace
 
 bool is_oriented(BoxType box_type) {
   if (box_type != BoxType::obb && box_type != BoxType::aabb) {
@@ -21,7 +55,7 @@ bool is_oriented(BoxType box_type) {
 
 ModelData::ModelData(TriangleMesh source, const ModelOptions& model_options)
     : options(model_options),
-      mesh(std::move(source)),
+      mesh(with_options(std::move(source), options)),
       tree(build_tree(mesh, is_oriented(options.box_type))) {}
 
 }  // namespace detail
@@ -43,14 +77,11 @@ std::array<Vec3, 3> Model::triangle(std::size_t index) const {
   return {detail::to_vec3(a), detail::to_vec3(b), detail::to_vec3(c)};
 }
 
-TriangleMesh Model::mesh() const {
-  TriangleMesh copy{std::vector<Vec3>(data_->mesh.vertices.size()), data_->mesh.triangles};
-  std::ranges::transform(data_->mesh.vertices, copy.vertices.begin(), detail::to_vec3);
-  return copy;
-}
+TriangleMesh Model::mesh() const { return data_->mesh.published(); }
 
 std::size_t Model::bytes() const {
-  return sizeof(*this) + sizeof(*data_) + data_->mesh.heap_bytes() + data_->tree.heap_bytes();
+  return sizeof(*this) + sizeof(*data_) + data_->mesh.heap_bytes() + data_->tree.heap_bytes() +
+         data_->lazy_sides.heap_bytes() + data_->lazy_pieces.heap_bytes();
 }
 
 }  // namespace graze

@@ -3,6 +3,9 @@
 #include "graze/model.hpp"
 #include "hierarchy/tree.hpp"
 #include "mesh/indexed_mesh.hpp"
+#include "mesh/pieces.hpp"
+#include "mesh/sides.hpp"
+#include "query/lazy_list.hpp"
 
 namespace graze::detail {
 
@@ -11,9 +14,20 @@ struct ModelData {
 
   static const ModelData& of(const Model& model) { return *model.data_; }
 
+  /// Only a solid needs this.
+  std::span<const std::int8_t> sides() const {
+    return lazy_sides.get([this] { return triangle_sides(mesh); });
+  }
+  /// Only a model that comes near a solid needs this.
+  std::span<const PieceCorner> pieces() const {
+    return lazy_pieces.get([this] { return piece_corners(mesh); });
+  }
+
   ModelOptions options;
   IndexedMesh mesh;
   Tree tree;
+  LazyList<std::int8_t> lazy_sides;
+  LazyList<PieceCorner> lazy_pieces;
 };
 
 struct PlacedModel {

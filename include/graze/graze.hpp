@@ -12,6 +12,7 @@
 #include "graze/model.hpp"
 #include "graze/obb.hpp"
 #include "graze/pose.hpp"
+#include "graze/probe.hpp"
 #include "graze/query.hpp"
 #include "graze/shape.hpp"
 #include "graze/shapes.hpp"

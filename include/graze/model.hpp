@@ -20,6 +20,10 @@ enum class BoxType {
 };
 
 struct ModelOptions {
+  /// Gives a closed mesh an inside: the points around which its winding number is not zero.
+  bool solid = false;
+  /// Multiplies the vertices, axis by axis. A negative factor mirrors; none may be zero.
+  Vec3 scale = Vec3::Ones();
   BoxType box_type = BoxType::obb;
 };
 
@@ -28,7 +32,7 @@ struct ModelOptions {
 class Model {
  public:
   /// Builds the tree, on TBB's threads if the mesh is large. Throws `Error` for an empty mesh, a
-  /// vertex that is not finite or an index out of range.
+  /// vertex that is not finite, an index out of range, a bad scale, or a solid that is not closed.
   explicit Model(TriangleMesh mesh, const ModelOptions& options = {});
 
   // Moving copies, so that no model is ever left empty.
@@ -38,13 +42,16 @@ class Model {
   const ModelOptions& options() const;
   std::size_t triangle_count() const;
 
-  /// The corners of one triangle in the model's frame. Throws `Error` if there is none at `index`.
+  /// The corners of one triangle, scaled, in the model's frame. Throws `Error` if there is none at
+  /// `index`.
   std::array<Vec3, 3> triangle(std::size_t index) const;
 
-  /// A copy of the mesh, with its triangles in the caller's order. Equal vertices may be merged.
+  /// A copy of the scaled mesh, with its triangles in the caller's order. Equal vertices may be
+  /// merged.
   TriangleMesh mesh() const;
 
-  /// All the memory that the model holds, its mesh included.
+  /// All the memory that the model holds, its mesh included. It grows a little once, at the first
+  /// query that involves a solid.
   std::size_t bytes() const;
 
  private:

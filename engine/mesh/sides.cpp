@@ -1,0 +1,170 @@
+// A patch is a set of triangles joined by edges that just two of them use, which fixes how they
+// face relative to each other. Each patch follows its majority. Where more than two triangles share
+// an edge and do not balance, whole patches are then turned over.
+
+#include "mesh/sides.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
+#include <span>
+#include <tuple>
+
+#include "mesh/disjoint_sets.hpp"
+#include "mesh/edges.hpp"
+#include "mesh/weld.hpp"
+
+namespace graze::detail {
+namespace {
+
+using Sides = std::vector<std::int8_t>;
+
+int imbalance_of(std::span<const EdgeUse> edge, const Sides& sides) {
+  int sum = 0;
+  for (const EdgeUse& use : edge) sum += use.direction * sides[use.triangle];
+  return sum;
+}
+
+struct Patches {
+  Patches(std::span<const EdgeUse> uses, std::size_t triangles)
+      : patch_of(triangles), sizes(triangles), sides(triangles) {
+    // Element 2t is triangle t as given, and 2t + 1 is the same turned over.
+    DisjointSets faces(2 * triangles);
+    for_each_edge(uses, [&](std::span<const EdgeUse> edge) {
+      if (edge.size() != 2) return;
+      const std::uint32_t first = 2 * edge[0].triangle;
+      const std::uint32_t second =
+          2 * edge[1].triangle + (edge[0].direction == edge[1].direction ? 1 : 0);
+      faces.join(first, second);
+      faces.join(first ^ 1, second ^ 1);
+    });
+    std::vector<int> votes(triangles);
+    for (std::uint32_t t = 0; t < triangles; ++t) {
+      const std::uint32_t face = faces.least(2 * t);
+      patch_of[t] = face / 2;
+      sides[t] = face % 2 == 0 ? 1 : -1;
+      votes[patch_of[t]] += sides[t];
+      ++sizes[patch_of[t]];
+    }
+    for (std::uint32_t t = 0; t < triangles; ++t) sides[t] *= votes[patch_of[t]] < 0 ? -1 : 1;
+  }
+
+  std::vector<std::uint32_t> patch_of;  // A patch is known by its first triangle.
+  std::vector<std::uint32_t> sizes;     // By patch.
+  Sides sides;
+};
+
+/// Turns patches while that lowers the total imbalance of the edges between them: first the patch
+/// that mends the largest share of its rim, and of equals the smallest.
+class Balancer {
+ public:
+  Balancer(std::span<const EdgeUse> uses, const Patches& patches) : sizes_(patches.sizes) {
+    for_each_edge(uses, [&](std::span<const EdgeUse> edge) {
+      if (edge.size() == 2) return;
+      std::map<std::uint32_t, int> runs;
+      for (const EdgeUse& use : edge)
+        runs[patches.patch_of[use.triangle]] += use.direction * patches.sides[use.triangle];
+      Seam& seam = seams_.emplace_back(Seam{imbalance_of(edge, patches.sides), {}});
+      for (const auto [patch, run] : runs) {
+        if (run == 0) continue;
+        seam.patches.push_back(patch);
+        rims_[patch].runs.push_back({seams_.size() - 1, run});
+      }
+    });
+    for (const auto& rim : rims_) consider(rim.first);
+    while (!queue_.empty()) {
+      const Rank rank = queue_.extract(queue_.begin()).value();
+      const std::uint32_t patch = std::get<2>(rank);
+      if (rank == rank_of(patch)) turn(patch);
+    }
+  }
+
+  bool is_turned(std::uint32_t patch) const {
+    const auto rim = rims_.find(patch);
+    return rim != rims_.end() && rim->second.is_turned;
+  }
+
+ private:
+  struct Seam {
+    int imbalance;
+    std::vector<std::uint32_t> patches;
+  };
+  struct Run {
+    std::size_t seam;
+    int count;  // Signed by direction.
+  };
+  struct Rim {
+    std::vector<Run> runs;
+    bool is_turned = false;
+  };
+  using Rank = std::tuple<double, std::uint32_t, std::uint32_t>;  // Change, size, patch.
+
+  Rank rank_of(std::uint32_t patch) const {
+    double change = 0;
+    double length = 0;
+    for (const auto [seam, count] : rims_.at(patch).runs) {
+      const int imbalance = seams_[seam].imbalance;
+      change += std::abs(imbalance - 2 * count) - std::abs(imbalance);
+      length += std::abs(count);
+    }
+    return {change / length, sizes_[patch], patch};
+  }
+
+  void consider(std::uint32_t patch) {
+    if (const Rank rank = rank_of(patch); std::get<0>(rank) < 0) queue_.insert(rank);
+  }
+
+  void turn(std::uint32_t patch) {
+    Rim& rim = rims_.at(patch);
+    rim.is_turned = !rim.is_turned;
+    std::set<std::uint32_t> neighbours;
+    for (auto& [seam, count] : rim.runs) {
+      seams_[seam].imbalance -= 2 * count;
+      count = -count;
+      neighbours.insert(seams_[seam].patches.begin(), seams_[seam].patches.end());
+    }
+    for (const std::uint32_t neighbour : neighbours) consider(neighbour);
+  }
+
+  const std::vector<std::uint32_t>& sizes_;
+  std::vector<Seam> seams_;
+  std::map<std::uint32_t, Rim> rims_;
+  std::set<Rank> queue_;  // A rank that has changed since it was added is passed over.
+};
+
+std::vector<std::uint32_t> unbalanced_triangles(std::span<const EdgeUse> uses, const Sides& sides) {
+  std::vector<std::uint32_t> triangles;
+  for_each_edge(uses, [&](std::span<const EdgeUse> edge) {
+    if (imbalance_of(edge, sides) != 0) triangles.push_back(edge.front().triangle);
+  });
+  return triangles;
+}
+
+void clear_unbalanced_shells(std::span<const EdgeUse> uses, Sides& sides) {
+  DisjointSets shells(sides.size());
+  for_each_edge(uses, [&](std::span<const EdgeUse> edge) {
+    for (const EdgeUse& use : edge) shells.join(use.triangle, edge.front().triangle);
+  });
+  for (const std::uint32_t t : unbalanced_triangles(uses, sides)) sides[shells.least(t)] = 0;
+  for (std::uint32_t t = 0; t < sides.size(); ++t) {
+    if (sides[shells.least(t)] == 0) sides[t] = 0;
+  }
+}
+
+}  // namespace
+
+std::vector<std::int8_t> triangle_sides(const IndexedMesh& mesh) {
+  const std::vector<EdgeUse> uses = edge_uses(welded(mesh.published()));
+  Sides sides(mesh.triangles.size(), 1);
+  if (unbalanced_triangles(uses, sides).empty()) return sides;
+
+  const Patches patches(uses, sides.size());
+  const Balancer balancer(uses, patches);
+  for (std::size_t t = 0; t < sides.size(); ++t)
+    sides[t] = balancer.is_turned(patches.patch_of[t]) ? -patches.sides[t] : patches.sides[t];
+  clear_unbalanced_shells(uses, sides);
+  return sides;
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+// The insides of solid models. A connected shape that does not meet a closed surface lies wholly on
+// one side of it, so one point of each piece tells.
+
+#include <optional>
+
+#include "query/mesh_nearest.hpp"
+
+namespace graze::detail {
+
+/// Whether the point is on a triangle, or inside a model that is solid. It is exact.
+bool model_contains(const PlacedModel& model, const Point& point);
+
+/// A point of one shape that a solid model on the other side contains. If the surfaces do not meet,
+/// there is one just where the shapes do.
+std::optional<Nearest> enclosed_point(const PlacedModel& a, const PlacedModel& b);
+std::optional<Nearest> enclosed_point(const PlacedConvex& a, const PlacedModel& b);
+
+/// No mesh has room for a half-space.
+inline std::optional<Nearest> enclosed_point(const PlacedHalfSpace& /*a*/,
+                                             const PlacedModel& /*b*/) {
+  return std::nullopt;
+}
+
+/// `nearest_on_surface`, with the insides of solids.
+template <class Placed>
+Nearest nearest_on_model(const Placed& a, const PlacedModel& b, const Request& request) {
+  const std::optional<Nearest> enclosed = enclosed_point(a, b);
+  if (!enclosed) return nearest_on_surface(a, b, request);
+  if (request.any_will_do) return *enclosed;
+  // A point where the surfaces cross says more than one inside.
+  Request touching = request;
+  touching.limits.cutoff = 0;
+  const Nearest crossing = nearest_on_surface(a, b, touching);
+  return crossing.separation.distance == 0 ? crossing : *enclosed;
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+// One shape against a ray or a point, all in the world frame. Each query takes any shape, and
+// throws `Error` for a bad pose, or a point that is not finite or is beyond `max_coordinate`.
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "graze/pose.hpp"
+#include "graze/query.hpp"
+#include "graze/shape.hpp"
+
+namespace graze {
+
+struct Ray {
+  Vec3 origin = Vec3::Zero();
+  Vec3 direction = Vec3::UnitZ();  ///< Finite, and of any length but zero.
+  /// A length, not negative. A hit at just this distance counts.
+  double max_distance = std::numeric_limits<double>::infinity();
+};
+
+struct RayHit {
+  double distance = 0;  ///< A length, whatever that of the ray's direction.
+  Vec3 point = Vec3::Zero();
+  Vec3 normal = Vec3::UnitZ();        ///< A unit vector, on the side that the ray came from.
+  std::uint32_t triangle = no_index;  ///< The triangle that `point` lies on, in a mesh.
+  std::uint32_t part = no_index;      ///< The part that `point` lies on, in a compound.
+};
+
+struct ClosestPoint {
+  double distance = 0;
+  Vec3 point = Vec3::Zero();
+  std::uint32_t triangle = no_index;  ///< The triangle that `point` lies on, in a mesh.
+  std::uint32_t part = no_index;      ///< The part that `point` lies on, in a compound.
+};
+
+/// The first point of the shape along a ray, if any. A ray that starts in or on the shape hits at
+/// distance 0, with a normal against its direction. On a mesh, hit or miss is exact, so no ray
+/// slips between triangles that share an edge or a corner. Throws `Error` for a bad ray.
+std::optional<RayHit> cast_ray(ShapeRef shape, const Pose& pose, const Ray& ray);
+
+/// The point of the shape that is nearest to `point`: that point itself if the shape contains it.
+ClosestPoint closest_point(ShapeRef shape, const Pose& pose, const Vec3& point);
+
+/// Whether `point` is in the shape or on its surface. A mesh that is not solid has only a surface.
+/// Exact for meshes, boxes, hulls and half-spaces.
+bool contains(ShapeRef shape, const Pose& pose, const Vec3& point);
+
+/// Each query for each ray or point, on TBB's threads.
+std::vector<std::optional<RayHit>> cast_ray_batch(ShapeRef shape, const Pose& pose,
+                                                  std::span<const Ray> rays);
+std::vector<ClosestPoint> closest_point_batch(ShapeRef shape, const Pose& pose,
+                                              std::span<const Vec3> points);
+std::vector<bool> contains_batch(ShapeRef shape, const Pose& pose, std::span<const Vec3> points);
+
+}  // namespace graze
