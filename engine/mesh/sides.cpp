@@ -66,7 +66,7 @@ class Balancer {
       for (const EdgeUse& use : edge)
         runs[patches.patch_of[use.triangle]] += use.direction * patches.sides[use.triangle];
       Seam& seam = seams_.emplace_back(Seam{imbalance_of(edge, patches.sides), {}});
-      for (const auto [patch, run] : runs) {
+      for (const auto& [patch, run] : runs) {
         if (run == 0) continue;
         seam.patches.push_back(patch);
         rims_[patch].runs.push_back({seams_.size() - 1, run});
@@ -103,7 +103,7 @@ class Balancer {
   Rank rank_of(std::uint32_t patch) const {
     double change = 0;
     double length = 0;
-    for (const auto [seam, count] : rims_.at(patch).runs) {
+    for (const auto& [seam, count] : rims_.at(patch).runs) {
       const int imbalance = seams_[seam].imbalance;
       change += std::abs(imbalance - 2 * count) - std::abs(imbalance);
       length += std::abs(count);

@@ -8,3 +8,7 @@ graze_add_tests(query
   model_test.cpp)
 target_link_libraries(test_query PRIVATE graze::io graze_samples hwy::hwy TBB::tbb)
 set_target_properties(test_query PROPERTIES UNITY_BUILD ON)
+
+graze_add_tests(solids probe_test.cpp solids_test.cpp ../support/allocations.cpp)
+target_link_libraries(test_solids PRIVATE graze_samples hwy::hwy)
+set_target_properties(test_solids PROPERTIES UNITY_BUILD ON)
