@@ -62,6 +62,9 @@ graze_add_bench_program(graze SOURCES graze/main.cpp LIBRARIES graze::graze hwy:
 # Each peer has a program of its own: FCL and Coal link different OctoMaps, and crash together.
 graze_add_bench_program(fcl PEER SOURCES fcl/main.cpp LIBRARIES fcl)
 
+find_package(embree 3 REQUIRED)
+graze_add_bench_program(embree PEER SOURCES embree/main.cpp LIBRARIES embree)
+
 # Coal's CMake package would bring the prefix's Qhull and Assimp into the rest of the build.
 if(GRAZE_COAL_PREFIX)
   graze_add_bench_program(coal PEER

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "graze/collision.hpp"
+#include "graze/ray_caster.hpp"
 #include "graze/version.hpp"
 #include "harness/mesh_cases.hpp"
 
@@ -84,6 +85,7 @@ int main(int argc, char** argv) {
   if (std::getenv("GRAZE_BENCH_AVX2") != nullptr) hwy::DisableTargets(HWY_AVX2 - 1);
   std::vector<Case> cases;
   add_mesh_cases<GrazeLibrary>(cases, "Graze", "");
+  add_ray_cases<GrazeLibrary>(cases);
   add_batch_cases(cases, "batch_intersects", intersects_batch);
   add_batch_cases(cases, "batch_pairs", intersecting_triangles_batch);
   const std::string library =

@@ -19,6 +19,7 @@ struct Measure {
 inline constexpr std::array measures{
     Measure{"intersects", "`intersects`", "µs a query", 1e6, "Graze", "ratio 8"},
     Measure{"pairs", "`intersecting_triangles`", "µs a query", 1e6, "Graze", "ratio 15"},
+    Measure{"rays", "`cast_ray`", "µs a ray", 1e6, "Graze", "none", 1e-3},
     Measure{"build", "Building a model", "ns a triangle", 1e9, "Graze", "ratio 3"},
     Measure{"memory", "Memory", "bytes a triangle", 1, "Graze", "125 bytes"},
     Measure{"batch_intersects", "`intersects_batch`", "µs a query", 1e6, "2 threads", "ratio 1.8"},
