@@ -59,14 +59,15 @@ class RayWalk {
         return Visit{node.child[lane], index * lane_count + lane};
       };
       const Passage passage = pass_through(node);
-      const unsigned lanes = bits(passage.enter <= passage.leave);
+      const LaneMask is_met = passage.enter <= passage.leave;
+      const unsigned lanes = bits(is_met);
       if (lanes == 0) return false;
-      if ((lanes & (lanes - 1)) == 0) {
-        visit = visit_of(first_lane(lanes));
-      } else {
-        stack.push(lanes, passage.enter, passage.enter, visit_of);
-        stack.pop(ray_.limit, visit);
+      int nearest = first_lane(lanes);
+      if ((lanes & (lanes - 1)) != 0) {
+        nearest = least_lane(select(is_met, passage.enter, 0x1p126F));
+        stack.push(lanes & ~(1U << nearest), passage.enter, passage.enter, visit_of);
       }
+      visit = visit_of(nearest);
     }
     return true;
   }

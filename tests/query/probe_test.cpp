@@ -114,13 +114,12 @@ TEST(Rays, LoseNoTriangleToTheTreeAtAnyScaleOrPlace) {
     };
     std::vector<Ray> rays;
     std::vector<std::uint32_t> expected;
-    while (rays.size() < 60) {
+    for (int i = 0; i < 60; ++i) {
       const Vec3 target = any_vertex();
       const Vec3 origin = target + size * range * random.direction();
       // Some run along edges and faces, from a corner or towards one.
       const Vec3 along = any_vertex() - target;
-      const Ray ray =
-          rays.size() % 3 == 0 ? Ray{target - along, along} : Ray{origin, target - origin};
+      const Ray ray = i % 3 == 0 ? Ray{target - along, along} : Ray{origin, target - origin};
       if (ray.direction == Vec3::Zero()) continue;
       rays.push_back(ray);
       expected.push_back(first_triangle(mesh, pose, ray));
