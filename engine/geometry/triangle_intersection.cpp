@@ -115,7 +115,7 @@ bool far_side_meets(const Triangle& triangle, const Triangle& other) {
 }
 
 Triangle starting_at(Triangle triangle, const Point& corner) {
-  std::ranges::rotate(triangle, std::ranges::find(triangle, corner));
+  std::rotate(triangle.begin(), std::ranges::find(triangle, corner), triangle.end());
   return triangle;
 }
 

@@ -31,7 +31,7 @@ HWY_INLINE Lanes project(const Float3& axis, const VectorLanes& point) {
 struct Extent {
   HWY_INLINE Extent() : low(infinity), high(-infinity) {}
 
-  HWY_INLINE void include(Lanes value) {
+  HWY_INLINE void include(const Lanes& value) {
     low = min(low, value);
     high = max(high, value);
   }
@@ -39,7 +39,7 @@ struct Extent {
   Lanes low, high;
 };
 
-HWY_INLINE void turn(Lanes& x, Lanes& y, Lanes cosine, Lanes sine) {
+HWY_INLINE void turn(Lanes& x, Lanes& y, const Lanes& cosine, const Lanes& sine) {
   const Lanes turned_x = cosine * x + sine * y;
   y = cosine * y - sine * x;
   x = turned_x;

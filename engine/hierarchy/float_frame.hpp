@@ -11,7 +11,7 @@
 #include "hierarchy/separating_axes.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
+namespace GRAZE_LANE_NAMESPACE {
 
 /// A box in the other tree's frame. Only the first three lanes of each vector are in use.
 struct MovedBox {
@@ -158,7 +158,7 @@ HWY_INLINE unsigned used_lanes(const Node& node) {
   return bits(Lanes(0.0F) <= load(node.half[0]));
 }
 
-}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
+}  // namespace GRAZE_LANE_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -18,7 +18,7 @@
 // whose answers cannot depend on that defines GRAZE_FUSED_LANES first, for fused multiply-adds.
 // Each form has its own namespace.
 #ifdef GRAZE_FUSED_LANES
-#define GRAZE_ROUNDING fused
+#define GRAZE_LANE_NAMESPACE graze::detail::HWY_NAMESPACE::inline fused
 #else
-#define GRAZE_ROUNDING unfused
+#define GRAZE_LANE_NAMESPACE graze::detail::HWY_NAMESPACE::inline unfused
 #endif

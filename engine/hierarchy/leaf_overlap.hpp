@@ -13,7 +13,7 @@
 #include "hierarchy/triangle_slabs.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
+namespace GRAZE_LANE_NAMESPACE {
 
 HWY_INLINE Lanes longest_edge(const TriangleLanes& triangle) {
   VectorLanes squares;
@@ -118,7 +118,7 @@ class LeafPair {
   unsigned rows_;
 };
 
-}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
+}  // namespace GRAZE_LANE_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -10,7 +10,7 @@
 #include "hierarchy/lanes/vector3.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
+namespace GRAZE_LANE_NAMESPACE {
 
 /// Box b, seen from the centre and along the axes of box a. Each of 15 axes has a gap, which is
 /// positive where it parts the boxes. The axis of two edges is not normalised, so for parallel
@@ -100,7 +100,7 @@ HWY_INLINE Lanes widest_edge_gap(const BoxPair<Lanes>& pair) {
   return greatest_of(gaps);
 }
 
-}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
+}  // namespace GRAZE_LANE_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -172,10 +172,12 @@ LaneValues candidate_sizes(std::size_t count, std::size_t leaf_size) {
   const unsigned choices = (leaves - 1) * (spare + 1);
   LaneValues sizes;
   for (int lane = 0; lane < lane_count; ++lane) {
+    // Where there is much choice, the most lopsided cuts are left out.
     const unsigned choice = choices > 16 ? choices * (order[lane] + 2) / 11
                                          : choices * (2 * order[lane] + 1) / (2 * lane_count);
+    const std::size_t first_leaves = choice / (spare + 1) + 1;
     sizes.values[lane] =
-        static_cast<float>((choice / (spare + 1) + 1) * leaf_size - spare + choice % (spare + 1));
+        static_cast<float>(first_leaves * leaf_size - spare + choice % (spare + 1));
   }
   return sizes;
 }

@@ -10,7 +10,7 @@
 #include "hierarchy/float_frame.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
+namespace GRAZE_LANE_NAMESPACE {
 
 /// Which nodes a walk is compiled for. With `any`, each access asks the tree.
 enum class Boxes { obb, aabb, any };
@@ -123,7 +123,7 @@ HWY_INLINE void prefetch(const Object& object) {
   }
 }
 
-}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
+}  // namespace GRAZE_LANE_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -10,7 +10,7 @@
 #include "hierarchy/float_frame.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
+namespace GRAZE_LANE_NAMESPACE {
 
 /// The points x with |direction . x - middle| <= radius. The direction need not be exact, or of
 /// unit length: the slab is measured from the corners along whatever it came out as.
@@ -117,7 +117,7 @@ class LooseTriangles {
   alignas(32) float corners_[3][3][lane_count];
 };
 
-}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
+}  // namespace GRAZE_LANE_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

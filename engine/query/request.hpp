@@ -27,7 +27,7 @@ struct CacheAccess {
     static_assert(sizeof(Hint) <= sizeof cache.state_ && std::is_trivially_copyable_v<Hint>);
     Hint hint;
     std::memcpy(static_cast<void*>(&hint), cache.state_.data(), sizeof hint);
-    const auto result = query(hint);
+    auto result = query(hint);
     std::memcpy(cache.state_.data(), &hint, sizeof hint);
     return result;
   }

@@ -16,6 +16,7 @@ namespace graze {
 struct TrianglePair {
   std::uint32_t a, b;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads the defaulted comparison.
   friend auto operator<=>(const TrianglePair&, const TrianglePair&) = default;
 };
 

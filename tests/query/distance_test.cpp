@@ -238,6 +238,7 @@ TEST(Compound, IsItsNearestPart) {
   Random random(6);
   const std::vector<Shape> shapes = one_of_each_shape();
   std::vector<Compound::Part> parts;
+  parts.reserve(30);
   for (int i = 0; i < 30; ++i) parts.push_back({shapes[i % 8 == 7 ? 10 : i % 8], random.pose(3)});
   const Compound compound(parts);
   for (int round = 0; round < 110; ++round) {
@@ -245,6 +246,7 @@ TEST(Compound, IsItsNearestPart) {
     const Pose pose = random.pose(1);
     const Pose other_pose = random.pose(4);
     std::vector<double> gaps;
+    gaps.reserve(parts.size());
     for (const Compound::Part& part : parts)
       gaps.push_back(distance(part.shape, pose * Pose(part.pose), other, other_pose).distance);
     const Separation found = distance(other, other_pose, compound, pose);
@@ -275,8 +277,8 @@ TEST(Distance, NamesWhatIsWrong) {
 TEST(Distance, BatchesAndTheCacheGiveTheSingleAnswersWithoutAllocating) {
   const Model knot(samples::knot());
   const Shape ball = Sphere(0.1);
-  std::vector<Pose> path;
-  for (int i = 0; i < 50; ++i) path.push_back(moved_to({0.01 * i, 0.2, 1.2}));
+  std::vector<Pose> path(50);
+  for (int i = 0; i < 50; ++i) path[i] = moved_to({0.01 * i, 0.2, 1.2});
   const auto gaps = distance_batch(knot, origin, knot, path);
   const auto near = within_distance_batch(ball, path, knot, origin, 0.8);
   const auto depths = signed_distance_batch(ball, path, ball, path[20]);

@@ -14,7 +14,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
+namespace GRAZE_LANE_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -119,7 +119,7 @@ GRAZE_LANE_OP Lanes zero_unless(const LaneMask& mask, const Lanes& yes) {
 #undef GRAZE_LANE_OP
 #undef GRAZE_EACH_PART
 
-HWY_INLINE void store(Lanes lanes, float* values) {
+HWY_INLINE void store(const Lanes& lanes, float* values) {
   for (int i = 0; i < part_count; ++i) hn::Store(lanes.part[i], LaneTag(), values + i * part_size);
 }
 
@@ -134,18 +134,18 @@ HWY_INLINE unsigned bits(LaneMask mask) {
   return result;
 }
 
-HWY_INLINE float least(Lanes lanes) {
+HWY_INLINE float least(const Lanes& lanes) {
   auto low = lanes.part[0];
   for (int i = 1; i < part_count; ++i) low = hn::Min(low, lanes.part[i]);
   return hn::GetLane(hn::MinOfLanes(LaneTag(), low));
 }
 
-HWY_INLINE float greatest(Lanes lanes) { return -least(-lanes); }
+HWY_INLINE float greatest(const Lanes& lanes) { return -least(-lanes); }
 
 HWY_INLINE int first_lane(unsigned lanes) { return __builtin_ctz(lanes); }
 
 /// The first lane that holds the least value. No lane may be NaN.
-HWY_INLINE int least_lane(Lanes lanes) { return first_lane(bits(lanes <= least(lanes))); }
+HWY_INLINE int least_lane(const Lanes& lanes) { return first_lane(bits(lanes <= least(lanes))); }
 
 HWY_INLINE Lanes clamp(const Lanes& value, const Lanes& low, const Lanes& high) {
   return min(max(value, low), high);
@@ -154,13 +154,13 @@ HWY_INLINE Lanes clamp(const Lanes& value, const Lanes& low, const Lanes& high) 
 /// Lanes in memory, to be read one at a time.
 struct alignas(32) LaneValues {
   LaneValues() = default;
-  HWY_INLINE LaneValues(Lanes lanes) { store(lanes, values); }
+  HWY_INLINE LaneValues(const Lanes& lanes) { store(lanes, values); }
   HWY_INLINE float operator[](int lane) const { return values[lane]; }
 
   float values[lane_count];
 };
 
-}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
+}  // namespace GRAZE_LANE_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

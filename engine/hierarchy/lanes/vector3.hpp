@@ -12,7 +12,7 @@
 #include "hierarchy/lanes/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING {
+namespace GRAZE_LANE_NAMESPACE {
 
 // The overloads below would hide these.
 using detail::cross;
@@ -165,7 +165,7 @@ HWY_INLINE Matrix3<Lanes> broadcast(const float (&m)[3][3][lane_count], unsigned
   return {{broadcast(m[0], lane), broadcast(m[1], lane), broadcast(m[2], lane)}};
 }
 
-}  // namespace graze::detail::HWY_NAMESPACE::inline GRAZE_ROUNDING
+}  // namespace GRAZE_LANE_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif
