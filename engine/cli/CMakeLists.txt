@@ -11,16 +11,25 @@ add_executable(graze_program
   compare_page.cpp
   comparison.cpp
   comparison_report.cpp
+  distance.cpp
   info.cpp
   json.cpp
+  json_field.cpp
+  json_parser.cpp
+  line_reader.cpp
   main.cpp
   meeting.cpp
   mesh_file.cpp
+  model_files.cpp
   numbers.cpp
   options.cpp
   output.cpp
   output_file.cpp
   page.cpp
+  quaternion.cpp
+  query.cpp
+  query_answer.cpp
+  shape_json.cpp
   sweep.cpp
   text.cpp)
 graze_compile_options(graze_program)

@@ -14,9 +14,9 @@ namespace graze::cli {
 namespace {
 
 constexpr const char* collide_notes = R"(
-The answer is exact, and touching counts. Meshes are surfaces, so one that lies wholly
-inside the other does not meet it. Triangles are numbered from 0, in the file's order.
-The exit status is 0 whether they meet or not.
+The answer is exact, and touching counts. Without --solid meshes are surfaces, so one that
+lies wholly inside the other does not meet it. Triangles are numbered from 0, in the file's
+order. The exit status is 0 whether they meet or not.
 
 Examples:
   graze collide part.stl fixture.obj
@@ -28,13 +28,15 @@ constexpr std::size_t pairs_shown_by_default = 5;
 
 struct CollideOptions {
   PairOptions meshes;
+  ModelOptions model;
   std::string html_path;
   bool pairs = false;
   bool json = false;
 };
 
 Json meeting_json(const Meeting& meeting, bool with_pairs) {
-  Json result{{"intersects", !meeting.pairs.empty()}, {"pair_count", meeting.pairs.size()}};
+  Json result{{"intersects", meeting.intersects()}, {"pair_count", meeting.pairs.size()}};
+  if (meeting.inner != Inner::neither) result["inside"] = meeting.inner == Inner::a ? "a" : "b";
   if (!meeting.pairs.empty()) {
     result["region"] = {{"min", json_of(meeting.region.min())},
                         {"max", json_of(meeting.region.max())}};
@@ -64,8 +66,8 @@ void print_meeting(const Meeting& meeting, bool with_all_pairs) {
 
 int run_collide(const CollideOptions& options) {
   check_output_paths({options.html_path}, {options.meshes.path_a, options.meshes.path_b});
-  const MeshFile a = load_mesh_file(options.meshes.path_a);
-  const MeshFile b = load_mesh_file(options.meshes.path_b);
+  const MeshFile a = load_mesh_file(options.meshes.path_a, options.model);
+  const MeshFile b = load_mesh_file(options.meshes.path_b, options.model);
   const Meeting meeting(a, b, options.meshes.pose_b);
   if (!options.html_path.empty()) write_file(options.html_path, collide_page(meeting));
   if (options.json) {
@@ -81,6 +83,7 @@ int run_collide(const CollideOptions& options) {
 void define_collide(Command& command) {
   const auto options = std::make_shared<CollideOptions>();
   add_pair_options(command, options->meshes);
+  add_solid_flag(command, options->model.solid);
   command.add_flag("--pairs", options->pairs, "List every pair of triangles that meet");
   add_output_option(command, "--html", options->html_path,
                     "Write a 3D view with the triangles that meet marked");

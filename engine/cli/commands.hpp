@@ -9,13 +9,17 @@ namespace graze::cli {
 // Each is defined in the file of its name.
 void define_info(Command& command);
 void define_collide(Command& command);
+void define_distance(Command& command);
 void define_compare(Command& command);
+void define_query(Command& command);
 
 inline constexpr std::array all_commands{
     CommandDefinition{"info", "Show what a mesh file holds", define_info},
     CommandDefinition{"collide", "Find whether two meshes meet, and where", define_collide},
+    CommandDefinition{"distance", "Measure the gap between two meshes", define_distance},
     CommandDefinition{"compare", "Measure OBB trees against AABB trees on two meshes",
                       define_compare},
+    CommandDefinition{"query", "Answer a batch of queries on any shapes", define_query},
 };
 
 }  // namespace graze::cli

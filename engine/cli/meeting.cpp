@@ -54,13 +54,21 @@ std::vector<Vec3> clip_to_triangle(const Corners& subject, const Corners& cutter
   return polygon;
 }
 
+Inner find_inner(const MeshFile& a, const MeshFile& b, const Pose& pose_b) {
+  const Pose in_place = Pose::Identity();
+  if (!intersects(a.model, in_place, b.model, pose_b)) return Inner::neither;
+  const Model surface_b(b.mesh);
+  return intersects(a.model, in_place, surface_b, pose_b) ? Inner::b : Inner::a;
+}
+
 }  // namespace
 
 Meeting::Meeting(const MeshFile& file_a, const MeshFile& file_b, const Pose& pose)
     : a(file_a),
       b(file_b),
       pose_b(pose),
-      pairs(intersecting_triangles(a.model, Pose::Identity(), b.model, pose)) {
+      pairs(intersecting_triangles(a.model, Pose::Identity(), b.model, pose)),
+      inner(pairs.empty() ? find_inner(a, b, pose) : Inner::neither) {
   for (const TrianglePair& pair : pairs) region.extend(bounds_of(shared_outline(pair)));
 }
 
@@ -93,7 +101,10 @@ Vec3 Meeting::shared_point(const TrianglePair& pair) const {
 }
 
 std::string Meeting::verdict() const {
-  if (pairs.empty()) return "The surfaces do not meet.";
+  if (inner == Inner::a) return "The solids meet: A, or a piece of it, lies inside B.";
+  if (inner == Inner::b) return "The solids meet: B, or a piece of it, lies inside A.";
+  if (pairs.empty())
+    return a.model.options().solid ? "The solids do not meet." : "The surfaces do not meet.";
   return "The surfaces meet in " + format_count(pairs.size(), "pair") + " of triangles.";
 }
 

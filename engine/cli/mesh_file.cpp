@@ -8,21 +8,18 @@
 #include "text.hpp"
 
 namespace graze::cli {
-namespace {
 
-Model build_model(const TriangleMesh& mesh, const std::string& path) {
+Model build_model(TriangleMesh mesh, const std::string& path, const ModelOptions& options) {
   try {
-    return Model(mesh);
+    return Model(std::move(mesh), options);
   } catch (const Error& error) {
     throw Error(error.code(), path + ": " + error.what());
   }
 }
 
-}  // namespace
-
-MeshFile load_mesh_file(const std::string& path) {
+MeshFile load_mesh_file(const std::string& path, const ModelOptions& options) {
   TriangleMesh mesh = load_mesh(path);
-  const Model model = build_model(mesh, path);
+  const Model model = build_model(mesh, path, options);
   const Bounds bounds = bounds_at(mesh, Pose::Identity());
   return {printable(path), std::move(mesh), model, bounds};
 }

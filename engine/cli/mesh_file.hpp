@@ -20,8 +20,11 @@ struct MeshFile {
   double radius() const { return bounds.diagonal().norm() / 2; }
 };
 
+/// Puts the file's name before any `Error` from `Model`.
+Model build_model(TriangleMesh mesh, const std::string& path, const ModelOptions& options);
+
 /// Throws `Error` with the file's name if it cannot be read or `Model` refuses it.
-MeshFile load_mesh_file(const std::string& path);
+MeshFile load_mesh_file(const std::string& path, const ModelOptions& options = {});
 
 /// The bounds of a mesh's triangles at a pose.
 Bounds bounds_at(const TriangleMesh& mesh, const Pose& pose);

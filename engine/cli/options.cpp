@@ -4,6 +4,7 @@
 
 #include "graze/error.hpp"
 #include "numbers.hpp"
+#include "quaternion.hpp"
 
 namespace graze::cli {
 namespace {
@@ -14,18 +15,6 @@ Vec3 parse_position(const std::string& text) {
     throw Error(ErrorCode::invalid_pose, fmt::format("a coordinate is beyond {}", max_coordinate));
   }
   return position;
-}
-
-Eigen::Matrix3d parse_quaternion(const std::string& text) {
-  Eigen::Vector4d wxyz(parse_numbers(text, 4).data());
-  const double largest = wxyz.cwiseAbs().maxCoeff();
-  if (largest == 0) throw Error(ErrorCode::invalid_pose, "a zero quaternion is not a rotation");
-  wxyz /= largest;
-  const Eigen::Quaterniond turn(wxyz[0], wxyz[1], wxyz[2], wxyz[3]);
-  // Dividing by the squared norm takes no root, so quarter turns come out exact, and faces that
-  // should be flush are.
-  const Eigen::Matrix3d identity = Eigen::Matrix3d::Identity();
-  return identity + (turn.toRotationMatrix() - identity) / turn.squaredNorm();
 }
 
 }  // namespace
@@ -40,9 +29,13 @@ void add_pair_options(Command& command, PairOptions& options) {
                      });
   command.add_option("--quaternion", "W,X,Y,Z", "Turn B about its own origin (need not be unit)",
                      [&options](const std::string& text) {
-                       options.pose_b.linear() = parse_quaternion(text);
+                       options.pose_b.linear() = rotation_of_quaternion(parse_numbers(text, 4));
                        options.has_pose = true;
                      });
+}
+
+void add_solid_flag(Command& command, bool& solid) {
+  command.add_flag("--solid", solid, "Give both meshes an inside; they must be closed");
 }
 
 void add_json_flag(Command& command, bool& json) {

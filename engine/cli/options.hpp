@@ -19,6 +19,7 @@ struct PairOptions {
 /// Adds A, B, --position and --quaternion.
 void add_pair_options(Command& command, PairOptions& options);
 
+void add_solid_flag(Command& command, bool& solid);
 void add_json_flag(Command& command, bool& json);
 
 /// Adds an option that names a file to write. `path` stays empty without it.

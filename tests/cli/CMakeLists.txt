@@ -1,7 +1,10 @@
 graze_add_program_tests(cli
   collide.test.mjs
   compare.test.mjs
+  distance.test.mjs
   info.test.mjs
   output_files.test.mjs
   program.test.mjs
+  query.test.mjs
+  reported_cases.test.mjs
   scripts.test.mjs)

@@ -1,0 +1,14 @@
+#pragma once
+
+// The SHAPE and POSE forms of docs/json.md. Each function throws `Error` with the key's path.
+
+#include "graze/shape.hpp"
+#include "json_field.hpp"
+#include "model_files.hpp"
+
+namespace graze::cli {
+
+Shape read_shape(const Field& shape, ModelFiles& files);
+Pose read_pose(const Field& pose);
+
+}  // namespace graze::cli
