@@ -5,6 +5,7 @@
 #include <limits>
 #include <stdexcept>
 #include <type_traits>
+#include <type_traits>
 #include <utility>
 
 namespace graze::cli {
@@ -47,8 +48,15 @@ struct TreePair {
 template <class Tree>
 TreePair<Tree> build_trees(TriangleMesh a, TriangleMesh b, BoxType box_type,
                            double& least_seconds) {
+  const auto build = [box_type](TriangleMesh& mesh) {
+    if constexpr (std::is_same_v<Tree, Model>) {
+      return Model(std::move(mesh), {.box_type = box_type});
+    } else {
+      return BinaryModel(std::move(mesh), box_type);
+    }
+  };
   const Stopwatch stopwatch;
-  TreePair<Tree> trees{Tree(std::move(a), {box_type}), Tree(std::move(b), {box_type})};
+  TreePair<Tree> trees{build(a), build(b)};
   least_seconds = std::min(least_seconds, stopwatch.seconds());
   return trees;
 }
