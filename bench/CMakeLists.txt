@@ -3,6 +3,7 @@ find_package(hwy 1.0 REQUIRED)
 
 # What tests/study checks too. Nothing here needs a peer or Google Benchmark.
 add_library(bench_logic STATIC
+  convex/workloads.cpp
   report/comparison.cpp
   study/convergence.cpp
   study/operation_count.cpp

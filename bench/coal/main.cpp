@@ -1,6 +1,8 @@
 #include <coal/BVH/BVH_model.h>
 #include <coal/collision.h>
 
+#include "convex/cases.hpp"
+#include "convex/coal_convex.hpp"
 #include "harness/fcl_family.hpp"
 #include "harness/mesh_cases.hpp"
 
@@ -39,5 +41,6 @@ int main(int argc, char** argv) {
   std::vector<Case> cases;
   add_mesh_cases<FclFamily<CoalApi, coal::BVHModel<coal::OBB>>>(cases, "Coal", "OBB");
   add_mesh_cases<FclFamily<CoalApi, coal::BVHModel<coal::OBBRSS>>>(cases, "Coal", "OBBRSS");
+  add_convex_cases<CoalConvex>(cases, "Coal", "");
   return run_cases(argc, argv, "Coal " COAL_VERSION, cases);
 }

@@ -2,6 +2,8 @@
 #include <fcl/geometry/bvh/BVH_model.h>
 #include <fcl/narrowphase/collision.h>
 
+#include "convex/cases.hpp"
+#include "convex/fcl_convex.hpp"
 #include "harness/fcl_family.hpp"
 #include "harness/mesh_cases.hpp"
 
@@ -31,5 +33,7 @@ int main(int argc, char** argv) {
   std::vector<Case> cases;
   add_mesh_cases<FclFamily<FclApi, fcl::BVHModel<fcl::OBBd>>>(cases, "FCL", "OBB");
   add_mesh_cases<FclFamily<FclApi, fcl::BVHModel<fcl::OBBRSSd>>>(cases, "FCL", "OBBRSS");
+  add_convex_cases<FclConvex<fcl::GST_LIBCCD>>(cases, "FCL", "libccd");
+  add_convex_distance_cases<FclConvex<fcl::GST_INDEP>>(cases, "FCL", "own");
   return run_cases(argc, argv, "FCL " FCL_VERSION, cases);
 }

@@ -7,6 +7,8 @@
 #include <memory>
 #include <string>
 
+#include "convex/cases.hpp"
+#include "convex/graze_convex.hpp"
 #include "graze/collision.hpp"
 #include "graze/ray_caster.hpp"
 #include "graze/version.hpp"
@@ -48,11 +50,11 @@ struct GrazeLibrary {
   }
 };
 
-template <class Results>
-using BatchQuery = Results (*)(const Model&, BatchPoses, const Model&, BatchPoses);
+template <class Results, class Operand>
+using BatchQuery = Results (*)(Operand, BatchPoses, Operand, BatchPoses);
 
-template <class Results>
-Trial batch_trial(const Workload& workload, BatchQuery<Results> query, int threads) {
+template <class Results, class Operand>
+Trial batch_trial(const Workload& workload, BatchQuery<Results, Operand> query, int threads) {
   const auto pair = std::make_shared<const PlacedPair<GrazeLibrary>>(workload);
   const auto results = std::make_shared<Results>();
   const auto pass = [=, arena = std::make_shared<tbb::task_arena>(threads)] {
@@ -67,8 +69,9 @@ Trial batch_trial(const Workload& workload, BatchQuery<Results> query, int threa
   return {workload.poses_a.size(), pass, answers, {}};
 }
 
-template <class Results>
-void add_batch_cases(std::vector<Case>& cases, const char* measure, BatchQuery<Results> query) {
+template <class Results, class Operand>
+void add_batch_cases(std::vector<Case>& cases, const char* measure,
+                     BatchQuery<Results, Operand> query) {
   for (const int threads : {1, 2}) {
     cases.push_back({measure, threads == 1 ? "1 thread" : "2 threads", "", WorkloadKind::mesh_pair,
                      [=](const Workload& load) { return batch_trial(load, query, threads); }});
@@ -88,6 +91,7 @@ int main(int argc, char** argv) {
   add_ray_cases<GrazeLibrary>(cases);
   add_batch_cases(cases, "batch_intersects", intersects_batch);
   add_batch_cases(cases, "batch_pairs", intersecting_triangles_batch);
+  add_convex_cases<GrazeConvex>(cases, "Graze", "");
   const std::string library =
       "Graze " + std::string(version()) + " (" + std::string(vector_target()) + ")";
   // Only the batches, in arenas of their own, get a second thread.

@@ -9,7 +9,9 @@
 namespace graze::bench {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredMesh, vertices, triangles)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, name, meshes, poses_a, poses_b, is_in_means)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSolid, type, sizes, hull)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, name, meshes, poses_a, poses_b, is_in_means,
+                                   solids)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, value, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, measure, workload, contender, setting, library, figure,
                                    answers)

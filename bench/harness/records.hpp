@@ -16,12 +16,25 @@ struct StoredMesh {
   std::vector<std::array<std::uint32_t, 3>> triangles;
 };
 
+enum class SolidType { sphere, capsule, box, cylinder, cone, ellipsoid, hull };
+
+struct StoredSolid {
+  SolidType type = SolidType::sphere;
+  std::array<double, 3> sizes{};  ///< The arguments of a primitive's constructor.
+  StoredMesh hull{};
+};
+
 /// A 4x4 matrix, column by column.
 using StoredPose = std::array<double, 16>;
 
 enum class WorkloadKind {
   mesh,       ///< One mesh, to build.
   mesh_pair,  ///< Two meshes, and a pose of each for every query.
+  // Two solids, posed in the same way.
+  hulls_apart,
+  hulls_overlapping,
+  primitives_apart,
+  primitives_overlapping,
 };
 
 /// The input of one row of a table.
@@ -31,6 +44,7 @@ struct Workload {
   std::vector<StoredMesh> meshes;
   std::vector<StoredPose> poses_a, poses_b;
   bool is_in_means = true;  ///< False for a special case that only must not be lost.
+  std::vector<StoredSolid> solids{};
 };
 
 /// One query's answer: a yes, a count or a length, and a hash of any set that comes with it.

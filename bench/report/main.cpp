@@ -45,7 +45,7 @@ std::string ratio_cell(const Comparison& comparison) {
 std::string triangles_cell(const Workload& workload) {
   Cells counts;
   for (const StoredMesh& mesh : workload.meshes) counts.push_back(grouped(mesh.triangles.size()));
-  return fmt::to_string(fmt::join(counts, " + "));
+  return counts.empty() ? "-" : fmt::to_string(fmt::join(counts, " + "));
 }
 
 std::string rival_cell(const Row& row, const std::string& contender, double scale) {

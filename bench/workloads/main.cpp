@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <iterator>
 #include <map>
 #include <set>
 #include <stdexcept>
 #include <string>
 
+#include "convex/workloads.hpp"
 #include "graze/io.hpp"
 #include "harness/program.hpp"
 #include "harness/records.hpp"
@@ -159,7 +161,9 @@ std::vector<Workload> make_workloads(const Meshes& meshes, std::uint64_t seed) {
 
   for (const auto& entry : meshes) list.add_mesh(entry.first, entry.second);
   list.add_mesh("nested-sphere", samples::sphere(1, 64));
-  return list.workloads();
+  std::vector<Workload> workloads = list.workloads();
+  std::ranges::move(convex_workloads(seed), std::back_inserter(workloads));
+  return workloads;
 }
 
 }  // namespace
