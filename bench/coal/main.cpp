@@ -3,6 +3,7 @@
 
 #include "convex/cases.hpp"
 #include "convex/coal_convex.hpp"
+#include "distance/coal_meshes.hpp"
 #include "harness/fcl_family.hpp"
 #include "harness/mesh_cases.hpp"
 
@@ -42,5 +43,6 @@ int main(int argc, char** argv) {
   add_mesh_cases<FclFamily<CoalApi, coal::BVHModel<coal::OBB>>>(cases, "Coal", "OBB");
   add_mesh_cases<FclFamily<CoalApi, coal::BVHModel<coal::OBBRSS>>>(cases, "Coal", "OBBRSS");
   add_convex_cases<CoalConvex>(cases, "Coal", "");
+  add_mesh_distance_cases(cases, "Coal", coal_mesh_settings<CoalApi>());
   return run_cases(argc, argv, "Coal " COAL_VERSION, cases);
 }

@@ -4,6 +4,7 @@
 
 #include "convex/cases.hpp"
 #include "convex/fcl_convex.hpp"
+#include "distance/fcl_meshes.hpp"
 #include "harness/fcl_family.hpp"
 #include "harness/mesh_cases.hpp"
 
@@ -35,5 +36,6 @@ int main(int argc, char** argv) {
   add_mesh_cases<FclFamily<FclApi, fcl::BVHModel<fcl::OBBRSSd>>>(cases, "FCL", "OBBRSS");
   add_convex_cases<FclConvex<fcl::GST_LIBCCD>>(cases, "FCL", "libccd");
   add_convex_distance_cases<FclConvex<fcl::GST_INDEP>>(cases, "FCL", "own");
+  add_mesh_distance_cases(cases, "FCL", fcl_mesh_settings<FclApi>());
   return run_cases(argc, argv, "FCL " FCL_VERSION, cases);
 }

@@ -9,6 +9,7 @@
 
 #include "convex/cases.hpp"
 #include "convex/graze_convex.hpp"
+#include "distance/graze_meshes.hpp"
 #include "graze/collision.hpp"
 #include "graze/ray_caster.hpp"
 #include "graze/version.hpp"
@@ -92,6 +93,7 @@ int main(int argc, char** argv) {
   add_batch_cases(cases, "batch_intersects", intersects_batch);
   add_batch_cases(cases, "batch_pairs", intersecting_triangles_batch);
   add_convex_cases<GrazeConvex>(cases, "Graze", "");
+  add_graze_distance_cases(cases);
   const std::string library =
       "Graze " + std::string(version()) + " (" + std::string(vector_target()) + ")";
   // Only the batches, in arenas of their own, get a second thread.

@@ -11,7 +11,7 @@ namespace graze::bench {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredMesh, vertices, triangles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSolid, type, sizes, hull)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, name, meshes, poses_a, poses_b, is_in_means,
-                                   solids)
+                                   solids, distance_poses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, value, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, measure, workload, contender, setting, library, figure,
                                    answers)
@@ -55,8 +55,8 @@ std::vector<Workload> Store::workloads() const {
   return nlohmann::json::from_cbor(read_file(folder_ / workloads_file));
 }
 
-void Store::add(const Result& result) const {
-  const std::string name = result.measure + "." + result.workload + "." + result.setting + ".json";
+void Store::add(const Result& result, const std::string& slot) const {
+  const std::string name = result.measure + "." + result.workload + "." + slot + ".json";
   write_file(folder_ / results_folder / result.contender / name, nlohmann::json(result).dump());
 }
 

@@ -14,6 +14,8 @@ namespace graze::bench {
 struct StoredMesh {
   std::vector<std::array<double, 3>> vertices;
   std::vector<std::array<std::uint32_t, 3>> triangles;
+
+  bool operator==(const StoredMesh&) const = default;
 };
 
 enum class SolidType { sphere, capsule, box, cylinder, cone, ellipsoid, hull };
@@ -35,6 +37,9 @@ enum class WorkloadKind {
   hulls_overlapping,
   primitives_apart,
   primitives_overlapping,
+  mesh_and_primitive,  ///< One mesh, and one solid as `b`.
+  mesh_path,           ///< As `mesh_pair`, but each pose is close to the last.
+  hull_path,           ///< The same for two solids.
 };
 
 /// The input of one row of a table.
@@ -45,6 +50,7 @@ struct Workload {
   std::vector<StoredPose> poses_a, poses_b;
   bool is_in_means = true;  ///< False for a special case that only must not be lost.
   std::vector<StoredSolid> solids{};
+  std::size_t distance_poses = 0;  ///< If not 0, a distance to a mesh takes only so many poses.
 };
 
 /// One query's answer: a yes, a count or a length, and a hash of any set that comes with it.
@@ -86,8 +92,8 @@ class Store {
   void replace_workloads(const std::vector<Workload>& workloads) const;
   std::vector<Workload> workloads() const;
 
-  /// Replaces any earlier result for the same cell and setting.
-  void add(const Result& result) const;
+  /// Replaces any earlier result for the same cell and `slot`.
+  void add(const Result& result, const std::string& slot) const;
   std::vector<Result> results() const;
 
  private:

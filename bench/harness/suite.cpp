@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <chrono>
 #include <iostream>
 #include <stdexcept>
 
@@ -37,11 +38,18 @@ class BestRun : public benchmark::BenchmarkReporter {
   std::vector<double> figures_;
 };
 
+double seconds_of_one_pass(const Trial& trial) {
+  const auto start = std::chrono::steady_clock::now();
+  trial.pass();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 Result run_case(const Case& one, const Workload& workload, const std::string& library) {
   std::cerr << one.measure << '/' << workload.name << ": " << one.contender << ' ' << one.setting
             << '\n';
   const Trial trial = one.prepare(workload);
   Result result{one.measure, workload.name, one.contender, one.setting, library, 0, {}};
+  if (!trial.setting.empty()) result.setting = trial.setting;
   result.figure = figure_of(trial);
   if (trial.answers) result.answers = trial.answers();
   return result;
@@ -49,7 +57,33 @@ Result run_case(const Case& one, const Workload& workload, const std::string& li
 
 }  // namespace
 
+Workload with_first_poses(Workload workload, std::size_t count) {
+  workload.poses_a.resize(count);
+  workload.poses_b.resize(count);
+  return workload;
+}
+
+Trial fastest_trial(const std::vector<Setting>& settings, const Workload& workload) {
+  constexpr std::size_t poses_for_one_sampled = 25;
+  const Workload sample = with_first_poses(
+      workload, std::max<std::size_t>(workload.poses_a.size() / poses_for_one_sampled, 1));
+  std::vector<double> seconds;
+  seconds.reserve(settings.size());
+  for (const Setting& setting : settings) {
+    seconds.push_back(seconds_of_one_pass(setting.prepare(sample)));
+  }
+  const Setting& fastest = settings[std::ranges::min_element(seconds) - seconds.begin()];
+  Trial trial = fastest.prepare(workload);
+  trial.setting = fastest.name;
+  return trial;
+}
+
 double figure_of(const Trial& trial) {
+  if (trial.may_be_slow) {
+    constexpr double long_seconds = 0.1;
+    const double seconds = seconds_of_one_pass(trial);
+    if (seconds > long_seconds) return seconds / trial.items;
+  }
   benchmark::ClearRegisteredBenchmarks();
   if (trial.bytes) {
     benchmark::RegisterBenchmark("trial", [&](benchmark::State& state) {
@@ -74,7 +108,7 @@ int run_cases(int argc, char** argv, const std::string& library, const std::vect
       for (const Case& one : cases) {
         if (one.kind != workload.kind || !is_selected(argv[2], one.measure, workload.name))
           continue;
-        store.add(run_case(one, workload, library));
+        store.add(run_case(one, workload, library), one.setting);
       }
     }
     return 0;

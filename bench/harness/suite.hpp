@@ -15,6 +15,8 @@ struct Trial {
   std::function<void()> pass;                    ///< All that is timed.
   std::function<std::vector<Answer>()> answers;  ///< Those of the last pass, if it has any.
   std::function<double()> bytes;                 ///< If set, it is measured instead of `pass`.
+  bool may_be_slow = false;  ///< If the first pass takes long, it is the only one.
+  std::string setting{};     ///< If set, it replaces that of the `Case`.
 };
 
 /// The seconds or bytes for one item, in the best of Google Benchmark's repetitions.
@@ -26,6 +28,18 @@ struct Case {
   WorkloadKind kind;  ///< It runs on every workload of this kind.
   std::function<Trial(const Workload&)> prepare;
 };
+
+/// The workload with only its first `count` poses.
+Workload with_first_poses(Workload workload, std::size_t count);
+
+/// One of several ways to run a case, for where a full run of each would take too long.
+struct Setting {
+  std::string name;
+  std::function<Trial(const Workload&)> prepare;
+};
+
+/// The trial of the setting that is fastest on a sample of the poses.
+Trial fastest_trial(const std::vector<Setting>& settings, const Workload& workload);
 
 /// The `main` of a library's program: `PROGRAM FOLDER FILTER [--benchmark_...]`. Runs the selected
 /// cases under Google Benchmark, and stores the best repetition of each with its answers.

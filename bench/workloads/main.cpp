@@ -10,6 +10,7 @@
 #include <string>
 
 #include "convex/workloads.hpp"
+#include "distance/workloads.hpp"
 #include "graze/io.hpp"
 #include "harness/program.hpp"
 #include "harness/records.hpp"
@@ -23,6 +24,8 @@ namespace {
 constexpr int near_contact_count = 2000;
 // One query on nested spheres is the work of hundreds near contact.
 constexpr int concentric_count = 100;
+// A peer takes a quarter of a second for each of these.
+constexpr int concentric_distance_count = 10;
 
 using Meshes = std::map<std::string, TriangleMesh>;
 
@@ -117,6 +120,7 @@ class WorkloadList {
 
   void add_concentric(const std::string& name, const TriangleMesh& a, const TriangleMesh& b) {
     add_pair(name, a, b, concentric_poses(concentric_count, next_seed()));
+    workloads_.back().distance_poses = concentric_distance_count;
   }
 
   void leave_last_out_of_means() { workloads_.back().is_in_means = false; }
@@ -166,6 +170,14 @@ std::vector<Workload> make_workloads(const Meshes& meshes, std::uint64_t seed) {
   return workloads;
 }
 
+void add_distance_workloads(std::vector<Workload>& all, const Meshes& meshes, std::uint64_t seed) {
+  std::ranges::move(path_workloads(all, seed), std::back_inserter(all));
+  for (std::size_t turn = 0; turn < std::max(meshes.size(), primitive_count); ++turn) {
+    const auto& [name, mesh] = *std::next(meshes.begin(), turn % meshes.size());
+    all.push_back(primitive_workload(turn, name, stored(with_unit_radius(mesh)), seed + turn));
+  }
+}
+
 }  // namespace
 }  // namespace graze::bench
 
@@ -173,7 +185,11 @@ int main(int argc, char** argv) {
   using namespace graze::bench;
   return exit_status_of([&] {
     if (argc != 4) throw std::runtime_error("expected FOLDER MESHES SEED");
-    Store(argv[1]).replace_workloads(make_workloads(load_folder(argv[2]), std::stoull(argv[3])));
+    const Meshes meshes = load_folder(argv[2]);
+    const std::uint64_t seed = std::stoull(argv[3]);
+    std::vector<Workload> workloads = make_workloads(meshes, seed);
+    add_distance_workloads(workloads, meshes, seed);
+    Store(argv[1]).replace_workloads(workloads);
     return 0;
   });
 }

@@ -12,8 +12,7 @@ namespace {
 
 // The line along which `b` comes towards `a`.
 struct Approach {
-  const Model& a;
-  const Model& b;
+  ShapeRef a, b;
   Pose rotation;
   Vec3 direction;
 
@@ -53,13 +52,18 @@ double radius_of(const TriangleMesh& mesh) {
 std::vector<Pose> poses_near_contact(const TriangleMesh& a, const TriangleMesh& b, int count,
                                      std::uint64_t seed) {
   const Model model_a(a), model_b(b);
-  const double radius = std::min(radius_of(a), radius_of(b));
-  const double reach = radius_of(a) + radius_of(b);
+  return poses_near_contact({model_a, radius_of(a)}, {model_b, radius_of(b)}, count, seed);
+}
+
+std::vector<Pose> poses_near_contact(const SizedShape& a, const SizedShape& b, int count,
+                                     std::uint64_t seed) {
+  const double radius = std::min(a.radius, b.radius);
+  const double reach = a.radius + b.radius;
   test::Random random(seed);
   std::vector<Pose> poses;
   for (int attempt = 0; std::ssize(poses) < count; ++attempt) {
     if (attempt > 100 * count) throw std::runtime_error("the meshes hardly ever meet");
-    const Approach approach{model_a, model_b, random.pose(0), random.direction()};
+    const Approach approach{a.shape, b.shape, random.pose(0), random.direction()};
     const std::optional<double> contact = first_contact(approach, reach, 0.02 * radius);
     if (!contact) continue;
     const bool is_to_collide = poses.size() % 2 == 0;

@@ -1,0 +1,88 @@
+#pragma once
+
+// The measures of a mesh against a mesh or a primitive, written once for all libraries. They reuse
+// the `Library` types of convex/cases.hpp, whose solids may be meshes too.
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/suite.hpp"
+
+namespace graze::bench {
+
+/// A trial of `query(pose_a, pose_b)`, which returns a number, on each pose in order.
+template <class Library, class Query>
+Trial pose_trial(const Workload& workload, Query query) {
+  std::vector<typename Library::Placement> poses_a, poses_b;
+  for (const StoredPose& pose : workload.poses_a) poses_a.push_back(Library::placement(pose));
+  for (const StoredPose& pose : workload.poses_b) poses_b.push_back(Library::placement(pose));
+  const auto answers = std::make_shared<std::vector<Answer>>(poses_a.size());
+  const auto pass = [=]() mutable {
+    for (std::size_t i = 0; i < poses_a.size(); ++i) {
+      (*answers)[i].value = query(poses_a[i], poses_b[i]);
+    }
+  };
+  Trial trial{answers->size(), pass, [answers] { return *answers; }, {}};
+  trial.may_be_slow = true;
+  return trial;
+}
+
+/// A library with one kind of tree. `build` makes a `Library::Solid` from a `StoredMesh`.
+template <class Library, auto build>
+struct MeshContender {
+  using Solid = typename Library::Solid;
+
+  /// The workload's meshes, and then its solids.
+  static std::vector<Solid> bodies(const Workload& workload) {
+    // Cases in a row share their meshes, and the peers build slowly.
+    static std::vector<StoredMesh> last_meshes;
+    static std::vector<Solid> trees;
+    if (workload.meshes != last_meshes) {
+      last_meshes = workload.meshes;
+      trees.clear();
+      for (const StoredMesh& mesh : last_meshes) trees.push_back(build(mesh));
+    }
+    std::vector<Solid> all = trees;
+    for (const StoredSolid& solid : workload.solids) all.push_back(Library::solid(solid));
+    return all;
+  }
+
+  static Trial distance(const Workload& workload) {
+    const std::vector<Solid> pair = bodies(workload);
+    const auto library = std::make_shared<Library>(pair.at(0), pair.at(1), /*is_signed=*/false);
+    // The peers give some negative number for shapes that meet.
+    return pose_trial<Library>(workload, [library](const auto& pose_a, const auto& pose_b) {
+      return std::max<double>(library->distance(pose_a, pose_b), 0);
+    });
+  }
+
+  /// `Collider` is built from two solids, and called with two poses.
+  template <class Collider>
+  static Trial intersects(const Workload& workload) {
+    const std::vector<Solid> pair = bodies(workload);
+    return pose_trial<Library>(workload, Collider{pair.at(0), pair.at(1)});
+  }
+};
+
+/// The ways in which one library can run each measure.
+struct MeshSettings {
+  std::vector<Setting> mesh_distance, primitive_distance, primitive_intersects;
+};
+
+inline void add_mesh_distance_cases(std::vector<Case>& cases, const std::string& contender,
+                                    const MeshSettings& settings) {
+  const auto add = [&](const char* measure, WorkloadKind kind, const std::vector<Setting>& ways) {
+    const auto prepare = [ways](const Workload& workload) {
+      if (workload.distance_poses == 0) return fastest_trial(ways, workload);
+      return fastest_trial(ways, with_first_poses(workload, workload.distance_poses));
+    };
+    cases.push_back({measure, contender, "", kind, prepare});
+  };
+  add("mesh_distance", WorkloadKind::mesh_pair, settings.mesh_distance);
+  add("shape_mesh_distance", WorkloadKind::mesh_and_primitive, settings.primitive_distance);
+  add("shape_mesh_intersects", WorkloadKind::mesh_and_primitive, settings.primitive_intersects);
+}
+
+}  // namespace graze::bench
