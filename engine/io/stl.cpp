@@ -26,13 +26,20 @@ bool looks_like_text_stl(std::string_view text) {
          std::ranges::none_of(start, [](unsigned char c) { return c < '\t'; });
 }
 
+/// Whether the bytes after the counted triangles are more of them, and not padding or a note.
+bool holds_stl_records(std::string_view surplus) {
+  const std::size_t whole = surplus.size() - surplus.size() % stl_record_size;
+  const auto is_text = [](unsigned char c) { return c >= '\t' && c <= '~'; };
+  return !is_padding(surplus.substr(0, whole)) && is_padding(surplus.substr(whole)) &&
+         !std::ranges::all_of(without_padding(surplus), is_text);
+}
+
 FileMesh read_binary_stl(std::string_view bytes) {
   BinaryReader data(bytes, 0, std::endian::little);
   data.take(stl_title_size);
   const std::size_t count = data.read<std::uint32_t>();
   check_count(static_cast<std::int64_t>(count), "triangles", stl_record_size, data.rest().size());
-  const std::string_view surplus = data.rest().substr(count * stl_record_size);
-  if (surplus.size() % stl_record_size == 0 && !is_padding(surplus)) refuse_surplus();
+  if (holds_stl_records(data.rest().substr(count * stl_record_size))) refuse_surplus();
 
   FileMeshBuilder mesh;
   mesh.reserve(3 * count, count);
@@ -97,7 +104,15 @@ class TextStlParser {
 
   std::string_view next_word() {
     if (!text_.find_content()) refuse_cut_off();
-    return text_.word();
+    const std::string_view word = text_.word();
+    if (!is_keyword(word, "end")) return word;
+    // Some exporters write the closing words in two parts.
+    for (const std::string_view closing : {"endloop", "endfacet", "endsolid"}) {
+      if (!is_keyword(text_.peek_word(), closing.substr(word.size()))) continue;
+      text_.word();
+      return closing;
+    }
+    return word;
   }
 
   void require(std::string_view word, std::string_view keyword) const {

@@ -133,7 +133,7 @@ bool TextReader::join_next_line() {
 bool TextReader::ends_word(const char* at) const {
   if (at == end_ || is_blank(*at) || is_line_break(*at)) return true;
   // Old Windows programs write NaN as 1.#QNAN, which must not pass for 1 and a comment.
-  if (*at == '#') return at[-1] != '.';
+  if (*at == '#') return at[-1] != '.' || at + 1 == end_ || is_blank(at[1]) || is_line_break(at[1]);
   return is_continuation(at);
 }
 

@@ -160,6 +160,7 @@ TEST(Obj, ReadsEveryFormOfFaceAndVertex) {
   expect_sample(read_obj, replaced(obj, "f 1 3 4", "f -4/1 -2//7 -1/2/3"));
   expect_sample(read_obj, replaced(obj, "f 1 3 4", "f 1\\\r\n3 \\ \n4"));
   expect_sample(read_obj, replaced(obj, "1.5 2 0", "1.5 2 0 0.5"));
+  expect_sample(read_obj, replaced(obj, "1.5 2 0", "1.5 2. 0.# a comment"));
   expect_sample(read_obj, "4 2\nvn 0 0 1\nvt 0 0\nl 1 2\nusemtl v\n\xe9t\xe9\n" + obj);
   expect_sample(read_obj, "f 1 2 3\nf 1 3 4\n" + obj.substr(0, obj.find('f')));
 }
@@ -191,7 +192,21 @@ TEST(Stl, ReadsOddNormalsAndRefusesFaults) {
                    {"0 2 -3", "0 2 -3 4", "line 13: expected 'endloop', but found '4'"},
                    {"solid s", "<html>", "line 1: expected 'solid'"}});
   EXPECT_THAT(refusal(read_stl, binary_stl("solid", 0xffffffff)), HasSubstr("could hold"));
-  EXPECT_THAT(refusal(read_stl, binary_stl("solid", 1)), HasSubstr("more data than"));
+}
+
+TEST(Stl, TellsUncountedTrianglesFromPaddingAndNotes) {
+  for (std::size_t size = 0; size <= 120; ++size) {
+    for (const char fill : {'\0', '\n'}) {
+      const std::string padding(size, fill);
+      EXPECT_THAT(refusal(read_stl, binary_stl("solid", 1) + padding), HasSubstr("more data than"));
+      expect_sample(read_stl, binary_stl("solid") + "Saved by a test" + padding);
+    }
+  }
+}
+
+TEST(Stl, ReadsClosingWordsInTwoParts) {
+  expect_sample(read_stl, replaced(stl, "end", "END "));
+  expect_refusals(read_stl, stl, {{"endloop", "end facet", "line 7: expected 'endloop'"}});
 }
 
 TEST(Off, ReadsEveryHeaderAndRefusesFaults) {
