@@ -173,6 +173,8 @@ bool triangles_meet_beyond_shared_corners(const Triangle& a, const Triangle& b) 
     case 0:
       return triangles_meet(a, b);
     case 1:
+      // Scanners leave thousands of triangles collapsed to one point, and every pair comes here.
+      if (a == Triangle{p, p, p} || b == Triangle{p, p, p}) return false;
       return far_side_meets(starting_at(a, p), b) || far_side_meets(starting_at(b, p), a);
     case 2:
       return folded_together(p, q, third_corner(a, p, q), third_corner(b, p, q));

@@ -102,6 +102,14 @@ TEST(SharedCorner, MatchesCgalWithTheCornerCutOff) {
   EXPECT_GT(beyond, 500);
 }
 
+TEST(SharedCorner, IsAllThatAPointThereCanMeet) {
+  const Corner p{1, 1, 0};
+  const Corner q{2, 0, 0};
+  EXPECT_FALSE(detail::triangles_meet_beyond_shared_corners({p, p, p}, {p, p, p}));
+  EXPECT_FALSE(detail::triangles_meet_beyond_shared_corners({p, p, p}, {q, p, {0, 2, 0}}));
+  EXPECT_TRUE(detail::triangles_meet_beyond_shared_corners({p, p, p}, {q, q, {0, 2, 0}}));
+}
+
 TEST(SharedEdge, CountsOnlyWhereTrianglesLieOnEachOther) {
   const auto beyond = [](const Corner& a, const Corner& b) {
     const Corner p{0, 0, 0};
