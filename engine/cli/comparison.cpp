@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <limits>
 #include <stdexcept>
 #include <type_traits>
@@ -24,6 +25,13 @@ class Stopwatch {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
 };
+
+/// The processor time of this thread, which stands still while other programs have its core.
+double thread_seconds() {
+  std::timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
 
 /// The trees of both meshes, as a `Model` or a `BinaryModel`.
 template <class Tree>
@@ -88,11 +96,11 @@ std::vector<TrianglePair> count_query(const TreePair<Tree>& trees, const Pose& p
 template <class Tree>
 double time_queries(const TreePair<Tree>& trees, const std::vector<Pose>& poses) {
   for (int passes = 1;; passes *= 2) {
-    const Stopwatch stopwatch;
+    const double start = thread_seconds();
     for (int pass = 0; pass < passes; ++pass) {
       for (const Pose& pose : poses) trees.query(pose);
     }
-    const double seconds = stopwatch.seconds();
+    const double seconds = thread_seconds() - start;
     if (seconds >= shortest_timing_seconds) return seconds / passes;
   }
 }

@@ -20,6 +20,13 @@ std::string describe_lower(double obb, double aabb) {
   return lower == 0 ? winner : fmt::format("{} {:.2f}x", winner, higher / lower);
 }
 
+/// Both kinds of tree then ran the same code, so any difference in time is noise.
+bool used_no_tree(const Work& obb, const Work& aabb) { return obb.box_tests + aabb.box_tests == 0; }
+
+std::string describe_faster(const Work& obb, const Work& aabb) {
+  return used_no_tree(obb, aabb) ? "even" : describe_lower(obb.seconds, aabb.seconds);
+}
+
 std::string format_mean(double mean) {
   return mean < 100 ? fmt::format("{:.3g}", mean) : format_count(std::llround(mean));
 }
@@ -52,7 +59,8 @@ Table summary_table(const Comparison& comparison) {
   add_row("triangle tests", obb.per_pose(obb.triangle_tests), aabb.per_pose(aabb.triangle_tests),
           format_mean);
   add_row("pairs found", obb.per_pose(obb.pair_count), aabb.per_pose(aabb.pair_count), format_mean);
-  add_row("query time", obb.per_pose(obb.seconds), aabb.per_pose(aabb.seconds), format_seconds);
+  table.push_back({"query time", format_seconds(obb.per_pose(obb.seconds)),
+                   format_seconds(aabb.per_pose(aabb.seconds)), describe_faster(obb, aabb)});
   return table;
 }
 
@@ -67,7 +75,7 @@ Table sweep_table(const Comparison& comparison) {
          format_mean(obb.per_pose(obb.box_tests)), format_mean(aabb.per_pose(aabb.box_tests)),
          format_mean(obb.per_pose(obb.triangle_tests)),
          format_mean(aabb.per_pose(aabb.triangle_tests)), format_seconds(obb.per_pose(obb.seconds)),
-         format_seconds(aabb.per_pose(aabb.seconds)), describe_lower(obb.seconds, aabb.seconds)});
+         format_seconds(aabb.per_pose(aabb.seconds)), describe_faster(obb, aabb)});
   }
   return table;
 }
@@ -86,6 +94,9 @@ std::string describe_winner(const Comparison& comparison) {
   const double obb = comparison.total(0).seconds;
   const double aabb = comparison.total(1).seconds;
   const char* scope = is_sweep(comparison) ? "Over the whole sweep" : "At this pose";
+  if (used_no_tree(comparison.total(0), comparison.total(1))) {
+    return fmt::format("{}, the meshes are too far apart for either tree to be used.", scope);
+  }
   if (are_even(obb, aabb)) return fmt::format("{}, OBB trees and AABB trees are even.", scope);
   return fmt::format("{}, {} trees answer {:.2f} times as fast.", scope,
                      obb < aabb ? "OBB" : "AABB", std::max(obb, aabb) / std::min(obb, aabb));

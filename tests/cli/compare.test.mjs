@@ -35,6 +35,11 @@ test('either pose option alone, even the identity, measures one pose', () => {
     /box tests +\S+ +\S+[^]*At this pose, (OBB|AABB) trees/);
 });
 
+test('names no faster tree where neither is used', () => {
+  assert.match(graze_text('compare', cube, cube, '--position', '100,0,0'),
+    /query time .* even\n[^]*too far apart for either tree/);
+});
+
 const triangle = soup([0, 0, 0], [1, 0, 0], [0, 1, 0]);
 const awkward_pairs = {
   'a bead that fits through a ring': [ring(24, 0.05), moved(box(), 0.1)],
