@@ -55,6 +55,7 @@ Cells operation_row(const std::string& name, const OperationCount& count) {
     row.push_back(fmt::format("{:.1f}", static_cast<double>(total) / count.tests));
   }
   row.push_back(fmt::format("{:.1f}", count.mean()));
+  row.push_back(std::to_string(count.most));
   return row;
 }
 
@@ -115,7 +116,8 @@ Figures piston_clearances() {
 }
 
 Figures box_test_operations() {
-  std::vector<Cells> rows{{"pairs of boxes", "tests", "add", "multiply", "abs", "compare", "all"}};
+  std::vector<Cells> rows{
+      {"pairs of boxes", "tests", "add", "multiply", "abs", "compare", "all", "most"}};
   WalkOperations all;
   const TriangleMesh knot = samples::knot(1, 480, 24);
   for (const auto& [name, scene] :
@@ -127,7 +129,7 @@ Figures box_test_operations() {
     all = {all.apart + found.apart, all.overlapping + found.overlapping};
   }
   rows.push_back(operation_row("of all these, apart", all.apart));
-  rows.push_back(operation_row("of all these, overlapping (the worst case)", all.overlapping));
+  rows.push_back(operation_row("of all these, overlapping", all.overlapping));
   return {markdown_table(rows), ""};
 }
 

@@ -1,5 +1,6 @@
 #include "study/operation_count.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -20,6 +21,7 @@ struct Counted {
 
 Counted counted(std::uint64_t& counter, double value) {
   ++counter;
+  ++tally.most;
   return {value};
 }
 
@@ -32,6 +34,7 @@ Counted abs(Counted a) { return counted(tally.absolute_values, std::abs(a.value)
 
 bool operator>(Counted a, Counted b) {
   ++tally.comparisons;
+  ++tally.most;
   return a.value > b.value;
 }
 
@@ -91,8 +94,16 @@ double OperationCount::mean() const {
 }
 
 OperationCount operator+(const OperationCount& a, const OperationCount& b) {
-  return {a.tests + b.tests, a.additions + b.additions, a.multiplications + b.multiplications,
-          a.absolute_values + b.absolute_values, a.comparisons + b.comparisons};
+  return {a.tests + b.tests,
+          a.additions + b.additions,
+          a.multiplications + b.multiplications,
+          a.absolute_values + b.absolute_values,
+          a.comparisons + b.comparisons,
+          std::max(a.most, b.most)};
+}
+
+WalkOperations count_operations(const TreeBox& a, const TreeBox& b, const Pose& pose_a_b) {
+  return are_apart(a, b, pose_a_b) ? WalkOperations{tally, {}} : WalkOperations{{}, tally};
 }
 
 WalkOperations count_operations(const MeshScene& scene) {

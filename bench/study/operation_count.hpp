@@ -15,6 +15,7 @@ struct OperationCount {
   std::uint64_t multiplications = 0;
   std::uint64_t absolute_values = 0;
   std::uint64_t comparisons = 0;
+  std::uint64_t most = 0;  ///< All operations of the costliest test.
 
   /// All operations, for one test.
   double mean() const;
@@ -24,8 +25,11 @@ OperationCount operator+(const OperationCount& a, const OperationCount& b);
 
 struct WalkOperations {
   OperationCount apart;        ///< The tests that stopped at a separating axis.
-  OperationCount overlapping;  ///< Those that tried every axis.
+  OperationCount overlapping;  ///< Those that found none.
 };
+
+/// Tests one pair of boxes. `pose_a_b` takes the frame that holds b to the one that holds a.
+WalkOperations count_operations(const TreeBox& a, const TreeBox& b, const Pose& pose_a_b);
 
 /// Walks the scene's two binary OBB trees at each pose, always descending into the larger box.
 WalkOperations count_operations(const MeshScene& scene);

@@ -27,13 +27,25 @@ class BoxPair {
         center_b_(center_b),
         magnitude_{{abs(rotation[0]), abs(rotation[1]), abs(rotation[2])}} {}
 
-  HWY_INLINE Number gap_along_face_of_a(int i) const {
-    return abs(center_b_[i]) - plus_dot(half_a_[i], magnitude_[i], half_b_);
+  /// The distance between the centres along an axis of one box.
+  HWY_INLINE Number offset_along_a(int i) const { return abs(center_b_[i]); }
+  HWY_INLINE Number offset_along_b(int j) const {
+    return abs(dot(column(rotation_, j), center_b_));
   }
 
+  /// The offset at which the boxes touch along that axis.
+  HWY_INLINE Number reach_along_a(int i) const {
+    return plus_dot(half_a_[i], magnitude_[i], half_b_);
+  }
+  HWY_INLINE Number reach_along_b(int j) const {
+    return plus_dot(half_b_[j], column(magnitude_, j), half_a_);
+  }
+
+  HWY_INLINE Number gap_along_face_of_a(int i) const {
+    return offset_along_a(i) - reach_along_a(i);
+  }
   HWY_INLINE Number gap_along_face_of_b(int j) const {
-    return abs(dot(column(rotation_, j), center_b_)) -
-           plus_dot(half_b_[j], column(magnitude_, j), half_a_);
+    return offset_along_b(j) - reach_along_b(j);
   }
 
   /// Along the cross product of a's axis i and b's axis j.
@@ -70,15 +82,41 @@ class BoxPair {
   Matrix3<Number> magnitude_;
 };
 
-/// RAPID's test of one pair: it stops at the first axis whose gap exceeds `slack`.
+/// For each axis of a box, whether the other's centre is known to lie between its two faces. No
+/// direction that is spanned by such axes can part the boxes.
+struct CenterBetween {
+  /// Asking costs a comparison. On the last axis it is left out unless it could spare some edges,
+  /// which keeps the worst case under 200 operations.
+  HWY_INLINE bool is_worth_asking(int i) const { return i > 0 || faces[1] || faces[2]; }
+  HWY_INLINE bool rules_out_edge(int i) const { return faces[next(i)] && faces[next(next(i))]; }
+  HWY_INLINE bool rules_out_all() const { return faces[0] && faces[1] && faces[2]; }
+
+  bool faces[3];
+};
+
+/// RAPID's test of one pair: it stops at the first axis whose gap exceeds `slack`. It also passes
+/// over the axes that `CenterBetween` rules out, since half of a walk's pairs overlap.
 template <class Number>
 HWY_INLINE bool boxes_apart(const BoxPair<Number>& pair, const Number& slack) {
-  for (int i = 0; i < 3; ++i) {
-    if (pair.gap_along_face_of_a(i) > slack || pair.gap_along_face_of_b(i) > slack) return true;
+  CenterBetween in_a{};
+  CenterBetween in_b{};
+  // A box that took the frame of a triangle is thinnest along its last axis.
+#pragma GCC unroll 3
+  for (int i = 2; i >= 0; --i) {
+    const Number along_a = pair.offset_along_a(i);
+    in_a.faces[i] = in_a.is_worth_asking(i) && pair.half_a()[i] > along_a;
+    if (!in_a.faces[i] && along_a - pair.reach_along_a(i) > slack) return true;
+    if (in_a.rules_out_all()) return false;
+
+    const Number along_b = pair.offset_along_b(i);
+    in_b.faces[i] = in_b.is_worth_asking(i) && pair.half_b()[i] > along_b;
+    if (!in_b.faces[i] && along_b - pair.reach_along_b(i) > slack) return true;
+    if (in_b.rules_out_all()) return false;
   }
   for (int i = 0; i < 3; ++i) {
+    if (in_a.rules_out_edge(i)) continue;
     for (int j = 0; j < 3; ++j) {
-      if (pair.gap_along_edges(i, j) > slack) return true;
+      if (!in_b.rules_out_edge(j) && pair.gap_along_edges(i, j) > slack) return true;
     }
   }
   return false;

@@ -3,9 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "graze/obb.hpp"
 #include "study/convergence.hpp"
 #include "study/operation_count.hpp"
+#include "support/random.hpp"
 
 namespace graze::study {
 namespace {
@@ -50,10 +53,33 @@ TEST(Claims, ObbsSaveMoreOnAPistonThatIsTurnedFromTheAxes) {
 
 TEST(Claims, TheBoxTestTakesUnder200OperationsAndAbout100OnAverage) {
   const auto [apart, overlapping] = count_operations(nested_spheres(0.02, 24, 4));
-  EXPECT_EQ(overlapping.comparisons, 15 * overlapping.tests);
-  EXPECT_LT(overlapping.mean(), 200);
+  EXPECT_LT((apart + overlapping).most, 200U);
   EXPECT_LT(apart.mean(), overlapping.mean() / 2);
-  EXPECT_NEAR((apart + overlapping).mean(), 100, 25);
+  EXPECT_NEAR((apart + overlapping).mean(), 100, 20);
+}
+
+TEST(Claims, TheBoxTestSkipsNoAxisThatPartsTheBoxes) {
+  test::Random random(1);
+  const auto draw_box = [&] {
+    TreeBox box{};
+    box.center = random.uniform(0, 1.5) * random.direction();
+    box.axes = random.pose(0).linear();
+    for (double& half : box.half_size) half = std::pow(random.uniform(0, 1.3), 3);
+    return box;
+  };
+  const auto grown = [](const TreeBox& box, double margin) {
+    return Obb3(box.center, 2 * box.half_size + Vec3::Constant(2 * margin), box.axes);
+  };
+  OperationCount all;
+  for (int i = 0; i < 20'000; ++i) {
+    const TreeBox a = draw_box(), b = draw_box();
+    const auto [apart, overlapping] = count_operations(a, b, Pose::Identity());
+    const double margin = apart.tests > 0 ? 0 : 1e-3;
+    ASSERT_EQ(grown(a, margin).overlaps(grown(b, margin)), apart.tests == 0) << "pair " << i;
+    all = all + apart + overlapping;
+  }
+  // 195 for the 15 axes, and 4 comparisons that spared none of them.
+  EXPECT_EQ(all.most, 199U);
 }
 
 TEST(Claims, OperationsAreCountedOnAsManyPairsAsTheEngineTests) {
