@@ -13,6 +13,7 @@ set(sources
   hull_surface.cpp
   newton.cpp
   polytope.cpp
+  primitives.cpp
   queries.cpp
   ray.cpp
   shapes.cpp

@@ -140,14 +140,6 @@ ConvexSeparation signed_distance(const Convex& a, const Placement& placement_a, 
 /// What an answer holds for shapes that overlap: that of `distance`, or that of `signed_distance`.
 enum class Overlap { common_point, depth };
 
-/// A shortcut that the public queries try before anything else. A sphere against a primitive, or
-/// two capsules, take less time than making two placements, so this reads each unchecked
-/// `Pose::data()` itself. `a` and `b` are views of public shapes. It returns true with the same
-/// bits as the functions above, or false for any other pair and for any pose that it is not sure is
-/// valid.
-bool quick_separation(const Convex& a, const double* pose_a, const Convex& b, const double* pose_b,
-                      Overlap overlap, ConvexSeparation& answer);
-
 // A bounded shape and a half-space. `intersects` is exact for a polytope.
 
 bool intersects(const Convex& a, const Placement& placement_a, const PlacedHalfSpace& b);

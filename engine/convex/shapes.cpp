@@ -142,27 +142,6 @@ HalfSpace::HalfSpace(const Vec3& normal, double offset) : normal_(normal), offse
 
 namespace detail {
 
-Convex::Convex(const Sphere& sphere)
-    : kind(CoreKind::point), rounding(sphere.radius()), corners{} {}
-
-Convex::Convex(const Capsule& capsule)
-    : Convex(Point{0, 0, -capsule.length() / 2}, Point{0, 0, capsule.length() / 2}) {
-  rounding = capsule.radius();
-}
-
-Convex::Convex(const Box& box)
-    : kind(CoreKind::box), half_size{box.size()[0] / 2, box.size()[1] / 2, box.size()[2] / 2} {}
-
-Convex::Convex(const Cylinder& cylinder)
-    : kind(CoreKind::cylinder),
-      half_size{cylinder.radius(), cylinder.radius(), cylinder.length() / 2} {}
-
-Convex::Convex(const Cone& cone)
-    : kind(CoreKind::cone), half_size{cone.radius(), cone.radius(), cone.length() / 2} {}
-
-Convex::Convex(const Ellipsoid& ellipsoid)
-    : kind(CoreKind::ellipsoid), half_size(to_point(ellipsoid.radii())) {}
-
 Convex::Convex(const ConvexHull& convex_hull)
     : kind(CoreKind::hull), hull(convex_hull.data_.get()) {}
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "convex/primitives.hpp"
 #include "graze/error.hpp"
 #include "query/compound.hpp"
 #include "query/solid.hpp"
@@ -109,20 +110,35 @@ Separation published(const Nearest& found) {
           found.parts[1]};
 }
 
-double checked_length(double length, const char* name) {
-  if (length >= 0) return length;
+[[noreturn]] void refuse_length(double length, const char* name) {
   throw Error(ErrorCode::invalid_argument,
               std::string(name) + (length < 0 ? " is negative" : " is not a number"));
 }
 
-Separation public_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
-                           const DistanceOptions& options, Hint* hint, QueryCounters* counters) {
+inline double checked_length(double length, const char* name) {
+  if (!(length >= 0)) refuse_length(length, name);
+  return length;
+}
+
+// Kept out of line, so that the shortcut does not pay for its large stack frame.
+template <class Query>
+[[gnu::noinline]] Separation measured(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                      const Pose& pose_b, const Query& query) {
+  return published(visit_posed_pair(a, pose_a, b, pose_b, query));
+}
+
+[[gnu::always_inline]] inline Separation public_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                                         const Pose& pose_b,
+                                                         const DistanceOptions& options, Hint* hint,
+                                                         QueryCounters* counters) {
   const DistanceLimits limits{checked_length(options.cutoff, "the cut-off"),
                               checked_length(options.allowed_error, "the allowed error")};
-  const Nearest found =
-      visit_posed_pair(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}});
-  if (found.separation.distance > options.cutoff) return {std::numeric_limits<double>::infinity()};
-  return detail::published(found);
+  Separation found;
+  if (!quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found)) {
+    found = measured(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}});
+  }
+  if (found.distance > options.cutoff) found = {std::numeric_limits<double>::infinity()};
+  return found;
 }
 
 IsWithin is_within(double limit, Hint* hint) {
@@ -164,14 +180,17 @@ bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pos
 }
 
 Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) {
-  return detail::published(detail::visit_posed_pair(a, pose_a, b, pose_b, detail::MeasureSigned{}));
+  Separation found;
+  if (!detail::quick_separation(a, pose_a, b, pose_b, detail::Overlap::depth, found)) {
+    found = detail::measured(a, pose_a, b, pose_b, detail::MeasureSigned{});
+  }
+  return found;
 }
 
 Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                            QueryCache& cache) {
   return CacheAccess::with_hint(cache, [&](Hint& hint) {
-    return detail::published(
-        detail::visit_posed_pair(a, pose_a, b, pose_b, detail::MeasureSigned{{{}, false, &hint}}));
+    return detail::measured(a, pose_a, b, pose_b, detail::MeasureSigned{{{}, false, &hint}});
   });
 }
 

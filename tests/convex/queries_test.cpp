@@ -108,45 +108,6 @@ TEST(ConvexQueries, AcceptAnyWarmStart) {
   }
 }
 
-TEST(ConvexQueries, TakeTheShortcutOnlyToTheSameBits) {
-  Random random(13);
-  int taken = 0;
-  for (int trial = 0; trial < 3000; ++trial) {
-    const auto kind = [&] {
-      return static_cast<SolidKind>(random.integer(0, 2) * random.integer(0, 5) % 7);
-    };
-    const SolidKind kind_a = kind();
-    const auto [a, b] = random_pair(kind_a, kind(), random);
-    ConvexSeparation quick;
-    if (!quick_separation(a.view, a.pose.data(), b.view, b.pose.data(), detail::Overlap::depth,
-                          quick))
-      continue;
-    ++taken;
-    const ConvexSeparation full = signed_distance(a.view, a.placement(), b.view, b.placement());
-    ASSERT_EQ(std::tie(quick.distance, quick.point_a, quick.point_b, quick.normal),
-              std::tie(full.distance, full.point_a, full.point_b, full.normal))
-        << trial;
-  }
-  EXPECT_GT(taken, 1000);
-}
-
-TEST(ConvexQueries, LeaveEveryBadPoseToTheFullCheck) {
-  const Convex ball(Sphere(1));
-  const Pose good(Eigen::Translation3d(1, 2, 3));
-  const auto is_taken = [&](const Pose& a, const Pose& b) {
-    ConvexSeparation answer;
-    return quick_separation(ball, a.data(), ball, b.data(), detail::Overlap::depth, answer);
-  };
-  ASSERT_TRUE(is_taken(Pose::Identity(), good));
-  for (int entry = 0; entry < 12; ++entry) {
-    for (const double value : {double{NAN}, double{INFINITY}, entry < 9 ? -1 : 2e60}) {
-      Pose bad = Pose::Identity();
-      bad(entry % 3, entry / 3) = value;
-      EXPECT_FALSE(is_taken(bad, good) || is_taken(good, bad)) << entry << ' ' << value;
-    }
-  }
-}
-
 TEST(ConvexQueries, AllocateNothing) {
   Random random(4);
   for (int trial = 0; trial < 1000; ++trial) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "convex/primitives.hpp"
 #include "query/mesh_pairs.hpp"
 #include "support/allocations.hpp"
 #include "support/errors.hpp"
@@ -231,6 +232,44 @@ TEST(EveryPair, QueriesAgreeWithEachOtherInBothOrders) {
     EXPECT_FALSE(within_distance(a, pose_a, b, pose_b, gap - 1e-8, cache));
     EXPECT_EQ(distance(a, pose_a, b, pose_b, {.cutoff = gap - 1e-8}).distance, HUGE_VAL);
     EXPECT_NEAR(signed_distance(a, pose_a, b, pose_b).distance, gap, 1e-8);
+  }
+}
+
+// With a cache, `signed_distance` always takes the general path.
+TEST(Shortcut, GivesTheBitsOfTheGeneralPath) {
+  Random random(13);
+  const std::vector<Shape> shapes = one_of_each_shape();
+  int taken = 0;
+  for (int trial = 0; trial < 3000; ++trial) {
+    const auto any_primitive = [&] {
+      return shapes[random.integer(0, 2) * random.integer(0, 5) % 7];
+    };
+    const Shape a = any_primitive();
+    const Shape b = any_primitive();
+    const Pose pose_a = random.pose(0.6);
+    const Pose pose_b = random.pose(0.6);
+    Separation quick;
+    if (!detail::quick_separation(a, pose_a, b, pose_b, detail::Overlap::depth, quick)) continue;
+    ++taken;
+    QueryCache cache;
+    ASSERT_TRUE(fields_of(quick) == fields_of(signed_distance(a, pose_a, b, pose_b, cache)))
+        << trial;
+  }
+  EXPECT_GT(taken, 1000);
+}
+
+TEST(Shortcut, LetsNoBadPoseThrough) {
+  const Sphere ball(1);
+  const Pose good = moved_to({1, 2, 3});
+  for (int entry = 0; entry < 12; ++entry) {
+    for (const double value : {std::nan(""), HUGE_VAL, entry < 9 ? -1 : 2e60}) {
+      Pose bad = origin;
+      bad(entry % 3, entry / 3) = value;
+      EXPECT_THAT([&] { distance(ball, bad, ball, good); },
+                  throws_error(ErrorCode::invalid_pose, "pose_a"));
+      EXPECT_THAT([&] { signed_distance(ball, good, ball, bad); },
+                  throws_error(ErrorCode::invalid_pose, "pose_b"));
+    }
   }
 }
 
