@@ -18,13 +18,16 @@ struct Elevation {
   Vector normal;
 };
 
+/// How far `x` is past either end of [-half, half], with its sign.
+inline double beyond(double x, double half) { return x - std::max(-half, std::min(x, half)); }
+
 inline Elevation over_box(const Vector& half, const Vector& p) {
-  const Vector excess = magnitudes(p) - half;
-  const Vector outside = 0.5 * (excess + magnitudes(excess));
+  const Vector outside{beyond(p.x, half.x), beyond(p.y, half.y), beyond(p.z, half.z)};
   if (squared(outside) > negligible) {
     const double distance = length(outside);
-    return {distance, with_signs(outside, p) / distance};
+    return {distance, outside / distance};
   }
+  const Vector excess = magnitudes(p) - half;
   const double most = std::max(std::max(excess.x, excess.y), excess.z);
   const unsigned axis = unsigned{excess.x < most} << unsigned{excess.y < most};
   return {most, with_signs(to_vector(identity_placement.rotation[axis]), p)};
@@ -48,10 +51,11 @@ inline Elevation over_cone_profile(const Vector& half, const Vector& p) {
 
 inline Elevation over_cylinder_profile(const Vector& half, const Vector& p) {
   const double beside = p.x - half.x, above = std::abs(p.z) - half.z;
-  const double corner = beside * beside + above * above;
-  if (std::min(beside, above) > 0 && corner > negligible) {
-    const double distance = std::sqrt(corner);
-    return {distance, {beside / distance, 0, std::copysign(above, p.z) / distance}};
+  // One formula serves the side, the caps and the rims, which no branch could predict.
+  const double outward = 0.5 * (beside + std::abs(beside)), upward = beyond(p.z, half.z);
+  if (const double square = outward * outward + upward * upward; square > negligible) {
+    const double distance = std::sqrt(square);
+    return {distance, {outward / distance, 0, upward / distance}};
   }
   return beside > above ? Elevation{beside, {1, 0, 0}}
                         : Elevation{above, {0, 0, std::copysign(1.0, p.z)}};

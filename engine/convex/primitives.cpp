@@ -33,7 +33,7 @@ namespace {
 
 /// Whether two poses have rotations with a skew below `max_rigid_skew`. They are tested side by
 /// side.
-bool are_rigid(const double* first, const double* second) {
+[[gnu::noinline]] bool are_rigid(const double* first, const double* second) {
   using Both = double __attribute__((vector_size(16)));
   const auto at = [&](int i) { return Both{first[i], second[i]}; };
   const Both x0 = at(0), x1 = at(1), x2 = at(2), y0 = at(4), y1 = at(5), y2 = at(6);
@@ -47,6 +47,13 @@ bool are_rigid(const double* first, const double* second) {
 
 Vector origin_of(const double* pose) { return {pose[12], pose[13], pose[14]}; }
 
+/// A loop here, or a copy of the whole, would go through memory and stall.
+void put(const Point& point, Vec3& vector) {
+  vector.x() = point[0];
+  vector.y() = point[1];
+  vector.z() = point[2];
+}
+
 /// Each pair of types gets a copy of the formulas without the others' branches. `reversed` tells
 /// that the caller gave `b` first.
 template <bool reversed, class A, class B>
@@ -57,7 +64,6 @@ template <bool reversed, class A, class B>
   const Convex b(shape_b);
   // Without rounding, the pair might need the exact test.
   if (a.rounding + b.rounding == 0) return false;
-  if (!are_rigid(pose_a, pose_b) || !(sum_norm(origin_of(pose_a)) < 0x1p100)) return false;
   const auto core = [](const Convex& shape, const double* m) {
     const Axes rotation{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
     return Core(shape.kind, shape, rotation, origin_of(m), max_rigid_skew);
@@ -67,12 +73,11 @@ template <bool reversed, class A, class B>
   ConvexSeparation found;
   if (!pair.is_moderate() || !settle(pair, overlap, found)) return false;
   answer.distance = found.distance;
-  for (int i = 0; i < 3; ++i) {
-    answer.point_a[i] = found.point_a[i];
-    answer.point_b[i] = found.point_b[i];
-    answer.normal[i] = found.normal[i];
-  }
-  return true;
+  put(found.point_a, answer.point_a);
+  put(found.point_b, answer.point_b);
+  put(found.normal, answer.normal);
+  // Last, so that it fills the time that the formula waits for its root and quotients.
+  return sum_norm(origin_of(pose_a)) < 0x1p100 && are_rigid(pose_a, pose_b);
 }
 
 template <bool reversed>
