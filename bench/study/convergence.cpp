@@ -65,7 +65,9 @@ std::vector<Sample> distance_by_size(const CurvedSurface& surface, TreeKind kind
   std::vector<Sample> means;
   for (const auto& [level, totals] : levels) {
     const Sample mean{totals.diagonal / totals.boxes, totals.distance / totals.boxes};
-    if (mean.x <= 1.5 && totals.triangles >= 4 * totals.boxes) means.push_back(mean);
+    // The deepest levels hold only the few places where the tree is deepest, not a fair sample.
+    const bool covers_most = 2 * totals.triangles >= boxes.front().triangles;
+    if (covers_most && mean.x <= 1.5 && totals.triangles >= 4 * totals.boxes) means.push_back(mean);
   }
   return means;
 }

@@ -26,7 +26,7 @@ TEST(Exponent, IsThatOfAPowerLaw) {
 }
 
 TEST(Claims, ObbsCloseOnASurfaceQuadraticallyAndAabbsLinearly) {
-  for (const CurvedSurface& surface : {curved_sphere(64), curved_torus(64)}) {
+  for (const CurvedSurface& surface : {curved_sphere(64), curved_torus(128)}) {
     for (const Layout layout : {Layout::binary, Layout::wide}) {
       EXPECT_NEAR(exponent(distance_by_size(surface, {layout, BoxType::obb})), 2, 0.2);
       EXPECT_NEAR(exponent(distance_by_size(surface, {layout, BoxType::aabb})), 1, 0.2);
