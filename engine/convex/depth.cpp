@@ -62,11 +62,56 @@ std::optional<Proximity> inflate(const Pair& pair, const Simplex& simplex,
   return std::nullopt;
 }
 
+/// The normal of least overlap that tilting `normal` towards `way` reaches within its basin. It
+/// doubles the tilt, and halves back to the floor of any dip that it steps over.
+Vector lowest_tilt(const Pair& pair, const Vector& normal, const Vector& way, double accuracy) {
+  // The overlap falls with the square of a tilt, so a smaller one gains less than `accuracy`.
+  constexpr int doublings = 12;
+  constexpr int halvings = 24;
+  Vector lowest = normal;
+  double least = infinity;
+  const auto fall_at = [&](double tilt) {
+    const Vector tilted = unit(normal + tilt * way);
+    const Vector point = pair.support(tilted).w;
+    const double overlap = dot(point, tilted);
+    if (overlap < least) {
+      least = overlap;
+      lowest = tilted;
+    }
+    return -tilt * dot(point - overlap * tilted, way);
+  };
+  bool was_falling = false;
+  for (int i = doublings; i >= 0; --i) {
+    double far = 0.25 / (1 << i), near = far / 2;
+    const double fall = fall_at(far);
+    for (int step = 0; was_falling && fall <= 0 && step < halvings; ++step) {
+      const double middle = (near + far) / 2;
+      (fall_at(middle) > 0 ? near : far) = middle;
+    }
+    was_falling = fall > accuracy / 4;
+  }
+  return lowest;
+}
+
+/// A descent stays wherever the slope is zero, which on an axis of symmetry may be a peak, or a
+/// dimple in one. This looks round such a point, and descends again from anywhere lower.
+Proximity off_any_peak(const Pair& pair, Proximity best, double accuracy) {
+  const Vector normal = best.normal;
+  const auto [u, v] = tangents(normal);
+  for (const Vector& way : {u, v, u + v, u - v, -u, -v, -(u + v), v - u}) {
+    const Vector start = lowest_tilt(pair, normal, way, accuracy);
+    if (pair.overlap_along(start) >= -best.distance - accuracy / 4) continue;
+    const Proximity found = descend(pair, start);
+    if (found.distance > best.distance) best = found;
+  }
+  return best;
+}
+
 /// Where many normals are nearly as good as the best, as between coaxial cylinders, EPA would need
 /// thousands of faces. This descends from each region that its faces have not yet ruled out.
 Proximity best_of_descents(const Pair& pair, const Polytope& polytope, const Vector& first,
                            double accuracy) {
-  Proximity best = descend(pair, first);
+  Proximity best = off_any_peak(pair, descend(pair, first), accuracy);
   constexpr std::size_t max_visits = 256;
   std::array<Vector, max_visits> visits;
   visits[0] = first;
@@ -77,7 +122,7 @@ Proximity best_of_descents(const Pair& pair, const Polytope& polytope, const Vec
     const auto is_near = [&](const Vector& visit) { return dot(visit, face.normal) > same_basin; };
     if (count == max_visits || std::any_of(visits.data(), visits.data() + count, is_near)) continue;
     visits[count++] = face.normal;
-    const Proximity found = descend(pair, face.normal);
+    const Proximity found = off_any_peak(pair, descend(pair, face.normal), accuracy);
     if (found.distance > best.distance) best = found;
   }
   return best;

@@ -33,6 +33,25 @@ TEST(ConvexQueries, GiveKnownDepthsForSharedCentresAndAxes) {
   EXPECT_NEAR(signed_gap(Convex(Capsule(1, 4)), Convex(Capsule(2, 4)), centred), -3, 1e-14);
 }
 
+// The axis is a peak of the overlap. The way out is across the cone's side, all round it.
+TEST(ConvexQueries, LeaveAShallowConeAcrossItsSide) {
+  for (const double length : {0.3, 0.16, 0.05, 0.01}) {
+    const double height = 0.4 * length;
+    const double below_apex = length / 2 - (height - 0.01 * length);
+    const double expected = 0.4 + below_apex / std::hypot(1, length);
+    EXPECT_NEAR(signed_gap(Convex(Cone(1, length)), Convex(Capsule(0.4, 0.02 * length)),
+                           moved_to(0, 0, height)),
+                -expected, 1e-6)
+        << length;
+  }
+  // A narrow flat end makes the axis a local optimum, but not the best.
+  EXPECT_NEAR(signed_gap(Convex(Cone(1, 0.06)), Convex(Cylinder(7e-4, 7e-4)), moved_to(0, 0, 0)),
+              -(0.03035 + 0.06 * 7e-4) / std::hypot(1, 0.06), 1e-6);
+  // Here the apex ties with the base, which is a true local optimum.
+  EXPECT_NEAR(signed_gap(Convex(Cone(1, 0.076)), Convex(Cylinder(0, 0.012)), moved_to(0, 0, 0)),
+              -0.044 / std::hypot(1, 0.076), 1e-6);
+}
+
 TEST(ConvexQueries, PutTheWitnessesOfCrossedBladesOnThem) {
   Random random(14);
   for (int trial = 0; trial < 2000; ++trial) {
