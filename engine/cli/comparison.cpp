@@ -6,7 +6,6 @@
 #include <limits>
 #include <stdexcept>
 #include <type_traits>
-#include <type_traits>
 #include <utility>
 
 namespace graze::cli {
