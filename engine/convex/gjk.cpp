@@ -31,7 +31,9 @@ Gjk::Gjk(const Pair& pair, const Vector& guess, const Goal& goal) {
     if (!(upper_ > noise)) break;
     normal_ = inverse_length * direction;
     if (lower_ > goal.beyond || upper_ <= goal.within) return;
-    if (goal.error > 0 && upper_ - lower_ <= goal.error && lower_ > goal.clear) return;
+    // A rough answer must still be on the right side of contact and of the cut-off.
+    const bool is_decided = lower_ > goal.clear && upper_ <= goal.beyond;
+    if (goal.error > 0 && upper_ - lower_ <= goal.error && is_decided) return;
 
     if (has_curvature && step <= last_newton_step) {
       const bool first_apart = lower_ > 0 && newton_step == newton_interval;

@@ -1,6 +1,7 @@
 #include "query/mesh_nearest.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "hierarchy/nearest_search.hpp"
@@ -50,9 +51,18 @@ class BestTriangles final : public NearestSink {
       state_.set_best(found.distance - request_.limits.allowed_error);
     }
     meter_.set_planes(found, is_best, state_);
+    if constexpr (requires { meter_.is_least(found); }) {
+      if (is_time_for_a_scan() && meter_.is_least(best_.separation)) state_.stop();
+    }
   }
 
  private:
+  /// At doubling counts, once the measuring has cost more than a scan of both meshes does.
+  bool is_time_for_a_scan() const {
+    return measured_ >= 1024 && std::has_single_bit(measured_) &&
+           16 * measured_ >= meter_.triangle_count() && best_.triangles[0] != no_index;
+  }
+
   const Meter& meter_;
   SearchState state_;
   const Request& request_;
@@ -67,6 +77,16 @@ bool has_triangle(const PlacedModel& model, std::uint32_t index) {
   return index < model.data.mesh.triangles.size();
 }
 
+/// The least height of a model above the plane through `point`.
+double lowest_along(const Point& normal, const PlacedModel& model, const Point& point) {
+  double lowest = 0;
+  for (std::uint32_t i = 0; i < model.data.mesh.triangles.size(); ++i) {
+    for (const Point& corner : model.mesh().triangle(i))
+      lowest = std::min(lowest, dot(normal, corner - point));
+  }
+  return lowest;
+}
+
 struct MeshMeter {
   bool has(const TriangleIndices& triangles) const {
     return has_triangle(a, triangles[0]) && has_triangle(b, triangles[1]);
@@ -79,6 +99,23 @@ struct MeshMeter {
 
   void set_planes(const ConvexSeparation& found, bool is_best, SearchState& state) const {
     if (is_best) state.set_plane(found.normal, a.tree(), b.tree());
+  }
+
+  std::size_t triangle_count() const {
+    return a.data.mesh.triangles.size() + b.data.mesh.triangles.size();
+  }
+
+  /// Whether the plane of this pair parts the whole meshes by as much. Between parallel faces far
+  /// apart, floats would leave every triangle of one tied with every triangle of the other.
+  bool is_least(const ConvexSeparation& found) const {
+    const double gap = lowest_along(found.normal, b, found.point_b) +
+                       lowest_along(-1.0 * found.normal, a, found.point_a) + found.distance;
+    const ModelFrame& frame_a = a.data.tree.frame;
+    const ModelFrame& frame_b = b.data.tree.frame;
+    const double rounding =
+        world_rounding(frame_a, a.placement) + world_rounding(frame_b, b.placement);
+    return gap > 2 * rounding &&
+           gap >= found.distance - 1e-10 * std::min(frame_a.scale, frame_b.scale) - rounding / 4;
   }
 
   const PlacedModel& a;

@@ -1,7 +1,7 @@
 #pragma once
 
 // The nearest points of a model's surface and another shape. Of triangles that tie, the lowest
-// indices win, so the answer does not depend on the tree.
+// indices win, so the answer does not depend on the tree, unless over a thousand pairs tie.
 
 #include "query/dispatch.hpp"
 #include "query/request.hpp"

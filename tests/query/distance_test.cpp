@@ -148,6 +148,19 @@ TEST(MeshDistance, FindsTheWallOfARoomWithoutVisitingEveryLeaf) {
   EXPECT_LT(counters.box_tests, ball.triangle_count() / 10);
 }
 
+TEST(MeshDistance, DoesNotMeasureEveryPairOfDistantParallelFaces) {
+  const Model cube(samples::box({1, 1, 1}, 20));
+  Random random(11);
+  for (const double range : {3.0, 100.0, 1e4}) {
+    const Pose pose = random.pose(1);
+    QueryCounters counters;
+    EXPECT_NEAR(distance(cube, pose, cube, pose * moved_to({0.3, 0.1, range}), counters).distance,
+                range - 1, 1e-9);
+    const std::size_t face_triangles = cube.triangle_count() / 6;
+    EXPECT_LT(counters.exact_tests, face_triangles * face_triangles / 20) << range;
+  }
+}
+
 TEST(MeshDistance, ParallelFacesGiveTheSameWitnessOnAnyTree) {
   const TriangleMesh cube = samples::box({1, 1, 1}, 6);
   const Pose above = moved_to({0.25, 0.125, 1.5});
@@ -228,6 +241,8 @@ TEST(EveryPair, QueriesAgreeWithEachOtherInBothOrders) {
     const double rough = distance(a, pose_a, b, pose_b, {.allowed_error = 0.1}).distance;
     EXPECT_NEAR(rough, gap + 0.05, 0.05 + 1e-8);
     EXPECT_EQ(rough == 0, gap == 0);
+    EXPECT_LE(distance(a, pose_a, b, pose_b, {1.001 * gap + 1e-8, gap}).distance,
+              1.001 * gap + 1e-8);
     if (gap < 1e-8) continue;
     EXPECT_FALSE(within_distance(a, pose_a, b, pose_b, gap - 1e-8, cache));
     EXPECT_EQ(distance(a, pose_a, b, pose_b, {.cutoff = gap - 1e-8}).distance, HUGE_VAL);
