@@ -6,6 +6,7 @@
 #include "convex/primitives.hpp"
 #include "graze/error.hpp"
 #include "query/compound.hpp"
+#include "query/separation.hpp"
 #include "query/solid.hpp"
 
 namespace graze {
@@ -146,6 +147,11 @@ IsWithin is_within(double limit, Hint* hint) {
 }
 
 }  // namespace
+
+Nearest signed_separation(const Operand& a, const Operand& b) {
+  return visit_pair(a, b, MeasureSigned{});
+}
+
 }  // namespace detail
 
 using detail::CacheAccess;

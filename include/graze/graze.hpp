@@ -6,6 +6,7 @@
 #include "graze/aabb_tree.hpp"
 #include "graze/ball.hpp"
 #include "graze/collision.hpp"
+#include "graze/contacts.hpp"
 #include "graze/distance.hpp"
 #include "graze/error.hpp"
 #include "graze/mesh.hpp"
