@@ -26,9 +26,11 @@ add_executable(graze_program
   output.cpp
   output_file.cpp
   page.cpp
+  progress.cpp
   quaternion.cpp
   query.cpp
   query_answer.cpp
+  scene_json.cpp
   shape_json.cpp
   sweep.cpp
   text.cpp)

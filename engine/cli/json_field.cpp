@@ -59,6 +59,14 @@ void Field::allow_only(std::initializer_list<std::string_view> keys) const {
   }
 }
 
+std::vector<std::pair<std::string, Field>> Field::entries() const {
+  std::vector<std::pair<std::string, Field>> result;
+  for (const auto& [key, member] : members()) {
+    result.emplace_back(key, Field(member, member_path(path_, key)));
+  }
+  return result;
+}
+
 std::size_t Field::size() const {
   if (!is_list()) fail_expecting("a list");
   return value_->size();

@@ -29,11 +29,14 @@ class Field {
   explicit Field(const Json& value, std::string path = "")
       : value_(&value), path_(std::move(path)) {}
 
+  const Json& value() const { return *value_; }
   bool is_list() const { return value_->is_array(); }
 
   std::optional<Field> find(const std::string& key) const;
   Field at(const std::string& key) const;
   void allow_only(std::initializer_list<std::string_view> keys) const;
+  /// The keys of an object and their values, in order.
+  std::vector<std::pair<std::string, Field>> entries() const;
 
   /// The length of a list.
   std::size_t size() const;

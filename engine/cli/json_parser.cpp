@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 #include <set>
 #include <string>
@@ -15,10 +16,18 @@ namespace {
 /// Copying and writing a value recurse, so its depth must be bounded.
 constexpr std::size_t deepest_nesting = 64;
 
+/// Where the byte with this number, from 1, lies. A text of one line has only columns.
+std::string place_in(std::string_view text, std::size_t byte) {
+  if (text.find('\n') == std::string_view::npos) return fmt::format("column {}", byte);
+  const std::string_view before = text.substr(0, byte - 1);
+  return fmt::format("line {}, column {}", std::ranges::count(before, '\n') + 1,
+                     byte - (before.rfind('\n') + 1));
+}
+
 /// The library's own builder lets the last of two equal keys win, and keeps no path.
 class JsonBuilder final : public Json::json_sax_t {
  public:
-  explicit JsonBuilder(Json& root) : root_(root) {}
+  JsonBuilder(std::string_view text, Json& root) : text_(text), root_(root) {}
 
   bool null() override { return add(nullptr); }
   bool boolean(bool value) override { return add(value); }
@@ -40,7 +49,7 @@ class JsonBuilder final : public Json::json_sax_t {
     return true;
   }
 
-  bool parse_error(std::size_t column, const std::string& token,
+  bool parse_error(std::size_t byte, const std::string& token,
                    const Json::exception& error) override {
     constexpr int number_overflow = 406;
     if (error.id == number_overflow) fail("expected a finite number, not " + shortened(token));
@@ -49,7 +58,7 @@ class JsonBuilder final : public Json::json_sax_t {
     cause = cause.substr(0, cause.find("; last read"));
     if (const auto dash = cause.find(" - "); dash != std::string::npos) cause.erase(0, dash + 3);
     if (token.ends_with('N') || token.ends_with('I')) cause += " (JSON has no NaN or Infinity)";
-    fail(fmt::format("not valid JSON at column {}: {}", column, cause));
+    fail(fmt::format("not valid JSON at {}: {}", place_in(text_, byte), cause));
   }
 
  private:
@@ -96,6 +105,7 @@ class JsonBuilder final : public Json::json_sax_t {
     throw_at(path, cause);
   }
 
+  std::string_view text_;
   Json& root_;
   std::deque<Level> levels_;
 };
@@ -105,9 +115,9 @@ class JsonBuilder final : public Json::json_sax_t {
 void parse_json(std::string_view text, Json& root) {
   // The library would take a zero byte for the end of the text.
   if (const auto zero = text.find('\0'); zero != std::string_view::npos) {
-    throw_at("", fmt::format("not valid JSON at column {}: a zero byte", zero + 1));
+    throw_at("", fmt::format("not valid JSON at {}: a zero byte", place_in(text, zero + 1)));
   }
-  JsonBuilder builder(root);
+  JsonBuilder builder(text, root);
   Json::sax_parse(text, &builder);
 }
 

@@ -11,14 +11,6 @@
 namespace graze::cli {
 namespace {
 
-double read_coordinate(const Field& field) {
-  const double value = field.number();
-  if (std::abs(value) > max_coordinate) {
-    field.fail_expecting(fmt::format("a magnitude of at most {}", max_coordinate));
-  }
-  return value;
-}
-
 double read_length(const Field& field) {
   if (field.number() < 0) field.fail_expecting("a length of at least 0");
   return read_coordinate(field);
@@ -33,7 +25,7 @@ std::vector<Vec3> read_vertices(const Field& field) {
   std::vector<Vec3> vertices(field.size());
   if (vertices.empty()) field.fail("the list is empty");
   for (std::size_t i = 0; i < vertices.size(); ++i) {
-    vertices[i] = read_three(field.item(i), read_coordinate);
+    vertices[i] = read_coordinates(field.item(i));
   }
   return vertices;
 }
@@ -121,6 +113,16 @@ Eigen::Matrix3d read_rotation(const Field& rows) {
 
 }  // namespace
 
+double read_coordinate(const Field& field) {
+  const double value = field.number();
+  if (std::abs(value) > max_coordinate) {
+    field.fail_expecting(fmt::format("a magnitude of at most {}", max_coordinate));
+  }
+  return value;
+}
+
+Vec3 read_coordinates(const Field& field) { return read_three(field, read_coordinate); }
+
 Shape read_shape(const Field& shape, ModelFiles& files) {
   const Field type_field = shape.at("type");
   const std::string& type = type_field.text();
@@ -141,7 +143,7 @@ Pose read_pose(const Field& pose) {
   pose.allow_only({"position", "quaternion", "rotation"});
   Pose result = Pose::Identity();
   if (const auto position = pose.find("position")) {
-    result.translation() = read_three(*position, read_coordinate);
+    result.translation() = read_coordinates(*position);
   }
   if (const auto quaternion = pose.find("quaternion")) {
     if (pose.find("rotation")) pose.fail("a pose takes a quaternion or a rotation, not both");

@@ -1,0 +1,163 @@
+#include "scene_json.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <system_error>
+
+#include "json_parser.hpp"
+#include "parallel_map.hpp"
+#include "shape_json.hpp"
+
+namespace graze::cli {
+namespace {
+
+std::string scene_text(const std::string& path) {
+  const auto refuse = [] {
+    throw Error(ErrorCode::unreadable_file,
+                "cannot read the file: " + std::generic_category().message(errno));
+  };
+  const auto close = [](std::FILE* open) { std::fclose(open); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (!file) refuse();
+  std::string text;
+  std::array<char, 1 << 16> buffer;
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    text.append(buffer.data(), count);
+  }
+  if (std::ferror(file.get()) != 0) refuse();
+  if (text.empty()) throw_at("", "the file is empty");
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    throw_at("", "the file is UTF-16 text; save it as UTF-8");
+  }
+  return text;
+}
+
+void check_version(const Field& version) {
+  if (version.number() > 1) {
+    version.fail(fmt::format("the scene is of version {}, and this program reads only version 1",
+                             version.number()));
+  }
+  if (version.number() != 1) version.fail_expecting("1");
+}
+
+double read_positive(const Field& field) {
+  if (field.number() <= 0) field.fail_expecting("a number above 0");
+  return read_coordinate(field);
+}
+
+BodyMotion read_motion(const Field& field) {
+  if (field.text() == "dynamic") return BodyMotion::dynamic;
+  if (field.text() == "static") return BodyMotion::fixed;
+  if (field.text() == "kinematic") return BodyMotion::kinematic;
+  field.fail_expecting("dynamic, static or kinematic");
+}
+
+/// Numbers the distinct shapes of a scene, so that each is built once.
+class ShapeList {
+ public:
+  explicit ShapeList(const std::optional<Field>& named_shapes) {
+    if (!named_shapes) return;
+    for (const auto& [name, shape] : named_shapes->entries()) {
+      by_name_.emplace(name, fields_.size());
+      fields_.push_back(shape);
+    }
+  }
+
+  std::size_t index_of(const Field& shape) {
+    if (shape.value().is_string()) {
+      const auto named = by_name_.find(shape.text());
+      if (named != by_name_.end()) return named->second;
+      shape.fail("there is no " + shortened(json_text(shape.value())) + " in shapes");
+    }
+    if (!shape.value().is_object()) shape.fail_expecting("a shape, or the name of one");
+    const auto [entry, is_new] = by_text_.emplace(json_text(shape.value()), fields_.size());
+    if (is_new) fields_.push_back(shape);
+    return entry->second;
+  }
+
+  void build(const std::filesystem::path& folder, SceneFile& scene) const {
+    ModelFiles files(folder);
+    scene.shapes =
+        parallel_map(fields_.size(), [&](std::size_t i) { return read_shape(fields_[i], files); });
+    for (const Field& shape : fields_) {
+      if (const auto file = shape.find("file")) scene.mesh_paths.push_back(folder / file->text());
+    }
+  }
+
+ private:
+  std::vector<Field> fields_;
+  std::map<std::string, std::size_t> by_name_, by_text_;
+};
+
+void read_material(const Field& body, BodyEntry& entry) {
+  if (const auto mass = body.find("mass")) {
+    if (body.find("density")) body.fail("a body takes a mass or a density, not both");
+    entry.mass = read_positive(*mass);
+  }
+  if (const auto density = body.find("density")) entry.density = read_positive(*density);
+  if (const auto friction = body.find("friction")) {
+    if (friction->number() < 0) friction->fail_expecting("a number of at least 0");
+    entry.friction = read_coordinate(*friction);
+  }
+  if (const auto restitution = body.find("restitution")) {
+    entry.restitution = restitution->number();
+    if (entry.restitution < 0 || entry.restitution > 1) {
+      restitution->fail_expecting("a number from 0 to 1");
+    }
+  }
+}
+
+BodyEntry read_body_entry(const Field& body, std::size_t index, ShapeList& shapes) {
+  body.allow_only({"name", "shape", "pose", "motion", "mass", "density", "friction", "restitution",
+                   "velocity", "angular_velocity"});
+  BodyEntry entry;
+  if (const auto name = body.find("name")) entry.name = name->text();
+  if (entry.name.empty()) entry.name = item_path("bodies", index);
+  entry.shape = shapes.index_of(body.at("shape"));
+  if (const auto pose = body.find("pose")) entry.pose = read_pose(*pose);
+  if (const auto motion = body.find("motion")) entry.motion = read_motion(*motion);
+  read_material(body, entry);
+  if (const auto velocity = body.find("velocity")) entry.velocity = read_coordinates(*velocity);
+  if (const auto spin = body.find("angular_velocity")) {
+    entry.angular_velocity = read_coordinates(*spin);
+  }
+  return entry;
+}
+
+SceneFile read_scene(const Field& root, const std::filesystem::path& folder) {
+  // First, since a later version may have other keys.
+  if (const auto version = root.find("version")) check_version(*version);
+  root.allow_only({"version", "gravity", "time_step", "sleeping", "shapes", "bodies"});
+  SceneFile scene;
+  if (const auto gravity = root.find("gravity")) scene.gravity = read_coordinates(*gravity);
+  if (const auto time_step = root.find("time_step")) scene.time_step = read_positive(*time_step);
+  if (const auto sleeping = root.find("sleeping")) scene.sleeping = sleeping->boolean();
+
+  ShapeList shapes(root.find("shapes"));
+  const Field bodies = root.at("bodies");
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    scene.bodies.push_back(read_body_entry(bodies.item(i), i, shapes));
+  }
+  shapes.build(folder, scene);
+  return scene;
+}
+
+}  // namespace
+
+SceneFile read_scene_file(const std::string& path) {
+  try {
+    Json root;
+    parse_json(scene_text(path), root);
+    return read_scene(Field(root), std::filesystem::path(path).parent_path());
+  } catch (const Error& error) {
+    throw Error(error.code(), path + ": " + error.what());
+  }
+}
+
+}  // namespace graze::cli
