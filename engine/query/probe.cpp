@@ -36,17 +36,6 @@ Point checked_point(const Vec3& given, std::string_view name, std::string_view p
   refuse_probe(part, name, fault.str());
 }
 
-HalfLine checked_ray(const Ray& ray, std::string_view name) {
-  const Point direction = to_point(ray.direction);
-  if (!is_finite_point(direction)) refuse_probe("the direction of ", name, " is not finite");
-  if (direction == Point{}) refuse_probe("the direction of ", name, " is zero");
-  if (!(ray.max_distance >= 0)) {
-    refuse_probe("the maximum distance of ", name,
-                 ray.max_distance < 0 ? " is negative" : " is not a number");
-  }
-  return {checked_point(ray.origin, name, "the origin of "), with_unit_exponent(direction)};
-}
-
 /// As a ball of no size, a point gets just the answers of the pair queries.
 struct PointShape {
   explicit PointShape(const Point& point) { pose.translation() = to_vec3(point); }
@@ -69,6 +58,18 @@ std::vector<Result> for_each_point(const Pose& pose, std::span<const Vec3> point
 }
 
 }  // namespace
+
+HalfLine checked_ray(const Ray& ray, std::string_view name) {
+  const Point direction = to_point(ray.direction);
+  if (!is_finite_point(direction)) refuse_probe("the direction of ", name, " is not finite");
+  if (direction == Point{}) refuse_probe("the direction of ", name, " is zero");
+  if (!(ray.max_distance >= 0)) {
+    refuse_probe("the maximum distance of ", name,
+                 ray.max_distance < 0 ? " is negative" : " is not a number");
+  }
+  return {checked_point(ray.origin, name, "the origin of "), with_unit_exponent(direction)};
+}
+
 }  // namespace detail
 
 std::optional<RayHit> cast_ray(ShapeRef shape, const Pose& pose, const Ray& ray) {

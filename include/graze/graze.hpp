@@ -15,6 +15,7 @@
 #include "graze/pose.hpp"
 #include "graze/probe.hpp"
 #include "graze/query.hpp"
+#include "graze/scene.hpp"
 #include "graze/shape.hpp"
 #include "graze/shapes.hpp"
 #include "graze/study.hpp"

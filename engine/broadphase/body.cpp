@@ -1,0 +1,159 @@
+#include "broadphase/body.hpp"
+
+#include "query/compound.hpp"
+
+namespace graze::detail {
+namespace {
+
+// Queries are accurate to 1e-9 of a pair's size and a few ulps of its coordinates.
+constexpr double size_slack = 0x1p-29;
+constexpr double coordinate_slack = 0x1p-48;
+// A tree's boxes hold its triangles to within a few roundings of floats, in the model's scale.
+constexpr double float_box_slack = 0x1p-17;
+
+Point magnitudes(const Point& p) { return {std::abs(p[0]), std::abs(p[1]), std::abs(p[2])}; }
+
+Point turned_half(const Placement& placement, const Point& half) {
+  const auto& rows = placement.rotation;
+  return {dot(magnitudes(rows[0]), half), dot(magnitudes(rows[1]), half),
+          dot(magnitudes(rows[2]), half)};
+}
+
+Bounds grown(const Bounds& bounds, double length) {
+  const Point margin{length, length, length};
+  return {bounds.min - margin, bounds.max + margin};
+}
+
+/// The boxes below the root hug a turned mesh far better than one box does.
+template <class Node>
+Bounds bounds_of_top_boxes(const std::vector<Node>& nodes, const ModelFrame& frame,
+                           const Placement& placement) {
+  const Child root = nodes[0].child[0];
+  const Node& node = nodes[root.is_leaf() ? 0 : root.node()];
+  const Point origin = placement.to_world(frame.origin);
+  Bounds all;
+  for (int i = 0; i < 3; ++i) {
+    const Point& row = placement.rotation[i];
+    const auto along_row = [&row](const float(&v)[3][lane_count], int lane) {
+      return row[0] * v[0][lane] + row[1] * v[1][lane] + row[2] * v[2][lane];
+    };
+    double low = beyond_space, high = -beyond_space;
+    for (int lane = 0; lane < lane_count && !node.child[lane].is_empty(); ++lane) {
+      double half = 0;
+      for (int j = 0; j < 3; ++j) {
+        if constexpr (Node::is_oriented) {
+          half += std::abs(along_row(node.axes[j], lane)) * node.half[j][lane];
+        } else {
+          half += std::abs(row[j]) * node.half[j][lane];
+        }
+      }
+      const double center = along_row(node.center, lane);
+      low = std::min(low, center - half);
+      high = std::max(high, center + half);
+    }
+    all.min[i] = origin[i] + frame.scale * (low - float_box_slack);
+    all.max[i] = origin[i] + frame.scale * (high + float_box_slack);
+  }
+  return all;
+}
+
+/// Bounds before their slack, and how far the shape reaches from its own origin.
+struct BareBounds {
+  Bounds box;
+  double local_reach;
+};
+
+BareBounds bare_bounds(const PlacedModel& model) {
+  const Tree& tree = model.data.tree;
+  const ModelFrame& frame = tree.frame;
+  Bounds box = tree.is_oriented() ? bounds_of_top_boxes(tree.obb_nodes, frame, model.placement)
+                                  : bounds_of_top_boxes(tree.aabb_nodes, frame, model.placement);
+  const Bounds whole = Bounds::around(model.placement.to_world(frame.origin + frame.bounds_center),
+                                      turned_half(model.placement, frame.bounds_half));
+  for (int i = 0; i < 3; ++i) {
+    box.min[i] = std::max(box.min[i], whole.min[i]);
+    box.max[i] = std::min(box.max[i], whole.max[i]);
+  }
+  return {box, frame.reach};
+}
+
+BareBounds bare_bounds(const PlacedConvex& convex) {
+  Bounds box;
+  for (int i = 0; i < 3; ++i) {
+    Point axis{};
+    axis[i] = 1;
+    box.max[i] = support(convex.shape, convex.placement, axis)[i];
+    box.min[i] = support(convex.shape, convex.placement, -1.0 * axis)[i];
+  }
+  const LocalBounds local = convex.shape.bounds();
+  return {box, norm1(local.min) + norm1(local.max)};
+}
+
+BareBounds bare_bounds(const PlacedHalfSpace& /*half_space*/) { return {Bounds::all_space(), 0}; }
+
+BareBounds bare_bounds(const PlacedCompound& compound) {
+  const CompoundData& data = CompoundData::of(compound.compound);
+  if (!data.bounds) return {Bounds::all_space(), 0};
+  Bounds box;
+  for (std::size_t i = 0; i < data.parts.size(); ++i) {
+    box.merge(world_bounds(data.parts[i].shape,
+                           composed(compound.placement, data.placed_parts[i].placement), 0));
+  }
+  return {box, 0};
+}
+
+/// For a shape that is centred on its origin.
+Bounds centered_bounds(const Point& center, const Point& half, double padding) {
+  const double margin =
+      padding + 2 * size_slack * norm1(half) + coordinate_slack * (norm1(center) + padding);
+  return Bounds::around(center, half + Point{margin, margin, margin});
+}
+
+[[gnu::noinline]] Bounds general_bounds(ShapeRef shape, const Placement& placement,
+                                        double padding) {
+  const BareBounds bare =
+      visit_shape({shape, placement}, [](const auto& placed) { return bare_bounds(placed); });
+  if (bare.box.is_all_space()) return bare.box;
+  const double coordinates = bare.local_reach + norm1(placement.translation) + padding;
+  return grown(bare.box, padding + size_slack * bare.box.girth() + coordinate_slack * coordinates);
+}
+
+}  // namespace
+
+Bounds world_bounds(ShapeRef shape, const Placement& placement, double padding) {
+  const Point& center = placement.translation;
+  if (const auto* box = shape.get_if<Box>())
+    return centered_bounds(center, turned_half(placement, 0.5 * to_point(box->size())), padding);
+  if (const auto* sphere = shape.get_if<Sphere>())
+    return centered_bounds(center, sphere->radius() * Point{1, 1, 1}, padding);
+  return general_bounds(shape, placement, padding);
+}
+
+Pose BodyView::pose() const {
+  Pose result;
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j) result(i, j) = placement->rotation[i][j];
+    result(i, 3) = placement->translation[i];
+  }
+  return result;
+}
+
+Region::Region(const BodyView& body) : bounds_(*body.bounds) {
+  if (const auto* half_space = body.shape.get_if<HalfSpace>()) {
+    const PlacedHalfSpace placed(*half_space, *body.placement);
+    const Point anchor = placed.anchor();
+    const double coordinates = norm1(anchor) + norm1(body.placement->translation) + body.padding;
+    plane_ = {placed.normal(),
+              dot(placed.normal(), anchor) + body.padding + coordinate_slack * coordinates};
+  }
+}
+
+double Region::gap_to(const Bounds& box) const {
+  if (!plane_) return gap_between(bounds_, box);
+  // The slack in a body's bounds covers the rounding here.
+  Point lowest;
+  for (int i = 0; i < 3; ++i) lowest[i] = plane_->normal[i] > 0 ? box.min[i] : box.max[i];
+  return std::max(0.0, dot(plane_->normal, lowest) - plane_->offset);
+}
+
+}  // namespace graze::detail
