@@ -42,6 +42,7 @@ add_subdirectory(samples)
 add_subdirectory(boxes)
 add_subdirectory(convex)
 add_subdirectory(query)
+add_subdirectory(contacts)
 add_subdirectory(broadphase)
 
 

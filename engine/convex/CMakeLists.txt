@@ -7,9 +7,11 @@ set(sources
   depth.cpp
   descent.cpp
   exact.cpp
+  face.cpp
   gjk.cpp
   half_space.cpp
   hull.cpp
+  hull_faces.cpp
   hull_surface.cpp
   newton.cpp
   polytope.cpp

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "convex/convex.hpp"
+#include "convex/hull_faces.hpp"
 #include "convex/support_table.hpp"
+#include "mesh/lazy.hpp"
 
 namespace graze::detail {
 
@@ -19,6 +21,11 @@ LocalBounds bounds_of(std::span<const Point> points);
 struct HullData {
   /// The points are finite, and there is at least one.
   explicit HullData(std::vector<Point> given);
+
+  /// Only contacts need these.
+  const HullFaces& faces() const {
+    return lazy_faces.get([this] { return HullFaces(points, triangles); });
+  }
 
   /// Every distinct point, the corners first. The rest stay because rounding into the world frame
   /// can make a corner of any of them.
@@ -34,6 +41,7 @@ struct HullData {
   convex::SupportTable table;
   /// How far a point can lie beyond the table's farthest.
   double slack;
+  Lazy<HullFaces> lazy_faces;
 };
 
 }  // namespace graze::detail

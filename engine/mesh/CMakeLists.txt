@@ -3,6 +3,7 @@ target_sources(graze PRIVATE
   fit_obb.cpp
   indexed_mesh.cpp
   pieces.cpp
+  relief.cpp
   sides.cpp
   summary.cpp
   validate.cpp

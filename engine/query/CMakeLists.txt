@@ -14,3 +14,5 @@ target_sources(graze PRIVATE
   version.cpp)
 set_source_files_properties(version.cpp TARGET_DIRECTORY graze PROPERTIES
   COMPILE_DEFINITIONS GRAZE_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(contacts)

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "geometry/direction.hpp"
 #include "graze/error.hpp"
 
 namespace graze {
@@ -19,8 +20,6 @@ constexpr int max_compound_depth = 64;
 // float-accurate.
 constexpr double ball_margin = 1e-4;
 
-double length_of(const Point& v) { return std::sqrt(dot(v, v)); }
-
 CompoundData::PlacedPart placed_part(const Compound::Part& part, std::size_t index) {
   const Placement placement =
       checked_placement(Pose(part.pose), "the pose of part " + std::to_string(index));
@@ -29,7 +28,7 @@ CompoundData::PlacedPart placed_part(const Compound::Part& part, std::size_t ind
   const double rounding =
       0x1p-44 * (norm1(bounds->min) + norm1(bounds->max) + norm1(placement.translation));
   return {placement, placement.to_world(0.5 * (bounds->min + bounds->max)),
-          (0.5 + ball_margin) * length_of(bounds->max - bounds->min) + rounding};
+          (0.5 + ball_margin) * length(bounds->max - bounds->min) + rounding};
 }
 
 }  // namespace
@@ -87,8 +86,7 @@ double PartsAgainst::least_distance(std::uint32_t index) const {
   const double skew = 8 * (placement_.skew + other_placement_.skew) + 0x1p-44;
   const double rounding = 0x1p-44 * (norm1(part.center) + norm1(placement_.translation) +
                                      norm1(other_placement_.translation));
-  return (1 - skew) * length_of(outside) - (1 + skew) * part.radius - skew * norm1(center) -
-         rounding;
+  return (1 - skew) * length(outside) - (1 + skew) * part.radius - skew * norm1(center) - rounding;
 }
 
 }  // namespace detail

@@ -159,6 +159,68 @@ struct HalfSpaceMeter {
   const PlacedModel& b;
 };
 
+// Each kind of shape has a search, which starts from `start` and is run by a call.
+
+struct ModelSearch {
+  void operator()(const SearchState& state, NearestSink& sink, WalkCounts* counts) const {
+    search_nearest(a.tree(), b.tree(), state, sink, counts);
+  }
+
+  const PlacedModel& a;
+  const PlacedModel& b;
+  SearchState start = start_search(a.data.tree.frame, a.placement, b.data.tree.frame, b.placement);
+};
+
+struct ConvexSearch {
+  void operator()(const SearchState& state, NearestSink& sink, WalkCounts* counts) const {
+    search_nearest(&box, b.tree(), state, sink, counts);
+  }
+
+  const PlacedConvex& a;
+  const PlacedModel& b;
+  LocalBounds bounds = a.shape.core().bounds();
+  RoundedBox box{ModelFrame(bounds.min, bounds.max), a.placement, a.shape.rounding};
+  SearchState start =
+      start_search(box.frame, a.placement, b.data.tree.frame, b.placement, box.rounding);
+};
+
+SearchState start_above(const PlacedHalfSpace& a, const PlacedModel& b) {
+  const ModelFrame& frame = b.data.tree.frame;
+  const double least = a.height(b.placement.to_world(frame.origin)) - 2 * frame.scale;
+  const double rounding = world_rounding(frame, b.placement) + 0x1p-48 * norm1(a.anchor());
+  SearchState start(std::max(least, 0.0), std::max(frame.scale, rounding), rounding);
+  start.set_plane(0, a.normal(), a.anchor(), b.tree());
+  return start;
+}
+
+struct HalfSpaceSearch {
+  void operator()(const SearchState& state, NearestSink& sink, WalkCounts* counts) const {
+    search_nearest(nullptr, b.tree(), state, sink, counts);
+  }
+
+  const PlacedHalfSpace& a;
+  const PlacedModel& b;
+  SearchState start = start_above(a, b);
+};
+
+/// Keeps all the triangles that a search offers.
+class AllTriangles final : public NearestSink {
+ public:
+  template <class Search>
+  AllTriangles(const Search& search, double reach) {
+    SearchState state = search.start;
+    state.set_limit(reach);
+    search(state, *this, nullptr);
+  }
+
+  void take(std::uint32_t a, std::uint32_t b) override {
+    if (a != no_triangle) lists[0].push_back(a);
+    lists[1].push_back(b);
+  }
+
+  std::array<std::vector<std::uint32_t>, 2> lists;
+};
+
 }  // namespace
 
 Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Request& request) {
@@ -166,38 +228,33 @@ Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Req
   // Which pair it stops at depends on the instruction set, so the search still picks the witness.
   Request narrowed = request;
   if (!request.any_will_do && surfaces_meet(a, b, request.counters)) narrowed.limits.cutoff = 0;
-  const MeshMeter meter{a, b};
-  const SearchState start =
-      start_search(a.data.tree.frame, a.placement, b.data.tree.frame, b.placement);
-  return BestTriangles(meter, start, narrowed)
-      .run([&](const SearchState& state, NearestSink& sink, WalkCounts* counts) {
-        search_nearest(a.tree(), b.tree(), state, sink, counts);
-      });
+  const ModelSearch search{a, b};
+  return BestTriangles(MeshMeter{a, b}, search.start, narrowed).run(search);
 }
 
 Nearest nearest_on_surface(const PlacedConvex& a, const PlacedModel& b, const Request& request) {
-  const LocalBounds bounds = a.shape.core().bounds();
-  const RoundedBox box{ModelFrame(bounds.min, bounds.max), a.placement, a.shape.rounding};
-  const ConvexMeter meter{a, b};
-  const SearchState start =
-      start_search(box.frame, a.placement, b.data.tree.frame, b.placement, box.rounding);
-  return BestTriangles(meter, start, request)
-      .run([&](const SearchState& state, NearestSink& sink, WalkCounts* counts) {
-        search_nearest(&box, b.tree(), state, sink, counts);
-      });
+  const ConvexSearch search{a, b};
+  return BestTriangles(ConvexMeter{a, b}, search.start, request).run(search);
 }
 
 Nearest nearest_on_surface(const PlacedHalfSpace& a, const PlacedModel& b, const Request& request) {
-  const ModelFrame& frame = b.data.tree.frame;
-  const double least = a.height(b.placement.to_world(frame.origin)) - 2 * frame.scale;
-  const double rounding = world_rounding(frame, b.placement) + 0x1p-48 * norm1(a.anchor());
-  SearchState start(std::max(least, 0.0), std::max(frame.scale, rounding), rounding);
-  start.set_plane(0, a.normal(), a.anchor(), b.tree());
-  const HalfSpaceMeter meter{a, b};
-  return BestTriangles(meter, start, request)
-      .run([&](const SearchState& state, NearestSink& sink, WalkCounts* counts) {
-        search_nearest(nullptr, b.tree(), state, sink, counts);
-      });
+  const HalfSpaceSearch search{a, b};
+  return BestTriangles(HalfSpaceMeter{a, b}, search.start, request).run(search);
+}
+
+std::array<std::vector<std::uint32_t>, 2> triangles_within(const PlacedModel& a,
+                                                           const PlacedModel& b, double reach) {
+  return AllTriangles(ModelSearch{a, b}, reach).lists;
+}
+
+std::vector<std::uint32_t> triangles_within(const PlacedConvex& a, const PlacedModel& b,
+                                            double reach) {
+  return std::move(AllTriangles(ConvexSearch{a, b}, reach).lists[1]);
+}
+
+std::vector<std::uint32_t> triangles_within(const PlacedHalfSpace& a, const PlacedModel& b,
+                                            double reach) {
+  return std::move(AllTriangles(HalfSpaceSearch{a, b}, reach).lists[1]);
 }
 
 }  // namespace graze::detail

@@ -80,8 +80,10 @@ std::array<Vec3, 3> Model::triangle(std::size_t index) const {
 TriangleMesh Model::mesh() const { return data_->mesh.published(); }
 
 std::size_t Model::bytes() const {
+  const detail::Relief* relief = data_->lazy_relief.if_made();
   return sizeof(*this) + sizeof(*data_) + data_->mesh.heap_bytes() + data_->tree.heap_bytes() +
-         data_->lazy_sides.heap_bytes() + data_->lazy_pieces.heap_bytes();
+         data_->lazy_sides.heap_bytes() + data_->lazy_pieces.heap_bytes() +
+         (relief != nullptr ? relief->heap_bytes() : 0);
 }
 
 }  // namespace graze

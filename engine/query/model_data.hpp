@@ -4,6 +4,7 @@
 #include "hierarchy/tree.hpp"
 #include "mesh/indexed_mesh.hpp"
 #include "mesh/pieces.hpp"
+#include "mesh/relief.hpp"
 #include "mesh/sides.hpp"
 #include "query/lazy_list.hpp"
 
@@ -28,6 +29,7 @@ struct ModelData {
   Tree tree;
   LazyList<std::int8_t> lazy_sides;
   LazyList<PieceCorner> lazy_pieces;
+  Lazy<Relief> lazy_relief;
 };
 
 struct PlacedModel {

@@ -50,8 +50,8 @@ class Model {
   /// merged.
   TriangleMesh mesh() const;
 
-  /// All the memory that the model holds, its mesh included. It grows a little once, at the first
-  /// query that involves a solid.
+  /// All the memory that the model holds, its mesh included. It grows a little at the first query
+  /// that involves a solid, and by more at the first `contacts`.
   std::size_t bytes() const;
 
  private:

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cmath>
+
+#include "geometry/point.hpp"
+
+namespace graze::detail {
+
+inline double length(const Point& v) { return std::sqrt(dot(v, v)); }
+
+/// The unit vector along `v`, however short that is. Zero stays zero.
+inline Point normalised(const Point& v) {
+  const double square = dot(v, v);
+  if (square > 0x1p-900) return (1 / std::sqrt(square)) * v;
+  return norm1(v) > 0 ? normalised(0x1p500 * v) : v;
+}
+
+inline Point rotated(const Placement& placement, const Point& v) {
+  const auto& rows = placement.rotation;
+  return {dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)};
+}
+
+inline Placement shifted(Placement placement, const Point& shift) {
+  placement.translation = placement.translation + shift;
+  return placement;
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+// Possible contact points, before they are grouped and thinned out.
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "convex/face.hpp"
+#include "geometry/direction.hpp"
+#include "graze/query.hpp"
+
+namespace graze::detail {
+
+/// Up to this `Relief::rise`, a feature is the farthest point of its surface but for rounding.
+inline constexpr double level_rise = 2e-5;
+/// Up to this one, a small turn would make it so.
+inline constexpr double gentle_rise = 0.35;
+
+/// Which corner, edge or face of a shape takes part.
+enum class FeatureKind : std::uint64_t { vertex, edge, face, convex, curve };
+
+inline std::uint64_t mixed(std::uint64_t seed, std::uint64_t value) {
+  std::uint64_t hash = (seed ^ (seed >> 29)) * 0xbf58476d1ce4e5b9 + value + 1;
+  hash = (hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15;
+  return hash ^ (hash >> 31);
+}
+
+inline std::uint64_t feature_name(FeatureKind kind, std::uint64_t index = 0) {
+  return mixed(static_cast<std::uint64_t>(kind), index);
+}
+
+struct Candidate {
+  Point point;   // Midway.
+  Point normal;  // From a towards b.
+  double gap;    // Negative for an overlap.
+  std::array<std::uint64_t, 2> features;
+  /// The gap is least here, among the points nearby. Only such a point starts a patch.
+  bool is_lowest;
+  std::array<std::uint32_t, 2> triangles{no_index, no_index};
+  std::array<std::uint32_t, 2> parts{no_index, no_index};
+};
+
+using Candidates = std::vector<Candidate>;
+
+inline Candidate between(const Point& on_a, const Point& on_b, const Point& normal,
+                         const std::array<std::uint64_t, 2>& features, bool is_lowest) {
+  return {0.5 * (on_a + on_b), normal, dot(normal, on_b - on_a), features, is_lowest};
+}
+
+/// The one contact that a distance query vouches for.
+inline Candidate witness(const ConvexSeparation& found) {
+  const std::uint64_t curve = feature_name(FeatureKind::curve);
+  return {
+      0.5 * (found.point_a + found.point_b), found.normal, found.distance, {curve, curve}, true};
+}
+
+inline void swap_sides(Candidate& candidate) {
+  candidate.normal = Point{} - candidate.normal;
+  std::swap(candidate.features[0], candidate.features[1]);
+  std::swap(candidate.triangles[0], candidate.triangles[1]);
+  std::swap(candidate.parts[0], candidate.parts[1]);
+}
+
+/// What a search for contacts takes from the pair of shapes.
+struct Lengths {
+  double margin;
+  double size;   // Of the smaller shape.
+  double noise;  // Shorter lengths are rounding.
+};
+
+}  // namespace graze::detail

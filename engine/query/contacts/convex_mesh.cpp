@@ -1,0 +1,153 @@
+// A convex shape touches a mesh on a triangle, or on a ridge or its ends. Either way, the shape's
+// own flat part that looks that way gives the other points of the patch.
+
+#include <algorithm>
+#include <bit>
+
+#include "query/contacts/near_surface.hpp"
+#include "query/contacts/neighbourhood.hpp"
+#include "query/mesh_nearest.hpp"
+#include "query/solid.hpp"
+
+namespace graze::detail {
+namespace {
+
+/// Works with the mesh at rest, and the shape shifted the other way.
+class ShapeFeatureSearch {
+ public:
+  ShapeFeatureSearch(const PlacedConvex& shape, const NearSurface& surface, const Point& shift,
+                     const Neighbourhood::Gaps& gaps, double noise, Candidates& found)
+      : shape_(shape.shape),
+        placement_(shifted(shape.placement, -1.0 * shift)),
+        surface_(surface),
+        shift_(shift),
+        gaps_(gaps),
+        noise_(noise),
+        level_(noise + 1e-9 * shape.shape.size()),
+        found_(found) {}
+
+  void test(const NearFacet& facet) {
+    for (const double sign : {1.0, -1.0}) {
+      if (facet.has_side(sign)) test_triangle(facet, -sign * facet.normal);
+    }
+    for (unsigned bits = facet.relief->own_edges; bits != 0; bits &= bits - 1)
+      test_ridge(facet, std::countr_zero(bits));
+  }
+
+ private:
+  bool is_wanted(double gap) const { return gap >= gaps_.least && gap <= gaps_.most; }
+
+  void add(const NearFacet& facet, Candidate candidate) {
+    if (!is_wanted(candidate.gap)) return;
+    candidate.point = candidate.point + shift_;
+    candidate.triangles[1] = facet.triangle;
+    found_.push_back(candidate);
+  }
+
+  /// `normal` points from the shape into the triangle.
+  void test_triangle(const NearFacet& facet, const Point& normal) {
+    const auto height = [&](const Point& point) { return dot(normal, facet.corners[0] - point); };
+    const Point tip = support(shape_, placement_, normal);
+    const double least = height(tip);
+    if (least > gaps_.most) return;
+    const std::uint64_t face_name = feature_name(FeatureKind::face, facet.relief->face);
+    const auto test_point = [&](const Point& point, std::uint64_t name) {
+      const double gap = height(point);
+      if (!facet.is_under(point, noise_ + std::max(-gap, 0.0))) return;
+      add(facet,
+          between(point, point + gap * normal, normal, {name, face_name}, gap <= least + level_));
+    };
+    find_face(shape_, placement_, normal, face_);
+    bool has_tip = false;
+    for (const Face::Corner& corner : face_.corners) {
+      test_point(corner.point, feature_name(FeatureKind::convex, corner.name));
+      has_tip |= height(corner.point) <= least + level_;
+    }
+    if (!has_tip) test_point(tip, feature_name(FeatureKind::curve));
+  }
+
+  void test_ridge(const NearFacet& facet, int edge) {
+    const ConvexSeparation nearest = signed_distance(
+        shape_, placement_, Convex(facet.corners[edge], facet.end(edge)), identity_placement);
+    if (!is_wanted(nearest.distance)) return;
+    const auto spot_at = [&](const Point& point) {
+      return spot_on_edge(facet, edge, dot(point - facet.corners[edge], facet.along[edge]), level_);
+    };
+    const Spot spot = spot_at(nearest.point_b);
+    const bool is_lowest = surface_.rise(spot, -1.0 * nearest.normal) <= level_rise;
+
+    find_face(shape_, placement_, nearest.normal, face_);
+    const Point normal = is_lowest ? nearest.normal : face_.normal;
+    ridge_.corners = {{facet.corners[edge], 0}, {facet.end(edge), 1}};
+    overlay(face_, ridge_, normal, noise_, meetings_);
+    bool has_lowest = false;
+    for (const FaceMeeting& meeting : meetings_) {
+      const Spot other = spot_at(meeting.on_b);
+      const double rise = surface_.rise(other, -1.0 * normal);
+      if (rise > gentle_rise) continue;
+      Candidate candidate = between(
+          meeting.on_a, meeting.on_b, normal,
+          {feature_name(FeatureKind::convex, meeting.feature_a), surface_.name(other)}, false);
+      candidate.is_lowest = is_lowest && candidate.gap <= nearest.distance + level_;
+      has_lowest |= candidate.is_lowest;
+      add(facet, candidate);
+    }
+    if (!is_lowest || has_lowest) return;
+    Candidate lowest = witness(nearest);
+    lowest.features[1] = surface_.name(spot);
+    add(facet, lowest);
+  }
+
+  const Convex& shape_;
+  Placement placement_;
+  const NearSurface& surface_;
+  Point shift_;
+  Neighbourhood::Gaps gaps_;
+  double noise_;
+  double level_;  // Gaps that differ by less are equal.
+  Candidates& found_;
+  Face face_, ridge_{};
+  std::vector<FaceMeeting> meetings_;
+};
+
+class ShapeOnMesh final : public Neighbourhood {
+ public:
+  ShapeOnMesh(const PlacedConvex& a, const PlacedModel& b, double noise)
+      : a_(a), b_(b), surface_(b, noise), noise_(noise) {}
+
+  std::size_t gather(double reach) override {
+    std::vector<std::uint32_t> triangles = triangles_within(a_, b_, reach);
+    surface_.assign(triangles);
+    return triangles.size();
+  }
+
+  bool meets(std::size_t pair, const Point& shift) const override {
+    return intersects(a_.shape, shifted(a_.placement, -1.0 * shift),
+                      Convex(surface_.facets()[pair].corners), identity_placement);
+  }
+
+  bool is_enclosed(const Point& shift) const override {
+    const Placement moved = shifted(b_.placement, shift);
+    return enclosed_point(a_, {b_.data, moved}).has_value();
+  }
+
+  void find(const Point& shift, const Gaps& gaps, Candidates& found) const override {
+    ShapeFeatureSearch search(a_, surface_, shift, gaps, noise_, found);
+    for (const NearFacet& facet : surface_.facets()) search.test(facet);
+  }
+
+ private:
+  PlacedConvex a_;
+  PlacedModel b_;
+  NearSurface surface_;
+  double noise_;
+};
+
+}  // namespace
+
+std::unique_ptr<Neighbourhood> neighbourhood_of(const PlacedConvex& a, const PlacedModel& b,
+                                                double noise) {
+  return std::make_unique<ShapeOnMesh>(a, b, noise);
+}
+
+}  // namespace graze::detail

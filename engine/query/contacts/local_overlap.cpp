@@ -1,0 +1,168 @@
+// Between surfaces that do not cross, each feature knows its side. For an overlap, the features
+// that are sunk suggest a short shift that parts the shapes; the contacts there, moved back, are
+// the answer. A wedge has no such shift, and keeps the sunk features themselves.
+
+#include "query/contacts/local_overlap.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "geometry/least_shift.hpp"
+
+namespace graze::detail {
+namespace {
+
+// The search for an overlap widens between these shares of the smaller shape's size, or until it
+// holds so many pairs that the depth of the whole shapes is quicker to find.
+constexpr double first_reach = 0x1p-9;
+constexpr double last_reach = 0x1p-3;
+constexpr std::size_t most_pairs = 1 << 14;
+
+void move_back(const Point& shift, double margin, Candidates& found, std::size_t first) {
+  for (std::size_t i = first; i < found.size(); ++i) {
+    found[i].gap -= dot(found[i].normal, shift);
+    found[i].point = found[i].point - 0.5 * shift;
+  }
+  found.erase(std::remove_if(found.begin() + static_cast<std::ptrdiff_t>(first), found.end(),
+                             [&](const Candidate& c) { return c.gap > margin; }),
+              found.end());
+}
+
+class LocalOverlap {
+ public:
+  LocalOverlap(Neighbourhood& near, const Lengths& lengths, Candidates& found)
+      : near_(near), lengths_(lengths), found_(found), margin_(lengths.margin + lengths.noise) {}
+
+  bool run() {
+    gather(margin_);
+    const bool is_apart = !any_meets({});
+    if (is_apart) {
+      if (near_.is_enclosed({})) return false;
+      // A gap of mere rounding does not tell the side, so it counts as an overlap.
+      const std::size_t first = found_.size();
+      near_.find({}, {-lengths_.noise, margin_}, found_);
+      const auto added = std::span(found_).subspan(first);
+      if (std::ranges::none_of(added, [&](const Candidate& c) { return c.gap <= lengths_.noise; }))
+        return pair_count_ == 0 || std::ranges::any_of(added, &Candidate::is_lowest);
+      found_.resize(first);
+    }
+    const double least_reach = first_reach * lengths_.size + 8 * lengths_.noise;
+    if (reach_ < least_reach) gather(least_reach);
+    while (!resolve()) {
+      if (reach_ >= last_reach * lengths_.size || pair_count_ > most_pairs) return false;
+      gather(4 * reach_);
+    }
+    return true;
+  }
+
+ private:
+  void gather(double reach) {
+    reach_ = reach;
+    pair_count_ = near_.gather(reach);
+    last_meeting_ = 0;
+  }
+
+  bool any_meets(const Point& shift) {
+    for (std::size_t n = 0; n < pair_count_; ++n) {
+      if (near_.meets(last_meeting_, shift)) return true;
+      if (++last_meeting_ == pair_count_) last_meeting_ = 0;
+    }
+    return false;
+  }
+
+  /// Far enough past a feature's depth that the gap then has a true direction.
+  double clear_of(const Candidate& sunk) const {
+    return std::max(-sunk.gap, 0.0) * (1 + 0x1p-10) + 0x1p-30 * lengths_.size + 4 * lengths_.noise;
+  }
+
+  bool resolve() {
+    Candidates features;
+    features.reserve(32);
+    near_.find({}, {-reach_, reach_}, features);
+    std::vector<const Candidate*> sunk;
+    std::vector<ShiftBound> bounds;
+    for (const Candidate& feature : features) {
+      if (!feature.is_lowest) continue;
+      if (feature.gap <= lengths_.noise) {
+        sunk.push_back(&feature);
+      } else {
+        bounds.push_back({feature.normal, -0.5 * feature.gap});
+      }
+    }
+    std::ranges::sort(sunk, {}, [](const Candidate* c) { return std::pair(-c->gap, c); });
+
+    // From the shallowest up: a deeper feature may be only another way out of the same overlap.
+    Point shift{};
+    for (std::size_t i = 0; i < sunk.size(); ++i) {
+      const ShiftBound bound{sunk[i]->normal, clear_of(*sunk[i])};
+      if (dot(bound.normal, shift) >= bound.least) continue;
+      bounds.push_back(bound);
+      const std::optional<Point> wider = least_shift(bounds);
+      if (!wider || length(*wider) > reach_) {
+        bounds.pop_back();
+        continue;
+      }
+      shift = *wider;
+      if (!any_meets(shift) && !near_.is_enclosed(shift)) return add_after(shift);
+    }
+    if (sunk.empty() || !each_meeting_has_a_way_out(sunk)) return false;
+    for (const Candidate& feature : features) {
+      if (feature.gap <= margin_) found_.push_back(feature);
+    }
+    return true;
+  }
+
+  bool add_after(const Point& shift) {
+    const std::size_t first = found_.size();
+    near_.find(shift, {-lengths_.noise, margin_ + length(shift)}, found_);
+    move_back(shift, margin_, found_, first);
+    if (std::ranges::any_of(std::span(found_).subspan(first), &Candidate::is_lowest)) return true;
+    found_.resize(first);
+    return false;
+  }
+
+  bool each_meeting_has_a_way_out(std::span<const Candidate* const> sunk) const {
+    std::vector<Point> ways;
+    for (auto feature = sunk.rbegin(); feature != sunk.rend(); ++feature) {
+      const Point& normal = (*feature)->normal;
+      if (std::ranges::none_of(ways, [&](const Point& way) {
+            return dot(way, normal) > (1 - flat_angle) * length(way);
+          }))
+        ways.push_back(2 * clear_of(**feature) * normal);
+    }
+    for (std::size_t pair = 0; pair < pair_count_; ++pair) {
+      const auto meets = [&](const Point& shift) { return near_.meets(pair, shift); };
+      if (meets({}) && std::ranges::all_of(ways, meets)) return false;
+    }
+    return true;
+  }
+
+  Neighbourhood& near_;
+  const Lengths& lengths_;
+  Candidates& found_;
+  double margin_;
+  double reach_ = 0;
+  std::size_t pair_count_ = 0;
+  std::size_t last_meeting_ = 0;  // The pair that met last is the likeliest to meet again.
+};
+
+}  // namespace
+
+bool add_local_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found) {
+  const std::size_t first = found.size();
+  if (LocalOverlap(near, lengths, found).run()) return true;
+  found.resize(first);
+  return false;
+}
+
+void add_contacts_after(const Point& escape, Neighbourhood& near, const Lengths& lengths,
+                        Candidates& found) {
+  const double reach =
+      lengths.margin + 4 * lengths.noise + std::min(length(escape), 4 * first_reach * lengths.size);
+  const std::size_t first = found.size();
+  near.gather(reach);
+  near.find({}, {-lengths.noise, reach}, found);
+  move_back(escape, lengths.margin + lengths.noise, found, first);
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+// A mesh, as b, and another shape, where they come close. Each question may shift b a little.
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "query/contacts/candidate.hpp"
+#include "query/dispatch.hpp"
+
+namespace graze::detail {
+
+class Neighbourhood {
+ public:
+  /// Gaps between these are wanted. A feature that is sunk may lie beside its partner by as much.
+  struct Gaps {
+    double least, most;
+  };
+
+  virtual ~Neighbourhood() = default;
+
+  /// Lists the pairs of pieces within `reach` of each other, and returns how many there are. The
+  /// other questions hold for shifts no longer than that.
+  virtual std::size_t gather(double reach) = 0;
+  /// Whether the pieces of one pair share a point.
+  virtual bool meets(std::size_t pair, const Point& shift) const = 0;
+  /// Whether one shape has a point within a solid on the other side.
+  virtual bool is_enclosed(const Point& shift) const = 0;
+  /// Adds the features that face each other. Points and gaps are those after the shift.
+  virtual void find(const Point& shift, const Gaps& gaps, Candidates& found) const = 0;
+};
+
+std::unique_ptr<Neighbourhood> neighbourhood_of(const PlacedModel& a, const PlacedModel& b,
+                                                double noise);
+std::unique_ptr<Neighbourhood> neighbourhood_of(const PlacedConvex& a, const PlacedModel& b,
+                                                double noise);
+
+}  // namespace graze::detail

@@ -1,0 +1,412 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+#include <set>
+
+#include "samples.hpp"
+#include "support/errors.hpp"
+#include "support/meshes.hpp"
+
+namespace graze::test {
+namespace {
+
+using Named = std::pair<std::string, Shape>;
+
+Model solid(const TriangleMesh& mesh) { return Model(mesh, {.solid = true}); }
+
+Pose turned(double angle, const Vec3& axis) { return Pose(Eigen::AngleAxisd(angle, axis)); }
+
+TriangleMesh inside_out(TriangleMesh mesh) {
+  for (auto& triangle : mesh.triangles) std::swap(triangle[0], triangle[1]);
+  return mesh;
+}
+
+void append(TriangleMesh& mesh, const TriangleMesh& more) {
+  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+  mesh.vertices.insert(mesh.vertices.end(), more.vertices.begin(), more.vertices.end());
+  for (const auto& [a, b, c] : more.triangles)
+    mesh.triangles.push_back({first + a, first + b, first + c});
+}
+
+/// The parallelogram from `start` along `u` and `v`, in `2 * cells^2` triangles.
+TriangleMesh sheet(const Vec3& start, const Vec3& u, const Vec3& v, std::uint32_t cells) {
+  TriangleMesh mesh;
+  for (std::uint32_t i = 0; i <= cells; ++i) {
+    for (std::uint32_t j = 0; j <= cells; ++j) {
+      mesh.vertices.emplace_back(start + u * i / cells + v * j / cells);
+      const std::uint32_t at = i * (cells + 1) + j;
+      if (i == cells || j == cells) continue;
+      mesh.triangles.push_back({at, at + cells + 1, at + cells + 2});
+      mesh.triangles.push_back({at, at + cells + 2, at + 1});
+    }
+  }
+  return mesh;
+}
+
+TriangleMesh ground(double size, std::uint32_t cells) {
+  return sheet({-size / 2, -size / 2, 0}, {size, 0, 0}, {0, size, 0}, cells);
+}
+
+std::vector<Named> cubes(double size) {
+  const Vec3 sides = Vec3::Constant(size);
+  const SupportShape own([=](const Vec3& d) {
+    return Vec3(d.unaryExpr([=](double x) { return std::copysign(size / 2, x); }));
+  });
+  return {{"box", Box(sides)},
+          {"hull", ConvexHull(samples::box(sides, 2).vertices)},
+          {"support", own},
+          {"solid", solid(samples::box(sides))},
+          {"inside out", solid(inside_out(samples::box(sides)))},
+          {"surface", Model(samples::box(sides))},
+          {"fine", solid(samples::box(sides, 32))}};
+}
+
+/// Each has its top at z = 0.
+std::vector<Named> floors(double size) {
+  const TriangleMesh slab = transformed(samples::box({6, 6, 1}, 3), size, {0, 0, -size / 2});
+  return {{"half-space", HalfSpace(Vec3::UnitZ(), 0)},
+          {"hull", ConvexHull(slab.vertices)},
+          {"compound", Compound({{Box(6 * size, 6 * size, size), moved_to({0, 0, -size / 2})}})},
+          {"slab", solid(slab)},
+          {"sheet", Model(ground(6 * size, 1))},
+          {"fine", Model(ground(6 * size, 60))}};
+}
+
+std::size_t patch_count(const std::vector<Contact>& found) {
+  return found.empty() ? 0 : found.back().patch + 1;
+}
+
+double deepest(const std::vector<Contact>& found) {
+  return std::ranges::max(found, {}, &Contact::depth).depth;
+}
+
+std::set<std::uint64_t> ids_of(const std::vector<Contact>& found) {
+  std::set<std::uint64_t> ids;
+  for (const Contact& contact : found) ids.insert(contact.id);
+  return ids;
+}
+
+void expect_well_formed(const std::vector<Contact>& found, double margin) {
+  EXPECT_EQ(ids_of(found).size(), found.size());
+  EXPECT_TRUE(std::ranges::is_sorted(found, {}, &Contact::patch));
+  std::map<std::uint32_t, int> sizes;
+  for (const Contact& contact : found) {
+    EXPECT_LE(++sizes[contact.patch], 4);
+    EXPECT_NEAR(contact.normal.norm(), 1, 1e-12);
+    EXPECT_TRUE(contact.point.allFinite());
+    EXPECT_GE(contact.depth, -margin * (1 + 1e-6) - 1e-12);
+  }
+  EXPECT_EQ(sizes.size(), patch_count(found));
+}
+
+TEST(Contacts, CubeAtRestGivesItsFourCorners) {
+  Random random(1);
+  for (const double size : {1.0, 0x1p-20, 0x1p20}) {
+    const auto all_floors = floors(size);
+    for (const auto& [cube_name, cube] : cubes(size)) {
+      for (const auto& [floor_name, floor] : all_floors) {
+        for (const double depth : {-0.01 * size, 0.0, 1e-6 * size, 0.01 * size}) {
+          SCOPED_TRACE(testing::Message()
+                       << cube_name << " on " << floor_name << ", depth " << depth);
+          const bool is_plain = size == 1;
+          const Pose world = is_plain ? origin : random.pose(10 * size);
+          const Pose pose = world * moved_to({0.2 * size, -0.3 * size, size / 2 - depth}) *
+                            turned(is_plain ? 0 : random.uniform(0, 3), Vec3::UnitZ());
+          const ContactOptions options{std::max(-2 * depth, 0.0)};
+          const bool swap = random.integer(0, 1) == 1;
+          const auto found = swap ? contacts(cube, pose, floor, world, options)
+                                  : contacts(floor, world, cube, pose, options);
+          ASSERT_EQ(found.size(), 4);
+          EXPECT_EQ(patch_count(found), 1);
+          Vec3 sum = Vec3::Zero();
+          for (const Contact& contact : found) {
+            const Vec3 local = pose.inverse() * contact.point / size;
+            sum += local;
+            EXPECT_LT((local.cwiseAbs() - Vec3(0.5, 0.5, 0.5 - depth / size / 2)).norm(), 1e-7);
+            EXPECT_LT((contact.normal - (swap ? -1 : 1) * world.linear().col(2)).norm(), 1e-9);
+            EXPECT_NEAR(contact.depth, depth, 1e-9 * size);
+          }
+          EXPECT_LT(sum.head<2>().norm(), 1e-6);
+        }
+      }
+    }
+  }
+}
+
+TEST(Contacts, StackedCubesTouchWhereTheirFacesOverlap) {
+  const auto all = cubes(1);
+  for (const auto& [name_a, a] : all) {
+    for (const auto& [name_b, b] : all) {
+      for (const double offset : {0.0, 0.02, 0.7}) {
+        for (const double depth : {-0.001, 0.0, 0.005}) {
+          SCOPED_TRACE(testing::Message()
+                       << name_b << " on " << name_a << " " << offset << " " << depth);
+          const auto found = contacts(a, origin, b, moved_to({offset, offset, 1 - depth}), {0.002});
+          ASSERT_EQ(found.size(), 4);
+          for (const Contact& contact : found) {
+            EXPECT_LT((contact.normal - Vec3::UnitZ()).norm(), 1e-6);
+            EXPECT_NEAR(contact.depth, depth, 1e-9);
+            for (int i = 0; i < 2; ++i)
+              EXPECT_NEAR(std::abs(contact.point[i] - offset / 2), 0.5 - offset / 2, 1e-6);
+          }
+        }
+      }
+    }
+  }
+}
+
+TEST(Contacts, CornerGivesAPatchForEachWall) {
+  TriangleMesh room;
+  for (int i = 0; i < 3; ++i)
+    append(room, sheet(Vec3::Zero(), 3 * Vec3::Unit(i), 3 * Vec3::Unit((i + 1) % 3), 7));
+  const Model walls(room);
+  auto bodies = cubes(1);
+  bodies.emplace_back("ball", Sphere(0.5));
+  bodies.emplace_back("mesh ball", solid(samples::sphere(0.5)));
+  for (const auto& [name, body] : bodies) {
+    for (const Vec3& depths : {Vec3(0, 0, 0), Vec3(-0.001, -0.002, 0), Vec3(0.01, 0.003, 0.02)}) {
+      SCOPED_TRACE(testing::Message() << name << ", depths " << depths.transpose());
+      const auto found =
+          contacts(walls, origin, body, moved_to(Vec3::Constant(0.5) - depths), {0.0021});
+      EXPECT_EQ(patch_count(found), 3);
+      EXPECT_EQ(found.size(), name.ends_with("ball") ? 3 : 12);
+      for (const Contact& contact : found) {
+        int axis = 0;
+        EXPECT_NEAR(contact.normal.maxCoeff(&axis), 1, 1e-12);
+        EXPECT_NEAR(contact.depth, depths[axis], 1e-9);
+      }
+    }
+  }
+}
+
+TEST(Contacts, RoundShapesRestOnTheirEnds) {
+  const Pose lying = turned(std::numbers::pi / 2, Vec3::UnitY());
+  for (const auto& [name, floor] : floors(1)) {
+    for (const double depth : {-0.001, 0.0, 0.01}) {
+      SCOPED_TRACE(testing::Message() << name << ", depth " << depth);
+      for (const Shape& rod : {Shape(Cylinder(0.25, 2)), Shape(Capsule(0.25, 2))}) {
+        const auto ends =
+            contacts(floor, origin, rod, moved_to({0, 0.03, 0.25 - depth}) * lying, {0.002});
+        ASSERT_EQ(ends.size(), 2);
+        EXPECT_NEAR(std::abs(ends[0].point.x() - ends[1].point.x()), 2, 1e-5);
+        EXPECT_NEAR(deepest(ends), depth, 1e-7);
+      }
+      for (const Shape& upright : {Shape(Cylinder(0.5, 1)), Shape(Cone(0.5, 1))}) {
+        const auto rim = contacts(floor, origin, upright, moved_to({0, 0, 0.5 - depth}), {0.002});
+        ASSERT_EQ(rim.size(), 4);
+        for (const Contact& contact : rim) EXPECT_NEAR(contact.point.head<2>().norm(), 0.5, 1e-6);
+      }
+    }
+  }
+  const Capsule log(0.25, 2);
+  const auto logs = contacts(log, origin, log, moved_to({0.49, 0, 0.5}));
+  ASSERT_EQ(logs.size(), 2);
+  EXPECT_NEAR(std::abs(logs[0].point.z() - logs[1].point.z()), 1.5, 1e-9);
+}
+
+TEST(Contacts, FlatGroundHasNoInnerEdges) {
+  TriangleMesh tiles = sheet({-3, -3, 0}, {3, 0, 0}, {0, 6, 0}, 7);
+  append(tiles, sheet({0, -3, 0}, {3, 0, 0}, {0, 6, 0}, 12));
+  TriangleMesh mended{{{-9, 0, 0}, {9, 0, 0}, {0, 9, 0}, {0, -9, 0}, {0.25, 0, 0}},
+                      {{0, 1, 2}, {0, 4, 1}, {0, 3, 4}, {4, 3, 1}}};
+  const std::vector<Named> grounds{
+      {"fine", Model(ground(6, 90))},
+      {"solid", solid(transformed(samples::box({6, 6, 1}, 40), 1, {0, 0, -0.5}))},
+      {"tiles that meet at a T", Model(tiles)},
+      {"a triangle with no area", Model(mended)}};
+  auto bodies = cubes(1);
+  bodies.pop_back();
+  bodies.insert(bodies.end(), {{"ball", Sphere(0.5)},
+                               {"capsule", Capsule(0.2, 1)},
+                               {"cylinder", Cylinder(0.5, 0.5)},
+                               {"ring", solid(samples::torus(0.5, 0.1))}});
+  Random random(2);
+  for (const auto& [ground_name, floor] : grounds) {
+    for (const auto& [name, body] : bodies) {
+      for (int i = 0; i < 25; ++i) {
+        SCOPED_TRACE(testing::Message() << name << " on " << ground_name << " " << i);
+        Pose pose =
+            moved_to(random.point(0.6) + Vec3(0, 0, 3)) *
+            turned(i % 5 == 0 ? 0 : std::pow(10, random.uniform(-5, 0)), random.direction());
+        const double depth = random.uniform(-0.01, 0.01);
+        pose.translation().z() -= distance(floor, origin, body, pose).distance + depth;
+        const auto found = contacts(floor, origin, body, pose, {0.02});
+        ASSERT_EQ(patch_count(found), 1);
+        EXPECT_NEAR(deepest(found), depth, 2e-6);
+        for (const Contact& contact : found)
+          EXPECT_LT((contact.normal - Vec3::UnitZ()).norm(), 1e-4);
+      }
+    }
+  }
+}
+
+TEST(Contacts, SheetsPushFromEitherSide) {
+  const std::vector<Named> sheets{{"open", Model(ground(6, 5))},
+                                  {"thin", solid(samples::box({6, 6, 1e-4}))}};
+  const std::vector<Named> bodies{{"box", Box(1, 1, 0.01)},
+                                  {"mesh", solid(samples::box({1, 1, 0.01}))},
+                                  {"surface", Model(samples::box({1, 1, 0.01}))},
+                                  {"ball", Sphere(0.005)}};
+  for (const auto& [sheet_name, thin] : sheets) {
+    for (const auto& [name, body] : bodies) {
+      for (const double height : {0.008, 0.002, -0.002, -0.008}) {
+        SCOPED_TRACE(testing::Message() << name << " at " << height << " by " << sheet_name);
+        const auto found = contacts(thin, origin, body, moved_to({0.1, 0.2, height}), {0.05});
+        ASSERT_EQ(patch_count(found), 1);
+        EXPECT_NEAR(found[0].normal.z(), height > 0 ? 1 : -1, 1e-12);
+        EXPECT_NEAR(found[0].depth, 0.005 - std::abs(height), 6e-5);
+      }
+    }
+  }
+}
+
+TEST(Contacts, WedgeIsPushedByBothWalls) {
+  TriangleMesh slot = transformed(samples::box({1, 4, 4}), 1, {-1, 0, 0});
+  append(slot, transformed(samples::box({1, 4, 4}), 1, {1, 0, 0}));
+  const Model walls = solid(slot);
+  for (const double excess : {0.0, 0.001, 0.03}) {
+    for (const auto& [name, peg] : cubes(1 + 2 * excess)) {
+      SCOPED_TRACE(testing::Message() << name << ", excess " << excess);
+      const auto found = contacts(walls, origin, peg, moved_to({0, 0.1, 0.2}));
+      ASSERT_EQ(found.size(), 8);
+      for (const Contact& contact : found) {
+        EXPECT_NEAR(contact.normal.x(), contact.point.x() > 0 ? -1 : 1, 1e-12);
+        EXPECT_NEAR(contact.depth, excess, 1e-9);
+      }
+    }
+  }
+}
+
+TEST(Contacts, IdsLastWhileABodySlides) {
+  for (const auto& [floor_name, floor] : floors(1)) {
+    for (const auto& [name, cube] : cubes(1)) {
+      if (name == "support") continue;
+      SCOPED_TRACE(name + " on " + floor_name);
+      const auto ids_at = [&, &floor = floor, &cube = cube](int step) {
+        const Pose pose = moved_to({0.13 * step, 0, 0.5 + (step % 2 == 0 ? 1e-3 : -1e-3)}) *
+                          turned(0.1 * step, Vec3::UnitZ());
+        return ids_of(contacts(floor, origin, cube, pose, {0.01}));
+      };
+      ASSERT_EQ(ids_at(0).size(), 4);
+      for (int step = 1; step < 6; ++step) EXPECT_EQ(ids_at(step), ids_at(0));
+    }
+  }
+}
+
+std::vector<Named> assorted_shapes() {
+  return {
+      {"ball", Sphere(0.6)},
+      {"box", Box(1, 0.6, 1.4)},
+      {"capsule", Capsule(0.3, 1)},
+      {"cylinder", Cylinder(0.4, 1.2)},
+      {"cone", Cone(0.6, 1.2)},
+      {"ellipsoid", Ellipsoid(0.4, 0.7, 0.9)},
+      {"hull", ConvexHull(samples::knot(0.8, 24, 5).vertices)},
+      {"compound", Compound({{Sphere(0.4), moved_to({0.5, 0, 0})}, {Box(1, 0.3, 0.3), origin}})},
+      {"ring", solid(samples::torus(0.7, 0.15, 32, 12))},
+      {"knot", Model(samples::knot())},
+      {"gear", solid(samples::gear())},
+      {"sheet", Model(ground(2, 4))}};
+}
+
+/// Brings `b` in along a random line, until it is `gap` from `a` or as far past the first touch.
+Pose approached(const Shape& a, const Shape& b, double gap, Random& random) {
+  Pose pose = random.pose(0);
+  pose.translation() = 4 * random.direction();
+  const Separation nearest = distance(a, origin, b, pose);
+  pose.translation() -= (nearest.distance - 0.05) * nearest.normal;
+  const Separation nearer = distance(a, origin, b, pose);
+  pose.translation() -= (nearer.distance - gap) * nearer.normal;
+  return pose;
+}
+
+TEST(Contacts, DeepestPointAgreesWithTheSignedDistance) {
+  Random random(3);
+  const auto shapes = assorted_shapes();
+  int overlaps = 0;
+  int deeper = 0;
+  for (const auto& [name_a, a] : shapes) {
+    for (const auto& [name_b, b] : shapes) {
+      for (const double gap : {0.03, 0.01, 1e-6, -1e-6, -0.002, -0.02}) {
+        SCOPED_TRACE(testing::Message() << name_a << " and " << name_b << " at " << gap);
+        const Pose pose = approached(a, b, gap, random);
+        const double expected = signed_distance(a, origin, b, pose).distance;
+        const auto found = contacts(a, origin, b, pose, {0.02});
+        expect_well_formed(found, 0.02);
+        ASSERT_EQ(found.empty(), expected > 0.02);
+        if (found.empty()) continue;
+        if (expected > 0) {
+          EXPECT_NEAR(deepest(found), -expected, 1e-6);
+          continue;
+        }
+        EXPECT_GT(deepest(found), -0.3 * expected);
+        ++overlaps;
+        deeper += deepest(found) > -1.05 * expected + 1e-8 ? 1 : 0;
+      }
+    }
+  }
+  EXPECT_LT(deeper, overlaps / 20);
+}
+
+TEST(Contacts, DeepOverlapsPushAlongAWayOut) {
+  Random random(4);
+  const auto shapes = assorted_shapes();
+  for (const auto& [name_a, a] : shapes) {
+    for (const auto& [name_b, b] : shapes) {
+      SCOPED_TRACE(name_a + " and " + name_b);
+      const Pose pose = random.pose(0.4);
+      const auto found = contacts(a, origin, b, pose);
+      expect_well_formed(found, 0);
+      ASSERT_EQ(!found.empty(), intersects(a, origin, b, pose));
+      EXPECT_TRUE(found.empty() || deepest(found) > 0);
+    }
+  }
+  const auto inside = contacts(solid(samples::box({4, 4, 4})), origin,
+                               solid(samples::box({1, 1, 1})), moved_to({0, 0.1, 1}));
+  ASSERT_EQ(inside.size(), 4);
+  EXPECT_NEAR(inside[0].normal.z(), 1, 1e-9);
+  EXPECT_NEAR(inside[0].depth, 1.5, 1e-8);
+}
+
+TEST(Contacts, NameTheirTrianglesAndParts) {
+  const Model floor(ground(4, 8));
+  const Compound dumbbell(
+      {{Sphere(0.5), moved_to({-1, 0.1, 0})}, {Sphere(0.5), moved_to({1, 0.1, 0})}});
+  const auto found = contacts(floor, origin, dumbbell, moved_to({0.2, 0.2, 0.5}));
+  ASSERT_EQ(found.size(), 2);
+  for (const Contact& contact : found) {
+    EXPECT_EQ(contact.part_b, contact.point.x() > 0 ? 1 : 0);
+    const auto [p, q, r] = floor.triangle(contact.triangle_a);
+    EXPECT_LT(closest_point(ConvexHull({p, q, r}), origin, contact.point).distance, 1e-9);
+  }
+}
+
+TEST(Contacts, DegenerateShapesStillTouch) {
+  const Model wire(TriangleMesh{{{-1, 0, 0}, {1, 0, 0}}, {{0, 1, 1}}});
+  const Model speck(TriangleMesh{{{0, 0, 0}}, {{0, 0, 0}}});
+  for (const auto& [name, floor] : floors(1)) {
+    for (const Shape& thin :
+         {Shape(wire), Shape(speck), Shape(Box(0, 0, 0)), Shape(Box(1, 1, 0))}) {
+      SCOPED_TRACE(name);
+      const auto found = contacts(floor, origin, thin, moved_to({0, 0, 0.01}), {0.02});
+      ASSERT_FALSE(found.empty());
+      EXPECT_NEAR(found[0].depth, -0.01, 1e-12);
+      EXPECT_NEAR(found[0].normal.z(), 1, 1e-12);
+      EXPECT_FALSE(contacts(floor, origin, thin, origin).empty());
+    }
+  }
+}
+
+TEST(Contacts, RefuseABadMargin) {
+  const auto with = [](double margin) {
+    return [=] { contacts(Sphere(1), origin, Sphere(1), origin, {margin}); };
+  };
+  EXPECT_THAT(with(-1), throws_error(ErrorCode::invalid_argument, "margin is negative"));
+  EXPECT_THAT(with(NAN), throws_error(ErrorCode::invalid_argument, "not a finite length"));
+  EXPECT_THAT(with(INFINITY), throws_error(ErrorCode::invalid_argument, "not a finite length"));
+}
+
+}  // namespace
+}  // namespace graze::test
