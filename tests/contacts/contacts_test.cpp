@@ -164,7 +164,7 @@ TEST(Contacts, CornerGivesAPatchForEachWall) {
   const Model walls(room);
   auto bodies = cubes(1);
   bodies.emplace_back("ball", Sphere(0.5));
-  bodies.emplace_back("mesh ball", solid(samples::sphere(0.5)));
+  bodies.emplace_back("mesh ball", solid(samples::sphere(0.5, 3)));
   for (const auto& [name, body] : bodies) {
     for (const Vec3& depths : {Vec3(0, 0, 0), Vec3(-0.001, -0.002, 0), Vec3(0.01, 0.003, 0.02)}) {
       SCOPED_TRACE(testing::Message() << name << ", depths " << depths.transpose());

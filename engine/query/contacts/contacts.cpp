@@ -99,12 +99,12 @@ class CandidateSearch {
     if (distance <= 0) {
       // The depth's escape is sure to be free this far beyond its end.
       const double clearance = 1e-8 * std::max(extent_of(a_).first, extent_of(b_).first);
-      const Point escape = (clearance - distance) * normal;
+      const Point escape = (distance < 0 ? clearance - distance : 0) * normal;
       const Placement clear = shifted(b.placement, escape);
       add_contacts_after(escape, *neighbourhood_of(a, {b.data, clear}, lengths_.noise), lengths_,
                          found_);
     }
-    const auto is_sunk = [](const Candidate& c) { return c.is_lowest && c.gap < 0; };
+    const auto is_sunk = [&](const Candidate& c) { return c.is_lowest && c.gap <= lengths_.noise; };
     if (std::ranges::any_of(std::span(found_).subspan(first), is_sunk)) return;
     found_.push_back(witness(nearest.separation));
     found_.back().triangles = nearest.triangles;

@@ -126,6 +126,8 @@ class ShapeOnMesh final : public Neighbourhood {
                       Convex(surface_.facets()[pair].corners), identity_placement);
   }
 
+  bool is_solid() const override { return b_.data.options.solid; }
+
   bool is_enclosed(const Point& shift) const override {
     const Placement moved = shifted(b_.placement, shift);
     return enclosed_point(a_, {b_.data, moved}).has_value();

@@ -5,6 +5,7 @@
 #include "query/contacts/local_overlap.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 
 #include "geometry/least_shift.hpp"
@@ -34,12 +35,11 @@ class LocalOverlap {
       : near_(near), lengths_(lengths), found_(found), margin_(lengths.margin + lengths.noise) {}
 
   bool run() {
+    const std::size_t first = found_.size();
     gather(margin_);
-    const bool is_apart = !any_meets({});
-    if (is_apart) {
+    if (!any_meets({})) {
       if (near_.is_enclosed({})) return false;
       // A gap of mere rounding does not tell the side, so it counts as an overlap.
-      const std::size_t first = found_.size();
       near_.find({}, {-lengths_.noise, margin_}, found_);
       const auto added = std::span(found_).subspan(first);
       if (std::ranges::none_of(added, [&](const Candidate& c) { return c.gap <= lengths_.noise; }))
@@ -49,10 +49,11 @@ class LocalOverlap {
     const double least_reach = first_reach * lengths_.size + 8 * lengths_.noise;
     if (reach_ < least_reach) gather(least_reach);
     while (!resolve()) {
-      if (reach_ >= last_reach * lengths_.size || pair_count_ > most_pairs) return false;
+      if (reach_ >= last_reach * lengths_.size || pair_count_ > most_pairs) break;
       gather(4 * reach_);
     }
-    return true;
+    found_.insert(found_.end(), wedge_.begin(), wedge_.end());
+    return found_.size() > first;
   }
 
  private:
@@ -79,22 +80,23 @@ class LocalOverlap {
     Candidates features;
     features.reserve(32);
     near_.find({}, {-reach_, reach_}, features);
-    std::vector<const Candidate*> sunk;
-    std::vector<ShiftBound> bounds;
+    std::vector<const Candidate*> lowest;
     for (const Candidate& feature : features) {
-      if (!feature.is_lowest) continue;
-      if (feature.gap <= lengths_.noise) {
-        sunk.push_back(&feature);
-      } else {
-        bounds.push_back({feature.normal, -0.5 * feature.gap});
-      }
+      if (feature.is_lowest) lowest.push_back(&feature);
     }
-    std::ranges::sort(sunk, {}, [](const Candidate* c) { return std::pair(-c->gap, c); });
+    // From the shallowest up, since a deeper feature may be only another way out of one overlap.
+    // Features with a gap come last, for a shift that runs into them.
+    const auto has_gap = [&](const Candidate* c) { return c->gap > lengths_.noise; };
+    std::ranges::sort(lowest, {}, [&](const Candidate* c) {
+      return std::tuple(has_gap(c), std::abs(c->gap), c);
+    });
+    const std::span sunk(lowest.begin(), std::ranges::find_if(lowest, has_gap));
 
-    // From the shallowest up: a deeper feature may be only another way out of the same overlap.
     Point shift{};
-    for (std::size_t i = 0; i < sunk.size(); ++i) {
-      const ShiftBound bound{sunk[i]->normal, clear_of(*sunk[i])};
+    std::vector<ShiftBound> bounds;
+    for (const Candidate* feature : lowest) {
+      const ShiftBound bound{feature->normal,
+                             has_gap(feature) ? -0.5 * feature->gap : clear_of(*feature)};
       if (dot(bound.normal, shift) >= bound.least) continue;
       bounds.push_back(bound);
       const std::optional<Point> wider = least_shift(bounds);
@@ -105,18 +107,24 @@ class LocalOverlap {
       shift = *wider;
       if (!any_meets(shift) && !near_.is_enclosed(shift)) return add_after(shift);
     }
-    if (sunk.empty() || !each_meeting_has_a_way_out(sunk)) return false;
-    for (const Candidate& feature : features) {
-      if (feature.gap <= margin_) found_.push_back(feature);
-    }
-    return true;
+    // A surface with two sides can seem wedged within the very shape that it crosses.
+    const bool is_sure = near_.is_solid();
+    if (sunk.empty() || !wedge_.empty() || (!is_sure && sunk.back()->gap >= -lengths_.noise) ||
+        !each_meeting_has_a_way_out(sunk))
+      return false;
+    std::ranges::copy_if(features, std::back_inserter(wedge_),
+                         [&](const Candidate& c) { return c.gap <= margin_; });
+    return is_sure;
   }
 
   bool add_after(const Point& shift) {
     const std::size_t first = found_.size();
     near_.find(shift, {-lengths_.noise, margin_ + length(shift)}, found_);
     move_back(shift, margin_, found_, first);
-    if (std::ranges::any_of(std::span(found_).subspan(first), &Candidate::is_lowest)) return true;
+    if (std::ranges::any_of(std::span(found_).subspan(first), &Candidate::is_lowest)) {
+      wedge_.clear();
+      return true;
+    }
     found_.resize(first);
     return false;
   }
@@ -140,6 +148,7 @@ class LocalOverlap {
   Neighbourhood& near_;
   const Lengths& lengths_;
   Candidates& found_;
+  Candidates wedge_;
   double margin_;
   double reach_ = 0;
   std::size_t pair_count_ = 0;

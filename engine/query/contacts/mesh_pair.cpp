@@ -149,6 +149,8 @@ class MeshPair final : public Neighbourhood {
                           {b.corners[0] + shift, b.corners[1] + shift, b.corners[2] + shift});
   }
 
+  bool is_solid() const override { return a_.data.options.solid && b_.data.options.solid; }
+
   bool is_enclosed(const Point& shift) const override {
     const Placement moved = shifted(b_.placement, shift);
     return enclosed_point(a_, {b_.data, moved}).has_value();

@@ -3,7 +3,6 @@
 // A mesh, as b, and another shape, where they come close. Each question may shift b a little.
 
 #include <cstddef>
-#include <functional>
 #include <memory>
 
 #include "query/contacts/candidate.hpp"
@@ -25,6 +24,8 @@ class Neighbourhood {
   virtual std::size_t gather(double reach) = 0;
   /// Whether the pieces of one pair share a point.
   virtual bool meets(std::size_t pair, const Point& shift) const = 0;
+  /// Whether both shapes have an inside.
+  virtual bool is_solid() const = 0;
   /// Whether one shape has a point within a solid on the other side.
   virtual bool is_enclosed(const Point& shift) const = 0;
   /// Adds the features that face each other. Points and gaps are those after the shift.
