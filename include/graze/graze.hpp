@@ -9,6 +9,7 @@
 #include "graze/contacts.hpp"
 #include "graze/distance.hpp"
 #include "graze/error.hpp"
+#include "graze/mass.hpp"
 #include "graze/mesh.hpp"
 #include "graze/model.hpp"
 #include "graze/obb.hpp"
@@ -20,3 +21,4 @@
 #include "graze/shapes.hpp"
 #include "graze/study.hpp"
 #include "graze/version.hpp"
+#include "graze/world.hpp"

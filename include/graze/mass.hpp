@@ -1,0 +1,21 @@
+#pragma once
+
+#include "graze/pose.hpp"
+#include "graze/shape.hpp"
+
+namespace graze {
+
+/// In the shape's own frame.
+struct MassProperties {
+  double mass = 0;
+  Vec3 center = Vec3::Zero();
+  Eigen::Matrix3d inertia = Eigen::Matrix3d::Zero();  ///< About `center`.
+};
+
+/// For an even density. A closed mesh counts as filled, whichever way it is wound. An open mesh, or
+/// a flat shape, is a shell as thick as a hundredth of the root of its area. Where a compound's
+/// parts overlap, each counts. Throws `Error` for a half-space, a shape with no area, or a density
+/// that is not positive and finite.
+MassProperties mass_properties(ShapeRef shape, double density = 1);
+
+}  // namespace graze
