@@ -7,4 +7,5 @@ target_sources(graze PRIVATE
   placement.cpp
   ray_triangle.cpp
   tight_axes.cpp
+  trajectory.cpp
   triangle_intersection.cpp)

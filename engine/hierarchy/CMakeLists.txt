@@ -1,6 +1,7 @@
 # Highway compiles each of these once for every instruction set.
 set(vector_sources
   binary_walk.cpp
+  earliest_walk.cpp
   fit.cpp
   nearest_walk.cpp
   overlap_walk.cpp
@@ -17,6 +18,7 @@ target_sources(graze PRIVATE
   model_frame.cpp
   nearest_search.cpp
   relative_frames.cpp
+  straight_sweep.cpp
   tree_ray.cpp)
 
 # Lane types stay in registers only once their small loops are unrolled.

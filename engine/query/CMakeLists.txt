@@ -6,6 +6,11 @@ target_sources(graze PRIVATE
   mesh_nearest.cpp
   mesh_overlap.cpp
   model.cpp
+  motion/advance.cpp
+  motion/first_hit.cpp
+  motion/mesh_hit.cpp
+  motion/motion.cpp
+  motion/time_of_impact.cpp
   pair_list.cpp
   probe.cpp
   ray_cast.cpp

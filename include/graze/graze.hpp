@@ -12,6 +12,7 @@
 #include "graze/mass.hpp"
 #include "graze/mesh.hpp"
 #include "graze/model.hpp"
+#include "graze/motion.hpp"
 #include "graze/obb.hpp"
 #include "graze/pose.hpp"
 #include "graze/probe.hpp"

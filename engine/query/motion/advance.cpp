@@ -1,0 +1,165 @@
+#include "query/motion/advance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace graze::detail {
+namespace {
+
+// Within the gap, steps go on until one is this short, so a slow approach is timed as well as a
+// fast one,
+constexpr double time_resolution = 0x1p-36;
+// or until there have been this many in a row, so a close pass cannot stall.
+constexpr int most_steps_within_gap = 64;
+
+/// The first time at which `gap + rate * t - acceleration * t^2 / 2` is zero. `gap` is positive.
+double closing_time(double gap, double rate, double acceleration) {
+  const double root = std::sqrt(rate * rate + 2 * acceleration * gap);
+  if (rate < 0) return 2 * gap / (root - rate);
+  return acceleration > 0 ? (root + rate) / acceleration : std::numeric_limits<double>::infinity();
+}
+
+Extent core_extent(const Convex& core) {
+  if (core.kind == CoreKind::triangle) {
+    const auto& [p, q, r] = core.corners;
+    return {0.5 * (q + r), {0.5, 0.5, 0}, {q - p, r - p, Point{}}};
+  }
+  const auto [low, high] = core.bounds();
+  return {0.5 * (low + high), 0.5 * (high - low)};
+}
+
+/// Two pieces at one time.
+class PiecesNow {
+ public:
+  PiecesNow(const MovingPiece& a, const MovingPiece& b, double time, double margin)
+      : a_(a),
+        b_(b),
+        time_(time),
+        margin_(margin + a.rounding + b.rounding),
+        place_a_(a.path.at(time)),
+        place_b_(b.path.at(time)) {}
+
+  ConvexSeparation measure(WarmStart& warm) const {
+    const auto whole = [](const MovingPiece& piece) {
+      Convex shape = piece.core;
+      shape.rounding = piece.rounding;
+      return shape;
+    };
+    if (!a_.outward) return distance(whole(a_), place_a_, whole(b_), place_b_, {}, &warm);
+    return distance(whole(b_), place_b_, PlacedHalfSpace(*a_.outward, 0, place_a_)).swapped();
+  }
+
+  /// A plane that parts the cores, by `gap` more than the margin.
+  struct Plane {
+    Point normal, on_a, on_b;
+    double gap;
+  };
+
+  Plane plane_along(const Point& normal) const { return plane_along(normal, normal, normal); }
+
+  /// How long the plane surely parts the pieces, if it moves with `observer`.
+  double safe_time(const Plane& plane, const Trajectory& observer, double longest) const {
+    const Point& normal = plane.normal;
+    const RelativeMotion a(observer, a_.path, time_);
+    const RelativeMotion b(observer, b_.path, time_);
+    const auto rate = [&](const Plane& p) {
+      return dot(normal, b.velocity_of(p.on_b) - a.velocity_of(p.on_a));
+    };
+    if (!a_.path.turns() && !b_.path.turns())
+      return std::min(longest, closing_time(plane.gap, rate(plane), 0));
+
+    // With straight paths the gap is concave in time: under the line of any two points of the
+    // pieces, and over each of its own chords.
+    const double acceleration = a.acceleration(a_.extent.placed(place_a_), longest).along(normal) +
+                                b.acceleration(b_.extent.placed(place_b_), longest).along(normal);
+    double trial = std::min(longest, closing_time(plane.gap, rate(plane), acceleration));
+    double safe = 0;
+    for (int round = 0; round < 4 && safe < 0.9 * trial; ++round) {
+      const Plane then = plane_along(normal, a.ahead(normal, trial), b.ahead(normal, trial));
+      const double gap = std::max(then.gap, plane.gap);
+      const double chord = rate(then) + (gap - plane.gap) / trial;
+      safe = std::max(safe, std::min(trial, closing_time(plane.gap, chord, acceleration)));
+      trial = std::min(trial, closing_time(gap, rate(then), acceleration));
+    }
+    return safe;
+  }
+
+ private:
+  Plane plane_along(const Point& normal, const Point& for_a, const Point& for_b) const {
+    const Point on_a = support(a_.core, place_a_, for_a);
+    const Point on_b = support(b_.core, place_b_, -1.0 * for_b);
+    return {normal, on_a, on_b, dot(normal, on_b - on_a) - margin_};
+  }
+
+  const MovingPiece& a_;
+  const MovingPiece& b_;
+  double time_, margin_;
+  Placement place_a_, place_b_;
+};
+
+struct SafeStep {
+  double duration = 0;
+  Point plane_spin{};
+};
+
+/// A plane lasts longest if it turns with a flat face, and if it does not turn with a round one.
+SafeStep longest_step(const PiecesNow& now, const PiecesNow::Plane& plane, const MovingPiece& a,
+                      const MovingPiece& b, double longest) {
+  SafeStep best;
+  const auto consider = [&](const Trajectory& observer) {
+    if (best.duration >= longest) return;
+    const double duration = now.safe_time(plane, observer, longest);
+    if (duration > best.duration) best = {duration, observer.spin};
+  };
+  consider(a.path);
+  if (a.outward || a.path.spin == b.path.spin) return best;
+  consider(b.path);
+  if (a.path.turns() && b.path.turns()) consider({a.path.start, a.path.pivot, a.path.velocity, {}});
+  return best;
+}
+
+}  // namespace
+
+MovingPiece::MovingPiece(const Convex& convex, const Trajectory& trajectory)
+    : core(convex.core()), rounding(convex.rounding), extent(core_extent(core)), path(trajectory) {}
+
+MovingPiece::MovingPiece(const PlacedHalfSpace& at_start, const Trajectory& trajectory)
+    : core(Point{}), extent{}, path(trajectory), outward(at_start.normal()) {
+  path.start = {identity_placement.rotation, at_start.anchor()};
+}
+
+Approach advance(const MovingPiece& a, const MovingPiece& b, const TimeSpan& span,
+                 const ImpactTolerance& tolerance) {
+  WarmStart warm;
+  std::optional<Point> last_normal;
+  int steps_within_gap = 0;
+  for (double time = span.from;;) {
+    const PiecesNow now(a, b, time, tolerance.clearance + tolerance.noise);
+    ConvexSeparation found = now.measure(warm);
+    const double excess = found.distance - tolerance.clearance;
+    const bool is_within_gap = excess <= tolerance.gap;
+    PiecesNow::Plane plane = now.plane_along(found.normal);
+    // Near contact a measured normal is mostly rounding, but the last plane still parts the pieces.
+    if (is_within_gap && last_normal && !a.outward) {
+      const PiecesNow::Plane carried = now.plane_along(*last_normal);
+      if (carried.gap > plane.gap - tolerance.noise || found.distance == 0) plane = carried;
+      found.normal = plane.normal;
+    }
+    const bool touches = excess <= 2 * tolerance.noise || !(plane.gap > 0);
+    if (touches || (is_within_gap && tolerance.is_rough)) return {true, time, found};
+
+    const double remaining = span.to - time;
+    const SafeStep step = longest_step(now, plane, a, b, remaining);
+    if (step.duration >= remaining) return {false, time, found};
+    steps_within_gap = is_within_gap ? steps_within_gap + 1 : 0;
+    const bool is_done = is_within_gap && (step.duration < time_resolution ||
+                                           steps_within_gap > most_steps_within_gap);
+    const double next = std::min(time + step.duration, span.to);
+    if (is_done || next == time) return {true, time, found};
+    last_normal = Turn(step.plane_spin, next - time)(plane.normal);
+    time = next;
+  }
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "geometry/trajectory.hpp"
+#include "graze/motion.hpp"
+
+namespace graze::detail {
+
+Trajectory trajectory_of(const Motion& motion);
+
+}  // namespace graze::detail
