@@ -1,6 +1,19 @@
 target_sources(graze PRIVATE
   batch.cpp
   compound.cpp
+  depth/body.cpp
+  depth/cells.cpp
+  depth/depth.cpp
+  depth/descent.cpp
+  depth/escape.cpp
+  depth/exact_fit.cpp
+  depth/move_space.cpp
+  depth/obstacle.cpp
+  depth/outline.cpp
+  depth/push_out.cpp
+  depth/search.cpp
+  depth/starts.cpp
+  depth/walls.cpp
   distance.cpp
   intersects.cpp
   mesh_nearest.cpp

@@ -66,9 +66,9 @@ std::vector<bool> within_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef
 }
 
 std::vector<Separation> signed_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
-                                              BatchPoses poses_b) {
+                                              BatchPoses poses_b, const DepthOptions& options) {
   return run_batch<Separation>(poses_a, poses_b, [&](const Pose& pose_a, const Pose& pose_b) {
-    return signed_distance(a, pose_a, b, pose_b);
+    return signed_distance(a, pose_a, b, pose_b, options);
   });
 }
 

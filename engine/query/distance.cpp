@@ -6,6 +6,7 @@
 #include "convex/primitives.hpp"
 #include "graze/error.hpp"
 #include "query/compound.hpp"
+#include "query/depth/depth.hpp"
 #include "query/separation.hpp"
 #include "query/solid.hpp"
 
@@ -76,6 +77,7 @@ struct IsWithin {
   Request request;
 };
 
+/// For shapes that are convex or apart.
 struct MeasureSigned {
   Nearest operator()(const PlacedConvex& a, const PlacedConvex& b) const {
     return {signed_distance(a.shape, a.placement, b.shape, b.placement, request.warm())};
@@ -89,15 +91,22 @@ struct MeasureSigned {
 
   template <class A, class B>
   Nearest operator()(const A& a, const B& b) const {
-    const Nearest found = Measure{request}(a, b);
-    if (found.separation.distance > 0) return found;
-    throw Error(
-        ErrorCode::unsupported,
-        "the shapes meet, and depth is known only for convex shapes, not for a mesh or a compound");
+    return Measure{request}(a, b);
   }
 
   Request request;
 };
+
+bool may_be_concave(ShapeRef shape) {
+  return shape.type() == ShapeType::model || shape.type() == ShapeType::compound;
+}
+
+Nearest measure_signed(const Operand& a, const Operand& b, const DepthOptions& options,
+                       Hint* hint) {
+  if ((may_be_concave(a.shape) || may_be_concave(b.shape)) && shapes_meet(a, b))
+    return overlap_depth(a, b, options.starts);
+  return visit_pair(a, b, MeasureSigned{{{}, false, hint}});
+}
 
 Separation published(const Nearest& found) {
   const auto& [gap, point_a, point_b, normal] = found.separation;
@@ -142,6 +151,13 @@ template <class Query>
   return found;
 }
 
+[[gnu::noinline]] Separation public_signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                                    const Pose& pose_b, const DepthOptions& options,
+                                                    Hint* hint) {
+  const Operand first(a, pose_a, "pose_a");
+  return published(measure_signed(first, {b, pose_b, "pose_b"}, options, hint));
+}
+
 IsWithin is_within(double limit, Hint* hint) {
   return {{{checked_length(limit, "the limit"), 0}, true, hint}};
 }
@@ -149,7 +165,11 @@ IsWithin is_within(double limit, Hint* hint) {
 }  // namespace
 
 Nearest signed_separation(const Operand& a, const Operand& b) {
-  return visit_pair(a, b, MeasureSigned{});
+  return measure_signed(a, b, {}, nullptr);
+}
+
+Nearest separation(const Operand& a, const Operand& b, const Request& request) {
+  return visit_pair(a, b, Measure{request});
 }
 
 }  // namespace detail
@@ -185,18 +205,19 @@ bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pos
   });
 }
 
-Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) {
+Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                           const DepthOptions& options) {
   Separation found;
   if (!detail::quick_separation(a, pose_a, b, pose_b, detail::Overlap::depth, found)) {
-    found = detail::measured(a, pose_a, b, pose_b, detail::MeasureSigned{});
+    found = detail::public_signed_distance(a, pose_a, b, pose_b, options, nullptr);
   }
   return found;
 }
 
 Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
-                           QueryCache& cache) {
+                           QueryCache& cache, const DepthOptions& options) {
   return CacheAccess::with_hint(cache, [&](Hint& hint) {
-    return detail::measured(a, pose_a, b, pose_b, detail::MeasureSigned{{{}, false, &hint}});
+    return detail::public_signed_distance(a, pose_a, b, pose_b, options, &hint);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "graze/collision.hpp"
 #include "query/compound.hpp"
 #include "query/mesh_overlap.hpp"
+#include "query/separation.hpp"
 #include "query/solid.hpp"
 
 namespace graze {
@@ -43,6 +44,11 @@ class Meet {
 };
 
 }  // namespace
+
+bool shapes_meet(const Operand& a, const Operand& b) {
+  return visit_pair(a, b, Meet(nullptr, nullptr));
+}
+
 }  // namespace detail
 
 bool intersects(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) {

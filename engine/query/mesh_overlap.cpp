@@ -40,14 +40,8 @@ std::vector<TrianglePair> all_pairs(const Model& model_a, const Pose& pose_a, co
                                     const Pose& pose_b, QueryCounters* counters) {
   const Placement place_a = checked_placement(pose_a, "pose_a");
   const Placement place_b = checked_placement(pose_b, "pose_b");
-  const PlacedModel a{ModelData::of(model_a), place_a};
-  const PlacedModel b{ModelData::of(model_b), place_b};
-  ExactJudge judge(a.mesh(), b.mesh());
-  PairList sink(judge);
-  WalkCounts counts;
-  walk(a, b, WalkOrder::batched, sink, counters != nullptr ? &counts : nullptr);
-  if (counters != nullptr) judge.add_to(*counters, counts);
-  return std::move(sink).sorted();
+  return meeting_triangles({ModelData::of(model_a), place_a}, {ModelData::of(model_b), place_b},
+                           counters);
 }
 
 /// Walks a model against itself. Each pair comes up in both orders, and is kept in one.
@@ -91,6 +85,16 @@ bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* co
       walk(a, b, WalkOrder::likeliest_first, sink, counters != nullptr ? &counts : nullptr);
   if (counters != nullptr) judge.add_to(*counters, counts);
   return meet;
+}
+
+std::vector<TrianglePair> meeting_triangles(const PlacedModel& a, const PlacedModel& b,
+                                            QueryCounters* counters) {
+  ExactJudge judge(a.mesh(), b.mesh());
+  PairList sink(judge);
+  WalkCounts counts;
+  walk(a, b, WalkOrder::batched, sink, counters != nullptr ? &counts : nullptr);
+  if (counters != nullptr) judge.add_to(*counters, counts);
+  return std::move(sink).sorted();
 }
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 #include "mesh/pieces.hpp"
 #include "mesh/relief.hpp"
 #include "mesh/sides.hpp"
+#include "query/depth/outline.hpp"
 #include "query/lazy_list.hpp"
 
 namespace graze::detail {
@@ -23,6 +24,13 @@ struct ModelData {
   std::span<const PieceCorner> pieces() const {
     return lazy_pieces.get([this] { return piece_corners(mesh); });
   }
+  /// Only depth needs these two.
+  const MeshOutline& outline() const {
+    return lazy_outline.get([this] { return MeshOutline(mesh); });
+  }
+  std::span<const CornerNormals> normals() const {
+    return lazy_normals.get([this] { return corner_normals(mesh, outline()); });
+  }
 
   ModelOptions options;
   IndexedMesh mesh;
@@ -30,6 +38,8 @@ struct ModelData {
   LazyList<std::int8_t> lazy_sides;
   LazyList<PieceCorner> lazy_pieces;
   Lazy<Relief> lazy_relief;
+  Lazy<MeshOutline> lazy_outline;
+  LazyList<CornerNormals> lazy_normals;
 };
 
 struct PlacedModel {

@@ -5,6 +5,12 @@
 
 namespace graze::detail {
 
+/// `intersects`, for other queries.
+bool shapes_meet(const Operand& a, const Operand& b);
+
+/// `distance`, for other queries.
+Nearest separation(const Operand& a, const Operand& b, const Request& request);
+
 /// `signed_distance` with its default options, for other queries.
 Nearest signed_separation(const Operand& a, const Operand& b);
 

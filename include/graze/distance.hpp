@@ -33,6 +33,12 @@ struct DistanceOptions {
   double allowed_error = 0;
 };
 
+struct DepthOptions {
+  /// How many places are tried for a shorter way out of a concave overlap. More take longer, and
+  /// never give a greater depth. Any number gives a move that works, even 0.
+  std::uint32_t starts = 128;
+};
+
 /// The least distance, and two points that far apart. For shapes that meet it is 0, both points
 /// are one that they share, and the normal means nothing.
 Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
@@ -48,13 +54,14 @@ bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pos
 bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b, double limit,
                      QueryCache& cache);
 
-/// `distance` for shapes that are apart. For convex shapes that overlap, minus the length of the
-/// shortest move of `b`, along `normal`, after which they only touch; no move parts two crossing
-/// half-spaces, which give minus infinity. Throws `Error` (`unsupported`) if a `Model` or a
-/// `Compound` meets the other shape.
-Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b);
+/// `distance` for shapes that are apart. For shapes that overlap, minus the length of a move of
+/// `b`, along `normal`, after which they at most touch, with `point_b` then at `point_a`. That move
+/// is the shortest for convex solids, and otherwise the shortest found: see docs/depth.md. Where no
+/// move parts the shapes, as with two crossing half-spaces, the distance is minus infinity.
 Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
-                           QueryCache& cache);
+                           const DepthOptions& options = {});
+Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                           QueryCache& cache, const DepthOptions& options = {});
 
 /// Each query for each pose, on TBB's threads. Two lists of poses must be equally long.
 std::vector<Separation> distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
@@ -62,6 +69,6 @@ std::vector<Separation> distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef 
 std::vector<bool> within_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
                                         BatchPoses poses_b, double limit);
 std::vector<Separation> signed_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
-                                              BatchPoses poses_b);
+                                              BatchPoses poses_b, const DepthOptions& options = {});
 
 }  // namespace graze

@@ -12,3 +12,6 @@ set_target_properties(test_query PROPERTIES UNITY_BUILD ON)
 graze_add_tests(solids probe_test.cpp solids_test.cpp ../support/allocations.cpp)
 target_link_libraries(test_solids PRIVATE graze_samples hwy::hwy)
 set_target_properties(test_solids PROPERTIES UNITY_BUILD ON)
+
+graze_add_tests(depth depth_test.cpp)
+target_link_libraries(test_depth PRIVATE graze::io graze_samples hwy::hwy)

@@ -317,8 +317,6 @@ TEST(Distance, NamesWhatIsWrong) {
               throws_error(ErrorCode::invalid_argument, "cut-off is negative"));
   EXPECT_THAT([&] { within_distance(ball, origin, ball, origin, std::nan("")); },
               throws_error(ErrorCode::invalid_argument, "limit is not a number"));
-  EXPECT_THAT([&] { signed_distance(ball, origin, cube, origin); },
-              throws_error(ErrorCode::unsupported, "only for convex shapes"));
   EXPECT_THAT([] { Compound(std::vector<Compound::Part>()); },
               throws_error(ErrorCode::invalid_shape, "at least one part"));
   EXPECT_THAT(

@@ -161,8 +161,7 @@ void expect_gap(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& 
   EXPECT_EQ(found.point_a, found.point_b);
   EXPECT_LT(closest_point(a, pose_a, found.point_a).distance, 1e-9);
   EXPECT_LT(closest_point(b, pose_b, found.point_b).distance, 1e-9);
-  EXPECT_THAT([&] { signed_distance(a, pose_a, b, pose_b); },
-              throws_error(ErrorCode::unsupported, "meet"));
+  EXPECT_LE(signed_distance(a, pose_a, b, pose_b).distance, 0);
 }
 
 TEST(Solids, MeetEveryShapeInsideThemInBothOrders) {

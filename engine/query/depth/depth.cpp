@@ -1,0 +1,57 @@
+#include "query/depth/depth.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "query/depth/exact_fit.hpp"
+#include "query/depth/search.hpp"
+#include "query/separation.hpp"
+
+namespace graze::detail {
+namespace depth {
+namespace {
+
+/// Orders two shapes by what they are before where they are, so that the search is the same in
+/// either order and, unless they are alike, in any frame.
+auto order_key(const Operand& operand) {
+  const Body body(operand);
+  const Member* first = body.members.empty() ? nullptr : body.members.data();
+  const std::size_t triangles =
+      first != nullptr && first->model != nullptr ? first->model->mesh.triangles.size() : 0;
+  const bool is_solid = triangles > 0 && first->model->options.solid;
+  return std::tuple(operand.shape.type(), body.members.size(), triangles, is_solid, body.size,
+                    operand.placement.translation, operand.placement.rotation);
+}
+
+/// Where the shapes touch after an escape.
+Nearest touch_after(const Operand& a, const Operand& b, const Escape& escape, double tolerance) {
+  const Operand moved_b(b.shape, moved(b.placement, escape.parted));
+  const Nearest near = separation(a, moved_b, {{tolerance, 0}, true});
+  return near.separation.distance <= tolerance ? near : separation(a, moved_b, {});
+}
+
+Nearest depth_in_order(const Operand& a, const Operand& b, std::uint32_t starts) {
+  MoveSpace space(a, b);
+  const std::optional<Escape> escape = find_escape(space, starts);
+  if (!escape) {
+    Nearest shared = separation(a, b, {});
+    shared.separation.distance = -infinity;
+    return shared;
+  }
+  Nearest found = touch_after(a, b, *escape, fit_tolerance(space));
+  const Point on_a = found.separation.point_a;
+  found.separation = {0 - escape->depth, on_a, on_a - as_point(escape->depth * escape->normal),
+                      as_point(escape->normal)};
+  return found;
+}
+
+}  // namespace
+}  // namespace depth
+
+Nearest overlap_depth(const Operand& a, const Operand& b, std::uint32_t starts) {
+  if (depth::order_key(b) < depth::order_key(a))
+    return swapped(depth::depth_in_order(b, a, starts));
+  return depth::depth_in_order(a, b, starts);
+}
+
+}  // namespace graze::detail

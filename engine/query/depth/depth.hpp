@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "query/dispatch.hpp"
+#include "query/request.hpp"
+
+namespace graze::detail {
+
+/// `signed_distance` for any two shapes that meet. docs/depth.md describes the search.
+Nearest overlap_depth(const Operand& a, const Operand& b, std::uint32_t starts);
+
+}  // namespace graze::detail

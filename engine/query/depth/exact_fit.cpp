@@ -1,0 +1,87 @@
+#include "query/depth/exact_fit.hpp"
+
+#include <algorithm>
+
+#include "query/solid.hpp"
+
+namespace graze::detail::depth {
+namespace {
+
+// In tolerances. A corner moves along its own normal, which may nearly lie in one of its faces.
+constexpr double shrinkage = 256;
+
+/// A member, with its mesh moved against its normals by `inset`.
+struct Shrunk {
+  Triangle triangle(std::uint32_t index) const {
+    Triangle corners = member.piece(index).shape.corners;
+    const convex::Axes axes = convex::axes_of(member.operand.placement);
+    for (int i = 0; i < 3; ++i) {
+      const auto& [x, y, z] = member.model->normals()[index][i];
+      corners[i] = corners[i] + as_point(move - inset * (axes * Vector{x, y, z}));
+    }
+    return corners;
+  }
+
+  /// Whether a connected piece of it starts inside `other`.
+  bool starts_inside(const Shrunk& other) const {
+    if (other.member.model == nullptr || !other.member.model->options.solid) return false;
+    const Placement placement = moved(other.member.operand.placement, other.move);
+    const auto is_inside = [&](const Point& point) {
+      return model_contains({*other.member.model, placement}, point);
+    };
+    if (member.model == nullptr) {
+      Vector middle = move;
+      const Piece whole = member.hull();
+      for (const Point& direction : {Point{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}})
+        middle = middle + 0.25 * to_vector(support(whole.shape, *whole.placement, direction));
+      return is_inside(as_point(middle));
+    }
+    return std::ranges::any_of(member.model->pieces(), [&](const PieceCorner& corner) {
+      const auto [p, q, r] = triangle(corner.triangle);
+      return is_inside(p + (1.0 / 3) * ((q - p) + (r - p)));
+    });
+  }
+
+  const Member& member;
+  Vector move;
+  double inset;
+};
+
+bool members_at_most_touch(const Member& a, const Member& b, const Vector& move, double tolerance) {
+  const std::vector<TrianglePair> pairs = near_pieces(a, b, move, tolerance);
+  const auto is_crossing = [&](const TrianglePair& pair) {
+    return Obstacle(a.piece(pair.a), b.piece(pair.b)).nearest_way(move, tolerance).length >
+           tolerance;
+  };
+  if (std::ranges::any_of(pairs, is_crossing)) return false;
+
+  const auto are_parted = [&](double sign_a, double sign_b) {
+    const Shrunk shrunk_a{a, {0, 0, 0}, sign_a * shrinkage * tolerance};
+    const Shrunk shrunk_b{b, move, sign_b * shrinkage * tolerance};
+    const auto is_left_touching = [&](const TrianglePair& pair) {
+      return within_distance(Convex(shrunk_a.triangle(pair.a)), identity_placement,
+                             Convex(shrunk_b.triangle(pair.b)), identity_placement, tolerance);
+    };
+    // A convex shape has volume, so what does not cross it only touches it.
+    const bool are_meshes = a.model != nullptr && b.model != nullptr;
+    return !(are_meshes && std::ranges::any_of(pairs, is_left_touching)) &&
+           !shrunk_a.starts_inside(shrunk_b) && !shrunk_b.starts_inside(shrunk_a);
+  };
+  // An open mesh may face either way. Two are turned together, or a mesh would fit its own copy.
+  const auto other_sign = [](const Member& member) { return member.is_open_mesh() ? -1.0 : 1.0; };
+  return are_parted(1, 1) || are_parted(other_sign(a), other_sign(b));
+}
+
+}  // namespace
+
+bool at_most_touch(const MoveSpace& space, const Vector& move) {
+  const double tolerance = fit_tolerance(space);
+  for (const Wall& wall : space.fixed_walls) {
+    if (wall.shortfall(move) > tolerance) return false;
+  }
+  return !space.any_near_members(move, tolerance, [&](const Member& a, const Member& b) {
+    return !members_at_most_touch(a, b, move, tolerance);
+  });
+}
+
+}  // namespace graze::detail::depth

@@ -1,0 +1,162 @@
+#include "query/depth/move_space.hpp"
+
+#include <algorithm>
+
+#include "hierarchy/nearest_search.hpp"
+#include "query/mesh_overlap.hpp"
+#include "query/separation.hpp"
+#include "query/solid.hpp"
+
+namespace graze::detail::depth {
+namespace {
+
+// Any of the obstacles at a move will do to leave it, and coincident meshes have millions.
+constexpr std::size_t most_obstacles = 1024;
+// A walk that finds nothing costs about as much as handling this many obstacles.
+constexpr std::size_t work_of_a_walk = 16;
+
+class NearPieces final : public NearestSink {
+ public:
+  NearPieces(const Member& a, const Member& b, const Vector& move, double reach)
+      : a_(a), b_(b), move_(move), reach_(reach) {}
+
+  void take(std::uint32_t a, std::uint32_t b) override {
+    // A search gives the model's triangle second, whichever member that is.
+    const TrianglePair pair = b_.model != nullptr ? TrianglePair{a, b} : TrianglePair{b, a};
+    const Piece piece_a = a_.piece(pair.a), piece_b = b_.piece(pair.b);
+    if (within_distance(piece_a.shape, *piece_a.placement, piece_b.shape,
+                        moved(*piece_b.placement, move_), reach_))
+      pairs.push_back(pair);
+  }
+
+  std::vector<TrianglePair> pairs;
+
+ private:
+  const Member &a_, &b_;
+  Vector move_;
+  double reach_;
+};
+
+void search_round(const Convex& shape, const Placement& placement, const PlacedTree& tree,
+                  double reach, NearestSink& sink) {
+  const LocalBounds bounds = shape.core().bounds();
+  const RoundedBox box{ModelFrame(bounds.min, bounds.max), placement, shape.rounding};
+  SearchState state =
+      start_search(box.frame, placement, tree.tree.frame, tree.placement, box.rounding);
+  state.set_limit(reach);
+  search_nearest(&box, tree, state, sink, nullptr);
+}
+
+std::vector<Wall> walls_of_half_spaces(const Body& a, const Body& b) {
+  std::vector<Wall> walls;
+  const auto add = [&](const PlacedHalfSpace& ground, const Body& other, double sign) {
+    const Vector up = to_vector(ground.normal());
+    if (!other.members.empty())
+      walls.push_back({sign * up, -ground.height(other.farthest_along(-up))});
+  };
+  for (const PlacedHalfSpace& ground : a.half_spaces) {
+    add(ground, b, 1);
+    for (const PlacedHalfSpace& other : b.half_spaces)
+      walls.push_back({to_vector(ground.normal()), -signed_distance(ground, other).distance});
+  }
+  for (const PlacedHalfSpace& ground : b.half_spaces) add(ground, a, -1);
+  return walls;
+}
+
+/// A point or a half-space has no size, and takes the other shape's.
+double smaller_size(const Body& a, const Body& b) {
+  return a.size > 0 && b.size > 0 ? std::min(a.size, b.size) : std::max(a.size, b.size);
+}
+
+double clearance_for(const Body& a, const Body& b) {
+  const double rounding = 4 * convex::epsilon * std::max(a.farthest, b.farthest);
+  // A curved shape counts as touching within the accuracy of its distance.
+  const double curved = a.is_curved || b.is_curved ? 0x1p-33 * smaller_size(a, b) : 0;
+  return 0x1p-42 * std::max(a.size, b.size) + rounding + curved + 0x1p-480;
+}
+
+}  // namespace
+
+std::vector<TrianglePair> near_pieces(const Member& a, const Member& b, const Vector& move,
+                                      double reach) {
+  const Placement& place_a = a.operand.placement;
+  const Placement place_b = moved(b.operand.placement, move);
+  if (a.model != nullptr && b.model != nullptr && reach == 0)
+    return meeting_triangles({*a.model, place_a}, {*b.model, place_b}, nullptr);
+
+  NearPieces sink(a, b, move, reach);
+  if (a.model != nullptr && b.model != nullptr) {
+    SearchState state = start_search(a.model->tree.frame, place_a, b.model->tree.frame, place_b);
+    state.set_limit(reach);
+    search_nearest({a.model->tree, place_a}, {b.model->tree, place_b}, state, sink, nullptr);
+  } else if (a.model != nullptr) {
+    search_round(b.hull().shape, place_b, {a.model->tree, place_a}, reach, sink);
+  } else if (b.model != nullptr) {
+    search_round(a.hull().shape, place_a, {b.model->tree, place_b}, reach, sink);
+  } else {
+    sink.take(no_triangle, no_triangle);
+  }
+  std::ranges::sort(sink.pairs);
+  return std::move(sink.pairs);
+}
+
+MoveSpace::MoveSpace(const Operand& first, const Operand& second)
+    : a(first),
+      b(second),
+      fixed_walls(walls_of_half_spaces(a, b)),
+      clearance(clearance_for(a, b)),
+      least_overshoot(0x1p-31 * smaller_size(a, b)),
+      most_overshoot(4e-7 * std::max(a.size, b.size) + 2 * clearance) {}
+
+bool MoveSpace::are_convex() const {
+  return a.members.size() == 1 && b.members.size() == 1 && fixed_walls.empty() &&
+         a.members[0].is_convex() && b.members[0].is_convex();
+}
+
+bool MoveSpace::is_free(const Vector& move) const {
+  for (const Wall& wall : fixed_walls) {
+    if (wall.shortfall(move) > -clearance / 2) return false;
+  }
+  return !any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
+    return shapes_meet(member_a.operand,
+                       {member_b.operand.shape, moved(member_b.operand.placement, move)});
+  });
+}
+
+std::span<const Obstacle> MoveSpace::obstacles_at(const Vector& move) {
+  work_ += work_of_a_walk;
+  if (max_norm(move) > 0) {
+    list_obstacles(move, obstacles_);
+    return obstacles_;
+  }
+  if (at_origin_.empty()) list_obstacles(move, at_origin_);
+  return at_origin_;
+}
+
+void MoveSpace::list_obstacles(const Vector& move, std::vector<Obstacle>& obstacles) {
+  obstacles.clear();
+  for (const Wall& wall : fixed_walls) {
+    if (wall.shortfall(move) > -clearance / 2) obstacles.emplace_back(wall);
+  }
+  any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
+    const std::vector<TrianglePair> pairs = near_pieces(member_a, member_b, move, 0);
+    work_ += pairs.size();
+    for (std::size_t i = 0; i < pairs.size(); i += 1 + pairs.size() / most_obstacles)
+      obstacles.emplace_back(member_a.piece(pairs[i].a), member_b.piece(pairs[i].b));
+    return false;
+  });
+}
+
+bool MoveSpace::is_outside_solids(const Vector& move) const {
+  return !any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
+    const Placement place_b = moved(member_b.operand.placement, move);
+    if (member_a.model != nullptr && member_b.model != nullptr) {
+      return enclosed_point(PlacedModel{*member_a.model, member_a.operand.placement},
+                            {*member_b.model, place_b})
+          .has_value();
+    }
+    return shapes_meet(member_a.operand, {member_b.operand.shape, place_b});
+  });
+}
+
+}  // namespace graze::detail::depth

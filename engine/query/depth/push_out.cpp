@@ -1,0 +1,118 @@
+#include "query/depth/push_out.hpp"
+
+#include <algorithm>
+
+namespace graze::detail::depth {
+namespace {
+
+using Corners = std::array<Vector, 3>;
+using Segment = std::array<Vector, 2>;
+
+/// Where a triangle passes through a plane.
+std::optional<Segment> cut_by_plane(const Corners& corners, const Vector& normal,
+                                    const Vector& on_plane) {
+  std::array<double, 3> heights{};
+  for (int i = 0; i < 3; ++i) heights[i] = dot(normal, corners[i] - on_plane);
+  std::optional<Segment> cut;
+  for (int i = 0; i < 3; ++i) {
+    const int j = (i + 1) % 3;
+    if ((heights[i] > 0) == (heights[j] > 0)) continue;
+    if (!cut) cut.emplace();
+    (*cut)[heights[i] > 0 ? 0 : 1] =
+        corners[i] + (heights[i] / (heights[i] - heights[j])) * (corners[j] - corners[i]);
+  }
+  return cut;
+}
+
+/// The segment that two triangles share, in the order of a's normal x b's.
+std::optional<Segment> shared_segment(const Corners& a, const Corners& b) {
+  const Vector normal_a = cross(a[1] - a[0], a[2] - a[0]);
+  const Vector normal_b = cross(b[1] - b[0], b[2] - b[0]);
+  const std::optional<Segment> on_a = cut_by_plane(a, normal_b, b[0]);
+  const std::optional<Segment> on_b = cut_by_plane(b, normal_a, a[0]);
+  if (!on_a || !on_b) return std::nullopt;
+  const Vector line = cross(normal_a, normal_b);
+  const auto is_before = [&](const Vector& p, const Vector& q) { return dot(line, q - p) > 0; };
+  const auto [start_a, end_a] = std::minmax((*on_a)[0], (*on_a)[1], is_before);
+  const auto [start_b, end_b] = std::minmax((*on_b)[0], (*on_b)[1], is_before);
+  return Segment{std::max(start_a, start_b, is_before), std::min(end_a, end_b, is_before)};
+}
+
+/// The area that the curves of crossing enclose, as a vector, in no particular unit.
+Vector area_of_curves(std::span<const Obstacle> obstacles, const Vector& move) {
+  const Triangle& first = obstacles.front().a().shape.corners;
+  const double scale = convex::unit_scale(norm1(first[1] - first[0]) + norm1(first[2] - first[0]));
+  const auto corners_of = [&](const Piece& piece, const Vector& shift) {
+    Corners corners;
+    for (int i = 0; i < 3; ++i)
+      corners[i] = scale * (to_vector(piece.shape.corners[i] - first[0]) + shift);
+    return corners;
+  };
+  Vector area{0, 0, 0}, span{0, 0, 0}, middles{0, 0, 0};
+  double total = 0;
+  for (const Obstacle& obstacle : obstacles) {
+    const auto segment =
+        shared_segment(corners_of(obstacle.a(), {0, 0, 0}), corners_of(obstacle.b(), move));
+    if (!segment) continue;
+    const auto& [start, end] = *segment;
+    area = area + cross(start, end);
+    span = span + (end - start);
+    middles = middles + length(end - start) * (start + end);
+    total += 2 * length(end - start);
+  }
+  // A curve that does not close is taken about its own middle.
+  return total > 0 ? area - cross(middles / total, span) : area;
+}
+
+bool are_all_of_triangles(std::span<const Obstacle> obstacles) {
+  return std::ranges::all_of(obstacles, &Obstacle::is_of_triangles);
+}
+
+/// Of the faces that look most nearly along `push`, the one that is hardest to get in front of.
+Wall face_under(std::span<const Obstacle> obstacles, const Vector& move, const Vector& push,
+                double sign) {
+  // The sides of a faceted hole that count as equally well aligned.
+  constexpr double cosine_slack = 0.002;
+  Wall best{};
+  double best_cosine = -infinity;
+  for (const Obstacle& obstacle : obstacles) {
+    for (const Vector& normal : {sign * normal_of(obstacle.a().shape.corners),
+                                 -sign * normal_of(obstacle.b().shape.corners)}) {
+      const double cosine = dot(normal, push);
+      if (cosine < best_cosine - cosine_slack) continue;
+      const Wall wall = obstacle.wall_along(normal);
+      if (cosine > best_cosine + cosine_slack || wall.shortfall(move) > best.shortfall(move))
+        best = wall;
+      best_cosine = std::max(best_cosine, cosine);
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<Vector> pressure(std::span<const Obstacle> obstacles, const Vector& move) {
+  if (obstacles.empty()) return std::nullopt;
+  if (!are_all_of_triangles(obstacles)) return deepest(obstacles, move).way.wall.normal;
+  const Vector area = area_of_curves(obstacles, move);
+  if (!(max_norm(area) > 0 && max_norm(area) < infinity)) return std::nullopt;
+  return unit_or_x(area);
+}
+
+std::optional<Vector> push_out(MoveSpace& space, double sign, double limit, std::size_t work) {
+  std::vector<Wall> walls;
+  std::optional<Vector> move = Vector{0, 0, 0};
+  for (const std::size_t end = space.work() + work;
+       move && length(*move) < limit && space.work() < end;
+       move = shortest_move(walls, space.clearance)) {
+    const std::span<const Obstacle> obstacles = space.obstacles_at(*move);
+    if (obstacles.empty()) return space.is_outside_solids(*move) ? move : std::nullopt;
+    const std::optional<Vector> push =
+        are_all_of_triangles(obstacles) ? pressure(obstacles, *move) : std::nullopt;
+    walls.push_back(push ? face_under(obstacles, *move, sign * *push, sign)
+                         : deepest(obstacles, *move).way.wall);
+  }
+  return std::nullopt;
+}
+
+}  // namespace graze::detail::depth

@@ -1,0 +1,20 @@
+#pragma once
+
+// Starts that work outwards from the overlap, as a pressure between the surfaces would.
+
+#include <cstddef>
+#include <optional>
+
+#include "query/depth/move_space.hpp"
+
+namespace graze::detail::depth {
+
+/// The direction in which the shared volume shrinks fastest, from the obstacles that hold `move`.
+/// It points the other way for surfaces that face inwards, and is empty if they show none.
+std::optional<Vector> pressure(std::span<const Obstacle> obstacles, const Vector& move);
+
+/// Adds the faces that the pressure, times `sign`, bears on as walls, until their shortest move is
+/// free. This finds room that is too tight to hit by chance, such as a peg has in its hole.
+std::optional<Vector> push_out(MoveSpace& space, double sign, double limit, std::size_t work);
+
+}  // namespace graze::detail::depth

@@ -1,0 +1,145 @@
+#include "query/depth/search.hpp"
+
+#include <algorithm>
+
+#include "graze/distance.hpp"
+#include "query/depth/cells.hpp"
+#include "query/depth/descent.hpp"
+#include "query/depth/exact_fit.hpp"
+#include "query/depth/push_out.hpp"
+#include "query/depth/starts.hpp"
+
+namespace graze::detail::depth {
+namespace {
+
+// What each stage may spend, in the units of `MoveSpace::work`.
+constexpr std::size_t first_cells_work = 256;
+constexpr std::size_t second_cells_work = 1024;
+constexpr std::size_t push_work = 1024;
+constexpr std::size_t fit_work = 256;
+
+// A move into an exact fit is preferred to a free one that is this many times as long.
+constexpr double fit_preference = 8;
+
+constexpr Vector no_move{0, 0, 0};
+
+class EscapeSearch {
+ public:
+  explicit EscapeSearch(MoveSpace& space) : space_(space), cells_(space, space.clearance) {}
+
+  std::optional<Escape> run(std::uint32_t starts) {
+    if (space_.are_convex() && offer(opening_beyond_hulls(space_))) return best_;
+    search_cells(first_cells_work);
+    if (best_ && best_->depth <= fit_tolerance(space_)) return best_;
+
+    const Way hardest = deepest(space_.obstacles_at(no_move), no_move).way;
+    if (std::abs(hardest.length) <= fit_tolerance(space_) && at_most_touch(space_, no_move))
+      return from_touch(hardest.wall, starts);
+
+    if (!is_proved()) start_from_outside(hardest.length);
+    if (!is_proved()) start_from_inside();
+    search_cells(second_cells_work);
+    if (hardest.length < shortest_ / fit_preference) {
+      if (const std::optional<Escape> fit = move_into_fit()) return fit;
+    }
+    try_starts(starts);
+    return best_;
+  }
+
+ private:
+  /// What a move must be shorter than to be of interest.
+  double limit() const { return shortest_ - space_.least_overshoot - 2 * space_.clearance; }
+  bool is_proved() const { return best_ && cells_.lower_bound() >= limit(); }
+
+  bool offer(const std::optional<Opening>& opening) {
+    if (!opening || length(opening->move) >= shortest_) return false;
+    const std::optional<Escape> escape = escape_through(space_, *opening);
+    if (!escape || (best_ && escape->depth >= best_->depth)) return false;
+    best_ = escape;
+    shortest_ = length(opening->move);
+    return true;
+  }
+
+  void descend_from(const Vector& move) {
+    if (!offer(descend(space_, move))) offer(Opening{move, {}});
+  }
+
+  void search_cells(std::size_t work) {
+    for (const std::size_t end = space_.work() + work; space_.work() < end;) {
+      const std::optional<Opening> opening = cells_.next(limit(), end - space_.work());
+      if (!opening) break;
+      if (!space_.is_outside_solids(opening->move)) continue;
+      offer(opening);
+      if (!is_proved()) descend_from(opening->move);
+    }
+  }
+
+  /// Along the pressure, and beyond the hulls.
+  void start_from_outside(double least_depth) {
+    const std::optional<Opening> far = opening_beyond_hulls(space_);
+    const double reach = far ? std::min(length(far->move), shortest_) : 0;
+    if (const std::optional<Vector> push = pressure(space_.obstacles_at(no_move), no_move)) {
+      // A surface may be left on either side.
+      for (const double sign : {1.0, -1.0}) {
+        for (double along = 1.5 * std::max(least_depth, reach / 256);
+             along < std::min(reach, limit()); along *= 1.5) {
+          if (!space_.is_free(sign * along * *push)) continue;
+          descend_from(sign * along * *push);
+          break;
+        }
+      }
+    }
+    if (far && length(far->move) < limit() && !offer(descend(space_, far->move))) offer(far);
+  }
+
+  void start_from_inside() {
+    for (const double sign : {1.0, -1.0}) {
+      if (const auto move = push_out(space_, sign, limit(), push_work)) descend_from(*move);
+      if (!space_.a.has_open_mesh() && !space_.b.has_open_mesh()) break;
+    }
+  }
+
+  void try_starts(std::uint32_t count) {
+    StartSequence sequence(space_);
+    for (std::uint32_t i = 0; i < count && shortest_ < infinity && !is_proved(); ++i) {
+      const Vector move = shortest_ * sequence.next();
+      if (space_.is_free(move)) descend_from(move);
+    }
+  }
+
+  /// The depth is 0. What is left to find is a normal that parts the shapes, if one does.
+  Escape from_touch(const Wall& contact, std::uint32_t starts) {
+    best_.reset();
+    shortest_ = space_.most_overshoot;
+    search_cells(second_cells_work);
+    if (!best_) try_starts(std::max(starts, DepthOptions().starts));
+    return best_.value_or(Escape{contact.normal, 0, no_move});
+  }
+
+  std::optional<Escape> move_into_fit() {
+    const double tolerance = fit_tolerance(space_);
+    const std::optional<Opening> opening =
+        CellSearch(space_, -tolerance / 4).next(shortest_ / fit_preference, fit_work);
+    if (!opening || opening->walls.empty() || !at_most_touch(space_, opening->move))
+      return std::nullopt;
+    // Where there is room, the other stages have only missed it.
+    const std::optional<Vector> roomy = shortest_move(opening->walls, space_.clearance);
+    if (roomy && space_.is_free(*roomy) && offer(Opening{*roomy, opening->walls})) return best_;
+    return Escape{unit_or_x(opening->move), length(opening->move), opening->move};
+  }
+
+  MoveSpace& space_;
+  CellSearch cells_;
+  std::optional<Escape> best_;
+  double shortest_ = infinity;  // The best move, before it was given room in a wedge.
+};
+
+}  // namespace
+
+std::optional<Escape> find_escape(MoveSpace& space, std::uint32_t starts) {
+  const auto is_endless = [](const Wall& wall) { return wall.offset == infinity; };
+  if (std::ranges::any_of(space.fixed_walls, is_endless)) return std::nullopt;
+  return EscapeSearch(space).run(starts);
+}
+
+}  // namespace graze::detail::depth

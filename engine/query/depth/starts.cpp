@@ -1,0 +1,63 @@
+#include "query/depth/starts.hpp"
+
+namespace graze::detail::depth {
+namespace {
+
+/// Planes that may part the members of the two shapes.
+std::vector<Wall> parting_walls(const Body& a, const Body& b) {
+  if (a.members.empty() || b.members.empty()) return {{{0, 0, 1}, -infinity}};
+  std::vector<Wall> walls;
+  if (a.members.size() == 1 && b.members.size() == 1) {
+    walls.push_back(Obstacle(a.members[0].hull(), b.members[0].hull()).nearest_way({0, 0, 0}).wall);
+    if (a.half_spaces.empty() && b.half_spaces.empty()) return walls;
+  }
+  const convex::Axes axes = convex::axes_of(a.members[0].operand.placement);
+  for (const Vector& axis : {axes.x, axes.y, axes.z, -axes.x, -axes.y, -axes.z}) {
+    const Vector normal = unit(axis);
+    walls.push_back(
+        {normal, dot(normal, to_vector(a.farthest_along(normal) - b.farthest_along(-normal)))});
+  }
+  return walls;
+}
+
+double advanced(double fraction, double step) {
+  return fraction + step < 1 ? fraction + step : fraction + step - 1;
+}
+
+}  // namespace
+
+std::optional<Opening> opening_beyond_hulls(const MoveSpace& space) {
+  std::optional<Opening> best;
+  for (Wall wall : parting_walls(space.a, space.b)) {
+    std::vector<Wall> walls = space.fixed_walls;
+    // The shapes meet, so a gap is rounding.
+    if (walls.empty()) wall.offset = std::max(wall.offset, 0.0);
+    walls.push_back(wall);
+    const std::optional<Vector> move = shortest_move(walls, space.clearance);
+    if (move && (!best || length(*move) < length(best->move))) best = {*move, std::move(walls)};
+  }
+  return best;
+}
+
+StartSequence::StartSequence(const MoveSpace& space)
+    : axes_(convex::axes_of(space.a.members.empty() ? identity_placement
+                                                    : space.a.members[0].operand.placement)) {}
+
+Vector StartSequence::next() {
+  // The height and the heading step by the plastic number's first two inverse powers of their
+  // ranges. The heading is turned by a product, since sines differ between processors.
+  constexpr double cosine = -0.9052538583630299, sine = -0.4248711003573289;
+  heading_ = unit(
+      Vector{cosine * heading_.x - sine * heading_.y, sine * heading_.x + cosine * heading_.y, 0});
+  height_ = advanced(height_, 0.7548776662466927);
+  const double z = 2 * height_ - 1;
+  const Vector direction = axes_ * (std::sqrt(1 - z * z) * heading_ + Vector{0, 0, z});
+
+  // Most of the ways out widen outwards, but a pocket may end short of the surface.
+  constexpr std::uint32_t inner_every = 5;
+  if (++count_ % inner_every != 0) return 0.995 * direction;
+  radius_ = advanced(radius_, 0.6180339887498949);
+  return (0.3 + 0.6 * radius_) * direction;
+}
+
+}  // namespace graze::detail::depth
