@@ -28,3 +28,5 @@ add_subdirectory(convex)
 add_subdirectory(query)
 
 add_subdirectory(broadphase)
+
+add_subdirectory(dynamics)

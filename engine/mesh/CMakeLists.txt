@@ -1,4 +1,5 @@
 target_sources(graze PRIVATE
+  bulk.cpp
   edges.cpp
   fit_obb.cpp
   indexed_mesh.cpp

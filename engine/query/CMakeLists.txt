@@ -16,6 +16,7 @@ target_sources(graze PRIVATE
   depth/walls.cpp
   distance.cpp
   intersects.cpp
+  mass.cpp
   mesh_nearest.cpp
   mesh_overlap.cpp
   model.cpp

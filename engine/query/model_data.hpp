@@ -2,6 +2,7 @@
 
 #include "graze/model.hpp"
 #include "hierarchy/tree.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/indexed_mesh.hpp"
 #include "mesh/pieces.hpp"
 #include "mesh/relief.hpp"
@@ -38,6 +39,7 @@ struct ModelData {
   LazyList<std::int8_t> lazy_sides;
   LazyList<PieceCorner> lazy_pieces;
   Lazy<Relief> lazy_relief;
+  Lazy<Bulk> lazy_bulk;
   Lazy<MeshOutline> lazy_outline;
   LazyList<CornerNormals> lazy_normals;
 };

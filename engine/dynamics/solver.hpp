@@ -1,0 +1,18 @@
+#pragma once
+
+#include "dynamics/islands.hpp"
+
+namespace graze::detail {
+
+struct Substep {
+  double duration;
+  double usual_duration;  // Where no fast body cuts it short.
+  Point gravity;
+  double top_speed;  // Of any point of any body.
+};
+
+/// Moves one island through a substep. It writes only to that island's bodies and pairs.
+void advance_island(const Islands& islands, std::size_t island, const Bodies& bodies,
+                    const Substep& substep);
+
+}  // namespace graze::detail
