@@ -11,6 +11,8 @@ std::vector<NamedMesh> bundled_meshes() {
                                 {"cylinder", cylinder()},
                                 {"gear_small", gear(small_gear)},
                                 {"gear_large", gear(large_gear)},
+                                {"bolt", bolt()},
+                                {"nut", nut()},
                                 {"chain_link", chain_link()},
                                 {"knot", knot()},
                                 {"bowl", bowl()}};

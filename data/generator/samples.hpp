@@ -65,6 +65,23 @@ TriangleMesh gear(const GearDesign& design = {});
 /// and is turned by `driver_angle` radians about z. Both must have one module.
 Pose driven_gear_pose(const GearDesign& driver, const GearDesign& driven, double driver_angle);
 
+/// A bolt and its nut, with a right-handed thread of the ISO metric profile.
+struct ThreadDesign {
+  double radius = 0.5;      ///< Of the bolt's crests.
+  double pitch = 0.25;      ///< Less than the radius.
+  double clearance = 0.02;  ///< The nut's thread lies this much further from the axis.
+  int bolt_turns = 10;
+  int nut_turns = 3;
+  int segments = 48;  ///< Around the axis: a multiple of 48, so that every corner has a vertex.
+};
+
+/// The thread rises from z = 0, and the hexagonal head lies below that.
+TriangleMesh bolt(const ThreadDesign& design = {});
+
+/// A hexagonal nut that stands on z = 0. It fits the bolt when it is raised by one pitch for each
+/// turn about z.
+TriangleMesh nut(const ThreadDesign& design = {});
+
 struct NamedMesh {
   std::string name;
   TriangleMesh mesh;

@@ -31,6 +31,8 @@ std::vector<NamedMesh> every_kind() {
                                {"coarse knot", knot(1, 24, 3)},
                                {"coarse bowl", bowl(1, 0.01, 4)},
                                {"coarse piston", piston({.segments = 3, .bands = 1})},
+                               {"steep bolt", bolt({.pitch = 0.45, .bolt_turns = 1})},
+                               {"fine nut", nut({.pitch = 0.05, .nut_turns = 1, .segments = 96})},
                                {"gear with its root outside its base", gear({.teeth = 60})}});
   return meshes;
 }
@@ -85,6 +87,7 @@ TEST(Samples, RefuseSizesThatGiveNoSolid) {
   EXPECT_THAT([] { torus(1, 1); }, refused("tube_radius"));
   EXPECT_THAT([] { chain_link(0.1, 1, 0.9, 8, 3); }, refused("too thick"));
   EXPECT_THAT([] { gear({.teeth = 9}); }, refused("18 teeth"));
+  EXPECT_THAT([] { nut({.segments = 32}); }, refused("multiple of 48"));
 }
 
 TEST(Samples, DoNotCrossThemselves) {
@@ -123,6 +126,21 @@ TEST(Piston, HasItsClearanceAtAnyTurn) {
   }
 }
 
+TEST(Nut, FollowsTheThreadWithThePlayOfItsClearance) {
+  const ThreadDesign design;
+  const Model inner(bolt(design)), outer(nut(design));
+  const double play = design.clearance * std::tan(pi / 6);
+  for (int step = 1; step < 40; ++step) {
+    const double turns = 0.173 * step;
+    const auto meets = [&](double lift) {
+      const Pose pose = shift(0, 0, turns * design.pitch + lift) * turn_about_z(2 * pi * turns);
+      return intersects(inner, Pose::Identity(), outer, pose);
+    };
+    EXPECT_FALSE(meets(0.8 * play) || meets(-0.8 * play)) << turns;
+    EXPECT_TRUE(meets(1.05 * play) && meets(-1.05 * play)) << turns;
+  }
+}
+
 TEST(BundledFiles, FitAndMeetWhereTheirReadmeSays) {
   std::map<std::string, Model> models;
   for (const auto& [name, mesh] : bundled_meshes()) models.emplace(name, mesh);
@@ -133,6 +151,7 @@ TEST(BundledFiles, FitAndMeetWhereTheirReadmeSays) {
   const Eigen::AngleAxisd upright(pi / 2, Vec3::UnitX());
   check("cylinder", "piston", shift(0, 0, 0.5), shift(0.02, 0, 0));
   check("gear_small", "gear_large", shift(2.45, 0, 0), shift(2.4, 0, 0));
+  check("bolt", "nut", shift(0, 0, 1), shift(0, 0, 1.05));
   check("chain_link", "chain_link", shift(1.25, 0, 0) * upright, shift(1.35, 0, 0) * upright);
   check("bowl", "bowl", shift(0, 0, 0.45), shift(0, 0, 0.3));
 }
