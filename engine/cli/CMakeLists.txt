@@ -4,6 +4,11 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(TBB REQUIRED)
 
 add_executable(graze_program
+  clash.cpp
+  clash_check.cpp
+  clash_page.cpp
+  clash_parts.cpp
+  clash_report.cpp
   collide.cpp
   collide_page.cpp
   command.cpp
@@ -11,6 +16,7 @@ add_executable(graze_program
   compare_page.cpp
   comparison.cpp
   comparison_report.cpp
+  display_mesh.cpp
   distance.cpp
   info.cpp
   json.cpp
@@ -51,6 +57,8 @@ set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 include(${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake)
 graze_embed_files(graze_program viewer_files
   viewer/camera.js
+  viewer/clash.html
+  viewer/clash.js
   viewer/collide.html
   viewer/collide.js
   viewer/compare.html

@@ -46,6 +46,11 @@ void Command::add_argument(const std::string& name, std::string& value, const st
   app_.add_option(name, value, help)->required()->option_text(" ");
 }
 
+void Command::add_arguments(const std::string& name, std::vector<std::string>& values,
+                            const std::string& help) {
+  app_.add_option(name, values, help)->required()->option_text("...");
+}
+
 void Command::add_flag(const std::string& name, bool& value, const std::string& help) {
   app_.add_flag(name, value, help);
 }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace CLI {
 class App;
@@ -23,6 +24,9 @@ class Command {
   explicit Command(CLI::App& app) : app_(app) {}
 
   void add_argument(const std::string& name, std::string& value, const std::string& help);
+  /// Takes one or more.
+  void add_arguments(const std::string& name, std::vector<std::string>& values,
+                     const std::string& help);
   void add_flag(const std::string& name, bool& value, const std::string& help);
   void add_option(const std::string& name, const std::string& value_name, const std::string& help,
                   const Reader& read);

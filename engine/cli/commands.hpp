@@ -12,6 +12,7 @@ void define_collide(Command& command);
 void define_distance(Command& command);
 void define_compare(Command& command);
 void define_query(Command& command);
+void define_clash(Command& command);
 
 inline constexpr std::array all_commands{
     CommandDefinition{"info", "Show what a mesh file holds", define_info},
@@ -20,6 +21,7 @@ inline constexpr std::array all_commands{
     CommandDefinition{"compare", "Measure OBB trees against AABB trees on two meshes",
                       define_compare},
     CommandDefinition{"query", "Answer a batch of queries on any shapes", define_query},
+    CommandDefinition{"clash", "Check an assembly for parts that clash", define_clash},
 };
 
 }  // namespace graze::cli

@@ -51,14 +51,17 @@ void flush_output() {
   if (std::fflush(stdout) != 0) throw_output_error();
 }
 
-void print_table(const Table& table) {
+void print_table(const Table& table, std::size_t left_columns) {
   std::vector<std::size_t> widths(table.front().size());
   for (const auto& row : table) {
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
   }
   for (const auto& row : table) {
     std::string line = fmt::format("{:<{}}", row[0], widths[0]);
-    for (std::size_t i = 1; i < row.size(); ++i) line += fmt::format("  {:>{}}", row[i], widths[i]);
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      line += i < left_columns ? fmt::format("  {:<{}}", row[i], widths[i])
+                               : fmt::format("  {:>{}}", row[i], widths[i]);
+    }
     print_line("{}", line);
   }
 }

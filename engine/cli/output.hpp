@@ -23,8 +23,8 @@ void print_line(fmt::format_string<Values...> format, Values&&... values) {
 /// Rows of equally many cells, of which the first is the heading.
 using Table = std::vector<std::vector<std::string>>;
 
-/// Prints the first column flush left, and the others flush right.
-void print_table(const Table& table);
+/// Prints the first columns flush left, and the others flush right.
+void print_table(const Table& table, std::size_t left_columns = 1);
 
 /// Prints one line to standard error, after the program's name. The message may hold any bytes.
 void print_error(std::string_view message) noexcept;

@@ -99,7 +99,7 @@ void write_by_kind(const std::string& path, std::string_view content) {
 }  // namespace
 
 void check_output_paths(std::initializer_list<std::string> outputs,
-                        std::initializer_list<std::string> inputs) {
+                        const std::vector<std::string>& inputs) {
   std::vector<std::string> taken(inputs);
   for (const std::string& output : outputs) {
     std::error_code ignored;

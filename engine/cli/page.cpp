@@ -101,15 +101,23 @@ Json PackedPoints::json() const {
   return {{"center", json_of(center_)}, {"radius", radius_}, {"values", packed(coordinates_)}};
 }
 
+Json mesh_json(const TriangleMesh& mesh) {
+  PackedPoints vertices(bounds_at(mesh, Pose::Identity()));
+  for (const Vec3& vertex : mesh.vertices) vertices.add_point(vertex);
+  return {{"vertices", vertices.json()},
+          {"triangle_count", mesh.triangles.size()},
+          {"triangles", packed(mesh.triangles)}};
+}
+
+Json matrix_json(const Pose& pose) {
+  return std::vector<double>(pose.data(), pose.data() + pose.matrix().size());
+}
+
 Json part_json(const MeshFile& file, const Pose& pose) {
-  PackedPoints vertices(file.bounds);
-  for (const Vec3& vertex : file.mesh.vertices) vertices.add_point(vertex);
-  const Eigen::Matrix4d& matrix = pose.matrix();
-  return {{"name", file.name},
-          {"pose", std::vector<double>(matrix.data(), matrix.data() + matrix.size())},
-          {"vertices", vertices.json()},
-          {"triangle_count", file.mesh.triangles.size()},
-          {"triangles", packed(file.mesh.triangles)}};
+  Json part = mesh_json(file.mesh);
+  part["name"] = file.name;
+  part["pose"] = matrix_json(pose);
+  return part;
 }
 
 }  // namespace graze::cli

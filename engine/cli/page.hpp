@@ -41,6 +41,10 @@ class PackedPoints {
   std::vector<float> coordinates_;
 };
 
+/// What `mesh_item` in the viewer takes, but for the `pose`, which `matrix_json` gives.
+Json mesh_json(const TriangleMesh& mesh);
+Json matrix_json(const Pose& pose);
+
 /// A mesh with its name and pose, for `mesh_item` in the viewer.
 Json part_json(const MeshFile& file, const Pose& pose);
 

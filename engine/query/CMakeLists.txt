@@ -1,5 +1,14 @@
 target_sources(graze PRIVATE
   batch.cpp
+  clash/facet.cpp
+  clash/far_point.cpp
+  clash/flat_overlap.cpp
+  clash/part.cpp
+  clash/polygon.cpp
+  clash/relations.cpp
+  clash/samples.cpp
+  clash/surface.cpp
+  clash/verdict.cpp
   compound.cpp
   depth/body.cpp
   depth/cells.cpp
@@ -30,6 +39,7 @@ target_sources(graze PRIVATE
   ray_cast.cpp
   solid.cpp
   study.cpp
+  tessellate.cpp
   version.cpp)
 set_source_files_properties(version.cpp TARGET_DIRECTORY graze PROPERTIES
   COMPILE_DEFINITIONS GRAZE_VERSION="${PROJECT_VERSION}")

@@ -1,4 +1,5 @@
 graze_add_program_tests(cli
+  clash.test.mjs
   collide.test.mjs
   compare.test.mjs
   distance.test.mjs

@@ -15,3 +15,6 @@ set_target_properties(test_solids PROPERTIES UNITY_BUILD ON)
 
 graze_add_tests(depth depth_test.cpp)
 target_link_libraries(test_depth PRIVATE graze::io graze_samples hwy::hwy)
+
+graze_add_tests(clash clash_test.cpp)
+target_link_libraries(test_clash PRIVATE graze_samples hwy::hwy)

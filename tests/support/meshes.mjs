@@ -11,6 +11,16 @@ export function write_mesh(name, {vertices, triangles}) {
   return name;
 }
 
+/** Writes an OBJ file with an object for each key, and returns its name. */
+export function write_objects(name, objects) {
+  fs.writeFileSync(name, Object.entries(objects).flatMap(([key, {vertices, triangles}]) => [
+    `o ${key}\n`,
+    ...vertices.map((vertex) => `v ${vertex.join(' ')}\n`),
+    ...triangles.map((corners) => `f ${corners.map((i) => i - vertices.length).join(' ')}\n`),
+  ]).join(''));
+  return name;
+}
+
 /** One triangle for every three points. */
 export function soup(...vertices) {
   const triangle = (_, i) => [3 * i, 3 * i + 1, 3 * i + 2];
@@ -48,4 +58,8 @@ export function ring(steps, tube_radius) {
 /** The mesh scaled, and then moved by `offset` along every axis. */
 export function moved({vertices, triangles}, scale, offset = 0) {
   return {vertices: vertices.map((vertex) => vertex.map((x) => x * scale + offset)), triangles};
+}
+
+export function shifted({vertices, triangles}, offset) {
+  return {vertices: vertices.map((vertex) => vertex.map((x, axis) => x + offset[axis])), triangles};
 }

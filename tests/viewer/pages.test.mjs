@@ -4,8 +4,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {after, before, describe, it} from 'node:test';
 
-import {box, moved, ring, write_mesh} from '../support/meshes.mjs';
-import {assert_near, graze_json, shell} from '../support/program.mjs';
+import {box, moved, ring, shifted, write_mesh, write_objects} from '../support/meshes.mjs';
+import {assert_near, graze, graze_json, shell} from '../support/program.mjs';
 import {Browser} from './browser.mjs';
 
 const hoop = write_mesh('hoop.obj', ring(32, 0.25));
@@ -145,6 +145,43 @@ describe('pages', () => {
         (point[axis] - points[0][axis]) / (points[points.length - 1][axis] - points[0][axis]));
       assert_near(fractions(dots), fractions(logs), 1e-4);
     }
+  });
+
+  async function open_clashes(...args) {
+    assert.equal(graze('clash', ...args, '--html', 'page.html').status, 1);
+    await browser.open('page.html');
+  }
+
+  check('clash lists the pairs, and a click isolates one', async () => {
+    await open_clashes(write_objects('kit.obj', {base: box([4, 1, 1]),
+      lid: shifted(box(), [0, 0, 1]), peg: shifted(box([1, 1, 2]), [2, 0, 0.75])}));
+    assert.deepEqual(await browser.texts('h1'), ['1 clash: 1 penetrating. 1 touching pair.']);
+    assert.deepEqual(await browser.texts('#pairs bdi'), ['base', 'peg', 'base', 'lid']);
+    const whole = await browser.survey('canvas');
+    assert.ok(whole.red > 1000 && whole.purple > 10 && whole.amber === 0);
+
+    await browser.click('#see-through');
+    const pair = await view_after(browser.click('#pairs button:nth-child(2)'));
+    assert.ok(pair.red < 20 && Math.min(pair.blue, pair.amber) > 1000 && pair.purple > 30);
+    assert.notEqual((await view_after(browser.click('#fits button:last-child'))).hash, pair.hash);
+    await browser.click('#pairs button:nth-child(2)');
+    await browser.press('ArrowDown');
+    assert.deepEqual(await browser.texts('[aria-current] strong'), ['touching']);
+    await browser.click('#see-through');
+    assert.equal((await view_after(browser.click('#pairs button'))).hash, whole.hash);
+  });
+
+  check('clash draws the shapes of a scene, and its names stay text', async () => {
+    const name = '</script><img src=x>"{{data}}';
+    fs.writeFileSync('scene.json', JSON.stringify({bodies: [
+      {name, shape: {type: 'cone', radius: 1, length: 2}},
+      {name: 'floor', shape: {type: 'halfspace', normal: [0, 0, 2], offset: -1}}]}));
+    await open_clashes('scene.json');
+    assert.deepEqual([await browser.texts('bdi'), await browser.texts('img')],
+      [[name, 'floor'], []]);
+    await browser.click('#see-through');
+    const {blue, amber} = await view_after(browser.click('#pairs button:last-child'));
+    assert.ok(Math.min(blue, amber) > 1000);
   });
 
   check('file names stay text', async () => {

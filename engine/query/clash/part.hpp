@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "query/clash/surface.hpp"
+#include "query/dispatch.hpp"
+
+namespace graze::detail::clash {
+
+/// In the shape's own frame. There are none for a half-space or a compound.
+std::optional<LocalBounds> own_bounds(ShapeRef shape);
+
+/// One side of a clash check, for one thread.
+class Part {
+ public:
+  Part(ShapeRef any_shape, const Pose& shape_pose, std::string_view pose_name);
+
+  /// Whether it has an exact `core`: a half-space, or a convex shape given by its sizes.
+  bool is_primitive() const;
+  bool is_half_space() const { return shape.type() == ShapeType::half_space; }
+  /// Whether it is convex, and its facets only come close to it.
+  bool is_curved() const;
+  bool is_solid() const;
+
+  /// The model itself, or a mesh made on first use. A half-space has none.
+  Surface surface(const Point& origin) const { return {facets(), placement, origin}; }
+
+  /// A farthest point of a bounded convex part, in the world frame.
+  Point support(const Point& direction) const;
+
+  /// The points of a primitive that lie at least `depth` inside it, if any, placed in the world.
+  std::optional<Compound::Part> core(double depth) const;
+
+  ShapeRef shape;
+  const Pose& pose;
+  Placement placement;
+  TurnedBox bounds;  // In the world frame. For a half-space, a point of its boundary.
+
+ private:
+  const Model& facets() const;
+
+  mutable std::optional<Model> tessellated_;
+};
+
+}  // namespace graze::detail::clash

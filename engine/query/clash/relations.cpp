@@ -1,0 +1,133 @@
+#include "query/clash/relations.hpp"
+
+#include "graze/collision.hpp"
+#include "graze/distance.hpp"
+#include "graze/probe.hpp"
+#include "query/clash/samples.hpp"
+
+namespace graze::detail::clash {
+namespace {
+
+PlacedHalfSpace half_space_of(const Part& part) {
+  return {*part.shape.get_if<HalfSpace>(), part.placement};
+}
+
+std::optional<FarPoint> deepest_in_primitive(const Part& part, const Part& other, double enough) {
+  std::optional<FarPoint> best;
+  const auto reaches = [&](double depth) {
+    const auto core = other.core(depth);
+    if (!core || !intersects(part.shape, part.pose, core->shape, core->pose)) return false;
+    best = {{}, depth};
+    return true;
+  };
+  double low = resolution(part, other), high = enough;
+  if (!reaches(std::nextafter(enough, unlimited))) {
+    if (!reaches(low)) return std::nullopt;
+    while (high > (1 + 0x1p-10) * low) {
+      const double middle = std::sqrt(low * high);
+      (reaches(middle) ? low : high) = middle;
+    }
+  }
+  const auto core = other.core(best->distance);
+  best->point = to_point(distance(part.shape, part.pose, core->shape, core->pose).point_a);
+  return best;
+}
+
+bool lies_within_primitive(const Part& part, const Part& other, double level) {
+  const auto is_near = [&](const Point& point) {
+    const Point nearest = other.is_half_space()
+                              ? closest_point(half_space_of(other), point)
+                              : closest_point(convex_of(other.shape), other.placement, point);
+    return length(nearest - point) <= level;
+  };
+  if (part.is_curved()) {
+    return other.is_half_space() ? is_near(part.support(half_space_of(other).normal()))
+                                 : !stands_out(part, other, level);
+  }
+  const Surface surface = part.surface({});
+  return !surface.any_ranked([](const TurnedBox&) { return 0.0; },
+                             [&](std::uint32_t triangle) {
+                               return !std::ranges::all_of(surface.triangle(triangle), is_near);
+                             });
+}
+
+bool half_space_lies_within(const Part& part, const Part& other, double level) {
+  return other.is_half_space() &&
+         length(half_space_of(part).normal() - half_space_of(other).normal()) <= 0x1p-48 &&
+         half_space_of(other).height(part.bounds.center) <= level;
+}
+
+/// Whether a point of the part's surface is beyond `level` of `target`, on that side.
+bool strays(const Part& part, const Surface& target, Side side, double level) {
+  FarPointSearch search(target, side, SearchLevels::only(level));
+  search.try_surface(part.surface(target.origin()));
+  if (search.has_enough()) return true;
+  for (const Point& point : extreme_points(part, target)) search.try_point(point);
+  return search.has_enough();
+}
+
+/// Whether a solid whose surface lies in `outer` holds or fills a cavity of it.
+bool takes_in_cavity(const Part& part, const Surface& outer, double level) {
+  const Surface inner = part.surface(outer.origin());
+  FarPointSearch wall(inner, Side::inside, SearchLevels::only(level));
+  // Where shells of one solid overlap, some triangles have the solid on both sides.
+  wall.try_surface(outer, [&](const Point& point, const Point& normal) {
+    const Point step = level * normal;
+    return !outer.encloses(point + step) || !outer.encloses(point - step);
+  });
+  FarPointSearch filling(outer, Side::outside, SearchLevels::only(level));
+  for (const Point& point : inner_points(inner, part.bounds, level)) filling.try_point(point);
+  return wall.has_enough() || filling.has_enough();
+}
+
+}  // namespace
+
+double resolution(const Part& a, const Part& b) {
+  const auto magnitude = [](const Part& part) {
+    return norm1(part.bounds.center) + norm1(part.placement.translation);
+  };
+  return 0x1p-33 * (length(a.bounds.half) + length(b.bounds.half)) +
+         0x1p-43 * std::max(magnitude(a), magnitude(b)) + 0x1p-400;
+}
+
+std::optional<FarPoint> deepest_point(const Part& part, const Part& other, double noise,
+                                      double enough) {
+  if (!other.is_solid()) return std::nullopt;
+  if (other.is_primitive()) return deepest_in_primitive(part, other, enough);
+  // Around a half-space's deep point is a ball of the other, which reaches as deep the other way.
+  if (part.is_half_space()) return std::nullopt;
+
+  const Surface target = other.surface(other.bounds.center);
+  const double least = resolution(part, other);
+  FarPointSearch search(target, Side::inside, {least, std::max(least, noise), enough});
+  for (const Point& point : extreme_points(part, target)) search.try_point(point);
+  search.try_surface(part.surface(target.origin()));
+  if (part.is_solid() && !search.has_enough()) {
+    for (const Point& point : inner_points(target, part.bounds, enough)) {
+      if (contains(part.shape, part.pose, to_vec3(point + target.origin())))
+        search.try_point(point);
+    }
+  }
+  std::optional<FarPoint> best = search.best();
+  if (best) best->point = best->point + target.origin();
+  return best;
+}
+
+bool lies_within(const Part& part, const Part& other, double level) {
+  if (part.is_half_space()) return half_space_lies_within(part, other, level);
+  if (other.is_primitive()) return lies_within_primitive(part, other, level);
+  const Surface target = other.surface(other.bounds.center);
+  if (!other.is_solid()) return !strays(part, target, Side::either, level);
+  return !strays(part, target, Side::outside, level) &&
+         !(part.is_solid() && takes_in_cavity(part, target, level));
+}
+
+bool have_same_surface(const Part& a, const Part& b, double level) {
+  // A primitive has no folds, so only its double can both hold it and lie in it.
+  if (a.is_primitive()) return lies_within(b, a, level) && lies_within(a, b, level);
+  if (b.is_primitive()) return have_same_surface(b, a, level);
+  return !strays(a, b.surface(b.bounds.center), Side::either, level) &&
+         !strays(b, a.surface(a.bounds.center), Side::either, level);
+}
+
+}  // namespace graze::detail::clash

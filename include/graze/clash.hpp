@@ -1,0 +1,60 @@
+#pragma once
+
+// Whether two parts of an assembly fit together. docs/clash.md defines the verdicts.
+
+#include <optional>
+
+#include "graze/aabb.hpp"
+#include "graze/pose.hpp"
+#include "graze/shape.hpp"
+
+namespace graze {
+
+/// A pair gets the first that applies. All but `touching` are clashes.
+enum class Verdict {
+  duplicate,    ///< The same surface in the same place, within the tolerance.
+  contained,    ///< One part lies wholly inside the other, whose wall it may touch.
+  penetrating,  ///< A point of one lies more than the tolerance inside the other.
+  touching,     ///< They meet, or the gap is within the tolerance.
+  too_close,    ///< A wider gap that is less than the clearance.
+};
+
+struct ClashOptions {
+  /// A length, by default the `DefaultTolerance` of the two parts.
+  std::optional<double> tolerance{};
+  double clearance = 0;  ///< A length.
+};
+
+struct Clash {
+  Verdict verdict = Verdict::touching;
+  /// The signed distance. For a snug fit, which no short move frees, minus the interference.
+  double distance = 0;
+  Vec3 point = Vec3::Zero();  ///< In the overlap, or midway across the gap.
+  bool a_is_inner = false;    ///< For `contained`: whether `a` lies in `b`, and not `b` in `a`.
+};
+
+/// The verdict on two parts, or none if they are well apart. A `Model` has an inside only if it is
+/// solid; two that are not penetrate if their depth exceeds the tolerance. Throws `Error` for a bad
+/// pose, or a length that is negative or not finite.
+std::optional<Clash> check_clash(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                                 const ClashOptions& options = {});
+
+/// A tolerance that suits an assembly's size, and covers the rounding of its files to floats.
+class DefaultTolerance {
+ public:
+  /// Half-spaces add nothing. Throws `Error` for a bad pose.
+  void add(ShapeRef part, const Pose& pose);
+
+  /// 1e-6 of the diagonal of `bounds()`, plus 2^-22 of the farthest that a part's bounds reach
+  /// from the world's origin or its own.
+  double value() const;
+
+  /// A box around the parts.
+  const Aabb<3>& bounds() const { return bounds_; }
+
+ private:
+  Aabb<3> bounds_;
+  double reach_ = 0;
+};
+
+}  // namespace graze

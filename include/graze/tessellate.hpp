@@ -1,0 +1,14 @@
+#pragma once
+
+#include "graze/mesh.hpp"
+#include "graze/shape.hpp"
+
+namespace graze {
+
+/// The surface of a shape as triangles, in its own frame. A model gives its mesh, and a compound
+/// those of its parts. A convex shape gives a closed mesh that faces outwards, whose vertices lie
+/// on it, with `segments` edges to a full circle; a hull without area gives a collapsed triangle.
+/// Throws `Error` for a half-space, or unless `segments` is a multiple of 4 from 4 to 4096.
+TriangleMesh tessellate(ShapeRef shape, int segments = 32);
+
+}  // namespace graze

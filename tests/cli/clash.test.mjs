@@ -1,0 +1,168 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import test from 'node:test';
+
+import {box, moved, shifted, soup, write_mesh, write_objects} from '../support/meshes.mjs';
+import {assert_error, assert_near, graze, graze_json, shell} from '../support/program.mjs';
+
+function clash(...args) {
+  const {status, stdout, stderr} = graze('clash', ...args, '--json');
+  assert.equal(stderr, '');
+  return {status, ...JSON.parse(stdout)};
+}
+
+const listed = ({pairs}) => pairs.map(({verdict, a, b}) => `${verdict} ${a} ${b}`);
+
+function write_scene(scene, name = 'scene.json') {
+  fs.writeFileSync(name, typeof scene === 'string' ? scene : JSON.stringify(scene));
+  return name;
+}
+
+const parts = {
+  base: box([10, 1, 1]),
+  lid: shifted(box(), [0, 0, 1]),
+  peg: shifted(box(), [2, 0, 0.75]),
+  shard: shifted(box([0.5, 0.5, 0.5]), [4, 0.25, 0]),
+  guard: shifted(box(), [6, 0, 1.25]),
+  nut: shifted(box(), [0, 5, 0]),
+  nut_copy: shifted(box(), [0, 5, 0]),
+};
+const files = Object.entries(parts).map(([name, mesh]) => write_mesh(`${name}.obj`, mesh));
+
+test('lists each verdict, worst first, with its distance and point', () => {
+  const result = clash(...files, '--clearance', '0.5');
+  assert.deepEqual(listed(result), ['duplicate nut.obj nut_copy.obj',
+    'contained shard.obj base.obj', 'penetrating base.obj peg.obj', 'too_close base.obj guard.obj',
+    'touching base.obj lid.obj']);
+  assert_near(result.pairs.map(({distance}) => distance), [-1, -0.5, -0.25, 0.25, 0], 1e-6);
+  assert_near(result.pairs.map(({point}) => point[0]), [0.5, 4.25, 2.5, 6.5, 0.5], 0.5);
+  assert.deepEqual([result.status, result.clashes, result.surfaces], [1, 4, []]);
+
+  const {stdout} = graze('clash', ...files, '--clearance', '0.5');
+  assert.match(stdout, /^7 parts, tolerance .*\n\nverdict .*\nduplicate +nut\.obj +nut_copy\.obj/);
+  assert.match(stdout, /\npenetrating +base\.obj +peg\.obj +-0\.25 +\(2.*\)\n/);
+  assert.match(stdout, /\n4 clashes: 1 duplicate, .*1 too_close\. 1 touching pair\.\n$/);
+});
+
+test('gives the same for any order of files and number of threads', () => {
+  assert.deepEqual(clash(...[...files].reverse(), '--threads', '1'), clash(...files));
+});
+
+test('touching is no clash, and the tolerance says what touches', () => {
+  assert.equal(clash('base.obj', 'lid.obj', 'guard.obj').status, 0);
+  assert.deepEqual(listed(graze_json('clash', 'base.obj', 'peg.obj', '--tolerance', '0.3')),
+    ['touching base.obj peg.obj']);
+  assert.match(graze('clash', 'base.obj').stdout, /only one part/);
+});
+
+test('the default tolerance follows the size, and the distance from the origin', () => {
+  const tolerance = (scale, offset) =>
+    clash(write_mesh('sized.obj', moved(box(), scale, offset))).tolerance;
+  assert.equal(tolerance(2 ** -20, 0), 2 ** -20 * tolerance(1, 0));
+  assert.ok(tolerance(1, 0) < 1e-5);
+  assert.ok(tolerance(1, 5000) > 1e-3 && tolerance(1, 5000) < 3e-3);
+});
+
+test('each object of a file is a part, and open parts are named', () => {
+  const foil = soup([20, 0, 0.5], [9, 0.5, 0.5], [20, 1, 0.5]);
+  const file = write_objects('kit.obj', {base: parts.base, foil});
+  const result = clash(file, 'lid.obj');
+  assert.deepEqual(listed(result), ['penetrating base foil', 'touching base lid.obj']);
+  assert.deepEqual(result.surfaces, ['foil']);
+  assert.match(graze('clash', file).stdout, /\nOpen, so checked as a surface: foil\n/);
+});
+
+test('parts of one name can be told apart', () => {
+  fs.mkdirSync('old');
+  const names = (...args) => clash(...args).parts.map(({name}) => name);
+  assert.deepEqual(names('nut.obj', write_mesh('old/nut.obj', box()), './lid.obj'),
+    ['lid.obj', 'nut.obj', 'old/nut.obj']);
+  assert.deepEqual(listed(clash('nut.obj', 'nut.obj')), ['duplicate nut.obj nut.obj (2)']);
+  const left = write_objects('left.obj', {nut: parts.nut, lid: parts.lid});
+  const right = write_objects('right.obj', {nut: parts.nut, peg: parts.peg});
+  assert.deepEqual(names(left, right), ['left.obj:nut', 'lid', 'peg', 'right.obj:nut']);
+  assert.deepEqual(names(write_mesh('[a,b].obj', box())), ['[a,b].obj']);
+  const odd = shell(String.raw`cp nut.obj $'\xfe.obj'; cp nut.obj $'\xff.obj'
+    graze clash $'\xfe.obj' $'\xff.obj' --json`);
+  assert.deepEqual(listed(JSON.parse(odd.stdout)), ['duplicate \ufffd.obj \ufffd.obj (2)']);
+});
+
+test('names stay text in the table and in CSV', () => {
+  const shape = {type: 'sphere', radius: 1};
+  const names = ['=1+1', 'a,"b"\n\x1b[2J'];
+  const file = write_scene({bodies: names.map((name, i) =>
+    ({name, shape, pose: {position: [2 * i, 0, 0]}}))});
+  assert.deepEqual(clash(file).parts.map(({name}) => name), names);
+  assert.match(graze('clash', file, '--csv', 'pairs.csv').stdout, /=1\+1 +a,"b"\\x0a\\x1b\[2J/);
+  assert.equal(fs.readFileSync('pairs.csv', 'utf8'),
+    'a,b,verdict,distance,x,y,z\n\'=1+1,"a,""b""\\x0a\\x1b[2J",touching,0,1,0,0\n');
+});
+
+test('a scene gives a part for each body, and its closed meshes are solid', () => {
+  fs.mkdirSync('cell');
+  const file = write_scene({
+    version: 1, gravity: [0, 0, -1], time_step: 0.01, sleeping: false,
+    shapes: {crate: {type: 'mesh', file: '../lid.obj', scale: 2}},
+    bodies: [
+      {name: 'floor', shape: {type: 'halfspace', normal: [0, 0, 1], offset: 2}, motion: 'static'},
+      {name: 'crate', shape: 'crate', motion: 'kinematic', velocity: [1, 0, 0], density: 5},
+      {name: 'crate', shape: 'crate', pose: {position: [5, 0, -0.5]}, mass: 2, friction: 0},
+      {shape: {type: 'sphere', radius: 0.5}, pose: {position: [1, 1, 3]}, restitution: 1,
+        angular_velocity: [0, 0, 1]}],
+  }, 'cell/scene.JSON');
+  assert.deepEqual(listed(clash(file)),
+    ['contained bodies[3] crate', 'penetrating crate (2) floor', 'touching crate floor']);
+  assert_error(graze('clash', file, '--csv', 'lid.obj'), /cannot write lid\.obj/);
+});
+
+test('a bad scene is refused with the path of the key and the cause', () => {
+  const shape = {type: 'sphere', radius: 1};
+  const with_body = (keys) => ({bodies: [{shape}, {shape, ...keys}]});
+  for (const [scene, pattern] of [
+    [{version: 2, joints: []}, /version: the scene is of version 2/],
+    [{version: '1'}, /version: expected a number/],
+    [{bodies: [], gravitation: 1}, /gravitation: unknown key/],
+    [{}, /bodies: the key is missing/],
+    [{bodies: []}, /no bodies/],
+    [{bodies: [], gravity: [0, 1]}, /gravity: expected a list of 3/],
+    [{bodies: [], time_step: 0}, /time_step: expected a number above 0/],
+    [{bodies: [], sleeping: 1}, /sleeping: expected true or false/],
+    [{bodies: [], shapes: {unused: {type: 'blob'}}}, /shapes\.unused\.type: expected box/],
+    [with_body({colour: 1}), /bodies\[1\]\.colour: unknown key/],
+    [with_body({name: 1}), /bodies\[1\]\.name: expected a string/],
+    [with_body({shape: 'gear'}), /bodies\[1\]\.shape: there is no "gear" in shapes/],
+    [with_body({shape: {type: 'mesh', file: 'gone.obj'}}), /bodies\[1\]\.shape\.file: .*gone\.obj/],
+    [with_body({pose: {quaternion: [0, 0, 0, 0]}}), /bodies\[1\]\.pose\.quaternion/],
+    [with_body({motion: 'still'}), /motion: expected dynamic, static or kinematic/],
+    [with_body({mass: 1, density: 1}), /bodies\[1\]: .*not both/],
+    [with_body({mass: 0}), /mass: expected a number above 0/],
+    [with_body({density: -1}), /density: expected a number above 0/],
+    [with_body({friction: -1}), /friction: expected a number of at least 0/],
+    [with_body({restitution: 1.5}), /restitution: expected a number from 0 to 1/],
+    [with_body({velocity: [0, 0, 1e99]}), /velocity\[2\]: expected a magnitude/],
+    [with_body({angular_velocity: 1}), /angular_velocity: expected a list/],
+    ['{\n "bodies": [\n  x]}', /bodies\[0\]: not valid JSON at line 3, column 3/],
+    ['', /empty/],
+  ]) {
+    const run = graze('clash', write_scene(scene));
+    assert_error(run, pattern);
+    assert.match(run.stderr, /^graze: scene\.json: /);
+  }
+});
+
+test('every unreadable file is named, and nothing is written', () => {
+  fs.writeFileSync('torn.obj', 'v 0 0 0\nf 1 2 3\n');
+  const run = graze('clash', 'gone.stl', 'base.obj', 'torn.obj', 'gone.json', '--csv', 'no.csv');
+  assert.match(run.stderr, /^graze: gone\.stl.*\ngraze: torn\.obj.*\ngraze: gone\.json.*\n$/);
+  assert.deepEqual([run.status, run.stdout, fs.existsSync('no.csv')], [2, '', false]);
+  assert_error(graze('clash'), /FILE is required/);
+  assert_error(graze('clash', 'base.obj', '--tolerance', '-1'), /--tolerance: expected a length/);
+  assert_error(graze('clash', 'base.obj', '--clearance', '1mm'), /--clearance: .*1mm/);
+});
+
+test('a slow run shows progress on a terminal, and wipes it', () => {
+  fs.writeFileSync('slow.txt', JSON.stringify({bodies: [{shape: {type: 'sphere', radius: 1}}]}));
+  const feed = 'mkfifo slow.json; { sleep 0.6; cat slow.txt; } > slow.json &';
+  const {stdout} = shell(`${feed} script -qec "'$0' clash slow.json" /dev/null < /dev/null`);
+  assert.match(stdout, /\rReading files: 0 of 1 \(0%\), \d+ s\r +\r1 part, /);
+});
