@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 #include "geometry/point.hpp"
 
@@ -13,7 +14,20 @@ namespace graze::detail {
 
 inline double norm2(const Point& p) { return std::sqrt(dot(p, p)); }
 
+/// The first time at which `gap + rate * t - acceleration * t^2 / 2` is zero. `gap` is positive.
+inline double closing_time(double gap, double rate, double acceleration) {
+  const double root = std::sqrt(rate * rate + 2 * acceleration * gap);
+  if (rate < 0) return 2 * gap / (root - rate);
+  return acceleration > 0 ? (root + rate) / acceleration : std::numeric_limits<double>::infinity();
+}
+
 struct TimeSpan {
+  /// Drops what comes before `time`, and tells whether anything is left.
+  bool skip_to(double time) {
+    from = std::max(from, time);
+    return from <= to;
+  }
+
   double from, to;
 };
 

@@ -49,6 +49,10 @@ class EarliestSink {
   /// `a` is `no_triangle`.
   virtual void take(std::uint32_t a, std::uint32_t b, const TimeSpan& span) = 0;
 
+  /// Any time until which the sink knows that what two boxes hold is clear, or 0. For a convex
+  /// shape `a` is 0.
+  virtual double clear_until(BoxIndex a, BoxIndex b) = 0;
+
  protected:
   ~EarliestSink() = default;
 };

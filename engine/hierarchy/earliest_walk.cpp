@@ -66,14 +66,14 @@ struct Branch {
   Child child;
 };
 
-/// Sends a convex shape down a tree, and calls `take(triangle, span)`. A box that is larger than
+/// Sends a convex shape down a tree, as side 0 of the sink. A box that is larger than
 /// the shape is best taken as still, and a smaller one as moving past the shape's walls.
-template <class Take>
 HWY_NOINLINE void walk_enclosure(const Enclosure& shape, const MovingTree& moving, BoxIndex root,
                                  const TimeSpan& whole, const EarliestState& state,
-                                 const Take& take) {
+                                 EarliestSink& sink) {
   TimeStack<BoxIndex> stack(root, whole, shape.path, moving.path);
   for (TimeStack<BoxIndex>::Item item; stack.pop(state.limit, item);) {
+    if (!item.span.skip_to(sink.clear_until(0, item.boxes))) continue;
     const Branch branch(moving.tree, item.boxes);
     const StraightSweep::Middle middle(shape.path, moving.path, item.span);
     const StraightSweep past_walls(middle, 1, branch.extent(), state.clearance);
@@ -104,11 +104,36 @@ HWY_NOINLINE void walk_enclosure(const Enclosure& shape, const MovingTree& movin
       continue;
     }
     for (LaneTime next; take_earliest(lanes, windows, item.span, state.limit, next);) {
-      take(branch.leaf().packet->triangle[next.lane], next.span);
+      sink.take(no_triangle, branch.leaf().packet->triangle[next.lane], next.span);
       narrow_by_recent_walls();
     }
   }
 }
+
+void take_from(EarliestSink& sink, unsigned side, std::uint32_t own, std::uint32_t other,
+               const TimeSpan& span) {
+  sink.take(side == 0 ? own : other, side == 0 ? other : own, span);
+}
+
+/// Lets a triangle of either tree pass as a convex shape.
+class OneTriangle final : public EarliestSink {
+ public:
+  OneTriangle(EarliestSink& sink, unsigned side, BoxIndex leaf, std::uint32_t triangle)
+      : sink_(sink), side_(side), leaf_(leaf), triangle_(triangle) {}
+
+  void take(std::uint32_t /*a*/, std::uint32_t b, const TimeSpan& span) override {
+    take_from(sink_, side_, triangle_, b, span);
+  }
+  double clear_until(BoxIndex /*a*/, BoxIndex b) override {
+    return side_ == 0 ? sink_.clear_until(leaf_, b) : sink_.clear_until(b, leaf_);
+  }
+
+ private:
+  EarliestSink& sink_;
+  unsigned side_;
+  BoxIndex leaf_;
+  std::uint32_t triangle_;
+};
 
 class EarliestPairWalk {
  public:
@@ -118,6 +143,7 @@ class EarliestPairWalk {
 
   void run() {
     for (Item item; stack_.pop(state_.limit, item);) {
+      if (!item.span.skip_to(sink_.clear_until(item.boxes[0], item.boxes[1]))) continue;
       const Branch branches[2] = {{sides_[0].tree, item.boxes[0]}, {sides_[1].tree, item.boxes[1]}};
       const unsigned larger = branches[1].size() > branches[0].size() ? 1 : 0;
       const Branch& large = branches[larger];
@@ -143,10 +169,6 @@ class EarliestPairWalk {
   /// The share of the larger box by which turning may grow the other, before time is cut instead.
   static constexpr double tolerated_growth = 0.25;
 
-  void take(unsigned side, std::uint32_t own, std::uint32_t other, const TimeSpan& span) const {
-    sink_.take(side == 0 ? own : other, side == 0 ? other : own, span);
-  }
-
   void open_node(const Item& item, unsigned side, const Branch& opened, const Branch& kept) {
     const StraightSweep::Middle middle(sides_[0].path, sides_[1].path, item.span);
     const StraightSweep sweep(middle, 1 - side, kept.extent(), state_.clearance);
@@ -164,11 +186,9 @@ class EarliestPairWalk {
 
   HWY_NOINLINE void send_triangles(const Item& item, unsigned side, const Leaf& leaf) const {
     for (int lane = 0; lane < std::popcount(leaf.lanes); ++lane) {
+      OneTriangle sink(sink_, side, item.boxes[side], leaf.packet->triangle[lane]);
       walk_enclosure(enclose_triangle(leaf, lane, sides_[side]), sides_[1 - side],
-                     item.boxes[1 - side], item.span, state_,
-                     [&](std::uint32_t triangle, const TimeSpan& span) {
-                       take(side, leaf.packet->triangle[lane], triangle, span);
-                     });
+                     item.boxes[1 - side], item.span, state_, sink);
     }
   }
 
@@ -205,7 +225,7 @@ class EarliestPairWalk {
                load(columns.corners), slide->slack, lanes);
       }
       for (LaneTime next; take_earliest(lanes, windows, item.span, state_.limit, next);)
-        take(side, columns.triangle[next.lane], rows.triangle[row.lane], next.span);
+        take_from(sink_, side, columns.triangle[next.lane], rows.triangle[row.lane], next.span);
     }
   }
 
@@ -224,9 +244,7 @@ void earliest_of_trees(const MovingTree& a, const MovingTree& b, const TimeSpan&
 
 void earliest_of_shape(const Enclosure& a, const MovingTree& b, const TimeSpan& span,
                        const EarliestState& state, EarliestSink& sink) {
-  walk_enclosure(a, b, 0, span, state, [&](std::uint32_t triangle, const TimeSpan& part) {
-    sink.take(no_triangle, triangle, part);
-  });
+  walk_enclosure(a, b, 0, span, state, sink);
 }
 
 }  // namespace graze::detail::HWY_NAMESPACE

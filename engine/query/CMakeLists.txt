@@ -33,6 +33,7 @@ target_sources(graze PRIVATE
   motion/first_hit.cpp
   motion/mesh_hit.cpp
   motion/motion.cpp
+  motion/shells.cpp
   motion/time_of_impact.cpp
   pair_list.cpp
   probe.cpp

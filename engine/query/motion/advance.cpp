@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace graze::detail {
 namespace {
@@ -12,13 +11,6 @@ namespace {
 constexpr double time_resolution = 0x1p-36;
 // or until there have been this many in a row, so a close pass cannot stall.
 constexpr int most_steps_within_gap = 64;
-
-/// The first time at which `gap + rate * t - acceleration * t^2 / 2` is zero. `gap` is positive.
-double closing_time(double gap, double rate, double acceleration) {
-  const double root = std::sqrt(rate * rate + 2 * acceleration * gap);
-  if (rate < 0) return 2 * gap / (root - rate);
-  return acceleration > 0 ? (root + rate) / acceleration : std::numeric_limits<double>::infinity();
-}
 
 Extent core_extent(const Convex& core) {
   if (core.kind == CoreKind::triangle) {
@@ -134,7 +126,8 @@ Approach advance(const MovingPiece& a, const MovingPiece& b, const TimeSpan& spa
   WarmStart warm;
   std::optional<Point> last_normal;
   int steps_within_gap = 0;
-  for (double time = span.from;;) {
+  double time = span.from;
+  for (std::size_t steps = 1;; ++steps) {
     const PiecesNow now(a, b, time, tolerance.clearance + tolerance.noise);
     ConvexSeparation found = now.measure(warm);
     const double excess = found.distance - tolerance.clearance;
@@ -147,16 +140,16 @@ Approach advance(const MovingPiece& a, const MovingPiece& b, const TimeSpan& spa
       found.normal = plane.normal;
     }
     const bool touches = excess <= 2 * tolerance.noise || !(plane.gap > 0);
-    if (touches || (is_within_gap && tolerance.is_rough)) return {true, time, found};
+    if (touches || (is_within_gap && tolerance.is_rough)) return {true, time, found, steps};
 
     const double remaining = span.to - time;
     const SafeStep step = longest_step(now, plane, a, b, remaining);
-    if (step.duration >= remaining) return {false, time, found};
+    if (step.duration >= remaining) return {false, time, found, steps};
     steps_within_gap = is_within_gap ? steps_within_gap + 1 : 0;
     const bool is_done = is_within_gap && (step.duration < time_resolution ||
                                            steps_within_gap > most_steps_within_gap);
     const double next = std::min(time + step.duration, span.to);
-    if (is_done || next == time) return {true, time, found};
+    if (is_done || next == time) return {true, time, found, steps};
     last_normal = Turn(step.plane_spin, next - time)(plane.normal);
     time = next;
   }

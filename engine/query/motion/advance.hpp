@@ -3,6 +3,7 @@
 // Conservative advancement of two convex pieces: measure them, step to the first time at which the
 // plane between them could be crossed, and repeat.
 
+#include <cstddef>
 #include <optional>
 
 #include "convex/convex.hpp"
@@ -35,6 +36,7 @@ struct Approach {
   bool hits;
   double time;
   ConvexSeparation separation;
+  std::size_t steps;
 };
 
 /// Only `a` may be a half-space. Unless they hit, the pieces are clear throughout the span.

@@ -1,13 +1,13 @@
 #include "query/motion/mesh_hit.hpp"
 
+#include <algorithm>
+#include <vector>
+
 #include "hierarchy/earliest_search.hpp"
+#include "query/motion/shells.hpp"
 
 namespace graze::detail {
 namespace {
-
-MovingPiece moving_triangle(const MovingMesh& mesh, std::uint32_t index) {
-  return {Convex(mesh.data.mesh.triangle(index)), mesh.path};
-}
 
 /// `normal` is a unit vector in the world at time 0.
 Wall wall_of(const MovingPiece& piece, const Point& normal) {
@@ -29,80 +29,110 @@ Enclosure enclosure_of(const MovingPiece& piece) {
   return enclosure;
 }
 
+/// Side `a` of a search, as one convex piece.
+struct PieceSide {
+  const Trajectory& path() const { return whole.path; }
+  static std::size_t triangle_count() { return 0; }
+  const MovingPiece& piece(std::uint32_t /*triangle*/) const { return whole; }
+  MeshShells shells(const Hub& hub) const { return {{hub.shell_of(whole)}, {hub.shell_of(whole)}}; }
+
+  void leave_wall(const Approach& approach, EarliestState& state) const {
+    if (whole.outward) return;
+    const Point normal = Turn(whole.path.spin, -approach.time)(approach.separation.normal);
+    state.recent_walls[approach.hits ? 0 : 1] = wall_of(whole, normal);
+  }
+
+  const MovingPiece& whole;
+};
+
+struct MeshSide {
+  const Trajectory& path() const { return mesh.path; }
+  std::size_t triangle_count() const { return mesh.data.mesh.triangles.size(); }
+  MovingPiece piece(std::uint32_t triangle) const {
+    return {Convex(mesh.data.mesh.triangle(triangle)), mesh.path};
+  }
+  MeshShells shells(const Hub& hub) const { return hub.shells_of(mesh); }
+  static void leave_wall(const Approach& /*approach*/, EarliestState& /*state*/) {}
+
+  const MovingMesh& mesh;
+};
+
 /// Follows the triangles that a search offers, and keeps the earliest hit.
-class EarliestTriangles : public EarliestSink {
+template <class Side>
+class EarliestTriangles final : public EarliestSink {
  public:
-  const EarliestState& state() const { return state_; }
-  const FirstHit& first() const { return first_; }
-
- protected:
   // The search's own doubles round more often than those of a step.
-  explicit EarliestTriangles(const MeshHitRequest& request)
-      : state_{request.tolerance.clearance + 16 * request.tolerance.noise, request.span.to},
-        request_(request) {}
-  ~EarliestTriangles() = default;
+  EarliestTriangles(const Side& a, const MeshSide& b, const MeshHitRequest& request)
+      : a_(a),
+        b_(b),
+        request_(request),
+        state_{request.tolerance.clearance + 16 * request.tolerance.noise, request.span.to},
+        work_of_a_scan_(least_scan_work + a.triangle_count() + b.triangle_count()) {}
 
-  Approach follow(const MovingPiece& a, const MovingPiece& b, const TimeSpan& span,
-                  const std::array<std::uint32_t, 2>& triangles) {
-    const Approach approach = advance(a, b, span, request_.tolerance);
-    if (approach.hits && (!first_.contact || approach.time < first_.contact->time)) {
-      first_.contact = {approach.time, {approach.separation, triangles}};
-      state_.limit = request_.any_will_do || approach.time == 0 ? -1 : approach.time;
+  template <class Searched>
+  FirstHit run(const Searched& a) {
+    search_earliest(a, {b_.mesh.data.tree, b_.path()}, request_.span, state_, *this);
+    return first_;
+  }
+
+  void take(std::uint32_t a, std::uint32_t b, const TimeSpan& span) override {
+    TimeSpan left = span;
+    if (!left.skip_to(by_shells(&MeshShells::of_triangle, a == no_triangle ? 0 : a, b))) return;
+    const Approach approach = advance(a_.piece(a), b_.piece(b), left, request_.tolerance);
+    work_ += 2 * approach.steps;
+    a_.leave_wall(approach, state_);
+    if (!approach.hits || (first_.contact && approach.time >= first_.contact->time)) return;
+    first_.contact = {approach.time, {approach.separation, {a, b}}};
+    state_.limit = request_.any_will_do || approach.time == 0 ? -1 : approach.time;
+  }
+
+  double clear_until(BoxIndex a, BoxIndex b) override {
+    return by_shells(&MeshShells::of_box, a, b);
+  }
+
+ private:
+  struct HubAndShells {
+    Hub hub;
+    MeshShells a, b;
+  };
+
+  /// Keeps ordinary queries on small meshes from allocating.
+  static constexpr std::size_t least_scan_work = 1000;
+
+  /// Each kind of shell is measured once the search has cost as much as that does.
+  double by_shells(std::vector<Shell> MeshShells::*list, std::uint32_t a, std::uint32_t b) {
+    constexpr std::array kinds{Hub::Kind::axis, Hub::Kind::pivot};
+    if (++work_ > work_of_a_scan_ && kinds_tried_ < kinds.size()) {
+      work_ = 0;
+      if (const auto hub =
+              Hub::between(a_.path(), b_.mesh, kinds[kinds_tried_++], request_.tolerance))
+        hubs_.push_back({*hub, a_.shells(*hub), b_.shells(*hub)});
     }
-    return approach;
+    double time = 0;
+    for (const HubAndShells& about : hubs_)
+      time = std::max(time, about.hub.clear_until((about.a.*list)[a], (about.b.*list)[b]));
+    return time;
   }
 
-  EarliestState state_;
-
- private:
+  Side a_;
+  MeshSide b_;
   const MeshHitRequest& request_;
+  EarliestState state_;
   FirstHit first_;
-};
-
-class PieceOnTriangles final : public EarliestTriangles {
- public:
-  PieceOnTriangles(const MovingPiece& a, const MovingMesh& b, const MeshHitRequest& request)
-      : EarliestTriangles(request), a_(a), b_(b) {}
-
-  void take(std::uint32_t a, std::uint32_t b, const TimeSpan& span) override {
-    const Approach approach = follow(a_, moving_triangle(b_, b), span, {a, b});
-    if (a_.outward) return;
-    const Point normal = Turn(a_.path.spin, -approach.time)(approach.separation.normal);
-    state_.recent_walls[approach.hits ? 0 : 1] = wall_of(a_, normal);
-  }
-
- private:
-  const MovingPiece& a_;
-  const MovingMesh& b_;
-};
-
-class TrianglesOnTriangles final : public EarliestTriangles {
- public:
-  TrianglesOnTriangles(const MovingMesh& a, const MovingMesh& b, const MeshHitRequest& request)
-      : EarliestTriangles(request), a_(a), b_(b) {}
-
-  void take(std::uint32_t a, std::uint32_t b, const TimeSpan& span) override {
-    follow(moving_triangle(a_, a), moving_triangle(b_, b), span, {a, b});
-  }
-
- private:
-  const MovingMesh& a_;
-  const MovingMesh& b_;
+  std::size_t work_of_a_scan_;
+  std::size_t work_ = 0;
+  std::size_t kinds_tried_ = 0;
+  std::vector<HubAndShells> hubs_;
 };
 
 }  // namespace
 
 FirstHit first_on_mesh(const MovingPiece& a, const MovingMesh& b, const MeshHitRequest& request) {
-  PieceOnTriangles sink(a, b, request);
-  search_earliest(enclosure_of(a), {b.data.tree, b.path}, request.span, sink.state(), sink);
-  return sink.first();
+  return EarliestTriangles(PieceSide{a}, {b}, request).run(enclosure_of(a));
 }
 
 FirstHit first_on_meshes(const MovingMesh& a, const MovingMesh& b, const MeshHitRequest& request) {
-  TrianglesOnTriangles sink(a, b, request);
-  search_earliest(MovingTree{a.data.tree, a.path}, {b.data.tree, b.path}, request.span,
-                  sink.state(), sink);
-  return sink.first();
+  return EarliestTriangles(MeshSide{a}, {b}, request).run(MovingTree{a.data.tree, a.path});
 }
 
 }  // namespace graze::detail

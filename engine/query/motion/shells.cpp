@@ -1,0 +1,111 @@
+#include "query/motion/shells.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "convex/hull.hpp"
+
+namespace graze::detail {
+namespace {
+
+constexpr Shell empty_shell{std::numeric_limits<double>::infinity(), 0};
+
+void widen(Shell& shell, const Shell& other) {
+  shell = {std::min(shell.inner, other.inner), std::max(shell.outer, other.outer)};
+}
+
+Shell gather_shells(const Tree& tree, BoxIndex box, MeshShells& shells) {
+  const auto child_of = [&](BoxIndex index) {
+    return tree.is_oriented() ? tree.obb_nodes[index / lane_count].child[index % lane_count]
+                              : tree.aabb_nodes[index / lane_count].child[index % lane_count];
+  };
+  const Child child = child_of(box);
+  Shell shell = empty_shell;
+  for (int lane = 0; lane < lane_count; ++lane) {
+    if (child.is_leaf()) {
+      widen(shell, shells.of_triangle[tree.packets[child.packet()].triangle[lane]]);
+    } else if (const BoxIndex inner = child.node() * lane_count + lane;
+               !child_of(inner).is_empty()) {
+      widen(shell, gather_shells(tree, inner, shells));
+    }
+  }
+  return shells.of_box[box] = shell;
+}
+
+}  // namespace
+
+std::optional<Hub> Hub::between(const Trajectory& a, const MovingMesh& b, Kind kind,
+                                const ImpactTolerance& tolerance) {
+  const RelativeMotion motion(a, b.path, 0);
+  const double rate = norm2(motion.spin());
+  if (rate == 0) return std::nullopt;
+
+  Hub hub;
+  hub.center_ = norm2(a.spin) > norm2(b.path.spin) ? a.pivot : b.path.pivot;
+  if (kind == Kind::axis) hub.axis_ = (1 / rate) * motion.spin();
+  const ModelFrame& frame = b.data.tree.frame;
+  const Point middle = b.path.start.to_world(frame.origin + frame.bounds_center);
+  const double reach = norm2(middle - hub.center_) + 2 * norm2(frame.bounds_half);
+  // Seen from `a`, the points of `b`'s own copy of the hub leave `a`'s no faster than this.
+  const Point velocity = motion.velocity_of(hub.center_);
+  hub.drift_speed_ = norm2(velocity - dot(velocity, hub.axis_) * hub.axis_);
+  hub.drift_acceleration_ =
+      motion.acceleration({hub.center_, {reach, 0, 0}, {hub.axis_}}, 1).overall();
+  hub.margin_ = tolerance.clearance + 16 * tolerance.noise + 0x1p-46 * rate * reach;
+  if (8 * hub.drift_speed_ > rate * reach) return std::nullopt;
+  return hub;
+}
+
+Point Hub::away(const Point& point) const {
+  const Point offset = point - center_;
+  return offset - dot(offset, axis_) * axis_;
+}
+
+MeshShells Hub::shells_of(const MovingMesh& mesh) const {
+  const Tree& tree = mesh.data.tree;
+  MeshShells shells{
+      std::vector<Shell>(mesh.data.mesh.triangles.size()),
+      std::vector<Shell>((tree.obb_nodes.size() + tree.aabb_nodes.size()) * lane_count)};
+  for (std::uint32_t i = 0; i < shells.of_triangle.size(); ++i) {
+    const auto [p, q, r] = mesh.path.start.to_world(mesh.data.mesh.triangle(i));
+    const Triangle seen{away(p), away(q), away(r)};
+    // The least height along any unit vector is a true bound, however rough the vector.
+    const Point normal =
+        distance(Convex(Point{}), identity_placement, Convex(seen), identity_placement).normal;
+    shells.of_triangle[i] = {
+        std::min({dot(normal, seen[0]), dot(normal, seen[1]), dot(normal, seen[2])}),
+        std::max({norm2(seen[0]), norm2(seen[1]), norm2(seen[2])})};
+  }
+  gather_shells(tree, 0, shells);
+  return shells;
+}
+
+Shell Hub::shell_of(const MovingPiece& piece) const {
+  if (piece.outward) return {0, std::numeric_limits<double>::infinity()};
+  const Placement& start = piece.path.start;
+  const Extent box = piece.extent.placed(start);
+  const bool has_rim = piece.core.kind == CoreKind::cylinder || piece.core.kind == CoreKind::cone;
+  double outer = 0;
+  const auto reach = [&](const Point& point) { outer = std::max(outer, norm2(away(point))); };
+  if (piece.core.kind == CoreKind::hull) {
+    for (const Point& point : piece.core.hull->points) reach(start.to_world(point));
+  } else if (has_rim) {
+    for (const double z : {-box.half[2], box.half[2]}) reach(box.center + z * box.axes[2]);
+    outer += box.half[0] * (1 + 2 * start.skew);
+  } else {
+    for (int corner = 0; corner < 8; ++corner) {
+      Point point = box.center;
+      for (int i = 0; i < 3; ++i)
+        point = point + ((corner >> i & 1) != 0 ? box.half[i] : -box.half[i]) * box.axes[i];
+      reach(point);
+    }
+  }
+  return {0, outer + piece.rounding};
+}
+
+double Hub::clear_until(const Shell& a, const Shell& b) const {
+  const double gap = std::max(a.inner - b.outer, b.inner - a.outer) - margin_;
+  return gap > 0 ? closing_time(gap, -drift_speed_, drift_acceleration_) : 0;
+}
+
+}  // namespace graze::detail
