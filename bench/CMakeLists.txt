@@ -50,7 +50,7 @@ function(graze_add_bench_program name)
   endif()
 endfunction()
 
-graze_add_bench_program(workloads UNTIMED SOURCES distance/workloads.cpp workloads/main.cpp LIBRARIES bench_logic graze::io)
+graze_add_bench_program(workloads UNTIMED SOURCES distance/workloads.cpp motion/workloads.cpp workloads/main.cpp LIBRARIES bench_logic graze::io)
 graze_add_bench_program(report UNTIMED SOURCES report/main.cpp LIBRARIES bench_logic fmt::fmt)
 
 graze_add_bench_program(study UNTIMED

@@ -40,6 +40,8 @@ enum class WorkloadKind {
   mesh_and_primitive,  ///< One mesh, and one solid as `b`.
   mesh_path,           ///< As `mesh_pair`, but each pose is close to the last.
   hull_path,           ///< The same for two solids.
+  /// The first mesh rests at the origin, and the second moves from `poses_a` to `poses_b`.
+  mesh_motion,
 };
 
 /// The input of one row of a table.

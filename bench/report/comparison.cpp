@@ -52,7 +52,8 @@ Comparison compare(const Measure& measure, const std::string& workload,
     }
     check_answers(*other, measure.tolerance, confirmed, comparison);
   }
-  comparison.unconfirmed = std::count(confirmed.begin(), confirmed.end(), false);
+  if (!measure.checks_itself)
+    comparison.unconfirmed = std::count(confirmed.begin(), confirmed.end(), false);
   return comparison;
 }
 

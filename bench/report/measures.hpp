@@ -13,7 +13,8 @@ struct Measure {
   double scale;              ///< From seconds or bytes to `unit`.
   std::string_view subject;  ///< The contender that the best of the others is divided by.
   std::string_view target;
-  double tolerance = 0;  ///< By how much the values of two equal answers may differ.
+  double tolerance = 0;        ///< By how much the values of two equal answers may differ.
+  bool checks_itself = false;  ///< The subject's program confirms its answers, so no rival need.
 };
 
 inline constexpr std::array measures{
@@ -35,6 +36,8 @@ inline constexpr std::array measures{
             "Graze", "ratio 4", 1e-6},
     Measure{"shape_mesh_intersects", "`intersects` of a primitive and a mesh", "µs a query", 1e6,
             "Graze", "ratio 4"},
+    Measure{"mesh_impact", "`time_of_impact` between meshes", "µs a query", 1e6, "Graze", "ratio 5",
+            1e-2, true},
     Measure{"mesh_cache", "`distance` between meshes on a path", "µs a query", 1e6, "with cache",
             "-", 1e-9},
     Measure{"hull_cache", "`distance` between hulls on a path", "µs a query", 1e6, "with cache",

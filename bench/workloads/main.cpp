@@ -14,6 +14,7 @@
 #include "graze/io.hpp"
 #include "harness/program.hpp"
 #include "harness/records.hpp"
+#include "motion/workloads.hpp"
 #include "samples.hpp"
 #include "support/random.hpp"
 #include "workloads/poses.hpp"
@@ -189,6 +190,7 @@ int main(int argc, char** argv) {
     const std::uint64_t seed = std::stoull(argv[3]);
     std::vector<Workload> workloads = make_workloads(meshes, seed);
     add_distance_workloads(workloads, meshes, seed);
+    std::ranges::move(motion_workloads(workloads, seed), std::back_inserter(workloads));
     Store(argv[1]).replace_workloads(workloads);
     return 0;
   });
