@@ -12,9 +12,9 @@ namespace graze::cli {
 namespace {
 
 constexpr const char* query_notes = R"(
-Each line is one query: intersects, distance or signed_distance, on two shapes. Each gets
-one line in answer, in order, with the same id. A bad line gets an error, the others still
-run, and the exit status is 2. docs/json.md has the forms.
+Each line is one query on two shapes: intersects, distance, signed_distance, contacts or
+time_of_impact. Each gets one line in answer, in order, with the same id. A bad line gets an
+error, the others still run, and the exit status is 2. docs/json.md has the forms.
 
 Examples:
   graze query queries.jsonl

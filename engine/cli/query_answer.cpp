@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <limits>
 #include <new>
 
 #include "graze/collision.hpp"
+#include "graze/contacts.hpp"
 #include "graze/distance.hpp"
+#include "graze/motion.hpp"
 #include "json_parser.hpp"
 #include "shape_json.hpp"
 
@@ -14,46 +18,79 @@ namespace {
 
 struct Body {
   Shape shape;
-  Pose pose;
+  Pose pose, end_pose;
 };
 
-Body read_body(const Field& body, ModelFiles& files) {
-  body.allow_only({"shape", "pose"});
+Body read_body(const Field& body, ModelFiles& files, bool may_move) {
+  const auto end_pose = body.find("end_pose");
+  if (end_pose && !may_move) end_pose->fail("only a time_of_impact query takes it");
+  body.allow_only({"shape", "pose", "end_pose"});
+  const Shape shape = read_shape(body.at("shape"), files);
   const auto pose = body.find("pose");
-  return {read_shape(body.at("shape"), files), pose ? read_pose(*pose) : Pose::Identity()};
+  const Pose start = pose ? read_pose(*pose) : Pose::Identity();
+  return {shape, start, end_pose ? read_pose(*end_pose) : start};
 }
 
-Json answer_intersects(const Body& a, const Body& b) {
-  return {{"intersects", intersects(a.shape, a.pose, b.shape, b.pose)}};
+struct Question {
+  Body a, b;
+  double margin;
+};
+
+Json answer_intersects(const Question& q) {
+  return {{"intersects", intersects(q.a.shape, q.a.pose, q.b.shape, q.b.pose)}};
 }
 
-Json answer_distance(const Body& a, const Body& b) {
-  return json_of(distance(a.shape, a.pose, b.shape, b.pose));
+Json answer_distance(const Question& q) {
+  return json_of(distance(q.a.shape, q.a.pose, q.b.shape, q.b.pose));
 }
 
-Json answer_signed_distance(const Body& a, const Body& b) {
-  return json_of(signed_distance(a.shape, a.pose, b.shape, b.pose));
+Json answer_signed_distance(const Question& q) {
+  return json_of(signed_distance(q.a.shape, q.a.pose, q.b.shape, q.b.pose));
 }
 
-using Answerer = Json (*)(const Body&, const Body&);
+Json answer_contacts(const Question& q) {
+  Json list = Json::array();
+  for (const Contact& contact : contacts(q.a.shape, q.a.pose, q.b.shape, q.b.pose, {q.margin})) {
+    // JSON has no infinity, which is the depth of two crossing half-spaces.
+    list.push_back({{"point", json_of(contact.point)},
+                    {"normal", json_of(contact.normal)},
+                    {"depth", std::min(contact.depth, std::numeric_limits<double>::max())},
+                    {"patch", contact.patch},
+                    {"id", contact.id}});
+  }
+  return {{"contacts", list}};
+}
+
+Json answer_time_of_impact(const Question& q) {
+  const auto impact =
+      time_of_impact(q.a.shape, {q.a.pose, q.a.end_pose}, q.b.shape, {q.b.pose, q.b.end_pose});
+  if (!impact) return {{"hit", false}};
+  return {{"hit", true},
+          {"time", impact->time},
+          {"point", json_of(impact->point)},
+          {"normal", json_of(impact->normal)}};
+}
+
+using Answerer = Json (*)(const Question&);
 
 Answerer read_query_name(const Field& field) {
   const std::string& name = field.text();
   if (name == "intersects") return answer_intersects;
   if (name == "distance") return answer_distance;
   if (name == "signed_distance") return answer_signed_distance;
-  if (name == "contacts" || name == "time_of_impact") {
-    field.fail("this version does not answer " + name + " queries");
-  }
-  field.fail_expecting("intersects, distance or signed_distance");
+  if (name == "contacts") return answer_contacts;
+  if (name == "time_of_impact") return answer_time_of_impact;
+  field.fail_expecting("intersects, distance, signed_distance, contacts or time_of_impact");
 }
 
 Json answer_query(const Field& query, ModelFiles& files) {
   const Answerer answer = read_query_name(query.at("query"));
-  query.allow_only({"id", "query", "a", "b", "kind", "expect"});
-  const Body a = read_body(query.at("a"), files);
-  const Body b = read_body(query.at("b"), files);
-  return answer(a, b);
+  const auto margin = query.find("margin");
+  if (margin && answer != answer_contacts) margin->fail("only a contacts query takes it");
+  query.allow_only({"id", "query", "a", "b", "margin", "kind", "expect"});
+  const bool may_move = answer == answer_time_of_impact;
+  return answer({read_body(query.at("a"), files, may_move),
+                 read_body(query.at("b"), files, may_move), margin ? read_length(*margin) : 0});
 }
 
 void parse_line(const Line& line, Json& query) {

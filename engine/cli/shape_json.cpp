@@ -11,11 +11,6 @@
 namespace graze::cli {
 namespace {
 
-double read_length(const Field& field) {
-  if (field.number() < 0) field.fail_expecting("a length of at least 0");
-  return read_coordinate(field);
-}
-
 Vec3 read_three(const Field& field, double (*read)(const Field&)) {
   field.expect_list_of(3, "numbers");
   return Vec3{read(field.item(0)), read(field.item(1)), read(field.item(2))};
@@ -119,6 +114,11 @@ double read_coordinate(const Field& field) {
     field.fail_expecting(fmt::format("a magnitude of at most {}", max_coordinate));
   }
   return value;
+}
+
+double read_length(const Field& field) {
+  if (field.number() < 0) field.fail_expecting("a length of at least 0");
+  return read_coordinate(field);
 }
 
 Vec3 read_coordinates(const Field& field) { return read_three(field, read_coordinate); }

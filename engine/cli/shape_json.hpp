@@ -11,6 +11,8 @@ namespace graze::cli {
 /// One number, or three, of magnitude at most `max_coordinate`.
 double read_coordinate(const Field& field);
 Vec3 read_coordinates(const Field& field);
+/// The same, and not negative.
+double read_length(const Field& field);
 
 Shape read_shape(const Field& shape, ModelFiles& files);
 Pose read_pose(const Field& pose);

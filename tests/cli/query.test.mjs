@@ -51,6 +51,25 @@ test('a depth without end is the lowest double', () => {
   assert.deepEqual(distances(json_lines([query])), [-Number.MAX_VALUE]);
 });
 
+test('a margin brings in contacts across a gap', () => {
+  const query = {...gap_to(inline_cube, {height: 1.5}), query: 'contacts'};
+  const [apart, near] = run_queries(json_lines([query, {...query, margin: 0.6}])).answers;
+  assert.deepEqual(apart, {id: 7, contacts: []});
+  const [contact] = near.contacts;
+  assert.deepEqual(Object.keys(contact), ['point', 'normal', 'depth', 'patch', 'id']);
+  assert_near([...contact.point, ...contact.normal, contact.depth],
+    [0, 0, 1.25, 0, 0, 1, -0.5], 1e-9);
+});
+
+test('a body moves to its end pose, and the other rests', () => {
+  const {a, b} = gap_to({type: 'sphere', radius: 1}, {pose: {position: [0, 0, 1]}});
+  const falling_to = (z) => ({query: 'time_of_impact', a, b: {...b, end_pose: {position: [0, 0, z]}}});
+  const [short, through] = run_queries(json_lines([falling_to(3), falling_to(-6)])).answers;
+  assert.deepEqual(short, {id: null, hit: false});
+  assert.equal(through.hit, true);
+  assert_near([through.time, ...through.point, ...through.normal], [0.5, 0, 0, 2, 0, 0, 1], 1e-9);
+});
+
 test('returns any id, and null for none', () => {
   const ids = [null, -3, 1.5, true, '', 'é"\n\u2028😀', [1, [2]], {b: 1, a: {}}];
   const queries = [...ids, undefined].map((id) => ({...gap_to(point), id}));
@@ -112,9 +131,11 @@ const faults = [
   [{...gap_to(point), extra: 1}, /extra: unknown key/],
   [{...gap_to(point), b: undefined}, /b: the key is missing/],
   [{...gap_to(point), query: 'gap'}, /query: expected intersects.*"gap"/],
-  [{...gap_to(point), query: 'contacts', margin: 1}, /does not answer contacts/],
-  [{...gap_to(point), query: 'time_of_impact'}, /does not answer time_of_impact/],
-  [{...gap_to(inline_cube, {height: 1}), query: 'signed_distance'}, /only for convex/],
+  [{...gap_to(point), query: 'contacts', margin: -1}, /margin: .*not -1/],
+  [{...gap_to(point), margin: 1}, /margin: only a contacts query/],
+  [{...gap_to(point), a: {shape: point, end_pose: {}}}, /a\.end_pose: only a time_of_impact/],
+  [{...gap_to(point), query: 'time_of_impact', b: {shape: point, end_pose: {position: [1]}}},
+    /b\.end_pose\.position: /],
   [gap_to({type: 'torus'}), /a\.shape\.type: expected box/],
   [gap_to({...point, length: 1}), /a\.shape\.length: unknown key/],
   [gap_to({type: 'box', size: [1, 1]}), /a\.shape\.size: .*not a list of 2/],
