@@ -18,3 +18,6 @@ target_link_libraries(test_depth PRIVATE graze::io graze_samples hwy::hwy)
 
 graze_add_tests(clash clash_test.cpp)
 target_link_libraries(test_clash PRIVATE graze_samples hwy::hwy)
+
+graze_add_tests(motion motion_test.cpp)
+target_link_libraries(test_motion PRIVATE graze_samples hwy::hwy)

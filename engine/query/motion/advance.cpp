@@ -50,6 +50,16 @@ class PiecesNow {
 
   Plane plane_along(const Point& normal) const { return plane_along(normal, normal, normal); }
 
+  /// The plane across the line of motion, if it leaves a wider gap. A curved shape's measured
+  /// normal is too rough to time a very slow approach.
+  Plane head_on_or(const Plane& plane) const {
+    const Point closing = a_.path.velocity - b_.path.velocity;
+    const double speed = norm2(closing);
+    if (speed == 0) return plane;
+    const Plane across = plane_along((1 / speed) * closing);
+    return across.gap > plane.gap ? across : plane;
+  }
+
   /// How long the plane surely parts the pieces, if it moves with `observer`.
   double safe_time(const Plane& plane, const Trajectory& observer, double longest) const {
     const Point& normal = plane.normal;
@@ -133,10 +143,13 @@ Approach advance(const MovingPiece& a, const MovingPiece& b, const TimeSpan& spa
     const double excess = found.distance - tolerance.clearance;
     const bool is_within_gap = excess <= tolerance.gap;
     PiecesNow::Plane plane = now.plane_along(found.normal);
-    // Near contact a measured normal is mostly rounding, but the last plane still parts the pieces.
-    if (is_within_gap && last_normal && !a.outward) {
-      const PiecesNow::Plane carried = now.plane_along(*last_normal);
-      if (carried.gap > plane.gap - tolerance.noise || found.distance == 0) plane = carried;
+    if (is_within_gap && !a.outward) {
+      // Near contact a measured normal is mostly rounding, but the last plane still parts them.
+      if (last_normal) {
+        const PiecesNow::Plane carried = now.plane_along(*last_normal);
+        if (carried.gap > plane.gap - tolerance.noise || found.distance == 0) plane = carried;
+      }
+      if (plane.gap <= 0 && excess > 2 * tolerance.noise) plane = now.head_on_or(plane);
       found.normal = plane.normal;
     }
     const bool touches = excess <= 2 * tolerance.noise || !(plane.gap > 0);

@@ -14,12 +14,12 @@ constexpr double default_gap_share = 1e-6;
 // Distances are only about this accurate, and steps shrink with the root of the gap.
 constexpr double least_gap_share = 1e-10;
 
-/// A ball that holds the mesh, even under a rotation that is only float-accurate.
-MovingPiece outline_of(const PlacedModel& model, const Trajectory& path) {
-  const ModelFrame& frame = model.data.tree.frame;
-  Convex ball(frame.origin + frame.bounds_center);
-  ball.rounding = (1 + 1e-4) * norm2(frame.bounds_half);
-  return {ball, path};
+/// A ball that holds a bounded shape, even under a rotation that is only float-accurate.
+MovingPiece ball_around(const MovingShape& moving) {
+  const auto [low, high] = local_bounds(moving.shape).value();
+  Convex ball(0.5 * (low + high));
+  ball.rounding = (0.5 + 1e-4) * norm2(high - low);
+  return {ball, moving.path};
 }
 
 double size_of(const MovingPiece& piece) {
@@ -76,7 +76,7 @@ struct PiecePair {
   ImpactTolerance tolerance{};
 };
 
-/// The time before which two pieces, of which one only outlines a shape, are surely clear.
+/// What is left of the time up to `limit`, once `a` has come near the ball `b`.
 std::optional<TimeSpan> span_when_near(const PiecePair& pair, double limit) {
   // A coarse gap ends the approach in a step or two.
   ImpactTolerance rough = pair.tolerance;
@@ -87,113 +87,104 @@ std::optional<TimeSpan> span_when_near(const PiecePair& pair, double limit) {
   return TimeSpan{near.time, limit};
 }
 
-FirstHit hit_of(const Approach& approach) {
+bool balls_stay_apart(const MovingShape& a, const MovingShape& b, const ImpactRequest& request) {
+  return local_bounds(a.shape) && local_bounds(b.shape) &&
+         !span_when_near({ball_around(a), ball_around(b), request.options}, request.limit);
+}
+
+FirstHit hit_of_pieces(const MovingPiece& a, const MovingPiece& b, const ImpactRequest& request) {
+  PiecePair pair(a, b, request.options);
+  pair.drop_idle_spin_of(pair.a);
+  pair.drop_idle_spin_of(pair.b);
+  const Approach approach = advance(pair.a, pair.b, {0, request.limit}, pair.tolerance);
   if (!approach.hits) return {};
   return {TimedContact{approach.time, {approach.separation}}};
 }
 
-class FindFirstHit {
- public:
-  FindFirstHit(const Operand& a, const Trajectory& path_a, const Trajectory& path_b,
-               const ImpactRequest& request)
-      : placement_a_(a.placement), path_a_(path_a), path_b_(path_b), request_(request) {}
-
+/// Each overload takes `first` and `second` as they are placed at the start.
+struct FindFirstHit {
   FirstHit operator()(const PlacedConvex& a, const PlacedConvex& b) const {
-    return of_pieces(piece_of(a), piece_of(b));
+    return hit_of_pieces({a.shape, first.path}, {b.shape, second.path}, request);
   }
 
   FirstHit operator()(const PlacedConvex& a, const PlacedHalfSpace& b) const {
-    return swapped(of_pieces({b, other_path(a.placement)}, piece_of(a)));
+    return swapped(hit_of_pieces({b, second.path}, {a.shape, first.path}, request));
   }
 
   /// Half-spaces that are apart are parallel, and cross at once unless they stay so.
   FirstHit operator()(const PlacedHalfSpace& a, const PlacedHalfSpace& b) const {
-    const auto tilts = [&](const Point& spin, const Point& axis) {
-      return norm2(cross(spin, axis)) > 0x1p-48 * norm2(spin) * norm2(axis);
-    };
-    const bool turn_together =
-        norm1(path_a_.spin - path_b_.spin) <= 0x1p-48 * (1 + norm1(path_a_.spin));
-    if (!turn_together && (tilts(path_a_.spin, a.normal()) || tilts(path_b_.spin, a.normal())))
+    const Point& spin_a = first.path.spin;
+    const Point& spin_b = second.path.spin;
+    const double rounding = 0x1p-48 * (1 + norm1(spin_a) + norm1(spin_b));
+    const double tilt = norm1(cross(spin_a, a.normal())) + norm1(cross(spin_b, a.normal()));
+    if (std::min(tilt, norm1(spin_a - spin_b)) > rounding)
       return {TimedContact{0, {distance(a, b)}}};
-    MovingPiece anchor(b, path_b_);
+    MovingPiece anchor(b, second.path);
     anchor.outward.reset();
-    return of_pieces({a, path_a_}, anchor);
+    return hit_of_pieces({a, first.path}, anchor, request);
   }
 
   FirstHit operator()(const PlacedConvex& a, const PlacedModel& b) const {
-    return on_model(piece_of(a), b);
+    return on_model({a.shape, first.path}, b);
   }
 
   FirstHit operator()(const PlacedHalfSpace& a, const PlacedModel& b) const {
-    return on_model({a, other_path(b.placement)}, b);
+    return on_model({a, first.path}, b);
   }
 
   FirstHit operator()(const PlacedModel& a, const PlacedModel& b) const {
-    const PiecePair balls(outline_of(a, path_a_), outline_of(b, path_b_), request_.options);
-    const std::optional<TimeSpan> span = span_when_near(balls, request_.limit);
+    const PiecePair balls(ball_around(first), ball_around(second), request.options);
+    const std::optional<TimeSpan> span = span_when_near(balls, request.limit);
     if (!span) return {};
-    return first_on_meshes({a.data, path_a_}, {b.data, path_b_},
-                           {*span, balls.tolerance, request_.any_will_do});
+    return first_on_meshes({a.data, first.path}, {b.data, second.path},
+                           {*span, balls.tolerance, request.any_will_do});
   }
 
-  FirstHit operator()(const PlacedCompound& a, const Operand& b) const {
+  template <class Placed>
+  FirstHit operator()(const PlacedCompound& a, const Placed& /*b*/) const {
     const CompoundData& data = CompoundData::of(a.compound);
-    const MovingShape other{b.shape, other_path(a.placement)};
-    ImpactRequest narrowed = request_;
-    FirstHit first;
+    ImpactRequest narrowed = request;
+    FirstHit earliest;
     for (std::uint32_t i = 0; i < data.parts.size(); ++i) {
-      MovingShape part{data.parts[i].shape, own_path(a.placement)};
+      MovingShape part{data.parts[i].shape, first.path};
       part.path.start = composed(a.placement, data.placed_parts[i].placement);
-      const FirstHit found = first_hit(part, other, narrowed);
-      if (!found.contact || (first.contact && found.contact->time >= narrowed.limit)) continue;
-      first = found;
-      first.contact->nearest.parts[0] = i;
+      if (rank<Placed> == 0 && balls_stay_apart(part, second, narrowed)) continue;
+      const FirstHit found = first_hit(part, second, narrowed);
+      if (!found.contact || (earliest.contact && found.contact->time >= narrowed.limit)) continue;
+      earliest = found;
+      earliest.contact->nearest.parts[0] = i;
       narrowed.limit = found.contact->time;
-      if (narrowed.limit == 0 || request_.any_will_do) break;
+      if (narrowed.limit == 0 || request.any_will_do) break;
     }
-    return first;
-  }
-
- private:
-  // The dispatch may swap the shapes. Each still refers to its operand's own placement.
-  const Trajectory& own_path(const Placement& placement) const {
-    return &placement == &placement_a_ ? path_a_ : path_b_;
-  }
-  const Trajectory& other_path(const Placement& placement) const {
-    return &placement == &placement_a_ ? path_b_ : path_a_;
-  }
-
-  MovingPiece piece_of(const PlacedConvex& convex) const {
-    return {convex.shape, own_path(convex.placement)};
-  }
-
-  FirstHit of_pieces(const MovingPiece& a, const MovingPiece& b) const {
-    PiecePair pair(a, b, request_.options);
-    pair.drop_idle_spin_of(pair.a);
-    pair.drop_idle_spin_of(pair.b);
-    return hit_of(advance(pair.a, pair.b, {0, request_.limit}, pair.tolerance));
+    return earliest;
   }
 
   FirstHit on_model(const MovingPiece& a, const PlacedModel& b) const {
-    const Trajectory& path = own_path(b.placement);
-    PiecePair pair(a, outline_of(b, path), request_.options);
+    PiecePair pair(a, ball_around(second), request.options);
     pair.drop_idle_spin_of(pair.a);
-    const std::optional<TimeSpan> span = span_when_near(pair, request_.limit);
+    const std::optional<TimeSpan> span = span_when_near(pair, request.limit);
     if (!span) return {};
-    return first_on_mesh(pair.a, {b.data, path}, {*span, pair.tolerance, request_.any_will_do});
+    return first_on_mesh(pair.a, {b.data, second.path},
+                         {*span, pair.tolerance, request.any_will_do});
   }
 
-  const Placement& placement_a_;
-  const Trajectory& path_a_;
-  const Trajectory& path_b_;
-  const ImpactRequest& request_;
+  const MovingShape& first;
+  const MovingShape& second;
+  const ImpactRequest& request;
 };
 
 }  // namespace
 
 FirstHit first_hit(const MovingShape& a, const MovingShape& b, const ImpactRequest& request) {
-  const Operand first(a.shape, a.path.start);
-  return visit_pair(first, {b.shape, b.path.start}, FindFirstHit(first, a.path, b.path, request));
+  return visit_shape({a.shape, a.path.start}, [&]<class A>(const A& placed_a) {
+    return visit_shape({b.shape, b.path.start}, [&]<class B>(const B& placed_b) {
+      if constexpr (rank<A> <= rank<B>) {
+        return FindFirstHit{a, b, request}(placed_a, placed_b);
+      } else {
+        return swapped(FindFirstHit{b, a, request}(placed_b, placed_a));
+      }
+    });
+  });
 }
 
 }  // namespace graze::detail
