@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "hierarchy/earliest_first.hpp"
 #include "hierarchy/highway_setup.hpp"
 #include "hierarchy/straight_sweep.hpp"
 

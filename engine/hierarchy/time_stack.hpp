@@ -1,4 +1,5 @@
-// The order of a search for the earliest: depth first, into the child whose window opens first.
+// The order of a search for the earliest: whatever starts first, or depth first while there is no
+// room for more.
 
 #if defined(GRAZE_TIME_STACK_HPP) == defined(HWY_TARGET_TOGGLE)
 #ifdef GRAZE_TIME_STACK_HPP
@@ -8,7 +9,9 @@
 #endif
 
 #include <algorithm>
+#include <bit>
 
+#include "hierarchy/earliest_first.hpp"
 #include "hierarchy/nearest_stack.hpp"
 #include "hierarchy/time_windows.hpp"
 
@@ -49,14 +52,11 @@ class TimeStack {
 
   /// Takes the next item that starts by `limit`, and cuts it off there.
   HWY_INLINE bool pop(double limit, Item& item) {
-    const float rough_limit = static_cast<float>(limit) + 4 * float_epsilon;
-    if (stack_.size() == size_after_pop_) stack_.restart_from_best(rough_limit);
-    while (stack_.pop(rough_limit, item)) {
-      size_after_pop_ = stack_.size();
-      item.span.to = std::min(item.span.to, limit);
-      if (item.span.from <= limit) return true;
-    }
-    return false;
+    do {
+      if (!stack_.pop(1, item) && !heap_.pop(limit, item)) return false;
+    } while (item.span.from > limit);
+    item.span.to = std::min(item.span.to, limit);
+    return true;
   }
 
   /// Adds `boxes_of(lane)` for each of `lanes` whose window is open.
@@ -65,12 +65,12 @@ class TimeStack {
                        const BoxesOf& boxes_of) {
     const LaneValues from(windows.from);
     const LaneValues to(windows.to);
-    const Lanes starts = static_cast<float>(span.from) + static_cast<float>(span.to - span.from) *
-                                                             (windows.from - Windows::padding);
-    stack_.push(lanes & windows.open_lanes(), starts - 4 * float_epsilon, windows.from,
-                [&](int lane) GRAZE_LAMBDA {
-                  return Item{boxes_of(lane), part_of(span, from[lane], to[lane])};
-                });
+    const auto item_of = [&](int lane) GRAZE_LAMBDA {
+      return Item{boxes_of(lane), part_of(span, from[lane], to[lane])};
+    };
+    lanes &= windows.open_lanes();
+    if (std::popcount(lanes) > heap_.room()) return stack_.push(lanes, 0.0F, windows.from, item_of);
+    for (; lanes != 0; lanes &= lanes - 1) heap_.push(item_of(first_lane(lanes)));
   }
 
   /// For an item that turns too far to pass as straight: puts it back for the time that its lanes
@@ -105,7 +105,7 @@ class TimeStack {
 
   NearestStack<Item> stack_;
   double turn_rate_;
-  int size_after_pop_ = -1;
+  EarliestFirst<Item> heap_;
 };
 
 }  // namespace graze::detail::HWY_NAMESPACE

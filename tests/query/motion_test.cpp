@@ -319,6 +319,29 @@ TEST(TimeOfImpact, FollowsAPistonThatSpinsInItsBore) {
   }
 }
 
+// These run long enough for the search to bring in heights and distances from an axis or a pivot.
+TEST(TimeOfImpact, EndsALongClosePassOnTime) {
+  const Model floor(samples::box({8, 8, 2}, 40));
+  const Model block(samples::box({2, 2, 2}, 16));
+  for (const Vec3& spin : {still, Vec3(9 * up)}) {
+    const Motion sinking = spinning({-2, 0, 2 + 3e-7}, spin, {4, 1, -4e-7});
+    const auto impact = time_of_impact(floor, origin, block, sinking);
+    EXPECT_NEAR(impact.value().time, 0.75 - 5e-7, 5e-7);
+    EXPECT_TRUE(stays_clear(floor, origin, block, spinning({-2, 0, 2 + 1e-8}, spin, {4, 1, 0})));
+  }
+  const Model socket(samples::sphere(1.02, 12));
+  for (const Shape& ball : {Shape(Model(samples::sphere(1, 10))), Shape(Cylinder(0.6, 1.6))}) {
+    EXPECT_TRUE(stays_clear(socket, spinning(still, {1, 0, 2}), ball, spinning(still, {9, 5, 0})));
+    EXPECT_TRUE(check_by_sampling(socket, origin, ball, spinning(still, {9, 5, 0}, 0.03 * up), 0));
+  }
+}
+
+TEST(TimeOfImpact, EndsWhereRoundingSwallowsTheShapes) {
+  const Model ball(samples::sphere(1, 32));
+  for (const double far : {1e12, 1e14, 1e59})
+    EXPECT_NEAR(time_of_impact(ball, origin, ball, sliding(far * up, -far * up))->time, 0.5, 1e-9);
+}
+
 TEST(TimeOfImpact, HitsAtOnceFromContact) {
   for (const Shape& a : cubes(2)) {
     for (const Shape& b : cubes(1)) {

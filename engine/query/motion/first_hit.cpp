@@ -133,7 +133,10 @@ struct FindFirstHit {
   }
 
   FirstHit operator()(const PlacedModel& a, const PlacedModel& b) const {
-    const PiecePair balls(ball_around(first), ball_around(second), request.options);
+    PiecePair balls(ball_around(first), ball_around(second), request.options);
+    // Where rounding blurs whole triangles, nearly all pairs would tie.
+    balls.tolerance.is_rough =
+        balls.tolerance.noise > 0x1p-14 * std::max(balls.a.rounding, balls.b.rounding);
     const std::optional<TimeSpan> span = span_when_near(balls, request.limit);
     if (!span) return {};
     return first_on_meshes({a.data, first.path}, {b.data, second.path},

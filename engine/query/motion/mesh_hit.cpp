@@ -1,6 +1,8 @@
 #include "query/motion/mesh_hit.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <vector>
 
 #include "hierarchy/earliest_search.hpp"
@@ -67,7 +69,7 @@ class EarliestTriangles final : public EarliestSink {
         b_(b),
         request_(request),
         state_{request.tolerance.clearance + 16 * request.tolerance.noise, request.span.to},
-        work_of_a_scan_(least_scan_work + a.triangle_count() + b.triangle_count()) {}
+        work_of_a_scan_(least_scan_work + (a.triangle_count() + b.triangle_count()) / 4) {}
 
   template <class Searched>
   FirstHit run(const Searched& a) {
@@ -81,9 +83,11 @@ class EarliestTriangles final : public EarliestSink {
     const Approach approach = advance(a_.piece(a), b_.piece(b), left, request_.tolerance);
     work_ += 2 * approach.steps;
     a_.leave_wall(approach, state_);
+    if (!approach.hits && approach.separation.distance < closest_pass_.separation.distance)
+      closest_pass_ = approach;
     if (!approach.hits || (first_.contact && approach.time >= first_.contact->time)) return;
     first_.contact = {approach.time, {approach.separation, {a, b}}};
-    state_.limit = request_.any_will_do || approach.time == 0 ? -1 : approach.time;
+    state_.limit = request_.any_will_do ? -1 : std::nextafter(approach.time, -1.0);
   }
 
   double clear_until(BoxIndex a, BoxIndex b) override {
@@ -99,15 +103,24 @@ class EarliestTriangles final : public EarliestSink {
   /// Keeps ordinary queries on small meshes from allocating.
   static constexpr std::size_t least_scan_work = 1000;
 
-  /// Each kind of shell is measured once the search has cost as much as that does.
+  /// A body in a corner or a channel slides along several planes.
+  static constexpr std::array hub_kinds{Hub::Kind::plane, Hub::Kind::axis,  Hub::Kind::pivot,
+                                        Hub::Kind::plane, Hub::Kind::plane, Hub::Kind::plane};
+  static constexpr Approach no_pass{false, 0, {std::numeric_limits<double>::max(), {}, {}, {}}, 0};
+
+  void add_hub() {
+    const Point normal = Turn(a_.path().spin, -closest_pass_.time)(closest_pass_.separation.normal);
+    const auto hub =
+        Hub::between(a_.path(), b_.mesh, hub_kinds[kinds_tried_++], normal, request_.tolerance);
+    if (!hub) return;
+    hubs_.push_back({*hub, a_.shells(*hub), b_.shells(*hub)});
+    closest_pass_ = no_pass;
+    work_ = 0;
+  }
+
+  /// Each set of shells is measured once the search has cost as much as that does.
   double by_shells(std::vector<Shell> MeshShells::*list, std::uint32_t a, std::uint32_t b) {
-    constexpr std::array kinds{Hub::Kind::axis, Hub::Kind::pivot};
-    if (++work_ > work_of_a_scan_ && kinds_tried_ < kinds.size()) {
-      work_ = 0;
-      if (const auto hub =
-              Hub::between(a_.path(), b_.mesh, kinds[kinds_tried_++], request_.tolerance))
-        hubs_.push_back({*hub, a_.shells(*hub), b_.shells(*hub)});
-    }
+    if (++work_ > work_of_a_scan_ && kinds_tried_ < hub_kinds.size()) add_hub();
     double time = 0;
     for (const HubAndShells& about : hubs_)
       time = std::max(time, about.hub.clear_until((about.a.*list)[a], (about.b.*list)[b]));
@@ -119,6 +132,7 @@ class EarliestTriangles final : public EarliestSink {
   const MeshHitRequest& request_;
   EarliestState state_;
   FirstHit first_;
+  Approach closest_pass_ = no_pass;
   std::size_t work_of_a_scan_;
   std::size_t work_ = 0;
   std::size_t kinds_tried_ = 0;

@@ -8,7 +8,8 @@
 namespace graze::detail {
 namespace {
 
-constexpr Shell empty_shell{std::numeric_limits<double>::infinity(), 0};
+constexpr double endless = std::numeric_limits<double>::infinity();
+constexpr Shell empty_shell{endless, -endless};
 
 void widen(Shell& shell, const Shell& other) {
   shell = {std::min(shell.inner, other.inner), std::max(shell.outer, other.outer)};
@@ -35,24 +36,34 @@ Shell gather_shells(const Tree& tree, BoxIndex box, MeshShells& shells) {
 }  // namespace
 
 std::optional<Hub> Hub::between(const Trajectory& a, const MovingMesh& b, Kind kind,
-                                const ImpactTolerance& tolerance) {
+                                const Point& normal, const ImpactTolerance& tolerance) {
   const RelativeMotion motion(a, b.path, 0);
   const double rate = norm2(motion.spin());
-  if (rate == 0) return std::nullopt;
+  if (kind == Kind::plane ? normal == Point{} : rate == 0) return std::nullopt;
 
-  Hub hub;
-  hub.center_ = norm2(a.spin) > norm2(b.path.spin) ? a.pivot : b.path.pivot;
-  if (kind == Kind::axis) hub.axis_ = (1 / rate) * motion.spin();
   const ModelFrame& frame = b.data.tree.frame;
-  const Point middle = b.path.start.to_world(frame.origin + frame.bounds_center);
-  const double reach = norm2(middle - hub.center_) + 2 * norm2(frame.bounds_half);
-  // Seen from `a`, the points of `b`'s own copy of the hub leave `a`'s no faster than this.
+  const Extent bounds =
+      Extent{frame.origin + frame.bounds_center, frame.bounds_half}.placed(b.path.start);
+  Hub hub;
+  hub.is_plane_ = kind == Kind::plane;
+  const Point pivot = norm2(a.spin) > norm2(b.path.spin) ? a.pivot : b.path.pivot;
+  hub.center_ = hub.is_plane_ ? bounds.center : pivot;
+  const double reach = norm2(bounds.center - hub.center_) + 2 * norm2(bounds.half);
   const Point velocity = motion.velocity_of(hub.center_);
-  hub.drift_speed_ = norm2(velocity - dot(velocity, hub.axis_) * hub.axis_);
-  hub.drift_acceleration_ =
-      motion.acceleration({hub.center_, {reach, 0, 0}, {hub.axis_}}, 1).overall();
+  if (hub.is_plane_) {
+    hub.axis_ = normal;
+    hub.drift_speed_ =
+        std::abs(dot(normal, velocity)) + norm2(cross(normal, motion.spin())) * reach;
+    hub.drift_acceleration_ = motion.acceleration(bounds, 1).along(normal);
+  } else {
+    // Seen from `a`, the points of `b`'s own copy of the hub leave `a`'s no faster than this.
+    if (kind == Kind::axis) hub.axis_ = (1 / rate) * motion.spin();
+    hub.drift_speed_ = norm2(velocity - dot(velocity, hub.axis_) * hub.axis_);
+    hub.drift_acceleration_ =
+        motion.acceleration({hub.center_, {reach, 0, 0}, {hub.axis_}}, 1).overall();
+  }
   hub.margin_ = tolerance.clearance + 16 * tolerance.noise + 0x1p-46 * rate * reach;
-  if (8 * hub.drift_speed_ > rate * reach) return std::nullopt;
+  if (16 * hub.drift_speed_ > rate * reach + norm2(velocity)) return std::nullopt;
   return hub;
 }
 
@@ -61,28 +72,40 @@ Point Hub::away(const Point& point) const {
   return offset - dot(offset, axis_) * axis_;
 }
 
+Shell Hub::shell_of(const Triangle& triangle) const {
+  const auto heights = [](const Point& normal, const Triangle& t) {
+    const auto [low, high] = std::minmax({dot(normal, t[0]), dot(normal, t[1]), dot(normal, t[2])});
+    return Shell{low, high};
+  };
+  const auto& [p, q, r] = triangle;
+  if (is_plane_) return heights(axis_, {p - center_, q - center_, r - center_});
+  const Triangle seen{away(p), away(q), away(r)};
+  // The least height along any unit vector is a true bound, however rough the vector.
+  const Point normal =
+      distance(Convex(Point{}), identity_placement, Convex(seen), identity_placement).normal;
+  return {heights(normal, seen).inner, std::max({norm2(seen[0]), norm2(seen[1]), norm2(seen[2])})};
+}
+
 MeshShells Hub::shells_of(const MovingMesh& mesh) const {
   const Tree& tree = mesh.data.tree;
   MeshShells shells{
       std::vector<Shell>(mesh.data.mesh.triangles.size()),
       std::vector<Shell>((tree.obb_nodes.size() + tree.aabb_nodes.size()) * lane_count)};
-  for (std::uint32_t i = 0; i < shells.of_triangle.size(); ++i) {
-    const auto [p, q, r] = mesh.path.start.to_world(mesh.data.mesh.triangle(i));
-    const Triangle seen{away(p), away(q), away(r)};
-    // The least height along any unit vector is a true bound, however rough the vector.
-    const Point normal =
-        distance(Convex(Point{}), identity_placement, Convex(seen), identity_placement).normal;
-    shells.of_triangle[i] = {
-        std::min({dot(normal, seen[0]), dot(normal, seen[1]), dot(normal, seen[2])}),
-        std::max({norm2(seen[0]), norm2(seen[1]), norm2(seen[2])})};
-  }
+  for (std::uint32_t i = 0; i < shells.of_triangle.size(); ++i)
+    shells.of_triangle[i] = shell_of(mesh.path.start.to_world(mesh.data.mesh.triangle(i)));
   gather_shells(tree, 0, shells);
   return shells;
 }
 
 Shell Hub::shell_of(const MovingPiece& piece) const {
-  if (piece.outward) return {0, std::numeric_limits<double>::infinity()};
+  if (piece.outward) return {-endless, endless};
   const Placement& start = piece.path.start;
+  if (is_plane_) {
+    const auto height = [&](double sign) {
+      return dot(axis_, support(piece.core, start, sign * axis_) - center_) + sign * piece.rounding;
+    };
+    return {height(-1), height(1)};
+  }
   const Extent box = piece.extent.placed(start);
   const bool has_rim = piece.core.kind == CoreKind::cylinder || piece.core.kind == CoreKind::cone;
   double outer = 0;

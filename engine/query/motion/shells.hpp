@@ -1,8 +1,9 @@
 #pragma once
 
 // A shaft that spins in a close bore passes every triangle of the wall with every one of its own,
-// and a ball in its socket likewise. But turning keeps the distance from the axis and from the
-// pivot, so whatever lies in different shells about those cannot meet until the bodies drift.
+// and so does a ball in its socket, or a block on a floor. But such motion keeps the distance from
+// an axis, a pivot or a plane, so what lies in different shells about that cannot meet until the
+// bodies drift.
 
 #include <cstdint>
 #include <optional>
@@ -13,7 +14,7 @@
 
 namespace graze::detail {
 
-/// A range of distances from a line or a point.
+/// A range of distances from a line or a point, or of heights over a plane.
 struct Shell {
   double inner, outer;
 };
@@ -22,15 +23,14 @@ struct MeshShells {
   std::vector<Shell> of_triangle, of_box;
 };
 
-/// A line or a point that two bodies share at time 0, and that each then takes along.
+/// A line, a point or a plane that two bodies share at time 0, and that each then takes along.
 class Hub {
  public:
-  enum class Kind { axis, pivot };
+  enum class Kind { plane, axis, pivot };
 
-  /// Empty if
-  /// the bodies drift too fast beside their turning for shells to help.
+  /// `normal` is a plane's, at time 0. Empty if the bodies drift too fast for shells to help.
   static std::optional<Hub> between(const Trajectory& a, const MovingMesh& b, Kind kind,
-                                    const ImpactTolerance& tolerance);
+                                    const Point& normal, const ImpactTolerance& tolerance);
 
   MeshShells shells_of(const MovingMesh& mesh) const;
   Shell shell_of(const MovingPiece& piece) const;
@@ -39,10 +39,13 @@ class Hub {
   double clear_until(const Shell& a, const Shell& b) const;
 
  private:
+  /// From a line or a point.
   Point away(const Point& point) const;
+  Shell shell_of(const Triangle& triangle) const;
 
+  bool is_plane_ = false;
   Point center_{};
-  Point axis_{};  // A unit vector, or zero for a point.
+  Point axis_{};  // A unit vector along the line or across the plane, or zero for a point.
   double drift_speed_ = 0;
   double drift_acceleration_ = 0;
   double margin_ = 0;
