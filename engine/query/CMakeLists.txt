@@ -1,12 +1,12 @@
 target_sources(graze PRIVATE
   batch.cpp
+  clash/curved.cpp
   clash/facet.cpp
   clash/far_point.cpp
   clash/flat_overlap.cpp
   clash/part.cpp
   clash/polygon.cpp
   clash/relations.cpp
-  clash/samples.cpp
   clash/surface.cpp
   clash/verdict.cpp
   compound.cpp

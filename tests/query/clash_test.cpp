@@ -102,6 +102,8 @@ std::vector<MeshCase> mesh_cases() {
       {"through a plate", slab({9, 9, 0.1}, {1, 2, 0}), slab({0.1, 0.1, 9}), penetrating},
       {"a shared shell", together(cube, cube_mesh(1, {3, 0, 0})),
        together(cube, cube_mesh(1, {0, 3, 0})), penetrating},
+      {"a shared cube, joined at a corner", together(cube_mesh(1, {1, 1, 1}, 9), cube),
+       together(cube_mesh(1, {-1, 1, 1}, 9), cube), penetrating},
       {"retessellated", cube_mesh(1, {0, 0, 0}, 4), turned_over(cube_mesh(1, {0, 0, 0}, 7)),
        duplicate},
       {"inside", cube, turned_over(cube_mesh(3)), contained},
@@ -154,6 +156,66 @@ TEST(Clash, VerdictsHoldForPosesAndAxisAlignedTreesWithNoTolerance) {
               test.verdict)
         << test.name;
   }
+}
+
+using Cell = std::array<int, 3>;
+using Cells = std::set<Cell>;
+
+TriangleMesh boundary_of(const Cells& cells) {
+  TriangleMesh mesh;
+  for (const Cell& cell : cells) {
+    const Vec3 center(cell[0], cell[1], cell[2]);
+    TriangleMesh cube = cube_mesh(1, center);
+    std::erase_if(cube.triangles, [&](const auto& corners) {
+      const Vec3 sum =
+          cube.vertices[corners[0]] + cube.vertices[corners[1]] + cube.vertices[corners[2]];
+      const Eigen::Vector3i out = ((sum - 3 * center) / 1.25).cast<int>();
+      return cells.contains({cell[0] + out[0], cell[1] + out[1], cell[2] + out[2]});
+    });
+    mesh = together(std::move(mesh), cube);
+  }
+  return mesh;
+}
+
+std::optional<Verdict> verdict_by_sets(const Cells& a, const Cells& b) {
+  if (a == b) return Verdict::duplicate;
+  if (std::ranges::includes(a, b) || std::ranges::includes(b, a)) return Verdict::contained;
+  int least_steps = 2;
+  for (const Cell& p : a) {
+    for (const Cell& q : b) {
+      least_steps =
+          std::min(least_steps,
+                   std::max({std::abs(p[0] - q[0]), std::abs(p[1] - q[1]), std::abs(p[2] - q[2])}));
+    }
+  }
+  if (least_steps == 2) return std::nullopt;
+  return least_steps == 0 ? Verdict::penetrating : Verdict::touching;
+}
+
+TEST(Clash, PartsMadeOfGridCellsAreJudgedAsTheirSets) {
+  Random random(7);
+  std::set<std::optional<Verdict>> seen;
+  for (int i = 0; i < 150; ++i) {
+    // Each cell is in both parts, in one or in neither, and some of these have no chance.
+    std::array<double, 3> chances{};
+    for (double& chance : chances) chance = random.integer(0, 2) * random.uniform(0, 0.3);
+    Cells a, b;
+    for (int k = 0; k < 27; ++k) {
+      const Cell cell{k % 3, k / 3 % 3, k / 9};
+      const double draw = random.uniform(0, 1);
+      const bool is_shared = draw<chances[0] * chances[0], is_own = draw> 1 - chances[1];
+      if (is_shared || is_own) a.insert(cell);
+      if (is_shared || (!is_own && draw > 1 - chances[1] - chances[2])) b.insert(cell);
+    }
+    if (a.empty() || b.empty()) continue;
+    const Pose pose = i % 3 == 0 ? unmoved : random.pose(i % 3 == 1 ? 1 : 2000);
+    const auto clash = check_clash(saved_part(placed(boundary_of(a), pose)), unmoved,
+                                   saved_part(placed(boundary_of(b), pose)), unmoved,
+                                   {i % 2 == 0 ? std::optional(0.05) : std::nullopt});
+    EXPECT_EQ(verdict_of(clash), verdict_by_sets(a, b)) << i;
+    seen.insert(verdict_of(clash));
+  }
+  EXPECT_GE(seen.size(), 4);
 }
 
 TEST(Clash, ASnugFitGivesItsInterference) {

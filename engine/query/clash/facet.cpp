@@ -58,6 +58,19 @@ double Facet::distance_to(const Point& point, double limit) const {
   return std::max(std::abs(own[2]), overhang(own)) >= limit ? limit : length(own_offset(own));
 }
 
+bool Facet::may_come_within(const Polygon& polygon, double reach) const {
+  unsigned beyond_for_all = ~0U;
+  for (const Point& corner : polygon) {
+    const Point own = own_point(corner);
+    beyond_for_all &= unsigned{own[2] > reach} | unsigned{own[2] < -reach} << 1 |
+                      unsigned{own[1] < -reach} << 2 |
+                      unsigned{dot(slopes_[0], own - apex_) > reach} << 3 |
+                      unsigned{dot(slopes_[1], own - apex_) > reach} << 4;
+    if (beyond_for_all == 0) return true;
+  }
+  return false;
+}
+
 Facet::Prism Facet::prism(double height, double margin) const {
   const auto plane = [&](const Point& normal, double offset) {
     return Plane{normal, dot(normal, origin_) + offset};

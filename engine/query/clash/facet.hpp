@@ -19,6 +19,9 @@ class Facet {
   /// Where the distance is at least `limit`, any such length may come back.
   double distance_to(const Point& point, double limit = unlimited) const;
 
+  /// A quick test, which is false only if the polygon is farther away than `reach`.
+  bool may_come_within(const Polygon& polygon, double reach) const;
+
   /// The outward planes of a prism that reaches `height` to either side of the triangle, and
   /// `margin` past its edges: two faces, three sides, and two caps that blunt its sharp corners.
   /// None of its points is farther from the triangle than `hypot(height, 2 * margin)`.

@@ -16,7 +16,7 @@ constexpr double dropped_distance = 1 + 0x1p-10;  // A piece within this is drop
 // Prisms reach past their edges, so that neighbours leave no slivers between them. One as high as
 // the level has little room for that, so a piece that lies close gets a lower and wider one.
 constexpr double tall_margin = 0x1p-6;
-constexpr double wide_height = 0.6, wide_margin = 0.4;
+constexpr double wide_height = 0.6, wide_margin = 0.4, close_distance = 0.3;
 
 }  // namespace
 
@@ -47,7 +47,7 @@ bool FarPointSearch::may_hold_wanted_point(const TurnedBox& box) const {
          is_wanted(box.center);
 }
 
-void FarPointSearch::try_surface(const Surface& source, const Filter& counts) {
+void FarPointSearch::search(const Surface& source, bool with_inside, const Filter& counts) {
   if (is_done()) return;
   const Point center = target_.center();
   const auto likeliest_first = [&](const TurnedBox& box) {
@@ -56,13 +56,19 @@ void FarPointSearch::try_surface(const Surface& source, const Filter& counts) {
   };
   source.any_ranked(likeliest_first, [&](std::uint32_t triangle) {
     keep(source.polygon(triangle));
+    bool needs_inside = with_inside;
     while (!pieces_.empty() && !is_done()) {
       Polygon piece = std::move(pieces_.back());
       pieces_.pop_back();
       if (has_enough()) --spare_pieces_;
-      const std::optional<Point> far = reduce(piece);
-      if (!far || (counts && !counts(*far, source.facet(triangle).normal()))) continue;
-      try_point(*far);
+      const Point middle = middle_of(piece);
+      const auto near = target_.nearest(middle, near_distance * level_, close_distance * level_);
+      if (near && std::exchange(needs_inside, false)) {
+        try_inside_beside(source, middle, target_.facet(near->triangle));
+      }
+      if (reduce(piece, middle, near)) continue;
+      if (counts && !counts(middle, source.facet(triangle).normal())) continue;
+      try_point(middle);
       for (const Point& corner : piece) try_point(corner);
       keep(std::move(piece));
     }
@@ -70,29 +76,37 @@ void FarPointSearch::try_surface(const Surface& source, const Filter& counts) {
   });
 }
 
-std::optional<Point> FarPointSearch::reduce(Polygon& piece) {
-  const Point middle = middle_of(piece);
-  const auto near = target_.nearest(middle, near_distance * level_, wide_height / 2 * level_);
+// A far region can lie wholly within the source only if the two surfaces run together around it.
+void FarPointSearch::try_inside_beside(const Surface& source, const Point& point,
+                                       const Facet& facet) {
+  const Point foot = point - facet.offset_to(point), step = 1.25 * enough_ * facet.normal();
+  const Point inner = source.encloses(foot + step) ? foot + step : foot - step;
+  if (is_wanted(inner) && source.encloses(inner)) try_point(inner);
+}
+
+bool FarPointSearch::reduce(Polygon& piece, const Point& middle,
+                            const std::optional<NearestFacet>& near) {
   if (near) {
     if (near->distance > near_distance * best_distance_) try_point(middle);
     const Facet& facet = target_.facet(near->triangle);
-    if (stray_corner(piece, facet) == nullptr) return std::nullopt;
-    const bool is_close = near->distance < wide_height / 2 * level_;
-    if (is_close ? cut_away_prism(piece, facet, wide_height, wide_margin)
-                 : cut_away_prism(piece, facet, 1, tall_margin))
-      return std::nullopt;
+    if (stray_corner(piece, facet) == nullptr) return true;
+    if (near->distance < close_distance * level_
+            ? cut_away_prism(piece, facet, wide_height, wide_margin)
+            : cut_away_prism(piece, facet, 1, tall_margin))
+      return true;
   }
   if (!is_wanted(middle)) {
-    target_.any_near(box_around(piece), dropped_distance * level_, [&](std::uint32_t triangle) {
-      return cut_away_prism(piece, target_.facet(triangle), 1, tall_margin);
+    const double reach = dropped_distance * level_;
+    target_.any_near(box_around(piece), reach, [&](std::uint32_t triangle) {
+      const Facet& facet = target_.facet(triangle);
+      return facet.may_come_within(piece, reach) && cut_away_prism(piece, facet, 1, tall_margin);
     });
-  } else if (near) {
-    const Facet& facet = target_.facet(near->triangle);
-    cut_along_tangent(piece, facet, *stray_corner(piece, facet));
-  } else {
-    return middle;
+    return true;
   }
-  return std::nullopt;
+  if (!near) return false;
+  const Facet& facet = target_.facet(near->triangle);
+  cut_along_tangent(piece, facet, *stray_corner(piece, facet));
+  return true;
 }
 
 // The distance to a triangle is convex, so over a piece it is greatest at a corner.

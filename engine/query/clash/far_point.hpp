@@ -38,9 +38,14 @@ class FarPointSearch {
 
   void try_point(const Point& point);
 
+  /// Tries the source's surface, and its inside if it is solid.
+  void try_part(const Surface& source) { search(source, source.model().data.options.solid, {}); }
+
   /// Tells whether a point counts, from the normal there. If not, neither does the piece around it.
   using Filter = std::function<bool(const Point& point, const Point& normal)>;
-  void try_surface(const Surface& source, const Filter& counts = {});
+  void try_surface(const Surface& source, const Filter& counts = {}) {
+    search(source, false, counts);
+  }
 
   const std::optional<FarPoint>& best() const { return best_; }
   bool has_enough() const { return best_ && best_->distance > enough_; }
@@ -48,10 +53,12 @@ class FarPointSearch {
  private:
   bool is_done() const { return has_enough() && spare_pieces_ <= 0; }
   bool is_wanted(const Point& point) const;
+  void search(const Surface& source, bool with_inside, const Filter& counts);
+  void try_inside_beside(const Surface& source, const Point& point, const Facet& facet);
   bool may_hold_wanted_point(const TurnedBox& box) const;
 
-  /// Drops the piece or cuts it up. Returns its middle instead if that is wanted and too far.
-  std::optional<Point> reduce(Polygon& piece);
+  /// Drops the piece or cuts it up, unless its middle is wanted and has no triangle `near`.
+  bool reduce(Polygon& piece, const Point& middle, const std::optional<NearestFacet>& near);
   /// A corner that is too far from the facet for the piece to be dropped, or null.
   const Point* stray_corner(const Polygon& piece, const Facet& facet) const;
 

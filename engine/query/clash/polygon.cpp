@@ -51,10 +51,6 @@ TurnedBox box_around(const Polygon& polygon) {
 }
 
 bool reaches_below(const Polygon& polygon, std::span<const Plane> planes) {
-  const auto is_above = [&](const Plane& plane) {
-    return std::ranges::all_of(polygon, [&](const Point& p) { return plane.height(p) > 0; });
-  };
-  if (std::ranges::any_of(planes, is_above)) return false;
   const Point middle = middle_of(polygon);
   if (std::ranges::all_of(planes, [&](const Plane& plane) { return plane.height(middle) <= 0; }))
     return true;

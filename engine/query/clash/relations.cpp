@@ -2,8 +2,7 @@
 
 #include "graze/collision.hpp"
 #include "graze/distance.hpp"
-#include "graze/probe.hpp"
-#include "query/clash/samples.hpp"
+#include "query/clash/curved.hpp"
 
 namespace graze::detail::clash {
 namespace {
@@ -57,17 +56,19 @@ bool half_space_lies_within(const Part& part, const Part& other, double level) {
          half_space_of(other).height(part.bounds.center) <= level;
 }
 
-/// Whether a point of the part's surface is beyond `level` of `target`, on that side.
+/// Whether a point of the part is beyond `level` of `target`, on that side. For either side, only
+/// its surface counts.
 bool strays(const Part& part, const Surface& target, Side side, double level) {
   FarPointSearch search(target, side, SearchLevels::only(level));
-  search.try_surface(part.surface(target.origin()));
+  const Surface source = part.surface(target.origin());
+  side == Side::either ? search.try_surface(source) : search.try_part(source);
   if (search.has_enough()) return true;
   for (const Point& point : extreme_points(part, target)) search.try_point(point);
   return search.has_enough();
 }
 
-/// Whether a solid whose surface lies in `outer` holds or fills a cavity of it.
-bool takes_in_cavity(const Part& part, const Surface& outer, double level) {
+/// Whether a solid whose surface lies in `outer` holds a cavity of it.
+bool holds_cavity(const Part& part, const Surface& outer, double level) {
   const Surface inner = part.surface(outer.origin());
   FarPointSearch wall(inner, Side::inside, SearchLevels::only(level));
   // Where shells of one solid overlap, some triangles have the solid on both sides.
@@ -75,9 +76,7 @@ bool takes_in_cavity(const Part& part, const Surface& outer, double level) {
     const Point step = level * normal;
     return !outer.encloses(point + step) || !outer.encloses(point - step);
   });
-  FarPointSearch filling(outer, Side::outside, SearchLevels::only(level));
-  for (const Point& point : inner_points(inner, part.bounds, level)) filling.try_point(point);
-  return wall.has_enough() || filling.has_enough();
+  return wall.has_enough();
 }
 
 }  // namespace
@@ -101,13 +100,7 @@ std::optional<FarPoint> deepest_point(const Part& part, const Part& other, doubl
   const double least = resolution(part, other);
   FarPointSearch search(target, Side::inside, {least, std::max(least, noise), enough});
   for (const Point& point : extreme_points(part, target)) search.try_point(point);
-  search.try_surface(part.surface(target.origin()));
-  if (part.is_solid() && !search.has_enough()) {
-    for (const Point& point : inner_points(target, part.bounds, enough)) {
-      if (contains(part.shape, part.pose, to_vec3(point + target.origin())))
-        search.try_point(point);
-    }
-  }
+  search.try_part(part.surface(target.origin()));
   std::optional<FarPoint> best = search.best();
   if (best) best->point = best->point + target.origin();
   return best;
@@ -119,7 +112,7 @@ bool lies_within(const Part& part, const Part& other, double level) {
   const Surface target = other.surface(other.bounds.center);
   if (!other.is_solid()) return !strays(part, target, Side::either, level);
   return !strays(part, target, Side::outside, level) &&
-         !(part.is_solid() && takes_in_cavity(part, target, level));
+         !(part.is_solid() && holds_cavity(part, target, level));
 }
 
 bool have_same_surface(const Part& a, const Part& b, double level) {

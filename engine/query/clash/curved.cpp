@@ -1,4 +1,4 @@
-#include "query/clash/samples.hpp"
+#include "query/clash/curved.hpp"
 
 #include <numbers>
 
@@ -15,31 +15,6 @@ std::vector<Point> extreme_points(const Part& part, const Surface& other) {
       points.push_back(part.support(sign * normal) - other.origin());
     return false;
   });
-  return points;
-}
-
-std::vector<Point> inner_points(const Surface& solid, const TurnedBox& near, double level) {
-  const auto is_near = [&](const Point& point) {
-    const Point offset = point + solid.origin() - near.center;
-    const auto fits = [&](int i) {
-      return std::abs(dot(near.axes[i], offset)) <= near.half[i] + level;
-    };
-    return fits(0) && fits(1) && fits(2);
-  };
-  std::vector<Point> points;
-  const auto add_under = [&](std::uint32_t triangle) {
-    const Point middle = middle_of(solid.polygon(triangle));
-    if (!is_near(middle)) return;
-    const Point normal = Facet(solid.triangle(triangle)).normal();
-    for (const double step : {-4.0, -1.25, 1.25, 4.0}) {
-      const Point point = middle + step * level * normal;
-      if (solid.encloses(point)) points.push_back(point);
-    }
-  };
-  const ModelData& data = solid.model().data;
-  for (const PieceCorner& corner : data.pieces()) add_under(corner.triangle);
-  const auto count = static_cast<std::uint32_t>(data.mesh.triangles.size());
-  for (std::uint32_t i = count / 32; i < count; i += count / 16 + 1) add_under(i);
   return points;
 }
 
