@@ -36,9 +36,13 @@ add_executable(graze_program
   quaternion.cpp
   query.cpp
   query_answer.cpp
+  replay.cpp
   scene_json.cpp
+  scene_run.cpp
   shape_json.cpp
+  simulate.cpp
   sweep.cpp
+  temporary_file.cpp
   text.cpp)
 graze_compile_options(graze_program)
 target_link_libraries(graze_program PRIVATE
@@ -68,8 +72,11 @@ graze_embed_files(graze_program viewer_files
   viewer/dom.js
   viewer/matrix.js
   viewer/page.html
+  viewer/player.js
   viewer/plot.js
   viewer/renderer.js
   viewer/shaders.js
+  viewer/simulate.html
+  viewer/simulate.js
   viewer/style.css
   viewer/viewer.js)

@@ -13,6 +13,7 @@ void define_distance(Command& command);
 void define_compare(Command& command);
 void define_query(Command& command);
 void define_clash(Command& command);
+void define_simulate(Command& command);
 
 inline constexpr std::array all_commands{
     CommandDefinition{"info", "Show what a mesh file holds", define_info},
@@ -22,6 +23,7 @@ inline constexpr std::array all_commands{
                       define_compare},
     CommandDefinition{"query", "Answer a batch of queries on any shapes", define_query},
     CommandDefinition{"clash", "Check an assembly for parts that clash", define_clash},
+    CommandDefinition{"simulate", "Step a scene of rigid bodies", define_simulate},
 };
 
 }  // namespace graze::cli

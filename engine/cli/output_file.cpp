@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 #include <utility>
@@ -24,25 +23,6 @@ Result check_call(Result result) {
   if (result < 0) throw std::system_error(errno, std::generic_category());
   return result;
 }
-
-class OpenFile {
- public:
-  explicit OpenFile(int descriptor) : descriptor_(check_call(descriptor)) {}
-  OpenFile(const OpenFile&) = delete;
-  OpenFile& operator=(const OpenFile&) = delete;
-  ~OpenFile() { close(descriptor_); }
-
-  int descriptor() const { return descriptor_; }
-
-  void write_all(std::string_view content) const {
-    while (!content.empty()) {
-      content.remove_prefix(check_call(write(descriptor_, content.data(), content.size())));
-    }
-  }
-
- private:
-  int descriptor_;
-};
 
 /// Where a write to `path` lands, even through a link to a file that is not there yet.
 fs::path final_path(const fs::path& path) {
@@ -63,37 +43,17 @@ mode_t new_file_mode() {
   return 0666 & ~mask;
 }
 
-void replace_file(const fs::path& path, std::string_view content, mode_t mode) {
-  std::string temporary = path.parent_path() / ".graze-XXXXXX";
-  const OpenFile file(mkstemp(temporary.data()));
-  try {
-    // Some file systems keep no modes, which is no reason to fail.
-    fchmod(file.descriptor(), mode);
-    file.write_all(content);
-    check_call(fsync(file.descriptor()));
-    fs::rename(temporary, path);
-  } catch (...) {
-    unlink(temporary.c_str());
-    throw;
-  }
-}
-
-void write_by_kind(const std::string& path, std::string_view content) {
-  struct stat file {};
-  if (stat(path.c_str(), &file) != 0) {
-    replace_file(final_path(path), content, new_file_mode());
-  } else if (is_standard_output(file)) {
-    print(content);
-  } else if (S_ISREG(file.st_mode)) {
-    check_call(access(path.c_str(), W_OK));
-    replace_file(final_path(path), content, file.st_mode & 0777);
-  } else {
-    OpenFile(open(path.c_str(), O_WRONLY)).write_all(content);
-  }
-}
-
 [[noreturn]] void throw_cannot_write(const std::string& path, const std::string& cause) {
   throw Error(ErrorCode::invalid_argument, "cannot write " + path + ": " + cause);
+}
+
+template <class Action>
+void naming_file(const std::string& path, Action action) {
+  try {
+    action();
+  } catch (const std::system_error& error) {
+    throw_cannot_write(path, error.code().message());
+  }
 }
 
 }  // namespace
@@ -121,12 +81,53 @@ void check_output_paths(std::initializer_list<std::string> outputs,
   }
 }
 
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  naming_file(path_, [this] {
+    struct stat file {};
+    if (stat(path_.c_str(), &file) != 0) {
+      open_replacement(new_file_mode());
+    } else if (is_standard_output(file)) {
+      return;
+    } else if (S_ISREG(file.st_mode)) {
+      check_call(access(path_.c_str(), W_OK));
+      open_replacement(file.st_mode & 0777);
+    } else {
+      descriptor_ = check_call(open(path_.c_str(), O_WRONLY));
+    }
+  });
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void OutputFile::open_replacement(unsigned mode) {
+  descriptor_ = replacement_.emplace(final_path(path_).parent_path()).descriptor();
+  // Some file systems keep no modes, which is no reason to fail.
+  fchmod(descriptor_, mode);
+}
+
+void OutputFile::write(std::string_view content) {
+  naming_file(path_, [&] {
+    if (descriptor_ < 0) return print(content);
+    while (!content.empty()) {
+      content.remove_prefix(check_call(::write(descriptor_, content.data(), content.size())));
+    }
+  });
+}
+
+void OutputFile::commit() {
+  if (!replacement_) return;
+  naming_file(path_, [this] {
+    check_call(fsync(descriptor_));
+    replacement_->rename_to(final_path(path_));
+  });
+}
+
 void write_file(const std::string& path, std::string_view content) {
-  try {
-    write_by_kind(path, content);
-  } catch (const std::system_error& error) {
-    throw_cannot_write(path, error.code().message());
-  }
+  OutputFile file(path);
+  file.write(content);
+  file.commit();
 }
 
 }  // namespace graze::cli

@@ -8,4 +8,6 @@ graze_add_program_tests(cli
   program.test.mjs
   query.test.mjs
   reported_cases.test.mjs
-  scripts.test.mjs)
+  scenes.test.mjs
+  scripts.test.mjs
+  simulate.test.mjs)

@@ -6,6 +6,7 @@ import {after, before, describe, it} from 'node:test';
 
 import {box, moved, ring, shifted, write_mesh, write_objects} from '../support/meshes.mjs';
 import {assert_near, graze, graze_json, shell} from '../support/program.mjs';
+import {ball_at, floor, write_scene} from '../support/scenes.mjs';
 import {Browser} from './browser.mjs';
 
 const hoop = write_mesh('hoop.obj', ring(32, 0.25));
@@ -182,6 +183,62 @@ describe('pages', () => {
     await browser.click('#see-through');
     const {blue, amber} = await view_after(browser.click('#pairs button:last-child'));
     assert.ok(Math.min(blue, amber) > 1000);
+  });
+
+  const text_of = async (selector) => (await browser.texts(selector))[0];
+  const scrub_to = (frame) => browser.run((value) => {
+    const slider = Object.assign(document.getElementById('frame'), {value});
+    slider.dispatchEvent(new Event('input'));
+  }, frame);
+
+  check('simulate plays to the end, pauses and scrubs', async () => {
+    const scene = write_scene({bodies: [floor, ball_at([0, 0, 2], {velocity: [1, 0, 0]})]});
+    await open_page('simulate', scene, '--seconds', '2');
+    await browser.drag('#frame', -2000, 0);
+    const start = await browser.survey('canvas');
+    assert.deepEqual(await browser.texts('#play, #time'), ['Play', '0.000 of 2.000 s']);
+    assert.ok(start.blue > 1000);
+
+    const middle = await view_after(scrub_to(120));
+    assert.equal(await text_of('#time'), '1.000 of 2.000 s');
+    assert.notEqual(middle.hash, start.hash);
+
+    await browser.run(() => document.getElementById('speed').value = '0.02');
+    await browser.click('#play');
+    assert.equal(await text_of('#play'), 'Pause');
+    await browser.click('canvas');
+    await browser.press(' ');
+    assert.equal(await text_of('#play'), 'Play');
+
+    await browser.run(() => document.getElementById('speed').value = '4');
+    await browser.click('#play');
+    while (await text_of('#play') === 'Pause') await browser.settle();
+    assert.equal(await text_of('#time'), '2.000 of 2.000 s');
+    assert.equal((await view_after(scrub_to(0))).hash, start.hash);
+  });
+
+  check('simulate shows contact points on request', async () => {
+    const crate = {shape: {type: 'mesh', file: cube, solid: true}, pose: {position: [0, 0, 1]}};
+    await open_page('simulate', write_scene({bodies: [floor, crate]}, '<img src=x>.json'),
+      '--seconds', '1');
+    assert.deepEqual(await browser.texts('bdi, img'), ['<img src=x>.json']);
+    assert.equal((await view_after(scrub_to(120))).red, 0);
+    assert.ok((await view_after(browser.click('#contacts'))).red > 30);
+    assert.equal(await text_of('#contact-count'), ': 4');
+    assert.equal((await view_after(scrub_to(0))).red, 0);
+  });
+
+  check('simulate draws a moved body exactly within a static one at its pose', async () => {
+    const brick = (scale) => ({shape: {type: 'box', size: [scale, 2 * scale, 3 * scale]}});
+    const mover = {...brick(1), motion: 'kinematic', velocity: [1, 2, 0.5],
+      angular_velocity: [0.6, -0.4, 0.8]};
+    const [{pose}] =
+      graze_json('simulate', write_scene({bodies: [mover]}), '--seconds', '1').bodies;
+    await open_page('simulate',
+      write_scene({bodies: [mover, {...brick(1.01), pose, motion: 'static'}]}), '--seconds', '1');
+    assert.ok((await view_after(scrub_to(110))).amber > 100);
+    assert.equal((await view_after(scrub_to(120))).amber, 0);
+    assert.ok((await view_after(browser.click('#see-through'))).amber > 100);
   });
 
   check('file names stay text', async () => {

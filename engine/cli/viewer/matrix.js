@@ -32,3 +32,11 @@ export const transform_point = (m, x, y, z) => [
   m[1] * x + m[5] * y + m[9] * z + m[13],
   m[2] * x + m[6] * y + m[10] * z + m[14],
 ];
+
+/** Turns by a quaternion of any length, and then moves. */
+export function pose_matrix([x, y, z, w], position) {
+  const s = 2 / (x * x + y * y + z * z + w * w);
+  return [1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w), 0,
+    s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w), 0,
+    s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y), 0, ...position, 1];
+}

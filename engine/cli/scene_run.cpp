@@ -1,0 +1,71 @@
+#include "scene_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "graze/error.hpp"
+#include "json_field.hpp"
+#include "text.hpp"
+
+namespace graze::cli {
+namespace {
+
+BodyOptions body_options(const BodyEntry& entry) {
+  return {.name = entry.name,
+          .type = entry.motion == BodyMotion::dynamic ? BodyType::dynamic
+                  : entry.motion == BodyMotion::fixed ? BodyType::fixed
+                                                      : BodyType::kinematic,
+          .pose = entry.pose,
+          .velocity = entry.velocity,
+          .angular_velocity = entry.angular_velocity,
+          .density = entry.density,
+          .mass = entry.mass,
+          .friction = entry.friction,
+          .restitution = entry.restitution};
+}
+
+}  // namespace
+
+SceneRun::SceneRun(std::string path)
+    : path_(std::move(path)),
+      scene_(read_scene_file(path_)),
+      world_({.gravity = scene_.gravity, .sleeping = scene_.sleeping}) {
+  try {
+    for (const BodyEntry& entry : scene_.bodies) {
+      bodies_.push_back(world_.add(scene_.shapes[entry.shape], body_options(entry)));
+    }
+  } catch (const Error& error) {
+    throw Error(error.code(), fmt::format("{}: {}: {}", path_, item_path("bodies", bodies_.size()),
+                                          error.what()));
+  }
+}
+
+void SceneRun::step() {
+  const auto start = std::chrono::steady_clock::now();
+  try {
+    world_.step(scene_.time_step);
+  } catch (const Error& error) {
+    throw Error(error.code(), fmt::format("{}: at {:.6g} s: {}", path_, time(), error.what()));
+  }
+  stepping_seconds_ +=
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  ++steps_;
+}
+
+std::string SceneRun::census() const {
+  std::vector<std::string> kinds;
+  for (const auto& [motion, name] :
+       {std::pair{BodyMotion::dynamic, "dynamic"}, std::pair{BodyMotion::kinematic, "kinematic"},
+        std::pair{BodyMotion::fixed, "static"}}) {
+    const auto count = std::ranges::count(scene_.bodies, motion, &BodyEntry::motion);
+    if (count > 0) kinds.push_back(format_count(count) + ' ' + name);
+  }
+  if (kinds.empty()) return "no bodies";
+  return fmt::format("{} {} ({})", format_count(bodies_.size()),
+                     bodies_.size() == 1 ? "body" : "bodies", fmt::join(kinds, ", "));
+}
+
+}  // namespace graze::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <string>
+
+namespace graze::cli {
+
+/// A new, hidden file. Unless it is renamed, it is removed by its destructor, or by a signal that
+/// ends the program, such as Ctrl-C. Its functions throw `std::system_error`.
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(const std::filesystem::path& folder);
+  ~TemporaryFile();
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+
+  /// The caller closes it.
+  int descriptor() const { return descriptor_; }
+
+  void rename_to(const std::filesystem::path& path);
+
+ private:
+  std::string path_;
+  std::atomic<const char*>*
+      listing_;  // Where the signal handler finds the path; null once renamed.
+  int descriptor_;
+};
+
+}  // namespace graze::cli
