@@ -1,6 +1,7 @@
 #include "motion/workloads.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "distance/graze_meshes.hpp"
 #include "support/random.hpp"
@@ -8,8 +9,14 @@
 namespace graze::bench {
 namespace {
 
-// FCL takes tens of milliseconds for each.
-constexpr std::size_t paths_in_a_row = 150;
+constexpr std::size_t most_paths = 300;
+
+/// FCL takes seconds for one path between large meshes, so their rows are short.
+std::size_t path_count(const Workload& pair) {
+  const double size = std::sqrt(static_cast<double>(pair.meshes.at(0).triangles.size()) *
+                                static_cast<double>(pair.meshes.at(1).triangles.size()));
+  return std::clamp<std::size_t>(static_cast<std::size_t>(3e5 / size), 5, most_paths);
+}
 
 /// Each path starts clear of `a`, and ends at one of the pair's poses near contact.
 Workload paths_to(const Workload& pair, bool turns, test::Random& random) {
@@ -17,8 +24,8 @@ Workload paths_to(const Workload& pair, bool turns, test::Random& random) {
       WorkloadKind::mesh_motion, pair.name + (turns ? "-turning" : "-sliding"), pair.meshes, {}, {},
       pair.is_in_means};
   const std::vector<Shape> bodies = GrazeMesh::bodies(pair);
-  const std::size_t first = turns ? pair.poses_a.size() - paths_in_a_row : 0;
-  for (std::size_t i = first; i < first + paths_in_a_row; ++i) {
+  const std::size_t first = turns ? most_paths : 0;
+  for (std::size_t i = first; i < first + path_count(pair); ++i) {
     const Pose end = GrazeConvex::placement(pair.poses_a.at(i)).inverse() *
                      GrazeConvex::placement(pair.poses_b.at(i));
     const Vec3 outward = end.translation() + 0.7 * end.translation().norm() * random.direction();
@@ -39,7 +46,7 @@ std::vector<Workload> motion_workloads(const std::vector<Workload>& others, std:
   test::Random random(seed);
   std::vector<Workload> all;
   for (const Workload& pair : others) {
-    if (pair.kind != WorkloadKind::mesh_pair || pair.poses_a.size() < paths_in_a_row) continue;
+    if (pair.kind != WorkloadKind::mesh_pair || pair.poses_a.size() < 2 * most_paths) continue;
     for (const bool turns : {false, true}) all.push_back(paths_to(pair, turns, random));
   }
   return all;
