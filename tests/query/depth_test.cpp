@@ -138,16 +138,18 @@ TEST(Depth, IsContinuousThroughFlushFaces) {
   for (const bool solid : {false, true}) {
     for (const int divisions : {1, 6}) {
       const Model cube(cube_mesh(1, Vec3::Zero(), divisions), {.solid = solid});
-      const Model dish(samples::box({1, 1, 1}, 2), {.solid = solid});
+      // The speck keeps it from being convex.
+      const Model base(together(samples::box({1, 1, 1}, 2), cube_mesh(0.1, {0, 0, -1})),
+                       {.solid = solid});
       for (const double gap : {1e-3, 1e-9, 0.0, -1e-9, -1e-3, -0.05, -1.0 / 3}) {
         for (const double aside : {0.0, 0.25}) {
           SCOPED_TRACE(testing::Message()
                        << solid << " " << divisions << " " << gap << " " << aside);
           const Pose above = moved_to({aside, 0, 1 + gap});
-          const Separation found = signed_distance(dish, home, cube, above);
+          const Separation found = signed_distance(base, home, cube, above);
           EXPECT_NEAR(found.distance, gap, gap == 0 ? 0 : 1e-12);
           EXPECT_NEAR(found.normal.z(), 1, 1e-9);
-          EXPECT_NEAR(signed_distance(dish, world, cube, world * above).distance, gap, 1e-11);
+          EXPECT_NEAR(signed_distance(base, world, cube, world * above).distance, gap, 1e-11);
         }
       }
     }

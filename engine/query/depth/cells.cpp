@@ -22,7 +22,7 @@ std::optional<Opening> CellSearch::next(double limit, std::size_t work) {
     queue_.pop();
     const std::optional<Vector> move = shortest_in(cell);
     if (!move) continue;
-    if (length(*move) > bound + std::abs(clearance_)) {
+    if (length(*move) > bound) {
       queue_.push({length(*move), cell});
       continue;
     }

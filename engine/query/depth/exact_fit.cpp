@@ -56,7 +56,7 @@ bool members_at_most_touch(const Member& a, const Member& b, const Vector& move,
   if (std::ranges::any_of(pairs, is_crossing)) return false;
 
   const auto are_parted = [&](double sign_a, double sign_b) {
-    const Shrunk shrunk_a{a, {0, 0, 0}, sign_a * shrinkage * tolerance};
+    const Shrunk shrunk_a{a, no_move, sign_a * shrinkage * tolerance};
     const Shrunk shrunk_b{b, move, sign_b * shrinkage * tolerance};
     const auto is_left_touching = [&](const TrianglePair& pair) {
       return within_distance(Convex(shrunk_a.triangle(pair.a)), identity_placement,

@@ -1,5 +1,7 @@
 #include "query/depth/obstacle.hpp"
 
+#include <algorithm>
+
 namespace graze::detail::depth {
 namespace {
 
@@ -68,6 +70,8 @@ Vector normal_of(const Triangle& triangle) {
 }
 
 Wall Obstacle::wall_along(const Vector& normal) const {
+  if (only_wall_)
+    return {normal, squared(normal - only_wall_->normal) == 0 ? only_wall_->offset : infinity};
   if (is_of_triangles()) return CornerPair(a_.shape.corners, b_.shape.corners).wall_along(normal);
   const Point overlap = support(a_.shape, *a_.placement, as_point(normal)) -
                         support(b_.shape, *b_.placement, as_point(-normal));
@@ -148,11 +152,19 @@ bool Obstacle::list_walls(const Vector& move, std::vector<Wall>& walls) const {
   return false;
 }
 
+bool are_all_of_triangles(std::span<const Obstacle> obstacles) {
+  return std::ranges::all_of(obstacles, &Obstacle::is_of_triangles);
+}
+
 Hardest deepest(std::span<const Obstacle> obstacles, const Vector& move) {
+  // Pairs of triangles are many and alike, and none says much about the whole.
+  constexpr std::size_t sample = 48;
+  const std::size_t stride = are_all_of_triangles(obstacles) ? 1 + obstacles.size() / sample : 1;
   Hardest found;
-  for (const Obstacle& obstacle : obstacles) {
+  for (std::size_t i = 0; i < obstacles.size(); i += stride) {
+    const Obstacle& obstacle = obstacles[i];
     // The wall that leads so far rules out most neighbours for far less than their own costs.
-    if (found.obstacle != nullptr && obstacle.a().is_triangle() != obstacle.b().is_triangle() &&
+    if (found.obstacle != nullptr && !obstacle.is_of_triangles() &&
         obstacle.wall_along(found.way.wall.normal).shortfall(move) <= found.way.length)
       continue;
     const Way way = obstacle.nearest_way(move, found.way.length);

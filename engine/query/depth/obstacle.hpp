@@ -83,7 +83,9 @@ struct Hardest {
   Way way;
 };
 
-/// The obstacle that `move` is deepest in.
+bool are_all_of_triangles(std::span<const Obstacle> obstacles);
+
+/// The obstacle that `move` is deepest in, of a sample if they are many pairs of triangles.
 Hardest deepest(std::span<const Obstacle> obstacles, const Vector& move);
 
 /// The obstacle that a path leaves last.

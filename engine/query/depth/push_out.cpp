@@ -2,8 +2,13 @@
 
 #include <algorithm>
 
+#include "query/depth/exact_fit.hpp"
+
 namespace graze::detail::depth {
 namespace {
+
+constexpr std::size_t max_pushes = 64;
+constexpr std::size_t max_push_work = 1 << 16;
 
 using Corners = std::array<Vector, 3>;
 using Segment = std::array<Vector, 2>;
@@ -52,7 +57,7 @@ Vector area_of_curves(std::span<const Obstacle> obstacles, const Vector& move) {
   double total = 0;
   for (const Obstacle& obstacle : obstacles) {
     const auto segment =
-        shared_segment(corners_of(obstacle.a(), {0, 0, 0}), corners_of(obstacle.b(), move));
+        shared_segment(corners_of(obstacle.a(), no_move), corners_of(obstacle.b(), move));
     if (!segment) continue;
     const auto& [start, end] = *segment;
     area = area + cross(start, end);
@@ -62,10 +67,6 @@ Vector area_of_curves(std::span<const Obstacle> obstacles, const Vector& move) {
   }
   // A curve that does not close is taken about its own middle.
   return total > 0 ? area - cross(middles / total, span) : area;
-}
-
-bool are_all_of_triangles(std::span<const Obstacle> obstacles) {
-  return std::ranges::all_of(obstacles, &Obstacle::is_of_triangles);
 }
 
 /// Of the faces that look most nearly along `push`, the one that is hardest to get in front of.
@@ -99,18 +100,25 @@ std::optional<Vector> pressure(std::span<const Obstacle> obstacles, const Vector
   return unit_or_x(area);
 }
 
-std::optional<Vector> push_out(MoveSpace& space, double sign, double limit, std::size_t work) {
-  std::vector<Wall> walls;
-  std::optional<Vector> move = Vector{0, 0, 0};
-  for (const std::size_t end = space.work() + work;
-       move && length(*move) < limit && space.work() < end;
-       move = shortest_move(walls, space.clearance)) {
-    const std::span<const Obstacle> obstacles = space.obstacles_at(*move);
-    if (obstacles.empty()) return space.is_outside_solids(*move) ? move : std::nullopt;
+std::optional<Opening> push_out(MoveSpace& space, double sign, double limit) {
+  Opening opening{no_move, {}};
+  auto& [move, walls] = opening;
+  bool has_room = true;
+  for (const std::size_t end = space.work() + max_push_work;
+       length(move) < limit && walls.size() < max_pushes && space.work() < end;) {
+    const std::span<const Obstacle> obstacles = space.obstacles_at(move);
+    if (obstacles.empty()) return opening;
     const std::optional<Vector> push =
-        are_all_of_triangles(obstacles) ? pressure(obstacles, *move) : std::nullopt;
-    walls.push_back(push ? face_under(obstacles, *move, sign * *push, sign)
-                         : deepest(obstacles, *move).way.wall);
+        has_room && are_all_of_triangles(obstacles) ? pressure(obstacles, move) : std::nullopt;
+    const Wall wall =
+        push ? face_under(obstacles, move, sign * *push, sign) : deepest(obstacles, move).way.wall;
+    if (!has_room && wall.shortfall(move) <= fit_tolerance(space)) return opening;
+    walls.push_back(wall);
+    std::optional<Vector> next = shortest_move(walls, space.clearance);
+    has_room = next.has_value();
+    if (!has_room) next = shortest_move(walls, -fit_tolerance(space) / 4);
+    if (!next) break;
+    move = *next;
   }
   return std::nullopt;
 }

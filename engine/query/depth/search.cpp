@@ -15,13 +15,13 @@ namespace {
 // What each stage may spend, in the units of `MoveSpace::work`.
 constexpr std::size_t first_cells_work = 256;
 constexpr std::size_t second_cells_work = 1024;
-constexpr std::size_t push_work = 1024;
 constexpr std::size_t fit_work = 256;
+
+// With no more obstacles than this at the origin, every stage is cheap enough to try.
+constexpr std::size_t few_obstacles = 64;
 
 // A move into an exact fit is preferred to a free one that is this many times as long.
 constexpr double fit_preference = 8;
-
-constexpr Vector no_move{0, 0, 0};
 
 class EscapeSearch {
  public:
@@ -29,19 +29,25 @@ class EscapeSearch {
 
   std::optional<Escape> run(std::uint32_t starts) {
     if (space_.are_convex() && offer(opening_beyond_hulls(space_))) return best_;
-    search_cells(first_cells_work);
-    if (best_ && best_->depth <= fit_tolerance(space_)) return best_;
-
+    const std::size_t obstacle_count = space_.obstacles_at(no_move).size();
     const Way hardest = deepest(space_.obstacles_at(no_move), no_move).way;
-    if (std::abs(hardest.length) <= fit_tolerance(space_) && at_most_touch(space_, no_move))
-      return from_touch(hardest.wall, starts);
+    const bool may_only_touch = std::abs(hardest.length) <= fit_tolerance(space_);
+    if (may_only_touch) offer(opening_off_flush_faces(space_));
+    if (!is_touch()) search_cells(first_cells_work);
+    if (is_touch()) return best_;
+    if (may_only_touch && at_most_touch(space_, no_move)) return from_touch(hardest.wall, starts);
 
-    if (!is_proved()) start_from_outside(hardest.length);
-    if (!is_proved()) start_from_inside();
-    search_cells(second_cells_work);
-    if (hardest.length < shortest_ / fit_preference) {
-      if (const std::optional<Escape> fit = move_into_fit()) return fit;
+    const bool is_simple = obstacle_count <= few_obstacles;
+    if (!is_proved()) {
+      const std::optional<Vector> push = pressure(space_.obstacles_at(no_move), no_move);
+      start_from_outside(push, hardest.length);
+      if (!is_proved() && (is_simple || is_hemmed_in(push))) start_from_inside();
+      if (is_simple || cells_.lower_bound() > shortest_ / 2) search_cells(second_cells_work);
     }
+    if (!fit_ && hardest.length < shortest_ / fit_preference && (is_simple || is_proved()))
+      offer_fit(CellSearch(space_, -fit_tolerance(space_) / 4)
+                    .next(shortest_ / fit_preference, fit_work));
+    if (fit_ && fit_->depth < shortest_ / fit_preference) return fit_;
     try_starts(starts);
     return best_;
   }
@@ -49,6 +55,7 @@ class EscapeSearch {
  private:
   /// What a move must be shorter than to be of interest.
   double limit() const { return shortest_ - space_.least_overshoot - 2 * space_.clearance; }
+  bool is_touch() const { return best_ && best_->depth <= fit_tolerance(space_); }
   bool is_proved() const { return best_ && cells_.lower_bound() >= limit(); }
 
   bool offer(const std::optional<Opening>& opening) {
@@ -75,10 +82,10 @@ class EscapeSearch {
   }
 
   /// Along the pressure, and beyond the hulls.
-  void start_from_outside(double least_depth) {
+  void start_from_outside(const std::optional<Vector>& push, double least_depth) {
     const std::optional<Opening> far = opening_beyond_hulls(space_);
     const double reach = far ? std::min(length(far->move), shortest_) : 0;
-    if (const std::optional<Vector> push = pressure(space_.obstacles_at(no_move), no_move)) {
+    if (push) {
       // A surface may be left on either side.
       for (const double sign : {1.0, -1.0}) {
         for (double along = 1.5 * std::max(least_depth, reach / 256);
@@ -92,9 +99,20 @@ class EscapeSearch {
     if (far && length(far->move) < limit() && !offer(descend(space_, far->move))) offer(far);
   }
 
+  /// Whether the pressure leads elsewhere than the best move does, or turns on the way there.
+  bool is_hemmed_in(const std::optional<Vector>& push) {
+    constexpr double least_cosine = 0.5;
+    if (!push || !best_ || std::abs(dot(*push, best_->normal)) < least_cosine) return true;
+    const Vector part_way = (shortest_ / 4) * best_->normal;
+    const std::optional<Vector> later = pressure(space_.obstacles_at(part_way), part_way);
+    return !later || dot(*later, *push) < least_cosine;
+  }
+
   void start_from_inside() {
     for (const double sign : {1.0, -1.0}) {
-      if (const auto move = push_out(space_, sign, limit(), push_work)) descend_from(*move);
+      const std::optional<Opening> opening = push_out(space_, sign, limit());
+      if (opening && space_.is_free(opening->move)) descend_from(opening->move);
+      if (opening && length(opening->move) < shortest_ / fit_preference) offer_fit(opening);
       if (!space_.a.has_open_mesh() && !space_.b.has_open_mesh()) break;
     }
   }
@@ -116,21 +134,17 @@ class EscapeSearch {
     return best_.value_or(Escape{contact.normal, 0, no_move});
   }
 
-  std::optional<Escape> move_into_fit() {
-    const double tolerance = fit_tolerance(space_);
-    const std::optional<Opening> opening =
-        CellSearch(space_, -tolerance / 4).next(shortest_ / fit_preference, fit_work);
-    if (!opening || opening->walls.empty() || !at_most_touch(space_, opening->move))
-      return std::nullopt;
+  void offer_fit(const std::optional<Opening>& opening) {
+    if (!opening || opening->walls.empty() || !at_most_touch(space_, opening->move)) return;
     // Where there is room, the other stages have only missed it.
     const std::optional<Vector> roomy = shortest_move(opening->walls, space_.clearance);
-    if (roomy && space_.is_free(*roomy) && offer(Opening{*roomy, opening->walls})) return best_;
-    return Escape{unit_or_x(opening->move), length(opening->move), opening->move};
+    if (roomy && space_.is_free(*roomy) && offer(Opening{*roomy, opening->walls})) return;
+    fit_ = {unit_or_x(opening->move), length(opening->move), opening->move};
   }
 
   MoveSpace& space_;
   CellSearch cells_;
-  std::optional<Escape> best_;
+  std::optional<Escape> best_, fit_;
   double shortest_ = infinity;  // The best move, before it was given room in a wedge.
 };
 

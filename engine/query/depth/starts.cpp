@@ -1,5 +1,7 @@
 #include "query/depth/starts.hpp"
 
+#include "query/depth/exact_fit.hpp"
+
 namespace graze::detail::depth {
 namespace {
 
@@ -8,7 +10,7 @@ std::vector<Wall> parting_walls(const Body& a, const Body& b) {
   if (a.members.empty() || b.members.empty()) return {{{0, 0, 1}, -infinity}};
   std::vector<Wall> walls;
   if (a.members.size() == 1 && b.members.size() == 1) {
-    walls.push_back(Obstacle(a.members[0].hull(), b.members[0].hull()).nearest_way({0, 0, 0}).wall);
+    walls.push_back(Obstacle(a.members[0].hull(), b.members[0].hull()).nearest_way(no_move).wall);
     if (a.half_spaces.empty() && b.half_spaces.empty()) return walls;
   }
   const convex::Axes axes = convex::axes_of(a.members[0].operand.placement);
@@ -37,6 +39,27 @@ std::optional<Opening> opening_beyond_hulls(const MoveSpace& space) {
     if (move && (!best || length(*move) < length(best->move))) best = {*move, std::move(walls)};
   }
   return best;
+}
+
+std::optional<Opening> opening_off_flush_faces(MoveSpace& space) {
+  constexpr std::size_t sample = 8;
+  const std::span<const Obstacle> obstacles = space.obstacles_at(no_move);
+  std::vector<Wall> candidates;
+  for (std::size_t i = 0; i < obstacles.size(); i += 1 + obstacles.size() / sample)
+    obstacles[i].list_walls(no_move, candidates);
+
+  std::optional<Wall> best;
+  double limit = fit_tolerance(space);
+  for (Wall wall : candidates) {
+    for (std::size_t i = 0; i < obstacles.size() && wall.offset < limit; ++i)
+      wall.offset = std::max(wall.offset, obstacles[i].wall_along(wall.normal).offset);
+    if (wall.offset >= limit) continue;
+    best = {wall.normal, std::max(wall.offset, 0.0)};
+    if (best->offset <= space.clearance / 2) break;
+    limit = best->offset;
+  }
+  if (!best) return std::nullopt;
+  return Opening{(best->offset + space.clearance) * best->normal, {*best}};
 }
 
 StartSequence::StartSequence(const MoveSpace& space)

@@ -1,6 +1,6 @@
 #pragma once
 
-// Starts that need no knowledge of the overlap.
+// Starts that take no search.
 
 #include <cstdint>
 #include <optional>
@@ -12,6 +12,10 @@ namespace graze::detail::depth {
 /// A move that puts a plane between the shapes. For two shapes that are not compounds it is the
 /// shortest such move. Only half-spaces can leave none.
 std::optional<Opening> opening_beyond_hulls(const MoveSpace& space);
+
+/// For shapes that only touch, a step off the plane that all their touching pieces share, if there
+/// is one. Many directions may part them, and this is the one that users expect.
+std::optional<Opening> opening_off_flush_faces(MoveSpace& space);
 
 /// Points within the unit ball, most of them near its surface, that are evenly spread wherever the
 /// sequence is cut off. They turn with the shapes.

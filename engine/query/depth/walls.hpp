@@ -15,6 +15,8 @@ using convex::infinity;
 using convex::to_vector;
 using convex::Vector;
 
+inline constexpr Vector no_move{0, 0, 0};
+
 /// Allows the moves t with `normal . t >= offset`. The normal is a unit vector.
 struct Wall {
   /// How far `move` is behind the wall.
