@@ -44,5 +44,6 @@ int main(int argc, char** argv) {
   add_mesh_cases<FclFamily<CoalApi, coal::BVHModel<coal::OBBRSS>>>(cases, "Coal", "OBBRSS");
   add_convex_cases<CoalConvex>(cases, "Coal", "");
   add_mesh_distance_cases(cases, "Coal", coal_mesh_settings<CoalApi>());
+  add_peer_depth_case(cases, "Coal", coal_depth_settings<CoalApi>());
   return run_cases(argc, argv, "Coal " COAL_VERSION, cases);
 }

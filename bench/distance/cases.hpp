@@ -4,6 +4,7 @@
 // the `Library` types of convex/cases.hpp, whose solids may be meshes too.
 
 #include <algorithm>
+#include <chrono>
 #include <memory>
 #include <string>
 #include <vector>
@@ -26,6 +27,25 @@ Trial pose_trial(const Workload& workload, Query query) {
   };
   Trial trial{answers->size(), pass, [answers] { return *answers; }, {}};
   trial.may_be_slow = true;
+  return trial;
+}
+
+/// A trial of the median time of `query(pose_a, pose_b)`. Its answers are whether
+/// `shows_a_gap(pose_a, pose_b, result)`, which is not timed.
+template <class Library, class Query, class Check>
+Trial median_trial(const Workload& workload, Query query, Check shows_a_gap) {
+  const auto seconds = std::make_shared<std::vector<double>>();
+  Trial trial = pose_trial<Library>(workload, [=](const auto& pose_a, const auto& pose_b) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto result = query(pose_a, pose_b);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    seconds->push_back(taken.count());
+    return shows_a_gap(pose_a, pose_b, result) ? 1.0 : 0.0;
+  });
+  trial.median_seconds = [seconds] {
+    std::ranges::sort(*seconds);
+    return (*seconds)[seconds->size() / 2];
+  };
   return trial;
 }
 
@@ -58,6 +78,17 @@ struct MeshContender {
     });
   }
 
+  static Trial median_distance(const Workload& workload) {
+    const std::vector<Solid> pair = bodies(workload);
+    const auto library = std::make_shared<Library>(pair.at(0), pair.at(1), /*is_signed=*/false);
+    return median_trial<Library>(
+        workload,
+        [library](const auto& pose_a, const auto& pose_b) {
+          return library->distance(pose_a, pose_b);
+        },
+        [](const auto& /*pose_a*/, const auto& /*pose_b*/, double gap) { return gap > 0; });
+  }
+
   /// `Collider` is built from two solids, and called with two poses.
   template <class Collider>
   static Trial intersects(const Workload& workload) {
@@ -83,6 +114,17 @@ inline void add_mesh_distance_cases(std::vector<Case>& cases, const std::string&
   add("mesh_distance", WorkloadKind::mesh_pair, settings.mesh_distance);
   add("shape_mesh_distance", WorkloadKind::mesh_and_primitive, settings.primitive_distance);
   add("shape_mesh_intersects", WorkloadKind::mesh_and_primitive, settings.primitive_intersects);
+}
+
+/// No peer has a depth for meshes, so one is timed on the distance of the poses that are apart.
+inline void add_peer_depth_case(std::vector<Case>& cases, const std::string& contender,
+                                const std::vector<Setting>& ways) {
+  const auto prepare = [ways](Workload workload) {
+    std::ranges::reverse(workload.poses_a);
+    std::ranges::reverse(workload.poses_b);
+    return fastest_trial(ways, with_first_poses(workload, workload.poses_a.size() / 2));
+  };
+  cases.push_back({"mesh_depth", contender, "", WorkloadKind::mesh_overlaps, prepare});
 }
 
 }  // namespace graze::bench

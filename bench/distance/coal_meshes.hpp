@@ -27,4 +27,11 @@ MeshSettings coal_mesh_settings() {
            {"OBBRSS", CoalMesh<Api, coal::OBBRSS>::template intersects<Collider>}}};
 }
 
+template <class Api>
+std::vector<Setting> coal_depth_settings() {
+  return {{"RSS", CoalMesh<Api, coal::RSS>::median_distance},
+          {"OBBRSS", CoalMesh<Api, coal::OBBRSS>::median_distance},
+          {"kIOS", CoalMesh<Api, coal::kIOS>::median_distance}};
+}
+
 }  // namespace graze::bench

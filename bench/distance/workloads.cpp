@@ -20,12 +20,6 @@ void add_poses(Workload& workload, const Pose& pose_a, const Pose& pose_a_b) {
   std::copy_n(pose_b.data(), 16, workload.poses_b.emplace_back().begin());
 }
 
-double reach_of(const StoredMesh& mesh) {
-  double reach = 0;
-  for (const auto& [x, y, z] : mesh.vertices) reach = std::max(reach, std::hypot(x, y, z));
-  return reach;
-}
-
 /// `b` tumbles as it circles `a`, and steers in or out to keep a small gap.
 Workload path_around(WorkloadKind kind, const std::string& name, const Workload& pair,
                      test::Random& random) {
@@ -79,6 +73,28 @@ Workload primitive_workload(std::size_t turn, const std::string& name, const Sto
     add_poses(workload, random.pose(1), pose_a_b);
   }
   return workload;
+}
+
+std::vector<Workload> overlap_workloads(const std::vector<Workload>& others) {
+  std::vector<Workload> workloads;
+  for (const Workload& pair : others) {
+    if (pair.kind != WorkloadKind::mesh_pair) continue;
+    const std::vector<Shape> bodies = GrazeMesh::bodies(pair);
+    Workload sorted{
+        WorkloadKind::mesh_overlaps, pair.name + "-overlap", pair.meshes, {}, {}, pair.is_in_means};
+    for (const bool meet : {true, false}) {
+      for (std::size_t i = 0; i < pair.poses_a.size(); ++i) {
+        if (intersects(bodies[0], GrazeConvex::placement(pair.poses_a[i]), bodies[1],
+                       GrazeConvex::placement(pair.poses_b[i])) != meet)
+          continue;
+        sorted.poses_a.push_back(pair.poses_a[i]);
+        sorted.poses_b.push_back(pair.poses_b[i]);
+      }
+      if (sorted.poses_a.empty()) break;
+    }
+    if (!sorted.poses_a.empty()) workloads.push_back(std::move(sorted));
+  }
+  return workloads;
 }
 
 std::vector<Workload> path_workloads(const std::vector<Workload>& others, std::uint64_t seed) {

@@ -42,6 +42,7 @@ enum class WorkloadKind {
   hull_path,           ///< The same for two solids.
   /// The first mesh rests at the origin, and the second moves from `poses_a` to `poses_b`.
   mesh_motion,
+  mesh_overlaps,  ///< As `mesh_pair`: a half that overlap, and then a half that are just apart.
 };
 
 /// The input of one row of a table.

@@ -79,6 +79,10 @@ Trial fastest_trial(const std::vector<Setting>& settings, const Workload& worklo
 }
 
 double figure_of(const Trial& trial) {
+  if (trial.median_seconds) {
+    trial.pass();
+    return trial.median_seconds();
+  }
   if (trial.may_be_slow) {
     constexpr double long_seconds = 0.1;
     const double seconds = seconds_of_one_pass(trial);

@@ -17,6 +17,8 @@ struct Trial {
   std::function<double()> bytes;                 ///< If set, it is measured instead of `pass`.
   bool may_be_slow = false;  ///< If the first pass takes long, it is the only one.
   std::string setting{};     ///< If set, it replaces that of the `Case`.
+  /// If set, the figure is what this gives after one pass.
+  std::function<double()> median_seconds{};
 };
 
 /// The seconds or bytes for one item, in the best of Google Benchmark's repetitions.

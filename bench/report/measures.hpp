@@ -32,6 +32,8 @@ inline constexpr std::array measures{
             "ratio 1", 1e-4},
     Measure{"mesh_distance", "`distance` between meshes", "µs a query", 1e6, "Graze", "ratio 10",
             1e-9},
+    Measure{"mesh_depth", "Depth of meshes, beside a peer's plain distance", "median µs", 1e6,
+            "Graze", "ratio 0.33"},
     Measure{"shape_mesh_distance", "`distance` from a primitive to a mesh", "µs a query", 1e6,
             "Graze", "ratio 4", 1e-6},
     Measure{"shape_mesh_intersects", "`intersects` of a primitive and a mesh", "µs a query", 1e6,

@@ -172,6 +172,7 @@ std::vector<Workload> make_workloads(const Meshes& meshes, std::uint64_t seed) {
 }
 
 void add_distance_workloads(std::vector<Workload>& all, const Meshes& meshes, std::uint64_t seed) {
+  std::ranges::move(overlap_workloads(all), std::back_inserter(all));
   std::ranges::move(path_workloads(all, seed), std::back_inserter(all));
   for (std::size_t turn = 0; turn < std::max(meshes.size(), primitive_count); ++turn) {
     const auto& [name, mesh] = *std::next(meshes.begin(), turn % meshes.size());

@@ -18,6 +18,7 @@ add_executable(graze_program
   comparison_report.cpp
   display_mesh.cpp
   distance.cpp
+  distance_page.cpp
   info.cpp
   json.cpp
   json_field.cpp
@@ -69,6 +70,8 @@ graze_embed_files(graze_program viewer_files
   viewer/compare.js
   viewer/controls.js
   viewer/data.js
+  viewer/distance.html
+  viewer/distance.js
   viewer/dom.js
   viewer/matrix.js
   viewer/page.html

@@ -18,7 +18,7 @@ void define_simulate(Command& command);
 inline constexpr std::array all_commands{
     CommandDefinition{"info", "Show what a mesh file holds", define_info},
     CommandDefinition{"collide", "Find whether two meshes meet, and where", define_collide},
-    CommandDefinition{"distance", "Measure the gap between two meshes", define_distance},
+    CommandDefinition{"distance", "Measure the gap or the depth of two meshes", define_distance},
     CommandDefinition{"compare", "Measure OBB trees against AABB trees on two meshes",
                       define_compare},
     CommandDefinition{"query", "Answer a batch of queries on any shapes", define_query},

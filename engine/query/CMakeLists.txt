@@ -17,6 +17,7 @@ target_sources(graze PRIVATE
   depth/escape.cpp
   depth/exact_fit.cpp
   depth/move_space.cpp
+  depth/near_pieces.cpp
   depth/obstacle.cpp
   depth/outline.cpp
   depth/push_out.cpp

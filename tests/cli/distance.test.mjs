@@ -20,18 +20,24 @@ test('gives the gap, its ends and its direction', () => {
     /0\.5 apart[^]*A +\(1, 2, 0\), on triangle 1\n.*\(1, 2, 0\.5\), on triangle 0\n.*\(0, 0, 1\)/);
 });
 
-test('says only that meshes meet when they touch or cross', () => {
-  for (const position of ['1,0,0', '0.5,0.5,0.5']) {
-    assert.deepEqual(graze_json('distance', cube, cube, '--position', position), {
-      intersects: true, distance: null, point_a: null, point_b: null, normal: null,
-      triangle_a: null, triangle_b: null});
-    assert.match(graze_text('distance', cube, cube, '--position', position), /meshes meet/);
-  }
+test('gives 0 for meshes that touch, and the way out for meshes that overlap', () => {
+  const flush = graze_json('distance', cube, cube, '--position', '1,0,0');
+  assert.deepEqual([flush.intersects, flush.distance], [true, 0]);
+  assert_near(flush.normal, [1, 0, 0], 0);
+  assert.match(graze_text('distance', cube, cube, '--position', '1,0,0'), /meshes touch/);
+
+  const args = ['distance', cube, cube, '--position', '0.5,0.95,0.5'];
+  const {intersects, distance, normal, point_a, point_b} = graze_json(...args, '--starts', '0');
+  assert.ok(intersects);
+  assert_near([distance, ...normal, point_a[1], point_b[1]], [-0.05, 0, 1, 0, 1, 0.95], 1e-12);
+  assert.match(graze_text(...args), /overlap by 0\.05\.[^]*move B by +\(0, 0\.05, 0\)/);
+  assert_error(graze(...args, '--starts', '-1'), /--starts/);
+  assert_error(graze(...args, '--html', cube), /cube\.obj/);
 });
 
 test('a mesh inside another meets it only as a solid', () => {
   assert_near(graze_json('distance', cube, inner).distance, 0.25, 1e-12);
-  assert.equal(graze_json('distance', cube, inner, '--solid').intersects, true);
+  assert_near(graze_json('distance', cube, inner, '--solid').distance, -0.75, 1e-12);
   assert.deepEqual(graze_json('collide', cube, inner, '--solid'),
     {intersects: true, pair_count: 0, inside: 'b'});
   assert.match(graze_text('collide', inner, cube, '--solid'), /A, or a piece of it, lies inside B/);

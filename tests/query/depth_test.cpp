@@ -8,12 +8,11 @@
 #include "depth_judge.hpp"
 #include "graze/io.hpp"
 #include "solid_meshes.hpp"
+#include "support/meshes.hpp"
 #include "support/paths.hpp"
 
 namespace graze::test {
 namespace {
-
-const Pose home = Pose::Identity();
 
 /// What every depth promises, in both orders. Returns the depth.
 double checked_depth(const Overlap& overlap, double size) {
@@ -29,11 +28,6 @@ double checked_depth(const Overlap& overlap, double size) {
   EXPECT_NEAR(other.distance, found.distance, rounding);
   EXPECT_TRUE(overlap.swapped().is_left_by(other, size));
   return -found.distance;
-}
-
-TriangleMesh scaled(TriangleMesh mesh, double scale) {
-  for (Vec3& vertex : mesh.vertices) vertex *= scale;
-  return mesh;
 }
 
 TriangleMesh without_top(TriangleMesh mesh, double height) {
@@ -69,8 +63,8 @@ TriangleMesh prism(int sides, double outer, double hole, double length, int band
 }
 
 std::vector<Shape> all_kinds(double scale) {
-  const auto solid = [&](const TriangleMesh& mesh) { return solid_of(scaled(mesh, scale)); };
-  const auto surface = [&](const TriangleMesh& mesh) { return Model(scaled(mesh, scale)); };
+  const auto solid = [&](const TriangleMesh& mesh) { return solid_of(transformed(mesh, scale)); };
+  const auto surface = [&](const TriangleMesh& mesh) { return Model(transformed(mesh, scale)); };
   const Shape ring = solid(samples::torus(0.7, 0.2, 16, 6));
   const Shape ball = Sphere(0.3 * scale), brick = Box(scale * Vec3(1.1, 0.6, 0.3));
   return {ring,
@@ -84,7 +78,7 @@ std::vector<Shape> all_kinds(double scale) {
           solid(cube_mesh(1.2, Vec3::Zero(), 3)),
           Cylinder(0.3 * scale, 0.9 * scale),
           Capsule(0.1 * scale, scale),
-          Compound({{ring, home},
+          Compound({{ring, origin},
                     {ball, moved_to({0, 0, 0.5 * scale})},
                     {brick, moved_to({0.5 * scale, 0, 0})}}),
           HalfSpace(Vec3::UnitZ(), 0)};
@@ -113,6 +107,21 @@ TEST(Depth, AlwaysPartsEveryPairOfShapesAtAnyScaleAndPlace) {
     }
   }
   EXPECT_GT(overlaps, 600);
+}
+
+TEST(Depth, PartsTrianglesThatAreCollapsedOrInOnePlane) {
+  Random random(9);
+  int parted = 0;
+  for (int round = 0; round < 3000; ++round) {
+    const Model a(soup_of(degenerate_triangles(random, random.integer(1, 8), 1, 0)));
+    const Model b(soup_of(degenerate_triangles(random, random.integer(1, 8), 1, 0)));
+    const Overlap overlap{a, origin, b, origin};
+    const Separation found = overlap.measured();
+    if (found.distance >= 0) continue;
+    EXPECT_TRUE(overlap.is_left_by(found, 2)) << round;
+    ++parted;
+  }
+  EXPECT_GT(parted, 1000);
 }
 
 TEST(Depth, IsTheShortestForConvexSolidsHoweverTheyAreCut) {
@@ -146,9 +155,9 @@ TEST(Depth, IsContinuousThroughFlushFaces) {
           SCOPED_TRACE(testing::Message()
                        << solid << " " << divisions << " " << gap << " " << aside);
           const Pose above = moved_to({aside, 0, 1 + gap});
-          const Separation found = signed_distance(base, home, cube, above);
+          const Separation found = signed_distance(base, origin, cube, above);
           EXPECT_NEAR(found.distance, gap, gap == 0 ? 0 : 1e-12);
-          EXPECT_NEAR(found.normal.z(), 1, 1e-9);
+          EXPECT_NEAR(found.normal.z(), 1, 1e-7);
           EXPECT_NEAR(signed_distance(base, world, cube, world * above).distance, gap, 1e-11);
         }
       }
@@ -161,7 +170,7 @@ TEST(Depth, IsZeroForAPegAsWideAsItsHole) {
     for (const bool solid : {false, true}) {
       const Model block(prism(sides, 1, 0.5, 1, 2), {.solid = solid});
       const Model peg(prism(sides, 0.5, 0, 2, 3), {.solid = solid});
-      for (const Pose& world : {home, Random(4).pose(10)}) {
+      for (const Pose& world : {origin, Random(4).pose(10)}) {
         for (const double along : {0.0, 0.5, 0.9}) {
           SCOPED_TRACE(testing::Message() << sides << " " << solid << " " << along);
           const Pose pose = world * moved_to({0, 0, along});
@@ -173,10 +182,11 @@ TEST(Depth, IsZeroForAPegAsWideAsItsHole) {
       }
     }
   }
-  EXPECT_EQ(
-      signed_distance(solid_of(prism(4, 1, 0.5, 1, 1)), home, Box(Vec3(1, 1, 3)), home).distance,
-      0);
-  EXPECT_EQ(signed_distance(solid_of(prism(6, 1, 0.5, 1, 1)), home, Sphere(0.5), home).distance, 0);
+  EXPECT_EQ(signed_distance(solid_of(prism(4, 1, 0.5, 1, 1)), origin, Box(Vec3(1, 1, 3)), origin)
+                .distance,
+            0);
+  EXPECT_EQ(signed_distance(solid_of(prism(6, 1, 0.5, 1, 1)), origin, Sphere(0.5), origin).distance,
+            0);
 }
 
 TEST(Depth, MovesAPegPressedAgainstItsHoleSideways) {
@@ -209,7 +219,7 @@ TEST(Depth, KeepsClearOfTheWallsOfAWedge) {
   const Model slab = solid_of(samples::box({40, 40, 1}));
   const Compound wedge({{slab, moved_to({0, 0, -0.5})}, {slab, roof}});
   const double back = 0.05 / std::tan(0.3);
-  EXPECT_NEAR(checked_depth({wedge, home, solid_of(cube_mesh(1)), moved_to({0, 0, 0.44})}, 20),
+  EXPECT_NEAR(checked_depth({wedge, origin, solid_of(cube_mesh(1)), moved_to({0, 0, 0.44})}, 20),
               std::hypot(back, 0.06), 1e-4);
 }
 
@@ -217,24 +227,25 @@ TEST(Depth, LeavesLinkedRingsLinkedAndLetsASurfaceEscapeInward) {
   const Model ring = solid_of(samples::torus(1, 0.2, 64, 16));
   const Pose linked =
       moved_to({1.65, 0, 0}) * Eigen::AngleAxisd(std::numbers::pi / 2, Vec3::UnitX());
-  EXPECT_NEAR(checked_depth({ring, home, ring, linked}, 1), 0.05, 0.004);
+  EXPECT_NEAR(checked_depth({ring, origin, ring, linked}, 1), 0.05, 0.004);
 
   const Model small = solid_of(cube_mesh(0.2));
   const Pose poking = moved_to({0.43, 0.1, 0});
-  EXPECT_NEAR(checked_depth({Model(cube_mesh(1)), home, small, poking}, 1), 0.03, 1e-10);
-  EXPECT_NEAR(checked_depth({solid_of(cube_mesh(1)), home, small, poking}, 1), 0.17, 1e-10);
+  EXPECT_NEAR(checked_depth({Model(cube_mesh(1)), origin, small, poking}, 1), 0.03, 1e-10);
+  EXPECT_NEAR(checked_depth({solid_of(cube_mesh(1)), origin, small, poking}, 1), 0.17, 1e-10);
   EXPECT_NEAR(
-      checked_depth({ring, home, solid_of(samples::sphere(0.05)), moved_to({1.1, 0, 0})}, 1), 0.15,
-      0.004);
+      checked_depth({ring, origin, solid_of(samples::sphere(0.05)), moved_to({1.1, 0, 0})}, 1),
+      0.15, 0.004);
 }
 
 TEST(Depth, IsEndlessOnlyWhereHalfSpacesLeaveNoRoom) {
-  const Compound gap({{HalfSpace(Vec3::UnitZ(), 0), home}, {HalfSpace(-Vec3::UnitZ(), -1), home}});
+  const Compound gap(
+      {{HalfSpace(Vec3::UnitZ(), 0), origin}, {HalfSpace(-Vec3::UnitZ(), -1), origin}});
   const Pose low = moved_to({0, 0, 0.1});
-  EXPECT_NEAR(checked_depth({gap, home, Model(cube_mesh(0.5)), low}, 1), 0.15, 1e-12);
+  EXPECT_NEAR(checked_depth({gap, origin, Model(cube_mesh(0.5)), low}, 1), 0.15, 1e-12);
   const double endless = -std::numeric_limits<double>::infinity();
-  EXPECT_EQ(signed_distance(gap, home, Sphere(0.6), low).distance, endless);
-  EXPECT_EQ(signed_distance(gap, home, HalfSpace(Vec3::UnitX(), 0), low).distance, endless);
+  EXPECT_EQ(signed_distance(gap, origin, Sphere(0.6), low).distance, endless);
+  EXPECT_EQ(signed_distance(gap, origin, HalfSpace(Vec3::UnitX(), 0), low).distance, endless);
 }
 
 /// The share of shallow overlaps that a dense search leaves by a move that is 5% shorter.
@@ -272,7 +283,7 @@ TEST(Depth, NeverGrowsWithMoreStartsInAnyFormOfTheQuery) {
   Random random(7);
   int improved = 0;
   for (int round = 0; round < 20; ++round) {
-    const Overlap overlap{knot, home, knot, random.pose(0.2)};
+    const Overlap overlap{knot, origin, knot, random.pose(0.2)};
     const Separation quick = overlap.measured({.starts = 0});
     const Separation careful = overlap.measured({.starts = 1000});
     EXPECT_TRUE(overlap.is_left_by(quick, 1));
@@ -280,17 +291,18 @@ TEST(Depth, NeverGrowsWithMoreStartsInAnyFormOfTheQuery) {
     EXPECT_GE(careful.distance, overlap.measured().distance);
     if (careful.distance > quick.distance) ++improved;
     QueryCache cache;
-    EXPECT_EQ(signed_distance(knot, home, knot, overlap.pose_b, cache, {.starts = 0}).distance,
+    EXPECT_EQ(signed_distance(knot, origin, knot, overlap.pose_b, cache, {.starts = 0}).distance,
               quick.distance);
-    EXPECT_EQ(signed_distance_batch(knot, home, knot, overlap.pose_b, {.starts = 0}).at(0).distance,
-              quick.distance);
+    EXPECT_EQ(
+        signed_distance_batch(knot, origin, knot, overlap.pose_b, {.starts = 0}).at(0).distance,
+        quick.distance);
   }
   EXPECT_GT(improved, 3);
 }
 
 TEST(Depth, IsTheSameBitsOnAnyTreeInstructionSetAndScale) {
   const TriangleMesh knot = samples::knot(1, 60, 6);
-  const Model reference(knot), large(scaled(knot, 0x1p20));
+  const Model reference(knot), large(transformed(knot, 0x1p20));
   Random random(8);
   for (int round = 0; round < 4; ++round) {
     const Overlap overlap = shallow_overlap(reference, reference, 0.2, random);

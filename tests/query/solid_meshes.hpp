@@ -14,10 +14,9 @@
 #include "graze/model.hpp"
 #include "graze/version.hpp"
 #include "samples.hpp"
+#include "support/poses.hpp"
 
 namespace graze::test {
-
-inline Pose moved_to(const Vec3& position) { return Pose(Eigen::Translation3d(position)); }
 
 inline TriangleMesh cube_mesh(double side, const Vec3& center = Vec3::Zero(), int divisions = 1) {
   TriangleMesh mesh = samples::box(Vec3::Ones(), divisions);

@@ -8,13 +8,12 @@
 
 #include "graze/graze.hpp"
 #include "support/cgal_oracle.hpp"
+#include "support/poses.hpp"
 #include "support/random.hpp"
 
 namespace graze::test {
 
 inline const Pose origin = Pose::Identity();
-
-inline Pose moved_to(const Vec3& position) { return Pose(Eigen::Translation3d(position)); }
 
 inline ModelOptions with_boxes(BoxType type) {
   ModelOptions options;

@@ -111,6 +111,22 @@ describe('pages', () => {
     assert.ok(calls.length > 0 && calls.length < 10 && !calls.includes('bufferData'), `${calls}`);
   });
 
+  check('distance draws the gap between its two points', async () => {
+    await open_page('distance', hoop, cube, '--position', '0,0,1');
+    assert.match((await browser.texts('h1'))[0], /are 0\.\d+ apart/);
+    const {red, amber, purple} = await browser.survey('canvas');
+    assert.ok(Math.min(red, amber, purple) > 30, `${[red, amber, purple]}`);
+    assert.ok(await browser.run(() => document.getElementById('escape').hidden));
+  });
+
+  check('distance slides B out of an overlap', async () => {
+    const start = await view_after(open_page('distance', hoop, cube, ...crossing, '--solid'));
+    assert.match((await browser.texts('#explanation'))[0], /Moving B by \(.*\) parts them/);
+    assert.ok(start.purple > 10, `${start.purple}`);
+    const end = await view_after(browser.drag('#moved', 200, 0));
+    assert.ok(end.red < 0.8 * start.red, "B's point comes to cover A's");
+  });
+
   check('compare steps through the levels of both trees', async () => {
     await open_page('compare', hoop, cube, ...crossing, '--layout', 'binary');
     const box_counts = async () => (await browser.texts('.columns figcaption:has(span)'))
@@ -245,7 +261,7 @@ describe('pages', () => {
     fs.mkdirSync('<');
     const name =
       write_mesh('</script><img src=x><!--<script>"\'&amp;{{script}}{{data}}.obj', box());
-    for (const command of ['collide', 'compare']) {
+    for (const command of ['collide', 'compare', 'distance']) {
       const odd = String.raw`$'齿\xff\n.obj'`;
       fs.writeFileSync('name.txt', name);
       assert.equal(shell(`cp ${cube} ${odd}; graze ${command} "$(<name.txt)" ${odd} ` +

@@ -3,12 +3,8 @@
 import {ball_around, Camera} from './camera.js';
 import {mesh_item, page_data, points_item, unpack} from './data.js';
 import {by_id, element} from './dom.js';
-import {add_part_toggle, add_view_controls, swatch, Viewer} from './viewer.js';
+import {add_part_toggle, add_view_controls, pair_styles, swatch, Viewer} from './viewer.js';
 
-const part_styles = [
-  {label: 'A', color: [132, 168, 214], marked_color: [232, 54, 66]},
-  {label: 'B', color: [196, 194, 186], marked_color: [255, 178, 20]},
-];
 const curve_color = [140, 20, 190];
 
 /** A part as items (whole, and split into plain and marked triangles), and its checkbox. */
@@ -38,7 +34,7 @@ document.title = `${data.parts.map((part) => part.name).join(' and ')} - graze c
 by_id('verdict').textContent = data.verdict;
 by_id('region').textContent = data.whereabouts;
 
-const parts = data.parts.map((part, i) => marked_part(part, part_styles[i]));
+const parts = data.parts.map((part, i) => marked_part(part, pair_styles[i]));
 const balls = parts.map(({mesh}) => ball_around(mesh));
 const whole = ball_around(...parts.map(({mesh}) => mesh));
 const named_balls = [['both', whole], ['A', balls[0]], ['B', balls[1]]];

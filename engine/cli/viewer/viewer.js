@@ -70,6 +70,12 @@ export function add_view_controls(camera, named_balls) {
   by_id('hint').textContent = controls_hint;
 }
 
+/** How pages that mark places on two meshes colour them. */
+export const pair_styles = [
+  {label: 'A', color: [132, 168, 214], marked_color: [232, 54, 66]},
+  {label: 'B', color: [196, 194, 186], marked_color: [255, 178, 20]},
+];
+
 export const swatch = (color) =>
   element('span', {class: 'swatch', style: `background: rgb(${color})`});
 

@@ -2,17 +2,47 @@
 
 #include <algorithm>
 
+#include "query/depth/near_pieces.hpp"
+
 namespace graze::detail::depth {
 namespace {
 
 constexpr int max_attempts = 8;
 
+Vector beyond(const MoveSpace& space, const Vector& move, double share) {
+  return move + (share * space.most_overshoot) * unit_or_x(move);
+}
+
 std::optional<Vector> first_blocked(const MoveSpace& space, const Vector& move) {
-  for (const double share : {0.0, 1.0 / 32, 1.0}) {
-    const Vector beyond = move + (share * space.most_overshoot) * unit_or_x(move);
-    if (!space.is_free(beyond)) return beyond;
+  for (const double share : {0.0, 1.0}) {
+    if (!space.is_free(beyond(space, move, share))) return beyond(space, move, share);
   }
   return std::nullopt;
+}
+
+/// An obstacle that the overshoot runs along, where rounding alone decides whether it is free.
+std::optional<Obstacle> grazed_obstacle(const MoveSpace& space, const Vector& move) {
+  const Vector place = beyond(space, move, 1.0 / 32);
+  const double reach = space.clearance / 8;
+  std::optional<Obstacle> grazed;
+  space.any_near_members(place, reach, [&](const Member& a, const Member& b) {
+    std::optional<TrianglePair> first;
+    any_near_pieces(a, b, place, reach, [&](const TrianglePair& pair) {
+      first = std::min(first.value_or(pair), pair);
+      return false;
+    });
+    if (first) grazed.emplace(a.piece(first->a), b.piece(first->b));
+    return first.has_value();
+  });
+  return grazed;
+}
+
+/// The wall that the path from `blocked` back to `start` last comes through.
+std::optional<Wall> wall_between(MoveSpace& space, const Vector& blocked, const Vector& start) {
+  const Hardest hardest = last_left(space.obstacles_at(blocked), {blocked, start}, 0);
+  if (hardest.obstacle == nullptr) return std::nullopt;
+  return hardest.way.length <= length(blocked - start) ? hardest.way.wall
+                                                       : hardest.obstacle->nearest_way(start).wall;
 }
 
 /// The walls that a move of about this length must pass for its overshoot to pass `walls`.
@@ -45,14 +75,15 @@ std::optional<Escape> escape_through(MoveSpace& space, Opening opening) {
   std::vector<Wall> walls{{unit_or_x(start), length(start) - space.clearance}};
   walls.insert(walls.end(), opening.walls.begin(), opening.walls.end());
   for (int attempt = 0; attempt < max_attempts; ++attempt) {
-    const std::optional<Vector> blocked = first_blocked(space, opening.move);
-    if (!blocked) return without_clearance(space, opening);
-    const std::span<const Obstacle> obstacles = space.obstacles_at(*blocked);
-    if (obstacles.empty()) break;
-    const Hardest hardest = last_left(obstacles, {*blocked, start}, 0);
-    walls.push_back(hardest.way.length <= length(*blocked - start)
-                        ? hardest.way.wall
-                        : hardest.obstacle->nearest_way(start).wall);
+    if (const std::optional<Vector> blocked = first_blocked(space, opening.move)) {
+      const std::optional<Wall> wall = wall_between(space, *blocked, start);
+      if (!wall) break;
+      walls.push_back(*wall);
+    } else if (const std::optional<Obstacle> grazed = grazed_obstacle(space, opening.move)) {
+      walls.push_back(grazed->nearest_way(opening.move).wall);
+    } else {
+      return without_clearance(space, opening);
+    }
     const std::optional<Vector> move = shortest_move(
         with_room_to_overshoot(walls, length(start), space.most_overshoot), space.clearance);
     if (!move) break;

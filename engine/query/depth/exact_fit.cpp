@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "query/depth/near_pieces.hpp"
 #include "query/solid.hpp"
 
 namespace graze::detail::depth {
@@ -48,24 +49,19 @@ struct Shrunk {
 };
 
 bool members_at_most_touch(const Member& a, const Member& b, const Vector& move, double tolerance) {
-  const std::vector<TrianglePair> pairs = near_pieces(a, b, move, tolerance);
-  const auto is_crossing = [&](const TrianglePair& pair) {
-    return Obstacle(a.piece(pair.a), b.piece(pair.b)).nearest_way(move, tolerance).length >
-           tolerance;
-  };
-  if (std::ranges::any_of(pairs, is_crossing)) return false;
-
   const auto are_parted = [&](double sign_a, double sign_b) {
     const Shrunk shrunk_a{a, no_move, sign_a * shrinkage * tolerance};
     const Shrunk shrunk_b{b, move, sign_b * shrinkage * tolerance};
-    const auto is_left_touching = [&](const TrianglePair& pair) {
-      return within_distance(Convex(shrunk_a.triangle(pair.a)), identity_placement,
+    const auto overlaps = [&](const TrianglePair& pair) {
+      const Obstacle obstacle(a.piece(pair.a), b.piece(pair.b));
+      if (obstacle.nearest_way(move, tolerance).length > tolerance) return true;
+      // A convex shape has volume, so what does not cross it only touches it.
+      return obstacle.is_of_triangles() &&
+             within_distance(Convex(shrunk_a.triangle(pair.a)), identity_placement,
                              Convex(shrunk_b.triangle(pair.b)), identity_placement, tolerance);
     };
-    // A convex shape has volume, so what does not cross it only touches it.
-    const bool are_meshes = a.model != nullptr && b.model != nullptr;
-    return !(are_meshes && std::ranges::any_of(pairs, is_left_touching)) &&
-           !shrunk_a.starts_inside(shrunk_b) && !shrunk_b.starts_inside(shrunk_a);
+    return !any_near_pieces(a, b, move, tolerance, overlaps) && !shrunk_a.starts_inside(shrunk_b) &&
+           !shrunk_b.starts_inside(shrunk_a);
   };
   // An open mesh may face either way. Two are turned together, or a mesh would fit its own copy.
   const auto other_sign = [](const Member& member) { return member.is_open_mesh() ? -1.0 : 1.0; };

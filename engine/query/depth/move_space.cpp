@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "hierarchy/nearest_search.hpp"
-#include "query/mesh_overlap.hpp"
+#include "query/depth/near_pieces.hpp"
 #include "query/separation.hpp"
 #include "query/solid.hpp"
 
@@ -14,38 +13,6 @@ namespace {
 constexpr std::size_t most_obstacles = 1024;
 // A walk that finds nothing costs about as much as handling this many obstacles.
 constexpr std::size_t work_of_a_walk = 16;
-
-class NearPieces final : public NearestSink {
- public:
-  NearPieces(const Member& a, const Member& b, const Vector& move, double reach)
-      : a_(a), b_(b), move_(move), reach_(reach) {}
-
-  void take(std::uint32_t a, std::uint32_t b) override {
-    // A search gives the model's triangle second, whichever member that is.
-    const TrianglePair pair = b_.model != nullptr ? TrianglePair{a, b} : TrianglePair{b, a};
-    const Piece piece_a = a_.piece(pair.a), piece_b = b_.piece(pair.b);
-    if (within_distance(piece_a.shape, *piece_a.placement, piece_b.shape,
-                        moved(*piece_b.placement, move_), reach_))
-      pairs.push_back(pair);
-  }
-
-  std::vector<TrianglePair> pairs;
-
- private:
-  const Member &a_, &b_;
-  Vector move_;
-  double reach_;
-};
-
-void search_round(const Convex& shape, const Placement& placement, const PlacedTree& tree,
-                  double reach, NearestSink& sink) {
-  const LocalBounds bounds = shape.core().bounds();
-  const RoundedBox box{ModelFrame(bounds.min, bounds.max), placement, shape.rounding};
-  SearchState state =
-      start_search(box.frame, placement, tree.tree.frame, tree.placement, box.rounding);
-  state.set_limit(reach);
-  search_nearest(&box, tree, state, sink, nullptr);
-}
 
 std::vector<Wall> walls_of_half_spaces(const Body& a, const Body& b) {
   std::vector<Wall> walls;
@@ -76,29 +43,6 @@ double clearance_for(const Body& a, const Body& b) {
 }
 
 }  // namespace
-
-std::vector<TrianglePair> near_pieces(const Member& a, const Member& b, const Vector& move,
-                                      double reach) {
-  const Placement& place_a = a.operand.placement;
-  const Placement place_b = moved(b.operand.placement, move);
-  if (a.model != nullptr && b.model != nullptr && reach == 0)
-    return meeting_triangles({*a.model, place_a}, {*b.model, place_b}, nullptr);
-
-  NearPieces sink(a, b, move, reach);
-  if (a.model != nullptr && b.model != nullptr) {
-    SearchState state = start_search(a.model->tree.frame, place_a, b.model->tree.frame, place_b);
-    state.set_limit(reach);
-    search_nearest({a.model->tree, place_a}, {b.model->tree, place_b}, state, sink, nullptr);
-  } else if (a.model != nullptr) {
-    search_round(b.hull().shape, place_b, {a.model->tree, place_a}, reach, sink);
-  } else if (b.model != nullptr) {
-    search_round(a.hull().shape, place_a, {b.model->tree, place_b}, reach, sink);
-  } else {
-    sink.take(no_triangle, no_triangle);
-  }
-  std::ranges::sort(sink.pairs);
-  return std::move(sink.pairs);
-}
 
 MoveSpace::MoveSpace(const Operand& first, const Operand& second)
     : a(first),
@@ -139,7 +83,7 @@ void MoveSpace::list_obstacles(const Vector& move, std::vector<Obstacle>& obstac
     if (wall.shortfall(move) > -clearance / 2) obstacles.emplace_back(wall);
   }
   any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
-    const std::vector<TrianglePair> pairs = near_pieces(member_a, member_b, move, 0);
+    const std::vector<TrianglePair> pairs = meeting_pieces(member_a, member_b, move);
     work_ += pairs.size();
     for (std::size_t i = 0; i < pairs.size(); i += 1 + pairs.size() / most_obstacles)
       obstacles.emplace_back(member_a.piece(pairs[i].a), member_b.piece(pairs[i].b));

@@ -4,17 +4,11 @@
 // the same steps on any tree and instruction set.
 
 #include <cstddef>
-#include <cstdint>
 #include <vector>
 
-#include "graze/collision.hpp"
 #include "query/depth/body.hpp"
 
 namespace graze::detail::depth {
-
-/// The pieces of two members that are within `reach` of each other after a move, sorted.
-std::vector<TrianglePair> near_pieces(const Member& a, const Member& b, const Vector& move,
-                                      double reach);
 
 class MoveSpace {
  public:

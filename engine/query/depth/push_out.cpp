@@ -69,23 +69,22 @@ Vector area_of_curves(std::span<const Obstacle> obstacles, const Vector& move) {
   return total > 0 ? area - cross(middles / total, span) : area;
 }
 
-/// Of the faces that look most nearly along `push`, the one that is hardest to get in front of.
-Wall face_under(std::span<const Obstacle> obstacles, const Vector& move, const Vector& push,
-                double sign) {
+/// Of the faces that look most nearly along the pressure, the one that is hardest to get past.
+Wall face_under(std::span<const Obstacle> obstacles, const Vector& move, const Vector& direction,
+                const Push& push) {
   // The sides of a faceted hole that count as equally well aligned.
   constexpr double cosine_slack = 0.002;
   Wall best{};
   double best_cosine = -infinity;
   for (const Obstacle& obstacle : obstacles) {
-    for (const Vector& normal : {sign * normal_of(obstacle.a().shape.corners),
-                                 -sign * normal_of(obstacle.b().shape.corners)}) {
-      const double cosine = dot(normal, push);
-      if (cosine < best_cosine - cosine_slack) continue;
-      const Wall wall = obstacle.wall_along(normal);
-      if (cosine > best_cosine + cosine_slack || wall.shortfall(move) > best.shortfall(move))
-        best = wall;
-      best_cosine = std::max(best_cosine, cosine);
-    }
+    const Vector normal = push.is_on_a ? normal_of(obstacle.a().shape.corners)
+                                       : -normal_of(obstacle.b().shape.corners);
+    const double cosine = dot(normal, direction);
+    if (cosine < best_cosine - cosine_slack) continue;
+    const Wall wall = obstacle.wall_along(push.sign * normal);
+    if (cosine > best_cosine + cosine_slack || wall.shortfall(move) > best.shortfall(move))
+      best = wall;
+    best_cosine = std::max(best_cosine, cosine);
   }
   return best;
 }
@@ -100,23 +99,21 @@ std::optional<Vector> pressure(std::span<const Obstacle> obstacles, const Vector
   return unit_or_x(area);
 }
 
-std::optional<Opening> push_out(MoveSpace& space, double sign, double limit) {
+std::optional<Opening> push_out(MoveSpace& space, const Push& push, double limit) {
+  const double tolerance = fit_tolerance(space);
   Opening opening{no_move, {}};
   auto& [move, walls] = opening;
-  bool has_room = true;
   for (const std::size_t end = space.work() + max_push_work;
        length(move) < limit && walls.size() < max_pushes && space.work() < end;) {
     const std::span<const Obstacle> obstacles = space.obstacles_at(move);
     if (obstacles.empty()) return opening;
-    const std::optional<Vector> push =
-        has_room && are_all_of_triangles(obstacles) ? pressure(obstacles, move) : std::nullopt;
-    const Wall wall =
-        push ? face_under(obstacles, move, sign * *push, sign) : deepest(obstacles, move).way.wall;
-    if (!has_room && wall.shortfall(move) <= fit_tolerance(space)) return opening;
-    walls.push_back(wall);
+    const Way hardest = deepest(obstacles, move).way;
+    if (!walls.empty() && hardest.length <= tolerance && at_most_touch(space, move)) return opening;
+    const std::optional<Vector> direction =
+        are_all_of_triangles(obstacles) ? pressure(obstacles, move) : std::nullopt;
+    walls.push_back(direction ? face_under(obstacles, move, *direction, push) : hardest.wall);
     std::optional<Vector> next = shortest_move(walls, space.clearance);
-    has_room = next.has_value();
-    if (!has_room) next = shortest_move(walls, -fit_tolerance(space) / 4);
+    if (!next) next = shortest_move(walls, -tolerance / 4);
     if (!next) break;
     move = *next;
   }

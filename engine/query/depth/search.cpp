@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "graze/distance.hpp"
 #include "query/depth/cells.hpp"
 #include "query/depth/descent.hpp"
 #include "query/depth/exact_fit.hpp"
@@ -19,6 +18,9 @@ constexpr std::size_t fit_work = 256;
 
 // With no more obstacles than this at the origin, every stage is cheap enough to try.
 constexpr std::size_t few_obstacles = 64;
+
+// Before a touch is taken for an exact fit, this many directions must fail to end it.
+constexpr std::uint32_t tries_round_a_touch = 128;
 
 // A move into an exact fit is preferred to a free one that is this many times as long.
 constexpr double fit_preference = 8;
@@ -37,17 +39,17 @@ class EscapeSearch {
     if (is_touch()) return best_;
     if (may_only_touch && at_most_touch(space_, no_move)) return from_touch(hardest.wall, starts);
 
-    const bool is_simple = obstacle_count <= few_obstacles;
+    bool may_be_tight = obstacle_count <= few_obstacles || is_proved();
     if (!is_proved()) {
       const std::optional<Vector> push = pressure(space_.obstacles_at(no_move), no_move);
       start_from_outside(push, hardest.length);
-      if (!is_proved() && (is_simple || is_hemmed_in(push))) start_from_inside();
-      if (is_simple || cells_.lower_bound() > shortest_ / 2) search_cells(second_cells_work);
+      may_be_tight = may_be_tight || is_hemmed_in(push);
+      if (may_be_tight && !is_proved()) start_from_inside();
+      if (may_be_tight || cells_.lower_bound() > shortest_ / 2) search_cells(second_cells_work);
     }
-    if (!fit_ && hardest.length < shortest_ / fit_preference && (is_simple || is_proved()))
-      offer_fit(CellSearch(space_, -fit_tolerance(space_) / 4)
-                    .next(shortest_ / fit_preference, fit_work));
-    if (fit_ && fit_->depth < shortest_ / fit_preference) return fit_;
+    if (may_be_tight && !fit_ && hardest.length < fit_limit())
+      offer_fit(CellSearch(space_, -fit_tolerance(space_) / 4).next(fit_limit(), fit_work));
+    if (fit_ && fit_->depth < fit_limit()) return fit_;
     try_starts(starts);
     return best_;
   }
@@ -55,6 +57,7 @@ class EscapeSearch {
  private:
   /// What a move must be shorter than to be of interest.
   double limit() const { return shortest_ - space_.least_overshoot - 2 * space_.clearance; }
+  double fit_limit() const { return shortest_ / fit_preference; }
   bool is_touch() const { return best_ && best_->depth <= fit_tolerance(space_); }
   bool is_proved() const { return best_ && cells_.lower_bound() >= limit(); }
 
@@ -102,18 +105,24 @@ class EscapeSearch {
   /// Whether the pressure leads elsewhere than the best move does, or turns on the way there.
   bool is_hemmed_in(const std::optional<Vector>& push) {
     constexpr double least_cosine = 0.5;
-    if (!push || !best_ || std::abs(dot(*push, best_->normal)) < least_cosine) return true;
+    if (!push || !best_ || dot(*push, best_->normal) < least_cosine) return true;
     const Vector part_way = (shortest_ / 4) * best_->normal;
     const std::optional<Vector> later = pressure(space_.obstacles_at(part_way), part_way);
     return !later || dot(*later, *push) < least_cosine;
   }
 
   void start_from_inside() {
-    for (const double sign : {1.0, -1.0}) {
-      const std::optional<Opening> opening = push_out(space_, sign, limit());
-      if (opening && space_.is_free(opening->move)) descend_from(opening->move);
-      if (opening && length(opening->move) < shortest_ / fit_preference) offer_fit(opening);
-      if (!space_.a.has_open_mesh() && !space_.b.has_open_mesh()) break;
+    const bool has_two_sides = space_.a.has_open_mesh() || space_.b.has_open_mesh();
+    const bool has_faces = are_all_of_triangles(space_.obstacles_at(no_move));
+    for (const Push push : {Push{true, 1}, {false, 1}, {true, -1}, {false, -1}}) {
+      if (push.sign < 0 && !has_two_sides) break;
+      const std::optional<Opening> opening = push_out(space_, push, limit());
+      if (opening && space_.is_free(opening->move)) {
+        descend_from(opening->move);
+      } else if (opening && length(opening->move) < fit_limit()) {
+        offer_fit(opening);
+      }
+      if (!has_faces || fit_) break;
     }
   }
 
@@ -130,7 +139,7 @@ class EscapeSearch {
     best_.reset();
     shortest_ = space_.most_overshoot;
     search_cells(second_cells_work);
-    if (!best_) try_starts(std::max(starts, DepthOptions().starts));
+    if (!best_) try_starts(std::max(starts, tries_round_a_touch));
     return best_.value_or(Escape{contact.normal, 0, no_move});
   }
 
@@ -138,7 +147,12 @@ class EscapeSearch {
     if (!opening || opening->walls.empty() || !at_most_touch(space_, opening->move)) return;
     // Where there is room, the other stages have only missed it.
     const std::optional<Vector> roomy = shortest_move(opening->walls, space_.clearance);
-    if (roomy && space_.is_free(*roomy) && offer(Opening{*roomy, opening->walls})) return;
+    if (roomy && offer(Opening{*roomy, opening->walls})) return;
+    StartSequence sequence(space_);
+    for (std::uint32_t i = 0; i < tries_round_a_touch; ++i) {
+      const Vector near = opening->move + space_.most_overshoot * sequence.next();
+      if (space_.is_free(near) && offer(descend(space_, near))) return;
+    }
     fit_ = {unit_or_x(opening->move), length(opening->move), opening->move};
   }
 

@@ -1,0 +1,59 @@
+// The page of `graze distance`.
+
+import {ball_around, Camera} from './camera.js';
+import {mesh_item, page_data} from './data.js';
+import {by_id, element} from './dom.js';
+import {add, product, scale_and_move, scaled} from './matrix.js';
+import {add_part_toggle, add_view_controls, pair_styles, swatch, Viewer} from './viewer.js';
+
+const line_color = [140, 20, 190];
+
+const data = page_data();
+const {distance, point_a, point_b, normal} = data.gap;
+const is_overlap = distance < 0;
+document.title = `${data.parts.map((part) => part.name).join(' and ')} - graze distance`;
+by_id('verdict').textContent = data.verdict;
+by_id('explanation').append(swatch(line_color), data.explanation);
+by_id('escape').hidden = !is_overlap;
+// An escape runs inside the meshes.
+by_id('see-through').checked = is_overlap;
+
+/** A mark from `point` over `length` along the normal, which shows through the meshes. */
+const witness_mark = (point, length, color, width) => ({
+  kind: 'segments', values: new Float32Array([0, 0, 0, ...scaled(normal, length ? 1 : 0)]),
+  matrix: scale_and_move(length || 1, point), color, width, hidden_opacity: 0.8,
+});
+const shifted = (item, move) => ({...item, matrix: product(scale_and_move(1, move), item.matrix)});
+
+const parts = data.parts.map((part, i) => {
+  const {label, color, marked_color} = pair_styles[i];
+  const note = element('span', {class: 'note'}, ', ', swatch(marked_color), 'its point');
+  return {
+    mesh: {...mesh_item(part), color},
+    dot: witness_mark([point_a, point_b][i], 0, marked_color, [15, 10][i]),
+    checkbox: add_part_toggle(label, part, color, note),
+  };
+});
+const line = witness_mark(point_a, distance, line_color, 4);
+const escape_move = scaled(normal, is_overlap ? -distance : 0);
+
+const meshes = parts.map(({mesh}) => mesh);
+const balls = meshes.map((mesh) => ball_around(mesh));
+const whole = ball_around(...meshes, shifted(meshes[1], escape_move));
+const around_line = {
+  center: scaled(add(point_a, point_b), 0.5),
+  radius: Math.max(2 * Math.abs(distance), Math.min(...balls.map(({radius}) => radius)) / 20),
+};
+const view_camera = new Camera(whole);
+const viewer = new Viewer(by_id('view'), view_camera, whole);
+add_view_controls(view_camera,
+  [['both', whole], ['A', balls[0]], ['B', balls[1]], ['the points', around_line]]);
+
+function show_parts() {
+  const opacity = by_id('see-through').checked ? 0.3 : 1;
+  const moves = [[0, 0, 0], scaled(escape_move, by_id('moved').valueAsNumber)];
+  viewer.show([line, ...parts.flatMap(({mesh, dot, checkbox}, i) =>
+    [dot, ...checkbox.checked ? [{...mesh, opacity}] : []].map((item) => shifted(item, moves[i])))]);
+}
+document.addEventListener('input', show_parts);
+show_parts();

@@ -1,0 +1,87 @@
+#include "query/depth/near_pieces.hpp"
+
+#include <algorithm>
+
+#include "hierarchy/nearest_search.hpp"
+#include "query/mesh_overlap.hpp"
+
+namespace graze::detail::depth {
+namespace {
+
+class NearPieces final : public NearestSink {
+ public:
+  NearPieces(const Member& a, const Member& b, const Vector& move, double reach,
+             const PairTest& test)
+      : a_(a), b_(b), move_(move), reach_(reach), test_(test) {}
+
+  bool run() {
+    const Placement& place_a = a_.operand.placement;
+    const Placement place_b = moved(b_.operand.placement, move_);
+    if (a_.model != nullptr && b_.model != nullptr) {
+      start(start_search(a_.model->tree.frame, place_a, b_.model->tree.frame, place_b));
+      search_nearest({a_.model->tree, place_a}, {b_.model->tree, place_b}, state_, *this, nullptr);
+    } else if (a_.model != nullptr) {
+      search_round(b_.hull().shape, place_b, {a_.model->tree, place_a});
+    } else if (b_.model != nullptr) {
+      search_round(a_.hull().shape, place_a, {b_.model->tree, place_b});
+    } else {
+      take(no_triangle, no_triangle);
+    }
+    return has_passed_;
+  }
+
+  void take(std::uint32_t a, std::uint32_t b) override {
+    // A search gives the model's triangle second, whichever member that is.
+    const TrianglePair pair = b_.model != nullptr ? TrianglePair{a, b} : TrianglePair{b, a};
+    const Piece piece_a = a_.piece(pair.a), piece_b = b_.piece(pair.b);
+    if (within_distance(piece_a.shape, *piece_a.placement, piece_b.shape,
+                        moved(*piece_b.placement, move_), reach_) &&
+        test_(pair)) {
+      has_passed_ = true;
+      state_.stop();
+    }
+  }
+
+ private:
+  void start(const SearchState& state) {
+    state_ = state;
+    state_.set_limit(reach_);
+  }
+
+  void search_round(const Convex& shape, const Placement& placement, const PlacedTree& tree) {
+    const LocalBounds bounds = shape.core().bounds();
+    const RoundedBox box{ModelFrame(bounds.min, bounds.max), placement, shape.rounding};
+    start(start_search(box.frame, placement, tree.tree.frame, tree.placement, box.rounding));
+    search_nearest(&box, tree, state_, *this, nullptr);
+  }
+
+  const Member &a_, &b_;
+  Vector move_;
+  double reach_;
+  const PairTest& test_;
+  SearchState state_{0, 1, 0};
+  bool has_passed_ = false;
+};
+
+}  // namespace
+
+bool any_near_pieces(const Member& a, const Member& b, const Vector& move, double reach,
+                     const PairTest& test) {
+  return NearPieces(a, b, move, reach, test).run();
+}
+
+std::vector<TrianglePair> meeting_pieces(const Member& a, const Member& b, const Vector& move) {
+  if (a.model != nullptr && b.model != nullptr) {
+    return meeting_triangles({*a.model, a.operand.placement},
+                             {*b.model, moved(b.operand.placement, move)}, nullptr);
+  }
+  std::vector<TrianglePair> pairs;
+  any_near_pieces(a, b, move, 0, [&](const TrianglePair& pair) {
+    pairs.push_back(pair);
+    return false;
+  });
+  std::ranges::sort(pairs);
+  return pairs;
+}
+
+}  // namespace graze::detail::depth

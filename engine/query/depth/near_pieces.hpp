@@ -1,0 +1,22 @@
+#pragma once
+
+// The pieces of two members that come together after a move, as indices for `Member::piece`.
+
+#include <functional>
+#include <vector>
+
+#include "graze/collision.hpp"
+#include "query/depth/body.hpp"
+
+namespace graze::detail::depth {
+
+using PairTest = std::function<bool(const TrianglePair&)>;
+
+/// Whether any pair within `reach` passes the test. They are tried in no fixed order.
+bool any_near_pieces(const Member& a, const Member& b, const Vector& move, double reach,
+                     const PairTest& test);
+
+/// Every pair that meets, sorted.
+std::vector<TrianglePair> meeting_pieces(const Member& a, const Member& b, const Vector& move);
+
+}  // namespace graze::detail::depth
