@@ -87,7 +87,8 @@ std::vector<Shape> all_kinds(double scale) {
 TEST(Depth, AlwaysPartsEveryPairOfShapesAtAnyScaleAndPlace) {
   Random random(1);
   int overlaps = 0;
-  for (const auto& [scale, away] : {std::pair{1.0, 1.0}, {1e-7, 1.0}, {1e9, 1.0}, {1.0, 1e5}}) {
+  for (const auto& [scale, away] :
+       {std::pair{1.0, 1.0}, {1e-50, 1.0}, {1e50, 1.0}, {1.0, 1e5}, {1.0, 1e12}}) {
     const std::vector<Shape> shapes = all_kinds(scale);
     for (std::size_t i = 0; i < shapes.size(); ++i) {
       for (std::size_t j = 0; j <= i; ++j) {
@@ -266,6 +267,23 @@ TEST(Depth, IsNearlyTheShortestOnConcaveMeshes) {
   EXPECT_LE(share_beaten(samples::knot(), samples::knot(), 60), 0.05);
   EXPECT_LE(share_beaten(samples::gear(), samples::bowl(), 40), 0.05);
   EXPECT_LE(share_beaten(samples::chain_link(), samples::piston(), 40), 0.05);
+}
+
+TEST(Depth, IsNearlyTheShortestOnKnotsThatAreEntangled) {
+  const Model knot(samples::knot());
+  const ConvexHull hull(samples::knot().vertices);
+  Random random(10);
+  int shallow = 0, beaten = 0;
+  while (shallow < 40) {
+    const Overlap overlap{knot, origin, knot, random.pose(1.3)};
+    const double depth = -overlap.measured().distance;
+    if (depth <= 0) continue;
+    EXPECT_LE(depth, 1e-9 - signed_distance(hull, origin, hull, overlap.pose_b).distance);
+    const bool is_beaten = overlap.can_leave_within(std::min(depth / 1.05, 0.1), 400);
+    beaten += is_beaten ? 1 : 0;
+    shallow += is_beaten || depth <= 0.1 ? 1 : 0;
+  }
+  EXPECT_LE(beaten, 2);
 }
 
 TEST(Depth, IsNearlyTheShortestOnTheSharedMeshes) {

@@ -100,6 +100,9 @@ class EscapeSearch {
       }
     }
     if (far && length(far->move) < limit() && !offer(descend(space_, far->move))) offer(far);
+    // However coarse the rounding, bounded shapes part somewhere.
+    for (double factor = 2; far && !best_ && factor < 0x1p20; factor *= 2)
+      offer(Opening{factor * far->move, {}});
   }
 
   /// Whether the pressure leads elsewhere than the best move does, or turns on the way there.
