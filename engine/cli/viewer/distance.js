@@ -52,8 +52,9 @@ add_view_controls(view_camera,
 function show_parts() {
   const opacity = by_id('see-through').checked ? 0.3 : 1;
   const moves = [[0, 0, 0], scaled(escape_move, by_id('moved').valueAsNumber)];
-  viewer.show([line, ...parts.flatMap(({mesh, dot, checkbox}, i) =>
-    [dot, ...checkbox.checked ? [{...mesh, opacity}] : []].map((item) => shifted(item, moves[i])))]);
+  const items_of = ({mesh, dot, checkbox}) => checkbox.checked ? [dot, {...mesh, opacity}] : [dot];
+  viewer.show(
+    [line, ...parts.flatMap((part, i) => items_of(part).map((item) => shifted(item, moves[i])))]);
 }
 document.addEventListener('input', show_parts);
 show_parts();
