@@ -64,7 +64,7 @@ TriangleMesh tube(double radius, double bore, double length, std::uint32_t segme
 /// Checks both orders, and returns one.
 std::optional<Clash> judged(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                             const ClashOptions& options = {}) {
-  const auto clash = check_clash(a, pose_a, b, pose_b, options);
+  auto clash = check_clash(a, pose_a, b, pose_b, options);
   const auto other = check_clash(b, pose_b, a, pose_a, options);
   EXPECT_EQ(clash.has_value(), other.has_value());
   if (clash && other) {

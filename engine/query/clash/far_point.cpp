@@ -96,17 +96,24 @@ bool FarPointSearch::reduce(Polygon& piece, const Point& middle,
       return true;
   }
   if (!is_wanted(middle)) {
-    const double reach = dropped_distance * level_;
-    target_.any_near(box_around(piece), reach, [&](std::uint32_t triangle) {
-      const Facet& facet = target_.facet(triangle);
-      return facet.may_come_within(piece, reach) && cut_away_prism(piece, facet, 1, tall_margin);
-    });
+    cut_at_crossing(piece);
     return true;
   }
   if (!near) return false;
   const Facet& facet = target_.facet(near->triangle);
   cut_along_tangent(piece, facet, *stray_corner(piece, facet));
   return true;
+}
+
+// A piece on the wrong side matters only where it crosses over. Far more is cut away than is
+// tested, so that what is left does not graze each neighbouring triangle in turn.
+void FarPointSearch::cut_at_crossing(Polygon& piece) {
+  const double reach = level_ / 32;
+  target_.any_near(box_around(piece), reach, [&](std::uint32_t triangle) {
+    const Facet& facet = target_.facet(triangle);
+    return facet.may_come_within(piece, reach) && reaches_below(piece, facet.prism(reach, reach)) &&
+           cut_away_prism(piece, facet, wide_height, wide_margin);
+  });
 }
 
 // The distance to a triangle is convex, so over a piece it is greatest at a corner.

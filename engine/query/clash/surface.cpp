@@ -75,7 +75,7 @@ const Facet& Surface::facet(std::uint32_t index) const {
 
 std::optional<NearestFacet> Surface::nearest(const Point& point, double limit,
                                              double near_enough) const {
-  // The tree lies within [-1, 1], so the point is no nearer to any box once it is clamped.
+  // The tree lies within [-1, 1], so clamping takes the point no farther from any triangle.
   const Point exact = in_tree(point);
   Float3 local;
   for (int i = 0; i < 3; ++i) local[i] = static_cast<float>(std::clamp(exact[i], -0x1p30, 0x1p30));
