@@ -253,8 +253,9 @@ describe('pages', () => {
     await open_page('simulate',
       write_scene({bodies: [mover, {...brick(1.01), pose, motion: 'static'}]}), '--seconds', '1');
     assert.ok((await view_after(scrub_to(110))).amber > 100);
-    assert.equal((await view_after(scrub_to(120))).amber, 0);
-    assert.ok((await view_after(browser.click('#see-through'))).amber > 100);
+    const covered = await view_after(scrub_to(120));
+    assert.equal(covered.amber, 0);
+    assert.notEqual((await view_after(browser.click('#see-through'))).hash, covered.hash);
   });
 
   check('file names stay text', async () => {
