@@ -74,3 +74,5 @@ if(GRAZE_COAL_PREFIX)
       ${GRAZE_COAL_PREFIX}/lib/libcoal.so ${GRAZE_COAL_PREFIX}/lib/libstdc++.so)
   target_include_directories(bench_coal SYSTEM PRIVATE ${GRAZE_COAL_PREFIX}/include)
 endif()
+
+add_subdirectory(dynamics)

@@ -1,8 +1,6 @@
-#include <hwy/targets.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iterator>
 #include <memory>
 #include <string>
@@ -12,6 +10,7 @@
 #include "distance/graze_meshes.hpp"
 #include "graze/collision.hpp"
 #include "graze/ray_caster.hpp"
+#include "graze/vector_limit.hpp"
 #include "graze/version.hpp"
 #include "harness/mesh_cases.hpp"
 #include "motion/graze_motion.hpp"
@@ -86,8 +85,7 @@ void add_batch_cases(std::vector<Case>& cases, const char* measure,
 int main(int argc, char** argv) {
   using namespace graze;
   using namespace graze::bench;
-  // Highway gives better targets lower bits.
-  if (std::getenv("GRAZE_BENCH_AVX2") != nullptr) hwy::DisableTargets(HWY_AVX2 - 1);
+  apply_vector_limit();
   std::vector<Case> cases;
   add_mesh_cases<GrazeLibrary>(cases, "Graze", "");
   add_ray_cases<GrazeLibrary>(cases);

@@ -8,6 +8,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "dynamics/step_record.hpp"
 #include "harness/markdown.hpp"
 #include "harness/program.hpp"
 #include "report/comparison.hpp"
@@ -141,7 +142,6 @@ std::vector<Table> select_tables(const std::vector<Workload>& workloads,
     }
     if (!table.rows.empty()) tables.push_back(table);
   }
-  if (tables.empty()) throw std::runtime_error("no measure/workload matches " + filter);
   return tables;
 }
 
@@ -156,10 +156,7 @@ std::set<std::string> libraries_in(const std::vector<Table>& tables) {
   return libraries;
 }
 
-int report(const Store& store, const std::string& filter) {
-  const std::vector<Workload> workloads = store.workloads();
-  const std::vector<Result> results = store.results();
-  const std::vector<Table> tables = select_tables(workloads, results, filter);
+int print_tables(const std::vector<Table>& tables) {
   fmt::print("{} on {}.\nA ratio is the best other column's figure over Graze's.\n",
              fmt::join(libraries_in(tables), ", "), processor_name());
   std::vector<Cells> summary{{"measure", "target", "Graze", "ratio", "lowest ratio"}};
@@ -175,6 +172,20 @@ int report(const Store& store, const std::string& filter) {
   return alone > 0 ? 1 : 0;
 }
 
+int report(const std::filesystem::path& folder, const std::string& filter) {
+  const Store store(folder);
+  const std::vector<Workload> workloads = store.workloads();
+  const std::vector<Result> results = store.results();
+  const std::vector<Table> tables = select_tables(workloads, results, filter);
+  const std::string steps = step_table(folder, filter);
+  if (tables.empty() && steps.empty()) {
+    throw std::runtime_error("no measure/workload matches " + filter);
+  }
+  const int status = tables.empty() ? 0 : print_tables(tables);
+  fmt::print("{}", steps);
+  return status;
+}
+
 }  // namespace
 }  // namespace graze::bench
 
@@ -182,6 +193,6 @@ int main(int argc, char** argv) {
   using namespace graze::bench;
   return exit_status_of([&] {
     if (argc != 3) throw std::runtime_error("expected FOLDER FILTER");
-    return report(Store(argv[1]), argv[2]);
+    return report(argv[1], argv[2]);
   });
 }
