@@ -1,7 +1,6 @@
 #include "motion/workloads.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "distance/graze_meshes.hpp"
 #include "support/random.hpp"
@@ -13,9 +12,8 @@ constexpr std::size_t most_paths = 300;
 
 /// FCL takes seconds for one path between large meshes, so their rows are short.
 std::size_t path_count(const Workload& pair) {
-  const double size = std::sqrt(static_cast<double>(pair.meshes.at(0).triangles.size()) *
-                                static_cast<double>(pair.meshes.at(1).triangles.size()));
-  return std::clamp<std::size_t>(static_cast<std::size_t>(3e5 / size), 5, most_paths);
+  const std::size_t size = pair.meshes.at(0).triangles.size() + pair.meshes.at(1).triangles.size();
+  return std::clamp<std::size_t>(600000 / size, 5, most_paths);
 }
 
 /// Each path starts clear of `a`, and ends at one of the pair's poses near contact.
