@@ -1,5 +1,8 @@
 #include "broadphase/body.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "query/compound.hpp"
 
 namespace graze::detail {
@@ -8,7 +11,7 @@ namespace {
 // Queries are accurate to 1e-9 of a pair's size and a few ulps of its coordinates.
 constexpr double size_slack = 0x1p-29;
 constexpr double coordinate_slack = 0x1p-48;
-// A tree's boxes hold its triangles to within a few roundings of floats, in the model's scale.
+// In a model's scale. Projecting one of its boxes in floats errs by less than 64 roundings.
 constexpr double float_box_slack = 0x1p-17;
 
 Point magnitudes(const Point& p) { return {std::abs(p[0]), std::abs(p[1]), std::abs(p[2])}; }
@@ -33,24 +36,30 @@ Bounds bounds_of_top_boxes(const std::vector<Node>& nodes, const ModelFrame& fra
   const Point origin = placement.to_world(frame.origin);
   Bounds all;
   for (int i = 0; i < 3; ++i) {
-    const Point& row = placement.rotation[i];
+    const Point& exact_row = placement.rotation[i];
+    const Float3 row{static_cast<float>(exact_row[0]), static_cast<float>(exact_row[1]),
+                     static_cast<float>(exact_row[2])};
     const auto along_row = [&row](const float(&v)[3][lane_count], int lane) {
       return row[0] * v[0][lane] + row[1] * v[1][lane] + row[2] * v[2][lane];
     };
-    double low = beyond_space, high = -beyond_space;
-    for (int lane = 0; lane < lane_count && !node.child[lane].is_empty(); ++lane) {
-      double half = 0;
-      for (int j = 0; j < 3; ++j) {
+    float lows[lane_count], highs[lane_count];
+    // Left as a loop, the compiler turns it into vector code.
+#pragma GCC unroll 1
+    for (int lane = 0; lane < lane_count; ++lane) {
+      const auto reach = [&](int j) {
         if constexpr (Node::is_oriented) {
-          half += std::abs(along_row(node.axes[j], lane)) * node.half[j][lane];
+          return std::abs(along_row(node.axes[j], lane)) * node.half[j][lane];
         } else {
-          half += std::abs(row[j]) * node.half[j][lane];
+          return std::abs(row[j]) * node.half[j][lane];
         }
-      }
-      const double center = along_row(node.center, lane);
-      low = std::min(low, center - half);
-      high = std::max(high, center + half);
+      };
+      // An unused lane has a hugely negative size, and so no effect.
+      const float half = reach(0) + reach(1) + reach(2);
+      const float center = along_row(node.center, lane);
+      lows[lane] = center - half;
+      highs[lane] = center + half;
     }
+    const double low = least_of_eight(lows), high = greatest_of_eight(highs);
     all.min[i] = origin[i] + frame.scale * (low - float_box_slack);
     all.max[i] = origin[i] + frame.scale * (high + float_box_slack);
   }
@@ -96,37 +105,48 @@ BareBounds bare_bounds(const PlacedCompound& compound) {
   if (!data.bounds) return {Bounds::all_space(), 0};
   Bounds box;
   for (std::size_t i = 0; i < data.parts.size(); ++i) {
-    box.merge(world_bounds(data.parts[i].shape,
-                           composed(compound.placement, data.placed_parts[i].placement), 0));
+    Bounds part;
+    find_bounds(data.parts[i].shape, composed(compound.placement, data.placed_parts[i].placement),
+                0, part);
+    box.merge(part);
   }
   return {box, 0};
 }
 
-/// For a shape that is centred on its origin.
-Bounds centered_bounds(const Point& center, const Point& half, double padding) {
-  const double margin =
-      padding + 2 * size_slack * norm1(half) + coordinate_slack * (norm1(center) + padding);
-  return Bounds::around(center, half + Point{margin, margin, margin});
+/// From sums of the shape's sides and of its coordinates, or anything greater.
+double margin_of(double padding, double girth, double coordinates) {
+  return (padding + size_slack * girth) + coordinate_slack * (coordinates + padding);
 }
 
-[[gnu::noinline]] Bounds general_bounds(ShapeRef shape, const Placement& placement,
-                                        double padding) {
+[[gnu::noinline]] void find_any_bounds(ShapeRef shape, const Placement& placement, double padding,
+                                       Bounds& bounds) {
   const BareBounds bare =
       visit_shape({shape, placement}, [](const auto& placed) { return bare_bounds(placed); });
-  if (bare.box.is_all_space()) return bare.box;
-  const double coordinates = bare.local_reach + norm1(placement.translation) + padding;
-  return grown(bare.box, padding + size_slack * bare.box.girth() + coordinate_slack * coordinates);
+  const double coordinates = bare.local_reach + norm1(placement.translation);
+  bounds = bare.box.is_all_space()
+               ? bare.box
+               : grown(bare.box, margin_of(padding, bare.box.girth(), coordinates));
 }
 
 }  // namespace
 
-Bounds world_bounds(ShapeRef shape, const Placement& placement, double padding) {
-  const Point& center = placement.translation;
-  if (const auto* box = shape.get_if<Box>())
-    return centered_bounds(center, turned_half(placement, 0.5 * to_point(box->size())), padding);
-  if (const auto* sphere = shape.get_if<Sphere>())
-    return centered_bounds(center, sphere->radius() * Point{1, 1, 1}, padding);
-  return general_bounds(shape, placement, padding);
+void find_bounds(ShapeRef shape, const Placement& placement, double padding, Bounds& bounds) {
+  const Point center = placement.translation;
+  const auto set_around_center = [&](const Point& half, double girth) {
+    const double margin = margin_of(padding, girth, norm1(center));
+    for (int i = 0; i < 3; ++i) {
+      bounds.min[i] = center[i] - (half[i] + margin);
+      bounds.max[i] = center[i] + (half[i] + margin);
+    }
+  };
+  if (const auto* box = shape.get_if<Box>()) {
+    const Point size = to_point(box->size());
+    set_around_center(turned_half(placement, 0.5 * size), norm1(size));
+  } else if (const auto* sphere = shape.get_if<Sphere>()) {
+    set_around_center(sphere->radius() * Point{1, 1, 1}, 6 * sphere->radius());
+  } else {
+    find_any_bounds(shape, placement, padding, bounds);
+  }
 }
 
 Pose BodyView::pose() const {

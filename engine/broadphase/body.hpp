@@ -11,8 +11,9 @@
 namespace graze::detail {
 
 /// Holds the padded shape, and whatever a query could report as touching it. All of space for a
-/// shape with a half-space.
-Bounds world_bounds(ShapeRef shape, const Placement& placement, double padding);
+/// shape with a half-space. It is written in place, since a copy would wait for the arithmetic,
+/// and not at all if a `SupportShape` throws.
+void find_bounds(ShapeRef shape, const Placement& placement, double padding, Bounds& bounds);
 
 /// A view of a body of a scene, or of a shape that is tested against one.
 struct BodyView {

@@ -11,14 +11,36 @@ auto pair_collector(const PackedTree& tree_a, const PackedTree& tree_b, const Is
                     std::vector<IndexPair>& found) {
   return [&, items_a = tree_a.items().data(),
           items_b = tree_b.items().data()](std::span<const IndexPair> pairs) {
+    std::size_t count = found.size();
+    found.resize(count + pairs.size());
     for (const IndexPair places : pairs) {
       const IndexPair slots{items_a[places.a], items_b[places.b]};
-      if (is_wanted(slots.a, slots.b)) found.push_back(slots);
+      found[count] = slots;
+      count += is_wanted(slots.a, slots.b) ? 1 : 0;
     }
+    found.resize(count);
   };
 }
 
 std::uint32_t same_place(std::uint32_t place) { return place; }
+
+/// Each leaf of the smaller tree searches the larger.
+template <class IsWanted>
+void find_between(const PackedTree& a, const PackedTree& b, double reach, const IsWanted& is_wanted,
+                  std::vector<IndexPair>& found) {
+  if (a.size() == 0 || b.size() == 0) return;
+  const bool is_swapped = a.size() > b.size();
+  const PackedTree& seekers = is_swapped ? b : a;
+  const PackedTree& searched = is_swapped ? a : b;
+  const auto is_wanted_so = [&](std::uint32_t seeker, std::uint32_t other) {
+    return is_swapped ? is_wanted(other, seeker) : is_wanted(seeker, other);
+  };
+  const std::size_t first = found.size();
+  PairWalk(searched, reach, pair_collector(seekers, searched, is_wanted_so, found))
+      .against(seekers.levels()[0].data(), seekers.items().size(), same_place);
+  for (std::size_t i = first; is_swapped && i < found.size(); ++i)
+    std::swap(found[i].a, found[i].b);
+}
 
 }  // namespace
 
@@ -27,10 +49,11 @@ void BodyIndex::update(const BodyTable& table) {
   places_.resize(table.slot_count());
   for (const std::uint32_t slot : table.edited.members()) {
     const Home old_home = homes_[slot];
-    const Home home = !table.is_live(slot)                 ? nowhere
-                      : table.boxes()[slot].is_all_space() ? unbounded_list
-                      : table.label(slot).is_static        ? static_tree
-                                                           : moving_tree;
+    const BodyTable::Traits traits = table.traits(slot);
+    const Home home = !traits.is_live       ? nowhere
+                      : traits.is_unbounded ? unbounded_list
+                      : traits.is_static    ? static_tree
+                                            : moving_tree;
     if (home == old_home && home < unbounded_list) {
       trees_[home].touch(places_[slot]);
       continue;
@@ -47,23 +70,22 @@ void BodyIndex::update(const BodyTable& table) {
 
 void BodyIndex::find_pairs(const BodyTable& table, double reach,
                            std::vector<IndexPair>& found) const {
-  const auto is_pair = [&](std::uint32_t a, std::uint32_t b) { return table.is_pair(a, b); };
+  const auto is_wanted = [&](std::uint32_t a, std::uint32_t b) {
+    return table.accept_each_other(a, b);
+  };
   const PackedTree& moving = trees_[moving_tree];
   const PackedTree& still = trees_[static_tree];
-  PairWalk(moving, reach, pair_collector(moving, moving, is_pair, found)).within_tree();
+  PairWalk(moving, reach, pair_collector(moving, moving, is_wanted, found)).within_tree();
   if (table.pairs_static_bodies())
-    PairWalk(still, reach, pair_collector(still, still, is_pair, found)).within_tree();
-  if (moving.size() > 0) {
-    PairWalk(still, reach, pair_collector(moving, still, is_pair, found))
-        .against(moving.levels()[0].data(), moving.items().size(), same_place);
-  }
+    PairWalk(still, reach, pair_collector(still, still, is_wanted, found)).within_tree();
+  find_between(moving, still, reach, is_wanted, found);
 
   std::vector<std::uint32_t> near;
   for (const auto& [slot, region] : unbounded_) {
     near.clear();
     find_near(region, reach, near);
     for (const std::uint32_t other : near) {
-      if ((homes_[other] != unbounded_list || slot < other) && is_pair(slot, other))
+      if ((homes_[other] != unbounded_list || slot < other) && table.is_pair(slot, other))
         found.push_back({slot, other});
     }
   }
@@ -73,34 +95,65 @@ void BodyIndex::find_pairs_of(const BodyTable& table, const SlotSet& slots,
                               std::vector<IndexPair>& found) const {
   // A pair with both bodies in the set turns up twice.
   const auto is_wanted = [&](std::uint32_t a, std::uint32_t b) {
-    return (a < b || !slots.contains(b)) && table.is_pair(a, b);
+    return ((a < b) | !slots.contains(b)) & table.accept_each_other(a, b);
   };
-  std::array<std::vector<std::uint32_t>, 2> places;
+  std::array<PlaceSet, 2> places;
+  for (const Home home : {moving_tree, static_tree})
+    places[home].make_room(trees_[home].items().size());
   std::vector<std::uint32_t> near;
   for (const std::uint32_t slot : slots.members()) {
     if (homes_[slot] == unbounded_list) {
       near.clear();
       find_near(Region(table.view(slot)), 0, near);
       for (const std::uint32_t other : near) {
-        if (is_wanted(slot, other)) found.push_back({slot, other});
+        if (is_wanted(slot, other) && table.is_pair(slot, other)) found.push_back({slot, other});
       }
     } else if (homes_[slot] != nowhere) {
-      places[homes_[slot]].push_back(places_[slot]);
+      places[homes_[slot]].insert(places_[slot]);
       for (const Unbounded& other : unbounded_) {
-        if (other.region.gap_to(table.boxes()[slot]) == 0 && is_wanted(slot, other.slot))
+        if (other.region.gap_to(table.boxes()[slot]) == 0 && is_wanted(slot, other.slot) &&
+            table.is_pair(slot, other.slot))
           found.push_back({slot, other.slot});
       }
     }
   }
 
+  std::vector<std::uint32_t> probes;
+  probes.reserve(slots.members().size());
   for (const Home from : {moving_tree, static_tree}) {
-    const std::vector<std::uint32_t>& probes = places[from];
+    probes.clear();
+    places[from].drain([&](std::uint32_t pack, unsigned lanes) {
+      for (; lanes != 0; lanes &= lanes - 1)
+        probes.push_back(pack * pack_size + std::countr_zero(lanes));
+    });
     for (const Home to : {moving_tree, static_tree}) {
       const bool is_skipped = from == static_tree && to == from && !table.pairs_static_bodies();
       if (probes.empty() || is_skipped) continue;
       PairWalk(trees_[to], 0, pair_collector(trees_[from], trees_[to], is_wanted, found))
           .against(trees_[from].levels()[0].data(), probes.size(),
                    [&](std::uint32_t i) { return probes[i]; });
+    }
+  }
+}
+
+void BodyIndex::find_pairs_with(const BodyIndex& other, double reach,
+                                std::vector<IndexPair>& found) const {
+  for (const PackedTree& a : trees_) {
+    for (const PackedTree& b : other.trees_)
+      find_between(
+          a, b, reach, [](std::uint32_t, std::uint32_t) { return true; }, found);
+  }
+  std::vector<std::uint32_t> near;
+  for (const auto& [a, region] : unbounded_) {
+    near.clear();
+    other.find_near(region, reach, near);
+    for (const std::uint32_t b : near) found.push_back({a, b});
+  }
+  for (const auto& [b, region] : other.unbounded_) {
+    near.clear();
+    find_near(region, reach, near);
+    for (const std::uint32_t a : near) {
+      if (homes_[a] != unbounded_list) found.push_back({a, b});
     }
   }
 }

@@ -21,6 +21,8 @@ class BodyIndex {
   /// Those of them that overlap and have a body in `slots`.
   void find_pairs_of(const BodyTable& table, const SlotSet& slots,
                      std::vector<IndexPair>& found) const;
+  /// The pairs within `reach` of a body here, `a`, and one in another index. No filter applies.
+  void find_pairs_with(const BodyIndex& other, double reach, std::vector<IndexPair>& found) const;
   /// Whether it is quicker to find all pairs than those of so many bodies.
   bool is_most(const BodyTable& table, std::size_t bodies) const;
 

@@ -61,7 +61,6 @@ Scene::Handle BodyTable::add(const Shape& shape, const Pose& pose,
                              const SceneBodyOptions& options) {
   const Placement placement = checked_placement(pose, "the pose");
   if (!is_padding(options.padding)) refuse_padding(options.padding, "the padding");
-  const Bounds bounds = world_bounds(shape, placement, options.padding);
   if (free_slots_.empty()) {
     const std::uint32_t slot = slot_count();
     if (slot == max_scene_bodies) {
@@ -70,15 +69,18 @@ Scene::Handle BodyTable::add(const Shape& shape, const Pose& pose,
     }
     solids_.resize(slot + 1);
     boxes_.resize(slot + 1);
+    traits_.resize(slot + 1);
     edited.make_room(slot + 1);
     labels_.emplace_back();
     free_slots_.push_back(slot);
   }
   const std::uint32_t slot = free_slots_.back();
-  set_bounds(slot, bounds);
+  set_bounds(slot, shape, placement, options.padding);
   free_slots_.pop_back();
   solids_[slot] = {shape, options.padding, placement};
   labels_[slot] = {new_handle_stamp(), options.id, options.group, options.mask, options.is_static};
+  update_traits(slot);
+  ++roster_version_;
   return member(slot).handle;
 }
 
@@ -91,6 +93,8 @@ void BodyTable::remove(Handle body) {
     ignored_[slot].clear();
   }
   labels_[slot] = {};
+  update_traits(slot);
+  ++roster_version_;
   solids_[slot].shape.reset();
 }
 
@@ -98,7 +102,7 @@ void BodyTable::move(Handle body, const Pose& pose) {
   const std::uint32_t slot = slot_of(body);
   const Placement placement = checked_placement(pose, "the pose");
   Solid& solid = solids_[slot];
-  set_bounds(slot, world_bounds(*solid.shape, placement, solid.padding));
+  set_bounds(slot, *solid.shape, placement, solid.padding);
   solid.placement = placement;
 }
 
@@ -117,12 +121,12 @@ void BodyTable::move_all(std::span<const Handle> bodies, std::span<const Pose> p
       const double padding = padding_of(i);
       if (!is_padding(padding)) refuse_padding(padding, element_name("paddings", i));
       const std::uint32_t slot = bodies[i].index_;
-      set_bounds(slot, world_bounds(shape(slot), checked_placement(poses[i], "a pose"), padding));
+      set_bounds(slot, shape(slot), checked_placement(poses[i], "a pose"), padding);
     }
   } catch (...) {
     for (const Handle body : bodies.first(i)) {
       const BodyView old = view(body.index_);
-      boxes_[body.index_] = world_bounds(old.shape, *old.placement, old.padding);
+      set_bounds(body.index_, old.shape, *old.placement, old.padding);
     }
     checked_placement(poses[i], element_name("poses", i));
     throw;
@@ -137,15 +141,16 @@ void BodyTable::move_all(std::span<const Handle> bodies, std::span<const Pose> p
 void BodyTable::set_shape(Handle body, const Shape& shape) {
   const std::uint32_t slot = slot_of(body);
   Solid& solid = solids_[slot];
-  set_bounds(slot, world_bounds(shape, solid.placement, solid.padding));
+  set_bounds(slot, shape, solid.placement, solid.padding);
   solid.shape = shape;
+  update_traits(slot);
 }
 
 void BodyTable::set_padding(Handle body, double padding) {
   const std::uint32_t slot = slot_of(body);
   if (!is_padding(padding)) refuse_padding(padding, "the padding");
   Solid& solid = solids_[slot];
-  set_bounds(slot, world_bounds(*solid.shape, solid.placement, padding));
+  set_bounds(slot, *solid.shape, solid.placement, padding);
   solid.padding = padding;
 }
 
@@ -153,6 +158,7 @@ void BodyTable::set_static(Handle body, bool is_static) {
   const std::uint32_t slot = slot_of(body);
   edited.insert(slot);
   labels_[slot].is_static = is_static;
+  update_traits(slot);
 }
 
 void BodyTable::set_groups(Handle body, std::uint32_t group, std::uint32_t mask) {
@@ -160,6 +166,7 @@ void BodyTable::set_groups(Handle body, std::uint32_t group, std::uint32_t mask)
   edited.insert(slot);
   labels_[slot].group = group;
   labels_[slot].mask = mask;
+  update_traits(slot);
 }
 
 void BodyTable::ignore_pair(Handle a, Handle b, bool is_ignored) {
@@ -172,6 +179,12 @@ void BodyTable::ignore_pair(Handle a, Handle b, bool is_ignored) {
   set_ignored(second, first, is_ignored);
 }
 
+void BodyTable::update_traits(std::uint32_t slot) {
+  const Label& label = labels_[slot];
+  traits_[slot] = {label.stamp != 0, label.is_static, boxes_[slot].is_all_space(),
+                   label.ignores_some || label.group == 0 || label.mask != all_groups};
+}
+
 void BodyTable::set_ignored(std::uint32_t slot, std::uint32_t other, bool is_ignored) {
   std::vector<std::uint32_t>& others = ignored_[slot];
   const auto [begin, end] = std::equal_range(others.begin(), others.end(), other);
@@ -181,6 +194,7 @@ void BodyTable::set_ignored(std::uint32_t slot, std::uint32_t other, bool is_ign
     others.insert(begin, other);
   }
   labels_[slot].ignores_some = !others.empty();
+  update_traits(slot);
 }
 
 void BodyTable::set_static_pairs(bool are_paired) {

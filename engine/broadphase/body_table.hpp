@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "broadphase/body.hpp"
@@ -24,6 +25,13 @@ class SlotSet {
     if (contains(slot)) return;
     members_.push_back(slot);
     is_member_[slot] = 1;
+  }
+  /// Moves all members of `other` here.
+  void take(SlotSet& other) {
+    make_room(other.is_member_.size());
+    if (members_.empty()) return std::swap(*this, other);
+    for (const std::uint32_t slot : other.members_) insert(slot);
+    other.clear();
   }
   void clear() {
     for (const std::uint32_t slot : members_) is_member_[slot] = 0;
@@ -55,9 +63,20 @@ class BodyTable {
     }
   };
 
+  /// What the searches need of a label, in little enough memory to stay in the cache.
+  struct Traits {
+    bool is_live : 1;
+    bool is_static : 1;
+    bool is_unbounded : 1;
+    bool is_choosy : 1;  // If neither of two bodies is, groups and ignored pairs let them pass.
+  };
+
   std::size_t size() const { return labels_.size() - free_slots_.size(); }
   std::uint32_t slot_count() const { return static_cast<std::uint32_t>(labels_.size()); }
-  bool is_live(std::uint32_t slot) const { return labels_[slot].stamp != 0; }
+  bool is_live(std::uint32_t slot) const { return traits_[slot].is_live; }
+  Traits traits(std::uint32_t slot) const { return traits_[slot]; }
+  /// Grows with each body that is added or removed.
+  std::uint64_t roster_version() const { return roster_version_; }
   bool contains(Handle body) const {
     return body.index_ < labels_.size() && labels_[body.index_].stamp == body.stamp_ &&
            body.stamp_ != 0;
@@ -84,13 +103,15 @@ class BodyTable {
 
   bool pairs_static_bodies() const { return pairs_static_bodies_; }
   bool is_ignored(std::uint32_t a, std::uint32_t b) const;
+  /// By groups and ignored pairs alone.
+  bool accept_each_other(std::uint32_t a, std::uint32_t b) const {
+    if (!(traits_[a].is_choosy | traits_[b].is_choosy)) return true;
+    return labels_[a].accepts(labels_[b]) && !is_ignored(a, b);
+  }
   /// By every filter but the callback.
   bool is_pair(std::uint32_t a, std::uint32_t b) const {
-    const Label& first = labels_[a];
-    const Label& second = labels_[b];
-    return a != b && first.accepts(second) &&
-           (pairs_static_bodies_ || !(first.is_static && second.is_static)) &&
-           !(first.ignores_some && second.ignores_some && is_ignored(a, b));
+    return a != b && (pairs_static_bodies_ || !(traits_[a].is_static && traits_[b].is_static)) &&
+           accept_each_other(a, b);
   }
 
   Handle add(const Shape& shape, const Pose& pose, const SceneBodyOptions& options);
@@ -117,17 +138,20 @@ class BodyTable {
     Placement placement{};
   };
 
-  void set_bounds(std::uint32_t slot, const Bounds& bounds) {
+  void set_bounds(std::uint32_t slot, ShapeRef shape, const Placement& placement, double padding) {
     edited.insert(slot);
-    boxes_[slot] = bounds;
+    find_bounds(shape, placement, padding, boxes_[slot]);
   }
+  void update_traits(std::uint32_t slot);
   void set_ignored(std::uint32_t slot, std::uint32_t other, bool is_ignored);
 
   std::vector<Label> labels_;
+  std::vector<Traits> traits_;
   std::vector<Solid> solids_;
   std::vector<Bounds> boxes_;
   std::vector<std::vector<std::uint32_t>> ignored_;  // Sorted. Only as long as it needs to be.
   std::vector<std::uint32_t> free_slots_;
+  std::uint64_t roster_version_ = 0;
   bool pairs_static_bodies_ = false;
 };
 

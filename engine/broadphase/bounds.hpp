@@ -12,6 +12,24 @@ inline constexpr double longest_reach = 1e80;
 inline constexpr double edge_of_space = 1e90;
 inline constexpr double beyond_space = 1e100;
 
+// Pairwise, which leaves the processor no long chain to wait for.
+
+template <class Number>
+Number least_of_eight(const Number (&v)[8]) {
+  const auto of_four = [&](int i) {
+    return std::min(std::min(v[i], v[i + 2]), std::min(v[i + 4], v[i + 6]));
+  };
+  return std::min(of_four(0), of_four(1));
+}
+
+template <class Number>
+Number greatest_of_eight(const Number (&v)[8]) {
+  const auto of_four = [&](int i) {
+    return std::max(std::max(v[i], v[i + 2]), std::max(v[i + 4], v[i + 6]));
+  };
+  return std::max(of_four(0), of_four(1));
+}
+
 /// A box along the world's axes. It is empty at first.
 struct Bounds {
   Point min{beyond_space, beyond_space, beyond_space};

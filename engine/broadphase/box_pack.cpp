@@ -2,7 +2,6 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 
 #include "hierarchy/highway_setup.hpp"
 
@@ -38,19 +37,21 @@ HWY_INLINE unsigned near_lanes(const BoxPack& probe, std::uint32_t lane, const B
                                double reach) {
   unsigned lanes = 0;
   for (std::uint32_t first = 0; first < pack_size; first += vector_size) {
-    const auto gap = [&](int axis) GRAZE_LAMBDA {
-      return hn::Max(
-          hn::Set(doubles, probe.min[axis][lane]) - hn::Load(doubles, pack.max[axis] + first),
-          hn::Load(doubles, pack.min[axis] + first) - hn::Set(doubles, probe.max[axis][lane]));
-    };
-    const auto squared_gap = [&](int axis) GRAZE_LAMBDA {
-      const auto length = hn::Max(gap(axis), hn::Zero(doubles));
-      return length * length;
-    };
-    const auto measure = has_reach ? squared_gap(0) + squared_gap(1) + squared_gap(2)
-                                   : hn::Max(hn::Max(gap(0), gap(1)), gap(2));
+    auto is_near = hn::FirstN(doubles, vector_size);
+    auto squared_gap = hn::Zero(doubles);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto probe_min = hn::Set(doubles, probe.min[axis][lane]);
+      const auto probe_max = hn::Set(doubles, probe.max[axis][lane]);
+      const auto min = hn::Load(doubles, pack.min[axis] + first);
+      const auto max = hn::Load(doubles, pack.max[axis] + first);
+      const auto gap = hn::Max(hn::Max(probe_min - max, min - probe_max), hn::Zero(doubles));
+      squared_gap = squared_gap + gap * gap;
+      is_near = hn::And(is_near, hn::And(probe_min <= max, min <= probe_max));
+    }
+    if (has_reach) is_near = squared_gap <= hn::Set(doubles, reach * reach);
     std::uint8_t bytes[8];
-    hn::StoreMaskBits(doubles, measure <= hn::Set(doubles, reach * reach), bytes);
+    hn::StoreMaskBits(doubles, is_near, bytes);
     lanes |= unsigned{bytes[0]} << first;
   }
   return lanes;
@@ -78,7 +79,7 @@ std::size_t open_each(const BoxPack* probes, const BoxPack* packs, double reach,
       const auto offsets = hn::PromoteTo(
           words, hn::PromoteTo(halves, hn::LoadU(bytes, lanes_of_set[lanes].data() + first)));
       const auto next = hn::Set(words, first_pair) + hn::ShiftLeft<shift>(offsets);
-      std::memcpy(found + count + first, &next, vector_size * sizeof(IndexPair));
+      hn::StoreU(next, words, reinterpret_cast<std::uint64_t*>(found + count + first));
     }
     count += hwy::PopCount(lanes);
   }

@@ -32,7 +32,7 @@ struct alignas(64) BoxPack {
   double max[3][pack_size];
 };
 
-struct IndexPair {
+struct alignas(std::uint64_t) IndexPair {
   std::uint32_t a, b;
 };
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <limits>
+#include <cmath>
 
-#include "graze/collision.hpp"
 #include "query/batch.hpp"
+#include "query/separation.hpp"
 
 namespace graze::detail {
 namespace {
@@ -21,7 +21,7 @@ double checked_reach(double length, const std::string& name) {
 
 bool bodies_collide(const BodyView& a, const BodyView& b) {
   const double padding = a.padding + b.padding;
-  return padding == 0 ? intersects(a.shape, a.pose(), b.shape, b.pose())
+  return padding == 0 ? shapes_meet({a.shape, *a.placement}, {b.shape, *b.placement})
                       : within_distance(a.shape, a.pose(), b.shape, b.pose(), padding);
 }
 
@@ -39,6 +39,19 @@ std::optional<Separation> padded_separation(const BodyView& a, const BodyView& b
     found.point_b = found.point_a;
   }
   found.distance = std::clamp(found.distance - padding, 0.0, cutoff);
+  return found;
+}
+
+std::optional<std::vector<Contact>> padded_contacts(const BodyView& a, const BodyView& b,
+                                                    ContactOptions options) {
+  const double padding = a.padding + b.padding;
+  options.margin += padding;
+  std::vector<Contact> found = contacts(a.shape, a.pose(), b.shape, b.pose(), options);
+  if (found.empty()) return std::nullopt;
+  for (Contact& contact : found) {
+    contact.depth += padding;
+    contact.point += 0.5 * (a.padding - b.padding) * contact.normal;
+  }
   return found;
 }
 
@@ -136,6 +149,15 @@ std::vector<Answered<Separation>> separations_within(const PairSource& source, d
 
 std::optional<Answered<Separation>> least_separation(const PairSource& source, double cutoff) {
   return LeastSeparation(source, checked_reach(cutoff, "the cut-off")).run();
+}
+
+std::vector<Answered<std::vector<Contact>>> contacts_of_pairs(const PairSource& source,
+                                                              const ContactOptions& options) {
+  if (std::isinf(checked_reach(options.margin, "the margin")))
+    throw Error(ErrorCode::invalid_argument, "the margin is not finite");
+  return answered_pairs(
+      source, source.within(options.margin),
+      [&](const BodyView& a, const BodyView& b) { return padded_contacts(a, b, options); });
 }
 
 }  // namespace graze::detail

@@ -36,5 +36,7 @@ bool any_pair_collides(const PairSource& source);
 std::vector<IndexPair> pairs_that_collide(const PairSource& source);
 std::vector<Answered<Separation>> separations_within(const PairSource& source, double limit);
 std::optional<Answered<Separation>> least_separation(const PairSource& source, double cutoff);
+std::vector<Answered<std::vector<Contact>>> contacts_of_pairs(const PairSource& source,
+                                                              const ContactOptions& options);
 
 }  // namespace graze::detail

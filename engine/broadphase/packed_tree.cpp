@@ -15,11 +15,16 @@ constexpr double max_mean_excess = 3;
 // Up to this many boxes, no order is much better than another.
 constexpr std::size_t few_boxes = 2 * pack_size;
 
+constexpr Bounds no_box;
+
 std::size_t groups_of(std::size_t size, std::size_t count) { return (count + size - 1) / size; }
 
-Bounds bounds_of_pack(const BoxPack& pack) {
-  Bounds all = pack.box(0);
-  for (std::uint32_t lane = 1; lane < pack_size; ++lane) all.merge(pack.box(lane));
+inline Bounds bounds_of_pack(const BoxPack& pack) {
+  Bounds all;
+  for (int i = 0; i < 3; ++i) {
+    all.min[i] = least_of_eight(pack.min[i]);
+    all.max[i] = greatest_of_eight(pack.max[i]);
+  }
   return all;
 }
 
@@ -27,8 +32,8 @@ Bounds bounds_of_pack(const BoxPack& pack) {
 
 std::uint32_t PackedTree::insert(std::uint32_t item) {
   const auto place = static_cast<std::uint32_t>(items_.size());
-  stale_.resize(place / pack_size / 64 + 1);
   items_.push_back(item);
+  stale_.make_room(items_.size());
   touch(place);
   return place;
 }
@@ -71,44 +76,41 @@ void PackedTree::make_room() {
 
 void PackedTree::refit(std::span<const Bounds> boxes) {
   if (growth_.size() * pack_size < items_.size()) make_room();
-  const auto pack_count = static_cast<double>(growth_.size());
-
-  // Packs come in order, so a parent is finished once the next pack has another.
   std::uint32_t last = no_index;
-  const auto finish_parents = [&](std::uint32_t next) {
-    for (std::size_t level = 1; level + 1 < levels_.size(); ++level) {
-      last /= pack_size;
-      if (next != no_index) next /= pack_size;
-      if (last == next) break;
-      levels_[level + 1][last / pack_size].set(last % pack_size,
-                                               bounds_of_pack(levels_[level][last]));
+  stale_.drain([&](std::uint32_t pack, unsigned lanes) {
+    if (last != no_index) refit_parents(last, pack);
+    last = pack;
+    BoxPack& leaves = levels_[0][pack];
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const std::uint32_t lane = std::countr_zero(lanes);
+      const std::uint32_t item = items_[pack * pack_size + lane];
+      leaves.set(lane, item == no_index ? no_box : boxes[item]);
     }
-  };
+    const Bounds all = bounds_of_pack(leaves);
+    if (levels_.size() > 1) levels_[1][pack / pack_size].set(pack % pack_size, all);
+    note_growth(pack, all.girth());
+  });
+  if (last != no_index) refit_parents(last, no_index);
+}
 
-  for (std::size_t word = 0; word < stale_.size(); ++word) {
-    for (std::uint64_t& bits = stale_[word]; bits != 0; bits &= bits - 1) {
-      const auto pack = static_cast<std::uint32_t>(64 * word + std::countr_zero(bits));
-      if (last != no_index) finish_parents(pack);
-      last = pack;
-
-      Bounds all;
-      const std::size_t end = std::min<std::size_t>((pack + 1) * pack_size, items_.size());
-      for (std::uint32_t place = pack * pack_size; place < end; ++place) {
-        const Bounds box = items_[place] == no_index ? Bounds() : boxes[items_[place]];
-        levels_[0][pack].set(place % pack_size, box);
-        all.merge(box);
-      }
-      if (levels_.size() > 1) levels_[1][pack / pack_size].set(pack % pack_size, all);
-
-      Growth& growth = growth_[pack];
-      const double girth = all.girth();
-      const double ratio = girth == growth.first_girth ? 1 : girth / growth.first_girth;
-      const double excess = std::clamp(ratio * ratio - 1, 0.0, 4 * pack_count);
-      total_excess_ += excess - growth.excess;
-      growth.excess = excess;
-    }
+/// Packs of leaves come in order, so a parent is complete once the next pack has another.
+inline void PackedTree::refit_parents(std::uint32_t pack, std::uint32_t next_pack) {
+  for (std::size_t level = 1; level + 1 < levels_.size(); ++level) {
+    pack /= pack_size;
+    next_pack /= pack_size;
+    if (pack == next_pack) break;
+    levels_[level + 1][pack / pack_size].set(pack % pack_size,
+                                             bounds_of_pack(levels_[level][pack]));
   }
-  if (last != no_index) finish_parents(no_index);
+}
+
+inline void PackedTree::note_growth(std::uint32_t pack, double girth) {
+  Growth& growth = growth_[pack];
+  const double ratio = girth == growth.first_girth ? 1 : girth / growth.first_girth;
+  const double enough_for_a_rebuild = (max_mean_excess + 1) * static_cast<double>(growth_.size());
+  const double excess = std::min(std::max(ratio * ratio - 1, 0.0), enough_for_a_rebuild);
+  total_excess_ += excess - growth.excess;
+  growth.excess = excess;
 }
 
 void PackedTree::rebuild(std::span<const Bounds> boxes, std::span<std::uint32_t> places) {
@@ -116,7 +118,8 @@ void PackedTree::rebuild(std::span<const Bounds> boxes, std::span<std::uint32_t>
   put_in_spatial_order(items_, boxes);
   holes_ = 0;
   ordered_size_ = items_.size();
-  stale_.assign(items_.size() / pack_size / 64 + 1, 0);
+  stale_ = {};
+  stale_.make_room(items_.size());
   for (std::uint32_t place = 0; place < items_.size(); ++place) {
     places[items_[place]] = place;
     touch(place);

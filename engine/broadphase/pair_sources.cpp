@@ -8,6 +8,9 @@
 namespace graze::detail {
 namespace {
 
+// A small scene would otherwise spend its time growing a list.
+constexpr std::size_t few_pairs = 64;
+
 /// The least gap over several searches.
 class LeastGap {
  public:
@@ -50,7 +53,7 @@ std::vector<IndexPair> PairsInScene::within(double reach) const {
   const PairCache& overlaps = scene_a_.overlaps();
   std::vector<IndexPair> pairs;
   if (reach == 0) {
-    pairs = overlaps.pairs();
+    pairs = overlaps.slot_pairs();
   } else {
     scene_a_.index().find_pairs(scene_a_.table(), reach, pairs);
     overlaps.sort(pairs);
@@ -77,17 +80,10 @@ bool PairsBetweenScenes::groups_match(IndexPair pair) const {
 }
 
 std::vector<IndexPair> PairsBetweenScenes::within(double reach) const {
-  const BodyTable& table = seekers().table();
   std::vector<IndexPair> pairs;
-  std::vector<std::uint32_t> near;
-  for (std::uint32_t seeker = 0; seeker < table.slot_count(); ++seeker) {
-    if (!table.is_live(seeker)) continue;
-    near.clear();
-    searched().index().find_near(Region(table.view(seeker)), reach, near);
-    for (const std::uint32_t found : near) {
-      if (groups_match(pair_of(seeker, found))) pairs.push_back(pair_of(seeker, found));
-    }
-  }
+  pairs.reserve(few_pairs);
+  scene_a_.index().find_pairs_with(scene_b_.index(), reach, pairs);
+  std::erase_if(pairs, [&](IndexPair pair) { return !groups_match(pair); });
   std::ranges::sort(pairs, {}, [&](IndexPair pair) {
     return std::pair(scene_a_.table().label(pair.a).key(), scene_b_.table().label(pair.b).key());
   });
@@ -96,13 +92,17 @@ std::vector<IndexPair> PairsBetweenScenes::within(double reach) const {
 }
 
 std::optional<double> PairsBetweenScenes::least_gap(double limit) const {
-  const BodyTable& table = seekers().table();
+  // Each body of the smaller scene searches the larger.
+  const bool is_swapped = scene_a_.table().size() > scene_b_.table().size();
+  const BodyTable& seekers = (is_swapped ? scene_b_ : scene_a_).table();
   LeastGap least(limit);
-  for (std::uint32_t seeker = 0; seeker < table.slot_count() && !least.is_over(); ++seeker) {
-    if (!table.is_live(seeker)) continue;
-    least.search(Region(table.view(seeker)), searched(), [&](std::uint32_t found) {
-      return groups_match(pair_of(seeker, found)) && passes_callback(pair_of(seeker, found));
-    });
+  for (std::uint32_t seeker = 0; seeker < seekers.slot_count() && !least.is_over(); ++seeker) {
+    if (!seekers.is_live(seeker)) continue;
+    least.search(
+        Region(seekers.view(seeker)), is_swapped ? scene_a_ : scene_b_, [&](std::uint32_t found) {
+          const IndexPair pair = is_swapped ? IndexPair{found, seeker} : IndexPair{seeker, found};
+          return groups_match(pair) && passes_callback(pair);
+        });
   }
   return least.found();
 }
@@ -124,11 +124,9 @@ std::vector<std::uint32_t> selected_near(const SceneData& scene, const Region& r
 
 PairsWithShape::PairsWithShape(const SceneData& scene, ShapeRef shape, const Pose& pose,
                                const Scene::Selection& among)
-    : scene_(scene),
-      shape_(shape),
-      placement_(checked_placement(pose, "the pose")),
-      bounds_(world_bounds(shape, placement_, 0)),
-      among_(among) {}
+    : scene_(scene), shape_(shape), placement_(checked_placement(pose, "the pose")), among_(among) {
+  find_bounds(shape, placement_, 0, bounds_);
+}
 
 std::vector<IndexPair> PairsWithShape::within(double reach) const {
   std::vector<IndexPair> pairs;

@@ -44,22 +44,13 @@ class PairsBetweenScenes final : public BodyPairs {
  public:
   PairsBetweenScenes(const SceneData& scene_a, const SceneData& scene_b,
                      const Scene::PairFilter& filter)
-      : BodyPairs(scene_a, scene_b, filter),
-        searches_b_(scene_a.table().size() <= scene_b.table().size()) {}
+      : BodyPairs(scene_a, scene_b, filter) {}
 
   std::vector<IndexPair> within(double reach) const override;
   std::optional<double> least_gap(double limit) const override;
 
  private:
-  // Each body of the smaller scene searches the larger.
-  const SceneData& seekers() const { return searches_b_ ? scene_a_ : scene_b_; }
-  const SceneData& searched() const { return searches_b_ ? scene_b_ : scene_a_; }
-  IndexPair pair_of(std::uint32_t seeker, std::uint32_t found) const {
-    return searches_b_ ? IndexPair{seeker, found} : IndexPair{found, seeker};
-  }
   bool groups_match(IndexPair pair) const;
-
-  bool searches_b_;
 };
 
 bool is_selected(const BodyTable& table, std::uint32_t slot, const Scene::Selection& among);

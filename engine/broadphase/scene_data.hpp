@@ -44,9 +44,8 @@ class SceneData {
     Lock lock(mutex_);
     const Stage stage = stage_.load(std::memory_order_relaxed);
     if (stage == Stage::edited) {
-      overlaps_.note_edits(table_);
       index_.update(table_);
-      table_.edited.clear();
+      overlaps_.take_edits(table_.edited);
     }
     if (wanted == Stage::paired) overlaps_.update(table_, index_);
     stage_.store(std::max(stage, wanted), std::memory_order_release);

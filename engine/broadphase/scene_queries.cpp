@@ -13,17 +13,11 @@ using detail::PairsBetweenScenes;
 using detail::PairsInScene;
 using detail::PairsWithShape;
 
-template <class Source, class Name>
-void name_pairs(const Source& source, const std::vector<IndexPair>& pairs,
-                std::vector<Name>& names) {
-  names.resize(pairs.size());
-  for (std::size_t i = 0; i < pairs.size(); ++i) names[i] = source.named(pairs[i]);
-}
-
 template <class Source>
 auto named_pairs(const Source& source, const std::vector<IndexPair>& pairs) {
   std::vector<decltype(source.named({}))> names;
-  name_pairs(source, pairs, names);
+  names.reserve(pairs.size());
+  for (const IndexPair pair : pairs) names.push_back(source.named(pair));
   return names;
 }
 
@@ -53,6 +47,11 @@ std::optional<Result> named_least(const Source& source, double cutoff) {
   return Result{source.named(least->first), least->second};
 }
 
+template <class Result, class Source>
+std::vector<Result> named_contacts(const Source& source, const ContactOptions& options) {
+  return named_answers<Result>(source, contacts_of_pairs(source, options));
+}
+
 }  // namespace
 
 std::vector<Scene::Pair> Scene::overlapping_pairs() const {
@@ -62,12 +61,9 @@ std::vector<Scene::Pair> Scene::overlapping_pairs() const {
 }
 
 void Scene::overlapping_pairs(std::vector<Pair>& pairs) const {
-  const PairsInScene source(data());
-  if (data().table().pair_filter) {
-    name_pairs(source, source.within(0), pairs);
-  } else {
-    name_pairs(source, data().overlaps().pairs(), pairs);
-  }
+  data().overlaps().list(pairs);
+  if (const PairFilter& filter = data().table().pair_filter)
+    std::erase_if(pairs, [&](const Pair& pair) { return !filter(pair.a, pair.b); });
 }
 
 bool Scene::any_collision() const { return any_pair_collides(PairsInScene(data())); }
@@ -82,6 +78,10 @@ std::vector<Scene::PairDistance> Scene::pairs_within(double limit) const {
 
 std::optional<Scene::PairDistance> Scene::least_distance(double cutoff) const {
   return named_least<PairDistance>(PairsInScene(data()), cutoff);
+}
+
+std::vector<Scene::PairContacts> Scene::contacts(const ContactOptions& options) const {
+  return named_contacts<PairContacts>(PairsInScene(data()), options);
 }
 
 std::vector<Scene::Pair> Scene::overlapping_pairs(const Scene& other,
@@ -107,6 +107,11 @@ std::vector<Scene::PairDistance> Scene::pairs_within(const Scene& other, double 
 std::optional<Scene::PairDistance> Scene::least_distance(const Scene& other, double cutoff,
                                                          const PairFilter& filter) const {
   return named_least<PairDistance>(PairsBetweenScenes(data(), other.data(), filter), cutoff);
+}
+
+std::vector<Scene::PairContacts> Scene::contacts(const Scene& other, const ContactOptions& options,
+                                                 const PairFilter& filter) const {
+  return named_contacts<PairContacts>(PairsBetweenScenes(data(), other.data(), filter), options);
 }
 
 std::vector<Scene::Member> Scene::overlapping_bodies(const Aabb3& box,
@@ -139,6 +144,12 @@ std::optional<Scene::MemberDistance> Scene::least_distance(ShapeRef shape, const
                                                            double cutoff,
                                                            const Selection& among) const {
   return named_least<MemberDistance>(PairsWithShape(data(), shape, pose, among), cutoff);
+}
+
+std::vector<Scene::MemberContacts> Scene::contacts(ShapeRef shape, const Pose& pose,
+                                                   const ContactOptions& options,
+                                                   const Selection& among) const {
+  return named_contacts<MemberContacts>(PairsWithShape(data(), shape, pose, among), options);
 }
 
 }  // namespace graze

@@ -8,6 +8,7 @@
 #include "graze/collision.hpp"
 #include "hierarchy/overlap_walk.hpp"
 #include "mesh/indexed_mesh.hpp"
+#include "query/sort_pairs.hpp"
 
 namespace graze::detail {
 
@@ -58,8 +59,5 @@ class PairList final : public HitSink {
   ExactJudge& judge_;
   std::vector<TrianglePair> pairs_;
 };
-
-/// The same order as `std::sort` gives, several times sooner.
-void sort_pairs(std::vector<TrianglePair>& pairs);
 
 }  // namespace graze::detail

@@ -82,6 +82,12 @@ class Scene {
   struct MemberDistance : Member {
     Separation separation;  ///< From the given shape, `a`, to the body, `b`.
   };
+  struct PairContacts : Pair {
+    std::vector<Contact> contacts;
+  };
+  struct MemberContacts : Member {
+    std::vector<Contact> contacts;  ///< The given shape is `a`, and the body `b`.
+  };
   struct MemberHit : Member {
     RayHit hit;
   };
@@ -151,6 +157,8 @@ class Scene {
   std::vector<PairDistance> pairs_within(double limit) const;
   /// The nearest pair, unless there is none within `cutoff`.
   std::optional<PairDistance> least_distance(double cutoff = no_cutoff) const;
+  /// Those that have a contact. Padding adds to the depths.
+  std::vector<PairContacts> contacts(const ContactOptions& options = {}) const;
 
   // Each body `a` of this scene against each body `b` of another, static or not. Groups and masks
   // apply, and `filter` takes the place of the scenes' own callbacks and ignored pairs.
@@ -162,6 +170,8 @@ class Scene {
                                          const PairFilter& filter = {}) const;
   std::optional<PairDistance> least_distance(const Scene& other, double cutoff = no_cutoff,
                                              const PairFilter& filter = {}) const;
+  std::vector<PairContacts> contacts(const Scene& other, const ContactOptions& options = {},
+                                     const PairFilter& filter = {}) const;
 
   // A box, a shape or a ray against the bodies.
 
@@ -175,6 +185,9 @@ class Scene {
   std::optional<MemberDistance> least_distance(ShapeRef shape, const Pose& pose,
                                                double cutoff = no_cutoff,
                                                const Selection& among = {}) const;
+  std::vector<MemberContacts> contacts(ShapeRef shape, const Pose& pose,
+                                       const ContactOptions& options = {},
+                                       const Selection& among = {}) const;
   /// The first hit along the ray. Of bodies hit at one distance, the first in order.
   std::optional<MemberHit> cast_ray(const Ray& ray, const Selection& among = {}) const;
 

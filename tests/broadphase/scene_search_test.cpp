@@ -79,6 +79,12 @@ struct Expected {
     }
   }
 
+  template <class Found>
+  void check_contacts(const std::vector<Found>& found) const {
+    ASSERT_EQ(found.size(), near.size());
+    for (std::size_t i = 0; i < near.size(); ++i) EXPECT_EQ(Name(found[i]), near[i].first);
+  }
+
   double limit, tolerance;
   std::vector<Name> colliding{};
   std::vector<std::pair<Name, double>> near{};
@@ -95,6 +101,8 @@ std::size_t check_own_pairs(const EditedScene& edited, Expected<Scene::Pair> exp
   EXPECT_EQ(scene.colliding_pairs(), expected.colliding);
   expected.check_near(scene.pairs_within(expected.limit));
   expected.check_least([&](double cutoff) { return scene.least_distance(cutoff); });
+  if (edited.bodies.size() < 20)
+    expected.check_contacts(scene.contacts({.margin = expected.limit}));
   return expected.colliding.size();
 }
 
