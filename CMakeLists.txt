@@ -28,6 +28,7 @@ endif()
 
 if(GRAZE_BUILD_BENCHMARKS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
   add_subdirectory(data/generator)
+  add_subdirectory(demos/robot)
   add_subdirectory(bench)
 endif()
 

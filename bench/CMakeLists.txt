@@ -50,7 +50,9 @@ function(graze_add_bench_program name)
   endif()
 endfunction()
 
-graze_add_bench_program(workloads UNTIMED SOURCES distance/workloads.cpp motion/workloads.cpp workloads/main.cpp LIBRARIES bench_logic graze::io)
+graze_add_bench_program(workloads UNTIMED
+  SOURCES distance/workloads.cpp motion/workloads.cpp scenes/workloads.cpp workloads/main.cpp
+  LIBRARIES bench_logic graze::io robot_cell)
 graze_add_bench_program(report UNTIMED SOURCES report/main.cpp LIBRARIES bench_logic fmt::fmt)
 
 graze_add_bench_program(study UNTIMED
@@ -58,10 +60,15 @@ graze_add_bench_program(study UNTIMED
   LIBRARIES bench_logic fmt::fmt TBB::tbb)
 set_target_properties(bench_study PROPERTIES UNITY_BUILD ON)
 
-graze_add_bench_program(graze SOURCES graze/main.cpp LIBRARIES graze::graze hwy::hwy TBB::tbb)
+graze_add_bench_program(graze SOURCES graze/main.cpp
+  LIBRARIES graze::graze hwy::hwy robot_cell TBB::tbb)
 
 # Each peer has a program of its own: FCL and Coal link different OctoMaps, and crash together.
-graze_add_bench_program(fcl PEER SOURCES fcl/main.cpp LIBRARIES fcl)
+graze_add_bench_program(fcl PEER SOURCES fcl/main.cpp LIBRARIES fcl robot_chain)
+
+find_package(Bullet MODULE REQUIRED)
+graze_add_bench_program(bullet PEER SOURCES bullet/main.cpp LIBRARIES ${BULLET_LIBRARIES})
+target_include_directories(bench_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 
 find_package(embree 3 REQUIRED)
 graze_add_bench_program(embree PEER SOURCES embree/main.cpp LIBRARIES embree)
@@ -70,7 +77,7 @@ graze_add_bench_program(embree PEER SOURCES embree/main.cpp LIBRARIES embree)
 if(GRAZE_COAL_PREFIX)
   graze_add_bench_program(coal PEER
     SOURCES coal/main.cpp
-    LIBRARIES Eigen3::Eigen
+    LIBRARIES Eigen3::Eigen robot_chain
       ${GRAZE_COAL_PREFIX}/lib/libcoal.so ${GRAZE_COAL_PREFIX}/lib/libstdc++.so)
   target_include_directories(bench_coal SYSTEM PRIVATE ${GRAZE_COAL_PREFIX}/include)
 endif()

@@ -6,6 +6,7 @@
 #include "distance/coal_meshes.hpp"
 #include "harness/fcl_family.hpp"
 #include "harness/mesh_cases.hpp"
+#include "scenes/coal_scenes.hpp"
 
 namespace {
 
@@ -45,5 +46,6 @@ int main(int argc, char** argv) {
   add_convex_cases<CoalConvex>(cases, "Coal", "");
   add_mesh_distance_cases(cases, "Coal", coal_mesh_settings<CoalApi>());
   add_peer_depth_case(cases, "Coal", coal_depth_settings<CoalApi>());
+  cases.push_back(coal_robot_case<CoalApi>());
   return run_cases(argc, argv, "Coal " COAL_VERSION, cases);
 }

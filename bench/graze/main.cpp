@@ -14,6 +14,7 @@
 #include "graze/version.hpp"
 #include "harness/mesh_cases.hpp"
 #include "motion/graze_motion.hpp"
+#include "scenes/graze_scenes.hpp"
 
 namespace graze::bench {
 namespace {
@@ -94,6 +95,7 @@ int main(int argc, char** argv) {
   add_convex_cases<GrazeConvex>(cases, "Graze", "");
   add_graze_distance_cases(cases);
   cases.push_back(impact_case("Graze", {{"", graze_impact_trial}}));
+  add_graze_scene_cases(cases);
   const std::string library =
       "Graze " + std::string(version()) + " (" + std::string(vector_target()) + ")";
   // Only the batches, in arenas of their own, get a second thread.

@@ -10,8 +10,11 @@ namespace graze::bench {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredMesh, vertices, triangles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSolid, type, sizes, hull)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSwarm, boxes, moving_stride, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredObstacle, solid, pose)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredRobot, chain, ignored, obstacles, clearance, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, name, meshes, poses_a, poses_b, is_in_means,
-                                   solids, distance_poses)
+                                   solids, distance_poses, query_count, swarm, robot)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, value, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, measure, workload, contender, setting, library, figure,
                                    answers)

@@ -29,6 +29,25 @@ struct StoredSolid {
 /// A 4x4 matrix, column by column.
 using StoredPose = std::array<double, 16>;
 
+/// Boxes of which each one in `moving_stride` moves. scenes/box_cases.hpp draws them.
+struct StoredSwarm {
+  std::uint32_t boxes = 0, moving_stride = 1;
+  std::uint64_t seed = 0;
+};
+
+struct StoredObstacle {
+  StoredSolid solid;
+  StoredPose pose;
+};
+
+struct StoredRobot {
+  std::string chain;  ///< The text of its `chain.json`.
+  std::vector<std::array<std::uint32_t, 2>> ignored;
+  std::vector<StoredObstacle> obstacles;
+  double clearance = 0;
+  std::uint64_t seed = 0;  ///< Of the configurations.
+};
+
 enum class WorkloadKind {
   mesh,       ///< One mesh, to build.
   mesh_pair,  ///< Two meshes, and a pose of each for every query.
@@ -40,6 +59,8 @@ enum class WorkloadKind {
   mesh_and_primitive,  ///< One mesh, and one solid as `b`.
   mesh_path,           ///< As `mesh_pair`, but each pose is close to the last.
   hull_path,           ///< The same for two solids.
+  swarm,               ///< Many boxes, and a query for each step of their flight.
+  robot,               ///< A mesh for each link, and a query for each configuration.
   /// The first mesh rests at the origin, and the second moves from `poses_a` to `poses_b`.
   mesh_motion,
   mesh_overlaps,  ///< As `mesh_pair`: a half that overlap, and then a half that are just apart.
@@ -54,6 +75,9 @@ struct Workload {
   bool is_in_means = true;  ///< False for a special case that only must not be lost.
   std::vector<StoredSolid> solids{};
   std::size_t distance_poses = 0;  ///< If not 0, a distance to a mesh takes only so many poses.
+  std::size_t query_count = 0;     ///< Of a swarm or a robot, which store no poses.
+  StoredSwarm swarm{};
+  StoredRobot robot{};
 };
 
 /// One query's answer: a yes, a count or a length, and a hash of any set that comes with it.

@@ -65,8 +65,11 @@ Workload with_first_poses(Workload workload, std::size_t count) {
 
 Trial fastest_trial(const std::vector<Setting>& settings, const Workload& workload) {
   constexpr std::size_t poses_for_one_sampled = 25;
-  const Workload sample = with_first_poses(
+  // A broad phase shows its lasting speed only after some steps.
+  constexpr std::size_t fewest_steps = 20;
+  Workload sample = with_first_poses(
       workload, std::max<std::size_t>(workload.poses_a.size() / poses_for_one_sampled, 1));
+  sample.query_count = std::max(workload.query_count / poses_for_one_sampled, fewest_steps);
   std::vector<double> seconds;
   seconds.reserve(settings.size());
   for (const Setting& setting : settings) {

@@ -45,7 +45,12 @@ std::string ratio_cell(const Comparison& comparison) {
 
 std::string triangles_cell(const Workload& workload) {
   Cells counts;
-  for (const StoredMesh& mesh : workload.meshes) counts.push_back(grouped(mesh.triangles.size()));
+  std::size_t total = 0;
+  for (const StoredMesh& mesh : workload.meshes) {
+    counts.push_back(grouped(mesh.triangles.size()));
+    total += mesh.triangles.size();
+  }
+  if (counts.size() > 2) return grouped(total);
   return counts.empty() ? "-" : fmt::to_string(fmt::join(counts, " + "));
 }
 

@@ -1,4 +1,5 @@
-// Chooses the rows of the benchmark and stores their input: bench_workloads FOLDER MESHES SEED
+// Chooses the rows of the benchmark and stores their input:
+// bench_workloads FOLDER MESHES SEED ROBOT
 
 #include <algorithm>
 #include <cctype>
@@ -16,8 +17,10 @@
 #include "harness/records.hpp"
 #include "motion/workloads.hpp"
 #include "samples.hpp"
+#include "scenes/workloads.hpp"
 #include "support/random.hpp"
 #include "workloads/poses.hpp"
+#include "workloads/stored.hpp"
 
 namespace graze::bench {
 namespace {
@@ -93,18 +96,6 @@ std::vector<Pairing> pair_up(const Meshes& meshes) {
     pairings.push_back({mesh->first, next->first});
   }
   return pairings;
-}
-
-StoredMesh stored(const TriangleMesh& mesh) {
-  StoredMesh result{{}, mesh.triangles};
-  for (const Vec3& v : mesh.vertices) result.vertices.push_back({v.x(), v.y(), v.z()});
-  return result;
-}
-
-StoredPose stored(const Pose& pose) {
-  StoredPose result{};
-  std::copy_n(pose.data(), result.size(), result.begin());
-  return result;
 }
 
 class WorkloadList {
@@ -186,12 +177,13 @@ void add_distance_workloads(std::vector<Workload>& all, const Meshes& meshes, st
 int main(int argc, char** argv) {
   using namespace graze::bench;
   return exit_status_of([&] {
-    if (argc != 4) throw std::runtime_error("expected FOLDER MESHES SEED");
+    if (argc != 5) throw std::runtime_error("expected FOLDER MESHES SEED ROBOT");
     const Meshes meshes = load_folder(argv[2]);
     const std::uint64_t seed = std::stoull(argv[3]);
     std::vector<Workload> workloads = make_workloads(meshes, seed);
     add_distance_workloads(workloads, meshes, seed);
     std::ranges::move(motion_workloads(workloads, seed), std::back_inserter(workloads));
+    std::ranges::move(scene_workloads(argv[4], seed), std::back_inserter(workloads));
     Store(argv[1]).replace_workloads(workloads);
     return 0;
   });
