@@ -50,12 +50,14 @@ class GrazeCell : public robot::WorkCell {
  private:
   static std::vector<Shape> meshes(const Workload& workload) {
     std::vector<Shape> shapes;
+    shapes.reserve(workload.meshes.size());
     for (const StoredMesh& mesh : workload.meshes) shapes.push_back(graze_mesh(mesh));
     return shapes;
   }
 
   static std::vector<robot::Obstacle> obstacles(const Workload& workload) {
     std::vector<robot::Obstacle> all;
+    all.reserve(workload.robot.obstacles.size());
     for (const StoredObstacle& stored : workload.robot.obstacles)
       all.push_back({GrazeConvex::solid(stored.solid), GrazeConvex::placement(stored.pose)});
     return all;

@@ -10,10 +10,10 @@
 
 namespace graze::bench {
 
-/// Holds all that is within `margin` of a box, a cylinder or a sphere.
+/// Holds all that is within `margin` of a box or a cylinder.
 inline StoredSolid grown_solid(StoredSolid solid, double margin) {
   for (double& size : solid.sizes) size += 2 * margin;
-  if (solid.type != SolidType::box) solid.sizes[0] -= margin;
+  if (solid.type == SolidType::cylinder) solid.sizes[0] -= margin;
   return solid;
 }
 

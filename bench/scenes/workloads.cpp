@@ -1,6 +1,7 @@
 #include "scenes/workloads.hpp"
 
 #include <iostream>
+#include <stdexcept>
 #include <string>
 
 #include "graze/io.hpp"
@@ -17,8 +18,7 @@ StoredSolid stored_obstacle(const Shape& shape) {
     return {SolidType::box, {box->size().x(), box->size().y(), box->size().z()}};
   if (const auto* cylinder = shape.get_if<Cylinder>())
     return {SolidType::cylinder, {cylinder->radius(), cylinder->length()}};
-  if (const auto* sphere = shape.get_if<Sphere>()) return {SolidType::sphere, {sphere->radius()}};
-  throw std::runtime_error("an obstacle is not a box, a cylinder or a sphere");
+  throw std::runtime_error("an obstacle is neither a box nor a cylinder");
 }
 
 Workload robot_workload(const std::filesystem::path& folder, std::uint64_t seed) {

@@ -22,7 +22,7 @@ std::vector<Obstacle> workshop() {
           {Box(0.3, 0.2, 0.25), at(-0.1, -0.55, 0.125, 0.7)},
           {graze::Cylinder(0.04, 1.2), at(-0.45, 0.4, 0.6)},
           {graze::Cylinder(0.05, 0.25), at(0.2, 0.5, 0.125)},
-          {graze::Sphere(0.12), at(-0.3, -0.35, 0.95)}};
+          {graze::Cylinder(0.12, 0.2), at(-0.3, -0.35, 0.95)}};
 }
 
 std::vector<LinkPair> pairs_to_ignore(const Chain& chain, const std::vector<graze::Shape>& meshes) {
