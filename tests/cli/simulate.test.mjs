@@ -124,6 +124,12 @@ test('so does a full disk', () => assert_outputs_survive((_, outputs) =>
   assert_error(shell(`ulimit -f 4; graze ${[...endless, ...outputs].join(' ')}`),
     /cannot write .*steps.jsonl: File too large/)));
 
+test('so does a failed step, which names the body', () => assert_outputs_survive((_, outputs) => {
+  const bodies = [ball_at([0, 0, 0], {name: 'rocket', velocity: [9e59, 0, 0]})];
+  assert_error(graze('simulate', write_scene({time_step: 1, bodies}), ...outputs),
+    /scene.json: at \d s: .*rocket/);
+}));
+
 test('a pipe gets the lines as they come, and may end the run', () => {
   const {stdout, stderr} = shell(`graze ${endless.join(' ')} --trajectory /dev/stdout | head -n 1`);
   assert.equal(JSON.parse(stdout).time, 1 / 120);
