@@ -9,3 +9,14 @@ function(graze_compile_options target)
     -Wall -Wextra -Wpedantic -Wshadow
     $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
+
+# Adds library sources that work on 3D vectors of doubles. Packing two of a vector's coordinates
+# costs more in shuffles and stalled loads than it saves.
+function(graze_add_scalar_sources)
+  target_sources(graze PRIVATE ${ARGN})
+  # Files with options of their own would be left out of a unity build.
+  if(NOT CMAKE_UNITY_BUILD)
+    set_source_files_properties(${ARGN} TARGET_DIRECTORY graze PROPERTIES
+      COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  endif()
+endfunction()

@@ -44,6 +44,7 @@ add_subdirectory(convex)
 add_subdirectory(query)
 add_subdirectory(contacts)
 add_subdirectory(broadphase)
+add_subdirectory(dynamics)
 
 
 add_subdirectory(io)

@@ -1,4 +1,4 @@
-target_sources(graze PRIVATE
+graze_add_scalar_sources(
   body_pair.cpp
   body_setup.cpp
   islands.cpp

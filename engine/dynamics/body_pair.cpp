@@ -58,10 +58,10 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b)
       tolerance(pair_tolerance(body_a, body_b)),
       friction(std::sqrt(body_a.friction * body_b.friction)),
       restitution(std::max(body_a.restitution, body_b.restitution)),
+      rolling_arm(body_a.is_round || body_b.is_round ? 0 : 2 * std::min(friction, 0.5) * tolerance),
       least_gap(no_gap),
       stride_(12 * std::min(body_a.tolerance, body_b.tolerance)),
-      skin_(std::max(2 * tolerance - (body_a.thickness + body_b.thickness) / 4, 0.0)),
-      drift_(tolerance * (body_a.is_round || body_b.is_round ? 1.0 / 32 : 1.5)) {}
+      skin_(std::max(2 * tolerance - (body_a.thickness + body_b.thickness) / 4, 0.0)) {}
 
 bool BodyPair::is_stale(const RigidBody& body_a, const RigidBody& body_b, double duration) {
   const Point between = body_b.stance.center - body_a.stance.center;
@@ -69,7 +69,10 @@ bool BodyPair::is_stale(const RigidBody& body_a, const RigidBody& body_b, double
   speed = length(body_b.velocity.linear - body_a.velocity.at(between)) + spin_;
   moved_ = seen_from(body_a, body_b).moved_since(seen_, body_b.lever);
   if (points.empty()) return moved_ + travel(duration) + tolerance > clearance_;
-  return moved_ + travel(duration) > clearance_ || moved_ > drift_;
+  // A rolling body needs its point right under it. One that is held at many points does not roll.
+  const bool rolls = (body_a.is_round || body_b.is_round) && points.size() <= 8;
+  const double drift = tolerance * (rolls ? 1.0 / 32 : 4);
+  return moved_ + travel(duration) > clearance_ || moved_ > drift;
 }
 
 void BodyPair::refresh(const RigidBody& body_a, const RigidBody& body_b, double duration) {
@@ -77,7 +80,7 @@ void BodyPair::refresh(const RigidBody& body_a, const RigidBody& body_b, double 
   const Pose pose_b = body_b.pose();
   seen_ = seen_from(body_a, body_b);
   moved_ = 0;
-  clearance_ = travel(duration) + 2 * tolerance;
+  clearance_ = travel(duration) + 3 * tolerance;
   if (points.empty()) {
     const DistanceOptions rough{skin_ + clearance_ + stride_ + 8 * speed * duration, tolerance};
     const double gap = distance(body_a.shape, pose_a, body_b.shape, pose_b, cache_, rough).distance;
@@ -98,9 +101,9 @@ void BodyPair::adopt(const std::vector<Contact>& found, const RigidBody& body_a,
     const Point point = to_point(contact.point);
     const Point normal = to_point(contact.normal);
     const Point half = (contact.depth / 2) * normal;
-    fresh.push_back({transposed_times(body_a.rotation, (point - body_a.stance.center) + half),
-                     transposed_times(body_b.rotation, (point - body_b.stance.center) - half),
-                     transposed_times(body_a.rotation, normal), contact.id,
+    fresh.push_back({transposed_times(body_b.rotation, (point - body_b.stance.center) - half),
+                     transposed_times(body_a.rotation, normal),
+                     dot(normal, (point - body_a.stance.center) + half), contact.id,
                      sliding_mass_at(body_a, body_b, point, normal)});
   }
   // A load passes to the point with its id, or else to the nearest that faces the same way.
@@ -123,19 +126,21 @@ void BodyPair::adopt(const std::vector<Contact>& found, const RigidBody& body_a,
   points = std::move(fresh);
 }
 
-void BodyPair::follow(const RigidBody& body_a, const RigidBody& body_b) {
+void BodyPair::follow(const RigidBody& body_a, const RigidBody& body_b, double reach) {
   least_gap = no_gap;
   const Point between = body_b.stance.center - body_a.stance.center;
   for (PairPoint& point : points) {
     const Point on_b = times(body_b.rotation, point.anchor_b);
     point.normal = times(body_a.rotation, point.local_normal);
-    const double gap = dot(point.normal, between + on_b - times(body_a.rotation, point.anchor_a));
+    const double gap = dot(point.normal, between + on_b) - point.offset;
     point.gap = gap - skin_;
+    least_gap = std::min(least_gap, point.gap);
+    point.is_near = point.gap <= reach || point.pressure > 0;
+    if (!point.is_near) continue;
     point.arm_b = on_b - (gap / 2) * point.normal;
     point.arm_a = between + point.arm_b;
     point.approach =
         dot(point.normal, body_a.velocity.at(point.arm_a) - body_b.velocity.at(point.arm_b));
-    least_gap = std::min(least_gap, point.gap);
   }
 }
 
@@ -155,8 +160,13 @@ double BodyPair::safe_time(const RigidBody& body_a, const RigidBody& body_b,
     return std::max(safe, impact ? impact->time * duration : duration);
   }
   // An impact turns a body, and may bring down a point that is not among these.
-  for (const PairPoint& point : points)
+  if (speed * safe <= tolerance / 8) return safe;
+  for (const PairPoint& point : points) {
+    if (!point.is_near) continue;
     limit(std::max(point.gap, 0.0) + 2 * tolerance, point.approach);
+    // A loaded point that still sinks was left unsolved, and short substeps give it more rounds.
+    if (point.pressure > 0 && point.gap < -tolerance / 4) limit(tolerance * 0.125, point.approach);
+  }
   limit(std::max(least_gap, 0.0) + 4 * tolerance, spin_);
   return safe;
 }

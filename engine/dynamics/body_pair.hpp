@@ -10,15 +10,17 @@
 namespace graze::detail {
 
 struct PairPoint {
-  // In the bodies' frames, from their centres. The normal is in that of `a`.
-  Point anchor_a, anchor_b, local_normal;
+  // From the centre of `b` and in its frame, and in the frame of `a`.
+  Point anchor_b, local_normal;
+  double offset;  // Of the surface of `a`, along the normal.
   std::uint64_t id;
   double sliding_mass;  // The least that friction here moves, in any direction.
 
   // In the world frame, as of the last `BodyPair::follow`.
   Point arm_a{}, arm_b{}, normal{};
   double gap = 0;
-  double approach = 0;  // The speed at which the gap closes.
+  bool is_near = false;  // If not, only the gap is up to date.
+  double approach = 0;   // The speed at which the gap closes.
 
   // The forces on `b` that the next solve starts from.
   double pressure = 0;
@@ -33,10 +35,15 @@ struct BodyPair {
   /// for this long.
   bool is_stale(const RigidBody& body_a, const RigidBody& body_b, double duration);
   void refresh(const RigidBody& body_a, const RigidBody& body_b, double duration);
-  /// Brings the points into the world frame.
-  void follow(const RigidBody& body_a, const RigidBody& body_b);
+  /// Measures the gaps, and brings the points within `reach` or under load into the world frame.
+  void follow(const RigidBody& body_a, const RigidBody& body_b, double reach);
   /// How much of `duration` may pass before the points stop being true.
   double safe_time(const RigidBody& body_a, const RigidBody& body_b, double duration) const;
+
+  /// No wider gap is likely to close in this time, even if the fastest body of all strikes.
+  double reach(double top_speed, double duration) const {
+    return tolerance / 8 + (speed + top_speed / 2) * duration;
+  }
 
   /// Whether the bodies lean on each other, or are about to.
   bool is_close(double duration) const { return least_gap <= tolerance / 4 + speed * duration; }
@@ -44,6 +51,7 @@ struct BodyPair {
   std::uint32_t a, b;
   double tolerance;
   double friction, restitution;
+  double rolling_arm;  // The most torque that resists rocking, for each unit of load.
   std::vector<PairPoint> points;
   double least_gap;
   double speed = 0;  // Bounds that of any point of `b`, seen from `a`.
@@ -60,7 +68,6 @@ struct BodyPair {
 
   double stride_;  // The most that near bodies move past each other in a substep.
   double skin_;    // Keeps apart two bodies that are too thin to overlap.
-  double drift_;   // How far points may be carried.
   Stance seen_;    // `b` from `a`, at the last refresh.
   double moved_ = 0;
   double clearance_ = 0;  // Within this of `seen_`, nothing touches but at `points`.

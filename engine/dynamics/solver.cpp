@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace graze::detail {
@@ -25,8 +26,10 @@ struct Mover {
   Velocity velocity;
   double inverse_mass = 0;
   Matrix inverse_inertia{};
+  Velocity free{};    // As it would be without contacts.
   Velocity during{};  // How it moves in this substep.
   bool is_pressed = false;
+  int stirred = 0;  // The last round in which it changed much.
 };
 
 struct Row {
@@ -42,6 +45,8 @@ struct Row {
   Point drag;
   PairPoint* point;
   BodyPair* pair;
+  // The last round's change, and the trend of the changes. Each is a whole impulse.
+  Point change{}, trend{};
 
   Point relative() const { return b->velocity.at(arm_b) - a->velocity.at(arm_a) + carried; }
 
@@ -55,7 +60,8 @@ struct Row {
     const Point velocity = relative();
     const double opening = dot(normal, velocity);
     const double wanted = (1 - softness) * (impulse + mass * (target - opening));
-    if (wanted <= 0 && impulse == 0) return 0;
+    change = {};
+    if (wanted <= 0 && impulse == 0 && norm1(drag) == 0) return 0;
     const double added = std::max(wanted, 0.0) - impulse;
     impulse = std::max(wanted, 0.0);
 
@@ -63,10 +69,21 @@ struct Row {
     const double most = friction * impulse;
     if (const double square = dot(held, held); square > most * most)
       held = (most / std::sqrt(square)) * held;
-    const Point total = added * normal + (held - drag);
+    change = added * normal + (held - drag);
     drag = held;
-    push(total);
-    return significance * norm1(total);
+    push(change);
+    return significance * norm1(change);
+  }
+
+  /// Goes on by a share of the trend, which the next round brings back within bounds.
+  void extrapolate(double share) {
+    const Point more = share * trend;
+    trend = more + change;
+    if (norm1(more) == 0) return;
+    const double pressing = dot(more, normal);
+    impulse += pressing;
+    drag = drag + (more - pressing * normal);
+    push(more);
   }
 };
 
@@ -90,12 +107,14 @@ class IslandSolver {
   }
 
   void run() {
+    for (Mover& mover : movers_) mover.free = mover.velocity;
     for (const Row& row : rows_) row.push(row.impulse * row.normal + row.drag);
     for (Row& row : rows_) aim_to_move(row);
-    iterate(0.02, 30);
+    int rounds = iterate(0.02, 30);
     for (Mover& mover : movers_) mover.during = mover.velocity;
     for (Row& row : rows_) aim_to_keep(row);
-    iterate(0.02, 30);
+    rounds += iterate(0.02, 30);
+    if (rounds > 2) forbid_gain();
     for (Row& row : rows_) carry_load(row);
     bounce();
     for (Row& row : rows_) record(row);
@@ -119,9 +138,10 @@ class IslandSolver {
   void add_rows(BodyPair& pair, const RigidBody& a, const RigidBody& b, const Islands& islands) {
     Mover* mover_a = a.is_dynamic() ? &movers_[islands.place_of(pair.a)] : &movers_.back();
     Mover* mover_b = b.is_dynamic() ? &movers_[islands.place_of(pair.b)] : &movers_.back();
-    const double reach = pair.tolerance / 4 + 2 * substep_.top_speed * h_;
+    double load = 0;
     for (PairPoint& point : pair.points) {
-      if (point.gap > reach && point.pressure == 0) continue;
+      if (!point.is_near) continue;
+      load += point.pressure;
       const Point& normal = point.normal;
       const Point response =
           mover_a->response(normal, point.arm_a) + mover_b->response(normal, point.arm_b);
@@ -134,13 +154,72 @@ class IslandSolver {
                        yield * h_ / pair.tolerance, 0, 0, h_ * point.pressure,
                        h_ * (point.drag - dot(point.drag, normal) * normal), &point, &pair});
     }
+    if (load > 0 && a.type != BodyType::kinematic && b.type != BodyType::kinematic)
+      damp_rocking(*mover_a, *mover_b, load * pair.rolling_arm, b.lever * b.lever / pair.tolerance);
   }
 
-  void iterate(double accuracy, int most_rounds) {
-    for (int round = 0; round < most_rounds; ++round) {
-      double change = 0;
-      for (Row& row : rows_) change = std::max(change, row.solve());
-      if (change <= accuracy) return;
+  /// A body on two points would rock for ever, since nothing slides. The torque against that peaks
+  /// at the speed of a fall through the tolerance, so it neither holds a body nor slows a quick
+  /// one.
+  void damp_rocking(Mover& a, Mover& b, double most_torque,
+                    double squared_lever_per_tolerance) const {
+    const Point spin = b.velocity.angular - a.velocity.angular;
+    const double square = dot(spin, spin);
+    const double peak_square = length(substep_.gravity) / squared_lever_per_tolerance;
+    if (square == 0 || most_torque == 0) return;
+    const Point yield_a = times(a.inverse_inertia, spin);
+    const Point yield_b = times(b.inverse_inertia, spin);
+    const double share =
+        std::min(2 * h_ * most_torque * std::sqrt(peak_square) / (peak_square + square),
+                 square / dot(spin, yield_a + yield_b));
+    a.velocity.angular = a.velocity.angular + share * yield_a;
+    b.velocity.angular = b.velocity.angular - share * yield_b;
+  }
+
+  /// Gauss-Seidel rounds, sped up as nonlinear conjugate gradients. After the first, they keep to
+  /// the bodies that still change. Returns how many it took.
+  int iterate(double accuracy, int most_rounds) {
+    double last_square = 0;
+    for (int round = 1;; ++round) {
+      double most = 0;
+      double square = 0;
+      changed_.clear();
+      ++round_;
+      for (Row& row : rows_) {
+        if (round > 1 && row.a->stirred + 1 < round_ && row.b->stirred + 1 < round_) continue;
+        const double change = row.solve();
+        if (change <= 0.5 * accuracy) {
+          row.trend = {};
+          continue;
+        }
+        row.a->stirred = row.b->stirred = round_;
+        movers_.back().stirred = 0;
+        changed_.push_back(&row);
+        most = std::max(most, change);
+        square += row.significance * dot(row.change, row.change);
+      }
+      if (most <= accuracy || round == most_rounds) return round;
+      const double share = square < last_square && 1 > 0 ? square / last_square : 0;
+      for (Row* row : changed_) row->extrapolate(share);
+      last_square = square;
+    }
+  }
+
+  /// Contacts do no work. Rounds that were cut short may have, and are then scaled down to none.
+  void forbid_gain() {
+    double before = 0;
+    double after = 0;
+    for (const Row& row : rows_) {
+      const Point whole = row.impulse * row.normal + row.drag;
+      before += dot(whole, row.b->free.at(row.arm_b) - row.a->free.at(row.arm_a) + row.carried);
+      after += dot(whole, row.relative());
+    }
+    if (before + after <= 0) return;
+    const double share = before < 0 ? -2 * before / (after - before) : 0;
+    for (Row& row : rows_) {
+      row.push((share - 1) * (row.impulse * row.normal + row.drag));
+      row.impulse *= share;
+      row.drag = share * row.drag;
     }
   }
 
@@ -156,11 +235,18 @@ class IslandSolver {
     const double rate = frequency / (2 * damping_ratio + frequency);
     row.target = rate * std::min(-gap / h_, row.pair->tolerance / substep_.usual_duration);
     row.softness = 1 / (1 + frequency * (2 * damping_ratio + frequency));
+    // The spring suits the lighter body. Under a heavier one it stiffens, to sink no further.
+    const double bearable = 0.25 * row.mass * row.pair->tolerance / substep_.usual_duration;
+    const double burden = row.impulse / bearable;
+    row.softness /= std::clamp(burden, 1.0, 1e6);
+    row.significance *= std::clamp(4 * burden, 1.0, 1e3);
   }
 
   void aim_to_keep(Row& row) const {
     const double gap_after = row.point->gap + h_ * dot(row.normal, row.relative());
-    row.target = -std::max(gap_after, 0.0) / h_;
+    // A blow that has not landed is left whole for the substep in which it does.
+    row.target = gap_after > 0 && row.impulse == 0 ? -std::numeric_limits<double>::infinity()
+                                                   : -std::max(gap_after, 0.0) / h_;
     row.softness = 0;
     row.a->is_pressed |= row.impulse > 0;
     row.b->is_pressed |= row.impulse > 0;
@@ -237,6 +323,8 @@ class IslandSolver {
   double h_;
   std::vector<Mover>& movers_;
   std::vector<Row>& rows_;
+  std::vector<Row*> changed_;
+  int round_ = 0;
 };
 
 }  // namespace

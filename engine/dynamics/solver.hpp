@@ -8,7 +8,6 @@ struct Substep {
   double duration;
   double usual_duration;  // Where no fast body cuts it short.
   Point gravity;
-  double top_speed;  // Of any point of any body.
 };
 
 /// Moves one island through a substep. It writes only to that island's bodies and pairs.

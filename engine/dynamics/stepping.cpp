@@ -78,7 +78,7 @@ class Stepper {
     duration = part_of(left, safe);
 
     islands_.build(world_.bodies, close_);
-    const Substep substep{duration, usual, gravity_, top_speed_};
+    const Substep substep{duration, usual, gravity_};
     const std::size_t grain = 1 + islands_.size() * 256 / (islands_.size() + 4 * close_.size() + 1);
     for_each_index(islands_.size(), grain,
                    [&](std::size_t i) { advance_island(islands_, i, world_.bodies, substep); });
@@ -136,7 +136,7 @@ class Stepper {
     for (BodyPair* pair : live_) {
       RigidBody& a = *bodies[pair->a];
       RigidBody& b = *bodies[pair->b];
-      pair->follow(a, b);
+      pair->follow(a, b, pair->reach(top_speed_, duration));
       const bool has_sleeper = (a.is_dynamic() && !a.is_active) || (b.is_dynamic() && !b.is_active);
       if (!has_sleeper && !pair->points.empty()) close_.push_back(pair);
       if (!has_sleeper || !pair->is_close(duration)) continue;
@@ -153,7 +153,7 @@ class Stepper {
       const RigidBody& a = *world_.bodies[pair.a];
       const RigidBody& b = *world_.bodies[pair.b];
       if (!a.is_active && !b.is_active) continue;
-      pair.follow(a, b);
+      pair.follow(a, b, pair.tolerance / 4);
       // Bodies that only hover keep what they were, so that a contact does not flicker.
       const bool touches =
           pair.hardest_press > 0 || pair.least_gap <= (pair.is_touching ? pair.tolerance / 8 : 0);
@@ -223,7 +223,7 @@ class Stepper {
   Simulation& world_;
   double duration_;
   Point gravity_;
-  double usual_count_ = world_.options.substeps;
+  double usual_count_ = std::min<double>(world_.options.substeps, 4096);
   double top_speed_ = 0;
   std::vector<BodyPair*> live_, stale_, close_;
   Islands islands_;

@@ -186,7 +186,7 @@ std::vector<BodyContact> World::contacts() const {
     const RigidBody& b = *simulation_->bodies[pair.b];
     for (const detail::PairPoint& point : pair.points) {
       using namespace detail;
-      if (point.pressure == 0 && point.gap > pair.tolerance / 4) continue;
+      if (!point.is_near) continue;
       found.push_back({a.id, b.id, to_vec3(b.stance.center + point.arm_b), to_vec3(point.normal),
                        -point.gap, to_vec3(point.pressure * point.normal + point.drag)});
     }

@@ -3,6 +3,7 @@ set(vector_sources
   binary_walk.cpp
   earliest_walk.cpp
   fit.cpp
+  near_walk.cpp
   nearest_walk.cpp
   overlap_walk.cpp
   ray_walk.cpp

@@ -20,16 +20,19 @@ HWY_INLINE VectorLanes away_from_box(const VectorLanes& point, const VectorLanes
   return away;
 }
 
-HWY_INLINE Lanes distance_bound(const BoxPair<Lanes>& pair) {
+HWY_INLINE Lanes squared_face_distance(const BoxPair<Lanes>& pair) {
   VectorLanes gaps_a;
   VectorLanes gaps_b;
   for (int i = 0; i < 3; ++i) {
     gaps_a[i] = pair.gap_along_face_of_a(i);
     gaps_b[i] = pair.gap_along_face_of_b(i);
   }
+  return max(squared_positive_length(gaps_a), squared_positive_length(gaps_b));
+}
+
+HWY_INLINE Lanes distance_bound(const BoxPair<Lanes>& pair) {
   const VectorLanes away = away_from_box(pair.center_b(), pair.half_a());
-  return max(sqrt(max(squared_positive_length(gaps_a), squared_positive_length(gaps_b))),
-             pair.gap_along(away) / length_above(away));
+  return max(sqrt(squared_face_distance(pair)), pair.gap_along(away) / length_above(away));
 }
 
 HWY_INLINE VectorLanes centroid(const TriangleLanes& t) {

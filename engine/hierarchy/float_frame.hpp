@@ -136,6 +136,12 @@ HWY_INLINE BoxPair<Lanes> box_pairs(const MovedBox& box, const LaneValues* box_a
           apply(axes, load(node.center) - broadcast(box.center))};
 }
 
+/// What the tests of a moved box against a node must allow for rounding.
+HWY_INLINE Lanes box_slack(const RelativeFrame& frame, const BoxPair<Lanes>& pair,
+                           const MovedBox& kept) {
+  return plus_product(frame.box_slack, frame.size_slack, sum(pair.half_b()) + kept.size);
+}
+
 /// Corners along a box's axes.
 template <class Rows>
 HWY_INLINE TriangleLanes along_axes(const Rows& box_axes, const TriangleLanes& corners) {

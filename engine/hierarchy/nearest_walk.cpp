@@ -32,11 +32,6 @@ class BoundScale {
   float shrink_;
 };
 
-HWY_INLINE Lanes box_slack(const RelativeFrame& frame, const BoxPair<Lanes>& pair,
-                           const MovedBox& kept) {
-  return plus_product(frame.box_slack, frame.size_slack, sum(pair.half_b()) + kept.size);
-}
-
 /// Orders boxes whose bounds are alike, as those of overlapping boxes are.
 HWY_INLINE Lanes rough_distance(const BoxPair<Lanes>& pair) {
   return length_above(away_from_box(pair.center_b(), Lanes(0.5F) * pair.half_a()));

@@ -13,59 +13,14 @@
 #include <hwy/foreach_target.h>
 
 #include "hierarchy/leaf_overlap.hpp"
-#include "hierarchy/separating_axes.hpp"
-#include "hierarchy/tree_pair.hpp"
+#include "hierarchy/pair_stack.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
 namespace {
 
-/// For each set of lanes, their numbers packed to the front.
-constexpr auto packed_lanes = [] {
-  std::array<std::array<std::uint8_t, lane_count>, all_lanes + 1> table{};
-  for (unsigned lanes = 0; lanes <= all_lanes; ++lanes) {
-    int count = 0;
-    for (std::uint8_t lane = 0; lane < lane_count; ++lane) {
-      if ((lanes >> lane & 1) != 0) table[lanes][count++] = lane;
-    }
-  }
-  return table;
-}();
-
-constexpr int batch_size = 32;
-
-/// The pairs of boxes that are known to overlap and wait to be opened.
-class PairStack {
- public:
-  // Past this size the pairs are opened one at a time, which adds at most 7 for each level.
-  static constexpr int batching_limit = 1024;
-
-  PairStack() { boxes_[0][0] = boxes_[1][0] = 0; }
-
-  int size() const { return size_; }
-
-  HWY_INLINE std::array<BoxIndex, 2> pop() {
-    --size_;
-    return {boxes_[0][size_], boxes_[1][size_]};
-  }
-
-  /// Pairs `other` with some boxes of a node, without a branch on how many.
-  HWY_INLINE void push(unsigned side, std::uint32_t node, unsigned lanes, BoxIndex other) {
-    const hn::CappedTag<std::uint32_t, lane_count> tag;
-    const hn::Rebind<std::uint8_t, decltype(tag)> byte_tag;
-    const int size = size_;
-    for (int i = 0; i < lane_count; i += part_size) {
-      const auto packed = hn::PromoteTo(tag, hn::LoadU(byte_tag, packed_lanes[lanes].data() + i));
-      hn::StoreU(packed + hn::Set(tag, node * lane_count), tag, boxes_[side] + size + i);
-      hn::StoreU(hn::Set(tag, other), tag, boxes_[1 - side] + size + i);
-    }
-    size_ = size + std::popcount(lanes);
-  }
-
- private:
-  BoxIndex boxes_[2][batching_limit + lane_count * (batch_size + 2 * max_tree_depth + 1)];
-  int size_ = 1;
-};
+// A leaf is opened against a node only if it is twice as large.
+constexpr float leaf_weight = 0.5F;
 
 template <Boxes boxes, bool counted>
 class OverlapWalk {
@@ -82,7 +37,7 @@ class OverlapWalk {
   bool likeliest_first() {
     PairStack stack;
     while (stack.size() > 0) {
-      Step step = plan(stack.pop());
+      Step step = trees_.plan(stack.pop(), leaf_weight);
       while (!step.child.is_leaf()) {
         MovedBox kept;
         trees_.move(1 - step.side, step.kept, kept);
@@ -91,60 +46,41 @@ class OverlapWalk {
         if (lanes == 0) break;
         const int best = least_lane(offsets);
         stack.push(step.side, step.child.node(), lanes & ~(1U << best), step.kept);
-        step = plan(step.with_child(best));
+        step = trees_.plan(step.with_child(best), leaf_weight);
       }
       if (step.child.is_leaf() && open_leaf(step)) return true;
     }
     return false;
   }
 
-  /// The pairs of a batch do not wait for each other, so their loads and arithmetic overlap, and
-  /// no branch depends on the outcome of a box test.
   bool in_batches() {
     PairStack stack;
     while (stack.size() > 0) {
-      Step node_steps[batch_size];
-      Step leaf_steps[batch_size];
-      int node_count = 0;
-      int leaf_count = 0;
-      for (int n = stack.size() > PairStack::batching_limit ? 1
-                                                            : std::min(stack.size(), batch_size);
-           n > 0; --n) {
-        const Step step = plan(stack.pop());
-        node_steps[node_count] = leaf_steps[leaf_count] = step;
-        const auto is_leaf = static_cast<int>(step.child.is_leaf());
-        node_count += is_leaf ^ 1;
-        leaf_count += is_leaf;
-      }
-      for (int i = 0; i < leaf_count; ++i) {
-        const Step& step = leaf_steps[i];
+      const Batch batch(stack, trees_, leaf_weight);
+      for (int i = 0; i < batch.leaf_count; ++i) {
+        const Step& step = batch.leaves[i];
         prefetch(trees_.packet(step.side, step.child));
         const Child other = trees_.child(1 - step.side, step.kept);
         if (other.is_leaf()) prefetch(trees_.packet(1 - step.side, other));
       }
       MovedBox kept[batch_size];
-      for (int i = 0; i < node_count; ++i) {
-        const Step& step = node_steps[i];
+      for (int i = 0; i < batch.node_count; ++i) {
+        const Step& step = batch.nodes[i];
         trees_.with_node(step.side, step.child.node(),
                          [](const auto& node) GRAZE_LAMBDA { prefetch(node); });
         trees_.move(1 - step.side, step.kept, kept[i]);
       }
-      for (int i = 0; i < node_count; ++i) {
-        const Step& step = node_steps[i];
+      for (int i = 0; i < batch.node_count; ++i) {
+        const Step& step = batch.nodes[i];
         Lanes offsets;
         stack.push(step.side, step.child.node(),
                    overlapping_children<false>(step, kept[i], offsets), step.kept);
       }
-      for (int i = 0; i < leaf_count; ++i) {
-        if (open_leaf(leaf_steps[i])) return true;
+      for (int i = 0; i < batch.leaf_count; ++i) {
+        if (open_leaf(batch.leaves[i])) return true;
       }
     }
     return false;
-  }
-
-  /// A leaf is opened against a node only if it is twice as large.
-  HWY_INLINE Step plan(const std::array<BoxIndex, 2>& pair) const {
-    return trees_.plan(pair, 0.5F);
   }
 
   /// With `ordered`, also gives the squared offset of each overlapping child's centre. Only then is
@@ -155,8 +91,7 @@ class OverlapWalk {
       count_box_tests(node, 1);
       const RelativeFrame& frame = trees_.frame(1 - step.side).exact();
       const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(1 - step.side, kept), node);
-      const Lanes slack =
-          plus_product(frame.box_slack, frame.size_slack, sum(pair.half_b()) + kept.size);
+      const Lanes slack = box_slack(frame, pair, kept);
       const Lanes face_gap = widest_face_gap(pair);
       if (ordered && bits(face_gap <= slack) == 0) return 0U;
       const LaneMask overlap = max(face_gap, widest_edge_gap(pair)) <= slack;

@@ -213,12 +213,9 @@ class AllTriangles final : public NearestSink {
     search(state, *this, nullptr);
   }
 
-  void take(std::uint32_t a, std::uint32_t b) override {
-    if (a != no_triangle) lists[0].push_back(a);
-    lists[1].push_back(b);
-  }
+  void take(std::uint32_t /*a*/, std::uint32_t b) override { triangles.push_back(b); }
 
-  std::array<std::vector<std::uint32_t>, 2> lists;
+  std::vector<std::uint32_t> triangles;
 };
 
 }  // namespace
@@ -242,19 +239,14 @@ Nearest nearest_on_surface(const PlacedHalfSpace& a, const PlacedModel& b, const
   return BestTriangles(HalfSpaceMeter{a, b}, search.start, request).run(search);
 }
 
-std::array<std::vector<std::uint32_t>, 2> triangles_within(const PlacedModel& a,
-                                                           const PlacedModel& b, double reach) {
-  return AllTriangles(ModelSearch{a, b}, reach).lists;
-}
-
 std::vector<std::uint32_t> triangles_within(const PlacedConvex& a, const PlacedModel& b,
                                             double reach) {
-  return std::move(AllTriangles(ConvexSearch{a, b}, reach).lists[1]);
+  return std::move(AllTriangles(ConvexSearch{a, b}, reach).triangles);
 }
 
 std::vector<std::uint32_t> triangles_within(const PlacedHalfSpace& a, const PlacedModel& b,
                                             double reach) {
-  return std::move(AllTriangles(HalfSpaceSearch{a, b}, reach).lists[1]);
+  return std::move(AllTriangles(HalfSpaceSearch{a, b}, reach).triangles);
 }
 
 }  // namespace graze::detail

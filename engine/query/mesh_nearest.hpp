@@ -14,10 +14,6 @@ Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Req
 Nearest nearest_on_surface(const PlacedConvex& a, const PlacedModel& b, const Request& request);
 Nearest nearest_on_surface(const PlacedHalfSpace& a, const PlacedModel& b, const Request& request);
 
-/// Every pair of triangles within `reach` of each other, as a list for each side, and some that
-/// floats cannot tell from those.
-std::array<std::vector<std::uint32_t>, 2> triangles_within(const PlacedModel& a,
-                                                           const PlacedModel& b, double reach);
 /// The triangles within `reach` of the shape, and more of those within that of its box.
 std::vector<std::uint32_t> triangles_within(const PlacedConvex& a, const PlacedModel& b,
                                             double reach);

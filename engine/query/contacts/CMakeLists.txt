@@ -1,4 +1,4 @@
-target_sources(graze PRIVATE
+graze_add_scalar_sources(
   contacts.cpp
   convex_mesh.cpp
   local_overlap.cpp

@@ -116,8 +116,9 @@ class ShapeOnMesh final : public Neighbourhood {
       : a_(a), b_(b), surface_(b, noise), noise_(noise) {}
 
   std::size_t gather(double reach) override {
-    std::vector<std::uint32_t> triangles = triangles_within(a_, b_, reach);
-    surface_.assign(triangles);
+    const std::vector<std::uint32_t> triangles = triangles_within(a_, b_, reach);
+    surface_.clear(triangles.size());
+    for (const std::uint32_t triangle : triangles) surface_.place_of(triangle);
     return triangles.size();
   }
 

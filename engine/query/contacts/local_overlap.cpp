@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
+#include <utility>
 
 #include "geometry/least_shift.hpp"
 
@@ -18,6 +19,8 @@ namespace {
 constexpr double first_reach = 0x1p-9;
 constexpr double last_reach = 0x1p-3;
 constexpr std::size_t most_pairs = 1 << 14;
+// A shift meets the latest so many features. The time to find it goes as up to their cube.
+constexpr std::size_t most_bounds = 12;
 
 void move_back(const Point& shift, double margin, Candidates& found, std::size_t first) {
   for (std::size_t i = first; i < found.size(); ++i) {
@@ -76,6 +79,36 @@ class LocalOverlap {
     return std::max(-sunk.gap, 0.0) * (1 + 0x1p-10) + 0x1p-30 * lengths_.size + 4 * lengths_.noise;
   }
 
+  bool has_gap(const Candidate* feature) const { return feature->gap > lengths_.noise; }
+
+  /// Clears the features one by one, passing over those that conflict, until the shapes are free.
+  std::optional<Point> free_shift(std::span<const Candidate* const> features) {
+    Point shift{};
+    bool is_tested = true;
+    const auto is_free = [&] {
+      return !std::exchange(is_tested, true) && !any_meets(shift) && !near_.is_enclosed(shift);
+    };
+    std::vector<ShiftBound> bounds;
+    for (const Candidate* feature : features) {
+      const ShiftBound bound{feature->normal,
+                             has_gap(feature) ? -0.5 * feature->gap : clear_of(*feature)};
+      const double along = dot(bound.normal, shift);
+      if (along >= bound.least) continue;
+      const bool is_same_way = along > 0.5 * bound.least && along > 0.9 * length(shift);
+      if (!is_same_way && is_free()) return shift;
+      if (bounds.size() == most_bounds) bounds.pop_back();
+      bounds.insert(bounds.begin(), bound);
+      const std::optional<Point> wider = least_shift(bounds);
+      if (wider && length(*wider) <= reach_) {
+        shift = *wider;
+        is_tested = false;
+      } else {
+        bounds.erase(bounds.begin());
+      }
+    }
+    return is_free() ? std::optional(shift) : std::nullopt;
+  }
+
   bool resolve() {
     Candidates features;
     features.reserve(32);
@@ -86,27 +119,14 @@ class LocalOverlap {
     }
     // From the shallowest up, since a deeper feature may be only another way out of one overlap.
     // Features with a gap come last, for a shift that runs into them.
-    const auto has_gap = [&](const Candidate* c) { return c->gap > lengths_.noise; };
     std::ranges::sort(lowest, {}, [&](const Candidate* c) {
       return std::tuple(has_gap(c), std::abs(c->gap), c);
     });
-    const std::span sunk(lowest.begin(), std::ranges::find_if(lowest, has_gap));
+    const std::span sunk(lowest.begin(), std::ranges::find_if(lowest, [&](const Candidate* c) {
+                           return has_gap(c);
+                         }));
 
-    Point shift{};
-    std::vector<ShiftBound> bounds;
-    for (const Candidate* feature : lowest) {
-      const ShiftBound bound{feature->normal,
-                             has_gap(feature) ? -0.5 * feature->gap : clear_of(*feature)};
-      if (dot(bound.normal, shift) >= bound.least) continue;
-      bounds.push_back(bound);
-      const std::optional<Point> wider = least_shift(bounds);
-      if (!wider || length(*wider) > reach_) {
-        bounds.pop_back();
-        continue;
-      }
-      shift = *wider;
-      if (!any_meets(shift) && !near_.is_enclosed(shift)) return add_after(shift);
-    }
+    if (const std::optional<Point> shift = free_shift(lowest)) return add_after(*shift);
     // A surface with two sides can seem wedged within the very shape that it crosses.
     const bool is_sure = near_.is_solid();
     if (sunk.empty() || !wedge_.empty() || (!is_sure && sunk.back()->gap >= -lengths_.noise) ||

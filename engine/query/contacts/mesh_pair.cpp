@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "geometry/triangle_intersection.hpp"
+#include "hierarchy/near_walk.hpp"
 #include "query/contacts/near_surface.hpp"
 #include "query/contacts/neighbourhood.hpp"
-#include "query/mesh_nearest.hpp"
 #include "query/solid.hpp"
 
 namespace graze::detail {
@@ -68,7 +68,8 @@ class FeatureSearch {
     const double offset_v = dot(offset, v);
     const auto test_nearest_to = [&](double way_a) {
       const double way_b = std::clamp(way_a * cosine - offset_v, 0.0, b.lengths[j]);
-      test_spots(spot_on_edge(a, i, way_b * cosine + offset_u, 0), spot_on_edge(b, j, way_b, 0));
+      const Spot on_b = spot_on_edge(b, j, way_b, 0);
+      if (on_b.is_owned()) test_spots(spot_on_edge(a, i, way_b * cosine + offset_u, 0), on_b);
     };
     if (squared_sine < flat_angle * flat_angle) {
       test_nearest_to(0);
@@ -96,7 +97,7 @@ class FeatureSearch {
 
   void test_spots(const Spot& a, const Spot& b) {
     const Point offset = (b.point - a.point) + shift_;
-    if (dot(offset, offset) > gaps_.most * gaps_.most) return;
+    if (!a.is_owned() || dot(offset, offset) > gaps_.most * gaps_.most) return;
     const double gap = length(offset);
     if (gap > noise_) add_if_facing(a, b, (1 / gap) * offset, gap, level_rise);
   }
@@ -136,12 +137,19 @@ class MeshPair final : public Neighbourhood {
       : a_(a), b_(b), surfaces_{NearSurface(a, noise), NearSurface(b, noise)}, noise_(noise) {}
 
   std::size_t gather(double reach) override {
-    pairs_ = triangles_within(a_, b_, reach);
-    for (int side = 0; side < 2; ++side) surfaces_[side].assign(pairs_[side]);
-    return pairs_[0].size();
+    pairs_.clear();
+    pairs_.reserve(256);
+    list_near_pairs(a_.tree(), b_.tree(), reach, pairs_);
+    for (int side = 0; side < 2; ++side) {
+      surfaces_[side].clear(pairs_.size());
+      for (NearPair& pair : pairs_)
+        pair.triangles[side] = surfaces_[side].place_of(pair.triangles[side]);
+    }
+    return pairs_.size();
   }
 
   bool meets(std::size_t pair, const Point& shift) const override {
+    if (pairs_[pair].least_distance > norm1(shift) + noise_) return false;
     const NearFacet& a = facet(0, pair);
     const NearFacet& b = facet(1, pair);
     if (is_off_plane(a, b, shift, noise_) || is_off_plane(b, a, -1.0 * shift, noise_)) return false;
@@ -158,17 +166,17 @@ class MeshPair final : public Neighbourhood {
 
   void find(const Point& shift, const Gaps& gaps, Candidates& found) const override {
     FeatureSearch search(surfaces_, shift, gaps, noise_, found);
-    for (std::size_t i = 0; i < pairs_[0].size(); ++i) search.test(facet(0, i), facet(1, i));
+    for (std::size_t i = 0; i < pairs_.size(); ++i) search.test(facet(0, i), facet(1, i));
   }
 
  private:
   const NearFacet& facet(int side, std::size_t pair) const {
-    return surfaces_[side].facets()[pairs_[side][pair]];
+    return surfaces_[side].facets()[pairs_[pair].triangles[side]];
   }
 
   PlacedModel a_, b_;
   std::array<NearSurface, 2> surfaces_;
-  std::array<std::vector<std::uint32_t>, 2> pairs_;
+  std::vector<NearPair> pairs_;  // With places in the surfaces' lists for their triangles.
   double noise_;
 };
 

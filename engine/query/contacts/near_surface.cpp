@@ -16,43 +16,32 @@ const Relief& relief_of(const ModelData& model) {
   });
 }
 
-Spot spot_on_edge(const NearFacet& facet, int edge, double way, double slack) {
-  if (way <= slack) return {facet, FeatureKind::vertex, edge, facet.corners[edge]};
-  if (way >= facet.lengths[edge] - slack)
-    return {facet, FeatureKind::vertex, (edge + 1) % 3, facet.end(edge)};
-  return {facet, FeatureKind::edge, edge, facet.corners[edge] + way * facet.along[edge]};
-}
-
 NearSurface::NearSurface(const PlacedModel& model, double noise)
     : mesh_(model.data.mesh),
       relief_(relief_of(model.data)),
       placement_(model.placement),
       noise_(noise) {}
 
-void NearSurface::assign(std::span<std::uint32_t> triangles) {
+void NearSurface::clear(std::size_t most) {
+  most = std::min(most, mesh_.triangles.size());
   facets_.clear();
-  facets_.reserve(std::min<std::size_t>(triangles.size(), 64));
-  std::vector<std::uint32_t> table(std::bit_ceil(2 * triangles.size() + 1), no_index);
-  for (std::uint32_t& triangle : triangles) {
-    std::size_t probe = (triangle * std::uint64_t{0x9e3779b97f4a7c15}) >> 32;
-    while (table[probe &= table.size() - 1] != no_index &&
-           facets_[table[probe]].triangle != triangle)
-      ++probe;
-    if (table[probe] == no_index) {
-      table[probe] = static_cast<std::uint32_t>(facets_.size());
-      NearFacet& facet = facets_.emplace_back();
-      facet.corners = placement_.to_world(mesh_.triangle(triangle));
-      for (int i = 0; i < 3; ++i) {
-        const Point edge = facet.end(i) - facet.corners[i];
-        facet.along[i] = normalised(edge);
-        facet.lengths[i] = dot(edge, facet.along[i]);
-      }
-      facet.normal = normalised(cross(facet.along[0], facet.along[1]));
-      facet.relief = &relief_.facets[triangle];
-      facet.triangle = triangle;
-    }
-    triangle = table[probe];
+  facets_.reserve(std::min<std::size_t>(most, 64));
+  places_.assign(std::bit_ceil(2 * most + 1), no_index);
+}
+
+std::uint32_t NearSurface::add(std::uint32_t triangle) {
+  NearFacet facet;
+  facet.corners = placement_.to_world(mesh_.triangle(triangle));
+  for (int i = 0; i < 3; ++i) {
+    const Point edge = facet.end(i) - facet.corners[i];
+    facet.along[i] = normalised(edge);
+    facet.lengths[i] = dot(edge, facet.along[i]);
   }
+  facet.normal = normalised(cross(facet.along[0], facet.along[1]));
+  facet.relief = &relief_.facets[triangle];
+  facet.triangle = triangle;
+  facets_.push_back(facet);
+  return static_cast<std::uint32_t>(facets_.size() - 1);
 }
 
 // Tiles that meet at a T, or overlap, share no edge. A rim that lies on another tile is no rim.

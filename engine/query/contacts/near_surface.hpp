@@ -33,6 +33,11 @@ struct NearFacet {
 
 /// A point on a corner or an edge of a facet.
 struct Spot {
+  /// Several edges end at one corner, and only one facet needs to test it.
+  bool is_owned() const {
+    return kind == FeatureKind::edge || (facet.relief->own_vertices >> index & 1) != 0;
+  }
+
   const NearFacet& facet;
   FeatureKind kind;
   int index;
@@ -40,15 +45,29 @@ struct Spot {
 };
 
 /// The point at `way` from the start of an edge, or the corner if that is within `slack` or beyond.
-Spot spot_on_edge(const NearFacet& facet, int edge, double way, double slack);
+inline Spot spot_on_edge(const NearFacet& facet, int edge, double way, double slack) {
+  if (way <= slack) return {facet, FeatureKind::vertex, edge, facet.corners[edge]};
+  if (way >= facet.lengths[edge] - slack)
+    return {facet, FeatureKind::vertex, (edge + 1) % 3, facet.end(edge)};
+  return {facet, FeatureKind::edge, edge, facet.corners[edge] + way * facet.along[edge]};
+}
 
 /// The triangles of a model that are near another shape.
 class NearSurface {
  public:
   NearSurface(const PlacedModel& model, double noise);
 
-  /// Lists the triangles, and replaces each by its place in the list.
-  void assign(std::span<std::uint32_t> triangles);
+  /// Empties the list, and makes room for so many triangles.
+  void clear(std::size_t most);
+
+  /// Where a triangle comes in the list, to which it is added if it is new.
+  std::uint32_t place_of(std::uint32_t triangle) {
+    for (std::size_t probe = (triangle * std::uint64_t{0x9e3779b97f4a7c15}) >> 32;; ++probe) {
+      std::uint32_t& place = places_[probe & (places_.size() - 1)];
+      if (place == no_index) place = add(triangle);
+      if (facets_[place].triangle == triangle) return place;
+    }
+  }
 
   const std::vector<NearFacet>& facets() const { return facets_; }
 
@@ -70,6 +89,7 @@ class NearSurface {
                                             : relief_.edges[facet.edges[spot.index]];
   }
 
+  std::uint32_t add(std::uint32_t triangle);
   double rise_at_rim(const Spot& spot, const Point& direction, double own) const;
 
   const IndexedMesh& mesh_;
@@ -77,6 +97,7 @@ class NearSurface {
   Placement placement_;
   double noise_;
   std::vector<NearFacet> facets_;
+  std::vector<std::uint32_t> places_;  // A hash table, by triangle.
 };
 
 const Relief& relief_of(const ModelData& model);
