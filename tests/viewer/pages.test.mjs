@@ -122,7 +122,7 @@ describe('pages', () => {
   check('distance slides B out of an overlap', async () => {
     const start = await view_after(open_page('distance', hoop, cube, ...crossing, '--solid'));
     assert.match((await browser.texts('#explanation'))[0], /Moving B by \(.*\) parts them/);
-    assert.ok(start.purple > 10, `${start.purple}`);
+    assert.ok(Math.min(start.amber, start.red) > 20, JSON.stringify(start));
     const end = await view_after(browser.drag('#moved', 200, 0));
     assert.ok(end.red < 0.8 * start.red, "B's point comes to cover A's");
   });

@@ -22,6 +22,8 @@ by_id('see-through').checked = is_overlap;
 const witness_mark = (point, length, color, width) => ({
   kind: 'segments', values: new Float32Array([0, 0, 0, ...scaled(normal, length ? 1 : 0)]),
   matrix: scale_and_move(length || 1, point), color, width, hidden_opacity: 0.8,
+  // What is not quite opaque is drawn in order, so see-through meshes do not fade it.
+  opacity: 0.99,
 });
 const shifted = (item, move) => ({...item, matrix: product(scale_and_move(1, move), item.matrix)});
 
@@ -52,9 +54,9 @@ add_view_controls(view_camera,
 function show_parts() {
   const opacity = by_id('see-through').checked ? 0.3 : 1;
   const moves = [[0, 0, 0], scaled(escape_move, by_id('moved').valueAsNumber)];
-  const items_of = ({mesh, dot, checkbox}) => checkbox.checked ? [dot, {...mesh, opacity}] : [dot];
-  viewer.show(
-    [line, ...parts.flatMap((part, i) => items_of(part).map((item) => shifted(item, moves[i])))]);
+  const shown = parts.flatMap(({mesh, checkbox}, i) =>
+    checkbox.checked ? [shifted({...mesh, opacity}, moves[i])] : []);
+  viewer.show([...shown, line, ...parts.map(({dot}, i) => shifted(dot, moves[i]))]);
 }
 document.addEventListener('input', show_parts);
 show_parts();
