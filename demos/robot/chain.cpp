@@ -23,7 +23,8 @@ Link read_link(const nlohmann::json& entry, const std::vector<Link>& earlier) {
   link.name = entry.at("name");
   link.mesh_file = entry.at("mesh");
   link.pose_parent_joint = read_pose(entry.at("position"), entry.at("quaternion"));
-  link.pose_link_mesh = read_pose(entry.at("mesh_position"), entry.at("mesh_quaternion"));
+  const Transform mesh = read_pose(entry.at("mesh_position"), entry.at("mesh_quaternion"));
+  if (mesh.matrix() != Eigen::Matrix4d::Identity()) link.pose_link_mesh = mesh;
   if (!entry.at("parent").is_null()) {
     const auto parent = std::ranges::find(earlier, entry["parent"].get<std::string>(), &Link::name);
     if (parent == earlier.end()) throw std::runtime_error(link.name + " has no earlier parent");
@@ -73,7 +74,9 @@ void Chain::place_meshes(const Configuration& configuration, std::span<Transform
     if (link.joint == Joint::revolute) poses[i].rotate(Eigen::AngleAxisd(*position++, link.axis));
     if (link.joint == Joint::prismatic) poses[i].translate(*position++ * link.axis);
   }
-  for (std::size_t i = 0; i < links_.size(); ++i) poses[i] = poses[i] * links_[i].pose_link_mesh;
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    if (links_[i].pose_link_mesh) poses[i] = poses[i] * *links_[i].pose_link_mesh;
+  }
 }
 
 }  // namespace robot

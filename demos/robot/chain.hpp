@@ -4,6 +4,7 @@
 
 #include <Eigen/Geometry>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,7 +21,8 @@ enum class Joint { fixed, revolute, prismatic };
 struct Link {
   std::string name, mesh_file;
   int parent = -1;  ///< An earlier link, or -1 for a base.
-  Transform pose_parent_joint, pose_link_mesh;
+  Transform pose_parent_joint = Transform::Identity();
+  std::optional<Transform> pose_link_mesh;  ///< Most meshes are in their link's frame.
   Joint joint = Joint::fixed;
   Eigen::Vector3d axis = Eigen::Vector3d::UnitZ();
   double lower_limit = 0, upper_limit = 0;

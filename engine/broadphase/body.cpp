@@ -22,19 +22,16 @@ Point turned_half(const Placement& placement, const Point& half) {
           dot(magnitudes(rows[2]), half)};
 }
 
-Bounds grown(const Bounds& bounds, double length) {
-  const Point margin{length, length, length};
-  return {bounds.min - margin, bounds.max + margin};
-}
-
 /// The boxes below the root hug a turned mesh far better than one box does.
 template <class Node>
-Bounds bounds_of_top_boxes(const std::vector<Node>& nodes, const ModelFrame& frame,
-                           const Placement& placement) {
+[[gnu::always_inline]] inline Bounds bounds_of_top_boxes(const std::vector<Node>& nodes,
+                                                         const ModelFrame& frame,
+                                                         const Placement& placement) {
   const Child root = nodes[0].child[0];
   const Node& node = nodes[root.is_leaf() ? 0 : root.node()];
   const Point origin = placement.to_world(frame.origin);
   Bounds all;
+#pragma GCC unroll 3
   for (int i = 0; i < 3; ++i) {
     const Point& exact_row = placement.rotation[i];
     const Float3 row{static_cast<float>(exact_row[0]), static_cast<float>(exact_row[1]),
@@ -72,7 +69,7 @@ struct BareBounds {
   double local_reach;
 };
 
-BareBounds bare_bounds(const PlacedModel& model) {
+[[gnu::always_inline]] inline BareBounds bare_bounds(const PlacedModel& model) {
   const Tree& tree = model.data.tree;
   const ModelFrame& frame = tree.frame;
   Bounds box = tree.is_oriented() ? bounds_of_top_boxes(tree.obb_nodes, frame, model.placement)
@@ -118,14 +115,22 @@ double margin_of(double padding, double girth, double coordinates) {
   return (padding + size_slack * girth) + coordinate_slack * (coordinates + padding);
 }
 
+[[gnu::always_inline]] inline void add_margin(const BareBounds& bare, const Placement& placement,
+                                              double padding, Bounds& bounds) {
+  const double coordinates = bare.local_reach + norm1(placement.translation);
+  const double margin =
+      bare.box.is_all_space() ? 0 : margin_of(padding, bare.box.girth(), coordinates);
+  for (int i = 0; i < 3; ++i) {
+    bounds.min[i] = bare.box.min[i] - margin;
+    bounds.max[i] = bare.box.max[i] + margin;
+  }
+}
+
 [[gnu::noinline]] void find_any_bounds(ShapeRef shape, const Placement& placement, double padding,
                                        Bounds& bounds) {
-  const BareBounds bare =
-      visit_shape({shape, placement}, [](const auto& placed) { return bare_bounds(placed); });
-  const double coordinates = bare.local_reach + norm1(placement.translation);
-  bounds = bare.box.is_all_space()
-               ? bare.box
-               : grown(bare.box, margin_of(padding, bare.box.girth(), coordinates));
+  visit_shape({shape, placement}, [&](const auto& placed) {
+    add_margin(bare_bounds(placed), placement, padding, bounds);
+  });
 }
 
 }  // namespace
