@@ -1,9 +1,12 @@
 graze_add_scalar_sources(
   body_pair.cpp
   body_setup.cpp
+  events.cpp
   islands.cpp
   rigid_body.cpp
+  rows.cpp
   simulation.cpp
+  sleep.cpp
   solver.cpp
   stepping.cpp
   world.cpp)

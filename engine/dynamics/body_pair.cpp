@@ -60,17 +60,27 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b)
       restitution(std::max(body_a.restitution, body_b.restitution)),
       rolling_arm(body_a.is_round || body_b.is_round ? 0 : 2 * std::min(friction, 0.5) * tolerance),
       least_gap(no_gap),
+      is_round_(body_a.is_round || body_b.is_round),
       stride_(12 * std::min(body_a.tolerance, body_b.tolerance)),
       skin_(std::max(2 * tolerance - (body_a.thickness + body_b.thickness) / 4, 0.0)) {}
 
 bool BodyPair::is_stale(const RigidBody& body_a, const RigidBody& body_b, double duration) {
+  // Among bodies that hardly move, crude bounds will do.
+  speed = spin_ = body_a.speed + body_b.speed;
+  moved_ += body_a.travel + body_b.travel;
+  if (speed * duration <= tolerance / 32 && !is_used_up(duration)) return false;
+
   const Point between = body_b.stance.center - body_a.stance.center;
   spin_ = length(body_b.velocity.angular - body_a.velocity.angular) * body_b.lever;
   speed = length(body_b.velocity.linear - body_a.velocity.at(between)) + spin_;
   moved_ = seen_from(body_a, body_b).moved_since(seen_, body_b.lever);
+  return is_used_up(duration);
+}
+
+bool BodyPair::is_used_up(double duration) const {
   if (points.empty()) return moved_ + travel(duration) + tolerance > clearance_;
   // A rolling body needs its point right under it. One that is held at many points does not roll.
-  const bool rolls = (body_a.is_round || body_b.is_round) && points.size() <= 8;
+  const bool rolls = is_round_ && points.size() <= 8;
   const double drift = tolerance * (rolls ? 1.0 / 32 : 4);
   return moved_ + travel(duration) > clearance_ || moved_ > drift;
 }

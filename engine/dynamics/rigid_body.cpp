@@ -1,5 +1,7 @@
 #include "dynamics/rigid_body.hpp"
 
+#include <limits>
+
 #include "geometry/placement.hpp"
 
 namespace graze::detail {
@@ -26,6 +28,7 @@ void RigidBody::place(const Pose& new_pose) {
   stance.center = placement.translation + times(stance.turn.matrix(), to_point(mass.center));
   follow_stance();
   origin = placement.translation;
+  travel = std::numeric_limits<double>::infinity();
 }
 
 void RigidBody::follow_stance() {
@@ -43,6 +46,7 @@ void RigidBody::follow_stance() {
 void RigidBody::advance(const Velocity& during, const Velocity& after, double duration) {
   stance.center = stance.center + duration * during.linear;
   velocity = after;
+  travel = radius > lever ? radius : duration * during.speed_within(lever);
   if (!is_dynamic()) {
     stance.turn = (Quaternion::by(duration * during.angular) * stance.turn).unit();
     return follow_stance();
@@ -60,6 +64,7 @@ void RigidBody::advance(const Velocity& during, const Velocity& after, double du
   stance.turn = (Quaternion::by((duration * inverse_moments[1]) * momentum) * stance.turn).unit();
   follow_stance();
   velocity.angular = times(inverse_inertia, momentum_after);
+  measure_speed();
 }
 
 }  // namespace graze::detail

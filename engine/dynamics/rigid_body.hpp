@@ -11,6 +11,8 @@ namespace graze::detail {
 struct Velocity {
   Point at(const Point& arm) const { return linear + cross(angular, arm); }
 
+  double speed_within(double radius) const { return length(linear) + length(angular) * radius; }
+
   Point linear{}, angular{};
 };
 
@@ -30,8 +32,8 @@ struct RigidBody {
   RigidBody(const Shape& body_shape, const BodyOptions& options);
 
   bool is_dynamic() const { return type == BodyType::dynamic; }
-  /// Bounds the speed of every point.
-  double speed() const { return length(velocity.linear) + length(velocity.angular) * lever; }
+  bool is_moving() const { return norm1(velocity.linear) + norm1(velocity.angular) > 0; }
+  void measure_speed() { speed = velocity.speed_within(lever); }
   /// Of the shape's frame.
   Pose pose() const;
   Point momentum_of(const Point& angular_velocity) const;
@@ -45,6 +47,8 @@ struct RigidBody {
   Matrix rotation{};
   Point origin{};
   Velocity velocity;
+  double speed = 0;   // Bounds that of every point, during a step.
+  double travel = 0;  // Bounds how far any point went in the last substep, or was put since.
   double inverse_mass = 0;
   Matrix inverse_inertia{};  // In the world frame.
   Point force{}, torque{};

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "geometry/placement.hpp"
-
 namespace graze::detail {
 namespace {
 
@@ -106,15 +104,6 @@ void Simulation::list_pairs() {
   drop_until([](const auto& /*key*/) { return false; });
   pairs = std::move(merged);
   are_pairs_listed = true;
-}
-
-ContactEvent Simulation::event_of(const BodyPair& pair, ContactEvent::Type type) const {
-  return {type,
-          bodies[pair.a]->id,
-          bodies[pair.b]->id,
-          to_vec3(pair.pressed_point),
-          to_vec3(pair.pressed_normal),
-          to_vec3(pair.total_impulse + pair.step_impulse)};
 }
 
 }  // namespace graze::detail

@@ -44,6 +44,12 @@ class Simulation {
 /// Throws `Error`, before any change, for a step that cannot be taken.
 void step(Simulation& simulation, double duration);
 
+/// Lists the contacts that began or ended in the step just taken.
+void report_events(Simulation& simulation);
+
+/// After a step of this duration, puts to sleep the islands that have rested long enough.
+void fall_asleep(Simulation& simulation, const Islands& islands, double duration);
+
 /// Throws the error again, with the body's name in front.
 [[noreturn]] void blame(const std::string& name, const RigidBody* body, const Error& error);
 

@@ -6,7 +6,7 @@ namespace graze::detail {
 
 struct Substep {
   double duration;
-  double usual_duration;  // Where no fast body cuts it short.
+  double usual_duration;  // Where bodies neither race nor rest.
   Point gravity;
 };
 

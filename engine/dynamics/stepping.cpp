@@ -20,16 +20,24 @@ class Stepper {
  public:
   Stepper(Simulation& simulation, double duration)
       : world_(simulation), duration_(duration), gravity_(to_point(simulation.options.gravity)) {
-    for (const auto& body : world_.bodies) {
-      if (body && body->is_active) check(*body);
+    for (auto& body : world_.bodies) {
+      if (!body || !body->is_active) continue;
+      body->measure_speed();
+      check(*body);
     }
   }
 
   void run() {
     double left = duration_;
     for (double count = 0; left > 0 && count < 2 * most_substeps; ++count) left -= substep(left);
-    report_events();
-    settle();
+    report_events(world_);
+    for (auto& body : world_.bodies) {
+      if (body && body->is_active && body->type != BodyType::fixed) world_.show(*body);
+    }
+    fall_asleep(world_, islands_, duration_);
+    for (auto& body : world_.bodies) {
+      if (body) body->force = body->torque = {};
+    }
     world_.time += duration_;
   }
 
@@ -47,7 +55,7 @@ class Stepper {
   }
 
   void check(const RigidBody& body) {
-    const double path = (body.speed() + acceleration_of(body) * duration_) * duration_;
+    const double path = (body.speed + acceleration_of(body) * duration_) * duration_;
     const char* fault = nullptr;
     if (!(norm1(body.origin) + 64 * path <= max_coordinate)) {
       fault = "this step would take it out of range";
@@ -67,9 +75,18 @@ class Stepper {
     return left / std::max(std::ceil(left / most - 1e-6), 1.0);
   }
 
+  /// Where nothing moves, the loads are already known, and longer substeps keep them just as well.
+  bool is_calm(double usual) const {
+    return std::ranges::all_of(world_.bodies, [&](const auto& body) {
+      if (!body || !body->is_active) return true;
+      return std::max(body->speed * usual, body->travel / 4) <= body->tolerance / 1024 &&
+             body->travel <= body->lever && norm1(body->force) + norm1(body->torque) == 0;
+    });
+  }
+
   double substep(double left) {
     const double usual = duration_ / usual_count_;
-    double duration = part_of(left, usual);
+    double duration = part_of(left, is_calm(usual) ? 4 * usual : usual);
     while (prepare_pairs(duration)) {
     }
     double safe = duration;
@@ -83,14 +100,10 @@ class Stepper {
     for_each_index(islands_.size(), grain,
                    [&](std::size_t i) { advance_island(islands_, i, world_.bodies, substep); });
     for (auto& body : world_.bodies) {
-      if (body && body->type == BodyType::kinematic && is_moving(*body))
+      if (body && body->type == BodyType::kinematic && body->is_moving())
         body->advance(body->velocity, body->velocity, duration);
     }
     return duration;
-  }
-
-  static bool is_moving(const RigidBody& body) {
-    return norm1(body.velocity.linear) + norm1(body.velocity.angular) > 0;
   }
 
   /// Keeps each body well within the padding that the pairs were listed for.
@@ -98,14 +111,14 @@ class Stepper {
     const auto for_each_moving = [&](const auto& visit) {
       for (auto& body : world_.bodies) {
         if (body && body->is_active && body->type != BodyType::fixed)
-          visit(*body, body->speed(), std::isfinite(body->tolerance) ? body->tolerance : 0);
+          visit(*body, body->speed, std::isfinite(body->tolerance) ? body->tolerance : 0);
       }
     };
     top_speed_ = 0;
     for_each_moving([&](const RigidBody& body, double speed, double tolerance) {
       const double needed =
           body.stance.moved_since(body.listed, body.lever) + speed * duration + 6 * tolerance;
-      const bool is_endless = body.radius > body.lever && is_moving(body);
+      const bool is_endless = body.radius > body.lever && body.is_moving();
       if (needed > body.padding || is_endless) world_.are_pairs_listed = false;
       top_speed_ = std::max(top_speed_, speed);
     });
@@ -126,19 +139,27 @@ class Stepper {
     for (BodyPair& pair : world_.pairs) {
       if (!bodies[pair.a]->is_active && !bodies[pair.b]->is_active) continue;
       live_.push_back(&pair);
-      if (pair.is_stale(*bodies[pair.a], *bodies[pair.b], duration)) stale_.push_back(&pair);
+      const RigidBody& a = *bodies[pair.a];
+      const RigidBody& b = *bodies[pair.b];
+      if (pair.is_stale(a, b, duration)) {
+        stale_.push_back(&pair);
+      } else {
+        pair.follow(a, b, pair.reach(top_speed_, duration));
+      }
     }
     for_each_index(stale_.size(), 8, [&](std::size_t i) {
-      stale_[i]->refresh(*bodies[stale_[i]->a], *bodies[stale_[i]->b], duration);
+      BodyPair& pair = *stale_[i];
+      pair.refresh(*bodies[pair.a], *bodies[pair.b], duration);
+      pair.follow(*bodies[pair.a], *bodies[pair.b], pair.reach(top_speed_, duration));
     });
 
     bool woke = false;
     for (BodyPair* pair : live_) {
       RigidBody& a = *bodies[pair->a];
       RigidBody& b = *bodies[pair->b];
-      pair->follow(a, b, pair->reach(top_speed_, duration));
+      if (pair->points.empty()) continue;
       const bool has_sleeper = (a.is_dynamic() && !a.is_active) || (b.is_dynamic() && !b.is_active);
-      if (!has_sleeper && !pair->points.empty()) close_.push_back(pair);
+      if (!has_sleeper) close_.push_back(pair);
       if (!has_sleeper || !pair->is_close(duration)) continue;
       RigidBody& sleeper = a.is_dynamic() && !a.is_active ? a : b;
       world_.wake(sleeper);
@@ -146,78 +167,6 @@ class Stepper {
       woke = true;
     }
     return woke;
-  }
-
-  void report_events() {
-    for (BodyPair& pair : world_.pairs) {
-      const RigidBody& a = *world_.bodies[pair.a];
-      const RigidBody& b = *world_.bodies[pair.b];
-      if (!a.is_active && !b.is_active) continue;
-      pair.follow(a, b, pair.tolerance / 4);
-      // Bodies that only hover keep what they were, so that a contact does not flicker.
-      const bool touches =
-          pair.hardest_press > 0 || pair.least_gap <= (pair.is_touching ? pair.tolerance / 8 : 0);
-      if (touches && !pair.is_touching && pair.hardest_press == 0) {
-        const PairPoint& deepest = *std::ranges::min_element(pair.points, {}, &PairPoint::gap);
-        pair.pressed_point = b.stance.center + deepest.arm_b;
-        pair.pressed_normal = deepest.normal;
-      }
-      if (touches != pair.is_touching) {
-        world_.next_events.push_back(
-            world_.event_of(pair, touches ? ContactEvent::Type::begin : ContactEvent::Type::end));
-      }
-      pair.is_touching = touches;
-      pair.total_impulse = touches ? pair.total_impulse + pair.step_impulse : Point{};
-      pair.step_impulse = {};
-      pair.hardest_press = 0;
-    }
-    world_.events.swap(world_.next_events);
-    world_.next_events.clear();
-  }
-
-  /// Clears the forces, and lets what has come to rest fall asleep.
-  void settle() {
-    for (auto& body : world_.bodies) {
-      if (!body || !body->is_active) continue;
-      if (body->type != BodyType::fixed) world_.show(*body);
-      if (body->is_dynamic()) time_rest(*body);
-      if (!body->is_dynamic()) body->is_active = is_moving(*body);
-      body->force = body->torque = {};
-    }
-    for (std::size_t i = 0; i < islands_.size() && world_.options.sleeping; ++i) {
-      const Island island = islands_[i];
-      if (!is_at_rest(island)) continue;
-      std::uint32_t previous = island.bodies.back()->id.index();
-      for (RigidBody* body : island.bodies) {
-        body->is_active = false;
-        body->velocity = {};
-        body->next_sleeper = std::exchange(previous, body->id.index());
-      }
-    }
-  }
-
-  /// Speeds and times are judged by those of a fall through the body's tolerance.
-  void time_rest(RigidBody& body) const {
-    const bool rests = body.speed() <= 0.05 * std::sqrt(length(gravity_) * body.tolerance) &&
-                       norm1(body.force) + norm1(body.torque) == 0 &&
-                       body.stance.moved_since(body.rest_stance, body.lever) <= body.tolerance / 4;
-    body.rest_time = rests ? body.rest_time + duration_ : 0;
-    if (!rests) body.rest_stance = body.stance;
-  }
-
-  bool is_at_rest(const Island& island) const {
-    const auto has_rested = [&](const RigidBody* body) {
-      const double gravity = length(gravity_);
-      return body->rest_time >= 16 * duration_ &&
-             (gravity == 0 || body->rest_time >= 25 * std::sqrt(body->tolerance / gravity));
-    };
-    const auto is_driven = [&](const BodyPair* pair) {
-      return std::ranges::any_of(std::array{pair->a, pair->b}, [&](std::uint32_t i) {
-        return !world_.bodies[i]->is_dynamic() && world_.bodies[i]->is_active;
-      });
-    };
-    return std::ranges::all_of(island.bodies, has_rested) &&
-           std::ranges::none_of(island.pairs, is_driven);
   }
 
   Simulation& world_;

@@ -57,7 +57,7 @@ struct WorldOptions {
   Vec3 gravity{0, 0, -9.81};
   /// Bodies that have come to rest together stop costing time, until something disturbs them.
   bool sleeping = true;
-  /// The fewest parts that a step is cut into. Small and fast bodies get more by themselves.
+  /// The fewest parts that a step is cut into while anything moves. Small and fast bodies get more.
   int substeps = 4;
 };
 
@@ -105,8 +105,8 @@ struct BodyHit {
 /// A value that is not finite or not possible throws an `Error` that names the body, and then
 /// nothing has changed.
 ///
-/// A copy is a saved state: it has the same future, bit for bit, on any number of threads. It shares
-/// only the shapes with its original. Const members may run on many threads at once.
+/// A copy is a saved state: it has the same future, bit for bit, on any number of threads. It
+/// shares only the shapes with its original. Const members may run on many threads at once.
 class World {
  public:
   explicit World(const WorldOptions& options = {});
