@@ -81,7 +81,7 @@ bool BodyPair::is_used_up(double duration) const {
   if (points.empty()) return moved_ + travel(duration) + tolerance > clearance_;
   // A rolling body needs its point right under it. One that is held at many points does not roll.
   const bool rolls = is_round_ && points.size() <= 8;
-  const double drift = tolerance * (rolls ? 1.0 / 32 : 4);
+  const double drift = tolerance * (rolls ? 1.0 / 32 : 5);
   return moved_ + travel(duration) > clearance_ || moved_ > drift;
 }
 
@@ -90,16 +90,15 @@ void BodyPair::refresh(const RigidBody& body_a, const RigidBody& body_b, double 
   const Pose pose_b = body_b.pose();
   seen_ = seen_from(body_a, body_b);
   moved_ = 0;
-  clearance_ = travel(duration) + 3 * tolerance;
-  if (points.empty()) {
-    const DistanceOptions rough{skin_ + clearance_ + stride_ + 8 * speed * duration, tolerance};
+  // A distance costs far less than contacts do, and is all that a pair in flight needs.
+  const double needed = travel(duration) + 1.5 * tolerance;
+  if (least_gap > needed - speed * duration && std::ranges::none_of(points, &PairPoint::pressure)) {
+    const DistanceOptions rough{skin_ + needed + stride_ + 8 * speed * duration, 0.25 * tolerance};
     const double gap = distance(body_a.shape, pose_a, body_b.shape, pose_b, cache_, rough).distance;
-    const double sure = std::min(gap, rough.cutoff) - rough.allowed_error - skin_;
-    if (sure > clearance_) {
-      clearance_ = sure;
-      return;
-    }
+    clearance_ = std::min(gap, rough.cutoff) - rough.allowed_error - skin_;
+    if (clearance_ > needed) return points.clear();
   }
+  clearance_ = travel(duration) + 4 * tolerance;
   adopt(contacts(body_a.shape, pose_a, body_b.shape, pose_b, {clearance_ + skin_}), body_a, body_b);
 }
 

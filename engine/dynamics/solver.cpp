@@ -56,10 +56,12 @@ class IslandSolver {
   }
 
   void run() {
-    int rounds = system_.iterate(pass_accuracy, most_rounds);
+    // A long substep, among bodies at rest, must not stir them.
+    const double accuracy = h_ * per_usual_ > 1.5 ? pass_accuracy / 64 : pass_accuracy;
+    int rounds = system_.iterate(accuracy, most_rounds);
     for (Mover& mover : movers_) mover.during = mover.velocity;
     for (ContactRow& row : rows_) aim_to_keep(row);
-    rounds += system_.iterate(pass_accuracy, most_rounds);
+    rounds += system_.iterate(accuracy, most_rounds);
     if (rounds > 2) system_.forbid_gain();
 
     bool bounces = false;

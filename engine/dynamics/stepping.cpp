@@ -79,7 +79,7 @@ class Stepper {
   bool is_calm(double usual) const {
     return std::ranges::all_of(world_.bodies, [&](const auto& body) {
       if (!body || !body->is_active) return true;
-      return std::max(body->speed * usual, body->travel / 4) <= body->tolerance / 1024 &&
+      return std::max(body->speed * usual, body->travel / 4) <= body->tolerance / 4096 &&
              body->travel <= body->lever && norm1(body->force) + norm1(body->torque) == 0;
     });
   }
