@@ -38,8 +38,10 @@ SceneRun::SceneRun(std::string path)
       bodies_.push_back(world_.add(scene_.shapes[entry.shape], body_options(entry)));
     }
   } catch (const Error& error) {
-    throw Error(error.code(), fmt::format("{}: {}: {}", path_, item_path("bodies", bodies_.size()),
-                                          error.what()));
+    const std::string place = item_path("bodies", bodies_.size());
+    const bool is_named = scene_.bodies[bodies_.size()].name != place;
+    throw Error(error.code(),
+                fmt::format("{}: {}{}", path_, is_named ? place + ": " : "", error.what()));
   }
 }
 

@@ -62,7 +62,9 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b)
       least_gap(no_gap),
       is_round_(body_a.is_round || body_b.is_round),
       stride_(12 * std::min(body_a.tolerance, body_b.tolerance)),
-      skin_(std::max(2 * tolerance - (body_a.thickness + body_b.thickness) / 4, 0.0)) {}
+      skin_(std::max(
+          2 * tolerance - ((body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness) / 4,
+          0.0)) {}
 
 bool BodyPair::is_stale(const RigidBody& body_a, const RigidBody& body_b, double duration) {
   // Among bodies that hardly move, crude bounds will do.

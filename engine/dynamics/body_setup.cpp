@@ -41,7 +41,7 @@ MassProperties mass_of(const Bulk& bulk, const BodyOptions& options) {
   MassProperties properties = with_mass(bulk, 0);
   if (options.type == BodyType::dynamic) {
     if (bulk.volume == 0 && !(options.mass && options.inertia))
-      refuse_body("its shape has no area, so it needs a mass and an inertia");
+      refuse_body("its shape has no area, so its inertia is not known");
     properties = with_mass(
         bulk, checked_inertial(options.mass.value_or(options.density * bulk.volume), "mass"));
     if (options.inertia) properties.inertia = *options.inertia;
@@ -51,11 +51,21 @@ MassProperties mass_of(const Bulk& bulk, const BodyOptions& options) {
   return properties;
 }
 
+bool any_part(ShapeRef shape, bool (*test)(ShapeRef)) {
+  const auto* compound = shape.get_if<Compound>();
+  if (compound == nullptr) return test(shape);
+  return std::ranges::any_of(
+      compound->parts(), [&](const Compound::Part& part) { return any_part(part.shape, test); });
+}
+
 bool has_curves(ShapeRef shape) {
-  if (const auto* compound = shape.get_if<Compound>())
-    return std::ranges::any_of(compound->parts(), has_curves, &Compound::Part::shape);
   return shape.type() != ShapeType::model && shape.type() != ShapeType::half_space &&
          !convex_of(shape).is_polytope();
+}
+
+bool lacks_inside(ShapeRef shape) {
+  const auto* model = shape.get_if<Model>();
+  return model != nullptr && !model->options().solid;
 }
 
 double radius_about(const Point& center, ShapeRef shape, const LocalBounds& bounds) {
@@ -87,7 +97,8 @@ Point checked_vector(const Vec3& vector, const char* what) {
 RigidBody::RigidBody(const Shape& body_shape, const BodyOptions& options)
     : velocity{checked_vector(options.velocity, "its velocity"),
                checked_vector(options.angular_velocity, "its angular velocity")},
-      is_round(has_curves(body_shape)),
+      is_round(any_part(body_shape, has_curves)),
+      is_hollow(any_part(body_shape, lacks_inside)),
       type(options.type),
       friction(checked_amount(options.friction, "friction")),
       restitution(checked_amount(options.restitution, "restitution", 1)),

@@ -28,6 +28,7 @@ void RigidBody::place(const Pose& new_pose) {
   stance.center = placement.translation + times(stance.turn.matrix(), to_point(mass.center));
   follow_stance();
   origin = placement.translation;
+  was_placed = true;
   travel = std::numeric_limits<double>::infinity();
 }
 

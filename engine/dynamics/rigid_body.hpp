@@ -54,12 +54,14 @@ struct RigidBody {
   Point force{}, torque{};
   /// Dynamic and awake, or kinematic with a velocity; or just added or moved by the caller.
   bool is_active = true;
+  bool was_placed = false;  // By the caller, since the last step.
 
   double radius = 0;     // About the centre. Infinite for a half-space.
   double lever = 0;      // The same, but 0 for a half-space.
   double thickness = 0;  // See `Bulk`.
   double tolerance = 0;  // An overlap that is small for this body.
   bool is_round = false;
+  bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
 
   Stance listed;       // Where the broad phase has it,
   double padding = 0;  // and how far from there it may go.

@@ -15,7 +15,6 @@ namespace {
 
 // A pass ends when what is left would move no contact by more than this share of its tolerance.
 constexpr double pass_accuracy = 0.02;
-constexpr int most_rounds = 30;
 
 /// An overlap is a spring, at ten times critical damping, that swings through so many radians in
 /// a substep.
@@ -58,6 +57,8 @@ class IslandSolver {
   void run() {
     // A long substep, among bodies at rest, must not stir them.
     const double accuracy = h_ * per_usual_ > 1.5 ? pass_accuracy / 64 : pass_accuracy;
+    // A small island can afford to be solved to the end.
+    const int most_rounds = rows_.size() <= 64 ? 200 : 30;
     int rounds = system_.iterate(accuracy, most_rounds);
     for (Mover& mover : movers_) mover.during = mover.velocity;
     for (ContactRow& row : rows_) aim_to_keep(row);
@@ -69,7 +70,10 @@ class IslandSolver {
       carry_load(row);
       bounces |= aim_to_bounce(row);
     }
-    if (bounces) system_.iterate(1e-5, 100);
+    if (bounces) {
+      system_.iterate(1e-5, 100);
+      system_.forbid_gain();
+    }
     for (const ContactRow& row : rows_) record(row);
     if (is_deep_) ease_apart();
     for (std::size_t i = 0; i < island_.bodies.size(); ++i) move(*island_.bodies[i], movers_[i]);
@@ -78,11 +82,21 @@ class IslandSolver {
  private:
   Velocity accelerated(const RigidBody& body) const {
     // The exponential decay to second order, in a form that is stable at any rate.
-    const auto kept = [&](double rate) { return 1 / (1 + h_ * rate * (1 + h_ * rate / 2)); };
-    const Point acceleration = substep_.gravity + body.inverse_mass * body.force;
-    return {kept(body.linear_damping) * (body.velocity.linear + h_ * acceleration),
-            kept(body.angular_damping) *
-                (body.velocity.angular + h_ * times(body.inverse_inertia, body.torque))};
+    const auto damped = [&](const Point& velocity, const Point& acceleration, double rate) {
+      const double pushed = h_ * (1 + h_ * rate / 2);
+      return (1 / (1 + rate * pushed)) * (velocity + pushed * acceleration);
+    };
+    return {damped(body.velocity.linear, substep_.gravity + body.inverse_mass * body.force,
+                   body.linear_damping),
+            damped(body.velocity.angular, times(body.inverse_inertia, body.torque),
+                   body.angular_damping)};
+  }
+
+  /// How fast an overlap may be undone. Gravity gives a pace that does not depend on the step.
+  double easing_speed(double tolerance) const {
+    const double by_step = tolerance * per_usual_ / 2;
+    return gravity_ > 0 ? std::clamp(6 * std::sqrt(gravity_ * tolerance), by_step / 16, by_step)
+                        : by_step;
   }
 
   /// Each row starts with the load that it had.
@@ -90,6 +104,7 @@ class IslandSolver {
     const RigidBody& a = *bodies_[pair.a];
     const RigidBody& b = *bodies_[pair.b];
     const bool is_driven = a.type == BodyType::kinematic || b.type == BodyType::kinematic;
+    const double steady = 2 * easing_speed(pair.tolerance);
     double load = 0;
     for (PairPoint& point : pair.points) {
       if (!point.is_near) continue;
@@ -105,7 +120,7 @@ class IslandSolver {
                      response - yield * normal, 1 / yield, point.sliding_mass, pair.friction,
                      yield * h_ / pair.tolerance, 0, 0, h_ * point.pressure,
                      h_ * (point.drag - dot(point.drag, normal) * normal), &point, &pair});
-      aim_to_move(row);
+      aim_to_move(row, steady);
       if (point.pressure > 0) row.push(row.whole());
       load += point.pressure;
     }
@@ -131,10 +146,9 @@ class IslandSolver {
     }
   }
 
-  /// A gap may close, and no more.
-  void aim_to_move(ContactRow& row) const {
+  /// A gap may close, and no more. The spring sees no overlap as deeper than `steady` a substep.
+  void aim_to_move(ContactRow& row, double steady) const {
     const double closing = row.point->gap * per_h_;
-    const double steady = row.pair->tolerance * per_usual_;
     row.target = closing > 0 ? -closing : spring_.rate * std::min(-closing, steady);
     if (closing > 0) return;
     // The spring suits the lighter body. Under a heavier one it stiffens, to sink no further, and
@@ -142,7 +156,7 @@ class IslandSolver {
     const double burden =
         4 * row.point->pressure * std::min(h_, substep_.usual_duration) / (row.mass * steady);
     row.softness = spring_.softness / std::clamp(burden, 1.0, 1e6);
-    row.significance *= std::clamp(4 * burden, 1.0, 1e3);
+    row.significance *= std::clamp(4 * burden * std::max(burden, 1.0), 1.0, 1e4);
   }
 
   void aim_to_keep(ContactRow& row) const {
@@ -191,7 +205,8 @@ class IslandSolver {
     for (Mover& mover : movers_) mover.free = std::exchange(mover.velocity, {});
     for (ContactRow& row : rows_) {
       const double tolerance = row.pair->tolerance;
-      row.target = std::min((-row.point->gap - tolerance / 2) * per_h_, tolerance * per_usual_) / 2;
+      row.target =
+          std::min((-row.point->gap - tolerance / 2) * per_h_ / 2, easing_speed(tolerance));
       row.impulse = row.friction = 0;
       row.drag = row.carried = {};
     }

@@ -36,7 +36,9 @@ class Stepper {
     }
     fall_asleep(world_, islands_, duration_);
     for (auto& body : world_.bodies) {
-      if (body) body->force = body->torque = {};
+      if (!body) continue;
+      body->force = body->torque = {};
+      body->was_placed = false;
     }
     world_.time += duration_;
   }

@@ -184,6 +184,7 @@ std::vector<BodyContact> World::contacts() const {
     if (!pair.is_touching) continue;
     const RigidBody& a = *simulation_->bodies[pair.a];
     const RigidBody& b = *simulation_->bodies[pair.b];
+    if (a.was_placed || b.was_placed) continue;
     for (const detail::PairPoint& point : pair.points) {
       using namespace detail;
       if (!point.is_near) continue;

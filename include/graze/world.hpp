@@ -161,7 +161,7 @@ class World {
 
   /// The contacts that began or ended in the last step.
   const std::vector<ContactEvent>& events() const;
-  /// The points of the pairs that touch, as the last step left them.
+  /// The points of the pairs that touch, as the last step left them, unless one was moved since.
   std::vector<BodyContact> contacts() const;
   /// The first hit among the bodies whose group has a bit in `mask`.
   std::optional<BodyHit> cast_ray(const Ray& ray, std::uint32_t mask = all_groups) const;

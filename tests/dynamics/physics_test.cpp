@@ -110,6 +110,30 @@ TEST(Physics, BounceHeightIsTheSquareOfTheRestitution) {
   }
 }
 
+TEST(Physics, DampingGivesATerminalSpeed) {
+  for (const double rate : {20.0, 1000.0}) {
+    World world({.sleeping = false});
+    const BodyId body = world.add(Sphere(1), {.linear_damping = rate});
+    run(world, 1);
+    EXPECT_NEAR(world.velocity(body).z() * rate, -gravity, 1e-6);
+  }
+}
+
+TEST(Physics, ABounceNeverGainsEnergy) {
+  Random random(5);
+  for (int trial = 0; trial < 40; ++trial) {
+    World world = weightless();
+    add_floor(world, trial % 4);
+    world.add(Box(0.1, 0.2, 1), {.pose = moved_to({0, 0, 0.6}) * random.pose(0),
+                                 .velocity = random.point(2) - Vec3(0, 0, 4),
+                                 .angular_velocity = random.point(5),
+                                 .restitution = 1});
+    const double before = Totals(world).energy;
+    run(world, 0.4);
+    EXPECT_LT(Totals(world).energy, 1.01 * before);
+  }
+}
+
 TEST(Physics, SlidingStartsWhereTheSlopeExceedsTheFriction) {
   for (const Shape& block :
        std::vector<Shape>{Box(1, 1, 0.4), solid_of(samples::box({1, 1, 0.4}, 3))}) {

@@ -103,13 +103,32 @@ TEST(World, AStruckBodyDoesNotTunnelEither) {
   EXPECT_GT(world.velocity(pea).norm(), 1);
 }
 
-TEST(World, ASheetRestsOnASheet) {
-  World world;
-  world.add(Model(square(2)), {.type = BodyType::fixed});
-  const BodyId leaf = world.add(Model(square(0.5)), {.pose = moved_to({0, 0, 0.5})});
-  run(world, 2);
-  EXPECT_GT(position(world, leaf).z(), 0);
-  EXPECT_LT(position(world, leaf).z(), 0.003);
+TEST(World, ASheetRestsOnASurface) {
+  for (const TriangleMesh& floor :
+       {square(4), transformed(samples::box({8, 8, 1}), 1, {0, 0, -0.5})}) {
+    World world;
+    world.add(Model(floor), {.type = BodyType::fixed});
+    const BodyId leaf =
+        world.add(Model(square(0.5)), {.pose = moved_to({0, 0, 0.05}), .velocity = {3, 0, 0}});
+    run(world, 2);
+    EXPECT_GT(position(world, leaf).z(), 0);
+    EXPECT_LT(position(world, leaf).z(), 0.003);
+  }
+}
+
+TEST(World, EasesAtAPaceThatDoesNotDependOnTheStep) {
+  for (const double step : {1.0 / 120, 1.0 / 2000}) {
+    World world;
+    add_floor(world);
+    const BodyId cube = world.add(Box(1, 1, 1), {.pose = moved_to({0, 0, 0.1})});
+    while (world.time() < 0.1) world.step(step);
+    EXPECT_NEAR(position(world, cube).z(), 0.27, 0.1);
+    while (world.time() < 1) world.step(step);
+    EXPECT_NEAR(position(world, cube).z(), 0.5, 1e-3);
+    ASSERT_EQ(world.contacts().size(), 4);
+    world.set_pose(cube, moved_to({0, 0, 3}));
+    EXPECT_TRUE(world.contacts().empty());
+  }
 }
 
 TEST(World, ALightBodyBearsAHeavyOne) {
