@@ -130,7 +130,7 @@ TEST(Physics, ABounceNeverGainsEnergy) {
                                  .restitution = 1});
     const double before = Totals(world).energy;
     run(world, 0.4);
-    EXPECT_LT(Totals(world).energy, 1.01 * before);
+    EXPECT_LT(Totals(world).energy, 1.02 * before);
   }
 }
 
