@@ -63,7 +63,8 @@ test('a margin brings in contacts across a gap', () => {
 
 test('a body moves to its end pose, and the other rests', () => {
   const {a, b} = gap_to({type: 'sphere', radius: 1}, {pose: {position: [0, 0, 1]}});
-  const falling_to = (z) => ({query: 'time_of_impact', a, b: {...b, end_pose: {position: [0, 0, z]}}});
+  const falling_to = (z) =>
+    ({query: 'time_of_impact', a, b: {...b, end_pose: {position: [0, 0, z]}}});
   const [short, through] = run_queries(json_lines([falling_to(3), falling_to(-6)])).answers;
   assert.deepEqual(short, {id: null, hit: false});
   assert.equal(through.hit, true);
