@@ -11,6 +11,25 @@ Point unit_or(const Point& vector, const Point& fallback) {
   return size > 0x1p-500 ? (1 / size) * vector : fallback;
 }
 
+/// Appends the corners of the side below the plane to `below`, and reports those of the other.
+template <class TakeAbove>
+void split_polygon(const Polygon& polygon, const Plane& plane, Polygon& below,
+                   const TakeAbove& take_above) {
+  Point previous = polygon.back();
+  double previous_height = plane.height(previous);
+  for (const Point& corner : polygon) {
+    const double height = plane.height(corner);
+    if ((height > 0) != (previous_height > 0)) {
+      below.push_back(previous +
+                      (previous_height / (previous_height - height)) * (corner - previous));
+      take_above(below.back());
+    }
+    height > 0 ? take_above(corner) : below.push_back(corner);
+    previous = corner;
+    previous_height = height;
+  }
+}
+
 }  // namespace
 
 Frame frame_spanning(const Point& along, const Point& across) {
@@ -54,9 +73,17 @@ bool reaches_below(const Polygon& polygon, std::span<const Plane> planes) {
   const Point middle = middle_of(polygon);
   if (std::ranges::all_of(planes, [&](const Plane& plane) { return plane.height(middle) <= 0; }))
     return true;
-  Polygon rest = polygon;
-  for (const Plane& plane : planes) cut_off(rest, plane);
-  return !rest.empty();
+  Polygon rest, below;
+  rest.reserve(polygon.size() + planes.size());
+  below.reserve(rest.capacity());
+  rest = polygon;
+  for (const Plane& plane : planes) {
+    below.clear();
+    split_polygon(rest, plane, below, [](const Point&) {});
+    if (below.empty()) return false;
+    rest.swap(below);
+  }
+  return true;
 }
 
 Polygon cut_off(Polygon& polygon, const Plane& plane) {
@@ -68,19 +95,7 @@ Polygon cut_off(Polygon& polygon, const Plane& plane) {
   Polygon below, above;
   below.reserve(polygon.size() + 1);
   above.reserve(polygon.size() + 1);
-  Point previous = polygon.back();
-  double previous_height = plane.height(previous);
-  for (const Point& corner : polygon) {
-    const double height = plane.height(corner);
-    if ((height > 0) != (previous_height > 0)) {
-      below.push_back(previous +
-                      (previous_height / (previous_height - height)) * (corner - previous));
-      above.push_back(below.back());
-    }
-    (height > 0 ? above : below).push_back(corner);
-    previous = corner;
-    previous_height = height;
-  }
+  split_polygon(polygon, plane, below, [&](const Point& corner) { above.push_back(corner); });
   polygon = std::move(below);
   return above;
 }

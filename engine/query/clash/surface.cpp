@@ -38,6 +38,43 @@ std::array<float, lane_count> squared_gaps(const Node& node, const Float3& point
   return sums;
 }
 
+/// Tries the six face normals as separating axes, likewise without branches.
+template <class Node>
+std::array<float, lane_count> ranks_by_face_normals(const FloatBox& region, const Node& node) {
+  std::array<float, lane_count> ranks;
+#pragma GCC unroll 1
+  for (int lane = 0; lane < lane_count; ++lane) {
+    const auto inner = [](const Float3& u, const Float3& v) {
+      return u[0] * v[0] + u[1] * v[1] + u[2] * v[2];
+    };
+    const Float3 offset{region.center[0] - node.center[0][lane],
+                        region.center[1] - node.center[1][lane],
+                        region.center[2] - node.center[2][lane]};
+    Float3 reach = region.half;  // Of both boxes, along the region's axes.
+    int separations = 0;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; ++i) {
+      Float3 axis{i == 0 ? 1.F : 0.F, i == 1 ? 1.F : 0.F, i == 2 ? 1.F : 0.F};
+      if constexpr (Node::is_oriented)
+        axis = {node.axes[i][0][lane], node.axes[i][1][lane], node.axes[i][2][lane]};
+      float own_reach = node.half[i][lane];
+#pragma GCC unroll 3
+      for (int j = 0; j < 3; ++j) {
+        const float cosine = std::abs(inner(axis, region.axes[j]));
+        own_reach += cosine * region.half[j];
+        reach[j] += cosine * node.half[i][lane];
+      }
+      separations += int{std::abs(inner(axis, offset)) > own_reach};
+    }
+#pragma GCC unroll 3
+    for (int j = 0; j < 3; ++j)
+      separations += int{std::abs(inner(region.axes[j], offset)) > reach[j]};
+    ranks[lane] =
+        inner(offset, offset) + (separations > 0 ? std::numeric_limits<float>::infinity() : 0);
+  }
+  return ranks;
+}
+
 }  // namespace
 
 Surface::Surface(const Model& model, const Placement& placement, const Point& origin)
@@ -65,7 +102,7 @@ Polygon Surface::polygon(std::uint32_t index) const {
 bool Surface::encloses(const Point& point) const { return model_contains(model_, point + origin_); }
 
 const Facet& Surface::facet(std::uint32_t index) const {
-  constexpr std::uint32_t slots = 509;
+  constexpr std::uint32_t slots = 1531;
   if (facets_.empty())
     facets_.resize(std::min<std::size_t>(slots, model_.data.mesh.triangles.size()));
   auto& slot = facets_[index % slots];
@@ -96,7 +133,8 @@ std::optional<NearestFacet> Surface::nearest(const Point& point, double limit,
     box_limit = squared_in_tree(limit);
     return distance <= near_enough;
   };
-  walk([&](const auto& node) { return squared_gaps(node, local); }, measure, box_limit);
+  walk([&](const auto& node) { return squared_gaps(node, local); }, each_triangle(measure),
+       box_limit);
   return best;
 }
 
@@ -105,12 +143,20 @@ Point Surface::in_tree(const Point& point) const {
       times(inverse_, point + (origin_ - model_.placement.translation)));
 }
 
-TurnedBox Surface::in_tree(const TurnedBox& box, double reach) const {
+FloatBox Surface::in_tree(const TurnedBox& box, double reach) const {
   const double padding = reach + rounding_ + skew_allowance * (reach + norm1(box.half));
-  TurnedBox result{in_tree(box.center)};
+  const Point center = in_tree(box.center);
+  const Point half =
+      model_.data.tree.frame.inverse_scale * (box.half + Point{padding, padding, padding});
+  // Covers the rounding of the test in floats. The tree lies within [-1, 1].
+  const double extent = norm1(center) + norm1(half) + 8, float_rounding = 0x1p-20 * extent;
+  if (extent > 0x1p60) return {{}, {2, 2, 2}};  // Too large for floats: take the whole tree.
+  FloatBox result{};
   for (int i = 0; i < 3; ++i) {
-    result.axes[i] = times(inverse_, box.axes[i]);
-    result.half[i] = (box.half[i] + padding) * model_.data.tree.frame.inverse_scale;
+    const Point axis = times(inverse_, box.axes[i]);
+    for (int j = 0; j < 3; ++j) result.axes[i][j] = static_cast<float>(axis[j]);
+    result.center[i] = static_cast<float>(center[i]);
+    result.half[i] = static_cast<float>(half[i] + float_rounding);
   }
   return result;
 }
@@ -126,23 +172,34 @@ TurnedBox Surface::from_tree(const FloatBox& box) const {
   return result;
 }
 
-double Surface::rank_within(const TurnedBox& region, const FloatBox& box) {
-  const Point offset = region.center - widened(box.center);
-  Point box_reach{};  // Along the region's axes.
+std::array<float, lane_count> Surface::ranks_within(const FloatBox& region, const ObbNode& node) {
+  return ranks_by_face_normals(region, node);
+}
+
+std::array<float, lane_count> Surface::ranks_within(const FloatBox& region, const AabbNode& node) {
+  return ranks_by_face_normals(region, node);
+}
+
+std::array<int, lane_count> Surface::triangles_apart(const FloatBox& region, const Packet& packet,
+                                                     const Float3& leaf_center) {
+  std::array<int, lane_count> is_apart{};
   for (int i = 0; i < 3; ++i) {
-    const Point axis = widened(box.axes[i]);
-    const Point along = times(region.axes, axis);
-    const Point cosines{std::abs(along[0]), std::abs(along[1]), std::abs(along[2])};
-    if (std::abs(dot(axis, offset)) > box.half[i] + dot(cosines, region.half)) return unlimited;
-    box_reach = box_reach + box.half[i] * cosines;
-  }
-  const double padding = 0x1p-20 * norm1(widened(box.half));
-  for (int i = 0; i < 3; ++i) {
-    if (std::abs(dot(region.axes[i], offset)) > region.half[i] + box_reach[i] + padding) {
-      return unlimited;
+    const Float3 axis = region.axes[i];
+    float middle = 0;
+    for (int j = 0; j < 3; ++j) middle += axis[j] * (region.center[j] - leaf_center[j]);
+    const float low = middle - region.half[i], high = middle + region.half[i];
+#pragma GCC unroll 1
+    for (int lane = 0; lane < lane_count; ++lane) {
+      const auto along = [&](const float(&corner)[3][lane_count]) {
+        return axis[0] * corner[0][lane] + axis[1] * corner[1][lane] + axis[2] * corner[2][lane];
+      };
+      const float a = along(packet.corners[0]), b = along(packet.corners[1]),
+                  c = along(packet.corners[2]);
+      is_apart[lane] |= (int{a < low} & int{b < low} & int{c < low}) |
+                        (int{a > high} & int{b > high} & int{c > high});
     }
   }
-  return dot(offset, offset);
+  return is_apart;
 }
 
 }  // namespace graze::detail::clash

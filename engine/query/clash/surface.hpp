@@ -40,28 +40,50 @@ class Surface {
   std::optional<NearestFacet> nearest(const Point& point, double limit = unlimited,
                                       double near_enough = 0) const;
 
-  /// Whether `test(index)` holds for a triangle in a leaf that may come within `reach` of the box.
+  /// Whether `test(index)` holds for a triangle that may come within `reach` of the box.
   /// Those near the box's centre are tried first.
   template <class Test>
   bool any_near(const TurnedBox& box, double reach, const Test& test) const {
-    const TurnedBox region = in_tree(box, reach);
-    return walk(each_box([&](const FloatBox& other) { return rank_within(region, other); }), test,
-                unlimited);
+    const FloatBox region = in_tree(box, reach);
+    const auto test_leaf = [&](Child leaf, const Float3& leaf_center) {
+      const Packet& packet = model_.data.tree.packets[leaf.packet()];
+      const std::array<int, lane_count> is_apart = triangles_apart(region, packet, leaf_center);
+      for (unsigned lane = 0; lane < leaf.triangle_count(); ++lane) {
+        if (is_apart[lane] == 0 && test(packet.triangle[lane])) return true;
+      }
+      return false;
+    };
+    return walk([&](const auto& node) { return ranks_within(region, node); }, test_leaf, unlimited);
   }
 
   /// Whether `test(index)` holds for a triangle. Boxes are opened by rising `rank(box)`, and not at
   /// all if that is `unlimited`.
   template <class Rank, class Test>
   bool any_ranked(const Rank& rank, const Test& test) const {
-    return walk(each_box([&](const FloatBox& box) { return rank(from_tree(box)); }), test,
-                unlimited);
+    return walk(each_box([&](const FloatBox& box) { return rank(from_tree(box)); }),
+                each_triangle(test), unlimited);
   }
 
  private:
   Point in_tree(const Point& point) const;
-  TurnedBox in_tree(const TurnedBox& box, double reach) const;
+  FloatBox in_tree(const TurnedBox& box, double reach) const;
   TurnedBox from_tree(const FloatBox& box) const;
-  static double rank_within(const TurnedBox& region, const FloatBox& box);
+
+  /// The squared distances between centres, or infinity for boxes that are apart from the region.
+  static std::array<float, lane_count> ranks_within(const FloatBox& region, const ObbNode& node);
+  static std::array<float, lane_count> ranks_within(const FloatBox& region, const AabbNode& node);
+  /// Not 0 for each triangle that a face of the region parts from it.
+  static std::array<int, lane_count> triangles_apart(const FloatBox& region, const Packet& packet,
+                                                     const Float3& leaf_center);
+
+  /// Tests the triangles of a leaf one by one.
+  template <class Test>
+  auto each_triangle(const Test& test) const {
+    return [this, &test](Child leaf, const Float3& /*leaf_center*/) {
+      const std::uint32_t* triangles = model_.data.tree.packets[leaf.packet()].triangle;
+      return std::any_of(triangles, triangles + leaf.triangle_count(), test);
+    };
+  }
 
   /// Ranks the boxes of a node one by one.
   template <class Rank>
@@ -75,32 +97,34 @@ class Surface {
     };
   }
 
-  /// Opens the boxes whose rank is below `limit`, which `test` may lower.
+  /// Opens the boxes whose rank is below `limit`, which `test(leaf, its_center)` may lower.
   template <class Rank, class Test>
-  bool walk(const Rank& rank, const Test& test, const double& limit, std::uint32_t node = 0) const {
+  bool walk(const Rank& rank, const Test& test, const double& limit) const {
     const Tree& tree = model_.data.tree;
-    std::array<std::pair<double, Child>, lane_count> queue;
+    return tree.is_oriented() ? walk_from(tree.obb_nodes, 0, rank, test, limit)
+                              : walk_from(tree.aabb_nodes, 0, rank, test, limit);
+  }
+
+  template <class Node, class Rank, class Test>
+  static bool walk_from(const std::vector<Node>& nodes, std::uint32_t index, const Rank& rank,
+                        const Test& test, const double& limit) {
+    const Node& node = nodes[index];
+    const auto ranks = rank(node);
+    std::array<int, lane_count> queue;
     int count = 0;
-    const auto enqueue_children = [&](const auto& parent) {
-      const auto ranks = rank(parent);
-      for (int lane = 0; lane < lane_count; ++lane) {
-        const double value = ranks[lane];
-        if (value >= limit || parent.child[lane].is_empty()) continue;
-        int slot = count++;
-        for (; slot > 0 && queue[slot - 1].first > value; --slot) queue[slot] = queue[slot - 1];
-        queue[slot] = {value, parent.child[lane]};
-      }
-    };
-    tree.is_oriented() ? enqueue_children(tree.obb_nodes[node])
-                       : enqueue_children(tree.aabb_nodes[node]);
-    for (int i = 0; i < count && queue[i].first < limit; ++i) {
-      const Child child = queue[i].second;
-      if (child.is_leaf()) {
-        const std::uint32_t* triangles = tree.packets[child.packet()].triangle;
-        if (std::any_of(triangles, triangles + child.triangle_count(), test)) return true;
-      } else if (walk(rank, test, limit, child.node())) {
+    for (int lane = 0; lane < lane_count; ++lane) {
+      if (ranks[lane] >= limit || node.child[lane].is_empty()) continue;
+      int slot = count++;
+      for (; slot > 0 && ranks[queue[slot - 1]] > ranks[lane]; --slot)
+        queue[slot] = queue[slot - 1];
+      queue[slot] = lane;
+    }
+    for (int i = 0; i < count && ranks[queue[i]] < limit; ++i) {
+      const int lane = queue[i];
+      const Child child = node.child[lane];
+      const Float3 center{node.center[0][lane], node.center[1][lane], node.center[2][lane]};
+      if (child.is_leaf() ? test(child, center) : walk_from(nodes, child.node(), rank, test, limit))
         return true;
-      }
     }
     return false;
   }
