@@ -44,7 +44,8 @@ add_executable(graze_program
   simulate.cpp
   sweep.cpp
   temporary_file.cpp
-  text.cpp)
+  text.cpp
+  text_rounding.cpp)
 graze_compile_options(graze_program)
 target_link_libraries(graze_program PRIVATE
   graze::graze graze::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)

@@ -30,15 +30,20 @@ auto severity(const ListedPair& pair) {
 ClashCheck::ClashCheck(const std::vector<AssemblyPart>& assembly_parts, const ClashOptions& options)
     : parts(assembly_parts), clearance(options.clearance) {
   DefaultTolerance rounding;
-  for (const AssemblyPart& part : parts) rounding.add(part.shape, part.pose);
+  double coarsest_text = 0;
+  for (const AssemblyPart& part : parts) {
+    rounding.add(part.shape, part.pose);
+    coarsest_text = std::max(coarsest_text, part.text_rounding);
+  }
   bounds = rounding.bounds();
-  tolerance = options.tolerance.value_or(rounding.value());
+  tolerance = options.tolerance.value_or(rounding.value() + 2 * coarsest_text);
 
   const std::vector<Scene::Pair> near = pairs_near(parts, std::max(tolerance, clearance));
   Progress progress("Checking pairs", near.size());
   const auto clashes = parallel_map(near.size(), [&](std::size_t i) {
     const AssemblyPart &a = parts[near[i].a.id], &b = parts[near[i].b.id];
-    auto clash = check_clash(a.shape, a.pose, b.shape, b.pose, {tolerance, clearance});
+    auto clash = check_clash(a.shape, a.pose, b.shape, b.pose,
+                             {tolerance, clearance, a.text_rounding + b.text_rounding});
     progress.advance();
     return clash;
   });

@@ -15,6 +15,7 @@
 #include "parallel_map.hpp"
 #include "progress.hpp"
 #include "scene_json.hpp"
+#include "text_rounding.hpp"
 
 namespace graze::cli {
 namespace {
@@ -25,22 +26,27 @@ bool is_scene_path(const std::string& path) {
                             [](unsigned char a, char b) { return std::tolower(a) == b; });
 }
 
-Shape solid_if_closed(const Shape& shape) {
-  const auto* model = shape.get_if<Model>();
-  if (model == nullptr || model->options().solid) return shape;
-  TriangleMesh mesh = model->mesh();
-  if (!summarize(mesh).closed) return shape;
-  return Model(std::move(mesh), {.solid = true});
+AssemblyPart unplaced_part(const Shape& shape, const std::string& path) {
+  AssemblyPart part{"", path, shape};
+  if (const auto* model = shape.get_if<Model>()) {
+    TriangleMesh mesh = model->mesh();
+    part.text_rounding = text_rounding(mesh);
+    if (!model->options().solid && summarize(mesh).closed)
+      part.shape = Model(std::move(mesh), {.solid = true});
+  }
+  return part;
 }
 
 Assembly scene_assembly(const std::string& path) {
   const SceneFile scene = read_scene_file(path);
   if (scene.bodies.empty()) throw Error(ErrorCode::malformed_file, path + ": there are no bodies");
-  const std::vector<Shape> shapes = parallel_map(
-      scene.shapes.size(), [&](std::size_t i) { return solid_if_closed(scene.shapes[i]); });
+  const std::vector<AssemblyPart> unplaced = parallel_map(
+      scene.shapes.size(), [&](std::size_t i) { return unplaced_part(scene.shapes[i], path); });
   Assembly assembly{{}, scene.mesh_paths, {}};
   for (const BodyEntry& body : scene.bodies) {
-    assembly.parts.push_back({body.name, path, shapes[body.shape], body.pose});
+    AssemblyPart& part = assembly.parts.emplace_back(unplaced[body.shape]);
+    part.name = body.name;
+    part.pose = body.pose;
   }
   return assembly;
 }
@@ -50,8 +56,10 @@ Assembly mesh_assembly(const std::string& path) {
   std::vector<MeshPart> objects = load_parts(path);
   const auto build = [&](std::size_t i) {
     const ModelOptions options{.solid = summarize(objects[i].mesh).closed};
+    const double rounding = text_rounding(objects[i].mesh);
     return AssemblyPart{objects.size() > 1 ? objects[i].name : "", path,
-                        build_model(std::move(objects[i].mesh), path, options)};
+                        build_model(std::move(objects[i].mesh), path, options),
+                        StoredPose::Identity(), rounding};
   };
   return {parallel_map(objects.size(), build), {}, {}};
 }

@@ -16,6 +16,7 @@ struct AssemblyPart {
   std::string file;  ///< The path as given.
   Shape shape;       ///< A closed mesh is solid.
   StoredPose pose = StoredPose::Identity();
+  double text_rounding = 0;  ///< How far the digits of its file may have moved a vertex.
 };
 
 struct Assembly {

@@ -20,9 +20,11 @@ enum class Verdict {
 };
 
 struct ClashOptions {
-  /// A length, by default the `DefaultTolerance` of the two parts.
+  /// A length, by default the `DefaultTolerance` of the two parts plus `extra_rounding`.
   std::optional<double> tolerance{};
   double clearance = 0;  ///< A length.
+  /// What files coarser than floats may have added to the overlap. A length.
+  double extra_rounding = 0;
 };
 
 struct Clash {

@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import test from 'node:test';
 
-import {box, moved, shifted, soup, write_mesh, write_objects} from '../support/meshes.mjs';
+import {
+  box, lathe, moved, shifted, soup, turned, write_mesh, write_objects, write_stl,
+} from '../support/meshes.mjs';
 import {assert_error, assert_near, graze, graze_json, shell} from '../support/program.mjs';
 
 function clash(...args) {
@@ -61,6 +63,35 @@ test('the default tolerance follows the size, and the distance from the origin',
   assert.equal(tolerance(2 ** -20, 0), 2 ** -20 * tolerance(1, 0));
   assert.ok(tolerance(1, 0) < 1e-5);
   assert.ok(tolerance(1, 5000) > 1e-3 && tolerance(1, 5000) < 3e-3);
+});
+
+test('the default tolerance covers the digits of a file, and little more', () => {
+  const sleeve = lathe([[2, -1], [2, 1], [1, 1], [1, -1]], 24);
+  const shaft = (radius) => lathe([[0, -2], [radius, -2], [radius, 2], [0, 2]], 24);
+  const as_text = (print) => (name, {vertices, triangles}) =>
+    write_mesh(`${name}.obj`, {vertices: vertices.map((vertex) => vertex.map(print)), triangles});
+  for (const [write, scale, offset, step] of [
+    [(name, mesh) => write_stl(`${name}.stl`, mesh), 1, 3000, 2 ** -12],
+    [as_text((x) => x.toExponential(6)), 1, 1000, 1e-3],
+    [as_text((x) => x.toPrecision(6)), 1, 10, 1e-4],
+    [as_text((x) => x.toPrecision(6)), 1, 3000, 1e-2],
+    [as_text((x) => x.toFixed(6)), 0.002, 0, 1e-6],
+  ]) {
+    const saved = (name, mesh) => write(name, moved(turned(mesh, [0.4, 0.7, 1.1]), scale, offset));
+    const fit = (radius) => clash(saved('sleeve', sleeve), saved('shaft', shaft(radius))).pairs[0];
+    const snug = fit(1);
+    assert.equal(snug.verdict, 'touching');
+    assert_near([snug.distance], [0], 2 * step);
+    assert.equal(fit(1 + 8 * step / scale).verdict, 'penetrating');
+  }
+  const bodies = ['sleeve', 'shaft'].map((name) => ({shape: {type: 'mesh', file: `${name}.obj`}}));
+  assert.equal(clash(write_scene({bodies})).tolerance, clash('sleeve.obj', 'shaft.obj').tolerance);
+});
+
+test('short coordinates that were not rounded do not widen the tolerance', () => {
+  const cube_at = (name, x) => write_mesh(name, shifted(box(), [x, 2000.25, 3000.5]));
+  assert.deepEqual(listed(clash(cube_at('a.obj', 1000), cube_at('b.obj', 1000.99))),
+    ['penetrating a.obj b.obj']);
 });
 
 test('each object of a file is a part, and open parts are named', () => {

@@ -63,3 +63,43 @@ export function moved({vertices, triangles}, scale, offset = 0) {
 export function shifted({vertices, triangles}, offset) {
   return {vertices: vertices.map((vertex) => vertex.map((x, axis) => x + offset[axis])), triangles};
 }
+
+/** A closed outline of `[radius, z]` points, swept about the z axis in `steps` facets. */
+export function lathe(outline, steps) {
+  const vertices = outline.flatMap(([radius, z]) => Array.from({length: steps}, (_, step) => {
+    const angle = 2 * Math.PI * step / steps;
+    return [radius * Math.cos(angle), radius * Math.sin(angle), z];
+  }));
+  const index = (i, j) => (i % outline.length) * steps + (j % steps);
+  const triangles = [];
+  outline.forEach(([radius], i) => {
+    const [next_radius] = outline[(i + 1) % outline.length];
+    for (let j = 0; j < steps; ++j) {
+      if (radius > 0) triangles.push([index(i, j), index(i, j + 1), index(i + 1, j + 1)]);
+      if (next_radius > 0) triangles.push([index(i, j), index(i + 1, j + 1), index(i + 1, j)]);
+    }
+  });
+  return {vertices, triangles};
+}
+
+/** The mesh turned about the x, y and z axes in turn, by three angles in radians. */
+export function turned({vertices, triangles}, angles) {
+  const turn = (vertex, angle, axis) => {
+    const [i, j, result] = [(axis + 1) % 3, (axis + 2) % 3, [...vertex]];
+    result[i] = Math.cos(angle) * vertex[i] - Math.sin(angle) * vertex[j];
+    result[j] = Math.sin(angle) * vertex[i] + Math.cos(angle) * vertex[j];
+    return result;
+  };
+  return {vertices: vertices.map((vertex) => angles.reduce(turn, vertex)), triangles};
+}
+
+/** Writes a binary STL file, which rounds to floats, and returns its name. */
+export function write_stl(name, {vertices, triangles}) {
+  const bytes = Buffer.alloc(84 + 50 * triangles.length);
+  bytes.writeUInt32LE(triangles.length, 80);
+  triangles.forEach((corners, i) => corners.forEach((corner, j) => {
+    vertices[corner].forEach((x, axis) => bytes.writeFloatLE(x, 96 + 50 * i + 12 * j + 4 * axis));
+  }));
+  fs.writeFileSync(name, bytes);
+  return name;
+}

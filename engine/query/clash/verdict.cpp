@@ -80,7 +80,7 @@ class Judge {
   const Part& a_;
   const Part& b_;
   double tolerance_;
-  double rounding_;  // What float files may have added to the overlap; at most the tolerance.
+  double rounding_;  // What the files may have added to the overlap; at most the tolerance.
 };
 
 }  // namespace
@@ -90,16 +90,16 @@ std::optional<Clash> check_clash(ShapeRef a, const Pose& pose_a, ShapeRef b, con
                                  const ClashOptions& options) {
   using namespace detail::clash;
   const Part part_a(a, pose_a, "pose_a"), part_b(b, pose_b, "pose_b");
-  DefaultTolerance rounding;
-  rounding.add(a, pose_a);
-  rounding.add(b, pose_b);
-  const double tolerance =
-      checked_length(options.tolerance.value_or(rounding.value()), "the tolerance");
+  DefaultTolerance of_floats;
+  of_floats.add(a, pose_a);
+  of_floats.add(b, pose_b);
+  const double rounding =
+      of_floats.value() + checked_length(options.extra_rounding, "the extra rounding");
+  const double tolerance = checked_length(options.tolerance.value_or(rounding), "the tolerance");
   const double clearance = checked_length(options.clearance, "the clearance");
 
   const Separation gap = distance(a, pose_a, b, pose_b, {.cutoff = std::max(tolerance, clearance)});
-  if (gap.distance <= tolerance)
-    return Judge(part_a, part_b, tolerance, rounding.value()).judge(gap);
+  if (gap.distance <= tolerance) return Judge(part_a, part_b, tolerance, rounding).judge(gap);
   if (gap.distance >= clearance) return std::nullopt;
   return Clash{Verdict::too_close, gap.distance, (gap.point_a + gap.point_b) / 2};
 }
