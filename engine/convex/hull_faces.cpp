@@ -4,22 +4,50 @@
 #include <cmath>
 #include <numeric>
 
-#include "convex/vector.hpp"
 #include "geometry/direction.hpp"
 #include "mesh/relief.hpp"
 
 namespace graze::detail {
 namespace {
 
-void order_anticlockwise(std::span<const Point> points, HullFaces::Polygon& polygon) {
-  Point middle{};
-  for (const std::uint32_t corner : polygon.corners) middle = middle + points[corner];
-  middle = (1.0 / static_cast<double>(polygon.corners.size())) * middle;
-  const auto axes = convex::tangents(convex::to_vector(polygon.normal));
-  std::ranges::sort(polygon.corners, {}, [&](std::uint32_t corner) {
-    const convex::Vector offset = convex::to_vector(points[corner] - middle);
-    return std::pair(std::atan2(dot(offset, axes[1]), dot(offset, axes[0])), corner);
-  });
+/// Keeps the corners of the outline, anticlockwise. Rounding also leaves points of the hull within
+/// a face and along its sides, which stand out from the outline by `thickness` at most.
+void trace_outline(std::span<const Point> points, double thickness, HullFaces::Polygon& polygon) {
+  const std::vector<std::uint32_t> all = std::move(polygon.corners);
+  const auto farthest_from = [&](std::uint32_t start) {
+    return std::ranges::max(all, {}, [&](auto i) { return length(points[i] - points[start]); });
+  };
+  const std::uint32_t first = farthest_from(all[0]);
+  polygon.corners = {first};
+
+  // Quickhull: each side is split at the point that stands out from it most.
+  struct Side {
+    std::uint32_t end;
+    std::vector<std::uint32_t> beyond;
+  };
+  std::vector<Side> sides{{first, all}, {farthest_from(first), all}};
+  while (!sides.empty()) {
+    Side& side = sides.back();
+    const Point& start = points[polygon.corners.back()];
+    const Point outward = normalised(cross(points[side.end] - start, polygon.normal));
+    const auto height = [&](std::uint32_t i) { return dot(outward, points[i] - start); };
+    std::erase_if(side.beyond, [&](auto i) { return i == side.end || height(i) <= thickness; });
+    if (side.beyond.empty()) {
+      if (side.end != first) polygon.corners.push_back(side.end);
+      sides.pop_back();
+    } else {
+      sides.push_back({std::ranges::max(side.beyond, {}, height), side.beyond});
+    }
+  }
+
+  // A side that lay along the one it split may have been split in its middle.
+  std::vector<std::uint32_t>& corners = polygon.corners;
+  for (std::size_t i = corners.size(); i-- > 0 && corners.size() > 3;) {
+    const Point& before = points[corners[(i + corners.size() - 1) % corners.size()]];
+    const Point chord = points[corners[(i + 1) % corners.size()]] - before;
+    if (dot(cross(chord, polygon.normal), points[corners[i]] - before) <= thickness * length(chord))
+      corners.erase(corners.begin() + static_cast<std::ptrdiff_t>(i));
+  }
 }
 
 }  // namespace
@@ -65,7 +93,7 @@ HullFaces::HullFaces(std::span<const Point> points,
           take(t);
       }
     }
-    order_anticlockwise(points, polygon);
+    trace_outline(points, thickness / 4, polygon);
     polygons_.push_back(std::move(polygon));
   }
 }

@@ -1,7 +1,6 @@
 target_sources(graze PRIVATE
   aabb.cpp
   exact_sum.cpp
-  least_shift.cpp
   obb.cpp
   orientation.cpp
   placement.cpp

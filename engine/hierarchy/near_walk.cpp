@@ -29,9 +29,9 @@ class NearWalk {
     }
   }
 
-  void run() {
+  void run(std::size_t most) {
     PairStack stack;
-    while (stack.size() > 0) {
+    while (stack.size() > 0 && pairs_.size() <= most) {
       // With so little weight, a leaf is opened only against a leaf.
       const Batch batch(stack, trees_, 0x1p-60F);
       MovedBox kept[batch_size];
@@ -113,11 +113,11 @@ class NearWalk {
 
 }  // namespace
 
-void run_near_walk(const PlacedTree& a, const PlacedTree& b, double reach,
+void run_near_walk(const PlacedTree& a, const PlacedTree& b, double reach, std::size_t most,
                    std::vector<NearPair>& pairs) {
   if (a.tree.is_oriented() && b.tree.is_oriented())
-    return NearWalk<Boxes::obb>(a, b, reach, pairs).run();
-  NearWalk<Boxes::any>(a, b, reach, pairs).run();
+    return NearWalk<Boxes::obb>(a, b, reach, pairs).run(most);
+  NearWalk<Boxes::any>(a, b, reach, pairs).run(most);
 }
 
 }  // namespace graze::detail::HWY_NAMESPACE
@@ -128,9 +128,9 @@ namespace graze::detail {
 
 HWY_EXPORT(run_near_walk);
 
-void list_near_pairs(const PlacedTree& a, const PlacedTree& b, double reach,
+void list_near_pairs(const PlacedTree& a, const PlacedTree& b, double reach, std::size_t most,
                      std::vector<NearPair>& pairs) {
-  HWY_DYNAMIC_DISPATCH(run_near_walk)(a, b, reach, pairs);
+  HWY_DYNAMIC_DISPATCH(run_near_walk)(a, b, reach, most, pairs);
 }
 
 }  // namespace graze::detail

@@ -4,6 +4,7 @@
 // steps on every instruction set, so the list has one order.
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -16,8 +17,8 @@ struct NearPair {
   double least_distance;  // A bound from below, in the world's unit. It may be negative.
 };
 
-/// Also lists some that floats cannot tell from those.
-void list_near_pairs(const PlacedTree& a, const PlacedTree& b, double reach,
+/// Also lists some that floats cannot tell from those. It stops soon after it has over `most`.
+void list_near_pairs(const PlacedTree& a, const PlacedTree& b, double reach, std::size_t most,
                      std::vector<NearPair>& pairs);
 
 }  // namespace graze::detail

@@ -161,30 +161,31 @@ class Relief::Builder {
     is_owned_.resize(relief_.vertices.size());
   }
 
-  /// Returns whether it is a ridge. If it is flat, its faces are joined.
+  /// Returns whether it is a ridge. If it is nearly flat, its faces are joined.
   bool describe_edge(std::uint32_t index, DisjointSets& faces) {
     wings_.clear();
     Point outward_sum{};
     Point wing_sum{};
-    bool is_flat = false;
+    double sharpness = 2;
     for (const Side& side : sides_of(index)) {
       if (!relief_.facets[side.triangle].has_area) continue;
       const Triangle corners = mesh_.triangle(side.triangle);
       const Point wing = normalised(
           cross(normals_[side.triangle], corners[(side.corner + 1) % 3] - corners[side.corner]));
       for (std::size_t i = 0; i < std::min(wings_.size(), most_compared); ++i) {
-        if (length(wing + wings_[i].first) > flat_angle) continue;
-        is_flat = true;
-        faces.join(side.triangle, wings_[i].second);
+        const double angle = length(wing + wings_[i].first);
+        if (angle <= named_angle) faces.join(side.triangle, wings_[i].second);
+        sharpness = std::min(sharpness, angle);
       }
       wings_.emplace_back(wing, side.triangle);
       outward_sum = outward_sum + outward(side.triangle);
       wing_sum = wing_sum + wing;
     }
     const bool is_valley = dot(outward_sum, wing_sum) > flat_angle;
-    if (is_flat || is_valley || sides_of(index).empty()) return false;
+    if (sharpness <= flat_angle || is_valley || sides_of(index).empty()) return false;
 
     Feature& edge = relief_.edges[index];
+    edge.sharpness = static_cast<float>(sharpness);
     edge.is_rim = length(wing_sum) > static_cast<double>(wings_.size()) - flat_angle;
     edge.first_spoke = static_cast<std::uint32_t>(relief_.spokes_.size());
     relief_.spokes_.resize(relief_.spokes_.size() + wings_.size());
@@ -213,8 +214,10 @@ class Relief::Builder {
       facet.own_edges |= 1U << corner;
       for (const int end : ends) {
         const std::uint32_t vertex = facet.vertices[end];
-        relief_.vertices[vertex].name = vertex;
-        relief_.vertices[vertex].is_rim |= relief_.edges[edge].is_rim;
+        Feature& feature = relief_.vertices[vertex];
+        feature.name = vertex;
+        feature.sharpness = std::max(feature.sharpness, relief_.edges[edge].sharpness);
+        feature.is_rim |= relief_.edges[edge].is_rim;
         if (!is_owned_[vertex]) facet.own_vertices |= 1U << end;
         is_owned_[vertex] = true;
       }

@@ -16,6 +16,8 @@ namespace graze::detail {
 
 /// Triangles that meet at less than this angle are one flat face.
 inline constexpr double flat_angle = 1e-5;
+/// Up to this angle they share a name, so that ids last on a face whose vertices were rounded.
+inline constexpr double named_angle = 2e-3;
 
 class Relief {
  public:
@@ -26,6 +28,7 @@ class Relief {
     std::uint32_t first_spoke = 0, spoke_count = 0;
     Direction outward{};     // Zero on a surface with two sides.
     std::uint32_t name = 0;  // All the edges between the same two flat faces share one.
+    float sharpness = 0;     // About the angle of its sharpest ridge.
     bool is_rim = false;     // Of an open mesh.
   };
 
@@ -45,13 +48,15 @@ class Relief {
   Relief(const IndexedMesh& mesh, std::span<const std::int8_t> sides, const InsideTest& is_inside);
 
   /// How steeply the surface beside a feature rises along a unit direction, as a sine. At 0 or
-  /// less, the feature is the farthest point that way. Into a solid it is 1.
+  /// less, the feature is the farthest point that way. Into a solid it is 1, and so it is far
+  /// outside the few directions that a faint crease has, which is most likely rounding in a flat
+  /// face.
   double rise(const Feature& feature, const Point& direction) const {
     const auto along = [&](const Direction& d) { return dot({d[0], d[1], d[2]}, direction); };
     double steepest = along(feature.outward) < -flat_angle ? 1 : -1;
     for (std::uint32_t i = 0; i < feature.spoke_count; ++i)
       steepest = std::max(steepest, along(spokes_[feature.first_spoke + i]));
-    return steepest;
+    return steepest > 16 * feature.sharpness ? 1 : steepest;
   }
 
   std::size_t heap_bytes() const {

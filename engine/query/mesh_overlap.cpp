@@ -11,9 +11,9 @@ namespace graze {
 namespace detail {
 namespace {
 
-class FirstHit final : public HitSink {
+class AnyMeeting final : public HitSink {
  public:
-  explicit FirstHit(ExactJudge& judge) : judge_(judge) {}
+  explicit AnyMeeting(ExactJudge& judge) : judge_(judge) {}
 
   bool take(const LeafHits& hits) override {
     if (hits.crossing != 0) return true;
@@ -79,7 +79,7 @@ class SelfHits final : public HitSink {
 
 bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* counters) {
   ExactJudge judge(a.mesh(), b.mesh());
-  FirstHit sink(judge);
+  AnyMeeting sink(judge);
   WalkCounts counts;
   const bool meet =
       walk(a, b, WalkOrder::likeliest_first, sink, counters != nullptr ? &counts : nullptr);

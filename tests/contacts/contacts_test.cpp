@@ -399,6 +399,115 @@ TEST(Contacts, DegenerateShapesStillTouch) {
   }
 }
 
+/// Turned, moved by `offset` and rounded to floats, as in an STL file. The pose puts it back.
+std::pair<TriangleMesh, Pose> stored_in_floats(TriangleMesh mesh, double offset, Random& random) {
+  Pose stored = random.pose(0);
+  stored.translation() = offset * random.direction();
+  for (Vec3& vertex : mesh.vertices) {
+    vertex = stored * vertex;
+    for (double& coordinate : vertex) {
+      const volatile auto rounded = static_cast<float>(coordinate);
+      coordinate = rounded;
+    }
+  }
+  return {mesh, stored.inverse()};
+}
+
+/// Each contact is at its own corner of the unit cube, and pushes along an axis.
+void expect_corners(const std::vector<Contact>& found, const Pose& cube, double depth) {
+  std::set<std::array<int, 4>> seen;
+  for (const Contact& contact : found) {
+    const Vec3 local = cube.inverse() * contact.point;
+    int axis = 0;
+    EXPECT_NEAR(contact.normal.maxCoeff(&axis), 1, 1e-6);
+    EXPECT_NEAR(contact.depth, depth, 2e-5);
+    EXPECT_LT((local.cwiseAbs() - Vec3::Constant(0.5)).norm(), 2 * std::abs(depth) + 1e-4);
+    seen.insert({axis, local.x() > 0, local.y() > 0, local.z() > 0});
+  }
+  EXPECT_EQ(seen.size(), found.size());
+}
+
+TEST(Contacts, CubeRestsOnItsCornersWhenMeshesAreRoundedToFloats) {
+  Random random(5);
+  for (const double offset : {0.0, 1.0, 40.0}) {
+    const auto [rough_ground, ground_pose] = stored_in_floats(ground(4, 40), offset, random);
+    const auto [rough_cube, back] = stored_in_floats(samples::box({1, 1, 1}, 8), offset, random);
+    const Model floor(rough_ground);
+    const std::vector<std::tuple<std::string, Shape, Pose>> bodies{
+        {"box", Box(1, 1, 1), origin},
+        {"surface", Model(samples::box({1, 1, 1})), origin},
+        {"rough solid", solid(rough_cube), back},
+        {"rough surface", Model(rough_cube), back}};
+    for (const auto& [name, body, own] : bodies) {
+      std::set<std::set<std::uint64_t>> ids;
+      for (const double depth : {-0.002, 0.0, 1e-5, 0.002}) {
+        for (const double slide : {0.0, 0.137}) {
+          SCOPED_TRACE(testing::Message() << name << " " << offset << " " << depth << " " << slide);
+          const Pose pose = moved_to({slide, 0, 0.5 - depth}) * turned(slide, Vec3::UnitZ());
+          const auto found = contacts(floor, ground_pose, body, pose * own, {0.005});
+          ASSERT_EQ(found.size(), 4);
+          expect_corners(found, pose, depth);
+          if (slide > 0) ids.insert(ids_of(found));
+        }
+      }
+      EXPECT_EQ(ids.size(), 1) << name << " " << offset;
+    }
+  }
+}
+
+TEST(Contacts, HullOfRoundedPointsHasWholeFaces) {
+  Random random(6);
+  for (int i = 0; i < 20; ++i) {
+    const auto [rough, back] = stored_in_floats(samples::box({1, 1, 1}, 8), 1, random);
+    const Pose pose = moved_to({0, 0, 1.001});
+    const auto found =
+        contacts(Box(1, 1, 1), origin, ConvexHull(rough.vertices), pose * back, {0.002});
+    ASSERT_EQ(found.size(), 4);
+    expect_corners(found, pose, -0.001);
+  }
+}
+
+TEST(Contacts, RoundingGivesNoInnerEdges) {
+  Random random(7);
+  const auto [rough, back] = stored_in_floats(ground(4, 40), 40, random);
+  const Model floor(rough);
+  for (int i = 0; i < 20; ++i) {
+    const Pose pose = moved_to({random.uniform(-1, 1), random.uniform(-1, 1), 0.402}) *
+                      turned(random.uniform(0, 3), Vec3::UnitZ()) *
+                      turned(std::numbers::pi / 2, Vec3::UnitY());
+    const auto found = contacts(floor, back, Cylinder(0.4, 1), pose, {0.005});
+    ASSERT_GE(found.size(), 2);
+    for (const Contact& contact : found) EXPECT_LT((contact.normal - Vec3::UnitZ()).norm(), 2e-3);
+  }
+}
+
+TEST(Contacts, CubeInARoomKeepsItsCornersOnEachWall) {
+  const TriangleMesh room = transformed(samples::box({4, 4, 4}, 5), 1, {2, 2, 2});
+  TriangleMesh walls = inside_out(room);
+  append(walls, transformed(samples::box({6, 6, 6}), 1, {2, 2, 2}));
+  const TriangleMesh cube = samples::box({1, 1, 1}, 3);
+  Random random(8);
+  for (const bool is_solid : {false, true}) {
+    for (const double depth : {0.0, 1e-5, 0.002, 0.003, 0.01}) {
+      SCOPED_TRACE(testing::Message() << "solid " << is_solid << ", depth " << depth);
+      const auto [rough, back] = stored_in_floats(is_solid ? walls : room, 1, random);
+      const Pose pose = moved_to(Vec3::Constant(0.5 - depth));
+      const auto found = contacts(Model(rough, {.solid = is_solid}), back,
+                                  Model(cube, {.solid = is_solid}), pose, {1e-4});
+      ASSERT_EQ(found.size(), 12);
+      expect_corners(found, pose, depth);
+    }
+  }
+}
+
+TEST(Contacts, WideMarginOnFineMeshesFindsTheGap) {
+  const Model ball = solid(samples::sphere(1, 50));
+  const Pose pose = moved_to({0.3, 1, 2.5});
+  const auto found = contacts(ball, origin, ball, pose, {1e9});
+  ASSERT_FALSE(found.empty());
+  EXPECT_NEAR(deepest(found), -distance(ball, origin, ball, pose).distance, 1e-9);
+}
+
 TEST(Contacts, RefuseABadMargin) {
   const auto with = [](double margin) {
     return [=] { contacts(Sphere(1), origin, Sphere(1), origin, {margin}); };

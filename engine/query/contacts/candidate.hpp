@@ -67,6 +67,7 @@ struct Lengths {
   double margin;
   double size;   // Of the smaller shape.
   double noise;  // Shorter lengths are rounding.
+  double grain;  // How uneven a flat face can be, if its shape was once stored in floats.
 };
 
 }  // namespace graze::detail

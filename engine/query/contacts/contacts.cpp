@@ -17,20 +17,25 @@ namespace graze {
 namespace detail {
 namespace {
 
-/// A shape's size, and how far from the world's origin its numbers reach.
-std::pair<double, double> extent_of(const Operand& operand) {
-  const double place = norm1(operand.placement.translation);
+struct ShapeExtent {
+  double size;
+  double reach;  // Of its numbers, from its own origin.
+};
+
+ShapeExtent extent_of(const Operand& operand) {
   const std::optional<LocalBounds> bounds = local_bounds(operand.shape);
-  if (!bounds) return {std::numeric_limits<double>::infinity(), place};
-  return {length(bounds->max - bounds->min), place + norm1(bounds->min) + norm1(bounds->max)};
+  if (!bounds) return {std::numeric_limits<double>::infinity(), 0};
+  return {length(bounds->max - bounds->min), norm1(bounds->min) + norm1(bounds->max)};
 }
 
 Lengths lengths_of(const Operand& a, const Operand& b, double margin) {
   const auto [size_a, reach_a] = extent_of(a);
   const auto [size_b, reach_b] = extent_of(b);
-  const double noise = 0x1p-49 * (reach_a + reach_b) + 0x1p-1000;
+  const double places = norm1(a.placement.translation) + norm1(b.placement.translation);
+  const double noise = 0x1p-49 * (places + (reach_a + reach_b)) + 0x1p-1000;
   const double size = std::min(size_a, size_b);
-  return {margin, std::isfinite(size) ? std::max(size, noise) : noise, noise};
+  return {margin, std::isfinite(size) ? std::max(size, noise) : noise, noise,
+          0x1p-23 * (reach_a + reach_b)};
 }
 
 void add_candidates(const Operand& a, const Operand& b, double margin, Candidates& found);
@@ -88,26 +93,23 @@ class CandidateSearch {
     }
   }
 
-  template <class Placed>
-  void operator()(const Placed& a, const PlacedModel& b) const {
-    if (add_local_contacts(*neighbourhood_of(a, b, lengths_.noise), lengths_, found_)) return;
-    const Nearest nearest = signed_separation(a_, b_);
-    const auto& [distance, point_a, point_b, normal] = nearest.separation;
-    if (!is_within_margin(distance)) return;
+  void operator()(const PlacedConvex& a, const PlacedModel& b) const {
+    add_on_mesh(a, b, lengths_, any_number);
+  }
 
-    const std::size_t first = found_.size();
-    if (distance <= 0) {
-      // The depth's escape is sure to be free this far beyond its end.
-      const double clearance = 1e-8 * std::max(extent_of(a_).first, extent_of(b_).first);
-      const Point escape = (distance < 0 ? clearance - distance : 0) * normal;
-      const Placement clear = shifted(b.placement, escape);
-      add_contacts_after(escape, *neighbourhood_of(a, {b.data, clear}, lengths_.noise), lengths_,
-                         found_);
-    }
-    const auto is_sunk = [&](const Candidate& c) { return c.is_lowest && c.gap <= lengths_.noise; };
-    if (std::ranges::any_of(std::span(found_).subspan(first), is_sunk)) return;
-    found_.push_back(witness(nearest.separation));
-    found_.back().triangles = nearest.triangles;
+  /// A wide margin would pair every triangle with every other, so it shrinks towards the gap.
+  void operator()(const PlacedModel& a, const PlacedModel& b) const {
+    const std::size_t most_pairs =
+        (1 << 17) + 4 * (a.data.mesh.triangles.size() + b.data.mesh.triangles.size());
+    if (add_on_mesh(a, b, lengths_, most_pairs)) return;
+    const double gap = separation(a_, b_, {}).separation.distance;
+    Lengths narrowed = lengths_;
+    double beyond = std::min(lengths_.margin - gap, lengths_.size);
+    do {
+      beyond /= 4;
+      narrowed.margin = std::min(lengths_.margin, gap + beyond);
+    } while (
+        !add_on_mesh(a, b, narrowed, beyond > 0x1p-12 * lengths_.size ? most_pairs : any_number));
   }
 
   void operator()(const PlacedCompound& a) const {
@@ -125,6 +127,48 @@ class CandidateSearch {
 
  private:
   bool is_within_margin(double gap) const { return gap <= lengths_.margin + lengths_.noise; }
+
+  /// Returns false, and adds nothing, if the margin holds more than so many pairs of pieces.
+  template <class Placed>
+  bool add_on_mesh(const Placed& a, const PlacedModel& b, const Lengths& lengths,
+                   std::size_t most_pairs) const {
+    const std::size_t first = found_.size();
+    const LocalOutcome local =
+        add_local_contacts(*neighbourhood_of(a, b, lengths.noise), lengths, most_pairs, found_);
+    if (local == LocalOutcome::crowded) return false;
+    if (local == LocalOutcome::settled) return true;
+
+    const Nearest nearest = signed_separation(a_, b_);
+    const double distance = nearest.separation.distance;
+    if (local == LocalOutcome::doubtful) {
+      const double deepest =
+          -std::ranges::min(std::span(found_).subspan(first), {}, &Candidate::gap).gap;
+      if (-distance > 8 * deepest + lengths.grain) return true;
+      found_.resize(first);
+    }
+    if (!is_within_margin(distance)) return true;
+    if (distance <= lengths.noise) {
+      const Point escape = escape_of(nearest.separation);
+      const Placement clear = shifted(b.placement, escape);
+      add_contacts_after(escape, *neighbourhood_of(a, {b.data, clear}, lengths.noise), lengths,
+                         found_);
+    }
+    const auto is_sunk = [&](const Candidate& c) { return c.is_lowest && c.gap <= lengths.noise; };
+    if (std::ranges::any_of(std::span(found_).subspan(first), is_sunk)) return true;
+    found_.push_back(witness(nearest.separation));
+    found_.back().triangles = nearest.triangles;
+    return true;
+  }
+
+  /// A move of `b` that leaves a gap with a true direction. An exact fit has none.
+  Point escape_of(const ConvexSeparation& overlap) const {
+    // The depth's escape is sure to be free this far beyond its end.
+    const double clearance =
+        1e-8 * std::max(extent_of(a_).size, extent_of(b_).size) + 4 * lengths_.noise;
+    const Point roomy = (clearance - (1 + overshoot) * overlap.distance) * overlap.normal;
+    if (!shapes_meet(a_, {b_.shape, shifted(b_.placement, roomy)})) return roomy;
+    return overlap.distance < 0 ? (clearance - overlap.distance) * overlap.normal : Point{};
+  }
 
   /// A curved shape may reach deeper than any corner of its flat part.
   void add_patch(const ConvexSeparation& nearest, std::span<const FaceMeeting> meetings) const {

@@ -23,7 +23,8 @@ class ShapeFeatureSearch {
         shift_(shift),
         gaps_(gaps),
         noise_(noise),
-        level_(noise + 1e-9 * shape.shape.size()),
+        size_(shape.shape.size()),
+        level_(noise + 1e-9 * size_),
         found_(found) {}
 
   void test(const NearFacet& facet) {
@@ -53,9 +54,13 @@ class ShapeFeatureSearch {
     const std::uint64_t face_name = feature_name(FeatureKind::face, facet.relief->face);
     const auto test_point = [&](const Point& point, std::uint64_t name) {
       const double gap = height(point);
-      if (!facet.is_under(point, noise_ + std::max(-gap, 0.0))) return;
-      add(facet,
-          between(point, point + gap * normal, normal, {name, face_name}, gap <= least + level_));
+      const double slack = noise_ + slack_beside(gap);
+      // A corner that floats have put just past an edge still widens a patch.
+      if (!facet.is_under(point, slack + 0x1p-20 * size_)) return;
+      // The triangles of one flat face differ on which corner is the lowest.
+      const bool is_lowest =
+          gap <= least + level_ + level_rise * size_ && facet.is_under(point, slack);
+      add(facet, between(point, point + gap * normal, normal, {name, face_name}, is_lowest));
     };
     find_face(shape_, placement_, normal, face_);
     bool has_tip = false;
@@ -104,6 +109,7 @@ class ShapeFeatureSearch {
   Point shift_;
   Neighbourhood::Gaps gaps_;
   double noise_;
+  double size_;
   double level_;  // Gaps that differ by less are equal.
   Candidates& found_;
   Face face_, ridge_{};
@@ -115,7 +121,7 @@ class ShapeOnMesh final : public Neighbourhood {
   ShapeOnMesh(const PlacedConvex& a, const PlacedModel& b, double noise)
       : a_(a), b_(b), surface_(b, noise), noise_(noise) {}
 
-  std::size_t gather(double reach) override {
+  std::size_t gather(double reach, std::size_t /*most*/) override {
     const std::vector<std::uint32_t> triangles = triangles_within(a_, b_, reach);
     surface_.clear(triangles.size());
     for (const std::uint32_t triangle : triangles) surface_.place_of(triangle);

@@ -9,7 +9,7 @@
 #include <optional>
 #include <utility>
 
-#include "geometry/least_shift.hpp"
+#include "query/depth/walls.hpp"
 
 namespace graze::detail {
 namespace {
@@ -18,7 +18,9 @@ namespace {
 // holds so many pairs that the depth of the whole shapes is quicker to find.
 constexpr double first_reach = 0x1p-9;
 constexpr double last_reach = 0x1p-3;
-constexpr std::size_t most_pairs = 1 << 14;
+constexpr std::size_t most_searched_pairs = 1 << 14;
+// A wedge that is deeper than this share may be a deep overlap that only looks like one.
+constexpr double sure_wedge = 0x1p-7;
 // A shift meets the latest so many features. The time to find it goes as up to their cube.
 constexpr std::size_t most_bounds = 12;
 
@@ -37,32 +39,40 @@ class LocalOverlap {
   LocalOverlap(Neighbourhood& near, const Lengths& lengths, Candidates& found)
       : near_(near), lengths_(lengths), found_(found), margin_(lengths.margin + lengths.noise) {}
 
-  bool run() {
+  LocalOutcome run(std::size_t most_pairs) {
     const std::size_t first = found_.size();
-    gather(margin_);
+    gather(margin_, most_pairs);
+    if (pair_count_ > most_pairs) return LocalOutcome::crowded;
     if (!any_meets({})) {
-      if (near_.is_enclosed({})) return false;
+      if (near_.is_enclosed({})) return LocalOutcome::unsolved;
       // A gap of mere rounding does not tell the side, so it counts as an overlap.
       near_.find({}, {-lengths_.noise, margin_}, found_);
       const auto added = std::span(found_).subspan(first);
-      if (std::ranges::none_of(added, [&](const Candidate& c) { return c.gap <= lengths_.noise; }))
-        return pair_count_ == 0 || std::ranges::any_of(added, &Candidate::is_lowest);
+      if (std::ranges::all_of(added, [&](const Candidate& c) { return has_gap(&c); })) {
+        const bool is_answered =
+            pair_count_ == 0 || std::ranges::any_of(added, &Candidate::is_lowest);
+        return is_answered ? LocalOutcome::settled : LocalOutcome::unsolved;
+      }
       found_.resize(first);
     }
     const double least_reach = first_reach * lengths_.size + 8 * lengths_.noise;
     if (reach_ < least_reach) gather(least_reach);
     while (!resolve()) {
-      if (reach_ >= last_reach * lengths_.size || pair_count_ > most_pairs) break;
-      gather(4 * reach_);
+      if (reach_ >= last_reach * lengths_.size || pair_count_ > most_searched_pairs) break;
+      gather((is_short_of_reach_ ? 2 : 4) * reach_);
     }
     found_.insert(found_.end(), wedge_.begin(), wedge_.end());
-    return found_.size() > first;
+    if (found_.size() == first) return LocalOutcome::unsolved;
+    const auto is_deep = [&](const Candidate& c) { return -c.gap > sure_wedge * lengths_.size; };
+    const bool is_doubtful =
+        (is_side_unclear_ && !near_.is_solid()) || std::ranges::any_of(wedge_, is_deep);
+    return is_doubtful ? LocalOutcome::doubtful : LocalOutcome::settled;
   }
 
  private:
-  void gather(double reach) {
+  void gather(double reach, std::size_t most = any_number) {
     reach_ = reach;
-    pair_count_ = near_.gather(reach);
+    pair_count_ = near_.gather(reach, most);
     last_meeting_ = 0;
   }
 
@@ -74,9 +84,11 @@ class LocalOverlap {
     return false;
   }
 
-  /// Far enough past a feature's depth that the gap then has a true direction.
+  bool frees(const Point& shift) { return !any_meets(shift) && !near_.is_enclosed(shift); }
+
   double clear_of(const Candidate& sunk) const {
-    return std::max(-sunk.gap, 0.0) * (1 + 0x1p-10) + 0x1p-30 * lengths_.size + 4 * lengths_.noise;
+    return std::max(-sunk.gap, 0.0) * (1 + overshoot) + 0x1p-30 * lengths_.size +
+           4 * lengths_.noise;
   }
 
   bool has_gap(const Candidate* feature) const { return feature->gap > lengths_.noise; }
@@ -86,24 +98,32 @@ class LocalOverlap {
     Point shift{};
     bool is_tested = true;
     const auto is_free = [&] {
-      return !std::exchange(is_tested, true) && !any_meets(shift) && !near_.is_enclosed(shift);
+      if (std::exchange(is_tested, true)) return false;
+      if (frees(shift)) return true;
+      // The bumps of a face that counts as flat are no features, but must be cleared as well.
+      const double way = length(shift);
+      const double further = std::min(way + 2 * lengths_.grain, reach_);
+      if (further < (1 + overshoot) * way || !frees((further / way) * shift)) return false;
+      shift = (further / way) * shift;
+      return true;
     };
-    std::vector<ShiftBound> bounds;
+    std::vector<depth::Wall> bounds;
     for (const Candidate* feature : features) {
-      const ShiftBound bound{feature->normal,
-                             has_gap(feature) ? -0.5 * feature->gap : clear_of(*feature)};
-      const double along = dot(bound.normal, shift);
-      if (along >= bound.least) continue;
-      const bool is_same_way = along > 0.5 * bound.least && along > 0.9 * length(shift);
+      const double least = has_gap(feature) ? -0.5 * feature->gap : clear_of(*feature);
+      const double along = dot(feature->normal, shift);
+      if (along >= least) continue;
+      const bool is_same_way = along > 0.5 * least && along > 0.9 * length(shift);
       if (!is_same_way && is_free()) return shift;
       if (bounds.size() == most_bounds) bounds.pop_back();
-      bounds.insert(bounds.begin(), bound);
-      const std::optional<Point> wider = least_shift(bounds);
+      bounds.insert(bounds.begin(), {convex::to_vector(feature->normal), least});
+      const auto wider = depth::shortest_move(bounds, lengths_.noise);
+      is_side_unclear_ |= !wider;
       if (wider && length(*wider) <= reach_) {
-        shift = *wider;
+        shift = convex::as_point(*wider);
         is_tested = false;
       } else {
         bounds.erase(bounds.begin());
+        is_short_of_reach_ |= wider && length(*wider) <= 2 * reach_;
       }
     }
     return is_free() ? std::optional(shift) : std::nullopt;
@@ -126,10 +146,12 @@ class LocalOverlap {
                            return has_gap(c);
                          }));
 
+    is_short_of_reach_ = false;
     if (const std::optional<Point> shift = free_shift(lowest)) return add_after(*shift);
     // A surface with two sides can seem wedged within the very shape that it crosses.
-    const bool is_sure = near_.is_solid();
-    if (sunk.empty() || !wedge_.empty() || (!is_sure && sunk.back()->gap >= -lengths_.noise) ||
+    const bool is_sure = near_.is_solid() && !is_short_of_reach_;
+    if (!wedge_.empty()) return is_sure;
+    if (sunk.empty() || (!near_.is_solid() && sunk.back()->gap >= -lengths_.noise) ||
         !each_meeting_has_a_way_out(sunk))
       return false;
     std::ranges::copy_if(features, std::back_inserter(wedge_),
@@ -140,6 +162,8 @@ class LocalOverlap {
   bool add_after(const Point& shift) {
     const std::size_t first = found_.size();
     near_.find(shift, {-lengths_.noise, margin_ + length(shift)}, found_);
+    is_side_unclear_ |= std::ranges::any_of(std::span(found_).subspan(first),
+                                            [&](const Candidate& c) { return !has_gap(&c); });
     move_back(shift, margin_, found_, first);
     if (std::ranges::any_of(std::span(found_).subspan(first), &Candidate::is_lowest)) {
       wedge_.clear();
@@ -171,17 +195,22 @@ class LocalOverlap {
   Candidates wedge_;
   double margin_;
   double reach_ = 0;
+  // Features disagreed on the way out, or still touched after it. With two sides, some may be
+  // wrong.
+  bool is_side_unclear_ = false;
+  bool is_short_of_reach_ = false;  // The way out of a corner is longer than any of its depths.
   std::size_t pair_count_ = 0;
   std::size_t last_meeting_ = 0;  // The pair that met last is the likeliest to meet again.
 };
 
 }  // namespace
 
-bool add_local_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found) {
+LocalOutcome add_local_contacts(Neighbourhood& near, const Lengths& lengths, std::size_t most_pairs,
+                                Candidates& found) {
   const std::size_t first = found.size();
-  if (LocalOverlap(near, lengths, found).run()) return true;
-  found.resize(first);
-  return false;
+  const LocalOutcome outcome = LocalOverlap(near, lengths, found).run(most_pairs);
+  if (outcome == LocalOutcome::unsolved) found.resize(first);
+  return outcome;
 }
 
 void add_contacts_after(const Point& escape, Neighbourhood& near, const Lengths& lengths,
@@ -189,7 +218,7 @@ void add_contacts_after(const Point& escape, Neighbourhood& near, const Lengths&
   const double reach =
       lengths.margin + 4 * lengths.noise + std::min(length(escape), 4 * first_reach * lengths.size);
   const std::size_t first = found.size();
-  near.gather(reach);
+  near.gather(reach, any_number);
   near.find({}, {-lengths.noise, reach}, found);
   move_back(escape, lengths.margin + lengths.noise, found, first);
 }

@@ -32,7 +32,7 @@ class FeatureSearch {
 
  private:
   bool is_wanted(double gap) const { return gap >= gaps_.least && gap <= gaps_.most; }
-  double slack_at(double gap) const { return noise_ + std::max(-gap, 0.0); }
+  double slack_at(double gap) const { return noise_ + slack_beside(gap); }
 
   /// The corner belongs to surface `side`.
   void test_corner(int side, const NearFacet& owner, int corner, const NearFacet& face) {
@@ -136,10 +136,11 @@ class MeshPair final : public Neighbourhood {
   MeshPair(const PlacedModel& a, const PlacedModel& b, double noise)
       : a_(a), b_(b), surfaces_{NearSurface(a, noise), NearSurface(b, noise)}, noise_(noise) {}
 
-  std::size_t gather(double reach) override {
+  std::size_t gather(double reach, std::size_t most) override {
     pairs_.clear();
     pairs_.reserve(256);
-    list_near_pairs(a_.tree(), b_.tree(), reach, pairs_);
+    list_near_pairs(a_.tree(), b_.tree(), reach, most, pairs_);
+    if (pairs_.size() > most) return pairs_.size();
     for (int side = 0; side < 2; ++side) {
       surfaces_[side].clear(pairs_.size());
       for (NearPair& pair : pairs_)

@@ -10,6 +10,10 @@
 
 namespace graze::detail {
 
+/// How far beside its partner a feature may lie. One that is sunk may by its depth, and one that is
+/// clear may be over the crack between two triangles that count as one flat face.
+inline double slack_beside(double gap) { return gap < 0 ? -gap : 2 * flat_angle * gap; }
+
 /// A triangle in the world frame. Edge i runs from corner i to the next.
 struct NearFacet {
   const Point& end(int edge) const { return corners[edge == 2 ? 0 : edge + 1]; }

@@ -10,6 +10,8 @@
 
 namespace graze::detail {
 
+inline constexpr std::size_t any_number = ~std::size_t{0};
+
 class Neighbourhood {
  public:
   /// Gaps between these are wanted. A feature that is sunk may lie beside its partner by as much.
@@ -20,8 +22,8 @@ class Neighbourhood {
   virtual ~Neighbourhood() = default;
 
   /// Lists the pairs of pieces within `reach` of each other, and returns how many there are. The
-  /// other questions hold for shifts no longer than that.
-  virtual std::size_t gather(double reach) = 0;
+  /// other questions hold for shifts no longer than that. A count over `most` may be incomplete.
+  virtual std::size_t gather(double reach, std::size_t most) = 0;
   /// Whether the pieces of one pair share a point.
   virtual bool meets(std::size_t pair, const Point& shift) const = 0;
   /// Whether both shapes have an inside.

@@ -30,13 +30,13 @@ class Span {
     middle = deepest.point + (1.0 / static_cast<double>(members.size())) * middle;
     double width = 0;
     for (const Candidate* member : members) width = std::max(width, length(member->point - middle));
-    const double level = 1e-6 * width + lengths.noise;
+    const double level = 1e-6 * width + std::min(lengths.grain, 1e-4 * width) + lengths.noise;
     clearance_ = 1e-3 * width + lengths.noise;
 
     add(-1, [&](const Candidate& c) {
       return c.gap <= least_gap_ + level ? length(c.point - middle) : -1;
     });
-    const double apart = 1e-4 * width + 1e-9 * lengths.size + 4 * lengths.noise;
+    const double apart = 1e-4 * width + 1e-6 * lengths.size + 4 * lengths.noise;
     if (!add(apart, [&](const Candidate& c) { return length(c.point - kept[0]->point); })) return;
     const double least_area = apart * length(kept[1]->point - kept[0]->point);
     if (!add(least_area, [&](const Candidate& c) { return std::abs(area(0, 1, c)); })) return;
@@ -44,6 +44,13 @@ class Span {
     add(least_area, [&](const Candidate& c) {
       return std::max({inside * area(0, 1, c), inside * area(1, 2, c), inside * area(2, 0, c)});
     });
+  }
+
+  /// A point that won over the deepest by being level with it takes its gap.
+  double gap_of(int i) const {
+    const auto is_deepest = [&](const Candidate* c) { return c->gap == least_gap_; };
+    return i == 0 && std::none_of(kept.begin(), kept.begin() + count, is_deepest) ? least_gap_
+                                                                                  : kept[i]->gap;
   }
 
   std::array<const Candidate*, 4> kept{};
@@ -124,7 +131,7 @@ std::vector<Contact> patches_of(const Candidates& candidates, const Lengths& len
       std::uint64_t id = mixed(kept.features[0], kept.features[1]) & id_mask;
       while (std::ranges::find(contacts, id, &Contact::id) != contacts.end())
         id = mixed(id, 0) & id_mask;
-      contacts.push_back({to_vec3(kept.point), to_vec3(kept.normal), 0 - kept.gap, patch, id,
+      contacts.push_back({to_vec3(kept.point), to_vec3(kept.normal), 0 - span.gap_of(i), patch, id,
                           kept.triangles[0], kept.triangles[1], kept.parts[0], kept.parts[1]});
     }
   }
