@@ -283,7 +283,7 @@ TEST(Contacts, IdsLastWhileABodySlides) {
   for (const auto& [floor_name, floor] : floors(1)) {
     for (const auto& [name, cube] : cubes(1)) {
       if (name == "support") continue;
-      SCOPED_TRACE(name + " on " + floor_name);
+      SCOPED_TRACE(testing::Message() << name << " on " << floor_name);
       const auto ids_at = [&, &floor = floor, &cube = cube](int step) {
         const Pose pose = moved_to({0.13 * step, 0, 0.5 + (step % 2 == 0 ? 1e-3 : -1e-3)}) *
                           turned(0.1 * step, Vec3::UnitZ());
@@ -355,7 +355,7 @@ TEST(Contacts, DeepOverlapsPushAlongAWayOut) {
   const auto shapes = assorted_shapes();
   for (const auto& [name_a, a] : shapes) {
     for (const auto& [name_b, b] : shapes) {
-      SCOPED_TRACE(name_a + " and " + name_b);
+      SCOPED_TRACE(testing::Message() << name_a << " and " << name_b);
       const Pose pose = random.pose(0.4);
       const auto found = contacts(a, origin, b, pose);
       expect_well_formed(found, 0);

@@ -20,14 +20,14 @@ inline constexpr double gentle_rise = 0.35;
 /// Which corner, edge or face of a shape takes part.
 enum class FeatureKind : std::uint64_t { vertex, edge, face, convex, curve };
 
-inline std::uint64_t mixed(std::uint64_t seed, std::uint64_t value) {
+inline std::uint64_t joint_name(std::uint64_t seed, std::uint64_t value) {
   std::uint64_t hash = (seed ^ (seed >> 29)) * 0xbf58476d1ce4e5b9 + value + 1;
   hash = (hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15;
   return hash ^ (hash >> 31);
 }
 
 inline std::uint64_t feature_name(FeatureKind kind, std::uint64_t index = 0) {
-  return mixed(static_cast<std::uint64_t>(kind), index);
+  return joint_name(static_cast<std::uint64_t>(kind), index);
 }
 
 struct Candidate {

@@ -120,7 +120,7 @@ class CandidateSearch {
       add_candidates(parts.part(part), b_, lengths_.margin, found_);
       for (Candidate& candidate : std::span(found_).subspan(first)) {
         candidate.parts[0] = part;
-        candidate.features[0] = mixed(candidate.features[0], part);
+        candidate.features[0] = joint_name(candidate.features[0], part);
       }
     }
   }
@@ -193,7 +193,7 @@ class CandidateSearch {
 
 void add_candidates(const Operand& a, const Operand& b, double margin, Candidates& found) {
   visit_shape(a, [&]<class A>(const A& placed_a) {
-    visit_shape(b, [&]<class B>(const B& placed_b) {
+    visit_shape(b, [&]<class B>([[maybe_unused]] const B& placed_b) {
       if constexpr (rank<B> < rank<A>) {
         const std::size_t first = found.size();
         add_candidates(b, a, margin, found);

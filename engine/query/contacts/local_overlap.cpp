@@ -175,12 +175,12 @@ class LocalOverlap {
 
   bool each_meeting_has_a_way_out(std::span<const Candidate* const> sunk) const {
     std::vector<Point> ways;
-    for (auto feature = sunk.rbegin(); feature != sunk.rend(); ++feature) {
-      const Point& normal = (*feature)->normal;
+    for (std::size_t i = sunk.size(); i-- > 0;) {
+      const Point& normal = sunk[i]->normal;
       if (std::ranges::none_of(ways, [&](const Point& way) {
             return dot(way, normal) > (1 - flat_angle) * length(way);
           }))
-        ways.push_back(2 * clear_of(**feature) * normal);
+        ways.push_back(2 * clear_of(*sunk[i]) * normal);
     }
     for (std::size_t pair = 0; pair < pair_count_; ++pair) {
       const auto meets = [&](const Point& shift) { return near_.meets(pair, shift); };

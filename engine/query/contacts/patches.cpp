@@ -128,9 +128,9 @@ std::vector<Contact> patches_of(const Candidates& candidates, const Lengths& len
     const Span span(Members(sorted).subspan(begin, end - begin), lengths);
     for (int i = 0; i < span.count; ++i) {
       const Candidate& kept = *span.kept[i];
-      std::uint64_t id = mixed(kept.features[0], kept.features[1]) & id_mask;
+      std::uint64_t id = joint_name(kept.features[0], kept.features[1]) & id_mask;
       while (std::ranges::find(contacts, id, &Contact::id) != contacts.end())
-        id = mixed(id, 0) & id_mask;
+        id = joint_name(id, 0) & id_mask;
       contacts.push_back({to_vec3(kept.point), to_vec3(kept.normal), 0 - span.gap_of(i), patch, id,
                           kept.triangles[0], kept.triangles[1], kept.parts[0], kept.parts[1]});
     }
