@@ -100,7 +100,12 @@ class FloatFrame {
 
 /// One leaf's triangles, as rows, in the frame of another leaf, whose triangles are the lanes.
 struct MovedLeaf {
+  MovedLeaf() = default;
   HWY_INLINE MovedLeaf(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
+    place(rows, frame, lanes);
+  }
+
+  HWY_INLINE void place(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
     const Float3 offset = frame.offset(rows.box.center, lanes.box.center);
     const float squared_scale = frame.scale() * frame.scale();
     reach = std::sqrt(3 * (squared_scale * squared_norm(rows.box.half) + squared_norm(offset) +

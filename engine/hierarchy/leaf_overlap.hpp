@@ -7,8 +7,10 @@
 #define GRAZE_LEAF_OVERLAP_HPP
 #endif
 
+#include <array>
 #include <bit>
 
+#include "hierarchy/lane_list.hpp"
 #include "hierarchy/overlap_walk.hpp"
 #include "hierarchy/triangle_slabs.hpp"
 
@@ -58,46 +60,64 @@ HWY_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
   return max(greatest_of(rises), greatest_of(falls));
 }
 
+/// The triangles of two leaves: those of one as rows, each to be tested against all of the other.
 class LeafPair {
  public:
-  HWY_INLINE LeafPair(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes)
-      : moved_(rows, frame, lanes), lanes_(lanes) {
+  HWY_INLINE void place(unsigned side, const Leaf& rows, const FloatFrame& frame,
+                        const Leaf& lanes) {
+    moved_.place(rows, frame, lanes);
     const VectorLanes gaps =
         gaps_to_box(along_axes(lanes.box.axes, load(moved_.corners)), broadcast(lanes.box.half));
+    row_packet_ = rows.packet;
+    lane_packet_ = lanes.packet;
+    side_ = side;
+    lanes_ = lanes.lanes;
     rows_ = rows.lanes & bits(greatest_of(gaps) <= moved_.slack);
   }
 
   /// The rows that reach the other leaf's box.
   unsigned rows() const { return rows_; }
+  unsigned lanes() const { return lanes_; }
 
-  HWY_INLINE void classify(PairBits& crossing, PairBits& unsure) const {
-    const TriangleLanes b = load(lanes_.packet->corners);
-    const VectorLanes normal_b = cross(b[1] - b[0], b[2] - b[0]);
+  /// Works out what all rows share.
+  HWY_INLINE void prepare() {
+    const TriangleLanes b = load(lane_packet_->corners);
+    store(cross(b[1] - b[0], b[2] - b[0]), lane_normals_);
     const float error_per_length = 7 * moved_.slack * (moved_.reach + 2 * moved_.slack);
-    const LaneValues row_errors =
-        error_per_length * (longest_edge(load(moved_.corners)) + 2 * moved_.slack);
-    const Lanes lane_errors = error_per_length * (longest_edge(b) + 2 * moved_.slack);
+    row_errors_ = error_per_length * (longest_edge(load(moved_.corners)) + 2 * moved_.slack);
+    lane_errors_ = error_per_length * (longest_edge(b) + 2 * moved_.slack);
+    sure_ = possible_ = {};
+  }
 
-    PairBits sure = 0;
-    PairBits possible = 0;
-    for (unsigned rows = rows_; rows != 0; rows &= rows - 1) {
-      const int row = first_lane(rows);
-      const Lanes margin = crossing_margin(broadcast(moved_.corners, row), b, normal_b);
-      const Lanes error = max(row_errors[row], lane_errors);
-      sure |= PairBits{bits(margin > error) & lanes_.lanes} << (row * lane_count);
-      possible |= PairBits{bits(-error <= margin) & lanes_.lanes} << (row * lane_count);
-    }
-    crossing = sure;
-    unsure = possible & ~sure;
+  HWY_INLINE void test_row(unsigned row) {
+    const Lanes margin = crossing_margin(broadcast(moved_.corners, row),
+                                         load(lane_packet_->corners), load(lane_normals_));
+    const Lanes error = max(row_errors_[row], load(lane_errors_.values));
+    sure_[row] = bits(margin > error);
+    possible_[row] = bits(-error <= margin);
+  }
+
+  /// What the tests of the rows found.
+  HWY_INLINE LeafHits hits() const {
+    const PairBits used = lanes_ * each_byte;
+    PairBits unsure = pair_bits(possible_) & ~pair_bits(sure_) & used;
     // Below this many, the exact test is quicker than a second filter.
     constexpr int flush_pairs = 4;
     if (HWY_UNLIKELY(std::popcount(unsure) >= flush_pairs)) unsure &= ~parted_by_slabs();
+    return {row_packet_->triangle, lane_packet_->triangle, side_, pair_bits(sure_) & used, unsure};
   }
 
  private:
+  using LanesByRow = std::array<std::uint8_t, lane_count>;
+
+  static PairBits pair_bits(const LanesByRow& lanes) {
+    static_assert(std::endian::native == std::endian::little);
+    return std::bit_cast<PairBits>(lanes);
+  }
+
   /// Every determinant of triangles in one plane is zero, so those need axes within the plane.
   HWY_NOINLINE PairBits parted_by_slabs() const {
-    const TriangleLanes b = load(lanes_.packet->corners);
+    const TriangleLanes b = load(lane_packet_->corners);
     const TriangleSlabs row_slabs(load(moved_.corners), 2 * moved_.slack);
     const TriangleSlabs lane_slabs(b, 2 * moved_.slack);
     PairBits parted = 0;
@@ -114,8 +134,12 @@ class LeafPair {
   }
 
   MovedLeaf moved_;
-  const Leaf& lanes_;
-  unsigned rows_;
+  alignas(32) float lane_normals_[3][lane_count];
+  LaneValues row_errors_, lane_errors_;
+  const Packet* row_packet_;
+  const Packet* lane_packet_;
+  LanesByRow sure_, possible_;
+  unsigned side_, rows_, lanes_;
 };
 
 }  // namespace GRAZE_LANE_NAMESPACE

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "graze/query.hpp"
 #include "hierarchy/relative_frames.hpp"
 #include "hierarchy/tree.hpp"
 
@@ -61,11 +62,11 @@ class SearchState {
   std::array<PartingPlane, 2> planes_;
 };
 
-inline constexpr std::uint32_t no_triangle = std::numeric_limits<std::uint32_t>::max();
+inline constexpr std::uint32_t no_triangle = no_index;
 
 class NearestSink {
  public:
-  /// Measures a pair of triangles, and updates the state. For a convex shape `a` is `no_triangle`.
+  /// Measures a pair of triangles, and updates the state. For a convex shape `a` is `no_index`.
   virtual void take(std::uint32_t a, std::uint32_t b) = 0;
 
  protected:
@@ -83,8 +84,15 @@ struct RoundedBox {
 SearchState start_search(const ModelFrame& a, const Placement& place_a, const ModelFrame& b,
                          const Placement& place_b, double rounding_radius = 0);
 
-void search_nearest(const PlacedTree& a, const PlacedTree& b, const SearchState& state,
-                    NearestSink& sink, WalkCounts* counts);
+void search_nearest(const Tree& a, const Tree& b, const std::array<RelativeFrame, 2>& frames,
+                    const SearchState& state, NearestSink& sink, WalkCounts* counts);
+
+inline void search_nearest(const PlacedTree& a, const PlacedTree& b, const SearchState& state,
+                           NearestSink& sink, WalkCounts* counts) {
+  search_nearest(a.tree, b.tree,
+                 relative_frames(a.tree.frame, a.placement, b.tree.frame, b.placement), state, sink,
+                 counts);
+}
 
 /// Without a box, only the state's planes bound the shape, as for a half-space.
 void search_nearest(const RoundedBox* shape, const PlacedTree& tree, const SearchState& state,

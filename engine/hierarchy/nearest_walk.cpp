@@ -61,10 +61,10 @@ HWY_INLINE void visit_nearest_first(unsigned lanes, const Lanes& bounds, const S
 template <Boxes boxes>
 class TreePairSearch {
  public:
-  TreePairSearch(const PlacedTree& a, const PlacedTree& b, const SearchState& state,
-                 NearestSink& sink, WalkCounts* counts)
-      : frames_(relative_frames(a.tree.frame, a.placement, b.tree.frame, b.placement)),
-        trees_({&a.tree, &b.tree}, frames_),
+  TreePairSearch(const Tree& a, const Tree& b, const std::array<RelativeFrame, 2>& frames,
+                 const SearchState& state, NearestSink& sink, WalkCounts* counts)
+      : frames_(frames),
+        trees_({&a, &b}, frames_),
         scales_{BoundScale(frames_[0], state), BoundScale(frames_[1], state)},
         state_(state),
         sink_(sink),
@@ -164,7 +164,7 @@ class TreePairSearch {
     });
   }
 
-  std::array<RelativeFrame, 2> frames_;
+  const std::array<RelativeFrame, 2>& frames_;
   TreePair<boxes> trees_;
   BoundScale scales_[2];  // By the side that is moved.
   const SearchState& state_;
@@ -269,7 +269,7 @@ class ShapeSearch {
     visit_nearest_first(leaf.lanes, bounds, state_, [&](int lane) GRAZE_LAMBDA {
       // The last triangle that was measured left a plane that often rules out its neighbours.
       if (LaneValues(heights())[lane] <= state_.limit())
-        sink_.take(no_triangle, leaf.packet->triangle[lane]);
+        sink_.take(no_index, leaf.packet->triangle[lane]);
     });
   }
 
@@ -283,14 +283,14 @@ class ShapeSearch {
 
 }  // namespace
 
-void search_tree_pair(const PlacedTree& a, const PlacedTree& b, const SearchState& state,
-                      NearestSink& sink, WalkCounts* counts) {
-  if (a.tree.is_oriented() != b.tree.is_oriented()) {
-    TreePairSearch<Boxes::any>(a, b, state, sink, counts).run();
-  } else if (a.tree.is_oriented()) {
-    TreePairSearch<Boxes::obb>(a, b, state, sink, counts).run();
+void search_tree_pair(const Tree& a, const Tree& b, const std::array<RelativeFrame, 2>& frames,
+                      const SearchState& state, NearestSink& sink, WalkCounts* counts) {
+  if (a.is_oriented() != b.is_oriented()) {
+    TreePairSearch<Boxes::any>(a, b, frames, state, sink, counts).run();
+  } else if (a.is_oriented()) {
+    TreePairSearch<Boxes::obb>(a, b, frames, state, sink, counts).run();
   } else {
-    TreePairSearch<Boxes::aabb>(a, b, state, sink, counts).run();
+    TreePairSearch<Boxes::aabb>(a, b, frames, state, sink, counts).run();
   }
 }
 
@@ -318,9 +318,9 @@ namespace graze::detail {
 HWY_EXPORT(search_tree_pair);
 HWY_EXPORT(search_tree);
 
-void search_nearest(const PlacedTree& a, const PlacedTree& b, const SearchState& state,
-                    NearestSink& sink, WalkCounts* counts) {
-  HWY_DYNAMIC_DISPATCH(search_tree_pair)(a, b, state, sink, counts);
+void search_nearest(const Tree& a, const Tree& b, const std::array<RelativeFrame, 2>& frames,
+                    const SearchState& state, NearestSink& sink, WalkCounts* counts) {
+  HWY_DYNAMIC_DISPATCH(search_tree_pair)(a, b, frames, state, sink, counts);
 }
 
 void search_nearest(const RoundedBox* shape, const PlacedTree& tree, const SearchState& state,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <type_traits>
 
 #include "hierarchy/highway_setup.hpp"
 
@@ -12,31 +13,57 @@
 #define HWY_TARGET_INCLUDE "hierarchy/overlap_walk.cpp"
 #include <hwy/foreach_target.h>
 
-#include "hierarchy/leaf_overlap.hpp"
+#include "hierarchy/leaf_queue.hpp"
 #include "hierarchy/pair_stack.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
 namespace {
 
-// A leaf is opened against a node only if it is twice as large.
-constexpr float leaf_weight = 0.5F;
+// A leaf is opened against a node only if it is much larger.
+constexpr float leaf_weight = 0.6F;
 
+// Dives that find no hit in this many tries are better done in batches.
+constexpr int most_dives = 64;
+
+/// An oriented box is thinnest along its last axis, whose edges so part few boxes that the other
+/// axes do not.
+template <class Node>
+HWY_INLINE Lanes widest_useful_edge_gap(const BoxPair<Lanes>& pair) {
+  if constexpr (Node::is_oriented) {
+    return max(max(pair.gap_along_edges(0, 0), pair.gap_along_edges(0, 1)),
+               max(pair.gap_along_edges(1, 0), pair.gap_along_edges(1, 1)));
+  } else {
+    return widest_edge_gap(pair);
+  }
+}
+
+/// Functions that return a `bool` tell whether the sink stopped the walk.
 template <Boxes boxes, bool counted>
 class OverlapWalk {
  public:
   explicit OverlapWalk(const OverlapQuery& query)
-      : trees_(query.trees, query.frames), sink_(query.sink), counts_(query.counts) {}
+      : trees_(query.trees, query.frames),
+        leaves_(trees_, query.sink, query.counts),
+        counts_(query.counts) {}
 
   bool run(WalkOrder order) {
-    return order == WalkOrder::batched ? in_batches() : likeliest_first();
+    PairStack stack;
+    if (order == WalkOrder::likeliest_first && likeliest_first(stack)) return true;
+    return in_batches(stack);
   }
 
  private:
+  /// A few large triangles, which go down the other tree themselves.
+  struct LargeLeaf {
+    unsigned side;
+    BoxIndex box;
+    LooseTriangles triangles;
+  };
+
   /// Depth first, into the child whose centre is nearest.
-  bool likeliest_first() {
-    PairStack stack;
-    while (stack.size() > 0) {
+  bool likeliest_first(PairStack& stack) {
+    for (int dives = 0; dives < most_dives && stack.size() > 0; ++dives) {
       Step step = trees_.plan(stack.pop(), leaf_weight);
       while (!step.child.is_leaf()) {
         MovedBox kept;
@@ -53,21 +80,14 @@ class OverlapWalk {
     return false;
   }
 
-  bool in_batches() {
-    PairStack stack;
+  bool in_batches(PairStack& stack) {
+    leaves_.wait_for_batches();
     while (stack.size() > 0) {
       const Batch batch(stack, trees_, leaf_weight);
-      for (int i = 0; i < batch.leaf_count; ++i) {
-        const Step& step = batch.leaves[i];
-        prefetch(trees_.packet(step.side, step.child));
-        const Child other = trees_.child(1 - step.side, step.kept);
-        if (other.is_leaf()) prefetch(trees_.packet(1 - step.side, other));
-      }
       MovedBox kept[batch_size];
       for (int i = 0; i < batch.node_count; ++i) {
         const Step& step = batch.nodes[i];
-        trees_.with_node(step.side, step.child.node(),
-                         [](const auto& node) GRAZE_LAMBDA { prefetch(node); });
+        trees_.prefetch_node(step.side, step.child.node());
         trees_.move(1 - step.side, step.kept, kept[i]);
       }
       for (int i = 0; i < batch.node_count; ++i) {
@@ -80,7 +100,7 @@ class OverlapWalk {
         if (open_leaf(batch.leaves[i])) return true;
       }
     }
-    return false;
+    return leaves_.finish();
   }
 
   /// With `ordered`, also gives the squared offset of each overlapping child's centre. Only then is
@@ -94,45 +114,34 @@ class OverlapWalk {
       const Lanes slack = box_slack(frame, pair, kept);
       const Lanes face_gap = widest_face_gap(pair);
       if (ordered && bits(face_gap <= slack) == 0) return 0U;
-      const LaneMask overlap = max(face_gap, widest_edge_gap(pair)) <= slack;
+      const LaneMask overlap =
+          max(face_gap, widest_useful_edge_gap<std::decay_t<decltype(node)>>(pair)) <= slack;
       if constexpr (ordered)
         offsets = select(overlap, dot(pair.center_b(), pair.center_b()), 0x1p100F);
       return bits(overlap);
     });
   }
 
-  HWY_NOINLINE bool open_leaf(const Step& step) {
-    const Leaf rows = trees_.leaf(step.side, step.opened);
+  HWY_INLINE bool open_leaf(const Step& step) {
     const Child other = trees_.child(1 - step.side, step.kept);
-    if (other.is_leaf()) return test_leaves(step.side, rows, trees_.leaf(1 - step.side, step.kept));
-    return descend_with_triangles(step.side, rows, other.node());
+    return other.is_leaf() ? leaves_.add(step.side, step.opened, all_lanes, step.kept)
+                           : descend_with_triangles(step.side, step.opened, other.node());
   }
 
-  HWY_INLINE bool test_leaves(unsigned side, const Leaf& rows, const Leaf& lanes) {
-    const LeafPair pair(rows, trees_.frame(side), lanes);
-    if constexpr (counted) {
-      counts_->box_tests += std::popcount(rows.lanes);
-      counts_->triangle_tests += std::popcount(pair.rows()) * std::popcount(lanes.lanes);
-    }
-    if (pair.rows() == 0) return false;
-    LeafHits hits{rows.packet->triangle, lanes.packet->triangle, side, 0, 0};
-    pair.classify(hits.crossing, hits.unsure);
-    return (hits.crossing | hits.unsure) != 0 && sink_.take(hits);
+  HWY_NOINLINE bool descend_with_triangles(unsigned side, BoxIndex box, std::uint32_t node) {
+    trees_.prefetch_node(1 - side, node);
+    const Leaf rows = trees_.leaf(side, box);
+    return descend({side, box, LooseTriangles(rows, trees_.frame(side))}, rows.lanes, node);
   }
 
-  HWY_NOINLINE bool descend_with_triangles(unsigned side, const Leaf& rows, std::uint32_t node) {
-    const LooseTriangles triangles(rows, trees_.frame(side));
-    return descend(side, rows, triangles, rows.lanes, node);
-  }
-
-  bool descend(unsigned side, const Leaf& leaf_rows, const LooseTriangles& triangles, unsigned rows,
-               std::uint32_t node_index) {
+  bool descend(const LargeLeaf& leaf, unsigned rows, std::uint32_t node_index) {
+    const unsigned side = leaf.side;
     PairBits overlaps = 0;
     unsigned lanes = 0;
     trees_.with_node(1 - side, node_index, [&](const auto& node) GRAZE_LAMBDA {
       count_box_tests(node, std::popcount(rows));
       for (; rows != 0; rows &= rows - 1) {
-        const unsigned found = triangles.overlapping_boxes(first_lane(rows), node);
+        const unsigned found = leaf.triangles.overlapping_boxes(first_lane(rows), node);
         overlaps |= PairBits{found} << (first_lane(rows) * lane_count);
         lanes |= found;
       }
@@ -140,14 +149,12 @@ class OverlapWalk {
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = first_lane(lanes);
       // The product gathers one bit of each byte into the top byte.
-      const auto lane_rows = static_cast<unsigned>(
-          ((overlaps >> lane) & 0x0101010101010101) * 0x0102040810204080 >> 56);
+      const auto lane_rows =
+          static_cast<unsigned>(((overlaps >> lane) & each_byte) * 0x0102040810204080 >> 56);
       const BoxIndex box = node_index * lane_count + lane;
       const Child child = trees_.child(1 - side, box);
-      const bool stop = child.is_leaf()
-                            ? test_leaves(side, {leaf_rows.box, leaf_rows.packet, lane_rows},
-                                          trees_.leaf(1 - side, box))
-                            : descend(side, leaf_rows, triangles, lane_rows, child.node());
+      const bool stop = child.is_leaf() ? leaves_.add(side, leaf.box, lane_rows, box)
+                                        : descend(leaf, lane_rows, child.node());
       if (stop) return true;
     }
     return false;
@@ -159,7 +166,7 @@ class OverlapWalk {
   }
 
   TreePair<boxes> trees_;
-  HitSink& sink_;
+  LeafQueue<boxes> leaves_;
   WalkCounts* counts_;
 };
 

@@ -10,24 +10,11 @@
 #include <algorithm>
 #include <bit>
 
+#include "hierarchy/lane_list.hpp"
 #include "hierarchy/tree_pair.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace GRAZE_LANE_NAMESPACE {
-
-/// For each set of lanes, their numbers packed to the front.
-inline constexpr auto packed_lanes = [] {
-  std::array<std::array<std::uint8_t, lane_count>, all_lanes + 1> table{};
-  for (unsigned lanes = 0; lanes <= all_lanes; ++lanes) {
-    int count = 0;
-    for (std::uint8_t lane = 0; lane < lane_count; ++lane) {
-      if ((lanes >> lane & 1) != 0) table[lanes][count++] = lane;
-    }
-  }
-  return table;
-}();
-
-inline constexpr int batch_size = 32;
 
 class PairStack {
  public:

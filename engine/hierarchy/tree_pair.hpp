@@ -30,6 +30,14 @@ struct Step {
   }
 };
 
+template <class Object>
+HWY_INLINE void prefetch(const Object& object) {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t offset = 0; offset < sizeof object; offset += cache_line) {
+    __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
+  }
+}
+
 /// A side is 0 for the first tree and 1 for the second. It is an index and never a branch, since
 /// which side a walk descends next is as good as random.
 template <Boxes boxes>
@@ -59,6 +67,10 @@ class TreePair {
       return obb_nodes_[side] ? function(obb_nodes_[side][node])
                               : function(aabb_nodes_[side][node]);
     }
+  }
+
+  HWY_INLINE void prefetch_node(unsigned side, std::uint32_t index) const {
+    with_node(side, index, [](const auto& node) GRAZE_LAMBDA { prefetch(node); });
   }
 
   HWY_INLINE Child child(unsigned side, BoxIndex box) const {
@@ -114,14 +126,6 @@ class TreePair {
   const AabbNode* aabb_nodes_[2];
   const Packet* packets_[2];
 };
-
-template <class Object>
-HWY_INLINE void prefetch(const Object& object) {
-  constexpr std::size_t cache_line = 64;
-  for (std::size_t offset = 0; offset < sizeof object; offset += cache_line) {
-    __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
-  }
-}
 
 }  // namespace GRAZE_LANE_NAMESPACE
 HWY_AFTER_NAMESPACE();

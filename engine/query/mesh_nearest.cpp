@@ -5,8 +5,8 @@
 #include <tuple>
 
 #include "hierarchy/nearest_search.hpp"
+#include "query/counters.hpp"
 #include "query/mesh_overlap.hpp"
-#include "query/pair_list.hpp"
 
 namespace graze::detail {
 namespace {
@@ -70,7 +70,6 @@ class BestTriangles final : public NearestSink {
   std::uint64_t measured_ = 0;
 };
 
-static_assert(no_triangle == no_index);
 using TriangleIndices = std::array<std::uint32_t, 2>;
 
 bool has_triangle(const PlacedModel& model, std::uint32_t index) {
@@ -163,11 +162,12 @@ struct HalfSpaceMeter {
 
 struct ModelSearch {
   void operator()(const SearchState& state, NearestSink& sink, WalkCounts* counts) const {
-    search_nearest(a.tree(), b.tree(), state, sink, counts);
+    search_nearest(a.data.tree, b.data.tree, frames, state, sink, counts);
   }
 
   const PlacedModel& a;
   const PlacedModel& b;
+  std::array<RelativeFrame, 2> frames = frames_between(a, b);
   SearchState start = start_search(a.data.tree.frame, a.placement, b.data.tree.frame, b.placement);
 };
 
@@ -224,8 +224,9 @@ Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Req
   // The overlap walk finds a crossing far sooner than a search for the nearest stumbles on one.
   // Which pair it stops at depends on the instruction set, so the search still picks the witness.
   Request narrowed = request;
-  if (!request.any_will_do && surfaces_meet(a, b, request.counters)) narrowed.limits.cutoff = 0;
   const ModelSearch search{a, b};
+  if (!request.any_will_do && surfaces_meet(a, b, request.counters, &search.frames))
+    narrowed.limits.cutoff = 0;
   return BestTriangles(MeshMeter{a, b}, search.start, narrowed).run(search);
 }
 

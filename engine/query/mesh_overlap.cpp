@@ -28,12 +28,15 @@ class AnyMeeting final : public HitSink {
 };
 
 bool walk(const PlacedModel& a, const PlacedModel& b, WalkOrder order, HitSink& sink,
-          WalkCounts* counts) {
+          WalkCounts* counts, const std::array<RelativeFrame, 2>* frames = nullptr) {
   const Tree& tree_a = a.data.tree;
   const Tree& tree_b = b.data.tree;
   if (world_bounds_apart(tree_a.frame, a.placement, tree_b.frame, b.placement)) return false;
-  const auto frames = relative_frames(tree_a.frame, a.placement, tree_b.frame, b.placement);
-  return walk_overlaps({{&tree_a, &tree_b}, frames, order, sink, counts});
+  return walk_overlaps({{&tree_a, &tree_b},
+                        frames != nullptr ? *frames : frames_between(a, b),
+                        order,
+                        sink,
+                        counts});
 }
 
 std::vector<TrianglePair> all_pairs(const Model& model_a, const Pose& pose_a, const Model& model_b,
@@ -77,12 +80,17 @@ class SelfHits final : public HitSink {
 
 }  // namespace
 
-bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* counters) {
+std::array<RelativeFrame, 2> frames_between(const PlacedModel& a, const PlacedModel& b) {
+  return relative_frames(a.data.tree.frame, a.placement, b.data.tree.frame, b.placement);
+}
+
+bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* counters,
+                   const std::array<RelativeFrame, 2>* frames) {
   ExactJudge judge(a.mesh(), b.mesh());
   AnyMeeting sink(judge);
   WalkCounts counts;
   const bool meet =
-      walk(a, b, WalkOrder::likeliest_first, sink, counters != nullptr ? &counts : nullptr);
+      walk(a, b, WalkOrder::likeliest_first, sink, counters != nullptr ? &counts : nullptr, frames);
   if (counters != nullptr) judge.add_to(*counters, counts);
   return meet;
 }
@@ -93,8 +101,9 @@ std::vector<TrianglePair> meeting_triangles(const PlacedModel& a, const PlacedMo
   PairList sink(judge);
   WalkCounts counts;
   walk(a, b, WalkOrder::batched, sink, counters != nullptr ? &counts : nullptr);
+  std::vector<TrianglePair> pairs = std::move(sink).sorted();
   if (counters != nullptr) judge.add_to(*counters, counts);
-  return std::move(sink).sorted();
+  return pairs;
 }
 
 }  // namespace detail

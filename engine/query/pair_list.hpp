@@ -1,13 +1,16 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "geometry/triangle_intersection.hpp"
 #include "graze/collision.hpp"
 #include "hierarchy/overlap_walk.hpp"
 #include "mesh/indexed_mesh.hpp"
+#include "query/counters.hpp"
 #include "query/sort_pairs.hpp"
 
 namespace graze::detail {
@@ -15,16 +18,10 @@ namespace graze::detail {
 /// The pair of triangles that the lowest bit of `bits` stands for.
 inline TrianglePair first_pair(const LeafHits& hits, PairBits bits) {
   const auto bit = static_cast<unsigned>(std::countr_zero(bits));
-  const std::uint32_t triangles[2] = {hits.row_triangles[bit / lane_count],
-                                      hits.lane_triangles[bit % lane_count]};
-  return {triangles[hits.row_side], triangles[1 - hits.row_side]};
-}
-
-inline void add_counts(QueryCounters& counters, const WalkCounts& counts,
-                       std::uint64_t exact_tests) {
-  counters.box_tests += counts.box_tests;
-  counters.triangle_tests += counts.triangle_tests;
-  counters.exact_tests += exact_tests;
+  const std::uint32_t row = hits.row_triangles[bit / lane_count];
+  const std::uint32_t lane = hits.lane_triangles[bit % lane_count];
+  const std::uint32_t swap = (row ^ lane) & (0U - hits.row_side);
+  return {row ^ swap, lane ^ swap};
 }
 
 /// Decides the pairs that floats left unsure, on the world-frame vertices.
@@ -36,6 +33,9 @@ class ExactJudge {
     ++tests_;
     return triangles_meet(a_.triangle(pair.a), b_.triangle(pair.b));
   }
+
+  /// Appends those of `pairs` that meet.
+  void keep_meeting(std::span<const TrianglePair> pairs, std::vector<TrianglePair>& meeting);
 
   void add_to(QueryCounters& counters, const WalkCounts& counts) const {
     add_counts(counters, counts, tests_);
@@ -53,11 +53,17 @@ class PairList final : public HitSink {
   explicit PairList(ExactJudge& judge) : judge_(judge) {}
 
   bool take(const LeafHits& hits) override;
+
+  /// The judge's count is complete only after this.
   std::vector<TrianglePair> sorted() &&;
 
  private:
+  void settle();
+
   ExactJudge& judge_;
   std::vector<TrianglePair> pairs_;
+  std::array<TrianglePair, 32> unsure_;
+  std::size_t unsure_count_ = 0;
 };
 
 }  // namespace graze::detail

@@ -4,7 +4,9 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <memory>
 #include <numeric>
+#include <span>
 #include <vector>
 
 namespace graze::detail {
@@ -35,18 +37,25 @@ void sort_pairs(std::vector<Pair>& pairs) {
   const int digit_bits = (key_bits + passes - 1) / passes;
   const std::size_t buckets = std::size_t{1} << digit_bits;
 
-  std::vector<Pair> other(pairs.size());
+  // The keys go back and forth between two halves of one block.
+  const auto block = std::make_unique_for_overwrite<std::uint64_t[]>(2 * pairs.size());
+  std::span keys(block.get(), pairs.size());
+  std::span other(block.get() + pairs.size(), pairs.size());
+  std::ranges::transform(pairs, keys.begin(), [&](const Pair& pair) {
+    return std::uint64_t{pair.a} << b_bits | pair.b;
+  });
   std::array<std::size_t, 1 << most_digit_bits> starts;
   for (int shift = 0; shift < key_bits; shift += digit_bits) {
-    const auto digit = [&](const Pair& pair) {
-      return ((std::uint64_t{pair.a} << b_bits | pair.b) >> shift) & (buckets - 1);
-    };
     std::fill_n(starts.begin(), buckets, 0);
-    for (const Pair& pair : pairs) ++starts[digit(pair)];
+    for (const std::uint64_t key : keys) ++starts[key >> shift & (buckets - 1)];
     std::exclusive_scan(starts.begin(), starts.begin() + buckets, starts.begin(), std::size_t{0});
-    for (const Pair& pair : pairs) other[starts[digit(pair)]++] = pair;
-    pairs.swap(other);
+    for (const std::uint64_t key : keys) other[starts[key >> shift & (buckets - 1)]++] = key;
+    std::swap(keys, other);
   }
+  std::ranges::transform(keys, pairs.begin(), [&](std::uint64_t key) {
+    return Pair{static_cast<std::uint32_t>(key >> b_bits),
+                static_cast<std::uint32_t>(key & ((std::uint64_t{1} << b_bits) - 1))};
+  });
 }
 
 }  // namespace graze::detail

@@ -91,8 +91,9 @@ std::vector<TrianglePair> intersecting_triangles(const BinaryModel& a, const Pos
   walk_binary_overlaps(tree_a, tree_b,
                        relative_frames(tree_a.frame, place_a, tree_b.frame, place_b)[1], pairs,
                        counts);
+  std::vector<TrianglePair> meeting = std::move(pairs).sorted();
   judge.add_to(counters, counts);
-  return std::move(pairs).sorted();
+  return meeting;
 }
 
 std::vector<TreeBox> tree_boxes(const Model& model) {

@@ -5,7 +5,8 @@ graze_add_tests(query
   ../support/allocations.cpp
   collision_test.cpp
   distance_test.cpp
-  model_test.cpp)
+  model_test.cpp
+  work_test.cpp)
 target_link_libraries(test_query PRIVATE graze::io graze_samples hwy::hwy TBB::tbb)
 set_target_properties(test_query PROPERTIES UNITY_BUILD ON)
 
