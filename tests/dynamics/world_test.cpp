@@ -70,6 +70,18 @@ TEST(World, EasesOverlappedBodiesApart) {
   }
 }
 
+TEST(World, PartsSurfacesThatStartAtOnePlace) {
+  World world;
+  add_floor(world);
+  const Model cube(samples::box({1, 1, 1}));
+  std::vector<BodyId> cubes(5);
+  for (BodyId& body : cubes) body = world.add(cube, {.pose = moved_to({0, 0, 0.5})});
+  run(world, 5);
+  for (std::size_t i = 0; i < cubes.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) EXPECT_GT(gap_between(world, cubes[i], cubes[j]), -0.01);
+  }
+}
+
 TEST(World, FastBodiesDoNotTunnel) {
   const std::vector<Shape> bullets{Sphere(0.01), Box(0.02, 0.02, 0.3), Model(square(0.05)),
                                    solid_of(samples::torus(0.1, 0.02, 16, 6))};

@@ -38,6 +38,21 @@ Lengths lengths_of(const Operand& a, const Operand& b, double margin) {
           0x1p-23 * (reach_a + reach_b)};
 }
 
+/// Two closed surfaces that nearly coincide hold each other from within, which is no wedge.
+bool presses_from_within(const PlacedModel& a, const PlacedModel& b, const Candidate& candidate) {
+  if (!a.data.outline().is_closed || !b.data.outline().is_closed) return false;
+  const auto outward = [&](const PlacedModel& model, int side) {
+    const auto [p, q, r] = model.data.outline().facing_out(model.mesh(), candidate.triangles[side]);
+    return dot(normalised(cross(q - p, r - p)), candidate.normal);
+  };
+  return outward(a, 0) < -0.99 || outward(b, 1) > 0.99;
+}
+
+bool presses_from_within(const PlacedConvex& /*a*/, const PlacedModel& /*b*/,
+                         const Candidate& /*candidate*/) {
+  return false;
+}
+
 void add_candidates(const Operand& a, const Operand& b, double margin, Candidates& found);
 
 /// Adds the candidates of two operands, which are in the order of their ranks.
@@ -143,7 +158,10 @@ class CandidateSearch {
     if (local == LocalOutcome::doubtful) {
       const double deepest =
           -std::ranges::min(std::span(found_).subspan(first), {}, &Candidate::gap).gap;
-      if (-distance > 8 * deepest + lengths.grain) return true;
+      const auto is_inward = [&](const Candidate& c) { return presses_from_within(a, b, c); };
+      if (-distance > 8 * deepest + lengths.grain &&
+          std::ranges::none_of(std::span(found_).subspan(first), is_inward))
+        return true;
       found_.resize(first);
     }
     if (!is_within_margin(distance)) return true;

@@ -64,8 +64,7 @@ class LocalOverlap {
     found_.insert(found_.end(), wedge_.begin(), wedge_.end());
     if (found_.size() == first) return LocalOutcome::unsolved;
     const auto is_deep = [&](const Candidate& c) { return -c.gap > sure_wedge * lengths_.size; };
-    const bool is_doubtful =
-        (is_side_unclear_ && !near_.is_solid()) || std::ranges::any_of(wedge_, is_deep);
+    const bool is_doubtful = !near_.is_solid() || std::ranges::any_of(wedge_, is_deep);
     return is_doubtful ? LocalOutcome::doubtful : LocalOutcome::settled;
   }
 
@@ -117,7 +116,6 @@ class LocalOverlap {
       if (bounds.size() == most_bounds) bounds.pop_back();
       bounds.insert(bounds.begin(), {convex::to_vector(feature->normal), least});
       const auto wider = depth::shortest_move(bounds, lengths_.noise);
-      is_side_unclear_ |= !wider;
       if (wider && length(*wider) <= reach_) {
         shift = convex::as_point(*wider);
         is_tested = false;
@@ -162,8 +160,6 @@ class LocalOverlap {
   bool add_after(const Point& shift) {
     const std::size_t first = found_.size();
     near_.find(shift, {-lengths_.noise, margin_ + length(shift)}, found_);
-    is_side_unclear_ |= std::ranges::any_of(std::span(found_).subspan(first),
-                                            [&](const Candidate& c) { return !has_gap(&c); });
     move_back(shift, margin_, found_, first);
     if (std::ranges::any_of(std::span(found_).subspan(first), &Candidate::is_lowest)) {
       wedge_.clear();
@@ -195,9 +191,6 @@ class LocalOverlap {
   Candidates wedge_;
   double margin_;
   double reach_ = 0;
-  // Features disagreed on the way out, or still touched after it. With two sides, some may be
-  // wrong.
-  bool is_side_unclear_ = false;
   bool is_short_of_reach_ = false;  // The way out of a corner is longer than any of its depths.
   std::size_t pair_count_ = 0;
   std::size_t last_meeting_ = 0;  // The pair that met last is the likeliest to meet again.
