@@ -236,17 +236,6 @@ Axes orthonormal(const Axes& axes) {
   return {narrow(x), narrow(cross(z, x)), narrow(z)};
 }
 
-/// The overlap walk tries only the edges along a box's first two axes.
-void put_longest_axes_first(FloatBox& box) {
-  for (const int i : {0, 1, 0}) {
-    if (box.half[i] >= box.half[i + 1]) continue;
-    std::swap(box.half[i], box.half[i + 1]);
-    std::swap(box.axes[i], box.axes[i + 1]);
-    // The axes must stay a rotation.
-    for (float& entry : box.axes[i]) entry = -entry;
-  }
-}
-
 template <bool oriented>
 void enclose(std::span<const Packet> packets, FloatBox& box) {
   Extent extents[3];
@@ -292,7 +281,6 @@ void fit_each(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes) {
     }
     box.axes = orthonormal(tightened(jobs[lane].packets, box.axes));
     enclose<true>(jobs[lane].packets, box);
-    put_longest_axes_first(box);
   }
 }
 
