@@ -84,8 +84,7 @@ std::size_t Model::bytes() const {
   const detail::MeshOutline* outline = data_->lazy_outline.if_made();
   return sizeof(*this) + sizeof(*data_) + data_->mesh.heap_bytes() + data_->tree.heap_bytes() +
          data_->lazy_sides.heap_bytes() + data_->lazy_pieces.heap_bytes() +
-         (relief != nullptr ? relief->heap_bytes() : 0) +
-         data_->lazy_normals.heap_bytes() +
+         (relief != nullptr ? relief->heap_bytes() : 0) + data_->lazy_normals.heap_bytes() +
          (outline != nullptr ? outline->heap_bytes() : 0);
 }
 

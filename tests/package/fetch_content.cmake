@@ -15,4 +15,6 @@ run(git -C ${repository} init --quiet --initial-branch=main)
 run(git -C ${repository} add --all)
 run(git -C ${repository} -c user.name=test -c user.email=test commit --quiet --message=Test)
 
-build_and_run_consumer("-march=native -ffast-math" -DGRAZE_REPOSITORY=file://${repository})
+# Joined into few files, the library parses Eigen a few times instead of over a hundred.
+build_and_run_consumer("-march=native -ffast-math" -DGRAZE_REPOSITORY=file://${repository}
+  -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
