@@ -15,6 +15,7 @@ option(GRAZE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
 include(cmake/compile_options.cmake)
+include(cmake/libraries.cmake)
 
 add_subdirectory(engine)
 

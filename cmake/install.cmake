@@ -22,7 +22,6 @@ set(GRAZE_FIND_DEPENDENCIES "")
 foreach(name IN ITEMS graze io)
   get_target_property(library graze::${name} ALIASED_TARGET)
   set_target_properties(${library} PROPERTIES
-    EXPORT_NAME ${name}
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     INSTALL_RPATH $ORIGIN)

@@ -3,10 +3,7 @@ find_package(TBB REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 
 add_library(graze)
-add_library(graze::graze ALIAS graze)
-graze_compile_options(graze)
-set_target_properties(graze PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(graze PRIVATE -fno-semantic-interposition)
+graze_public_library(graze graze)
 target_include_directories(graze
   PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -10,7 +10,7 @@ function(graze_add_tests layer)
   target_include_directories(${target} PRIVATE
     ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${target} PRIVATE GRAZE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${target} PRIVATE graze::graze GTest::gmock GTest::gtest_main)
+  target_link_libraries(${target} PRIVATE graze::graze_internals GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${target} TEST_PREFIX ${layer}. DISCOVERY_MODE PRE_TEST)
 endfunction()
 include(GoogleTest)

@@ -12,12 +12,9 @@ add_library(graze_io
   stl.cpp
   text_reader.cpp
   triangulate.cpp)
-add_library(graze::io ALIAS graze_io)
-graze_compile_options(graze_io)
-set_target_properties(graze_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
-target_compile_options(graze_io PRIVATE -fno-semantic-interposition)
+graze_public_library(graze_io io)
 target_include_directories(graze_io PRIVATE ${PROJECT_SOURCE_DIR}/engine)
-target_link_libraries(graze_io PUBLIC graze::graze)
+target_link_libraries(graze_io PUBLIC graze::graze PRIVATE $<BUILD_INTERFACE:graze::graze_internals>)
 
 # Assimp decodes the geometry of glTF and COLLADA. Their nodes are read with the other two.
 if(NOT DEFINED GRAZE_WITH_ASSIMP OR GRAZE_WITH_ASSIMP)
