@@ -25,6 +25,9 @@ endif()
 
 if(GRAZE_INSTALL)
   include(cmake/install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/packages.cmake)
+  endif()
 endif()
 
 if(GRAZE_BUILD_BENCHMARKS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))

@@ -8,6 +8,29 @@ function(graze_compile_options target)
     -fno-fast-math -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow
     $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:-Werror>)
+  # GCC's -Ofast also lets it write to memory that the code only reads.
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND
+      "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}" MATCHES -Ofast)
+    target_compile_options(${target} PRIVATE -fno-allow-store-data-races)
+  endif()
+endfunction()
+
+# Most files take longer to parse Eigen than to compile. A compiler cache such as ccache would
+# refuse files with precompiled headers, and a unity build has little to gain from them.
+if(CMAKE_CXX_COMPILER_LAUNCHER OR CMAKE_UNITY_BUILD OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  set(GRAZE_PRECOMPILE_HEADERS OFF)
+else()
+  set(GRAZE_PRECOMPILE_HEADERS ON)
+endif()
+
+# Precompiles Eigen, the common standard headers and those that follow. None of Graze's own are
+# among them, so a source must still include those that it uses.
+function(graze_precompile_headers target)
+  if(GRAZE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} PRIVATE
+      <Eigen/Geometry> <algorithm> <memory> <mutex> <optional> <ranges> <span> ${ARGN})
+  endif()
 endfunction()
 
 # Adds library sources that work on 3D vectors of doubles. Packing two of a vector's coordinates

@@ -4,6 +4,7 @@ find_package(hwy 1.0 REQUIRED)
 
 add_library(graze)
 graze_public_library(graze graze)
+graze_precompile_headers(graze)
 target_include_directories(graze
   PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

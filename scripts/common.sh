@@ -9,9 +9,9 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 {
   program_packages=(g++ cmake ninja-build libeigen3-dev libtbb-dev libhwy-dev libqhull-dev
     libassimp-dev libexpat1-dev zlib1g-dev libcli11-dev nlohmann-json3-dev libfmt-dev)
-  test_packages=(libgtest-dev libgmock-dev libcgal-dev git nodejs chromium)
+  test_packages=(libgtest-dev libgmock-dev libcgal-dev clang git dpkg-dev file nodejs chromium)
   bench_packages=(libbenchmark-dev libfcl-dev libembree-dev libbullet-dev)
-  lint_packages=(clang-format clang-tidy shellcheck eslint jq)
+  lint_packages=(clang-format clang-tidy-22 shellcheck eslint jq)
 }
 
 # What `require_packages` could not check, for the message after a failed build.

@@ -15,4 +15,5 @@ target_sources(graze PRIVATE
 
 # Highway compiles this once for every instruction set.
 set_source_files_properties(box_pack.cpp TARGET_DIRECTORY graze PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON
   SKIP_UNITY_BUILD_INCLUSION ON)

@@ -94,6 +94,11 @@ std::vector<std::size_t> rank_scores(const std::vector<double>& scores) {
   return order;
 }
 
+double move_reaching(double from, double to) {
+  const double move = to - from;
+  return from + move < to ? std::nextafter(move, unbounded) : move;
+}
+
 void refuse_limits(int axis, double min, double max) {
   const char* cause = "hold no finite number";
   if (min > max) cause = "are reversed";

@@ -25,4 +25,5 @@ target_sources(graze PRIVATE
 # Lane types stay in registers only once their small loops are unrolled.
 set_source_files_properties(${vector_sources} TARGET_DIRECTORY graze PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>
+  SKIP_PRECOMPILE_HEADERS ON
   SKIP_UNITY_BUILD_INCLUSION ON)

@@ -14,7 +14,9 @@ add_library(graze_io
   triangulate.cpp)
 graze_public_library(graze_io io)
 target_include_directories(graze_io PRIVATE ${PROJECT_SOURCE_DIR}/engine)
-target_link_libraries(graze_io PUBLIC graze::graze PRIVATE $<BUILD_INTERFACE:graze::graze_internals>)
+target_link_libraries(graze_io PUBLIC graze::graze)
+set_target_properties(graze_io PROPERTIES GRAZE_USES_INTERNALS ON)
+graze_precompile_headers(graze_io)
 
 # Assimp decodes the geometry of glTF and COLLADA. Their nodes are read with the other two.
 if(NOT DEFINED GRAZE_WITH_ASSIMP OR GRAZE_WITH_ASSIMP)

@@ -49,7 +49,7 @@ class Aabb {
   const Vector& max() const { return max_; }  ///< -infinity if the box is empty.
   bool is_empty() const { return min_[0] > max_[0]; }
   /// Whether the box has no infinite side. The empty box is bounded.
-  bool is_bounded() const { return size().allFinite(); }
+  bool is_bounded() const;
   /// Zero for the empty box, and on an axis that is unbounded both ways.
   Vector center() const;
   /// The lengths of the sides; zero for the empty box.

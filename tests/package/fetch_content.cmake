@@ -1,4 +1,5 @@
 # A project that fetches Graze builds only the libraries, and its own flags leave them exact.
+# This build is also the one with Clang, shared libraries and no Assimp.
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 
 # A repository of the files as they are now, committed or not, and only those the libraries need.
@@ -15,6 +16,11 @@ run(git -C ${repository} init --quiet --initial-branch=main)
 run(git -C ${repository} add --all)
 run(git -C ${repository} -c user.name=test -c user.email=test commit --quiet --message=Test)
 
+if(CLANG)
+  set(COMPILER ${CLANG})
+endif()
 # Joined into few files, the library parses Eigen a few times instead of over a hundred.
 build_and_run_consumer("-march=native -ffast-math" -DGRAZE_REPOSITORY=file://${repository}
-  -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
+  -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+  -DBUILD_SHARED_LIBS=ON -DGRAZE_WITH_ASSIMP=OFF -DGRAZE_WARNINGS_AS_ERRORS=ON)
+check_symbols(${WORK_DIR}/build)

@@ -44,16 +44,14 @@ inline Aabb<Dim>::Aabb() {
 template <int Dim>
 inline Aabb<Dim>::Aabb(const Vector& min, const Vector& max) : min_(min), max_(max) {
   for (int i = 0; i < Dim; ++i) {
-    const bool valid =
-        min[i] <= max[i] && min[i] < detail::unbounded && max[i] > -detail::unbounded;
-    if (!valid) detail::refuse_limits(i, min[i], max[i]);
+    if (!detail::are_limits(min[i], max[i])) detail::refuse_limits(i, min[i], max[i]);
   }
 }
 
 template <int Dim>
 Aabb<Dim>::Aabb(const Eigen::AlignedBox<double, Dim>& box) : Aabb() {
   for (int i = 0; i < Dim; ++i) {
-    if (std::isunordered(box.min()[i], box.max()[i])) {
+    if (detail::is_nan(box.min()[i]) || detail::is_nan(box.max()[i])) {
       detail::refuse_limits(i, box.min()[i], box.max()[i]);
     }
   }
@@ -64,7 +62,8 @@ template <int Dim>
 Aabb<Dim> Aabb<Dim>::from_center(const Vector& center, const Vector& size) {
   detail::check_numbers(center, "a coordinate of a box's centre", ErrorCode::invalid_shape);
   for (int i = 0; i < Dim; ++i) {
-    if (size[i] != detail::unbounded) detail::check_length(size[i], "a box's size");
+    const bool is_infinite = detail::magnitude_bits(size[i]) == detail::infinite_magnitude;
+    if (!is_infinite || size[i] < 0) detail::check_length(size[i], "a box's size");
   }
   return Aabb(center - size / 2, center + size / 2);
 }
@@ -84,6 +83,12 @@ template <int Dim>
 Eigen::AlignedBox<double, Dim> Aabb<Dim>::to_eigen() const {
   if (is_empty()) return {};
   return {min_, max_};
+}
+
+template <int Dim>
+bool Aabb<Dim>::is_bounded() const {
+  const Vector sides = size();
+  return std::all_of(sides.data(), sides.data() + Dim, detail::is_finite_number);
 }
 
 template <int Dim>

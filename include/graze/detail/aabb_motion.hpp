@@ -50,11 +50,9 @@ double least_value(const Vec<Dim>& row, double shift, const Aabb<Dim>& box) {
   return sum + shift - (Dim + 2) * std::numeric_limits<double>::epsilon() * magnitude;
 }
 
-/// A move that takes `from` to at least `to` once the sum is rounded.
-inline double move_reaching(double from, double to) {
-  const double move = to - from;
-  return from + move < to ? std::nextafter(move, unbounded) : move;
-}
+/// A move that takes `from` to at least `to` once the sum is rounded. It is not inline,
+/// since -ffast-math would drop the rounding.
+double move_reaching(double from, double to);
 
 }  // namespace detail
 

@@ -22,7 +22,7 @@ struct BoxCenter {
 /// Infinite limits count as zero, so that an unbounded box is no outlier.
 template <int Dim>
 BoxCenter<Dim> box_center(const Aabb<Dim>& box, std::uint32_t index) {
-  const auto half = [](double limit) { return std::isfinite(limit) ? limit / 2 : 0.0; };
+  const auto half = [](double limit) { return is_finite_number(limit) ? limit / 2 : 0.0; };
   BoxCenter<Dim> center{{}, index};
   for (int i = 0; i < Dim; ++i) center.at[i] = half(box.min()[i]) + half(box.max()[i]);
   return center;

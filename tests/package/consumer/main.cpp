@@ -1,38 +1,123 @@
-// A user's program. It passes poses, meshes and errors across the library's boundary.
+// A user's program, which the tests compile with flags such as -ffast-math and -march=native. It
+// passes poses, meshes and errors across the library's boundary, and runs the headers' own code.
 
-#include <cmath>
+#include <bit>
+#include <cstdint>
 #include <cstdio>
 #include <graze/graze.hpp>
 #include <graze/io.hpp>
-#include <limits>
 #include <vector>
 
 namespace {
 
-graze::Pose raised_by(double height) { return graze::Pose(Eigen::Translation3d(0, 0, height)); }
+using graze::ErrorCode;
+using graze::Pose;
+using graze::Vec3;
 
-bool touching_is_exact() {
-  const graze::Model floor({{{-1, -1, 1}, {1, -1, 1}, {0, 1, 1}}, {{0, 1, 2}}});
-  const graze::Model spike({{{0, 0, 0}, {1, 0, 1}, {0, 1, 1}}, {{0, 1, 2}}});
-  const std::vector<graze::Pose> poses{raised_by(0.5), raised_by(1),
-                                       raised_by(std::nextafter(1.0, 2.0))};
-  return graze::intersects_batch(floor, raised_by(0), spike, poses) ==
-         std::vector<bool>{true, true, false};
+// Eigen aligns some types by the compiler's flags, which would move the fields of these.
+template <class... Types>
+constexpr bool have_fixed_layout = ((alignof(Types) <= alignof(double)) && ...);
+static_assert(
+    have_fixed_layout<graze::Aabb2, graze::Aabb3, graze::Ball2, graze::BodyContact,
+                      graze::BodyOptions, graze::Clash, graze::Compound::Part, graze::Contact,
+                      graze::ContactEvent, graze::Impact, graze::MassProperties, graze::MeshSummary,
+                      graze::ModelOptions, graze::Motion, graze::Obb2, graze::Obb3, graze::Ray,
+                      graze::RayHit, graze::Separation, graze::TreeBox, graze::WorldOptions>);
+
+// Out of the optimiser's sight, as a number from a file would be.
+double from_bits(std::uint64_t bits) {
+  const volatile std::uint64_t hidden = bits;
+  return std::bit_cast<double>(std::uint64_t{hidden});
 }
+double next_up(double positive) { return from_bits(std::bit_cast<std::uint64_t>(positive) + 1); }
+double not_a_number() { return from_bits(0x7ff8000000000000); }
+double infinity() { return from_bits(0x7ff0000000000000); }
 
-bool nan_is_refused(const graze::Model& model) {
+Pose raised_by(double height) { return Pose(Eigen::Translation3d(0, 0, height)); }
+
+template <class Call>
+bool throws(ErrorCode code, const Call& call) {
   try {
-    graze::intersects(model, raised_by(0), model,
-                      raised_by(std::numeric_limits<double>::quiet_NaN()));
+    call();
   } catch (const graze::Error& error) {
-    return error.code() == graze::ErrorCode::invalid_pose;
+    return error.code() == code;
   }
   return false;
 }
 
-bool meets_itself_everywhere(const graze::Model& model) {
-  return graze::intersecting_triangles(model, raised_by(0), model, raised_by(0)).size() >
-         model.triangle_count();
+bool touching_is_exact(double s) {
+  const graze::Model floor({{{-s, -s, s}, {s, -s, s}, {0, s, s}}, {{0, 1, 2}}});
+  const graze::Model spike({{{0, 0, 0}, {s, 0, s}, {0, s, s}}, {{0, 1, 2}}});
+  const std::vector<Pose> poses{raised_by(s / 2), raised_by(s), raised_by(next_up(s))};
+  const std::vector<bool> expected{true, true, false};
+  return graze::intersects_batch(floor, raised_by(0), spike, poses) == expected &&
+         graze::intersects_batch(graze::Box(s, s, s), raised_by(0), graze::Box(s, s, s), poses) ==
+             expected &&
+         graze::distance(floor, raised_by(0), spike, poses[2]).distance > 0;
+}
+
+bool library_refuses(double bad, const graze::Model& model) {
+  const Vec3 point(0, bad, 0);
+  const auto pose = [&] { graze::intersects(model, raised_by(0), model, raised_by(bad)); };
+  const auto mesh = [&] { graze::Model({{point, Vec3::UnitX(), Vec3::UnitY()}, {{0, 1, 2}}}); };
+  const auto ray = [&] { graze::cast_ray(model, raised_by(0), {Vec3::Zero(), point}); };
+  return throws(ErrorCode::invalid_pose, pose) && throws(ErrorCode::invalid_mesh, mesh) &&
+         throws(ErrorCode::invalid_argument, ray) &&
+         throws(ErrorCode::invalid_shape, [&] { return graze::Sphere(bad); });
+}
+
+bool headers_refuse(double bad) {
+  const Vec3 point(0, bad, 0);
+  const graze::Aabb3 box(Vec3::Zero(), Vec3::Ones());
+  return throws(ErrorCode::invalid_shape, [&] { return graze::Aabb3(point, point); }) &&
+         throws(ErrorCode::invalid_shape, [&] { return graze::Ball3(point, 1); }) &&
+         throws(ErrorCode::invalid_argument, [&] { return box.contains(point); }) &&
+         throws(ErrorCode::invalid_argument, [&] { return box.inflated(bad); });
+}
+
+bool boxes_keep_their_promises() {
+  using Span = graze::Aabb<1>;
+  const Span all(-infinity(), infinity()), unit(0, 1);
+  graze::AabbTree<1> tree;
+  tree.add_all({{all, 0}, {unit, 1}, {Span(next_up(1), 2), 2}, {Span(), 3}});
+  bool escapes = true;
+  for (int i = 1; i < 100; ++i) {
+    const Span wall(-9, 0.0137 * i), stuck(-0.37, 9);
+    // The sum is stored, so that it is rounded as a caller's position would be.
+    const volatile double move = stuck.escape_from(wall)[0];
+    escapes = escapes && !stuck.translated(Span::Vector(double{move})).overlaps_strictly(wall);
+  }
+  return escapes && !all.is_bounded() && unit.is_bounded() && Span().merged(unit) == unit &&
+         tree.overlapping_pairs().size() == 2 && graze::iou(unit, unit) == 1;
+}
+
+// Each pose is aligned no better than this program's flags promise.
+bool poses_need_no_more_alignment(const graze::Model& model) {
+  struct alignas(128) {
+    char padding = 0;
+    Pose poses[2] = {raised_by(0), raised_by(9)};
+  } placed;
+  const Pose &low = placed.poses[0], &high = placed.poses[1];
+  const graze::Sphere ball(1);
+
+  graze::Scene scene;
+  const graze::Scene::Handle bodies[] = {scene.add(model, high), scene.add(ball, low)};
+  scene.move(bodies[0], low);
+  const bool met = scene.any_collision() && scene.any_collision(ball, low);
+  scene.move_all(bodies, placed.poses);
+  graze::World world;
+  const graze::BodyId body = world.add(ball, {.pose = low});
+  world.set_pose(body, high);
+  graze::DefaultTolerance tolerance;
+  tolerance.add(model, high);
+
+  return met && !scene.any_collision() && world.pose(body).translation().z() == 9 &&
+         graze::time_of_impact(model, low, ball, graze::Motion(high, low)) &&
+         graze::Motion::from_velocities(high, Vec3::UnitZ(), Vec3::Zero()).at(1)(2, 3) == 10 &&
+         graze::signed_distance_batch(model, low, ball, placed.poses)[0].distance < 0 &&
+         !graze::contacts(model, high, ball, high).empty() &&
+         !graze::check_clash(model, low, ball, high) && graze::contains(ball, high, {0, 0, 9}) &&
+         graze::fit_obb(model.mesh()).transformed(high).center().z() > 8;
 }
 
 bool report(const char* claim, bool holds) {
@@ -45,9 +130,20 @@ bool report(const char* claim, bool holds) {
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const graze::Model model(graze::load_mesh(argv[1]));
-  const bool passed = report("touching is exact", touching_is_exact()) &&
-                      report("NaN is refused", nan_is_refused(model)) &&
-                      report("the mesh is closed", graze::summarize(model.mesh()).closed) &&
-                      report("it meets itself everywhere", meets_itself_everywhere(model));
+  bool passed = report("the mesh is closed", graze::summarize(model.mesh()).closed);
+  passed &= report("it meets itself everywhere",
+                   graze::intersecting_triangles(model, raised_by(0), model, raised_by(0)).size() >
+                       model.triangle_count());
+  passed &= report("a missing file is refused",
+                   throws(ErrorCode::unreadable_file, [] { graze::load_mesh("missing.obj"); }));
+  for (const double scale : {1e-90, 1.0, 1e50}) {
+    passed &= report("touching is exact", touching_is_exact(scale));
+  }
+  for (const double bad : {not_a_number(), infinity()}) {
+    passed &= report("the library refuses what is not finite", library_refuses(bad, model));
+    passed &= report("the headers refuse what is not finite", headers_refuse(bad));
+  }
+  passed &= report("boxes keep their promises", boxes_keep_their_promises());
+  passed &= report("poses need no more alignment", poses_need_no_more_alignment(model));
   return passed ? 0 : 1;
 }

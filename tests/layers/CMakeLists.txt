@@ -1,0 +1,2 @@
+add_test(NAME layers.includes COMMAND ${CMAKE_COMMAND}
+  -D SOURCE_DIR=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/includes.cmake)

@@ -1,0 +1,47 @@
+# Each folder of engine/ includes only itself and the layers above it, the program only the public
+# headers, and those only Eigen and the standard library.
+cmake_minimum_required(VERSION 3.25)
+
+set(layers geometry mesh io hierarchy convex query broadphase dynamics cli)
+list(JOIN layers "|" any_layer)
+
+# Reports each include in `folder` that does not match `allowed`, or that matches `forbidden`.
+function(check_includes folder allowed forbidden rule)
+  file(GLOB_RECURSE files RELATIVE ${SOURCE_DIR} ${SOURCE_DIR}/${folder}/*.[ch]pp)
+  if(NOT files)
+    message(SEND_ERROR "${folder} has no sources")
+  endif()
+  foreach(file IN LISTS files)
+    file(STRINGS ${SOURCE_DIR}/${file} includes REGEX "^ *# *include")
+    list(TRANSFORM includes REPLACE "^ *# *include *([^ ]+).*" "\\1")
+    foreach(header IN LISTS includes)
+      if(NOT header MATCHES "${allowed}" OR header MATCHES "\\.\\./|${forbidden}")
+        message(SEND_ERROR "${file} includes ${header}, but ${rule}")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+file(GLOB entries RELATIVE ${SOURCE_DIR}/engine ${SOURCE_DIR}/engine/*)
+list(REMOVE_ITEM entries ${layers} CMakeLists.txt)
+if(entries)
+  message(SEND_ERROR "engine/ holds what is in no layer: ${entries}")
+endif()
+
+check_includes(include/graze "^(\"graze/|<Eigen/|<[a-z_]+>)" "graze/io\\.hpp"
+  "public headers show no dependency but Eigen")
+check_includes(engine/cli "." "^.(${any_layer}|graze/detail)/"
+  "the program uses only the public headers")
+
+set(below ${layers})
+list(REMOVE_ITEM layers cli)
+foreach(layer IN LISTS layers)
+  list(REMOVE_ITEM below ${layer})
+  list(JOIN below "|" forbidden)
+  # graze::io is a library of its own, on top of graze::graze.
+  if(NOT layer STREQUAL io)
+    string(APPEND forbidden "|io|graze/io")
+  endif()
+  check_includes(engine/${layer} "." "^.(${forbidden})(/|\\.hpp)"
+    "a layer uses only those above it")
+endforeach()
