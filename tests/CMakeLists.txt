@@ -60,6 +60,7 @@ endfunction()
 
 add_subdirectory(cli)
 add_subdirectory(layers)
+add_subdirectory(docs)
 add_subdirectory(package)
 add_subdirectory(viewer)
 

@@ -10,30 +10,17 @@
 #include <string>
 #include <vector>
 
-#include "harness/suite.hpp"
+#include "harness/pose_trial.hpp"
 
 namespace graze::bench {
 
 template <class Library, bool is_signed>
 Trial convex_trial(const Workload& workload) {
-  struct State {
-    Library library;
-    std::vector<typename Library::Placement> poses_a{}, poses_b{};
-    std::vector<Answer> answers{};
-  };
-  const std::shared_ptr<State> state(new State{Library(
-      Library::solid(workload.solids.at(0)), Library::solid(workload.solids.at(1)), is_signed)});
-  for (const StoredPose& pose : workload.poses_a)
-    state->poses_a.push_back(Library::placement(pose));
-  for (const StoredPose& pose : workload.poses_b)
-    state->poses_b.push_back(Library::placement(pose));
-  state->answers.resize(workload.poses_a.size());
-  const auto pass = [state] {
-    auto& [library, poses_a, poses_b, answers] = *state;
-    for (std::size_t i = 0; i < answers.size(); ++i)
-      answers[i].value = library.distance(poses_a[i], poses_b[i]);
-  };
-  return {state->answers.size(), pass, [state] { return state->answers; }, {}};
+  const auto library = std::make_shared<Library>(Library::solid(workload.solids.at(0)),
+                                                 Library::solid(workload.solids.at(1)), is_signed);
+  return pose_trial<Library>(workload, [library](const auto& pose_a, const auto& pose_b) {
+    return library->distance(pose_a, pose_b);
+  });
 }
 
 template <class Library>

@@ -9,33 +9,16 @@
 #include <string>
 #include <vector>
 
-#include "harness/suite.hpp"
+#include "harness/pose_trial.hpp"
 
 namespace graze::bench {
-
-/// A trial of `query(pose_a, pose_b)`, which returns a number, on each pose in order.
-template <class Library, class Query>
-Trial pose_trial(const Workload& workload, Query query) {
-  std::vector<typename Library::Placement> poses_a, poses_b;
-  for (const StoredPose& pose : workload.poses_a) poses_a.push_back(Library::placement(pose));
-  for (const StoredPose& pose : workload.poses_b) poses_b.push_back(Library::placement(pose));
-  const auto answers = std::make_shared<std::vector<Answer>>(poses_a.size());
-  const auto pass = [=]() mutable {
-    for (std::size_t i = 0; i < poses_a.size(); ++i) {
-      (*answers)[i].value = query(poses_a[i], poses_b[i]);
-    }
-  };
-  Trial trial{answers->size(), pass, [answers] { return *answers; }, {}};
-  trial.may_be_slow = true;
-  return trial;
-}
 
 /// A trial of the median time of `query(pose_a, pose_b)`. Its answers are whether
 /// `shows_a_gap(pose_a, pose_b, result)`, which is not timed.
 template <class Library, class Query, class Check>
 Trial median_trial(const Workload& workload, Query query, Check shows_a_gap) {
   const auto seconds = std::make_shared<std::vector<double>>();
-  Trial trial = pose_trial<Library>(workload, [=](const auto& pose_a, const auto& pose_b) {
+  Trial trial = slow_pose_trial<Library>(workload, [=](const auto& pose_a, const auto& pose_b) {
     const auto start = std::chrono::steady_clock::now();
     const auto result = query(pose_a, pose_b);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
@@ -73,7 +56,7 @@ struct MeshContender {
     const std::vector<Solid> pair = bodies(workload);
     const auto library = std::make_shared<Library>(pair.at(0), pair.at(1), /*is_signed=*/false);
     // The peers give some negative number for shapes that meet.
-    return pose_trial<Library>(workload, [library](const auto& pose_a, const auto& pose_b) {
+    return slow_pose_trial<Library>(workload, [library](const auto& pose_a, const auto& pose_b) {
       return std::max<double>(library->distance(pose_a, pose_b), 0);
     });
   }
@@ -93,7 +76,7 @@ struct MeshContender {
   template <class Collider>
   static Trial intersects(const Workload& workload) {
     const std::vector<Solid> pair = bodies(workload);
-    return pose_trial<Library>(workload, Collider{pair.at(0), pair.at(1)});
+    return slow_pose_trial<Library>(workload, Collider{pair.at(0), pair.at(1)});
   }
 };
 

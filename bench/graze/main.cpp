@@ -57,10 +57,12 @@ using BatchQuery = Results (*)(Operand, BatchPoses, Operand, BatchPoses);
 
 template <class Results, class Operand>
 Trial batch_trial(const Workload& workload, BatchQuery<Results, Operand> query, int threads) {
-  const auto pair = std::make_shared<const PlacedPair<GrazeLibrary>>(workload);
+  const auto pair = std::make_shared<const TreePair<GrazeLibrary>>(workload);
+  const auto poses_a = placements<GrazeLibrary>(workload.poses_a);
+  const auto poses_b = placements<GrazeLibrary>(workload.poses_b);
   const auto results = std::make_shared<Results>();
   const auto pass = [=, arena = std::make_shared<tbb::task_arena>(threads)] {
-    arena->execute([&] { *results = query(pair->a, pair->poses_a, pair->b, pair->poses_b); });
+    arena->execute([&] { *results = query(pair->a, poses_a, pair->b, poses_b); });
   };
   const auto answers = [results] {
     std::vector<Answer> all;

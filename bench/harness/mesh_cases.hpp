@@ -11,34 +11,26 @@
 #include <string>
 #include <vector>
 
-#include "harness/suite.hpp"
+#include "harness/pose_trial.hpp"
 
 namespace graze::bench {
 
-/// A `mesh_pair` workload in a library's own types, so that no conversion is timed.
 template <class Library>
-struct PlacedPair {
-  explicit PlacedPair(const Workload& workload)
+struct TreePair {
+  explicit TreePair(const Workload& workload)
       : a(Library::build(Library::input(workload.meshes.at(0)))),
-        b(Library::build(Library::input(workload.meshes.at(1)))) {
-    for (const StoredPose& pose : workload.poses_a) poses_a.push_back(Library::placement(pose));
-    for (const StoredPose& pose : workload.poses_b) poses_b.push_back(Library::placement(pose));
-  }
+        b(Library::build(Library::input(workload.meshes.at(1)))) {}
 
   typename Library::Tree a, b;
-  std::vector<typename Library::Placement> poses_a, poses_b;
 };
 
 template <class Library, auto query>
 Trial query_trial(const Workload& workload) {
-  const auto pair = std::make_shared<const PlacedPair<Library>>(workload);
-  const auto answers = std::make_shared<std::vector<Answer>>(workload.poses_a.size());
-  const auto pass = [pair, answers, library = Library()]() mutable {
-    for (std::size_t i = 0; i < answers->size(); ++i) {
-      (*answers)[i] = (library.*query)(pair->a, pair->poses_a[i], pair->b, pair->poses_b[i]);
-    }
-  };
-  return {answers->size(), pass, [answers] { return *answers; }, {}};
+  const auto trees = std::make_shared<const TreePair<Library>>(workload);
+  return pose_trial<Library>(
+      workload, [trees, library = Library()](const auto& pose_a, const auto& pose_b) mutable {
+        return (library.*query)(trees->a, pose_a, trees->b, pose_b);
+      });
 }
 
 template <class Library>

@@ -19,7 +19,7 @@ Trial fcl_impact_trial(const Workload& workload) {
     fcl::continuousCollide(pair[0].get(), still, still, pair[1].get(), start, end, request, result);
     return result.is_collide ? result.time_of_contact : no_impact;
   };
-  return pose_trial<FclConvex<fcl::GST_LIBCCD>>(workload, query);
+  return slow_pose_trial<FclConvex<fcl::GST_LIBCCD>>(workload, query);
 }
 
 /// Its other volumes refit the whole tree at every step.

@@ -26,7 +26,7 @@ inline bool sampling_confirms(const std::vector<Shape>& pair, const Motion& moti
 /// FCL is too often wrong to confirm the answers, so they are checked here, outside the timing.
 inline Trial graze_impact_trial(const Workload& workload) {
   const std::vector<Shape> pair = GrazeMesh::bodies(workload);
-  Trial trial = pose_trial<GrazeConvex>(workload, [pair](const Pose& start, const Pose& end) {
+  Trial trial = slow_pose_trial<GrazeConvex>(workload, [pair](const Pose& start, const Pose& end) {
     const auto impact = time_of_impact(pair[0], Pose::Identity(), pair[1], {start, end});
     return impact ? impact->time : no_impact;
   });

@@ -3,12 +3,14 @@ target_sources(graze PRIVATE
   body.cpp
   body_index.cpp
   body_table.cpp
+  bounding_box.cpp
   box_pack.cpp
   narrow_phase.cpp
   packed_tree.cpp
   pair_cache.cpp
   pair_sources.cpp
   scene.cpp
+  scene_motion.cpp
   scene_queries.cpp
   scene_ray.cpp
   spatial_order.cpp)

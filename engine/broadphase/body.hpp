@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "broadphase/bounds.hpp"
+#include "graze/aabb.hpp"
 #include "graze/pose.hpp"
 #include "graze/shape.hpp"
 
@@ -14,6 +15,9 @@ namespace graze::detail {
 /// shape with a half-space. It is written in place, since a copy would wait for the arithmetic,
 /// and not at all if a `SupportShape` throws.
 void find_bounds(ShapeRef shape, const Placement& placement, double padding, Bounds& bounds);
+
+/// With infinite sides for all of space.
+Aabb3 to_aabb(const Bounds& box);
 
 /// A view of a body of a scene, or of a shape that is tested against one.
 struct BodyView {

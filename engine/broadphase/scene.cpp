@@ -90,10 +90,7 @@ bool Scene::is_ignored(Handle a, Handle b) const {
 
 Aabb3 Scene::bounds(Handle body) const {
   const detail::BodyTable& table = data().table();
-  const detail::Bounds& box = table.boxes()[table.slot_of(body)];
-  const Vec3 far = Vec3::Constant(std::numeric_limits<double>::infinity());
-  if (box.is_all_space()) return {-far, far};
-  return {detail::to_vec3(box.min), detail::to_vec3(box.max)};
+  return detail::to_aabb(table.boxes()[table.slot_of(body)]);
 }
 
 }  // namespace graze

@@ -38,11 +38,6 @@ std::string csv_text(std::string_view name) {
 
 }  // namespace
 
-const char* name_of(Verdict verdict) {
-  constexpr std::array names{"duplicate", "contained", "penetrating", "touching", "too_close"};
-  return names.at(static_cast<std::size_t>(verdict));
-}
-
 std::string clash_summary(const ClashCheck& check) {
   if (check.parts.size() == 1) return "There is only one part, so nothing can clash.";
   std::vector<std::string> counts;

@@ -7,8 +7,6 @@
 
 namespace graze::cli {
 
-const char* name_of(Verdict verdict);
-
 // Text for people, shared by the terminal and the page.
 
 /// Such as "2 clashes: 1 contained, 1 penetrating. 4 touching pairs."

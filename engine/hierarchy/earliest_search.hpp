@@ -46,7 +46,7 @@ struct EarliestState {
 class EarliestSink {
  public:
   /// Follows a pair of triangles through a span of time, and updates the state. For a convex shape
-  /// `a` is `no_triangle`.
+  /// `a` is `no_index`.
   virtual void take(std::uint32_t a, std::uint32_t b, const TimeSpan& span) = 0;
 
   /// Any time until which the sink knows that what two boxes hold is clear, or 0. For a convex

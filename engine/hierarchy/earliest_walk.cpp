@@ -105,7 +105,7 @@ HWY_NOINLINE void walk_enclosure(const Enclosure& shape, const MovingTree& movin
       continue;
     }
     for (LaneTime next; take_earliest(lanes, windows, item.span, state.limit, next);) {
-      sink.take(no_triangle, branch.leaf().packet->triangle[next.lane], next.span);
+      sink.take(no_index, branch.leaf().packet->triangle[next.lane], next.span);
       narrow_by_recent_walls();
     }
   }

@@ -62,8 +62,6 @@ class SearchState {
   std::array<PartingPlane, 2> planes_;
 };
 
-inline constexpr std::uint32_t no_triangle = no_index;
-
 class NearestSink {
  public:
   /// Measures a pair of triangles, and updates the state. For a convex shape `a` is `no_index`.

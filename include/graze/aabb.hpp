@@ -22,7 +22,7 @@ class Aabb {
   static_assert(Dim >= 1, "the dimension is fixed at compile time, and is at least 1");
 
  public:
-  using Vector = Vec<Dim>;
+  using Vector = Vec<Dim>;  ///< A point, a move or a size.
 
   /// Where a move first meets a box.
   struct Hit {
@@ -43,10 +43,12 @@ class Aabb {
   template <class Points = std::initializer_list<Vector>>
   static Aabb from_points(const Points& points);
 
+  /// The same box in Eigen's type.
   Eigen::AlignedBox<double, Dim> to_eigen() const;
 
   const Vector& min() const { return min_; }  ///< +infinity if the box is empty.
   const Vector& max() const { return max_; }  ///< -infinity if the box is empty.
+  /// Whether the box holds no point. One with a side of zero is not empty.
   bool is_empty() const { return min_[0] > max_[0]; }
   /// Whether the box has no infinite side. The empty box is bounded.
   bool is_bounded() const;
@@ -75,6 +77,7 @@ class Aabb {
   Aabb merged(const Aabb& other) const;
   /// The points in both: a flat box if they touch, the empty box if they are apart.
   Aabb intersection(const Aabb& other) const;
+  /// The volume of the `intersection`.
   double overlap_volume(const Aabb& other) const { return intersection(other).volume(); }
 
   /// Moved by `offset`: a box kept relative to an object, at that object's position.
@@ -101,6 +104,7 @@ class Aabb {
   /// The same for a point that goes from `start` to `end`, with this box as the obstacle.
   std::optional<Hit> segment_contact(const Vector& start, const Vector& end) const;
 
+  /// Whether the limits are equal. All empty boxes are.
   friend bool operator==(const Aabb&, const Aabb&) = default;
 
  private:
@@ -110,8 +114,8 @@ class Aabb {
   Vector min_, max_;
 };
 
-using Aabb2 = Aabb<2>;
-using Aabb3 = Aabb<3>;
+using Aabb2 = Aabb<2>;  ///< A rectangle.
+using Aabb3 = Aabb<3>;  ///< A box in space.
 
 /// Prints `[1, 3] x [2, 4]`, or `empty`.
 template <int Dim>

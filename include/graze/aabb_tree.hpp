@@ -32,6 +32,7 @@ class AabbTree {
   /// use, like that of a default handle, throws `Error`.
   class Handle {
    public:
+    /// Handles can be the keys of a map.
     friend auto operator<=>(const Handle&, const Handle&) = default;
 
    private:
@@ -50,18 +51,22 @@ class AabbTree {
     const Value* value;    ///< Null unless this is a leaf. Every other node has two children.
   };
 
+  /// An empty tree. The cost is `side_sum` unless one is given.
   AabbTree() = default;
   explicit AabbTree(InsertionCost cost) : cost_(cost) {}
 
+  /// The number of leaves.
   std::size_t size() const { return slots_.size() - free_slots_.size(); }
+  /// Whether there is no leaf.
   bool empty() const { return size() == 0; }
   /// The depth of the deepest leaf; 0 for a tree of one leaf or none.
   int depth() const { return hierarchy_.height(); }
 
   /// Whether the handle names a leaf of this tree.
   bool contains(Handle handle) const;
-  /// A leaf's box and value. The references last until the next edit.
+  /// A leaf's box. The reference lasts until the next edit.
   const Aabb<Dim>& box(Handle handle) const { return hierarchy_.box(checked_slot(handle)); }
+  /// A leaf's value. The reference lasts until the next edit.
   const Value& value(Handle handle) const { return *slots_[checked_slot(handle)].value; }
   Value& value(Handle handle) { return *slots_[checked_slot(handle)].value; }
 
@@ -73,6 +78,7 @@ class AabbTree {
   void move(Handle handle, Aabb<Dim> box);
   /// Gives each leaf its new box, in bulk if they are many. On an `Error`, none has moved.
   void move_all(std::span<const Handle> handles, std::span<const Aabb<Dim>> boxes);
+  /// Removes a leaf, which ends its handle.
   void remove(Handle handle);
   /// Removes every leaf.
   void clear() { *this = AabbTree(cost_); }

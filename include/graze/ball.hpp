@@ -13,7 +13,7 @@ namespace graze {
 template <int Dim>
 class Ball {
  public:
-  using Vector = Vec<Dim>;
+  using Vector = Vec<Dim>;  ///< A point or a move.
 
   /// Throws `Error` for a negative radius, or a number that is not finite.
   Ball(const Vector& center, double radius) : center_(center), radius_(radius) {
@@ -21,8 +21,8 @@ class Ball {
     detail::check_length(radius, "a ball's radius");
   }
 
-  const Vector& center() const { return center_; }
-  double radius() const { return radius_; }
+  const Vector& center() const { return center_; }  ///< As given.
+  double radius() const { return radius_; }         ///< As given; it may be zero.
   /// The least box around the ball.
   Aabb<Dim> bounds() const { return Aabb<Dim>(center_, center_).inflated(radius_); }
   /// Moved by `offset`.
@@ -34,10 +34,12 @@ class Ball {
     return std::max((point - center_).norm() - radius_, 0.0);
   }
 
+  /// The boundary counts as inside.
   bool contains(const Vector& point) const {
     return distance_to(point) == 0 && bounds().contains(point);
   }
 
+  /// Whether the two share a point, to the rounding of one distance.
   bool overlaps(const Ball& other) const {
     return (other.center_ - center_).norm() <= radius_ + other.radius_ &&
            bounds().overlaps(other.bounds());
@@ -55,7 +57,7 @@ class Ball {
   double radius_;
 };
 
-using Ball2 = Ball<2>;
-using Ball3 = Ball<3>;
+using Ball2 = Ball<2>;  ///< A disc.
+using Ball3 = Ball<3>;  ///< A solid sphere.
 
 }  // namespace graze

@@ -19,16 +19,22 @@ enum class Verdict {
   too_close,    ///< A wider gap that is less than the clearance.
 };
 
+/// The enumerator's name, such as "too_close". Throws `Error` for a value that is none of them.
+const char* name_of(Verdict verdict);
+
+/// Every length is finite and not negative.
 struct ClashOptions {
-  /// A length, by default the `DefaultTolerance` of the two parts plus `extra_rounding`.
+  /// A gap or an overlap up to this is a touch. By default the `DefaultTolerance` of the two parts,
+  /// plus `extra_rounding`.
   std::optional<double> tolerance{};
-  double clearance = 0;  ///< A length.
-  /// What files coarser than floats may have added to the overlap. A length.
+  double clearance = 0;  ///< The least gap between parts that do not touch.
+  /// What files coarser than floats may have added to the overlap.
   double extra_rounding = 0;
 };
 
+/// What `check_clash` found.
 struct Clash {
-  Verdict verdict = Verdict::touching;
+  Verdict verdict = Verdict::touching;  ///< It may be `touching`, which is no clash.
   /// The signed distance. For a snug fit, which no short move frees, minus the interference.
   double distance = 0;
   Vec3 point = Vec3::Zero();  ///< In the overlap, or midway across the gap.

@@ -14,8 +14,9 @@ namespace graze {
 
 /// Indices into the caller's triangles.
 struct TrianglePair {
-  std::uint32_t a, b;
+  std::uint32_t a, b;  ///< Of the first mesh, and of the second.
 
+  /// By `a`, and then by `b`.
   // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads the defaulted comparison.
   friend auto operator<=>(const TrianglePair&, const TrianglePair&) = default;
 };

@@ -21,11 +21,12 @@ struct Contact {
   /// answer, and below 2^53.
   std::uint64_t id = 0;
   std::uint32_t triangle_a = no_index;  ///< A triangle at the point, in a mesh.
-  std::uint32_t triangle_b = no_index;
-  std::uint32_t part_a = no_index;  ///< The part at the point, in a compound.
-  std::uint32_t part_b = no_index;
+  std::uint32_t triangle_b = no_index;  ///< The same, in `b`.
+  std::uint32_t part_a = no_index;      ///< The part at the point, in a compound.
+  std::uint32_t part_b = no_index;      ///< The same, in `b`.
 };
 
+/// What counts as a contact.
 struct ContactOptions {
   /// Gaps up to this length count as contacts. It is finite and not negative; 0 includes touching.
   double margin = 0;

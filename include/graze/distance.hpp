@@ -14,14 +14,14 @@ namespace graze {
 
 /// In the world frame. `point_b - point_a` is `distance * normal`.
 struct Separation {
-  double distance = 0;
+  double distance = 0;                  ///< Negative only from `signed_distance`.
   Vec3 point_a = Vec3::Zero();          ///< On `a`.
   Vec3 point_b = Vec3::Zero();          ///< On `b`.
   Vec3 normal = Vec3::UnitZ();          ///< A unit vector: moving `b` along it parts the shapes.
   std::uint32_t triangle_a = no_index;  ///< The triangle that `point_a` lies on, in a mesh.
-  std::uint32_t triangle_b = no_index;
-  std::uint32_t part_a = no_index;  ///< The part that `point_a` lies on, in a compound.
-  std::uint32_t part_b = no_index;
+  std::uint32_t triangle_b = no_index;  ///< The same, in `b`.
+  std::uint32_t part_a = no_index;      ///< The part that `point_a` lies on, in a compound.
+  std::uint32_t part_b = no_index;      ///< The same, in `b`.
 };
 
 /// Both are lengths, and neither may be negative.
@@ -33,6 +33,7 @@ struct DistanceOptions {
   double allowed_error = 0;
 };
 
+/// How long `signed_distance` searches.
 struct DepthOptions {
   /// How many places are tried for a shorter way out of a concave overlap. More take longer, and
   /// never give a greater depth. Any number gives a move that works, even 0.
@@ -63,11 +64,13 @@ Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pos
 Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                            QueryCache& cache, const DepthOptions& options = {});
 
-/// Each query for each pose, on TBB's threads. Two lists of poses must be equally long.
+/// `distance` for each pose, on TBB's threads. Two lists of poses must be equally long.
 std::vector<Separation> distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
                                        BatchPoses poses_b, const DistanceOptions& options = {});
+/// The same for `within_distance`.
 std::vector<bool> within_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
                                         BatchPoses poses_b, double limit);
+/// The same for `signed_distance`.
 std::vector<Separation> signed_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
                                               BatchPoses poses_b, const DepthOptions& options = {});
 

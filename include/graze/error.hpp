@@ -20,8 +20,10 @@ enum class ErrorCode {
 /// What Graze throws on bad input. `what()` names the thing at fault and the cause.
 class Error : public std::runtime_error {
  public:
+  /// `message` becomes `what()`.
   Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
 
+  /// The kind of fault, for a program to act on.
   ErrorCode code() const noexcept { return code_; }
 
  private:

@@ -5,6 +5,7 @@
 #include "graze/aabb.hpp"
 #include "graze/aabb_tree.hpp"
 #include "graze/ball.hpp"
+#include "graze/bounds.hpp"
 #include "graze/clash.hpp"
 #include "graze/collision.hpp"
 #include "graze/contacts.hpp"

@@ -17,8 +17,8 @@ TriangleMesh load_mesh(const std::filesystem::path& path);
 
 /// One named object of a file.
 struct MeshPart {
-  std::string name;
-  TriangleMesh mesh;
+  std::string name;   ///< In UTF-8, and distinct within the file.
+  TriangleMesh mesh;  ///< Where the file places it.
 };
 
 /// Reads a file's named objects, in the file's order. Throws as `load_mesh` does.

@@ -7,8 +7,8 @@ namespace graze {
 
 /// In the shape's own frame.
 struct MassProperties {
-  double mass = 0;
-  Vec3 center = Vec3::Zero();
+  double mass = 0;                                    ///< The density times the volume.
+  Vec3 center = Vec3::Zero();                         ///< The centre of mass.
   Eigen::Matrix3d inertia = Eigen::Matrix3d::Zero();  ///< About `center`.
 };
 

@@ -19,11 +19,14 @@ enum class BoxType {
   aabb,  ///< Each box is aligned with the mesh's own axes.
 };
 
+/// How a mesh becomes a `Model`.
 struct ModelOptions {
   /// Gives a closed mesh an inside: the points around which its winding number is not zero.
   bool solid = false;
-  /// Multiplies the vertices, axis by axis. A negative factor mirrors; none may be zero.
+  /// Multiplies the vertices, axis by axis. A negative factor mirrors; none may be zero. For one
+  /// factor, write `Vec3::Constant(factor)`.
   Vec3 scale = Vec3::Ones();
+  /// Oriented boxes fit more tightly; aligned ones take less memory.
   BoxType box_type = BoxType::obb;
 };
 
@@ -39,7 +42,9 @@ class Model {
   Model(const Model&) = default;
   Model& operator=(const Model&) = default;
 
+  /// Those that it was built with.
   const ModelOptions& options() const;
+  /// That of the given mesh: no triangle is dropped.
   std::size_t triangle_count() const;
 
   /// The corners of one triangle, scaled, in the model's frame. Throws `Error` if there is none at

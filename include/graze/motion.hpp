@@ -34,9 +34,13 @@ class Motion {
   /// The pose at any finite time.
   Pose at(double time) const { return {stored_at(time)}; }
 
+  /// The pose at time 0.
   const StoredPose& start() const { return start_; }
+  /// How far the pivot goes from time 0 to 1, in the world frame.
   const Vec3& linear_velocity() const { return linear_; }
+  /// The axis in the world frame, times the angle turned from time 0 to 1.
   const Vec3& angular_velocity() const { return angular_; }
+  /// In the shape's frame.
   const Vec3& pivot() const { return pivot_; }
 
  private:
@@ -55,9 +59,9 @@ struct Impact {
   Vec3 normal = Vec3::UnitZ();  ///< A unit vector: moving `b` along it parts the shapes.
   double distance = 0;          ///< Minus the depth, for shapes that start overlapped.
   std::uint32_t triangle_a = no_index;  ///< A triangle at the point, in a mesh.
-  std::uint32_t triangle_b = no_index;
-  std::uint32_t part_a = no_index;  ///< The part at the point, in a compound.
-  std::uint32_t part_b = no_index;
+  std::uint32_t triangle_b = no_index;  ///< The same, in `b`.
+  std::uint32_t part_a = no_index;      ///< The part at the point, in a compound.
+  std::uint32_t part_b = no_index;      ///< The same, in `b`.
 };
 
 /// Both are lengths, finite and not negative.

@@ -17,7 +17,7 @@ class Obb {
   static_assert(Dim == 2 || Dim == 3, "oriented boxes exist in 2D and 3D");
 
  public:
-  using Vector = Vec<Dim>;
+  using Vector = Vec<Dim>;  ///< A point or a size.
   /// One unit axis a column.
   using Axes = Eigen::Matrix<double, Dim, Dim, Dim == 2 ? Eigen::DontAlign : Eigen::AutoAlign>;
 
@@ -46,10 +46,13 @@ class Obb {
     return fit(std::move(points));
   }
 
+  /// The point midway between the corners.
   const Vector& center() const { return center_; }
+  /// One orthonormal axis a column.
   const Axes& axes() const { return axes_; }
   /// The full length along each axis.
   Vector size() const { return 2 * half_size_; }
+  /// The area, in 2D.
   double volume() const { return size().prod(); }
   /// Corner `k` is on the positive side of axis `i` if bit `i` of `k` is set.
   std::array<Vector, (1 << Dim)> corners() const;
@@ -81,8 +84,8 @@ class Obb {
   Axes axes_;
 };
 
-using Obb2 = Obb<2>;
-using Obb3 = Obb<3>;
+using Obb2 = Obb<2>;  ///< A turned rectangle.
+using Obb3 = Obb<3>;  ///< A turned box in space.
 
 /// A tight box around a mesh's triangles; unused vertices are left out. Throws `Error` for a mesh
 /// that `Model` would refuse.

@@ -15,24 +15,27 @@
 
 namespace graze {
 
+/// A half-line, or with a `max_distance` a segment.
 struct Ray {
-  Vec3 origin = Vec3::Zero();
+  Vec3 origin = Vec3::Zero();      ///< Where it starts.
   Vec3 direction = Vec3::UnitZ();  ///< Finite, and of any length but zero.
   /// A length, not negative. A hit at just this distance counts.
   double max_distance = std::numeric_limits<double>::infinity();
 };
 
+/// Where a ray first meets a shape.
 struct RayHit {
-  double distance = 0;  ///< A length, whatever that of the ray's direction.
-  Vec3 point = Vec3::Zero();
+  double distance = 0;                ///< A length, whatever that of the ray's direction.
+  Vec3 point = Vec3::Zero();          ///< In or on the shape.
   Vec3 normal = Vec3::UnitZ();        ///< A unit vector, on the side that the ray came from.
   std::uint32_t triangle = no_index;  ///< The triangle that `point` lies on, in a mesh.
   std::uint32_t part = no_index;      ///< The part that `point` lies on, in a compound.
 };
 
+/// The point of a shape that is nearest to a given one.
 struct ClosestPoint {
-  double distance = 0;
-  Vec3 point = Vec3::Zero();
+  double distance = 0;                ///< 0 inside a solid, never negative.
+  Vec3 point = Vec3::Zero();          ///< In or on the shape.
   std::uint32_t triangle = no_index;  ///< The triangle that `point` lies on, in a mesh.
   std::uint32_t part = no_index;      ///< The part that `point` lies on, in a compound.
 };
@@ -49,11 +52,13 @@ ClosestPoint closest_point(ShapeRef shape, const Pose& pose, const Vec3& point);
 /// Exact for meshes, boxes, hulls and half-spaces.
 bool contains(ShapeRef shape, const Pose& pose, const Vec3& point);
 
-/// Each query for each ray or point, on TBB's threads.
+/// `cast_ray` for each ray, on TBB's threads.
 std::vector<std::optional<RayHit>> cast_ray_batch(ShapeRef shape, const Pose& pose,
                                                   std::span<const Ray> rays);
+/// `closest_point` for each point, on TBB's threads.
 std::vector<ClosestPoint> closest_point_batch(ShapeRef shape, const Pose& pose,
                                               std::span<const Vec3> points);
+/// `contains` for each point, on TBB's threads.
 std::vector<bool> contains_batch(ShapeRef shape, const Pose& pose, std::span<const Vec3> points);
 
 }  // namespace graze

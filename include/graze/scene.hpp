@@ -15,6 +15,7 @@
 #include "graze/aabb.hpp"
 #include "graze/contacts.hpp"
 #include "graze/distance.hpp"
+#include "graze/motion.hpp"
 #include "graze/pose.hpp"
 #include "graze/probe.hpp"
 #include "graze/shape.hpp"
@@ -26,8 +27,10 @@ class BodyTable;
 class SceneData;
 }  // namespace detail
 
+/// The mask that has every group's bit.
 inline constexpr std::uint32_t all_groups = std::numeric_limits<std::uint32_t>::max();
 
+/// How a body takes part in a `Scene`.
 struct SceneBodyOptions {
   /// Yours to choose. It comes back in every result, and orders them.
   std::uint64_t id = 0;
@@ -35,9 +38,9 @@ struct SceneBodyOptions {
   bool is_static = false;
   /// The body counts as grown by this length all round, in every query but rays.
   double padding = 0;
-  /// Sets of bits. Two bodies are a pair only if the group of each has a bit in the other's mask.
+  /// A set of bits. Two bodies are a pair only if the group of each has a bit in the other's mask.
   std::uint32_t group = 1;
-  std::uint32_t mask = all_groups;
+  std::uint32_t mask = all_groups;  ///< The groups that this body can meet.
 };
 
 /// A changing set of shapes at poses. Bad input throws `Error`, and then nothing has changed.
@@ -54,6 +57,7 @@ class Scene {
     /// For arrays of your own: below the most bodies ever held at once, and reused after a removal.
     std::uint32_t index() const { return index_; }
 
+    /// Handles can be the keys of a map.
     // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads the defaulted comparison.
     friend auto operator<=>(const Handle&, const Handle&) = default;
 
@@ -65,66 +69,87 @@ class Scene {
 
   /// A body in a result.
   struct Member {
-    Handle handle;
-    std::uint64_t id = 0;
+    Handle handle;         ///< For the scene's edits and look-ups.
+    std::uint64_t id = 0;  ///< As in its `SceneBodyOptions`.
+    /// Whether both name one body.
     friend bool operator==(const Member&, const Member&) = default;
   };
 
   /// Within one scene `a` comes before `b` in the order of results.
   struct Pair {
-    Member a, b;
+    Member a, b;  ///< Between two scenes, `a` is in the one that was asked.
+    /// Whether both name the same bodies in the same order.
     friend bool operator==(const Pair&, const Pair&) = default;
   };
 
+  /// A pair, and how far apart it is.
   struct PairDistance : Pair {
-    Separation separation;
+    Separation separation;  ///< Between the padded surfaces; 0 if they meet.
   };
+  /// A body, and how far it is from a shape.
   struct MemberDistance : Member {
     Separation separation;  ///< From the given shape, `a`, to the body, `b`.
   };
+  /// A pair, and where it touches.
   struct PairContacts : Pair {
-    std::vector<Contact> contacts;
+    std::vector<Contact> contacts;  ///< Never empty.
   };
+  /// A body, and where a shape touches it.
   struct MemberContacts : Member {
     std::vector<Contact> contacts;  ///< The given shape is `a`, and the body `b`.
   };
+  /// A body, and where a ray meets it.
   struct MemberHit : Member {
-    RayHit hit;
+    RayHit hit;  ///< On the shape itself, without its padding.
+  };
+  /// A body, and when a moving shape meets it.
+  struct MemberImpact : Member {
+    Impact impact;  ///< The given shape is `a`, and the body `b`.
   };
 
-  /// Callbacks say whether to keep a pair or a body. They run only on the thread that called the
-  /// query, perhaps more than once, and must not edit the scene. What they throw passes through.
+  /// Says whether to keep a pair. Callbacks run only on the thread that called the query, perhaps
+  /// more than once, and must not edit the scene. What they throw passes through.
   using PairFilter = std::function<bool(const Member& a, const Member& b)>;
+  /// Says whether to keep a body, on the same terms.
   using MemberFilter = std::function<bool(const Member&)>;
 
-  /// The bodies that a box, a shape or a ray is tested against.
+  /// The bodies that a box, a shape or a ray is tested against. By default, all.
   struct Selection {
+    /// A mask alone converts to one.
     Selection(std::uint32_t groups = all_groups, MemberFilter callback = {})
         : mask(groups), filter(std::move(callback)) {}
 
-    std::uint32_t mask;  ///< Unless this is `all_groups`, a body's group must have a bit in it.
-    MemberFilter filter;
+    std::uint32_t mask;   ///< Unless this is `all_groups`, a body's group must have a bit in it.
+    MemberFilter filter;  ///< Unless this is empty, it must keep the body too.
   };
 
+  /// The cut-off that drops nothing.
   static constexpr double no_cutoff = std::numeric_limits<double>::infinity();
 
-  Scene();
+  Scene();  ///< An empty scene.
   Scene(const Scene& other);
   Scene(Scene&& other) noexcept;  ///< Leaves `other` empty.
   Scene& operator=(Scene other) noexcept;
   ~Scene();
 
-  // Edits. Each takes constant time: the next query brings the trees up to date.
+  // Edits. None searches: the next query brings the trees up to date.
 
+  /// Adds a body, which shares the shape's data.
   Handle add(const Shape& shape, const Pose& pose, const SceneBodyOptions& options = {});
+  /// Removes a body, and forgets the ignored pairs that it was in.
   void remove(Handle body);
+  /// Puts a body at a pose in the world. It is a jump: nothing is swept.
   void move(Handle body, const Pose& pose);
   /// Gives each body its pose, and its padding unless there are none.
   void move_all(std::span<const Handle> bodies, std::span<const Pose> poses,
                 std::span<const double> paddings = {});
+  /// Replaces a body's shape, and keeps all else.
   void set_shape(Handle body, const Shape& shape);
+  /// Changes `SceneBodyOptions::padding`.
   void set_padding(Handle body, double padding);
+  /// Changes `SceneBodyOptions::is_static`.
   void set_static(Handle body, bool is_static);
+  /// Changes `SceneBodyOptions::group` and `mask`.
   void set_groups(Handle body, std::uint32_t group, std::uint32_t mask);
   /// Drops a pair from this scene's pairs, or with `false` restores it.
   void ignore_pair(Handle a, Handle b, bool is_ignored = true);
@@ -133,13 +158,21 @@ class Scene {
   /// Whether two static bodies are a pair. At first they are not.
   void set_static_pairs(bool are_paired);
 
+  /// The number of bodies.
   std::size_t size() const;
+  /// Whether there is no body.
   bool empty() const { return size() == 0; }
+  /// Whether the handle names a body of this scene. It does not throw.
   bool contains(Handle body) const;
+  /// Every body, in the order of results.
   std::vector<Member> members() const;
+  /// A body's shape, which shares its data.
   Shape shape(Handle body) const;
+  /// A body's pose. It converts to `Pose`.
   StoredPose pose(Handle body) const;
+  /// A body's options, as they are now.
   SceneBodyOptions options(Handle body) const;
+  /// Whether `ignore_pair` has dropped the pair, in either order.
   bool is_ignored(Handle a, Handle b) const;
   /// Holds the padded body, with a little to spare. All of space, if it has a half-space.
   Aabb3 bounds(Handle body) const;
@@ -152,6 +185,7 @@ class Scene {
   void overlapping_pairs(std::vector<Pair>& pairs) const;
   /// Stops at the first collision.
   bool any_collision() const;
+  /// Those whose padded shapes meet.
   std::vector<Pair> colliding_pairs() const;
   /// Those at most `limit` apart.
   std::vector<PairDistance> pairs_within(double limit) const;
@@ -177,19 +211,35 @@ class Scene {
 
   /// Those whose bounds overlap `box`.
   std::vector<Member> overlapping_bodies(const Aabb3& box, const Selection& among = {}) const;
+  /// Whether the shape meets a body. It stops at the first.
   bool any_collision(ShapeRef shape, const Pose& pose, const Selection& among = {}) const;
+  /// Those that the shape meets.
   std::vector<Member> colliding_bodies(ShapeRef shape, const Pose& pose,
                                        const Selection& among = {}) const;
+  /// Those at most `limit` from the shape.
   std::vector<MemberDistance> bodies_within(ShapeRef shape, const Pose& pose, double limit,
                                             const Selection& among = {}) const;
+  /// The nearest body, unless there is none within `cutoff`.
   std::optional<MemberDistance> least_distance(ShapeRef shape, const Pose& pose,
                                                double cutoff = no_cutoff,
                                                const Selection& among = {}) const;
+  /// Those that have a contact with the shape.
   std::vector<MemberContacts> contacts(ShapeRef shape, const Pose& pose,
                                        const ContactOptions& options = {},
                                        const Selection& among = {}) const;
   /// The first hit along the ray. Of bodies hit at one distance, the first in order.
   std::optional<MemberHit> cast_ray(const Ray& ray, const Selection& among = {}) const;
+
+  // A moving shape against the bodies, which rest. A body's padding adds to the clearance.
+
+  /// Whether the shape's distance from every body exceeds `clearance` all the way.
+  bool stays_clear(ShapeRef shape, const Motion& motion, double clearance = 0,
+                   const Selection& among = {}) const;
+  /// The first impact, with its distance to the padded body. Of bodies hit at one time, the first
+  /// in order.
+  std::optional<MemberImpact> time_of_impact(ShapeRef shape, const Motion& motion,
+                                             const ImpactOptions& options = {},
+                                             const Selection& among = {}) const;
 
  private:
   const detail::SceneData& data() const;

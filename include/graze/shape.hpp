@@ -16,19 +16,19 @@ namespace graze {
 
 class Compound;
 
-/// Later releases may add types at the end.
+/// The class of a shape. Later releases may add types at the end.
 enum class ShapeType {
-  sphere,
-  box,
-  capsule,
-  cylinder,
-  cone,
-  ellipsoid,
-  convex_hull,
-  support_shape,
-  half_space,
-  model,
-  compound
+  sphere,         ///< `Sphere`
+  box,            ///< `Box`
+  capsule,        ///< `Capsule`
+  cylinder,       ///< `Cylinder`
+  cone,           ///< `Cone`
+  ellipsoid,      ///< `Ellipsoid`
+  convex_hull,    ///< `ConvexHull`
+  support_shape,  ///< `SupportShape`
+  half_space,     ///< `HalfSpace`
+  model,          ///< `Model`
+  compound        ///< `Compound`
 };
 
 namespace detail {
@@ -69,10 +69,12 @@ class Shape;
 /// What a query takes: a view of any shape, which must outlive it. It copies nothing.
 class ShapeRef {
  public:
+  /// Any shape converts to one.
   template <detail::ConcreteShape T>
   ShapeRef(const T& shape) : object_(&shape), type_(detail::shape_type<T>) {}
   ShapeRef(const Shape& shape);
 
+  /// Which class the shape has.
   ShapeType type() const { return type_; }
 
   /// The shape if it is a `T`, or else null.
@@ -89,6 +91,7 @@ class ShapeRef {
 /// Holds any shape. Copies share it.
 class Shape {
  public:
+  /// Any shape converts to one, at the cost of an allocation.
   template <detail::ConcreteShape T>
   Shape(T shape) : Shape(std::make_shared<const T>(std::move(shape))) {}
 
@@ -96,6 +99,7 @@ class Shape {
   Shape(const Shape&) = default;
   Shape& operator=(const Shape&) = default;
 
+  /// Which class the shape has.
   ShapeType type() const { return view_.type(); }
 
   /// The shape if it is a `T`, or else null.
@@ -120,9 +124,10 @@ inline ShapeRef::ShapeRef(const Shape& shape) : ShapeRef(shape.view_) {}
 /// and its own. Copies share their data.
 class Compound {
  public:
+  /// One shape of a compound.
   struct Part {
-    Shape shape;
-    StoredPose pose = StoredPose::Identity();
+    Shape shape;                               ///< Of any type.
+    StoredPose pose = StoredPose::Identity();  ///< In the compound's frame.
   };
 
   /// Parts may overlap, and may be compounds. Throws `Error` if there is none, or a pose is bad.
@@ -132,6 +137,7 @@ class Compound {
   Compound(const Compound&) = default;
   Compound& operator=(const Compound&) = default;
 
+  /// In the order given, which the `part` fields of results index.
   const std::vector<Part>& parts() const;
 
  private:

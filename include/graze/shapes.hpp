@@ -4,6 +4,7 @@
 // negative, not finite or beyond `max_coordinate` throws `Error`.
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -22,9 +23,10 @@ struct SupportData;
 /// A ball about the origin.
 class Sphere {
  public:
+  /// A radius of zero gives a point.
   explicit Sphere(double radius);
 
-  double radius() const { return radius_; }
+  double radius() const { return radius_; }  ///< As given.
 
  private:
   double radius_;
@@ -36,8 +38,11 @@ class Box {
   /// Takes the full lengths along x, y and z.
   explicit Box(const Vec3& size);
   Box(double x, double y, double z) : Box(Vec3(x, y, z)) {}
+  /// For `Box({x, y, z})`, which would otherwise be ambiguous.
+  template <std::size_t Count>
+  requires(Count == 3) explicit Box(const double (&size)[Count]) : Box(size[0], size[1], size[2]) {}
 
-  const Vec3& size() const { return size_; }
+  const Vec3& size() const { return size_; }  ///< The full lengths.
 
  private:
   Vec3 size_;
@@ -49,8 +54,8 @@ class Capsule {
   /// `length` is the segment's, so it leaves out the caps.
   Capsule(double radius, double length);
 
-  double radius() const { return radius_; }
-  double length() const { return length_; }
+  double radius() const { return radius_; }  ///< Of the tube and the caps.
+  double length() const { return length_; }  ///< Between the centres of the caps.
 
  private:
   double radius_, length_;
@@ -59,10 +64,11 @@ class Capsule {
 /// A cylinder along z, from `-length / 2` to `length / 2`.
 class Cylinder {
  public:
+  /// `length` is the full length.
   Cylinder(double radius, double length);
 
-  double radius() const { return radius_; }
-  double length() const { return length_; }
+  double radius() const { return radius_; }  ///< Of the base.
+  double length() const { return length_; }  ///< From end to end.
 
  private:
   double radius_, length_;
@@ -71,10 +77,11 @@ class Cylinder {
 /// A cone along z, with its base at `-length / 2` and its apex at `length / 2`.
 class Cone {
  public:
+  /// `length` is the full height.
   Cone(double radius, double length);
 
-  double radius() const { return radius_; }
-  double length() const { return length_; }
+  double radius() const { return radius_; }  ///< Of the base.
+  double length() const { return length_; }  ///< From end to end.
 
  private:
   double radius_, length_;
@@ -86,8 +93,12 @@ class Ellipsoid {
   /// Takes the radii along x, y and z.
   explicit Ellipsoid(const Vec3& radii);
   Ellipsoid(double x, double y, double z) : Ellipsoid(Vec3(x, y, z)) {}
+  /// For `Ellipsoid({x, y, z})`, which would otherwise be ambiguous.
+  template <std::size_t Count>
+  requires(Count == 3) explicit Ellipsoid(const double (&radii)[Count])
+      : Ellipsoid(radii[0], radii[1], radii[2]) {}
 
-  const Vec3& radii() const { return radii_; }
+  const Vec3& radii() const { return radii_; }  ///< Along x, y and z.
 
  private:
   Vec3 radii_;
@@ -146,8 +157,8 @@ class HalfSpace {
   /// not be zero. `offset` may be negative.
   HalfSpace(const Vec3& normal, double offset);
 
-  const Vec3& normal() const { return normal_; }
-  double offset() const { return offset_; }
+  const Vec3& normal() const { return normal_; }  ///< As given, not normalised.
+  double offset() const { return offset_; }       ///< A distance if the normal is a unit.
 
  private:
   Vec3 normal_;

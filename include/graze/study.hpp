@@ -43,12 +43,12 @@ std::vector<TrianglePair> intersecting_triangles(const BinaryModel& a, const Pos
 
 /// One box of a tree, in the model's frame.
 struct TreeBox {
-  Vec3 center;
-  Eigen::Matrix3d axes;  ///< One axis a column.
-  Vec3 half_size;
+  Vec3 center;              ///< Midway between the corners.
+  Eigen::Matrix3d axes;     ///< One axis a column.
+  Vec3 half_size;           ///< Half the length along each axis.
   std::uint32_t level;      ///< The root's is 0.
   std::uint32_t triangles;  ///< How many lie below it.
-  bool is_leaf;
+  bool is_leaf;             ///< Whether it has triangles for children.
 };
 
 /// Every box of a tree, depth first, each parent before its children.

@@ -22,23 +22,24 @@ namespace detail {
 class Simulation;
 }
 
+/// What moves a body.
 enum class BodyType {
   dynamic,    ///< Moved by forces and contacts.
   kinematic,  ///< Keeps the velocity that you give it, and pushes dynamic bodies.
   fixed,      ///< Static: it has no velocity.
 };
 
-/// Velocities, here and below, are in the world frame, and of the centre of mass.
+/// A new body. Velocities, here and below, are in the world frame, and of the centre of mass.
 struct BodyOptions {
-  std::string name{};  ///< For error messages.
-  BodyType type = BodyType::dynamic;
-  StoredPose pose = StoredPose::Identity();
-  Vec3 velocity = Vec3::Zero();
-  Vec3 angular_velocity = Vec3::Zero();
+  std::string name{};                        ///< For error messages.
+  BodyType type = BodyType::dynamic;         ///< It cannot change later.
+  StoredPose pose = StoredPose::Identity();  ///< Of the shape's frame.
+  Vec3 velocity = Vec3::Zero();              ///< At the start.
+  Vec3 angular_velocity = Vec3::Zero();      ///< At the start, in radians over time.
 
-  /// What is not given comes from `mass_properties`. A mass takes the place of the density.
+  /// Those of the next three that are left out come from the shape and this density.
   double density = 1000;
-  std::optional<double> mass{};
+  std::optional<double> mass{};              ///< It takes the place of the density.
   std::optional<Vec3> center_of_mass{};      ///< In the shape's frame.
   std::optional<Eigen::Matrix3d> inertia{};  ///< In that frame, about the centre of mass.
 
@@ -47,14 +48,15 @@ struct BodyOptions {
   double linear_damping = 0;   ///< The velocity decays at this rate, in 1 / time.
   double angular_damping = 0;  ///< The same, for the angular velocity.
 
-  /// Two bodies collide only if the group of each has a bit in the other's mask.
+  /// A set of bits. Two bodies collide only if the group of each has a bit in the other's mask.
   std::uint32_t group = 1;
-  std::uint32_t mask = all_groups;
-  std::uint64_t user_id = 0;  ///< Yours to choose.
+  std::uint32_t mask = all_groups;  ///< The groups that this body can meet.
+  std::uint64_t user_id = 0;        ///< Yours to choose.
 };
 
+/// What holds for all bodies.
 struct WorldOptions {
-  Vec3 gravity{0, 0, -9.81};
+  Vec3 gravity{0, 0, -9.81};  ///< An acceleration. The default suits metres and seconds.
   /// Bodies that have come to rest together stop costing time, until something disturbs them.
   bool sleeping = true;
   /// The fewest parts that a step is cut into while anything moves. Small and fast bodies get more.
@@ -68,6 +70,7 @@ class BodyId {
   /// For arrays of your own: below the most bodies ever held at once, and reused after a removal.
   std::uint32_t index() const { return handle_.index(); }
 
+  /// Ids can be the keys of a map.
   // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads the defaulted comparison.
   friend auto operator<=>(const BodyId&, const BodyId&) = default;
 
@@ -78,17 +81,22 @@ class BodyId {
 
 /// A point at which two bodies touch, or nearly do.
 struct BodyContact {
-  BodyId a, b;
-  Vec3 point = Vec3::Zero();
+  BodyId a, b;                  ///< At least one is dynamic.
+  Vec3 point = Vec3::Zero();    ///< In the world frame.
   Vec3 normal = Vec3::UnitZ();  ///< From `a` towards `b`.
   double depth = 0;             ///< Negative for a gap.
   Vec3 force = Vec3::Zero();    ///< On `b`, friction included, as the step ended.
 };
 
+/// A pair of bodies that began or ceased to touch.
 struct ContactEvent {
-  enum class Type { begin, end };
+  /// What happened.
+  enum class Type {
+    begin,  ///< The bodies came to touch.
+    end,    ///< They ceased to.
+  };
 
-  Type type = Type::begin;
+  Type type = Type::begin;      ///< Which of the two.
   BodyId a, b;                  ///< A contact also ends when one of them is removed.
   Vec3 point = Vec3::Zero();    ///< Where they last pressed hardest.
   Vec3 normal = Vec3::UnitZ();  ///< From `a` towards `b`.
@@ -97,18 +105,20 @@ struct ContactEvent {
   Vec3 impulse = Vec3::Zero();
 };
 
+/// The first body along a ray.
 struct BodyHit {
-  BodyId body;
-  RayHit hit;
+  BodyId body;  ///< Of any type, awake or asleep.
+  RayHit hit;   ///< In the world frame.
 };
 
-/// A value that is not finite or not possible throws an `Error` that names the body, and then
-/// nothing has changed.
+/// A simulation of rigid bodies. A value that is not finite or not possible throws an `Error` that
+/// names the body, and then nothing has changed.
 ///
 /// A copy is a saved state: it has the same future, bit for bit, on any number of threads. It
 /// shares only the shapes with its original. Const members may run on many threads at once.
 class World {
  public:
+  /// An empty world, at time 0.
   explicit World(const WorldOptions& options = {});
   World(const World& other);
   World& operator=(const World& other);
@@ -116,44 +126,58 @@ class World {
 
   /// Advances by `duration`, on TBB's threads, and then clears all forces and torques.
   void step(double duration);
+  /// The sum of the steps' durations.
   double time() const;
 
+  /// As last set.
   const WorldOptions& options() const;
   /// Wakes every body.
   void set_options(const WorldOptions& options);
 
+  /// Adds a body, which shares the shape's data.
   BodyId add(const Shape& shape, const BodyOptions& options = {});
+  /// Removes a body, and wakes those that leaned on it.
   void remove(BodyId body);
+  /// Whether the id names a body of this world. It does not throw.
   bool contains(BodyId body) const;
+  /// The number of bodies.
   std::size_t size() const;
   /// In the order of their indices.
   std::vector<BodyId> bodies() const;
 
-  Shape shape(BodyId body) const;
-  std::string name(BodyId body) const;
-  std::uint64_t user_id(BodyId body) const;
-  BodyType type(BodyId body) const;
+  Shape shape(BodyId body) const;            ///< As it was added.
+  std::string name(BodyId body) const;       ///< As in its `BodyOptions`.
+  std::uint64_t user_id(BodyId body) const;  ///< As in its `BodyOptions`.
+  BodyType type(BodyId body) const;          ///< As in its `BodyOptions`.
   /// A body that is not dynamic has a centre, but its mass and inertia are zero.
   MassProperties mass_properties(BodyId body) const;
   /// Of the shape's frame, which need not lie at the centre of mass.
   StoredPose pose(BodyId body) const;
+  /// Of the centre of mass, in the world frame.
   Vec3 velocity(BodyId body) const;
+  /// In the world frame, in radians over time.
   Vec3 angular_velocity(BodyId body) const;
+  /// Whether the body has come to rest, and is no longer stepped.
   bool is_asleep(BodyId body) const;
 
   // Each of these wakes the body.
 
   /// Puts any body somewhere else at once. What it then overlaps is eased apart.
   void set_pose(BodyId body, const Pose& pose);
-  /// Not for a fixed body.
+  /// Sets the velocity of the centre of mass. Not for a fixed body.
   void set_velocity(BodyId body, const Vec3& velocity);
+  /// Sets the spin, in the world frame. Not for a fixed body.
   void set_angular_velocity(BodyId body, const Vec3& angular_velocity);
-  /// These are for dynamic bodies. Forces and torques add up, and act throughout the next step. The
-  /// point is in the world frame; without one it is the centre of mass.
+  /// For a dynamic body, as are the next three. Forces add up, and act throughout the next step.
+  /// The point is in the world frame; without one it is the centre of mass.
   void apply_force(BodyId body, const Vec3& force, const std::optional<Vec3>& point = {});
+  /// In the world frame. Torques add up, and act throughout the next step.
   void apply_torque(BodyId body, const Vec3& torque);
+  /// Changes the momentum at once. The point is as for `apply_force`.
   void apply_impulse(BodyId body, const Vec3& impulse, const std::optional<Vec3>& point = {});
+  /// Changes the angular momentum at once.
   void apply_angular_impulse(BodyId body, const Vec3& impulse);
+  /// Wakes the body's island, and changes nothing else.
   void wake(BodyId body);
 
   /// Lets two bodies pass through each other, or with `false` makes them collide again.

@@ -283,5 +283,38 @@ TEST(SceneSearch, AnswersDependOnNeitherThreadsNorHistory) {
   }
 }
 
+TEST(SceneSearch, MeetsAMovingShapeAsThePairQueryDoes) {
+  EditedScene edited(31, {every_bounded_kind(1), 5});
+  for (int i = 0; i < 20; ++i) edited.add(edited.any_shape());
+  edited.scene.add(HalfSpace({0, 0, 1}, -6), origin);
+  const Scene& scene = edited.scene;
+  int hits = 0;
+  constexpr int paths = 150;
+  for (int i = 0; i < paths; ++i) {
+    Random& random = edited.random;
+    const Shape shape = edited.any_shape();
+    const double clearance = i % 2 * random.uniform(0, 0.5);
+    const Pose start = edited.any_pose();
+    const Vec3 linear = random.point(i % 3 * 2), angular = random.point(i % 5);
+    const Motion motion = Motion::from_velocities(start, linear, angular, random.point(2));
+    std::optional<std::pair<double, Scene::Member>> expected;
+    for (const Scene::Member& body : scene.members()) {
+      const auto impact =
+          time_of_impact(shape, motion, scene.shape(body.handle), scene.pose(body.handle),
+                         {clearance + scene.options(body.handle).padding});
+      if (impact && (!expected || impact->time < expected->first)) expected = {impact->time, body};
+    }
+    const auto found = scene.time_of_impact(shape, motion, {clearance});
+    ASSERT_EQ(found.has_value(), expected.has_value()) << i;
+    EXPECT_EQ(scene.stays_clear(shape, motion, clearance), !expected) << i;
+    if (!found || !expected) continue;
+    EXPECT_EQ(found->impact.time, expected->first) << i;
+    EXPECT_EQ(found->handle, expected->second.handle) << i;
+    ++hits;
+  }
+  EXPECT_GT(hits, paths / 4);
+  EXPECT_LT(hits, 3 * paths / 4);
+}
+
 }  // namespace
 }  // namespace graze::test

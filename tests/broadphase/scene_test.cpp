@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "broadphase/edited_scene.hpp"
+#include "graze/bounds.hpp"
 #include "samples.hpp"
 #include "support/errors.hpp"
 #include "support/meshes.hpp"
@@ -42,6 +43,41 @@ TEST(Scene, FindsNothingWhenEmpty) {
   EXPECT_FALSE(scene.least_distance() || scene.least_distance(Sphere(1), origin));
   EXPECT_FALSE(scene.cast_ray({}));
   EXPECT_TRUE(taken.any_collision());
+}
+
+TEST(Scene, StopsAMovingShapeAtThePaddedSurface) {
+  Scene scene;
+  scene.add(Box({2, 2, 2}), along_x(20), {.id = 1});
+  scene.add(Ellipsoid({1, 1, 1}), along_x(10), {.id = 2, .padding = 0.5, .group = 2});
+  const Motion path(origin, along_x(20));
+  const auto first = scene.time_of_impact(Sphere(1), path, {.clearance = 0.5}).value();
+  EXPECT_EQ(first.id, 2);
+  EXPECT_NEAR(first.impact.time, 7.0 / 20, 1e-6);
+  EXPECT_NEAR(first.impact.distance, 0.5, 1e-5);
+  EXPECT_LT((first.impact.point - Vec3(8.25, 0, 0)).norm(), 1e-5);
+  EXPECT_NEAR(scene.time_of_impact(Sphere(1), path, {}, 1).value().impact.time, 18.0 / 20, 1e-6);
+
+  const Impact within_padding = scene.time_of_impact(Sphere(1), along_x(7.75)).value().impact;
+  EXPECT_NEAR(within_padding.distance, -0.25, 1e-6);
+  EXPECT_LT((within_padding.point - Vec3(8.75, 0, 0)).norm(), 1e-6);
+
+  EXPECT_THAT([&] { Scene().stays_clear(Sphere(1), path, -0.1); },
+              refuses("clearance is negative"));
+  EXPECT_THAT([&] { Scene().time_of_impact(Sphere(1), path, {.gap = not_a_length}); },
+              refuses("the gap is not finite"));
+}
+
+TEST(BoundingBox, HoldsAPlacedShape) {
+  const Pose turned = along_x(5) * Eigen::AngleAxisd(std::atan2(3, 4), Vec3::UnitY());
+  const Aabb3 box = bounding_box(Capsule(1, 10), turned);
+  EXPECT_TRUE(box.contains(Aabb3({1, -1, -5}, {9, 1, 5})));
+  EXPECT_LT((box.size() - Vec3(8, 2, 10)).norm(), 1e-6);
+
+  const TriangleMesh knot = samples::knot(0.6, 30, 4);
+  const Aabb3 around_knot = bounding_box(Model(knot), turned);
+  for (const Vec3& vertex : knot.vertices) EXPECT_TRUE(around_knot.contains(turned * vertex));
+  EXPECT_FALSE(bounding_box(HalfSpace({0, 0, 1}, 0), turned).is_bounded());
+  EXPECT_THROW(bounding_box(Sphere(1), along_x(not_a_length)), Error);
 }
 
 TEST(Scene, DetectsStaleAndForeignHandles) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "graze/clash.hpp"
@@ -102,6 +103,13 @@ std::optional<Clash> check_clash(ShapeRef a, const Pose& pose_a, ShapeRef b, con
   if (gap.distance <= tolerance) return Judge(part_a, part_b, tolerance, rounding).judge(gap);
   if (gap.distance >= clearance) return std::nullopt;
   return Clash{Verdict::too_close, gap.distance, (gap.point_a + gap.point_b) / 2};
+}
+
+const char* name_of(Verdict verdict) {
+  constexpr std::array names{"duplicate", "contained", "penetrating", "touching", "too_close"};
+  const auto index = static_cast<std::size_t>(verdict);
+  if (index >= names.size()) throw Error(ErrorCode::invalid_argument, "the value is no verdict");
+  return names[index];
 }
 
 void DefaultTolerance::add(ShapeRef part, const Pose& pose) {

@@ -25,7 +25,7 @@ class NearPieces final : public NearestSink {
     } else if (b_.model != nullptr) {
       search_round(a_.hull().shape, place_a, {b_.model->tree, place_b});
     } else {
-      take(no_triangle, no_triangle);
+      take(no_index, no_index);
     }
     return has_passed_;
   }

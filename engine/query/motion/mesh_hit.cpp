@@ -79,7 +79,7 @@ class EarliestTriangles final : public EarliestSink {
 
   void take(std::uint32_t a, std::uint32_t b, const TimeSpan& span) override {
     TimeSpan left = span;
-    if (!left.skip_to(by_shells(&MeshShells::of_triangle, a == no_triangle ? 0 : a, b))) return;
+    if (!left.skip_to(by_shells(&MeshShells::of_triangle, a == no_index ? 0 : a, b))) return;
     const Approach approach = advance(a_.piece(a), b_.piece(b), left, request_.tolerance);
     work_ += 2 * approach.steps;
     a_.leave_wall(approach, state_);

@@ -7,4 +7,6 @@ namespace graze::detail {
 
 Trajectory trajectory_of(const Motion& motion);
 
+void check_impact_options(const ImpactOptions& options);
+
 }  // namespace graze::detail

@@ -21,8 +21,7 @@ void check_impact_length(double length, const char* name) {
 
 FirstHit first_hit_of(ShapeRef a, const Motion& motion_a, ShapeRef b, const Motion& motion_b,
                       const ImpactRequest& request) {
-  check_impact_length(request.options.clearance, "the clearance");
-  check_impact_length(request.options.gap, "the gap");
+  check_impact_options(request.options);
   if (intersects(a, Pose(motion_a.start()), b, Pose(motion_b.start())))
     return {TimedContact{0, {}}};
   return first_hit({a, trajectory_of(motion_a)}, {b, trajectory_of(motion_b)}, request);
@@ -43,6 +42,12 @@ Impact impact_at_start(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& p
 }
 
 }  // namespace
+
+void check_impact_options(const ImpactOptions& options) {
+  check_impact_length(options.clearance, "the clearance");
+  check_impact_length(options.gap, "the gap");
+}
+
 }  // namespace detail
 
 std::optional<Impact> time_of_impact(ShapeRef a, const Motion& motion_a, ShapeRef b,
