@@ -11,6 +11,7 @@ endif()
 option(GRAZE_BUILD_PROGRAM "Build the graze program" ${PROJECT_IS_TOP_LEVEL})
 option(GRAZE_INSTALL "Add Graze to what is installed" ${PROJECT_IS_TOP_LEVEL})
 option(GRAZE_BUILD_BENCHMARKS "Build the benchmarks, which need FCL and Google Benchmark" OFF)
+option(GRAZE_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
 option(GRAZE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
@@ -21,6 +22,10 @@ add_subdirectory(engine)
 
 if(GRAZE_BUILD_PROGRAM)
   add_subdirectory(engine/cli)
+endif()
+
+if(GRAZE_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()
 
 if(GRAZE_INSTALL)

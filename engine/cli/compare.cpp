@@ -30,6 +30,7 @@ struct CompareOptions {
   Layout layout = Layout::wide;
   std::uint64_t approaches = 100;
   std::uint64_t seed = 1;
+  std::string sweep_option;  ///< The last one given of those that shape the sweep.
   std::string csv_path, html_path;
   bool json = false;
 };
@@ -49,6 +50,11 @@ Pose pose_to_show(const std::vector<SweepRow>& sweep) {
 
 int run_compare(const CompareOptions& options) {
   const PairOptions& meshes = options.meshes;
+  if (meshes.has_pose && !options.sweep_option.empty()) {
+    throw Error(ErrorCode::invalid_argument,
+                options.sweep_option +
+                    " shapes the sweep, and with --position or --quaternion there is none");
+  }
   check_output_paths({options.csv_path, options.html_path}, {meshes.path_a, meshes.path_b});
   const MeshFile a = load_mesh_file(meshes.path_a);
   const MeshFile b = load_mesh_file(meshes.path_b);
@@ -81,10 +87,14 @@ void define_compare(Command& command) {
       fmt::format("Poses at each gap of the sweep (default: {})", options->approaches),
       [options](const std::string& text) {
         options->approaches = parse_count(text, 1, most_approaches);
+        options->sweep_option = "--poses";
       });
   command.add_option("--seed", "N",
                      fmt::format("Chooses the sweep's poses (default: {})", options->seed),
-                     [options](const std::string& text) { options->seed = parse_count(text, 0); });
+                     [options](const std::string& text) {
+                       options->seed = parse_count(text, 0);
+                       options->sweep_option = "--seed";
+                     });
   add_output_option(command, "--csv", options->csv_path, "Write the rows as a table");
   add_output_option(command, "--html", options->html_path,
                     "Write a report with plots and a 3D view of the trees");

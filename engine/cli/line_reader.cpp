@@ -1,6 +1,7 @@
 #include "line_reader.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -18,6 +19,8 @@ namespace {
 // Enough to keep the threads busy, and few enough that answers keep coming.
 constexpr std::size_t lines_in_a_batch = 512;
 constexpr std::size_t bytes_in_a_batch = std::size_t{8} << 20;
+
+constexpr std::size_t longest_skipped_line_bytes = 4 * longest_line_bytes;
 
 bool wait_for_input(int descriptor, int milliseconds) {
   pollfd request{descriptor, POLLIN, 0};
@@ -62,9 +65,14 @@ std::size_t LineReader::read_some(std::vector<Line>& lines) {
 
   for (std::string_view rest(buffer.data(), count); !rest.empty();) {
     const std::string_view piece = rest.substr(0, rest.find('\n'));
-    if (partial_.text.size() + piece.size() > longest_line_bytes) {
-      partial_ = {partial_.number, {}, true};
+    partial_bytes_ += piece.size();
+    if (partial_bytes_ > longest_skipped_line_bytes) {
+      throw Error(
+          ErrorCode::limit_exceeded,
+          fmt::format("{}: line {} has no end within {} MiB, and the limit is {} MiB", name_,
+                      partial_.number, longest_skipped_line_bytes >> 20, longest_line_bytes >> 20));
     }
+    if (partial_bytes_ > longest_line_bytes) partial_ = {partial_.number, {}, true};
     if (!partial_.is_too_long) partial_.text += piece;
     if (piece.size() == rest.size()) break;
     end_line(lines);
@@ -75,6 +83,7 @@ std::size_t LineReader::read_some(std::vector<Line>& lines) {
 
 void LineReader::end_line(std::vector<Line>& lines) {
   Line line = std::exchange(partial_, {partial_.number + 1, {}, false});
+  partial_bytes_ = 0;
   if (line.number == 1 &&
       (line.text.starts_with("\xff\xfe") || line.text.starts_with("\xfe\xff"))) {
     throw Error(ErrorCode::malformed_file, name_ + " is UTF-16 text; save it as UTF-8");

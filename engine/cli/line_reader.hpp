@@ -16,7 +16,7 @@ struct Line {
 };
 
 /// Reads the lines of a file or a pipe as they arrive, in bounded memory. Its functions throw if
-/// the input cannot be read.
+/// the input cannot be read, or a line seems to have no end.
 class LineReader {
  public:
   /// "-" is standard input.
@@ -42,6 +42,7 @@ class LineReader {
   int descriptor_;
   bool has_ended_ = false;
   Line partial_;
+  std::size_t partial_bytes_ = 0;  // With those that were dropped.
 };
 
 }  // namespace graze::cli

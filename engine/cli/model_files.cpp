@@ -11,6 +11,12 @@ ModelFiles::Entry& ModelFiles::entry_for(const Key& key) {
   return entries_[key];
 }
 
+std::filesystem::path ModelFiles::plain_path(const std::filesystem::path& path) {
+  std::error_code fault;
+  const auto folder = canonical(absolute(path, fault).parent_path(), fault);
+  return fault ? path : folder / path.filename();
+}
+
 Model ModelFiles::get(const std::string& name, const ModelOptions& options) {
   namespace fs = std::filesystem;
   const auto build = [&](const fs::path& path) {
@@ -21,8 +27,7 @@ Model ModelFiles::get(const std::string& name, const ModelOptions& options) {
   std::error_code ignored;
   if (!fs::exists(given, ignored)) return build(given);
 
-  // A link keeps its own name, whose extension tells the format.
-  const fs::path path = fs::canonical(fs::absolute(given).parent_path()) / given.filename();
+  const fs::path path = plain_path(given);
   const Vec3& scale = options.scale;
   Entry& entry = entry_for({path, scale.x(), scale.y(), scale.z(), options.solid});
   // Under a plain lock, the builder could steal a query that needs this same model, and hang.

@@ -25,6 +25,10 @@ class ModelFiles {
   /// Throws `Error` with the file's name if it cannot be read or `Model` refuses it.
   Model get(const std::string& name, const ModelOptions& options);
 
+  /// One spelling for the ways to a file. A link keeps its own name, whose extension tells the
+  /// format.
+  static std::filesystem::path plain_path(const std::filesystem::path& path);
+
  private:
   using Key = std::tuple<std::string, double, double, double, bool>;
 

@@ -20,7 +20,8 @@ bool is_printable(char32_t code) {
     return code >= first && code <= last;
   };
   const bool is_control = code < 0x20 || within(0x7f, 0x9f);
-  const bool breaks_or_turns_line = within(0x2028, 0x202e) || within(0x2066, 0x2069);
+  const bool breaks_or_turns_line =
+      code == 0x61c || within(0x200e, 0x200f) || within(0x2028, 0x202e) || within(0x2066, 0x2069);
   const bool is_character = code <= 0x10ffff && !within(0xd800, 0xdfff);
   return is_character && !is_control && !breaks_or_turns_line;
 }

@@ -17,6 +17,8 @@
 namespace graze::cli {
 namespace {
 
+constexpr std::size_t largest_scene_bytes = std::size_t{256} << 20;
+
 std::string scene_text(const std::string& path) {
   const auto refuse = [] {
     throw Error(ErrorCode::unreadable_file,
@@ -28,6 +30,12 @@ std::string scene_text(const std::string& path) {
   std::string text;
   std::array<char, 1 << 16> buffer;
   while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    if (text.size() + count > largest_scene_bytes) {
+      throw Error(ErrorCode::limit_exceeded,
+                  fmt::format("the scene is larger than {} MiB; put large meshes in files of "
+                              "their own",
+                              largest_scene_bytes >> 20));
+    }
     text.append(buffer.data(), count);
   }
   if (std::ferror(file.get()) != 0) refuse();
@@ -82,6 +90,7 @@ class ShapeList {
   }
 
   void build(const std::filesystem::path& folder, SceneFile& scene) const {
+    check_mesh_copies(fields_, folder);
     ModelFiles files(folder);
     scene.shapes =
         parallel_map(fields_.size(), [&](std::size_t i) { return read_shape(fields_[i], files); });
@@ -150,11 +159,15 @@ SceneFile read_scene(const Field& root, const std::filesystem::path& folder) {
 
 }  // namespace
 
+SceneFile parse_scene(std::string_view text, const std::filesystem::path& folder) {
+  Json root;
+  parse_json(text, root);
+  return read_scene(Field(root), folder);
+}
+
 SceneFile read_scene_file(const std::string& path) {
   try {
-    Json root;
-    parse_json(scene_text(path), root);
-    return read_scene(Field(root), std::filesystem::path(path).parent_path());
+    return parse_scene(scene_text(path), std::filesystem::path(path).parent_path());
   } catch (const Error& error) {
     throw Error(error.code(), path + ": " + error.what());
   }

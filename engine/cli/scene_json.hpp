@@ -3,8 +3,10 @@
 // The scene files of docs/json.md.
 
 #include <cstddef>
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "graze/shape.hpp"
@@ -36,8 +38,11 @@ struct SceneFile {
   std::vector<std::string> mesh_paths;  ///< The files that the shapes were read from.
 };
 
-/// Builds the shapes on TBB's threads. Throws `Error` with the file's name, the key's path and the
-/// cause.
+/// Builds the shapes on TBB's threads, with mesh files sought from `folder`. Throws `Error` with
+/// the key's path and the cause.
+SceneFile parse_scene(std::string_view text, const std::filesystem::path& folder);
+
+/// The same, with the file's name before any `Error`.
 SceneFile read_scene_file(const std::string& path);
 
 }  // namespace graze::cli

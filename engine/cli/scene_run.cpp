@@ -8,13 +8,15 @@
 
 #include "graze/error.hpp"
 #include "json_field.hpp"
+#include "output.hpp"
 #include "text.hpp"
 
 namespace graze::cli {
 namespace {
 
 BodyOptions body_options(const BodyEntry& entry) {
-  return {.name = entry.name,
+  // The name goes into messages, which a zero byte would end.
+  return {.name = printable(entry.name),
           .type = entry.motion == BodyMotion::dynamic ? BodyType::dynamic
                   : entry.motion == BodyMotion::fixed ? BodyType::fixed
                                                       : BodyType::kinematic,
@@ -29,9 +31,9 @@ BodyOptions body_options(const BodyEntry& entry) {
 
 }  // namespace
 
-SceneRun::SceneRun(std::string path)
+SceneRun::SceneRun(std::string path, SceneFile scene)
     : path_(std::move(path)),
-      scene_(read_scene_file(path_)),
+      scene_(std::move(scene)),
       world_({.gravity = scene_.gravity, .sleeping = scene_.sleeping}) {
   try {
     for (const BodyEntry& entry : scene_.bodies) {

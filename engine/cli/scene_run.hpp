@@ -12,7 +12,7 @@ namespace graze::cli {
 /// A scene file's world, as it is stepped. Every `Error` from it starts with the file's name.
 class SceneRun {
  public:
-  explicit SceneRun(std::string path);
+  SceneRun(std::string path, SceneFile scene);
 
   void step();
 

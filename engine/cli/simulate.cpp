@@ -63,8 +63,9 @@ std::string trajectory_line(const SceneRun& run) {
 Json run_json(const SceneRun& run) {
   const World& world = run.world();
   Json bodies = Json::array();
-  for (const BodyId body : run.bodies()) {
-    bodies.push_back({{"name", world.name(body)},
+  for (std::size_t i = 0; i < run.bodies().size(); ++i) {
+    const BodyId body = run.bodies()[i];
+    bodies.push_back({{"name", run.scene().bodies[i].name},
                       {"pose", pose_json(world.pose(body))},
                       {"velocity", json_of(world.velocity(body))},
                       {"angular_velocity", json_of(world.angular_velocity(body))},
@@ -86,7 +87,7 @@ void print_final_motion(const World& world, std::vector<BodyId> bodies) {
   const auto speed = [&](BodyId body) { return world.velocity(body).stableNorm(); };
   const BodyId fastest = std::ranges::max(bodies, {}, speed);
   print_line("At the end the greatest speed is {:.3g}, that of {}.", speed(fastest),
-             printable(world.name(fastest)));
+             world.name(fastest));
 }
 
 void print_run(const SceneRun& run) {
@@ -122,7 +123,7 @@ void step_and_record(SceneRun& run, const SimulateOptions& options) {
 }
 
 int run_simulate(const SimulateOptions& options) {
-  SceneRun run(options.scene_path);
+  SceneRun run(options.scene_path, read_scene_file(options.scene_path));
   std::vector<std::string> inputs = run.scene().mesh_paths;
   inputs.push_back(options.scene_path);
   check_output_paths({options.trajectory_path, options.html_path}, inputs);

@@ -15,9 +15,7 @@ namespace {
 std::array<std::atomic<const char*>, 4> temporary_paths;
 
 void remove_temporary_files_and_end(int signal) {
-  for (const auto& listing : temporary_paths) {
-    if (const char* path = listing.load()) unlink(path);
-  }
+  remove_temporary_files();
   // Ending by the signal itself lets a shell's loop stop too.
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -38,6 +36,12 @@ std::atomic<const char*>* list_for_removal(const char* path) {
 }
 
 }  // namespace
+
+void remove_temporary_files() noexcept {
+  for (const auto& listing : temporary_paths) {
+    if (const char* path = listing.load()) unlink(path);
+  }
+}
 
 // The path is listed before the file exists, so that no signal comes between.
 TemporaryFile::TemporaryFile(const std::filesystem::path& folder)

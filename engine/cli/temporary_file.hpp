@@ -27,4 +27,7 @@ class TemporaryFile {
   int descriptor_;
 };
 
+/// For an exit that runs no destructors. A signal handler may call it.
+void remove_temporary_files() noexcept;
+
 }  // namespace graze::cli

@@ -1,0 +1,32 @@
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(TBB REQUIRED)
+
+# The part of the program that reads JSON. The lint sees these sources with the program.
+set(json_sources
+  json.cpp json_field.cpp json_parser.cpp mesh_file.cpp model_files.cpp output.cpp quaternion.cpp
+  query_answer.cpp scene_json.cpp scene_run.cpp shape_json.cpp text.cpp)
+list(TRANSFORM json_sources PREPEND ${PROJECT_SOURCE_DIR}/engine/cli/)
+add_library(fuzzed_json STATIC ${json_sources})
+graze_compile_options(fuzzed_json)
+set_target_properties(fuzzed_json PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(fuzzed_json PUBLIC graze::io fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+
+add_library(fuzz_targets STATIC decoder.cpp json_files.cpp mesh_files.cpp queries.cpp)
+graze_compile_options(fuzz_targets)
+target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+target_link_libraries(fuzz_targets PRIVATE fuzzed_json)
+# libFuzzer scans every linked counter after each input, so each program links only what it calls.
+if(CMAKE_UNITY_BUILD_BATCH_SIZE)
+  set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF)
+endif()
+
+foreach(name obj stl ply off scene_json query_json queries)
+  add_executable(fuzz_${name} entry.cpp)
+  graze_compile_options(fuzz_${name})
+  target_compile_definitions(fuzz_${name} PRIVATE GRAZE_FUZZ_TARGET=check_${name})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_targets)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz_${name} PROPERTIES
+    UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endforeach()

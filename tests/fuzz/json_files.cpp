@@ -1,0 +1,54 @@
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "cli/json.hpp"
+#include "cli/query_answer.hpp"
+#include "cli/scene_run.hpp"
+#include "graze/error.hpp"
+#include "targets.hpp"
+
+namespace graze::fuzz {
+namespace {
+
+/// With no slash, plain or escaped, the input can name files in the working folder alone.
+bool may_leave_folder(std::string_view bytes) {
+  return std::ranges::any_of(std::array{"/", "u002f", "u002F"}, [&](const char* slash) {
+    return bytes.find(slash) != std::string_view::npos;
+  });
+}
+
+/// The JSON library writes NaN and infinity as null.
+bool has_null(const cli::Json& value) {
+  return value.is_null() || (value.is_structured() && std::ranges::any_of(value, has_null));
+}
+
+}  // namespace
+
+void check_query_json(std::string_view bytes) {
+  if (may_leave_folder(bytes)) return;
+  cli::ModelFiles files(".");
+  const cli::Answer answer = cli::answer_line({1, std::string(bytes)}, files);
+  require(std::ranges::all_of(answer.text, [](char c) { return c >= ' ' && c <= '~'; }),
+          "an answer is one line of printable ASCII");
+  cli::Json parsed = cli::Json::parse(answer.text);
+  require(parsed.erase("id") == 1, "an answer has an id");
+  require(parsed.contains("error") != answer.error.empty(), "an error is reported as one");
+  require(answer.error.find("json.exception") == std::string::npos, "a fault is foreseen");
+  require(!has_null(parsed), "an answer is finite");
+}
+
+void check_scene_json(std::string_view bytes) {
+  if (may_leave_folder(bytes)) return;
+  try {
+    cli::SceneRun run("scene", cli::parse_scene(bytes, "."));
+    for (int step = 0; step < 2; ++step) run.step();
+    for (const BodyId body : run.bodies()) {
+      require(run.world().pose(body).matrix().allFinite(), "a body's pose is finite");
+    }
+  } catch (const Error& error) {
+    require(error.what()[0] != '\0', "an error has a message");
+  }
+}
+
+}  // namespace graze::fuzz

@@ -1,0 +1,111 @@
+// Usage: node seeds.mjs FOLDER
+// Writes FOLDER/seeds/TARGET/* and FOLDER/TARGET.dict for each target, and the mesh that the JSON
+// seeds name.
+
+import fs from 'node:fs';
+
+import {box, write_mesh, write_objects, write_stl} from '../support/meshes.mjs';
+
+fs.mkdirSync(process.argv[2], {recursive: true});
+process.chdir(process.argv[2]);
+
+const numbers = ['0', '-1', '1e60', '1e-320', '1e999', 'nan', '2147483648', '4294967295'];
+const marks = ['\r\n', '\xef\xbb\xbf', '\xff\xfe', '\xfe\xff', '\x1a', '#'];
+
+function write_target(target, words, seeds) {
+  const escaped = (word) => Buffer.from(word, 'latin1').toString('hex').replace(/../g, '\\x$&');
+  fs.writeFileSync(`${target}.dict`, words.map((word) => `"${escaped(word)}"\n`).join(''));
+  fs.mkdirSync(`seeds/${target}`, {recursive: true});
+  seeds.forEach((seed, i) => fs.writeFileSync(`seeds/${target}/${i}`, seed));
+}
+
+/** Four bytes for each value, as `Buffer`'s method `write<type>` has them. */
+function packed(type, values) {
+  const bytes = Buffer.alloc(4 * values.length);
+  values.forEach((value, i) => bytes[`write${type}`](value, 4 * i));
+  return bytes;
+}
+
+const joined = (...pieces) => Buffer.concat(pieces.map((piece) => Buffer.from(piece)));
+const lines = (rows, start = '') => rows.map((row) => `${start}${row.join(' ')}\n`).join('');
+const words_of = (text) => [...text.split(/\s+/), ...numbers, ...marks];
+
+// A square with a hole, which a bridge joins to it, and a triangle.
+const corners = [[0, 0], [6, 0], [6, 6], [0, 6], [2, 2], [2, 4], [4, 4], [4, 2]]
+  .map((corner) => [...corner, 0]);
+const faces = [[0, 1, 2, 3, 0, 4, 5, 6, 7, 4], [4, 7, 6]];
+const counted_faces = faces.map((face) => [face.length, ...face]);
+const cube = box();
+
+write_target('obj', words_of('v vn vt f fo o g l / // \\\n usemtl'), [
+  fs.readFileSync(write_objects('part.obj', {nut: cube, bolt: cube})),
+  lines(corners, 'v ') + lines(faces.map((face) => face.map((i) => `${i + 1}/1/1`)), 'g a\nf '),
+]);
+
+const facet = (face) => 'facet normal 0 0 1\nouter loop\n' +
+  `${lines(face.map((i) => corners[i]), 'vertex ')}endloop\nendfacet\n`;
+write_target('stl', words_of('solid facet normal outer loop vertex endloop endfacet endsolid end'),
+  [`solid plate\n${faces.map(facet).join('')}endsolid\n`,
+    fs.readFileSync(write_stl('part.stl', cube))]);
+
+const ply_header = (format, face = 'face') => `ply\nformat ${format} 1.0\nelement vertex 8\n` +
+  `${lines([['x'], ['y'], ['z']], 'property float ')}element ${face} 2\n` +
+  'property list int int vertex_indices\nend_header\n';
+const binary_body = (order, rows) =>
+  joined(packed(`Float${order}`, corners.flat()), packed(`Int32${order}`, rows.flat()));
+write_target('ply', words_of(`element property list comment vertex_index tristrips char uchar short
+  ushort uint double int64 uint64`), [
+  ply_header('ascii') + lines(corners) + lines(counted_faces),
+  ply_header('ascii', 'tristrips') + lines(corners) + lines(counted_faces),
+  joined(ply_header('binary_little_endian'), binary_body('LE', counted_faces)),
+  joined(ply_header('binary_big_endian'), binary_body('BE', counted_faces)),
+]);
+
+write_target('off', words_of('OFF COFF NOFF STOFF 4OFF nOFF BINARY'), [
+  `OFF\n8 2 0\n${lines(corners)}${lines(counted_faces)}`,
+  joined('OFF BINARY\n', packed('Int32BE', [8, 2, 0]),
+    binary_body('BE', counted_faces.map((face) => [...face, 0]))),
+  joined('OFF BINARY\n', packed('Int32LE', [8, 2, 0]), binary_body('LE', counted_faces)),
+]);
+
+const shapes = [
+  {type: 'box', size: [1, 2, 3]},
+  {type: 'sphere', radius: 1},
+  ...['capsule', 'cylinder', 'cone'].map((type) => ({type, radius: 1, length: 2})),
+  {type: 'ellipsoid', radii: [1, 2, 3]},
+  {type: 'convex', vertices: cube.vertices},
+  {type: 'halfspace', normal: [0, 0, 1], offset: 0},
+  {type: 'mesh', ...cube, solid: true},
+  {type: 'mesh', file: write_mesh('part.obj', cube), scale: [1, 2, -1]},
+];
+const pose = {position: [0, 0.5, 1], quaternion: [1, 0, 0, 1]};
+const still = {rotation: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]};
+const queries = ['intersects', 'distance', 'signed_distance', 'contacts', 'time_of_impact'];
+
+function write_json_target(target, values) {
+  const seeds = values.map((value) => JSON.stringify(value));
+  const words = new Set(seeds.join('').match(/"\w+":?/g));
+  write_target(target, [...words, ...words_of('null true false [] {} \\u0000 \\ud800')], seeds);
+}
+
+write_json_target('query_json', shapes.flatMap((shape, id) => queries.map((query, k) => ({
+  id, query, ...(query === 'contacts' && {margin: 0.1}),
+  a: {shape, pose: still},
+  b: {shape: shapes[(id + k) % shapes.length], pose,
+    ...(query === 'time_of_impact' && {end_pose: still})},
+}))));
+
+write_json_target('scene_json', shapes.map((shape, i) => ({
+  version: 1, gravity: [0, 0, -9], time_step: 0.01, sleeping: true, shapes: {s: shape},
+  bodies: [
+    {name: 'base', shape: 's', motion: i % 2 ? 'static' : 'kinematic', friction: 1},
+    {shape: shapes[(i + 8) % 9], pose, ...(i % 3 ? {mass: 2} : {density: 9}), restitution: 0.5,
+      velocity: [0, 0, -1], angular_velocity: [1, 0, 0]},
+  ],
+})));
+
+// Any bytes decode to a pair of shapes.
+let state = 1;
+const next_byte = () => (state = state * 48271 % 2147483647) & 255;
+write_target('queries', ['\0\0\0\0'],
+  Array.from({length: 200}, () => Buffer.from(Array.from({length: 160}, next_byte))));

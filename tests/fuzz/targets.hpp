@@ -1,0 +1,25 @@
+#pragma once
+
+// Each target takes any bytes, and aborts if the product breaks a promise on them.
+
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+
+namespace graze::fuzz {
+
+void check_obj(std::string_view bytes);
+void check_stl(std::string_view bytes);
+void check_ply(std::string_view bytes);
+void check_off(std::string_view bytes);
+void check_scene_json(std::string_view bytes);
+void check_query_json(std::string_view bytes);
+void check_queries(std::string_view bytes);
+
+inline void require(bool holds, const char* promise) {
+  if (holds) return;
+  std::fprintf(stderr, "Broken promise: %s\n", promise);
+  std::abort();
+}
+
+}  // namespace graze::fuzz
