@@ -16,6 +16,7 @@ graze_add_scalar_sources(
   newton.cpp
   polytope.cpp
   primitives.cpp
+  qhull_run.cpp
   queries.cpp
   ray.cpp
   shapes.cpp

@@ -1,14 +1,10 @@
 #include "convex/hull_surface.hpp"
 
-#include <libqhull_r/libqhull_r.h>
-
-#include <cstdio>
-#include <memory>
-#include <new>
 #include <optional>
-#include <string>
 
+#include "convex/qhull_run.hpp"
 #include "graze/error.hpp"
+#include "mesh/sample.hpp"
 
 namespace graze::detail::convex {
 namespace {
@@ -19,6 +15,13 @@ constexpr double flatness = 16 * epsilon;
 /// Coordinates in which a set is about as wide as it is long, with its flat directions left out.
 /// Qhull's tolerances suit such a set, and an affine map keeps the hull's corners.
 struct RoundedOut {
+  std::size_t size() const { return coordinates.size() / dimension; }
+
+  /// In three dimensions.
+  Vector point(std::size_t i) const {
+    return {coordinates[3 * i], coordinates[3 * i + 1], coordinates[3 * i + 2]};
+  }
+
   int dimension = 0;
   std::vector<double> coordinates;
 };
@@ -57,58 +60,56 @@ RoundedOut rounded_out(const std::vector<Point>& points) {
   return result;
 }
 
-/// One run of Qhull, whose messages go to a buffer that nobody reads.
-class QhullRun {
- public:
-  QhullRun(RoundedOut& set, std::string command)
-      : messages_(fmemopen(nullptr, 256, "w+"), [](std::FILE* file) { std::fclose(file); }) {
-    if (!messages_) throw std::bad_alloc();
-    qh_zero(state_.get(), messages_.get());
-    const auto count = static_cast<int>(set.coordinates.size() / set.dimension);
-    status_ = qh_new_qhull(state_.get(), set.dimension, count, set.coordinates.data(), False,
-                           command.data(), nullptr, messages_.get());
-  }
-  QhullRun(const QhullRun&) = delete;
-  QhullRun& operator=(const QhullRun&) = delete;
-  ~QhullRun() {
-    int pieces = 0, bytes = 0;
-    qh_freeqhull(state_.get(), False);
-    qh_memfreeshort(state_.get(), &pieces, &bytes);
-  }
-
-  std::optional<HullSurface> surface() const {
-    if (status_ != 0) return std::nullopt;
-    HullSurface result;
-    for (const vertexT* vertex = state_->vertex_list; vertex->next; vertex = vertex->next) {
-      result.corners.push_back(index_of(vertex));
+/// So few points that their hull is quick in any case, with the outermost, which keep it solid.
+std::vector<double> sampled(const RoundedOut& set) {
+  std::vector<double> sample;
+  const auto add = [&](std::size_t i) {
+    const Vector p = set.point(i);
+    sample.insert(sample.end(), {p.x, p.y, p.z});
+  };
+  const auto stride = static_cast<std::size_t>(std::sqrt(set.size()) / 3);
+  for (std::size_t start = 0; start + stride <= set.size(); start += stride)
+    add(start + (scrambled(scrambled(start)) >> 32) % stride);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    std::size_t low = 0, high = 0;
+    for (std::size_t i = 0; i < set.size(); ++i) {
+      if (set.coordinates[3 * i + axis] < set.coordinates[3 * low + axis]) low = i;
+      if (set.coordinates[3 * i + axis] > set.coordinates[3 * high + axis]) high = i;
     }
-    for (const facetT* facet = state_->facet_list; facet->next; facet = facet->next) {
-      if (state_->hull_dim != 3) break;
-      const auto corner = [&](int i) {
-        return index_of(static_cast<const vertexT*>(facet->vertices->e[i].p));
-      };
-      const int first = facet->toporient ? 1 : 0;
-      result.triangles.push_back({corner(first), corner(1 - first), corner(2)});
-    }
-    // Qhull measures from planes. Past an edge of a rounded-out hull a point is not much farther.
-    result.excess = 32 * (state_->max_outside + state_->DISTround);
-    return result;
+    add(low);
+    add(high);
   }
+  return sample;
+}
 
- private:
-  std::uint32_t index_of(const vertexT* vertex) const {
-    return static_cast<std::uint32_t>(qh_pointid(state_.get(), vertex->point));
+/// Qhull merges a flat face in a time that is quadratic in its corners. A sample tells where such a
+/// face would be, and the outline of the points in that plane whether it is.
+bool has_crowded_face(const RoundedOut& set) {
+  constexpr std::size_t most_corners = 1000;
+  constexpr int fewest_in_sample = 8;
+  if (set.dimension < 3 || set.size() <= most_corners) return false;
+  std::vector<double> sample = sampled(set);
+  const auto face = QhullRun(3, sample, "qhull").busiest_face();
+  if (!face || face->corner_count < fewest_in_sample) return false;
+  const auto [u, v] = tangents(face->normal);
+  std::vector<double> in_plane;
+  for (std::size_t i = 0; i < set.size(); ++i) {
+    const Vector p = set.point(i);
+    if (std::abs(dot(face->normal, p) + face->offset) <= 0x1p-40)
+      in_plane.insert(in_plane.end(), {dot(u, p), dot(v, p)});
   }
-
-  std::unique_ptr<std::FILE, void (*)(std::FILE*)> messages_;
-  std::unique_ptr<qhT> state_ = std::make_unique<qhT>();
-  int status_;
-};
+  if (in_plane.size() <= 2 * most_corners) return false;
+  const auto outline = QhullRun(2, in_plane, "qhull").surface();
+  return outline && outline->corners.size() > most_corners;
+}
 
 HullSurface run_qhull(RoundedOut& set) {
-  if (auto merged = QhullRun(set, "qhull Qt").surface()) return *std::move(merged);
-  // Merging can fail on clusters of nearly equal points. Moving them at random cannot.
-  if (auto joggled = QhullRun(set, "qhull QJ").surface()) {
+  if (!has_crowded_face(set)) {
+    if (auto merged = QhullRun(set.dimension, set.coordinates, "qhull Qt").surface())
+      return *std::move(merged);
+  }
+  // Merging can also fail on clusters of nearly equal points. Moving them at random needs none.
+  if (auto joggled = QhullRun(set.dimension, set.coordinates, "qhull QJ").surface()) {
     joggled->excess = infinity;
     return *std::move(joggled);
   }

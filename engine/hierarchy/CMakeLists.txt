@@ -15,6 +15,7 @@ target_sources(graze PRIVATE
   binary_tree.cpp
   build.cpp
   collapse.cpp
+  forest.cpp
   hierarchy.cpp
   model_frame.cpp
   nearest_search.cpp

@@ -1,7 +1,5 @@
 #include "hierarchy/hierarchy.hpp"
 
-#include <tbb/parallel_invoke.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -48,8 +46,7 @@ void split_down(std::span<SplitItem> items, const SplitRules& rules, int depth,
     return;
   }
   std::vector<std::uint32_t> later_sizes;
-  tbb::parallel_invoke(split_first,
-                       [&] { split_down(items.subspan(size), rules, depth + 1, later_sizes); });
+  run_both(split_first, [&] { split_down(items.subspan(size), rules, depth + 1, later_sizes); });
   first_sizes.insert(first_sizes.end(), later_sizes.begin(), later_sizes.end());
 }
 

@@ -1,6 +1,8 @@
 target_sources(graze PRIVATE
   bulk.cpp
+  copies.cpp
   edges.cpp
+  fans.cpp
   fit_obb.cpp
   indexed_mesh.cpp
   pieces.cpp

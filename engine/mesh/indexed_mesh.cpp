@@ -20,6 +20,16 @@ IndexedMesh::IndexedMesh(TriangleMesh mesh) {
   triangles.shrink_to_fit();
 }
 
+IndexedMesh::IndexedMesh(const IndexedMesh& whole, std::span<const std::uint32_t> chosen) {
+  vertices.reserve(3 * chosen.size());
+  triangles.reserve(chosen.size());
+  for (const std::uint32_t index : chosen) {
+    const auto first = static_cast<std::uint32_t>(vertices.size());
+    for (const Point& corner : whole.triangle(index)) vertices.push_back(corner);
+    triangles.push_back({first, first + 1, first + 2});
+  }
+}
+
 TriangleMesh IndexedMesh::published() const {
   TriangleMesh copy{std::vector<Vec3>(vertices.size()), triangles};
   std::ranges::transform(vertices, copy.vertices.begin(), to_vec3);

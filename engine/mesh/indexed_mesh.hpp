@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "geometry/point.hpp"
@@ -17,6 +18,9 @@ namespace graze::detail {
 struct IndexedMesh {
   /// Throws as `validate` does.
   explicit IndexedMesh(TriangleMesh mesh);
+
+  /// The `chosen` triangles of `whole`, each with corners of its own.
+  IndexedMesh(const IndexedMesh& whole, std::span<const std::uint32_t> chosen);
 
   /// A copy in the public types.
   TriangleMesh published() const;

@@ -10,7 +10,8 @@ namespace graze::detail {
 template <class Value>
 class Lazy {
  public:
-  /// `make` must not wait for TBB tasks: one of them could be a query that needs this value.
+  /// If `make` throws, the next call tries again. It may wait for TBB's tasks only in isolation,
+  /// since another could be a query that needs this value.
   template <class Make>
   const Value& get(const Make& make) const {
     if (!is_made_.load(std::memory_order_acquire)) {

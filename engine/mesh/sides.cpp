@@ -65,10 +65,11 @@ class Balancer {
       std::map<std::uint32_t, int> runs;
       for (const EdgeUse& use : edge)
         runs[patches.patch_of[use.triangle]] += use.direction * patches.sides[use.triangle];
-      Seam& seam = seams_.emplace_back(Seam{imbalance_of(edge, patches.sides), {}});
+      Seam& seam = seams_.emplace_back(Seam{imbalance_of(edge, patches.sides), 0, {}});
       for (const auto& [patch, run] : runs) {
         if (run == 0) continue;
         seam.patches.push_back(patch);
+        seam.longest_run = std::max(seam.longest_run, std::abs(run));
         rims_[patch].runs.push_back({seams_.size() - 1, run});
       }
     });
@@ -87,7 +88,11 @@ class Balancer {
 
  private:
   struct Seam {
+    /// An imbalance beyond what one turn can mend ranks the patches as any larger one does.
+    int felt_imbalance() const { return std::clamp(imbalance, -2 * longest_run, 2 * longest_run); }
+
     int imbalance;
+    int longest_run;
     std::vector<std::uint32_t> patches;
   };
   struct Run {
@@ -118,11 +123,14 @@ class Balancer {
   void turn(std::uint32_t patch) {
     Rim& rim = rims_.at(patch);
     rim.is_turned = !rim.is_turned;
-    std::set<std::uint32_t> neighbours;
-    for (auto& [seam, count] : rim.runs) {
-      seams_[seam].imbalance -= 2 * count;
+    std::set<std::uint32_t> neighbours{patch};
+    for (auto& [index, count] : rim.runs) {
+      Seam& seam = seams_[index];
+      const int before = seam.felt_imbalance();
+      seam.imbalance -= 2 * count;
       count = -count;
-      neighbours.insert(seams_[seam].patches.begin(), seams_[seam].patches.end());
+      if (seam.felt_imbalance() != before)
+        neighbours.insert(seam.patches.begin(), seam.patches.end());
     }
     for (const std::uint32_t neighbour : neighbours) consider(neighbour);
   }

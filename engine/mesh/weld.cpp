@@ -4,6 +4,8 @@
 #include <bit>
 #include <limits>
 
+#include "mesh/sample.hpp"
+
 namespace graze::detail {
 namespace {
 
@@ -12,10 +14,8 @@ constexpr std::uint32_t no_vertex = std::numeric_limits<std::uint32_t>::max();
 std::uint64_t position_hash(const Vec3& position) {
   std::uint64_t hash = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    // Adding zero gives -0 the bits of +0. Round numbers differ only in their top bits, which the
-    // shift brings down for the multiplication to spread.
-    hash ^= std::bit_cast<std::uint64_t>(position[axis] + 0.0);
-    hash = (hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15;
+    // Adding zero gives -0 the bits of +0.
+    hash = scrambled(hash ^ std::bit_cast<std::uint64_t>(position[axis] + 0.0));
   }
   return hash >> 32;
 }

@@ -1,4 +1,5 @@
 target_sources(graze PRIVATE
+  ball_tree.cpp
   batch.cpp
   clash/curved.cpp
   clash/facet.cpp
@@ -39,6 +40,7 @@ target_sources(graze PRIVATE
   pair_list.cpp
   probe.cpp
   ray_cast.cpp
+  self_overlap.cpp
   solid.cpp
   study.cpp
   tessellate.cpp

@@ -24,11 +24,12 @@ CompoundData::PlacedPart placed_part(const Compound::Part& part, std::size_t ind
   const Placement placement =
       checked_placement(Pose(part.pose), "the pose of part " + std::to_string(index));
   const std::optional<LocalBounds> bounds = local_bounds(part.shape);
-  if (!bounds) return {placement, {}, std::numeric_limits<double>::infinity()};
+  if (!bounds) return {{{}, std::numeric_limits<double>::infinity()}, placement};
   const double rounding =
       0x1p-44 * (norm1(bounds->min) + norm1(bounds->max) + norm1(placement.translation));
-  return {placement, placement.to_world(0.5 * (bounds->min + bounds->max)),
-          (0.5 + ball_margin) * length(bounds->max - bounds->min) + rounding};
+  return {{placement.to_world(0.5 * (bounds->min + bounds->max)),
+           (0.5 + ball_margin) * length(bounds->max - bounds->min) + rounding},
+          placement};
 }
 
 }  // namespace
@@ -63,6 +64,7 @@ CompoundData::CompoundData(std::vector<Compound::Part> given_parts)
                 "compounds are nested more than " + std::to_string(max_compound_depth) + " deep");
   }
   if (all.max[0] < infinity) bounds = all;
+  balls = BallTree(std::vector<BoundingBall>(placed_parts.begin(), placed_parts.end()));
 }
 
 PartsAgainst::PartsAgainst(const PlacedCompound& compound, const Operand& other)
@@ -71,13 +73,8 @@ PartsAgainst::PartsAgainst(const PlacedCompound& compound, const Operand& other)
       other_placement_(other.placement),
       other_bounds_(local_bounds(other.shape)) {}
 
-Operand PartsAgainst::part(std::uint32_t index) const {
-  return {data_.parts[index].shape, composed(placement_, data_.placed_parts[index].placement)};
-}
-
-double PartsAgainst::least_distance(std::uint32_t index) const {
+double PartsAgainst::bound_of(const BoundingBall& part) const {
   if (!other_bounds_) return 0;
-  const CompoundData::PlacedPart& part = data_.placed_parts[index];
   const Point center = other_placement_.to_local(placement_.to_world(part.center));
   Point outside;
   for (int i = 0; i < 3; ++i)

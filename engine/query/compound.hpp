@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "query/ball_tree.hpp"
 #include "query/dispatch.hpp"
 
 namespace graze::detail {
@@ -13,18 +14,22 @@ std::optional<LocalBounds> local_bounds(ShapeRef shape);
 
 struct CompoundData {
   /// A part's placement, and a ball that holds it, in the compound's frame.
-  struct PlacedPart {
+  struct PlacedPart : BoundingBall {
     Placement placement;
-    Point center;
-    double radius;  // Infinite for an unbounded part.
   };
 
   explicit CompoundData(std::vector<Compound::Part> given_parts);
 
   static const CompoundData& of(const Compound& compound) { return *compound.data_; }
 
+  /// A part of the compound that lies at `placement`.
+  Operand part(std::uint32_t index, const Placement& placement) const {
+    return {parts[index].shape, composed(placement, placed_parts[index].placement)};
+  }
+
   std::vector<Compound::Part> parts;
   std::vector<PlacedPart> placed_parts;
+  BallTree balls;
   std::optional<LocalBounds> bounds;
   int depth = 1;  // Of compounds within compounds.
 };
@@ -34,12 +39,17 @@ class PartsAgainst {
  public:
   PartsAgainst(const PlacedCompound& compound, const Operand& other);
 
-  std::uint32_t size() const { return static_cast<std::uint32_t>(data_.parts.size()); }
-  Operand part(std::uint32_t index) const;
-  /// Negative or zero where the part may touch the other shape.
-  double least_distance(std::uint32_t index) const;
+  Operand part(std::uint32_t index) const { return data_.part(index, placement_); }
+  /// Calls `visit(index)` for each part that may be within `limit`, as `BallTree::search` does.
+  template <class Visit>
+  bool any_within(const double& limit, const Visit& visit) const {
+    return data_.balls.search([this](const BoundingBall& ball) { return bound_of(ball); }, limit,
+                              visit);
+  }
 
  private:
+  double bound_of(const BoundingBall& part) const;
+
   const CompoundData& data_;
   const Placement& placement_;
   const Placement& other_placement_;

@@ -31,32 +31,22 @@ struct Measure {
     return nearest_on_model(a, b, request);
   }
 
-  /// The part whose bound is nearest goes first, and gives the others a cut-off.
+  /// Parts whose bounds are near go first, and give the others a cut-off.
   Nearest operator()(const PlacedCompound& a, const Operand& b) const {
     const PartsAgainst parts(a, b);
-    std::uint32_t first = 0;
-    double least = parts.least_distance(0);
-    for (std::uint32_t i = 1; i < parts.size(); ++i) {
-      const double bound = parts.least_distance(i);
-      if (bound < least) first = i;
-      least = std::min(least, bound);
-    }
-
     Nearest best;
     Measure narrowed = *this;
     double& cutoff = narrowed.request.limits.cutoff;
-    for (std::uint32_t n = 0; n < parts.size(); ++n) {
-      const std::uint32_t i = (first + n) % parts.size();
-      if (parts.least_distance(i) > cutoff) continue;
+    parts.any_within(cutoff, [&](std::uint32_t i) {
       const Nearest found = visit_pair(parts.part(i), b, narrowed);
       if (found.separation.distance > cutoff ||
           found.separation.distance >= best.separation.distance)
-        continue;
+        return false;
       best = found;
       best.parts[0] = i;
       cutoff = best.separation.distance;
-      if (cutoff == 0 || request.any_will_do) break;
-    }
+      return cutoff == 0 || request.any_will_do;
+    });
     return best;
   }
 

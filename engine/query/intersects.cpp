@@ -33,10 +33,8 @@ class Meet {
 
   bool operator()(const PlacedCompound& a, const Operand& b) const {
     const PartsAgainst parts(a, b);
-    for (std::uint32_t i = 0; i < parts.size(); ++i) {
-      if (parts.least_distance(i) <= 0 && visit_pair(parts.part(i), b, *this)) return true;
-    }
-    return false;
+    return parts.any_within(0,
+                            [&](std::uint32_t i) { return visit_pair(parts.part(i), b, *this); });
   }
 
  private:

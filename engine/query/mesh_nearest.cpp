@@ -76,12 +76,14 @@ bool has_triangle(const PlacedModel& model, std::uint32_t index) {
   return index < model.data.mesh.triangles.size();
 }
 
-/// The least height of a model above the plane through `point`.
+/// The least height of a model's searched tree above the plane through `point`.
 double lowest_along(const Point& normal, const PlacedModel& model, const Point& point) {
   double lowest = 0;
-  for (std::uint32_t i = 0; i < model.data.mesh.triangles.size(); ++i) {
-    for (const Point& corner : model.mesh().triangle(i))
-      lowest = std::min(lowest, dot(normal, corner - point));
+  for (const Packet& packet : model.searched.packets) {
+    for (const std::uint32_t triangle : packet.triangle) {
+      for (const Point& corner : model.mesh().triangle(triangle))
+        lowest = std::min(lowest, dot(normal, corner - point));
+    }
   }
   return lowest;
 }
@@ -104,13 +106,13 @@ struct MeshMeter {
     return a.data.mesh.triangles.size() + b.data.mesh.triangles.size();
   }
 
-  /// Whether the plane of this pair parts the whole meshes by as much. Between parallel faces far
+  /// Whether the plane of this pair parts the whole trees by as much. Between parallel faces far
   /// apart, floats would leave every triangle of one tied with every triangle of the other.
   bool is_least(const ConvexSeparation& found) const {
     const double gap = lowest_along(found.normal, b, found.point_b) +
                        lowest_along(-1.0 * found.normal, a, found.point_a) + found.distance;
-    const ModelFrame& frame_a = a.data.tree.frame;
-    const ModelFrame& frame_b = b.data.tree.frame;
+    const ModelFrame& frame_a = a.searched.frame;
+    const ModelFrame& frame_b = b.searched.frame;
     const double rounding =
         world_rounding(frame_a, a.placement) + world_rounding(frame_b, b.placement);
     return gap > 2 * rounding &&
@@ -162,13 +164,14 @@ struct HalfSpaceMeter {
 
 struct ModelSearch {
   void operator()(const SearchState& state, NearestSink& sink, WalkCounts* counts) const {
-    search_nearest(a.data.tree, b.data.tree, frames, state, sink, counts);
+    search_nearest(a.searched, b.searched, frames, state, sink, counts);
   }
 
   const PlacedModel& a;
   const PlacedModel& b;
-  std::array<RelativeFrame, 2> frames = frames_between(a, b);
-  SearchState start = start_search(a.data.tree.frame, a.placement, b.data.tree.frame, b.placement);
+  std::array<RelativeFrame, 2> frames =
+      relative_frames(a.searched.frame, a.placement, b.searched.frame, b.placement);
+  SearchState start = start_search(a.searched.frame, a.placement, b.searched.frame, b.placement);
 };
 
 struct ConvexSearch {
@@ -181,11 +184,11 @@ struct ConvexSearch {
   LocalBounds bounds = a.shape.core().bounds();
   RoundedBox box{ModelFrame(bounds.min, bounds.max), a.placement, a.shape.rounding};
   SearchState start =
-      start_search(box.frame, a.placement, b.data.tree.frame, b.placement, box.rounding);
+      start_search(box.frame, a.placement, b.searched.frame, b.placement, box.rounding);
 };
 
 SearchState start_above(const PlacedHalfSpace& a, const PlacedModel& b) {
-  const ModelFrame& frame = b.data.tree.frame;
+  const ModelFrame& frame = b.searched.frame;
   const double least = a.height(b.placement.to_world(frame.origin)) - 2 * frame.scale;
   const double rounding = world_rounding(frame, b.placement) + 0x1p-48 * norm1(a.anchor());
   SearchState start(std::max(least, 0.0), std::max(frame.scale, rounding), rounding);
@@ -203,19 +206,61 @@ struct HalfSpaceSearch {
   SearchState start = start_above(a, b);
 };
 
-/// Keeps all the triangles that a search offers.
-class AllTriangles final : public NearestSink {
- public:
-  template <class Search>
-  AllTriangles(const Search& search, double reach) {
-    SearchState state = search.start;
-    state.set_limit(reach);
-    search(state, *this, nullptr);
+/// The nearest of several searches, each of which gives the next a cut-off.
+struct BestOfTrees {
+  /// Returns whether no other search is needed.
+  bool take(const Nearest& found) {
+    if (std::tie(found.separation.distance, found.triangles) >=
+        std::tie(best.separation.distance, best.triangles))
+      return false;
+    best = found;
+    request.limits.cutoff = best.separation.distance;
+    return best.separation.distance == 0 || request.any_will_do;
   }
 
-  void take(std::uint32_t /*a*/, std::uint32_t b) override { triangles.push_back(b); }
+  Request request;
+  Nearest best{};
+};
+
+template <class Meter, class Search, class Placed>
+Nearest nearest_in_tree(const Placed& a, const PlacedModel& b, const Request& request) {
+  const Search search{a, b};
+  return BestTriangles(Meter{a, b}, search.start, request).run(search);
+}
+
+template <class Meter, class Search, class Placed>
+Nearest nearest_in_trees(const Placed& a, const PlacedModel& b, const Request& request) {
+  if (b.data.forest.empty()) return nearest_in_tree<Meter, Search>(a, b, request);
+  BestOfTrees all{request};
+  any_tree(b, [&](const PlacedModel& part) {
+    return all.take(nearest_in_tree<Meter, Search>(a, part, all.request));
+  });
+  return all.best;
+}
+
+/// Keeps all the triangles that searches offer, and their copies.
+template <class Search>
+class AllTriangles final : public NearestSink {
+ public:
+  template <class Placed>
+  AllTriangles(const Placed& a, const PlacedModel& b, double reach) : copies_(b.data.copies) {
+    for (const Tree& tree : b.data.trees()) {
+      const PlacedModel part{b.data, b.placement, tree};
+      const Search search{a, part};
+      SearchState state = search.start;
+      state.set_limit(reach);
+      search(state, *this, nullptr);
+    }
+  }
+
+  void take(std::uint32_t /*a*/, std::uint32_t b) override {
+    copies_.for_each_like(b, [&](std::uint32_t triangle) { triangles.push_back(triangle); });
+  }
 
   std::vector<std::uint32_t> triangles;
+
+ private:
+  const Copies& copies_;
 };
 
 }  // namespace
@@ -227,27 +272,31 @@ Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Req
   const ModelSearch search{a, b};
   if (!request.any_will_do && surfaces_meet(a, b, request.counters, &search.frames))
     narrowed.limits.cutoff = 0;
-  return BestTriangles(MeshMeter{a, b}, search.start, narrowed).run(search);
+  if (a.data.forest.empty() && b.data.forest.empty())
+    return BestTriangles(MeshMeter{a, b}, search.start, narrowed).run(search);
+  BestOfTrees all{narrowed};
+  any_tree_pair(a, b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {
+    return all.take(nearest_in_tree<MeshMeter, ModelSearch>(part_a, part_b, all.request));
+  });
+  return all.best;
 }
 
 Nearest nearest_on_surface(const PlacedConvex& a, const PlacedModel& b, const Request& request) {
-  const ConvexSearch search{a, b};
-  return BestTriangles(ConvexMeter{a, b}, search.start, request).run(search);
+  return nearest_in_trees<ConvexMeter, ConvexSearch>(a, b, request);
 }
 
 Nearest nearest_on_surface(const PlacedHalfSpace& a, const PlacedModel& b, const Request& request) {
-  const HalfSpaceSearch search{a, b};
-  return BestTriangles(HalfSpaceMeter{a, b}, search.start, request).run(search);
+  return nearest_in_trees<HalfSpaceMeter, HalfSpaceSearch>(a, b, request);
 }
 
 std::vector<std::uint32_t> triangles_within(const PlacedConvex& a, const PlacedModel& b,
                                             double reach) {
-  return std::move(AllTriangles(ConvexSearch{a, b}, reach).triangles);
+  return std::move(AllTriangles<ConvexSearch>(a, b, reach).triangles);
 }
 
 std::vector<std::uint32_t> triangles_within(const PlacedHalfSpace& a, const PlacedModel& b,
                                             double reach) {
-  return std::move(AllTriangles(HalfSpaceSearch{a, b}, reach).triangles);
+  return std::move(AllTriangles<HalfSpaceSearch>(a, b, reach).triangles);
 }
 
 }  // namespace graze::detail

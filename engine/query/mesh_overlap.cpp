@@ -1,7 +1,5 @@
 #include "query/mesh_overlap.hpp"
 
-#include <limits>
-
 #include "geometry/placement.hpp"
 #include "graze/collision.hpp"
 #include "query/model_data.hpp"
@@ -29,59 +27,46 @@ class AnyMeeting final : public HitSink {
 
 bool walk(const PlacedModel& a, const PlacedModel& b, WalkOrder order, HitSink& sink,
           WalkCounts* counts, const std::array<RelativeFrame, 2>* frames = nullptr) {
-  const Tree& tree_a = a.data.tree;
-  const Tree& tree_b = b.data.tree;
-  if (world_bounds_apart(tree_a.frame, a.placement, tree_b.frame, b.placement)) return false;
-  return walk_overlaps({{&tree_a, &tree_b},
-                        frames != nullptr ? *frames : frames_between(a, b),
-                        order,
-                        sink,
-                        counts});
+  if (a.data.forest.empty() && b.data.forest.empty())
+    return walk_trees(a.tree(), b.tree(), order, sink, counts, frames);
+  return any_tree_pair(a, b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {
+    return walk_trees(part_a.tree(), part_b.tree(), order, sink, counts);
+  });
+}
+
+std::vector<TrianglePair> with_copies(std::vector<TrianglePair> pairs, const Copies& copies_a,
+                                      const Copies& copies_b) {
+  if (copies_a.empty() && copies_b.empty()) return pairs;
+  std::vector<TrianglePair> all;
+  for (const TrianglePair& pair : pairs) {
+    copies_a.for_each_like(pair.a, [&](std::uint32_t a) {
+      copies_b.for_each_like(pair.b, [&](std::uint32_t b) { all.push_back({a, b}); });
+    });
+  }
+  sort_pairs(all);
+  return all;
 }
 
 std::vector<TrianglePair> all_pairs(const Model& model_a, const Pose& pose_a, const Model& model_b,
                                     const Pose& pose_b, QueryCounters* counters) {
   const Placement place_a = checked_placement(pose_a, "pose_a");
   const Placement place_b = checked_placement(pose_b, "pose_b");
-  return meeting_triangles({ModelData::of(model_a), place_a}, {ModelData::of(model_b), place_b},
-                           counters);
+  const PlacedModel a{ModelData::of(model_a), place_a}, b{ModelData::of(model_b), place_b};
+  return with_copies(meeting_triangles(a, b, counters), a.data.copies, b.data.copies);
 }
-
-/// Walks a model against itself. Each pair comes up in both orders, and is kept in one.
-class SelfHits final : public HitSink {
- public:
-  SelfHits(const Model& model, std::size_t cap, std::vector<TrianglePair>* pairs)
-      : mesh_(ModelData::of(model).mesh), cap_(cap), pairs_(pairs) {
-    const PlacedModel placed{ModelData::of(model), identity_placement};
-    walk(placed, placed, WalkOrder::batched, *this, nullptr);
-  }
-
-  std::size_t count() const { return count_; }
-
-  bool take(const LeafHits& hits) override {
-    for (PairBits bits = hits.crossing | hits.unsure; bits != 0 && count_ < cap_;
-         bits &= bits - 1) {
-      const TrianglePair pair = first_pair(hits, bits);
-      if (pair.a < pair.b &&
-          triangles_meet_beyond_shared_corners(mesh_.triangle(pair.a), mesh_.triangle(pair.b))) {
-        ++count_;
-        if (pairs_ != nullptr) pairs_->push_back(pair);
-      }
-    }
-    return count_ == cap_;
-  }
-
- private:
-  const IndexedMesh& mesh_;
-  std::size_t cap_;
-  std::vector<TrianglePair>* pairs_;
-  std::size_t count_ = 0;
-};
 
 }  // namespace
 
-std::array<RelativeFrame, 2> frames_between(const PlacedModel& a, const PlacedModel& b) {
-  return relative_frames(a.data.tree.frame, a.placement, b.data.tree.frame, b.placement);
+bool walk_trees(const PlacedTree& a, const PlacedTree& b, WalkOrder order, HitSink& sink,
+                WalkCounts* counts, const std::array<RelativeFrame, 2>* frames) {
+  if (world_bounds_apart(a.tree.frame, a.placement, b.tree.frame, b.placement)) return false;
+  return walk_overlaps({{&a.tree, &b.tree},
+                        frames != nullptr
+                            ? *frames
+                            : relative_frames(a.tree.frame, a.placement, b.tree.frame, b.placement),
+                        order,
+                        sink,
+                        counts});
 }
 
 bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* counters,
@@ -116,17 +101,6 @@ std::vector<TrianglePair> intersecting_triangles(const Model& a, const Pose& pos
 std::vector<TrianglePair> intersecting_triangles(const Model& a, const Pose& pose_a, const Model& b,
                                                  const Pose& pose_b, QueryCounters& counters) {
   return detail::all_pairs(a, pose_a, b, pose_b, &counters);
-}
-
-std::vector<TrianglePair> self_intersections(const Model& model) {
-  std::vector<TrianglePair> pairs;
-  const detail::SelfHits hits(model, std::numeric_limits<std::size_t>::max(), &pairs);
-  detail::sort_pairs(pairs);
-  return pairs;
-}
-
-std::size_t count_self_intersections(const Model& model, std::size_t cap) {
-  return detail::SelfHits(model, cap, nullptr).count();
 }
 
 }  // namespace graze

@@ -5,19 +5,23 @@
 
 #include "graze/collision.hpp"
 #include "graze/query.hpp"
+#include "hierarchy/overlap_walk.hpp"
 #include "hierarchy/relative_frames.hpp"
 #include "query/model_data.hpp"
 
 namespace graze::detail {
 
-std::array<RelativeFrame, 2> frames_between(const PlacedModel& a, const PlacedModel& b);
+/// `walk_overlaps`, unless the trees' bounds are apart. A caller that has their `relative_frames`
+/// may pass them.
+bool walk_trees(const PlacedTree& a, const PlacedTree& b, WalkOrder order, HitSink& sink,
+                WalkCounts* counts = nullptr, const std::array<RelativeFrame, 2>* frames = nullptr);
 
-/// Whether any triangle of one model meets any of the other. `counters` may be null. A caller that
-/// has the `frames_between` them may pass them.
+/// Whether any triangle of one model meets any of the other. `counters` may be null, and so may
+/// `frames`, which are those of the whole trees.
 bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* counters,
                    const std::array<RelativeFrame, 2>* frames = nullptr);
 
-/// Every pair of triangles that meet, sorted.
+/// Every pair of triangles that meet, sorted, but for those with one of the models' `copies`.
 std::vector<TrianglePair> meeting_triangles(const PlacedModel& a, const PlacedModel& b,
                                             QueryCounters* counters);
 

@@ -8,6 +8,7 @@
 #include "geometry/placement.hpp"
 #include "graze/error.hpp"
 #include "hierarchy/build.hpp"
+#include "hierarchy/forest.hpp"
 #include "mesh/edges.hpp"
 #include "mesh/validate.hpp"
 #include "query/model_data.hpp"
@@ -56,7 +57,9 @@ bool is_oriented(BoxType box_type) {
 ModelData::ModelData(TriangleMesh source, const ModelOptions& model_options)
     : options(model_options),
       mesh(with_options(std::move(source), options)),
-      tree(build_tree(mesh, is_oriented(options.box_type))) {}
+      tree(build_tree(mesh, is_oriented(options.box_type))),
+      copies(mesh),
+      forest(forest_if_needed(mesh, copies, tree)) {}
 
 }  // namespace detail
 
@@ -82,10 +85,12 @@ TriangleMesh Model::mesh() const { return data_->mesh.published(); }
 std::size_t Model::bytes() const {
   const detail::Relief* relief = data_->lazy_relief.if_made();
   const detail::MeshOutline* outline = data_->lazy_outline.if_made();
-  return sizeof(*this) + sizeof(*data_) + data_->mesh.heap_bytes() + data_->tree.heap_bytes() +
-         data_->lazy_sides.heap_bytes() + data_->lazy_pieces.heap_bytes() +
-         (relief != nullptr ? relief->heap_bytes() : 0) + data_->lazy_normals.heap_bytes() +
-         (outline != nullptr ? outline->heap_bytes() : 0);
+  std::size_t forest_bytes = data_->copies.heap_bytes();
+  for (const detail::Tree& tree : data_->forest) forest_bytes += sizeof tree + tree.heap_bytes();
+  return sizeof(*this) + forest_bytes + sizeof(*data_) + data_->mesh.heap_bytes() +
+         data_->tree.heap_bytes() + data_->lazy_sides.heap_bytes() +
+         data_->lazy_pieces.heap_bytes() + (relief != nullptr ? relief->heap_bytes() : 0) +
+         data_->lazy_normals.heap_bytes() + (outline != nullptr ? outline->heap_bytes() : 0);
 }
 
 }  // namespace graze

@@ -3,6 +3,7 @@
 #include "graze/model.hpp"
 #include "hierarchy/tree.hpp"
 #include "mesh/bulk.hpp"
+#include "mesh/copies.hpp"
 #include "mesh/indexed_mesh.hpp"
 #include "mesh/pieces.hpp"
 #include "mesh/relief.hpp"
@@ -16,6 +17,11 @@ struct ModelData {
   ModelData(TriangleMesh source, const ModelOptions& model_options);
 
   static const ModelData& of(const Model& model) { return *model.data_; }
+
+  /// What queries search. Together they hold each triangle once, but for the `copies`.
+  std::span<const Tree> trees() const {
+    return forest.empty() ? std::span(&tree, 1) : std::span(forest);
+  }
 
   /// Only a solid needs this.
   std::span<const std::int8_t> sides() const {
@@ -35,7 +41,9 @@ struct ModelData {
 
   ModelOptions options;
   IndexedMesh mesh;
-  Tree tree;
+  Tree tree;  // Of all triangles.
+  Copies copies;
+  std::vector<Tree> forest;  // Empty, unless `tree` would be slow to search.
   LazyList<std::int8_t> lazy_sides;
   LazyList<PieceCorner> lazy_pieces;
   Lazy<Relief> lazy_relief;
@@ -46,11 +54,28 @@ struct ModelData {
 
 struct PlacedModel {
   PlacedMesh mesh() const { return {data.mesh, placement}; }
-  PlacedTree tree() const { return {data.tree, placement}; }
+  PlacedTree tree() const { return {searched, placement}; }
 
   const ModelData& data;
   const Placement& placement;
+  const Tree& searched = data.tree;
 };
+
+/// Calls `visit` with the model for each of its trees, until it returns true.
+template <class Visit>
+bool any_tree(const PlacedModel& model, const Visit& visit) {
+  for (const Tree& tree : model.data.trees()) {
+    if (visit(PlacedModel{model.data, model.placement, tree})) return true;
+  }
+  return false;
+}
+
+template <class Visit>
+bool any_tree_pair(const PlacedModel& a, const PlacedModel& b, const Visit& visit) {
+  return any_tree(a, [&](const PlacedModel& part_a) {
+    return any_tree(b, [&](const PlacedModel& part_b) { return visit(part_a, part_b); });
+  });
+}
 
 /// Throws `Error` for a value that is not one of the enumeration's.
 bool is_oriented(BoxType box_type);

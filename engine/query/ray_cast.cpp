@@ -15,9 +15,12 @@ namespace {
 /// Of triangles that the ray reaches at one parameter, it keeps the lowest.
 struct FirstTriangle final : RaySink {
   FirstTriangle(const PlacedModel& model, const HalfLine& world_ray, double max_parameter)
-      : mesh(model.mesh()), ray(world_ray), tree_ray(world_ray, model.tree()) {
-    tree_ray.set_limit(max_parameter);
-    walk_ray(model.data.tree, tree_ray, *this);
+      : mesh(model.mesh()), ray(world_ray) {
+    for (const Tree& tree : model.data.trees()) {
+      tree_ray.emplace(ray, PlacedTree{tree, model.placement});
+      tree_ray->set_limit(std::min(parameter, max_parameter));
+      walk_ray(tree, *tree_ray, *this);
+    }
   }
 
   void take(std::uint32_t offered) override {
@@ -25,12 +28,12 @@ struct FirstTriangle final : RaySink {
     if (!found || std::tie(*found, offered) > std::tie(parameter, triangle)) return;
     parameter = *found;
     triangle = offered;
-    tree_ray.set_limit(parameter);
+    tree_ray->set_limit(parameter);
   }
 
   PlacedMesh mesh;
   const HalfLine& ray;
-  TreeRay tree_ray;
+  std::optional<TreeRay> tree_ray;
   double parameter = std::numeric_limits<double>::infinity();
   std::uint32_t triangle = no_index;
 };
@@ -74,16 +77,18 @@ class RayCast {
     const CompoundData& data = CompoundData::of(compound.compound);
     std::optional<RayHit> best;
     RayCast narrowed = *this;
-    for (std::uint32_t i = 0; i < data.parts.size(); ++i) {
-      const CompoundData::PlacedPart& part = data.placed_parts[i];
-      if (narrowed.misses(part, compound.placement)) continue;
-      const std::optional<RayHit> hit = visit_shape(
-          Operand(data.parts[i].shape, composed(compound.placement, part.placement)), narrowed);
-      if (!hit || (best && hit->distance >= best->distance)) continue;
-      best = hit;
-      best->part = i;
-      narrowed.limit_ = hit->distance;
-    }
+    const auto bound = [&](const BoundingBall& ball) {
+      return narrowed.least_distance(ball, compound.placement);
+    };
+    data.balls.search(bound, narrowed.limit_, [&](std::uint32_t i) {
+      const std::optional<RayHit> hit = visit_shape(data.part(i, compound.placement), narrowed);
+      if (hit && (!best || std::tie(hit->distance, i) < std::tie(best->distance, best->part))) {
+        best = hit;
+        best->part = i;
+        narrowed.limit_ = hit->distance;
+      }
+      return false;
+    });
     return best;
   }
 
@@ -99,15 +104,16 @@ class RayCast {
                   to_vec3(hit->normal)};
   }
 
-  /// Whether the ray surely misses the ball around a part.
-  bool misses(const CompoundData::PlacedPart& part, const Placement& placement) const {
+  /// To a hit within a ball of a compound. Infinite if the ray surely misses it.
+  double least_distance(const BoundingBall& part, const Placement& placement) const {
     const Point unit = (1 / speed_) * ray_.direction;
     const Point offset = placement.to_world(part.center) - ray_.origin;
     const Point aside = offset - std::clamp(dot(offset, unit), 0.0, limit_) * unit;
     const double reach =
         (1 + 8 * placement.skew) * part.radius +
         0x1p-44 * (norm1(part.center) + norm1(placement.translation) + norm1(offset));
-    return dot(aside, aside) > reach * reach;
+    return dot(aside, aside) > reach * reach ? std::numeric_limits<double>::infinity()
+                                             : dot(offset, unit) - reach;
   }
 
   const HalfLine& ray_;

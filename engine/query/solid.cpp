@@ -10,14 +10,17 @@ namespace {
 class WindingCount final : public RaySink {
  public:
   WindingCount(const PlacedModel& model, const Point& point)
-      : mesh_(model.mesh()), point_(point), ray_({point, {1, 0, 0}}, model.tree()) {
+      : mesh_(model.mesh()),
+        copies_(model.data.copies),
+        point_(point),
+        ray_({point, {1, 0, 0}}, model.tree()) {
     if (!ray_.starts_in_bounds) return;
-    if (model.data.options.solid) {
-      sides_ = model.data.sides();
-    } else {
-      ray_.set_limit(0);
+    if (model.data.options.solid) sides_ = model.data.sides();
+    for (const Tree& tree : model.data.trees()) {
+      if (&tree != &model.searched) ray_ = TreeRay({point, {1, 0, 0}}, {tree, model.placement});
+      if (sides_.empty()) ray_.set_limit(0);
+      walk_ray(tree, ray_, *this);
     }
-    walk_ray(model.data.tree, ray_, *this);
   }
 
   bool is_inside() const { return is_on_surface_ || winding_ != 0 || unsigned_crossings_ % 2 != 0; }
@@ -28,13 +31,16 @@ class WindingCount final : public RaySink {
       is_on_surface_ = true;
       ray_.stop();
     } else if (crossing.sign != 0 && !sides_.empty()) {
-      winding_ += crossing.sign * sides_[triangle];
-      if (sides_[triangle] == 0) ++unsigned_crossings_;
+      copies_.for_each_like(triangle, [&](std::uint32_t like) {
+        winding_ += crossing.sign * sides_[like];
+        if (sides_[like] == 0) ++unsigned_crossings_;
+      });
     }
   }
 
  private:
   PlacedMesh mesh_;
+  const Copies& copies_;
   Point point_;
   TreeRay ray_;
   std::span<const std::int8_t> sides_;

@@ -129,8 +129,13 @@ class CandidateSearch {
 
   void operator()(const PlacedCompound& a) const {
     const PartsAgainst parts(a, b_);
-    for (std::uint32_t part = 0; part < parts.size(); ++part) {
-      if (!is_within_margin(parts.least_distance(part))) continue;
+    std::vector<std::uint32_t> near;
+    parts.any_within(lengths_.margin + lengths_.noise, [&](std::uint32_t part) {
+      near.push_back(part);
+      return false;
+    });
+    std::ranges::sort(near);
+    for (const std::uint32_t part : near) {
       const std::size_t first = found_.size();
       add_candidates(parts.part(part), b_, lengths_.margin, found_);
       for (Candidate& candidate : std::span(found_).subspan(first)) {

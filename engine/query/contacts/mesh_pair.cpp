@@ -139,7 +139,11 @@ class MeshPair final : public Neighbourhood {
   std::size_t gather(double reach, std::size_t most) override {
     pairs_.clear();
     pairs_.reserve(256);
-    list_near_pairs(a_.tree(), b_.tree(), reach, most, pairs_);
+    // A copy of a triangle owns no feature, so none is lost.
+    any_tree_pair(a_, b_, [&](const PlacedModel& a, const PlacedModel& b) {
+      list_near_pairs(a.tree(), b.tree(), reach, most, pairs_);
+      return pairs_.size() > most;
+    });
     if (pairs_.size() > most) return pairs_.size();
     for (int side = 0; side < 2; ++side) {
       surfaces_[side].clear(pairs_.size());

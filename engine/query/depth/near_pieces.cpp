@@ -18,12 +18,15 @@ class NearPieces final : public NearestSink {
     const Placement& place_a = a_.operand.placement;
     const Placement place_b = moved(b_.operand.placement, move_);
     if (a_.model != nullptr && b_.model != nullptr) {
-      start(start_search(a_.model->tree.frame, place_a, b_.model->tree.frame, place_b));
-      search_nearest({a_.model->tree, place_a}, {b_.model->tree, place_b}, state_, *this, nullptr);
+      any_tree_pair({*a_.model, place_a}, {*b_.model, place_b}, [&](const auto& a, const auto& b) {
+        start(start_search(a.searched.frame, place_a, b.searched.frame, place_b));
+        search_nearest(a.tree(), b.tree(), state_, *this, nullptr);
+        return has_passed_;
+      });
     } else if (a_.model != nullptr) {
-      search_round(b_.hull().shape, place_b, {a_.model->tree, place_a});
+      search_round(b_.hull().shape, place_b, {*a_.model, place_a});
     } else if (b_.model != nullptr) {
-      search_round(a_.hull().shape, place_a, {b_.model->tree, place_b});
+      search_round(a_.hull().shape, place_a, {*b_.model, place_b});
     } else {
       take(no_index, no_index);
     }
@@ -48,11 +51,14 @@ class NearPieces final : public NearestSink {
     state_.set_limit(reach_);
   }
 
-  void search_round(const Convex& shape, const Placement& placement, const PlacedTree& tree) {
+  void search_round(const Convex& shape, const Placement& placement, const PlacedModel& model) {
     const LocalBounds bounds = shape.core().bounds();
     const RoundedBox box{ModelFrame(bounds.min, bounds.max), placement, shape.rounding};
-    start(start_search(box.frame, placement, tree.tree.frame, tree.placement, box.rounding));
-    search_nearest(&box, tree, state_, *this, nullptr);
+    any_tree(model, [&](const PlacedModel& part) {
+      start(start_search(box.frame, placement, part.searched.frame, part.placement, box.rounding));
+      search_nearest(&box, part.tree(), state_, *this, nullptr);
+      return has_passed_;
+    });
   }
 
   const Member &a_, &b_;

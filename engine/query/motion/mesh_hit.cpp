@@ -73,7 +73,7 @@ class EarliestTriangles final : public EarliestSink {
 
   template <class Searched>
   FirstHit run(const Searched& a) {
-    search_earliest(a, {b_.mesh.data.tree, b_.path()}, request_.span, state_, *this);
+    search_earliest(a, {b_.mesh.searched, b_.path()}, request_.span, state_, *this);
     return first_;
   }
 
@@ -139,14 +139,35 @@ class EarliestTriangles final : public EarliestSink {
   std::vector<HubAndShells> hubs_;
 };
 
+/// The earliest of `search(part, request)` over the trees of a mesh.
+template <class Search>
+FirstHit first_of_trees(const MovingMesh& mesh, MeshHitRequest request, const Search& search) {
+  FirstHit first;
+  for (const Tree& tree : mesh.data.trees()) {
+    const FirstHit found = search(MovingMesh{mesh.data, mesh.path, tree}, request);
+    if (!found.contact || (first.contact && found.contact->time >= first.contact->time)) continue;
+    first = found;
+    request.span.to = found.contact->time;
+    if (request.any_will_do || request.span.to <= request.span.from) break;
+  }
+  return first;
+}
+
 }  // namespace
 
 FirstHit first_on_mesh(const MovingPiece& a, const MovingMesh& b, const MeshHitRequest& request) {
-  return EarliestTriangles(PieceSide{a}, {b}, request).run(enclosure_of(a));
+  return first_of_trees(b, request, [&](const MovingMesh& part, const MeshHitRequest& left) {
+    return EarliestTriangles(PieceSide{a}, {part}, left).run(enclosure_of(a));
+  });
 }
 
 FirstHit first_on_meshes(const MovingMesh& a, const MovingMesh& b, const MeshHitRequest& request) {
-  return EarliestTriangles(MeshSide{a}, {b}, request).run(MovingTree{a.data.tree, a.path});
+  return first_of_trees(a, request, [&](const MovingMesh& part_a, const MeshHitRequest& rest) {
+    return first_of_trees(b, rest, [&](const MovingMesh& part_b, const MeshHitRequest& left) {
+      return EarliestTriangles(MeshSide{part_a}, {part_b}, left)
+          .run(MovingTree{part_a.searched, a.path});
+    });
+  });
 }
 
 }  // namespace graze::detail

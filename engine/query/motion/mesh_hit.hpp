@@ -10,6 +10,7 @@ namespace graze::detail {
 struct MovingMesh {
   const ModelData& data;
   const Trajectory& path;
+  const Tree& searched = data.tree;
 };
 
 struct MeshHitRequest {

@@ -87,7 +87,7 @@ Shell Hub::shell_of(const Triangle& triangle) const {
 }
 
 MeshShells Hub::shells_of(const MovingMesh& mesh) const {
-  const Tree& tree = mesh.data.tree;
+  const Tree& tree = mesh.searched;
   MeshShells shells{
       std::vector<Shell>(mesh.data.mesh.triangles.size()),
       std::vector<Shell>((tree.obb_nodes.size() + tree.aabb_nodes.size()) * lane_count)};
