@@ -14,6 +14,47 @@ constexpr double underflow_error = 0x1p-1000;
 
 TwoTerms negated(TwoTerms value) { return {-value.high, -value.low}; }
 
+[[gnu::noinline]] int exact_orient3d(const Point& a, const Point& b, const Point& c,
+                                     const Point& d) {
+  // Flush faces along an axis, and shared corners, are the usual ways to get here.
+  for (int i = 0; i < 3; ++i) {
+    if (b[i] == a[i] && c[i] == a[i] && d[i] == a[i]) return 0;
+  }
+  if (d == a || d == b || d == c) return 0;
+  return triple_product_sign(exact_vector(a, b), exact_vector(a, c), exact_vector(a, d));
+}
+
+/// The part of `orient3d` that does not depend on its last point.
+class PlaneThrough {
+ public:
+  [[gnu::always_inline]] PlaneThrough(const Point& a, const Point& b, const Point& c)
+      : a_(a), b_(b), c_(c) {
+    const Point u = b - a;
+    const Point v = c - a;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; ++i) {
+      const double left = u[(i + 1) % 3] * v[(i + 2) % 3];
+      const double right = u[(i + 2) % 3] * v[(i + 1) % 3];
+      normal_[i] = left - right;
+      errors_[i] = orient3d_error * (std::abs(left) + std::abs(right)) + underflow_error;
+    }
+  }
+
+  [[gnu::always_inline]] int side_of(const Point& d) const {
+    const Point w = d - a_;
+    const double determinant = dot(normal_, w);
+    const double error =
+        dot(errors_, {std::abs(w[0]), std::abs(w[1]), std::abs(w[2])}) + underflow_error;
+    // The sign is a coin toss, so it is not branched on.
+    if (std::abs(determinant) > error) return 2 * static_cast<int>(determinant > 0) - 1;
+    return exact_orient3d(a_, b_, c_, d);
+  }
+
+ private:
+  const Point &a_, &b_, &c_;
+  Point normal_, errors_;
+};
+
 }  // namespace
 
 int orient2d(const Point& a, const Point& b, const Point& c, int axis) {
@@ -31,26 +72,12 @@ int orient2d(const Point& a, const Point& b, const Point& c, int axis) {
 }
 
 int orient3d(const Point& a, const Point& b, const Point& c, const Point& d) {
-  const Point u = b - a;
-  const Point v = c - a;
-  const Point w = d - a;
-  double determinant = 0;
-  double error = underflow_error;
-  for (int i = 0; i < 3; ++i) {
-    const double left = u[(i + 1) % 3] * v[(i + 2) % 3];
-    const double right = u[(i + 2) % 3] * v[(i + 1) % 3];
-    determinant += (left - right) * w[i];
-    error +=
-        (orient3d_error * (std::abs(left) + std::abs(right)) + underflow_error) * std::abs(w[i]);
-  }
-  if (std::abs(determinant) > error) return determinant > 0 ? 1 : -1;
+  return PlaneThrough(a, b, c).side_of(d);
+}
 
-  // Flush faces along an axis, and shared corners, are the usual ways to get here.
-  for (int i = 0; i < 3; ++i) {
-    if (u[i] == 0 && v[i] == 0 && w[i] == 0) return 0;
-  }
-  if (d == a || d == b || d == c) return 0;
-  return triple_product_sign(exact_vector(a, b), exact_vector(a, c), exact_vector(a, d));
+std::array<int, 3> sides_of_plane(const Triangle& plane, const Triangle& points) {
+  const PlaneThrough through(plane[0], plane[1], plane[2]);
+  return {through.side_of(points[0]), through.side_of(points[1]), through.side_of(points[2])};
 }
 
 ExactVector exact_vector(const Point& from, const Point& to) {

@@ -17,6 +17,9 @@ int orient2d(const Point& a, const Point& b, const Point& c, int axis);
 /// The sign of `(b - a) x (c - a) . (d - a)`: 1 if `d` is above the anticlockwise face `abc`.
 int orient3d(const Point& a, const Point& b, const Point& c, const Point& d);
 
+/// `orient3d` of the corners of `plane` and each of `points`.
+std::array<int, 3> sides_of_plane(const Triangle& plane, const Triangle& points);
+
 /// A vector between two points, without rounding.
 using ExactVector = std::array<TwoTerms, 3>;
 ExactVector exact_vector(const Point& from, const Point& to);

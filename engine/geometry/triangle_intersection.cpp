@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <utility>
 
 #include "geometry/orientation.hpp"
 
@@ -12,23 +14,23 @@ using Signs = std::array<int, 3>;
 
 constexpr int next(int corner) { return corner == 2 ? 0 : corner + 1; }
 
-bool all_on_one_side(const Signs& s) { return s[0] != 0 && s[0] == s[1] && s[1] == s[2]; }
-bool all_zero(const Signs& s) { return s[0] == 0 && s[1] == 0 && s[2] == 0; }
+bool all_on_one_side(const Signs& s) { return std::abs(s[0] + s[1] + s[2]) == 3; }
+bool all_zero(const Signs& s) { return (s[0] | s[1] | s[2]) == 0; }
 bool mixed(const Signs& s) { return std::ranges::min(s) < 0 && std::ranges::max(s) > 0; }
 
-Signs sides_of_plane(const Triangle& plane, const Triangle& points) {
-  const auto side = [&](int i) { return orient3d(plane[0], plane[1], plane[2], points[i]); };
-  return {side(0), side(1), side(2)};
-}
-
 bool bounds_overlap(const Triangle& a, const Triangle& b) {
+  bool apart = false;
+#pragma GCC unroll 3
   for (int i = 0; i < 3; ++i) {
-    if (std::max({a[0][i], a[1][i], a[2][i]}) < std::min({b[0][i], b[1][i], b[2][i]}) ||
-        std::max({b[0][i], b[1][i], b[2][i]}) < std::min({a[0][i], a[1][i], a[2][i]})) {
-      return false;
-    }
+    const auto low = [i](const Triangle& t) {
+      return std::min(std::min(t[0][i], t[1][i]), t[2][i]);
+    };
+    const auto high = [i](const Triangle& t) {
+      return std::max(std::max(t[0][i], t[1][i]), t[2][i]);
+    };
+    apart |= std::min(high(a), high(b)) < std::max(low(a), low(b));
   }
-  return true;
+  return !apart;
 }
 
 /// Whether, seen along `axis`, all of `other` is strictly outside one edge of `triangle`. Both
@@ -85,8 +87,13 @@ bool an_edge_meets(const Triangle& edges, const Signs& sides, const Triangle& tr
 
 /// The corner that is alone on its side of a plane that the triangle properly crosses.
 int lone_corner(const Signs& sides) {
-  if (sides[0] == sides[1]) return 2;
-  return sides[0] == sides[2] ? 1 : 0;
+  return 2 * static_cast<int>(sides[0] == sides[1]) + static_cast<int>(sides[0] == sides[2]);
+}
+
+/// The corners after `corner`, in the triangle's order if `turn` is 1 and against it if -1.
+std::pair<const Point&, const Point&> other_corners(const Triangle& triangle, int corner,
+                                                    int turn) {
+  return {triangle[(corner + 3 + turn) % 3], triangle[(corner + 3 - turn) % 3]};
 }
 
 /// Guigue and Devillers' test, for triangles that cross each other's plane with no corner on it:
@@ -95,13 +102,9 @@ bool crossing_intervals_overlap(const Triangle& a, const Signs& sides_a, const T
                                 const Signs& sides_b) {
   const int i = lone_corner(sides_a);
   const int j = lone_corner(sides_b);
-  const bool flip_a = sides_b[j] < 0;
-  const bool flip_b = sides_a[i] < 0;
-  const Point& a1 = a[flip_a ? next(next(i)) : next(i)];
-  const Point& a2 = a[flip_a ? next(i) : next(next(i))];
-  const Point& b1 = b[flip_b ? next(next(j)) : next(j)];
-  const Point& b2 = b[flip_b ? next(j) : next(next(j))];
-  return orient3d(a[i], a1, b[j], b1) <= 0 && orient3d(a[i], a2, b2, b[j]) <= 0;
+  const auto [a1, a2] = other_corners(a, i, sides_b[j]);
+  const auto [b1, b2] = other_corners(b, j, sides_a[i]);
+  return std::max(orient3d(a[i], a1, b[j], b1), orient3d(a[i], a2, b2, b[j])) <= 0;
 }
 
 /// Whether `other` meets the points of `triangle` where a ray from its first corner leaves it.

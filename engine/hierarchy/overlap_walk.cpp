@@ -124,14 +124,19 @@ class OverlapWalk {
 
   HWY_INLINE bool open_leaf(const Step& step) {
     const Child other = trees_.child(1 - step.side, step.kept);
-    return other.is_leaf() ? leaves_.add(step.side, step.opened, all_lanes, step.kept)
-                           : descend_with_triangles(step.side, step.opened, other.node());
+    return other.is_leaf()
+               ? leaves_.add(step.side, step.opened, all_lanes, step.kept)
+               : descend_with_triangles(step.side, step.opened, step.kept, other.node());
   }
 
-  HWY_NOINLINE bool descend_with_triangles(unsigned side, BoxIndex box, std::uint32_t node) {
+  HWY_NOINLINE bool descend_with_triangles(unsigned side, BoxIndex box, BoxIndex kept,
+                                           std::uint32_t node) {
     trees_.prefetch_node(1 - side, node);
     const Leaf rows = trees_.leaf(side, box);
-    return descend({side, box, LooseTriangles(rows, trees_.frame(side))}, rows.lanes, node);
+    const LargeLeaf leaf{side, box, LooseTriangles(rows, trees_.frame(side))};
+    const unsigned reaching =
+        rows.lanes & leaf.triangles.rows_that_reach(trees_.box(1 - side, kept));
+    return reaching != 0 && descend(leaf, reaching, node);
   }
 
   bool descend(const LargeLeaf& leaf, unsigned rows, std::uint32_t node_index) {

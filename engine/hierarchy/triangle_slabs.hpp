@@ -20,10 +20,15 @@ struct SlabLanes {
     return max(least_of(along) - middle, middle - greatest_of(along)) - radius;
   }
 
+  /// `in_box` is the direction along the box's axes.
+  HWY_INLINE Lanes gap_to_box(const VectorLanes& center, const VectorLanes& in_box,
+                              const VectorLanes& half) const {
+    return abs(dot(direction, center) - middle) - plus_dot(radius, abs(in_box), half);
+  }
+
   template <class Node>
   HWY_INLINE Lanes gap_to_boxes(const Node& node) const {
-    return abs(dot(direction, load(node.center)) - middle) -
-           plus_dot(radius, abs(along_box_axes(node, direction)), load(node.half));
+    return gap_to_box(load(node.center), along_box_axes(node, direction), load(node.half));
   }
 
   VectorLanes direction;
@@ -34,6 +39,7 @@ struct SlabLanes {
 class TriangleSlabs {
  public:
   static constexpr int count = 4;
+  static constexpr int along_normal = 3;
 
   HWY_INLINE TriangleSlabs(const TriangleLanes& triangles, float slack) {
     // Products of small sides may underflow.
@@ -41,7 +47,7 @@ class TriangleSlabs {
     const VectorLanes normal = cross(triangles[1] - triangles[0], triangles[2] - triangles[0]);
     for (int i = 0; i < count; ++i) {
       const VectorLanes direction =
-          i < 3 ? cross(normal, triangles[next(i)] - triangles[i]) : normal;
+          i != along_normal ? cross(normal, triangles[next(i)] - triangles[i]) : normal;
       const VectorLanes along = apply(triangles, direction);
       const Lanes low = least_of(along);
       const Lanes high = greatest_of(along);
@@ -79,6 +85,19 @@ class LooseTriangles {
     store(frame.moved(*leaf.packet, offset_), corners_);
   }
 
+  /// All triangles against one box. The slabs within their planes would part few more.
+  HWY_INLINE unsigned rows_that_reach(const FloatBox& box) const {
+    const VectorLanes center = broadcast(box.center);
+    const VectorLanes half = broadcast(box.half);
+    TriangleLanes corners = load(corners_);
+    for (int i = 0; i < 3; ++i) corners[i] = corners[i] - center;
+    const VectorLanes gaps = gaps_to_box(along_axes(box.axes, corners), padded(half));
+    const SlabLanes plane = slabs_.of_all(TriangleSlabs::along_normal);
+    const Lanes plane_gap =
+        plane.gap_to_box(center, apply(broadcast_rows(box.axes), plane.direction), half);
+    return bits(max(greatest_of(gaps), plane_gap) <= 0.0F);
+  }
+
   template <class Node>
   HWY_INLINE unsigned overlapping_boxes(int row, const Node& node) const {
     Lanes gap = greatest_of(gaps_along_box_axes(row, node));
@@ -108,7 +127,11 @@ class LooseTriangles {
   HWY_INLINE VectorLanes gaps_along_box_axes(int row, const Node& node) const {
     TriangleLanes in_box = broadcast(corners_, row);
     for (int i = 0; i < 3; ++i) in_box[i] = along_box_axes(node, in_box[i] - load(node.center));
-    return gaps_to_box(in_box, load(node.half) + VectorLanes{{slack_, slack_, slack_}});
+    return gaps_to_box(in_box, padded(load(node.half)));
+  }
+
+  HWY_INLINE VectorLanes padded(const VectorLanes& half) const {
+    return half + VectorLanes{{slack_, slack_, slack_}};
   }
 
   Float3 offset_;
