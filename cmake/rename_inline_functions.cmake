@@ -11,7 +11,7 @@ list(REMOVE_DUPLICATES names)
 # Programs call the library's own instances of `Obb`.
 list(FILTER names EXCLUDE REGEX "_ZNK?5graze3Obb")
 list(TRANSFORM names REPLACE "\n(.+) ." "\\1 \\1.graze\n")
-file(WRITE ${ARCHIVE}.renames "\n" ${names})
+file(WRITE ${ARCHIVE}.renames ${names})
 
 execute_process(COMMAND ${OBJCOPY} --redefine-syms=${ARCHIVE}.renames ${ARCHIVE}
   RESULT_VARIABLE status ERROR_QUIET)
