@@ -22,3 +22,7 @@ target_link_libraries(test_clash PRIVATE graze_samples hwy::hwy)
 
 graze_add_tests(motion motion_test.cpp)
 target_link_libraries(test_motion PRIVATE graze_samples hwy::hwy)
+
+graze_add_tests(scaling alignment_test.cpp arena_test.cpp hard_input_test.cpp)
+target_link_libraries(test_scaling PRIVATE graze_samples hwy::hwy TBB::tbb)
+set_target_properties(test_scaling PROPERTIES UNITY_BUILD ON)

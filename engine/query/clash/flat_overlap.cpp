@@ -1,6 +1,7 @@
 #include "query/clash/flat_overlap.hpp"
 
 #include "graze/distance.hpp"
+#include "query/own_pose.hpp"
 
 namespace graze::detail::clash {
 namespace {
@@ -33,7 +34,7 @@ double flat_overlap(const Part& a, const Part& b) {
 
   // Drawn a little apart, hulls that barely overlapped have a gap, whose normal is the plane's.
   const SupportShape hull_a = scanned_hull(vertices_a), hull_b = scanned_hull(vertices_b);
-  Pose drawn_apart = b.pose;
+  Pose drawn_apart = own_pose(b.pose);
   drawn_apart.translation() += to_vec3(0x1p-8 * (b.bounds.center - a.bounds.center));
   const Separation gap = distance(hull_a, a.pose, hull_b, drawn_apart);
   if (gap.distance == 0) return unlimited;

@@ -1,6 +1,7 @@
 #include "query/clash/part.hpp"
 
 #include "graze/tessellate.hpp"
+#include "query/own_pose.hpp"
 
 namespace graze::detail::clash {
 namespace {
@@ -84,7 +85,7 @@ Point Part::support(const Point& direction) const {
 
 std::optional<Compound::Part> Part::core(double depth) const {
   Core result = own_core(shape, depth);
-  if (result) result->pose = pose * result->pose;
+  if (result) result->pose = own_pose(pose) * result->pose;
   return result;
 }
 

@@ -7,6 +7,7 @@
 #include "graze/error.hpp"
 #include "query/clash/flat_overlap.hpp"
 #include "query/clash/relations.hpp"
+#include "query/own_pose.hpp"
 
 namespace graze {
 namespace detail::clash {
@@ -116,7 +117,8 @@ void DefaultTolerance::add(ShapeRef part, const Pose& pose) {
   using namespace detail;
   const Placement placement = checked_placement(pose, "the pose");
   if (const auto* compound = part.get_if<Compound>()) {
-    for (const Compound::Part& member : compound->parts()) add(member.shape, pose * member.pose);
+    for (const Compound::Part& member : compound->parts())
+      add(member.shape, own_pose(pose) * member.pose);
   }
   const std::optional<LocalBounds> own = clash::own_bounds(part);
   if (!own) return;

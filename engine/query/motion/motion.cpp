@@ -6,6 +6,7 @@
 #include "geometry/placement.hpp"
 #include "graze/error.hpp"
 #include "hierarchy/relative_frames.hpp"
+#include "query/own_pose.hpp"
 
 namespace graze {
 namespace detail {
@@ -68,12 +69,12 @@ Trajectory trajectory_of(const Motion& motion) {
 
 using namespace detail;
 
-Motion::Motion(const Pose& pose) : start_(pose) {
+Motion::Motion(const Pose& pose) : start_(own_pose(pose)) {
   checked_placement(pose, "a motion's start pose");
 }
 
 Motion::Motion(const Pose& start, const Pose& end, const Vec3& pivot)
-    : start_(start), pivot_(checked_motion_vector(pivot, "pivot", max_coordinate)) {
+    : start_(own_pose(start)), pivot_(checked_motion_vector(pivot, "pivot", max_coordinate)) {
   const Placement first = checked_placement(start, "a motion's start pose");
   const Placement last = checked_placement(end, "a motion's end pose");
   linear_ = to_vec3(last.to_world(to_point(pivot)) - first.to_world(to_point(pivot)));
