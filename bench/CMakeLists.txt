@@ -60,6 +60,10 @@ graze_add_bench_program(study UNTIMED
   LIBRARIES bench_logic fmt::fmt TBB::tbb)
 set_target_properties(bench_study PROPERTIES UNITY_BUILD ON)
 
+graze_add_bench_program(scaling UNTIMED SOURCES scaling/main.cpp scaling/mesh_files.cpp
+  LIBRARIES graze::io graze_samples fmt::fmt TBB::tbb)
+target_include_directories(bench_scaling PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+
 graze_add_bench_program(graze SOURCES graze/main.cpp
   LIBRARIES graze::graze hwy::hwy robot_cell TBB::tbb)
 
