@@ -2,6 +2,7 @@
 set(vector_sources
   binary_walk.cpp
   earliest_walk.cpp
+  feature_sieve.cpp
   fit.cpp
   near_walk.cpp
   nearest_walk.cpp

@@ -9,8 +9,8 @@
 #include <hwy/foreach_target.h>
 
 #include "hierarchy/distance_bounds.hpp"
+#include "hierarchy/leaf_overlap.hpp"
 #include "hierarchy/pair_stack.hpp"
-#include "hierarchy/triangle_slabs.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
@@ -19,7 +19,7 @@ namespace {
 template <Boxes boxes>
 class NearWalk {
  public:
-  NearWalk(const PlacedTree& a, const PlacedTree& b, double reach, std::vector<NearPair>& pairs)
+  NearWalk(const PlacedTree& a, const PlacedTree& b, double reach, std::vector<NearLeaves>& pairs)
       : frames_(relative_frames(a.tree.frame, a.placement, b.tree.frame, b.placement)),
         trees_({&a.tree, &b.tree}, frames_),
         pairs_(pairs) {
@@ -37,87 +37,79 @@ class NearWalk {
       MovedBox kept[batch_size];
       for (int i = 0; i < batch.node_count; ++i)
         trees_.move(1 - batch.nodes[i].side, batch.nodes[i].kept, kept[i]);
-      for (int i = 0; i < batch.node_count; ++i) {
-        const Step& step = batch.nodes[i];
-        stack.push(step.side, step.child.node(), near_children(step, kept[i]), step.kept);
-      }
-      for (int i = 0; i < batch.leaf_count; ++i) list_leaves(batch.leaves[i]);
+      for (int i = 0; i < batch.node_count; ++i) open(batch.nodes[i], kept[i], stack);
+      // Only the roots get here as two leaves. Others are listed as their node is opened.
+      if (batch.leaf_count > 0) list({0, 0}, 0);
     }
   }
 
  private:
-  HWY_INLINE unsigned near_children(const Step& step, const MovedBox& kept) const {
+  HWY_INLINE void open(const Step& step, const MovedBox& kept, PairStack& stack) {
     const unsigned side = 1 - step.side;
-    return trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
+    trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
       const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(side, kept), node);
-      const Lanes reach = box_slack(frames_[side], pair, kept) + reach_[side];
-      const unsigned lanes = used_lanes(node) & bits(squared_face_distance(pair) <= reach * reach) &
-                             bits(widest_edge_gap(pair) <= reach);
-      const bool is_loose = trees_.child(side, step.kept).is_leaf() &&
-                            kept.size > 2 * trees_.size(step.side, step.opened);
-      return is_loose && lanes != 0 ? lanes & near_triangles(side, step.kept, node) : lanes;
+      Lanes least = max(sqrt(squared_face_distance(pair)), widest_edge_gap(pair)) -
+                    box_slack(frames_[side], pair, kept);
+      unsigned near = used_lanes(node) & bits(least <= reach_[side]);
+      if (near != 0 && trees_.child(side, step.kept).is_leaf()) {
+        if (kept.size > 2 * trees_.size(step.side, step.opened)) {
+          least = max(least, distance_of_triangles(side, step.kept, node));
+          near &= bits(least <= reach_[side]);
+        }
+        const LaneValues distances(least);
+        const double unit = frames_[side].unit * (1 - 2 * frames_[side].size_slack);
+        for (unsigned left = near; left != 0; left &= left - 1) {
+          const int lane = first_lane(left);
+          if (!node.child[lane].is_leaf()) continue;
+          list(step.with_child(lane), unit * distances[lane]);
+          near &= ~(1U << lane);
+        }
+      }
+      stack.push(step.side, step.child.node(), near, step.kept);
     });
   }
 
   /// A few large triangles fill their box poorly.
   template <class Node>
-  HWY_NOINLINE unsigned near_triangles(unsigned side, BoxIndex box, const Node& node) const {
+  HWY_INLINE Lanes distance_of_triangles(unsigned side, BoxIndex box, const Node& node) const {
     const Leaf leaf = trees_.leaf(side, box);
-    return bits(LooseTriangles(leaf, trees_.frame(side)).distance_bound(leaf.lanes, node) <=
-                reach_[side]);
+    return LooseTriangles(leaf, trees_.frame(side)).distance_bound(leaf.lanes, node);
   }
 
-  HWY_NOINLINE void list_leaves(const Step& step) {
-    const unsigned side = step.side;
-    const Leaf rows = trees_.leaf(side, step.opened);
-    const Leaf lanes = trees_.leaf(1 - side, step.kept);
-    const MovedLeaf moved(rows, trees_.frame(side), lanes);
-    const float slack = 2 * moved.slack;
-    const float reach = reach_[side] + slack;
-    const TriangleLanes in_box = along_axes(lanes.box.axes, load(moved.corners));
-    const VectorLanes half = broadcast(lanes.box.half);
-    unsigned near_rows =
-        rows.lanes & bits(squared_positive_length(gaps_to_box(in_box, half)) <= reach * reach);
-    if (near_rows == 0) return;
-    near_rows &= bits(plane_distance_bound(in_box, half) <= reach);
-
-    const TriangleLanes b = load(lanes.packet->corners);
-    const VectorLanes normal_b = unit_normal(b);
-    const VectorLanes centroid_b = centroid(b);
-    alignas(32) float row_normals[3][lane_count];
-    store(unit_normal(load(moved.corners)), row_normals);
-    const double unit = frames_[side].unit * (1 - frames_[side].size_slack);
-    for (; near_rows != 0; near_rows &= near_rows - 1) {
-      const int row = first_lane(near_rows);
-      const TriangleLanes a = broadcast(moved.corners, row);
-      const VectorLanes between = centroid_b - centroid(a);
-      Lanes gap = max(max(gap_along(normal_b, a, b), gap_along(broadcast(row_normals, row), a, b)),
-                      gap_along(between, a, b) / length_above(between));
-      if ((lanes.lanes & bits(gap <= reach)) == 0) continue;
-      const VectorLanes nearest = between_nearest_edges(a, b);
-      gap = max(gap, gap_along(nearest, a, b) / length_above(nearest));
-      const LaneValues least(gap - slack);
-      for (unsigned near = lanes.lanes & bits(gap <= reach); near != 0; near &= near - 1) {
-        const std::uint32_t triangles[2] = {rows.packet->triangle[row],
-                                            lanes.packet->triangle[first_lane(near)]};
-        pairs_.push_back({{triangles[side], triangles[1 - side]}, unit * least[first_lane(near)]});
-      }
-    }
+  HWY_INLINE void list(const std::array<BoxIndex, 2>& pair, double least_distance) {
+    pairs_.push_back({{trees_.leaf(0, pair[0]), trees_.leaf(1, pair[1])}, least_distance});
   }
 
   std::array<RelativeFrame, 2> frames_;
   TreePair<boxes> trees_;
   float reach_[2];  // In the other's frame, by the side that is moved.
-  std::vector<NearPair>& pairs_;
+  std::vector<NearLeaves>& pairs_;
 };
 
 }  // namespace
 
 void run_near_walk(const PlacedTree& a, const PlacedTree& b, double reach, std::size_t most,
-                   std::vector<NearPair>& pairs) {
+                   std::vector<NearLeaves>& pairs) {
   if (a.tree.is_oriented() && b.tree.is_oriented())
     return NearWalk<Boxes::obb>(a, b, reach, pairs).run(most);
   NearWalk<Boxes::any>(a, b, reach, pairs).run(most);
+}
+
+bool run_leaf_crossings(const ListedLeaves& listed, HitSink& sink) {
+  const auto exact = listed.frames();
+  const FloatFrame frames[2] = {FloatFrame(exact[0]), FloatFrame(exact[1])};
+  for (const NearLeaves& near : listed.pairs) {
+    if (near.least_distance > listed.moved) continue;
+    const unsigned side = near.larger_side(exact[0]);
+    LeafPair pair;
+    pair.place(side, near.leaves[side], frames[side], near.leaves[1 - side]);
+    if (pair.rows() == 0) continue;
+    pair.prepare();
+    for (unsigned rows = pair.rows(); rows != 0; rows &= rows - 1) pair.test_row(first_lane(rows));
+    const LeafHits hits = pair.hits();
+    if ((hits.crossing | hits.unsure) != 0 && sink.take(hits)) return true;
+  }
+  return false;
 }
 
 }  // namespace graze::detail::HWY_NAMESPACE
@@ -127,10 +119,15 @@ HWY_AFTER_NAMESPACE();
 namespace graze::detail {
 
 HWY_EXPORT(run_near_walk);
+HWY_EXPORT(run_leaf_crossings);
 
-void list_near_pairs(const PlacedTree& a, const PlacedTree& b, double reach, std::size_t most,
-                     std::vector<NearPair>& pairs) {
+void list_near_leaves(const PlacedTree& a, const PlacedTree& b, double reach, std::size_t most,
+                      std::vector<NearLeaves>& pairs) {
   HWY_DYNAMIC_DISPATCH(run_near_walk)(a, b, reach, most, pairs);
+}
+
+bool cross_near_leaves(const ListedLeaves& listed, HitSink& sink) {
+  return HWY_DYNAMIC_DISPATCH(run_leaf_crossings)(listed, sink);
 }
 
 }  // namespace graze::detail

@@ -9,22 +9,6 @@ namespace graze {
 namespace detail {
 namespace {
 
-class AnyMeeting final : public HitSink {
- public:
-  explicit AnyMeeting(ExactJudge& judge) : judge_(judge) {}
-
-  bool take(const LeafHits& hits) override {
-    if (hits.crossing != 0) return true;
-    for (PairBits bits = hits.unsure; bits != 0; bits &= bits - 1) {
-      if (judge_.meet(first_pair(hits, bits))) return true;
-    }
-    return false;
-  }
-
- private:
-  ExactJudge& judge_;
-};
-
 bool walk(const PlacedModel& a, const PlacedModel& b, WalkOrder order, HitSink& sink,
           WalkCounts* counts, const std::array<RelativeFrame, 2>* frames = nullptr) {
   if (a.data.forest.empty() && b.data.forest.empty())

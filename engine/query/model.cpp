@@ -87,7 +87,11 @@ std::size_t Model::bytes() const {
   const detail::MeshOutline* outline = data_->lazy_outline.if_made();
   std::size_t forest_bytes = data_->copies.heap_bytes();
   for (const detail::Tree& tree : data_->forest) forest_bytes += sizeof tree + tree.heap_bytes();
-  return sizeof(*this) + forest_bytes + sizeof(*data_) + data_->mesh.heap_bytes() +
+  std::size_t group_bytes = data_->lazy_feature_groups.heap_bytes();
+  if (const auto* by_tree = data_->lazy_feature_groups.if_made()) {
+    for (const detail::FeatureGroups& groups : *by_tree) group_bytes += groups.heap_bytes();
+  }
+  return sizeof(*this) + forest_bytes + group_bytes + sizeof(*data_) + data_->mesh.heap_bytes() +
          data_->tree.heap_bytes() + data_->lazy_sides.heap_bytes() +
          data_->lazy_pieces.heap_bytes() + (relief != nullptr ? relief->heap_bytes() : 0) +
          data_->lazy_normals.heap_bytes() + (outline != nullptr ? outline->heap_bytes() : 0);

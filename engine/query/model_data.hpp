@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graze/model.hpp"
+#include "hierarchy/feature_groups.hpp"
 #include "hierarchy/tree.hpp"
 #include "mesh/bulk.hpp"
 #include "mesh/copies.hpp"
@@ -50,6 +51,7 @@ struct ModelData {
   Lazy<Bulk> lazy_bulk;
   Lazy<MeshOutline> lazy_outline;
   LazyList<CornerNormals> lazy_normals;
+  LazyList<FeatureGroups> lazy_feature_groups;  // For each of the `trees`.
 };
 
 struct PlacedModel {

@@ -47,6 +47,23 @@ class ExactJudge {
   std::uint64_t tests_ = 0;
 };
 
+/// Stops at the first pair that meets.
+class AnyMeeting final : public HitSink {
+ public:
+  explicit AnyMeeting(ExactJudge& judge) : judge_(judge) {}
+
+  bool take(const LeafHits& hits) override {
+    if (hits.crossing != 0) return true;
+    for (PairBits bits = hits.unsure; bits != 0; bits &= bits - 1) {
+      if (judge_.meet(first_pair(hits, bits))) return true;
+    }
+    return false;
+  }
+
+ private:
+  ExactJudge& judge_;
+};
+
 /// Collects every pair that meets.
 class PairList final : public HitSink {
  public:

@@ -350,6 +350,35 @@ TEST(Contacts, DeepestPointAgreesWithTheSignedDistance) {
   EXPECT_LT(deeper, overlaps / 20);
 }
 
+// Each convex chip is nearest to the ball at one place, which a convex query finds without a tree.
+TEST(Contacts, EachChipAroundABallHasAPointAtItsDistance) {
+  Random random(11);
+  const TriangleMesh ball = samples::sphere(1, 5);
+  const ConvexHull ball_hull(ball.vertices);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Pose spread = random.pose(0);
+    TriangleMesh chips;
+    std::vector<double> gaps;
+    for (int octant = 0; octant < 8; ++octant) {
+      const auto sign = [&](int bit) { return (octant >> bit & 1) != 0 ? 1.0 : -1.0; };
+      TriangleMesh chip = samples::box(Vec3::Constant(0.16) + random.point(0.15));
+      const Pose pose = spread * moved_to(0.9 * Vec3(sign(0), sign(1), sign(2))) * random.pose(0);
+      for (Vec3& vertex : chip.vertices) vertex = pose * vertex;
+      const Separation far = signed_distance(ball_hull, origin, ConvexHull(chip.vertices), origin);
+      gaps.push_back(random.uniform(1e-4, 0.1));
+      append(chips, transformed(chip, 1, (gaps.back() - far.distance) * far.normal));
+    }
+    const Pose world = random.pose(trial % 2 == 0 ? 1 : 1e4);
+    const ModelOptions options{.solid = trial % 4 < 2};
+    const auto found = contacts(Model(ball, options), world, Model(chips, options), world, {0.1});
+    for (const double gap : gaps) {
+      EXPECT_TRUE(std::ranges::any_of(
+          found, [&](const Contact& contact) { return std::abs(contact.depth + gap) < 1e-7; }))
+          << "trial " << trial << ", gap " << gap;
+    }
+  }
+}
+
 TEST(Contacts, DeepOverlapsPushAlongAWayOut) {
   Random random(4);
   const auto shapes = assorted_shapes();

@@ -1,7 +1,9 @@
 graze_add_scalar_sources(
   contacts.cpp
   convex_mesh.cpp
+  group_features.cpp
   local_overlap.cpp
+  mesh_contacts.cpp
   mesh_pair.cpp
   near_surface.cpp
   patches.cpp)

@@ -65,7 +65,8 @@ inline void swap_sides(Candidate& candidate) {
 /// What a search for contacts takes from the pair of shapes.
 struct Lengths {
   double margin;
-  double size;   // Of the smaller shape.
+  double size;  // Of the smaller shape.
+  double larger_size;
   double noise;  // Shorter lengths are rounding.
   double grain;  // How uneven a flat face can be, if its shape was once stored in floats.
 };

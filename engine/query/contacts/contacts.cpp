@@ -7,7 +7,7 @@
 
 #include "graze/error.hpp"
 #include "query/compound.hpp"
-#include "query/contacts/local_overlap.hpp"
+#include "query/contacts/mesh_contacts.hpp"
 #include "query/contacts/near_surface.hpp"
 #include "query/contacts/patches.hpp"
 #include "query/mesh_nearest.hpp"
@@ -34,32 +34,17 @@ Lengths lengths_of(const Operand& a, const Operand& b, double margin) {
   const double places = norm1(a.placement.translation) + norm1(b.placement.translation);
   const double noise = 0x1p-49 * (places + (reach_a + reach_b)) + 0x1p-1000;
   const double size = std::min(size_a, size_b);
-  return {margin, std::isfinite(size) ? std::max(size, noise) : noise, noise,
-          0x1p-23 * (reach_a + reach_b)};
+  return {margin, std::isfinite(size) ? std::max(size, noise) : noise, std::max(size_a, size_b),
+          noise, 0x1p-23 * (reach_a + reach_b)};
 }
 
-/// Two closed surfaces that nearly coincide hold each other from within, which is no wedge.
-bool presses_from_within(const PlacedModel& a, const PlacedModel& b, const Candidate& candidate) {
-  if (!a.data.outline().is_closed || !b.data.outline().is_closed) return false;
-  const auto outward = [&](const PlacedModel& model, int side) {
-    const auto [p, q, r] = model.data.outline().facing_out(model.mesh(), candidate.triangles[side]);
-    return dot(normalised(cross(q - p, r - p)), candidate.normal);
-  };
-  return outward(a, 0) < -0.99 || outward(b, 1) > 0.99;
-}
-
-bool presses_from_within(const PlacedConvex& /*a*/, const PlacedModel& /*b*/,
-                         const Candidate& /*candidate*/) {
-  return false;
-}
-
-void add_candidates(const Operand& a, const Operand& b, double margin, Candidates& found);
+void add_candidates(const Operand& a, const Operand& b, const Lengths& lengths, Candidates& found);
 
 /// Adds the candidates of two operands, which are in the order of their ranks.
 class CandidateSearch {
  public:
-  CandidateSearch(const Operand& a, const Operand& b, double margin, Candidates& found)
-      : a_(a), b_(b), lengths_(lengths_of(a, b, margin)), found_(found) {}
+  CandidateSearch(const Operand& a, const Operand& b, const Lengths& lengths, Candidates& found)
+      : a_(a), b_(b), lengths_(lengths), found_(found) {}
 
   void operator()(const PlacedConvex& a, const PlacedConvex& b) const {
     const ConvexSeparation nearest = signed_distance(a.shape, a.placement, b.shape, b.placement);
@@ -109,22 +94,11 @@ class CandidateSearch {
   }
 
   void operator()(const PlacedConvex& a, const PlacedModel& b) const {
-    add_on_mesh(a, b, lengths_, any_number);
+    MeshContacts(a_, b_, lengths_, found_).add(a, b);
   }
 
-  /// A wide margin would pair every triangle with every other, so it shrinks towards the gap.
   void operator()(const PlacedModel& a, const PlacedModel& b) const {
-    const std::size_t most_pairs =
-        (1 << 17) + 4 * (a.data.mesh.triangles.size() + b.data.mesh.triangles.size());
-    if (add_on_mesh(a, b, lengths_, most_pairs)) return;
-    const double gap = separation(a_, b_, {}).separation.distance;
-    Lengths narrowed = lengths_;
-    double beyond = std::min(lengths_.margin - gap, lengths_.size);
-    do {
-      beyond /= 4;
-      narrowed.margin = std::min(lengths_.margin, gap + beyond);
-    } while (
-        !add_on_mesh(a, b, narrowed, beyond > 0x1p-12 * lengths_.size ? most_pairs : any_number));
+    MeshContacts(a_, b_, lengths_, found_).add(a, b);
   }
 
   void operator()(const PlacedCompound& a) const {
@@ -137,7 +111,8 @@ class CandidateSearch {
     std::ranges::sort(near);
     for (const std::uint32_t part : near) {
       const std::size_t first = found_.size();
-      add_candidates(parts.part(part), b_, lengths_.margin, found_);
+      const Operand piece = parts.part(part);
+      add_candidates(piece, b_, lengths_of(piece, b_, lengths_.margin), found_);
       for (Candidate& candidate : std::span(found_).subspan(first)) {
         candidate.parts[0] = part;
         candidate.features[0] = joint_name(candidate.features[0], part);
@@ -147,51 +122,6 @@ class CandidateSearch {
 
  private:
   bool is_within_margin(double gap) const { return gap <= lengths_.margin + lengths_.noise; }
-
-  /// Returns false, and adds nothing, if the margin holds more than so many pairs of pieces.
-  template <class Placed>
-  bool add_on_mesh(const Placed& a, const PlacedModel& b, const Lengths& lengths,
-                   std::size_t most_pairs) const {
-    const std::size_t first = found_.size();
-    const LocalOutcome local =
-        add_local_contacts(*neighbourhood_of(a, b, lengths.noise), lengths, most_pairs, found_);
-    if (local == LocalOutcome::crowded) return false;
-    if (local == LocalOutcome::settled) return true;
-
-    const Nearest nearest = signed_separation(a_, b_);
-    const double distance = nearest.separation.distance;
-    if (local == LocalOutcome::doubtful) {
-      const double deepest =
-          -std::ranges::min(std::span(found_).subspan(first), {}, &Candidate::gap).gap;
-      const auto is_inward = [&](const Candidate& c) { return presses_from_within(a, b, c); };
-      if (-distance > 8 * deepest + lengths.grain &&
-          std::ranges::none_of(std::span(found_).subspan(first), is_inward))
-        return true;
-      found_.resize(first);
-    }
-    if (!is_within_margin(distance)) return true;
-    if (distance <= lengths.noise) {
-      const Point escape = escape_of(nearest.separation);
-      const Placement clear = shifted(b.placement, escape);
-      add_contacts_after(escape, *neighbourhood_of(a, {b.data, clear}, lengths.noise), lengths,
-                         found_);
-    }
-    const auto is_sunk = [&](const Candidate& c) { return c.is_lowest && c.gap <= lengths.noise; };
-    if (std::ranges::any_of(std::span(found_).subspan(first), is_sunk)) return true;
-    found_.push_back(witness(nearest.separation));
-    found_.back().triangles = nearest.triangles;
-    return true;
-  }
-
-  /// A move of `b` that leaves a gap with a true direction. An exact fit has none.
-  Point escape_of(const ConvexSeparation& overlap) const {
-    // The depth's escape is sure to be free this far beyond its end.
-    const double clearance =
-        1e-8 * std::max(extent_of(a_).size, extent_of(b_).size) + 4 * lengths_.noise;
-    const Point roomy = (clearance - (1 + overshoot) * overlap.distance) * overlap.normal;
-    if (!shapes_meet(a_, {b_.shape, shifted(b_.placement, roomy)})) return roomy;
-    return overlap.distance < 0 ? (clearance - overlap.distance) * overlap.normal : Point{};
-  }
 
   /// A curved shape may reach deeper than any corner of its flat part.
   void add_patch(const ConvexSeparation& nearest, std::span<const FaceMeeting> meetings) const {
@@ -210,21 +140,21 @@ class CandidateSearch {
 
   const Operand& a_;
   const Operand& b_;
-  Lengths lengths_;
+  const Lengths& lengths_;
   Candidates& found_;
 };
 
-void add_candidates(const Operand& a, const Operand& b, double margin, Candidates& found) {
+void add_candidates(const Operand& a, const Operand& b, const Lengths& lengths, Candidates& found) {
   visit_shape(a, [&]<class A>(const A& placed_a) {
     visit_shape(b, [&]<class B>([[maybe_unused]] const B& placed_b) {
       if constexpr (rank<B> < rank<A>) {
         const std::size_t first = found.size();
-        add_candidates(b, a, margin, found);
+        add_candidates(b, a, lengths, found);
         std::ranges::for_each(std::span(found).subspan(first), swap_sides);
       } else if constexpr (rank<A> == 0) {
-        CandidateSearch(a, b, margin, found)(placed_a);
+        CandidateSearch(a, b, lengths, found)(placed_a);
       } else {
-        CandidateSearch(a, b, margin, found)(placed_a, placed_b);
+        CandidateSearch(a, b, lengths, found)(placed_a, placed_b);
       }
     });
   });
@@ -242,10 +172,11 @@ std::vector<Contact> contacts(ShapeRef a, const Pose& pose_a, ShapeRef b, const 
   }
   const detail::Operand first(a, pose_a, "pose_a");
   const detail::Operand second(b, pose_b, "pose_b");
+  const detail::Lengths lengths = detail::lengths_of(first, second, options.margin);
   detail::Candidates found;
-  detail::add_candidates(first, second, options.margin, found);
+  detail::add_candidates(first, second, lengths, found);
   if (found.empty()) return {};
-  return detail::patches_of(found, detail::lengths_of(first, second, options.margin));
+  return detail::patches_of(found, lengths);
 }
 
 }  // namespace graze

@@ -125,12 +125,24 @@ class ShapeOnMesh final : public Neighbourhood {
     const std::vector<std::uint32_t> triangles = triangles_within(a_, b_, reach);
     surface_.clear(triangles.size());
     for (const std::uint32_t triangle : triangles) surface_.place_of(triangle);
+    last_meeting_ = 0;
     return triangles.size();
   }
 
-  bool meets(std::size_t pair, const Point& shift) const override {
-    return intersects(a_.shape, shifted(a_.placement, -1.0 * shift),
-                      Convex(surface_.facets()[pair].corners), identity_placement);
+  bool meets(const Point& shift) override {
+    const std::vector<NearFacet>& facets = surface_.facets();
+    for (std::size_t n = 0; n < facets.size(); ++n) {
+      if (meets(facets[last_meeting_], shift)) return true;
+      if (++last_meeting_ == facets.size()) last_meeting_ = 0;
+    }
+    return false;
+  }
+
+  bool is_each_parted(std::span<const Point> shifts) const override {
+    return std::ranges::none_of(surface_.facets(), [&](const NearFacet& facet) {
+      const auto meets_after = [&](const Point& shift) { return meets(facet, shift); };
+      return meets_after({}) && std::ranges::all_of(shifts, meets_after);
+    });
   }
 
   bool is_solid() const override { return b_.data.options.solid; }
@@ -140,16 +152,22 @@ class ShapeOnMesh final : public Neighbourhood {
     return enclosed_point(a_, {b_.data, moved}).has_value();
   }
 
-  void find(const Point& shift, const Gaps& gaps, Candidates& found) const override {
+  void find(const Point& shift, const Gaps& gaps, Candidates& found) override {
     ShapeFeatureSearch search(a_, surface_, shift, gaps, noise_, found);
     for (const NearFacet& facet : surface_.facets()) search.test(facet);
   }
 
  private:
+  bool meets(const NearFacet& facet, const Point& shift) const {
+    return intersects(a_.shape, shifted(a_.placement, -1.0 * shift), Convex(facet.corners),
+                      identity_placement);
+  }
+
   PlacedConvex a_;
   PlacedModel b_;
   NearSurface surface_;
   double noise_;
+  std::size_t last_meeting_ = 0;  // The triangle that met last is the likeliest to meet again.
 };
 
 }  // namespace

@@ -43,7 +43,7 @@ class LocalOverlap {
     const std::size_t first = found_.size();
     gather(margin_, most_pairs);
     if (pair_count_ > most_pairs) return LocalOutcome::crowded;
-    if (!any_meets({})) {
+    if (!near_.meets({})) {
       if (near_.is_enclosed({})) return LocalOutcome::unsolved;
       // A gap of mere rounding does not tell the side, so it counts as an overlap.
       near_.find({}, {-lengths_.noise, margin_}, found_);
@@ -57,6 +57,8 @@ class LocalOverlap {
     }
     const double least_reach = first_reach * lengths_.size + 8 * lengths_.noise;
     if (reach_ < least_reach) gather(least_reach);
+    // Most overlaps are far shallower than a wide margin, and few features are that near.
+    if (reach_ > 2 * least_reach && resolve_within(least_reach)) return LocalOutcome::settled;
     while (!resolve()) {
       if (reach_ >= last_reach * lengths_.size || pair_count_ > most_searched_pairs) break;
       gather((is_short_of_reach_ ? 2 : 4) * reach_);
@@ -72,18 +74,9 @@ class LocalOverlap {
   void gather(double reach, std::size_t most = any_number) {
     reach_ = reach;
     pair_count_ = near_.gather(reach, most);
-    last_meeting_ = 0;
   }
 
-  bool any_meets(const Point& shift) {
-    for (std::size_t n = 0; n < pair_count_; ++n) {
-      if (near_.meets(last_meeting_, shift)) return true;
-      if (++last_meeting_ == pair_count_) last_meeting_ = 0;
-    }
-    return false;
-  }
-
-  bool frees(const Point& shift) { return !any_meets(shift) && !near_.is_enclosed(shift); }
+  bool frees(const Point& shift) { return !near_.meets(shift) && !near_.is_enclosed(shift); }
 
   double clear_of(const Candidate& sunk) const {
     return std::max(-sunk.gap, 0.0) * (1 + overshoot) + 0x1p-30 * lengths_.size +
@@ -93,7 +86,7 @@ class LocalOverlap {
   bool has_gap(const Candidate* feature) const { return feature->gap > lengths_.noise; }
 
   /// Clears the features one by one, passing over those that conflict, until the shapes are free.
-  std::optional<Point> free_shift(std::span<const Candidate* const> features) {
+  std::optional<Point> free_shift(std::span<const Candidate* const> features, double reach) {
     Point shift{};
     bool is_tested = true;
     const auto is_free = [&] {
@@ -101,7 +94,7 @@ class LocalOverlap {
       if (frees(shift)) return true;
       // The bumps of a face that counts as flat are no features, but must be cleared as well.
       const double way = length(shift);
-      const double further = std::min(way + 2 * lengths_.grain, reach_);
+      const double further = std::min(way + 2 * lengths_.grain, reach);
       if (further < (1 + overshoot) * way || !frees((further / way) * shift)) return false;
       shift = (further / way) * shift;
       return true;
@@ -116,21 +109,25 @@ class LocalOverlap {
       if (bounds.size() == most_bounds) bounds.pop_back();
       bounds.insert(bounds.begin(), {convex::to_vector(feature->normal), least});
       const auto wider = depth::shortest_move(bounds, lengths_.noise);
-      if (wider && length(*wider) <= reach_) {
+      if (wider && length(*wider) <= reach) {
         shift = convex::as_point(*wider);
         is_tested = false;
       } else {
         bounds.erase(bounds.begin());
-        is_short_of_reach_ |= wider && length(*wider) <= 2 * reach_;
+        is_short_of_reach_ |= wider && length(*wider) <= 2 * reach;
       }
     }
     return is_free() ? std::optional(shift) : std::nullopt;
   }
 
-  bool resolve() {
+  Candidates features_within(double reach) {
     Candidates features;
     features.reserve(32);
-    near_.find({}, {-reach_, reach_}, features);
+    near_.find({}, {-reach, reach}, features);
+    return features;
+  }
+
+  std::vector<const Candidate*> lowest_in_order(const Candidates& features) const {
     std::vector<const Candidate*> lowest;
     for (const Candidate& feature : features) {
       if (feature.is_lowest) lowest.push_back(&feature);
@@ -140,12 +137,24 @@ class LocalOverlap {
     std::ranges::sort(lowest, {}, [&](const Candidate* c) {
       return std::tuple(has_gap(c), std::abs(c->gap), c);
     });
+    return lowest;
+  }
+
+  bool resolve_within(double reach) {
+    const Candidates features = features_within(reach);
+    const std::optional<Point> shift = free_shift(lowest_in_order(features), reach);
+    return shift && add_after(*shift);
+  }
+
+  bool resolve() {
+    const Candidates features = features_within(reach_);
+    const std::vector<const Candidate*> lowest = lowest_in_order(features);
     const std::span sunk(lowest.begin(), std::ranges::find_if(lowest, [&](const Candidate* c) {
                            return has_gap(c);
                          }));
 
     is_short_of_reach_ = false;
-    if (const std::optional<Point> shift = free_shift(lowest)) return add_after(*shift);
+    if (const std::optional<Point> shift = free_shift(lowest, reach_)) return add_after(*shift);
     // A surface with two sides can seem wedged within the very shape that it crosses.
     const bool is_sure = near_.is_solid() && !is_short_of_reach_;
     if (!wedge_.empty()) return is_sure;
@@ -178,11 +187,7 @@ class LocalOverlap {
           }))
         ways.push_back(2 * clear_of(*sunk[i]) * normal);
     }
-    for (std::size_t pair = 0; pair < pair_count_; ++pair) {
-      const auto meets = [&](const Point& shift) { return near_.meets(pair, shift); };
-      if (meets({}) && std::ranges::all_of(ways, meets)) return false;
-    }
-    return true;
+    return near_.is_each_parted(ways);
   }
 
   Neighbourhood& near_;
@@ -193,7 +198,6 @@ class LocalOverlap {
   double reach_ = 0;
   bool is_short_of_reach_ = false;  // The way out of a corner is longer than any of its depths.
   std::size_t pair_count_ = 0;
-  std::size_t last_meeting_ = 0;  // The pair that met last is the likeliest to meet again.
 };
 
 }  // namespace

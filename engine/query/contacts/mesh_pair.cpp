@@ -2,12 +2,14 @@
 // At a distance, a corner may also be nearest to a ridge or to a corner.
 
 #include <algorithm>
-#include <bit>
 
 #include "geometry/triangle_intersection.hpp"
-#include "hierarchy/near_walk.hpp"
+#include "hierarchy/feature_sieve.hpp"
+#include "query/contacts/group_features.hpp"
 #include "query/contacts/near_surface.hpp"
 #include "query/contacts/neighbourhood.hpp"
+#include "query/mesh_overlap.hpp"
+#include "query/pair_list.hpp"
 #include "query/solid.hpp"
 
 namespace graze::detail {
@@ -19,15 +21,12 @@ class FeatureSearch {
                 const Neighbourhood::Gaps& gaps, double noise, Candidates& found)
       : surfaces_(surfaces), shift_(shift), gaps_(gaps), noise_(noise), found_(found) {}
 
-  void test(const NearFacet& a, const NearFacet& b) {
-    for (unsigned bits = b.relief->own_vertices; bits != 0; bits &= bits - 1)
-      test_corner(1, b, std::countr_zero(bits), a);
-    for (unsigned bits = a.relief->own_vertices; bits != 0; bits &= bits - 1)
-      test_corner(0, a, std::countr_zero(bits), b);
-    for (unsigned bits_a = a.relief->own_edges; bits_a != 0; bits_a &= bits_a - 1) {
-      for (unsigned bits_b = b.relief->own_edges; bits_b != 0; bits_b &= bits_b - 1)
-        test_ridges(a, std::countr_zero(bits_a), b, std::countr_zero(bits_b));
-    }
+  void test(const FeaturePair& pair) {
+    const NearFacet& a = surfaces_[0].facets()[pair.triangles[0]];
+    const NearFacet& b = surfaces_[1].facets()[pair.triangles[1]];
+    if (pair.features[0] == FeaturePair::whole) return test_corner(1, b, pair.features[1], a);
+    if (pair.features[1] == FeaturePair::whole) return test_corner(0, a, pair.features[0], b);
+    test_ridges(a, pair.features[0], b, pair.features[1]);
   }
 
  private:
@@ -122,44 +121,49 @@ class FeatureSearch {
   Candidates& found_;
 };
 
-/// Whether `other`, shifted, lies wholly to one side of the facet's plane.
-bool is_off_plane(const NearFacet& facet, const NearFacet& other, const Point& shift,
-                  double noise) {
-  const auto height = [&](int i) { return dot(facet.normal, other.corners[i] - facet.corners[0]); };
-  const auto [low, high] = std::minmax({height(0), height(1), height(2)});
-  const double lift = dot(facet.normal, shift);
-  return facet.relief->has_area && (low + lift > noise || high + lift < -noise);
-}
-
 class MeshPair final : public Neighbourhood {
  public:
   MeshPair(const PlacedModel& a, const PlacedModel& b, double noise)
-      : a_(a), b_(b), surfaces_{NearSurface(a, noise), NearSurface(b, noise)}, noise_(noise) {}
+      : a_(a),
+        b_(b),
+        surfaces_{NearSurface(a, noise), NearSurface(b, noise)},
+        features_{feature_groups_of(a.data), feature_groups_of(b.data)},
+        noise_(noise) {}
 
   std::size_t gather(double reach, std::size_t most) override {
-    pairs_.clear();
-    pairs_.reserve(256);
+    // A pair of leaves takes about as long as so many pairs of single pieces.
+    constexpr std::size_t cost = 4;
+    leaves_.clear();
+    leaves_.reserve(128);
+    runs_.clear();
     // A copy of a triangle owns no feature, so none is lost.
-    any_tree_pair(a_, b_, [&](const PlacedModel& a, const PlacedModel& b) {
-      list_near_pairs(a.tree(), b.tree(), reach, most, pairs_);
-      return pairs_.size() > most;
+    const bool is_cut_off = any_tree_pair(a_, b_, [&](const PlacedModel& a, const PlacedModel& b) {
+      const std::size_t first = leaves_.size();
+      list_near_leaves(a.tree(), b.tree(), reach, most / cost, leaves_);
+      if (leaves_.size() > first)
+        runs_.push_back({{place_of_tree(a), place_of_tree(b)}, first, leaves_.size() - first});
+      return cost * leaves_.size() > most;
     });
-    if (pairs_.size() > most) return pairs_.size();
-    for (int side = 0; side < 2; ++side) {
-      surfaces_[side].clear(pairs_.size());
-      for (NearPair& pair : pairs_)
-        pair.triangles[side] = surfaces_[side].place_of(pair.triangles[side]);
-    }
-    return pairs_.size();
+    for (int side = 0; side < 2 && !is_cut_off; ++side) start_surface(side);
+    return cost * leaves_.size();
   }
 
-  bool meets(std::size_t pair, const Point& shift) const override {
-    if (pairs_[pair].least_distance > norm1(shift) + noise_) return false;
-    const NearFacet& a = facet(0, pair);
-    const NearFacet& b = facet(1, pair);
-    if (is_off_plane(a, b, shift, noise_) || is_off_plane(b, a, -1.0 * shift, noise_)) return false;
-    return triangles_meet(a.corners,
-                          {b.corners[0] + shift, b.corners[1] + shift, b.corners[2] + shift});
+  bool meets(const Point& shift) override {
+    const Placement moved = shifted(b_.placement, shift);
+    ExactJudge judge(a_.mesh(), {b_.data.mesh, moved});
+    AnyMeeting sink(judge);
+    return std::ranges::any_of(
+        runs_, [&](const Run& run) { return cross_near_leaves(listed(run, moved, shift), sink); });
+  }
+
+  bool is_each_parted(std::span<const Point> shifts) const override {
+    return std::ranges::none_of(meeting_triangles(a_, b_, nullptr), [&](const TrianglePair& pair) {
+      const Triangle a = a_.mesh().triangle(pair.a);
+      const Triangle b = b_.mesh().triangle(pair.b);
+      return std::ranges::all_of(shifts, [&](const Point& shift) {
+        return triangles_meet(a, {b[0] + shift, b[1] + shift, b[2] + shift});
+      });
+    });
   }
 
   bool is_solid() const override { return a_.data.options.solid && b_.data.options.solid; }
@@ -169,19 +173,63 @@ class MeshPair final : public Neighbourhood {
     return enclosed_point(a_, {b_.data, moved}).has_value();
   }
 
-  void find(const Point& shift, const Gaps& gaps, Candidates& found) const override {
+  void find(const Point& shift, const Gaps& gaps, Candidates& found) override {
+    const Placement moved = shifted(b_.placement, shift);
+    pairs_.clear();
+    pairs_.reserve(64);
+    for (const Run& run : runs_) {
+      sift_features({.listed = listed(run, moved, shift),
+                     .features = {&features_[0][run.trees[0]], &features_[1][run.trees[1]]},
+                     .most_gap = gaps.most + noise_,
+                     .most_depth = noise_ - gaps.least,
+                     .crossing_rise = static_cast<float>(gentle_rise),
+                     .corner_rise = static_cast<float>(level_rise)},
+                    pairs_);
+    }
+    for (FeaturePair& pair : pairs_) {
+      for (int side = 0; side < 2; ++side)
+        pair.triangles[side] = surfaces_[side].place_of(pair.triangles[side]);
+    }
     FeatureSearch search(surfaces_, shift, gaps, noise_, found);
-    for (std::size_t i = 0; i < pairs_.size(); ++i) search.test(facet(0, i), facet(1, i));
+    for (const FeaturePair& pair : pairs_) search.test(pair);
   }
 
  private:
-  const NearFacet& facet(int side, std::size_t pair) const {
-    return surfaces_[side].facets()[pairs_[pair].triangles[side]];
+  /// The `leaves_` that come from one pair of the models' trees.
+  struct Run {
+    std::array<std::size_t, 2> trees;
+    std::size_t first, count;
+  };
+
+  static std::size_t place_of_tree(const PlacedModel& model) {
+    return &model.searched - model.data.trees().data();
+  }
+
+  /// `moved` is the placement of b after the shift.
+  ListedLeaves listed(const Run& run, const Placement& moved, const Point& shift) const {
+    return {
+        {{{a_.data.trees()[run.trees[0]], a_.placement}, {b_.data.trees()[run.trees[1]], moved}}},
+        std::span(leaves_).subspan(run.first, run.count),
+        length(shift) + noise_};
+  }
+
+  /// Triangles join as their features pass the sieve. But whether a rim is one depends on all the
+  /// triangles around it.
+  void start_surface(int side) {
+    surfaces_[side].clear(lane_count * leaves_.size());
+    if (!features_[side].front().has_rim) return;
+    for (const NearLeaves& pair : leaves_) {
+      for (const std::uint32_t triangle : pair.leaves[side].packet->triangle)
+        surfaces_[side].place_of(triangle);
+    }
   }
 
   PlacedModel a_, b_;
   std::array<NearSurface, 2> surfaces_;
-  std::vector<NearPair> pairs_;  // With places in the surfaces' lists for their triangles.
+  std::array<std::span<const FeatureGroups>, 2> features_;  // By tree.
+  std::vector<NearLeaves> leaves_;
+  std::vector<Run> runs_;
+  std::vector<FeaturePair> pairs_;  // With places in the surfaces' lists for their triangles.
   double noise_;
 };
 
