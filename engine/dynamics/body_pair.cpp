@@ -12,6 +12,11 @@ namespace {
 
 constexpr double no_gap = std::numeric_limits<double>::infinity();
 
+// Lengths in tolerances. Points that bear a load are found again after this much motion.
+constexpr double loaded_drift = 5;
+// A wider margin lasts longer, and until it is as wide as the triangles it costs little more.
+constexpr double least_margin = 4, most_margin = 10;
+
 /// An overlap must stay well short of the middle of a thin wall.
 double pair_tolerance(const RigidBody& a, const RigidBody& b) {
   const double usual = std::min(a.tolerance, b.tolerance);
@@ -62,15 +67,18 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b)
       least_gap(no_gap),
       is_round_(body_a.is_round || body_b.is_round),
       stride_(12 * std::min(body_a.tolerance, body_b.tolerance)),
+      widest_margin_(std::clamp(std::min(body_a.facet_size, body_b.facet_size),
+                                least_margin * tolerance, most_margin * tolerance)),
       skin_(std::max(
           2 * tolerance - ((body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness) / 4,
           0.0)) {}
 
 bool BodyPair::is_stale(const RigidBody& body_a, const RigidBody& body_b, double duration) {
-  // Among bodies that hardly move, crude bounds will do.
+  // Crude bounds will do among bodies that hardly move, or are far from touching.
   speed = spin_ = body_a.speed + body_b.speed;
   moved_ += body_a.travel + body_b.travel;
-  if (speed * duration <= tolerance / 32 && !is_used_up(duration)) return false;
+  if (speed * duration <= (points.empty() ? stride_ : tolerance / 32) && !is_used_up(duration))
+    return false;
 
   const Point between = body_b.stance.center - body_a.stance.center;
   spin_ = length(body_b.velocity.angular - body_a.velocity.angular) * body_b.lever;
@@ -83,9 +91,11 @@ bool BodyPair::is_used_up(double duration) const {
   if (points.empty()) return moved_ + travel(duration) + tolerance > clearance_;
   // A rolling body needs its point right under it. One that is held at many points does not roll.
   const bool rolls = is_round_ && points.size() <= 8;
-  const double drift = tolerance * (rolls ? 1.0 / 32 : 5);
-  return moved_ + travel(duration) > clearance_ || moved_ > drift;
+  if (moved_ + travel(duration) > clearance_) return true;
+  return moved_ > tolerance * (rolls ? 1.0 / 32 : loaded_drift) && (rolls || is_loaded());
 }
+
+bool BodyPair::is_loaded() const { return std::ranges::any_of(points, &PairPoint::pressure); }
 
 void BodyPair::refresh(const RigidBody& body_a, const RigidBody& body_b, double duration) {
   const Pose pose_a = body_a.pose();
@@ -94,13 +104,17 @@ void BodyPair::refresh(const RigidBody& body_a, const RigidBody& body_b, double 
   moved_ = 0;
   // A distance costs far less than contacts do, and is all that a pair in flight needs.
   const double needed = travel(duration) + 1.5 * tolerance;
-  if (least_gap > needed - speed * duration && std::ranges::none_of(points, &PairPoint::pressure)) {
+  if (least_gap > needed - speed * duration && !is_loaded()) {
     const DistanceOptions rough{skin_ + needed + stride_ + 8 * speed * duration, 0.25 * tolerance};
     const double gap = distance(body_a.shape, pose_a, body_b.shape, pose_b, cache_, rough).distance;
     clearance_ = std::min(gap, rough.cutoff) - rough.allowed_error - skin_;
     if (clearance_ > needed) return points.clear();
   }
-  clearance_ = travel(duration) + 4 * tolerance;
+  // A slow pair keeps a narrow margin, since it follows its few points for many substeps.
+  const double widest =
+      is_loaded() ? std::min(widest_margin_, loaded_drift * tolerance) : widest_margin_;
+  clearance_ =
+      travel(duration) + std::clamp(16 * travel(duration), least_margin * tolerance, widest);
   adopt(contacts(body_a.shape, pose_a, body_b.shape, pose_b, {clearance_ + skin_}), body_a, body_b);
 }
 
@@ -140,7 +154,13 @@ void BodyPair::adopt(const std::vector<Contact>& found, const RigidBody& body_a,
 void BodyPair::follow(const RigidBody& body_a, const RigidBody& body_b, double reach) {
   least_gap = no_gap;
   const Point between = body_b.stance.center - body_a.stance.center;
+  const double travelled = body_a.travel + body_b.travel;
   for (PairPoint& point : points) {
+    point.gap -= travelled;
+    if (!point.is_near && point.gap > reach + tolerance) {
+      least_gap = std::min(least_gap, point.gap);
+      continue;
+    }
     const Point on_b = times(body_b.rotation, point.anchor_b);
     point.normal = times(body_a.rotation, point.local_normal);
     const double gap = dot(point.normal, between + on_b) - point.offset;
@@ -153,6 +173,15 @@ void BodyPair::follow(const RigidBody& body_a, const RigidBody& body_b, double r
     point.approach =
         dot(point.normal, body_a.velocity.at(point.arm_a) - body_b.velocity.at(point.arm_b));
   }
+}
+
+double BodyPair::fastest_blow(double duration) const {
+  double fastest = 0;
+  for (const PairPoint& point : points) {
+    if (point.is_near && point.gap < point.approach * duration)
+      fastest = std::max(fastest, point.approach);
+  }
+  return fastest;
 }
 
 double BodyPair::safe_time(const RigidBody& body_a, const RigidBody& body_b,

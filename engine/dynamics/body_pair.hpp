@@ -19,7 +19,7 @@ struct PairPoint {
   // In the world frame, as of the last `BodyPair::follow`.
   Point arm_a{}, arm_b{}, normal{};
   double gap = 0;
-  bool is_near = false;  // If not, only the gap is up to date.
+  bool is_near = false;  // If not, only the gap is kept up, as a bound from below.
   double approach = 0;   // The speed at which the gap closes.
 
   // The forces on `b` that the next solve starts from.
@@ -40,9 +40,17 @@ struct BodyPair {
   /// How much of `duration` may pass before the points stop being true.
   double safe_time(const RigidBody& body_a, const RigidBody& body_b, double duration) const;
 
-  /// No wider gap is likely to close in this time, even if the fastest body of all strikes.
-  double reach(double top_speed, double duration) const {
-    return tolerance / 8 + (speed + top_speed / 2) * duration;
+  /// If not, `safe_time` is all of `duration`.
+  bool may_touch_within(double duration) const {
+    return !points.empty() || speed * duration > clearance_ - moved_ - tolerance / 2;
+  }
+
+  /// The greatest speed at which a point lands within this time.
+  double fastest_blow(double duration) const;
+
+  /// No wider gap is likely to close in this time, even if a blow adds `struck_speed`.
+  double reach(double struck_speed, double duration) const {
+    return tolerance / 8 + (speed + struck_speed) * duration;
   }
 
   /// Whether the bodies lean on each other, or are about to.
@@ -64,13 +72,15 @@ struct BodyPair {
 
  private:
   double travel(double duration) const { return std::min(speed * duration, stride_); }
+  bool is_loaded() const;
   bool is_used_up(double duration) const;
   void adopt(const std::vector<Contact>& found, const RigidBody& body_a, const RigidBody& body_b);
 
   bool is_round_;
   double stride_;  // The most that near bodies move past each other in a substep.
-  double skin_;    // Keeps apart two bodies that are too thin to overlap.
-  Stance seen_;    // `b` from `a`, at the last refresh.
+  double widest_margin_;
+  double skin_;  // Keeps apart two bodies that are too thin to overlap.
+  Stance seen_;  // `b` from `a`, at the last refresh.
   double moved_ = 0;
   double clearance_ = 0;  // Within this of `seen_`, nothing touches but at `points`.
   double spin_ = 0;       // The part of `speed` that comes from turning.

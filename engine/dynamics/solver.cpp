@@ -45,7 +45,7 @@ class IslandSolver {
     rows_.clear();
     for (const RigidBody* body : island_.bodies) {
       const Velocity free = accelerated(*body);
-      movers_.push_back({free, body->inverse_mass, body->inverse_inertia, free});
+      movers_.push_back({free, 0, body->inverse_mass, body->inverse_inertia, free});
     }
     movers_.emplace_back();
     const auto mover_of = [&](std::uint32_t body) -> Mover& {
@@ -67,6 +67,7 @@ class IslandSolver {
 
     bool bounces = false;
     for (ContactRow& row : rows_) {
+      if (!row.is_weighed()) continue;
       carry_load(row);
       bounces |= aim_to_bounce(row);
     }
@@ -74,7 +75,9 @@ class IslandSolver {
       system_.iterate(1e-5, 100);
       system_.forbid_gain();
     }
-    for (const ContactRow& row : rows_) record(row);
+    for (const ContactRow& row : rows_) {
+      if (row.impulse > 0) record(row);
+    }
     if (is_deep_) ease_apart();
     for (std::size_t i = 0; i < island_.bodies.size(); ++i) move(*island_.bodies[i], movers_[i]);
   }
@@ -105,21 +108,14 @@ class IslandSolver {
     const RigidBody& b = *bodies_[pair.b];
     const bool is_driven = a.type == BodyType::kinematic || b.type == BodyType::kinematic;
     const double steady = 2 * easing_speed(pair.tolerance);
+    const double reach = pair.reach(substep_.struck_speed, h_);
     double load = 0;
     for (PairPoint& point : pair.points) {
-      if (!point.is_near) continue;
-      const Point& normal = point.normal;
-      const Point response =
-          mover_a.response(normal, point.arm_a) + mover_b.response(normal, point.arm_b);
-      const double yield = dot(normal, response);
-      Point carried{};
+      if (!point.is_near || (point.gap > reach && point.pressure == 0)) continue;
+      ContactRow& row = rows_.emplace_back(mover_a, mover_b, pair, point, h_);
       if (is_driven)
-        carried = a.is_dynamic() ? b.velocity.at(point.arm_b) : -1.0 * a.velocity.at(point.arm_a);
-      ContactRow& row = rows_.emplace_back(
-          ContactRow{&mover_a, &mover_b, point.arm_a, point.arm_b, normal, carried,
-                     response - yield * normal, 1 / yield, point.sliding_mass, pair.friction,
-                     yield * h_ / pair.tolerance, 0, 0, h_ * point.pressure,
-                     h_ * (point.drag - dot(point.drag, normal) * normal), &point, &pair});
+        row.carried =
+            a.is_dynamic() ? b.velocity.at(point.arm_b) : -1.0 * a.velocity.at(point.arm_a);
       aim_to_move(row, steady);
       if (point.pressure > 0) row.push(row.whole());
       load += point.pressure;
@@ -148,8 +144,10 @@ class IslandSolver {
 
   /// A gap may close, and no more. The spring sees no overlap as deeper than `steady` a substep.
   void aim_to_move(ContactRow& row, double steady) const {
-    const double closing = row.point->gap * per_h_;
+    const double closing = row.gap * per_h_;
     row.target = closing > 0 ? -closing : spring_.rate * std::min(-closing, steady);
+    if (closing > 0 && row.impulse == 0) return;
+    row.weigh();
     if (closing > 0) return;
     // The spring suits the lighter body. Under a heavier one it stiffens, to sink no further, and
     // its errors count for more.
@@ -160,7 +158,7 @@ class IslandSolver {
   }
 
   void aim_to_keep(ContactRow& row) const {
-    const double closing = row.point->gap * per_h_ + dot(row.normal, row.relative());
+    const double closing = row.gap * per_h_ + dot(row.normal, row.relative());
     // A blow that has not landed is left whole for the substep in which it does.
     const bool is_idle = closing > 0 && row.impulse == 0;
     row.target = is_idle ? -std::numeric_limits<double>::infinity() : -std::max(closing, 0.0);
@@ -205,8 +203,7 @@ class IslandSolver {
     for (Mover& mover : movers_) mover.free = std::exchange(mover.velocity, {});
     for (ContactRow& row : rows_) {
       const double tolerance = row.pair->tolerance;
-      row.target =
-          std::min((-row.point->gap - tolerance / 2) * per_h_ / 2, easing_speed(tolerance));
+      row.target = std::min((-row.gap - tolerance / 2) * per_h_ / 2, easing_speed(tolerance));
       row.impulse = row.friction = 0;
       row.drag = row.carried = {};
     }

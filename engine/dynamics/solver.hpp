@@ -8,6 +8,7 @@ struct Substep {
   double duration;
   double usual_duration;  // Where bodies neither race nor rest.
   Point gravity;
+  double struck_speed;  // What a blow may add to the speed of any body.
 };
 
 /// Moves one island through a substep. It writes only to that island's bodies and pairs.

@@ -86,6 +86,15 @@ class Stepper {
     });
   }
 
+  /// A body in flight strikes nothing yet, however fast it is.
+  double struck_speed(double duration) const {
+    double fastest = 0;
+    for (const BodyPair* pair : close_) {
+      if (pair->speed > fastest) fastest = std::max(fastest, pair->fastest_blow(duration));
+    }
+    return std::min(fastest, top_speed_ / 2);
+  }
+
   double substep(double left) {
     const double usual = duration_ / usual_count_;
     double duration = part_of(left, is_calm(usual) ? 4 * usual : usual);
@@ -97,7 +106,7 @@ class Stepper {
     duration = part_of(left, safe);
 
     islands_.build(world_.bodies, close_);
-    const Substep substep{duration, usual, gravity_};
+    const Substep substep{duration, usual, gravity_, struck_speed(duration)};
     const std::size_t grain = 1 + islands_.size() * 256 / (islands_.size() + 4 * close_.size() + 1);
     for_each_index(islands_.size(), grain,
                    [&](std::size_t i) { advance_island(islands_, i, world_.bodies, substep); });
@@ -140,19 +149,21 @@ class Stepper {
     stale_.clear();
     for (BodyPair& pair : world_.pairs) {
       if (!bodies[pair.a]->is_active && !bodies[pair.b]->is_active) continue;
-      live_.push_back(&pair);
       const RigidBody& a = *bodies[pair.a];
       const RigidBody& b = *bodies[pair.b];
       if (pair.is_stale(a, b, duration)) {
         stale_.push_back(&pair);
+      } else if (pair.may_touch_within(duration)) {
+        pair.follow(a, b, pair.reach(top_speed_ / 2, duration));
       } else {
-        pair.follow(a, b, pair.reach(top_speed_, duration));
+        continue;
       }
+      live_.push_back(&pair);
     }
     for_each_index(stale_.size(), 8, [&](std::size_t i) {
       BodyPair& pair = *stale_[i];
       pair.refresh(*bodies[pair.a], *bodies[pair.b], duration);
-      pair.follow(*bodies[pair.a], *bodies[pair.b], pair.reach(top_speed_, duration));
+      pair.follow(*bodies[pair.a], *bodies[pair.b], pair.reach(top_speed_ / 2, duration));
     });
 
     bool woke = false;
@@ -174,7 +185,7 @@ class Stepper {
   Simulation& world_;
   double duration_;
   Point gravity_;
-  double usual_count_ = std::min<double>(world_.options.substeps, 4096);
+  double usual_count_ = world_.options.substeps;
   double top_speed_ = 0;
   std::vector<BodyPair*> live_, stale_, close_;
   Islands islands_;
