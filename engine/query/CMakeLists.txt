@@ -11,6 +11,7 @@ target_sources(graze PRIVATE
   clash/surface.cpp
   clash/verdict.cpp
   compound.cpp
+  depth/blockers.cpp
   depth/body.cpp
   depth/cells.cpp
   depth/depth.cpp

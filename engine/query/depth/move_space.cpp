@@ -61,6 +61,11 @@ bool MoveSpace::is_free(const Vector& move) const {
   for (const Wall& wall : fixed_walls) {
     if (wall.shortfall(move) > -clearance / 2) return false;
   }
+  const auto is_one_model = [](const Body& body) {
+    return body.members.size() == 1 && body.members[0].model != nullptr;
+  };
+  if (is_one_model(a) && is_one_model(b))
+    return !blockers_.do_surfaces_meet(a.members[0], b.members[0], move) && is_outside_solids(move);
   return !any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
     return shapes_meet(member_a.operand,
                        {member_b.operand.shape, moved(member_b.operand.placement, move)});

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "query/depth/blockers.hpp"
 #include "query/depth/body.hpp"
 
 namespace graze::detail::depth {
@@ -57,6 +58,7 @@ class MoveSpace {
   std::vector<Obstacle> obstacles_;
   std::vector<Obstacle> at_origin_;  // Every stage starts there.
   std::size_t work_ = 0;
+  mutable Blockers blockers_;  // Only if each shape is one model.
 };
 
 }  // namespace graze::detail::depth

@@ -1,0 +1,84 @@
+#include "query/depth/blockers.hpp"
+
+#include <algorithm>
+
+#include "geometry/direction.hpp"
+#include "query/mesh_overlap.hpp"
+#include "query/pair_list.hpp"
+
+namespace graze::detail::depth {
+namespace {
+
+// Looking through more would cost a good part of a walk.
+constexpr std::size_t most_blockers = 256;
+// Coincident leaves have dozens that are alike.
+constexpr int most_from_a_leaf = 8;
+
+WorldBounds bounds_of_blocked(const Triangle& a, const Triangle& b, const Point& translation) {
+  Point low;
+  Point high;
+  for (int i = 0; i < 3; ++i) {
+    const auto [low_a, high_a] = std::minmax({a[0][i], a[1][i], a[2][i]});
+    const auto [low_b, high_b] = std::minmax({b[0][i], b[1][i], b[2][i]});
+    low[i] = low_a - high_b;
+    high[i] = high_a - low_b;
+  }
+  return {to_vector(low - translation), to_vector(high - translation)};
+}
+
+}  // namespace
+
+/// Stops at the first leaves that meet, and keeps their pairs.
+class Blockers::Collector final : public HitSink {
+ public:
+  Collector(Blockers& kept, const Member& a, const Member& b, ExactJudge& judge)
+      : kept_(kept), a_(a), b_(b), judge_(judge) {}
+
+  bool take(const LeafHits& hits) override {
+    PairBits meeting = hits.crossing;
+    for (PairBits bits = hits.unsure; bits != 0 && meeting == 0; bits &= bits - 1) {
+      if (judge_.meet(first_pair(hits, bits))) meeting = bits & ~(bits - 1);
+    }
+    if (meeting == 0) return false;
+    for (int n = 0; meeting != 0 && n < most_from_a_leaf; meeting &= meeting - 1, ++n)
+      keep(first_pair(hits, meeting));
+    return true;
+  }
+
+ private:
+  void keep(const TrianglePair& pair) {
+    if (kept_.blockers_.size() == most_blockers) {
+      kept_.blockers_.clear();
+      kept_.bounds_.clear();
+    }
+    const Placement& place_b = b_.operand.placement;
+    Blocker blocker{a_.operand.placement.to_world(a_.model->mesh.triangle(pair.a)),
+                    b_.model->mesh.triangle(pair.b)};
+    for (Point& corner : blocker.b) corner = rotated(place_b, corner);
+    kept_.bounds_.push_back(bounds_of_blocked(blocker.a, blocker.b, place_b.translation));
+    kept_.blockers_.push_back(blocker);
+  }
+
+  Blockers& kept_;
+  const Member &a_, &b_;
+  ExactJudge& judge_;
+};
+
+bool Blockers::do_surfaces_meet(const Member& a, const Member& b, const Vector& move) {
+  const Placement place_b = moved(b.operand.placement, move);
+  const Point& t = place_b.translation;
+  for (std::size_t i = blockers_.size(); i-- > 0;) {
+    const Vector below = bounds_[i].low - move, above = move - bounds_[i].high;
+    if (std::max({below.x, below.y, below.z, above.x, above.y, above.z}) > 0) continue;
+    const auto& [on_a, on_b] = blockers_[i];
+    if (triangles_meet(on_a, {on_b[0] + t, on_b[1] + t, on_b[2] + t})) return true;
+  }
+  const PlacedModel model_a{*a.model, a.operand.placement}, model_b{*b.model, place_b};
+  ExactJudge judge(model_a.mesh(), model_b.mesh());
+  Collector sink(*this, a, b, judge);
+  return any_tree_pair(model_a, model_b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {
+    return walk_trees(part_a.tree(), part_b.tree(), WalkOrder::likeliest_first, sink);
+  });
+}
+
+}  // namespace graze::detail::depth
