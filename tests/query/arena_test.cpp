@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <thread>
 
 #include "samples.hpp"
@@ -82,14 +83,25 @@ TEST_F(Arenas, OfOneThreadKeepTheWorkOnIt) {
 }
 
 TEST_F(Arenas, StartNoTaskOfTheCallerWithinAQuery) {
-  static thread_local int open_tasks = 0;
-  const SupportShape ball = watched_ball([] { std::this_thread::yield(); });
-  arena.execute([&] {
-    tbb::parallel_for(0, 24, [&](int /*task*/) {
-      EXPECT_EQ(++open_tasks, 1);
-      gaps_to(ball);
-      --open_tasks;
-    });
+  tbb::task_arena one_worker(3, 2);
+  tbb::task_group group;
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<bool> is_shared = false, is_in_query = true;
+  const auto task = [&] { EXPECT_FALSE(is_in_query && std::this_thread::get_id() == caller); };
+  // The worker holds up its share of the batch, while a third thread offers the caller a task.
+  const SupportShape ball = watched_ball([&] {
+    if (std::this_thread::get_id() == caller) {
+      while (!is_shared) std::this_thread::yield();
+    } else if (!is_shared) {
+      std::thread([&] { one_worker.execute([&] { group.run(task); }); }).join();
+      is_shared = true;
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+  });
+  one_worker.execute([&] {
+    gaps_to(ball);
+    is_in_query = false;
+    group.wait();
   });
 }
 

@@ -299,6 +299,32 @@ TEST(ManyParts, AnswerAsAScanDoes) {
   }
 }
 
+TEST(ManyParts, AreHitWhenTheFirstOfThemIs) {
+  Random random(10);
+  std::vector<Compound::Part> parts = lattice_parts(random);
+  const Compound pair({{Sphere(0.1)}, {Box(0.2, 0.1, 0.1), moved_to({0.3, 0, 0})}});
+  int hits = 0;
+  for (int round = 0; round < 40; ++round) {
+    if (round == 30) parts.push_back({HalfSpace(Vec3::UnitZ(), -4)});
+    const Shape other = round % 2 == 0 ? Shape(pair) : Shape(Sphere(0.1));
+    const Motion turning = Motion::from_velocities(origin, random.point(0.3), random.point(0.5));
+    const Motion passing(random.pose(4), random.pose(4));
+    double first = none;
+    for (const Compound::Part& part : parts) {
+      if (const auto impact = time_of_impact(Compound({part}), turning, other, passing))
+        first = std::min(first, impact->time);
+    }
+    const auto impact = time_of_impact(Compound(parts), turning, other, passing);
+    ASSERT_EQ(impact.has_value(), first != none) << round;
+    EXPECT_EQ(stays_clear(other, passing, Compound(parts), turning), !impact);
+    if (!impact) continue;
+    EXPECT_NEAR(impact->time, first, 1e-5);
+    ++hits;
+  }
+  EXPECT_GT(hits, 10);
+  EXPECT_LT(hits, 40);
+}
+
 TEST(ManyParts, AreSearchedInAFewSteps) {
   Random random(8);
   std::vector<detail::BoundingBall> balls(20'000);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "query/compound.hpp"
 #include "query/motion/advance.hpp"
@@ -92,6 +93,36 @@ bool balls_stay_apart(const MovingShape& a, const MovingShape& b, const ImpactRe
          !span_when_near({ball_around(a), ball_around(b), request.options}, request.limit);
 }
 
+/// Calls `visit(index)`, in order and until it returns true, for the parts that may reach `other`.
+template <class Visit>
+void for_each_part_near(const CompoundData& data, const Trajectory& path, const MovingShape& other,
+                        const ImpactRequest& request, const Visit& visit) {
+  // A ball costs about as much to follow as a part, so a few parts are tried as they come.
+  constexpr std::size_t most_scanned = 16;
+  if (data.parts.size() <= most_scanned || !local_bounds(other.shape)) {
+    for (std::uint32_t i = 0; i < data.parts.size(); ++i) {
+      if (visit(i)) return;
+    }
+    return;
+  }
+  const MovingPiece other_ball = ball_around(other);
+  const auto bound = [&](const BoundingBall& ball) {
+    if (std::isinf(ball.radius)) return 0.0;
+    Convex round(ball.center);
+    round.rounding = (1 + 1e-4) * ball.radius;
+    return span_when_near({{round, path}, other_ball, request.options}, request.limit) ? 0.0 : 1.0;
+  };
+  std::vector<std::uint32_t> near;
+  data.balls.search(bound, 0, [&](std::uint32_t i) {
+    near.push_back(i);
+    return false;
+  });
+  std::ranges::sort(near);
+  for (const std::uint32_t i : near) {
+    if (visit(i)) return;
+  }
+}
+
 FirstHit hit_of_pieces(const MovingPiece& a, const MovingPiece& b, const ImpactRequest& request) {
   PiecePair pair(a, b, request.options);
   pair.drop_idle_spin_of(pair.a);
@@ -148,17 +179,18 @@ struct FindFirstHit {
     const CompoundData& data = CompoundData::of(a.compound);
     ImpactRequest narrowed = request;
     FirstHit earliest;
-    for (std::uint32_t i = 0; i < data.parts.size(); ++i) {
+    for_each_part_near(data, first.path, second, request, [&](std::uint32_t i) {
       MovingShape part{data.parts[i].shape, first.path};
       part.path.start = composed(a.placement, data.placed_parts[i].placement);
-      if (rank<Placed> == 0 && balls_stay_apart(part, second, narrowed)) continue;
+      if (rank<Placed> == 0 && balls_stay_apart(part, second, narrowed)) return false;
       const FirstHit found = first_hit(part, second, narrowed);
-      if (!found.contact || (earliest.contact && found.contact->time >= narrowed.limit)) continue;
+      if (!found.contact || (earliest.contact && found.contact->time >= narrowed.limit))
+        return false;
       earliest = found;
       earliest.contact->nearest.parts[0] = i;
       narrowed.limit = found.contact->time;
-      if (narrowed.limit == 0 || request.any_will_do) break;
-    }
+      return narrowed.limit == 0 || request.any_will_do;
+    });
     return earliest;
   }
 
