@@ -18,7 +18,7 @@ target_link_libraries(graze_io PUBLIC graze::graze)
 set_target_properties(graze_io PROPERTIES GRAZE_USES_INTERNALS ON)
 graze_precompile_headers(graze_io)
 
-# Assimp decodes the geometry of glTF and COLLADA. Their nodes are read with the other two.
+# Assimp decodes the geometry of glTF. Its nodes, and COLLADA, are parsed with the other two.
 if(NOT DEFINED GRAZE_WITH_ASSIMP OR GRAZE_WITH_ASSIMP)
   if(GRAZE_WITH_ASSIMP)
     set(necessity REQUIRED)
@@ -41,6 +41,7 @@ if(GRAZE_WITH_ASSIMP)
   target_sources(graze_io PRIVATE
     assimp_geometry.cpp
     collada.cpp
+    collada_document.cpp
     collada_geometry.cpp
     gltf.cpp
     gltf_geometry.cpp

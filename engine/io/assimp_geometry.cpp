@@ -1,10 +1,11 @@
 #include "io/assimp_geometry.hpp"
 
 #include <assimp/MemoryIOWrapper.h>
-#include <assimp/config.h>
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
+#include <cerrno>
+#include <new>
 #include <utility>
 
 #include "io/faults.hpp"
@@ -64,9 +65,11 @@ std::vector<FileMesh> decode_geometries(const MemoryFiles& files, const std::str
   if (count == 0) return {};
   Assimp::Importer importer;
   importer.SetIOHandler(new MemoryFileSystem(files));  // The importer owns it.
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  errno = 0;
   const aiScene* scene = importer.ReadFile(document, 0);
   if (scene == nullptr) {
+    // Assimp turns every exception into text.
+    if (errno == ENOMEM) throw std::bad_alloc();
     const std::string_view cause = importer.GetErrorString();
     // Assimp drops each face with a bad index, and complains only if none is left.
     if (cause.ends_with("has no faces")) refuse("a vertex index is out of range");

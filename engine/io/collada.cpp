@@ -1,13 +1,12 @@
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <utility>
 
 #include "io/collada_geometry.hpp"
-#include "io/encoding.hpp"
 #include "io/faults.hpp"
 #include "io/readers.hpp"
 #include "io/scene_graph.hpp"
-#include "io/text_reader.hpp"
 
 namespace graze::detail {
 namespace {
@@ -38,30 +37,19 @@ NodeTransform collada_transform(const XmlElement& element) {
   if (is("scale", 3)) return NodeTransform::scaling({values[0], values[1], values[2]});
   if (is("rotate", 4)) return turn_about({values[0], values[1], values[2]}, values[3]);
   NodeTransform transform;
-  if (is("matrix", 16)) {
+  if (is("matrix", 16) || is("bind_shape_matrix", 16)) {
     for (int i = 0; i < 12; ++i) transform.rows[i / 4][i % 4] = values[i];
   }
   return transform;
 }
 
-double metres_per_unit(const XmlElement& root) {
-  const XmlElement* asset = root.child("asset");
-  const XmlElement* unit = asset != nullptr ? asset->child("unit") : nullptr;
-  if (unit == nullptr || unit->attribute("meter").empty()) return 1;
-  return with_place_of(*unit, [&] {
-    const double metres = TextReader(unit->attribute("meter")).real();
-    if (!(metres > 0 && std::isfinite(metres))) refuse("the unit is not a positive length");
-    return metres;
-  });
-}
-
 class ColladaParser {
  public:
-  explicit ColladaParser(const XmlElement& root) : root_(root) { index_ids(root); }
+  explicit ColladaParser(const XmlElement& root) : document_(root) {}
 
   FileMesh parse() && {
     SceneNode top;
-    const double unit = metres_per_unit(root_);
+    const double unit = document_.metres_per_unit();
     top.transform = NodeTransform::scaling({unit, unit, unit});
     for (const XmlElement& element : visual_scene().children) {
       if (element.name == "node") top.children.push_back(nodes_.number_of(element));
@@ -71,7 +59,7 @@ class ColladaParser {
     while (nodes.size() < nodes_.list.size())
       nodes.push_back(read_node(*nodes_.list[nodes.size()]));
     nodes.push_back(std::move(top));
-    return flatten(nodes, decode_collada_geometries(geometries_.list));
+    return flatten(nodes, decode_collada_geometries(document_, geometries_.list));
   }
 
  private:
@@ -87,44 +75,14 @@ class ColladaParser {
     }
   };
 
-  void index_ids(const XmlElement& element) {
-    const std::string_view id = element.attribute("id");
-    if (!id.empty()) by_id_.try_emplace({element.name, id}, &element);
-    for (const XmlElement& child : element.children) index_ids(child);
-  }
-
-  /// The element of a kind that `url` names, or null. Exporters reuse an id across kinds.
-  const XmlElement* lookup(std::string_view kind, std::string_view url) const {
-    if (!url.starts_with('#')) return nullptr;
-    auto found = by_id_.find({kind, url.substr(1)});
-    if (found == by_id_.end()) found = by_id_.find({kind, percent_decoded(url.substr(1))});
-    return found == by_id_.end() ? nullptr : found->second;
-  }
-
-  const XmlElement& target(std::string_view kind, std::string_view url) const {
-    const XmlElement* found = lookup(kind, url);
-    if (found == nullptr) refuse("the file has no " + std::string(kind) + " " + excerpt(url));
-    return *found;
-  }
-
   const XmlElement& visual_scene() const {
-    const XmlElement* scene = root_.child("scene");
+    const XmlElement* scene = document_.root().child("scene");
     const XmlElement* chosen = scene != nullptr ? scene->child("instance_visual_scene") : nullptr;
-    if (chosen != nullptr) return target("visual_scene", chosen->attribute("url"));
-    const XmlElement* library = root_.child("library_visual_scenes");
+    if (chosen != nullptr) return document_.target("visual_scene", chosen->attribute("url"));
+    const XmlElement* library = document_.root().child("library_visual_scenes");
     const XmlElement* first = library != nullptr ? library->child("visual_scene") : nullptr;
     if (first == nullptr) refuse("the file has no scene, so it has no faces");
     return *first;
-  }
-
-  /// The rest shape of a skin, which may be the skin of a morph.
-  const XmlElement& controlled_geometry(std::string_view url) const {
-    for (const std::string_view kind : {"skin", "morph"}) {
-      const XmlElement* controller = lookup("controller", url);
-      const XmlElement* step = controller != nullptr ? controller->child(kind) : nullptr;
-      if (step != nullptr) url = step->attribute("source");
-    }
-    return target("geometry", url);
   }
 
   SceneNode read_node(const XmlElement& element) {
@@ -132,6 +90,9 @@ class ColladaParser {
     node.name = element.attribute(element.attribute("name").empty() ? "id" : "name");
     for (const XmlElement& child : element.children) {
       with_place_of(child, [&] { add_to_node(child, node); });
+    }
+    if (node.transform) {
+      node.transform = document_.to_root(element) * *node.transform * document_.from_root(element);
     }
     return node;
   }
@@ -141,11 +102,11 @@ class ColladaParser {
     if (element.name == "node") {
       node.children.push_back(nodes_.number_of(element));
     } else if (element.name == "instance_node") {
-      node.children.push_back(nodes_.number_of(target("node", url)));
+      node.children.push_back(nodes_.number_of(document_.target("node", url)));
     } else if (element.name == "instance_geometry") {
-      add_geometry(target("geometry", url), node);
+      add_geometry(url, {}, node);
     } else if (element.name == "instance_controller") {
-      add_geometry(controlled_geometry(url), node);
+      add_controlled_geometry(url, node);
     } else if (element.name == "lookat" || element.name == "skew") {
       node.transform.reset();
     } else if (node.transform) {
@@ -153,13 +114,33 @@ class ColladaParser {
     }
   }
 
-  void add_geometry(const XmlElement& geometry, SceneNode& node) {
-    if (geometry.child("mesh") != nullptr)
-      node.geometries.push_back(geometries_.number_of(geometry));
+  /// Adds the shape in which a skin was bound. It may be the skin of a morph.
+  void add_controlled_geometry(std::string_view url, SceneNode& node) {
+    NodeTransform bound;
+    for (const std::string_view kind : {"skin", "morph"}) {
+      const XmlElement* controller = document_.lookup("controller", url);
+      const XmlElement* step = controller != nullptr ? controller->child(kind) : nullptr;
+      if (step == nullptr) continue;
+      url = step->attribute("source");
+      if (const XmlElement* matrix = step->child("bind_shape_matrix")) {
+        bound = document_.to_root(*step) * collada_transform(*matrix) * document_.from_root(*step);
+      }
+    }
+    add_geometry(url, bound, node);
   }
 
-  const XmlElement& root_;
-  std::map<std::pair<std::string_view, std::string_view>, const XmlElement*> by_id_;
+  void add_geometry(std::string_view url, const NodeTransform& transform, SceneNode& node) {
+    const XmlElement& geometry = document_.target("geometry", url);
+    for (const std::string_view solid : {"convex_mesh", "brep"}) {
+      if (geometry.child(solid) == nullptr) continue;
+      refuse(excerpt(solid) + " is not read: export a mesh", ErrorCode::unsupported);
+    }
+    if (geometry.child("mesh") == nullptr) return;
+    node.geometries.push_back(
+        {geometries_.number_of(geometry), transform * document_.to_root(geometry)});
+  }
+
+  ColladaDocument document_;
   UsedElements nodes_;
   UsedElements geometries_;
 };

@@ -2,15 +2,17 @@
 
 #include <vector>
 
+#include "io/collada_document.hpp"
 #include "io/file_mesh.hpp"
-#include "io/xml.hpp"
 
 namespace graze::detail {
 
-/// The numbers in an element's text.
+/// The numbers in an element's text. They may be NaN or infinite.
 std::vector<double> numbers_in(const XmlElement& element);
 
-/// Checks and decodes `<geometry>` elements, each of which has a `<mesh>`.
-std::vector<FileMesh> decode_collada_geometries(const std::vector<const XmlElement*>& geometries);
+/// The faces of `<geometry>` elements, each of which has a `<mesh>`. Only positions are read, so
+/// a fault in the normals or the like does no harm.
+std::vector<FileMesh> decode_collada_geometries(const ColladaDocument& document,
+                                                const std::vector<const XmlElement*>& geometries);
 
 }  // namespace graze::detail

@@ -1,5 +1,6 @@
 #include "io/file_bytes.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -26,8 +27,8 @@ std::size_t regular_file_size(const std::filesystem::path& path) {
   return size;
 }
 
-std::string file_bytes(const std::filesystem::path& path) {
-  const std::size_t size = regular_file_size(path);
+std::string file_bytes(const std::filesystem::path& path, std::size_t most) {
+  const std::size_t size = std::min(regular_file_size(path), most);
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse_to_read(std::generic_category().message(errno));
   std::string bytes(size, '\0');

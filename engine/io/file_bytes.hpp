@@ -10,6 +10,7 @@ namespace graze::detail {
 /// which a read could wait for ever.
 std::size_t regular_file_size(const std::filesystem::path& path);
 
-std::string file_bytes(const std::filesystem::path& path);
+/// The whole file, or its first `most` bytes.
+std::string file_bytes(const std::filesystem::path& path, std::size_t most = std::string::npos);
 
 }  // namespace graze::detail

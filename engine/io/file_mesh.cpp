@@ -27,8 +27,10 @@ void check_size(std::size_t size, std::size_t limit, const char* things) {
 
 }  // namespace
 
+void check_triangle_count(std::size_t count) { check_size(count, max_triangles, "triangles"); }
+
 void FileMeshBuilder::reserve(std::size_t vertices, std::size_t triangles) {
-  check_size(triangles, max_triangles, "triangles");
+  check_triangle_count(triangles);
   mesh_.vertices.reserve(vertices);
   mesh_.triangles.reserve(triangles);
 }
@@ -47,7 +49,7 @@ void FileMeshBuilder::add_face(std::span<const std::uint32_t> corners) {
     refuse("a face needs at least 3 corners, but has " + std::to_string(corners.size()));
   }
   const std::size_t first = mesh_.triangles.size();
-  check_size(first + corners.size() - 2, max_triangles, "triangles");
+  check_triangle_count(first + corners.size() - 2);
   if (corners.size() == 3) {
     mesh_.triangles.push_back({corners[0], corners[1], corners[2]});
     return;

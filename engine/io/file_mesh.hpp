@@ -28,6 +28,9 @@ struct FileMesh {
   std::vector<Run> runs{{0, 0}};
 };
 
+/// Refuses more than `max_triangles`.
+void check_triangle_count(std::size_t count);
+
 /// Collects a reader's vertices and faces, in any order. The reader checks the indices.
 class FileMeshBuilder {
  public:

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -26,7 +28,8 @@ GltfChunks split_glb(std::string_view bytes) {
   BinaryReader data(bytes.substr(0, length), 0, std::endian::little);
   data.take(bytes.size() - header.rest().size());
   GltfChunks chunks;
-  while (!is_padding(data.rest())) {
+  // The text is the first chunk, and any buffer the second. Others belong to extensions.
+  for (int i = 0; i < 2 && !is_padding(data.rest()); ++i) {
     const std::uint32_t size = data.read<std::uint32_t>();
     const std::string_view kind = data.take(4);
     const std::string_view content = data.take(size);
@@ -36,24 +39,76 @@ GltfChunks split_glb(std::string_view bytes) {
   return chunks;
 }
 
-void check_json_nesting(const json& value, std::size_t depth) {
-  if (!value.is_structured()) return;
-  if (depth > max_nesting) refuse_nesting();
-  for (const json& member : value) check_json_nesting(member, depth + 1);
+/// Looks at the text, since a parsed level takes some 50 times the memory of its bracket.
+void check_json_nesting(std::string_view text) {
+  std::size_t depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') in_string = !in_string;
+    if (in_string) {
+      if (text[i] == '\\') ++i;
+    } else if (text[i] == '[' || text[i] == '{') {
+      if (++depth > max_nesting) refuse_nesting();
+    } else if ((text[i] == ']' || text[i] == '}') && depth > 0) {
+      --depth;
+    }
+  }
+}
+
+/// glTF lets an index or a count be written as 3.0 or 3e0.
+void make_whole_numbers_integers(json& value) {
+  if (value.is_structured()) {
+    for (json& member : value) make_whole_numbers_integers(member);
+  } else if (value.is_number_float()) {
+    const auto number = value.get<double>();
+    if (number >= 0 && number < 0x1p53 && number == std::floor(number)) {
+      value = static_cast<std::uint64_t>(number);
+    }
+  }
 }
 
 json parse_gltf_text(std::string_view bytes) {
   std::string storage;
   const std::string text = valid_utf8(without_padding(narrowed(bytes, storage)));
+  check_json_nesting(text);
   try {
     json document = json::parse(text);
-    check_json_nesting(document, 0);
+    make_whole_numbers_integers(document);
     return document;
   } catch (const json::parse_error& error) {
     const std::string_view before = std::string_view(text).substr(0, error.byte - 1);
     refuse("line " + std::to_string(std::ranges::count(before, '\n') + 1) + ": " +
            (error.byte > text.size() ? "the file is cut off"
                                      : "bad JSON at " + excerpt(text.substr(before.size()), 10)));
+  }
+}
+
+/// Whether an extension leaves the shape alone, or is looked at where a mesh or a node uses it.
+bool is_known_extension(const std::string& name) {
+  constexpr std::array topics{"material",
+                              "texture",
+                              "light",
+                              "technique",
+                              "animation",
+                              "audio",
+                              "KHR_draco_mesh_compression",
+                              "KHR_mesh_quantization",
+                              "EXT_meshopt_compression",
+                              "EXT_mesh_gpu_instancing"};
+  return std::ranges::any_of(
+      topics, [&](const char* topic) { return name.find(topic) != std::string::npos; });
+}
+
+void check_requirements(const json& document) {
+  const json& asset = document.at("asset");
+  if (!asset.value("version", "").starts_with("2.") || asset.value("minVersion", "2.0") != "2.0") {
+    refuse("only glTF 2.0 is read", ErrorCode::unsupported);
+  }
+  for (const json& extension : list_in(document, "extensionsRequired")) {
+    const auto name = extension.get<std::string>();
+    if (is_known_extension(name)) continue;
+    refuse("the file requires the extension " + excerpt(name) + ", which is not read",
+           ErrorCode::unsupported);
   }
 }
 
@@ -93,7 +148,7 @@ SceneNode gltf_node(const json& document, const json& source) {
                  {}};
   if (source.contains("mesh")) {
     const std::size_t mesh = index_into(document, "meshes", source["mesh"]);
-    node.geometries.push_back(mesh);
+    node.geometries.push_back({mesh});
     if (node.name.empty()) node.name = document["meshes"][mesh].value("name", "");
   }
   if (source.contains("extensions") && source["extensions"].contains("EXT_mesh_gpu_instancing")) {
@@ -118,9 +173,7 @@ FileMesh read_gltf(std::string_view bytes, const std::filesystem::path& folder) 
   const GltfChunks chunks = split_glb(bytes);
   try {
     const json document = parse_gltf_text(chunks.text);
-    if (!document.at("asset").value("version", "").starts_with("2.")) {
-      refuse("only glTF 2 is read", ErrorCode::unsupported);
-    }
+    check_requirements(document);
     const std::vector<SceneNode> nodes = gltf_nodes(document);
     return flatten(nodes, decode_gltf_meshes(document, chunks.binary, folder));
   } catch (const json::exception& error) {

@@ -1,7 +1,9 @@
 #include "io/gltf_geometry.hpp"
 
 #include <deque>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <utility>
 
 #include "io/assimp_geometry.hpp"
@@ -24,6 +26,7 @@ constexpr std::size_t gltf_uint32 = 5125;
 constexpr std::size_t gltf_float = 5126;
 constexpr std::size_t gltf_triangles = 4;  // Lower modes are points and lines.
 constexpr std::size_t gltf_triangle_fan = 6;
+constexpr std::size_t gltf_longest_stride = 252;
 
 std::size_t size_in(const json& object, const char* key, std::size_t absent = 0) {
   if (!object.contains(key)) return absent;
@@ -42,12 +45,21 @@ std::size_t index_size_of(const json& accessor) {
   return 4;
 }
 
-std::string buffer_file_bytes(const std::string& uri, const std::filesystem::path& folder) {
+std::filesystem::path buffer_path(const std::string& uri, const std::filesystem::path& folder) {
   const std::filesystem::path path = percent_decoded(uri);
   if (folder.empty() || path.is_absolute() || uri.find(':') != std::string::npos) {
     refuse("only relative paths are read, never a URL or an absolute path", ErrorCode::unsupported);
   }
-  return file_bytes(folder / path);
+  std::error_code fault;
+  const std::filesystem::path plain = canonical(folder / path, fault);
+  return fault ? folder / path : plain;
+}
+
+std::size_t data_uri_size(std::string_view uri) {
+  constexpr std::string_view mark = ";base64,";
+  const std::size_t start = uri.find(mark);
+  if (start == std::string_view::npos) refuse("a buffer's data is not in base64");
+  return (uri.find_last_not_of('=') + 1 - start - mark.size()) * 3 / 4;
 }
 
 class GltfDecoder {
@@ -60,6 +72,7 @@ class GltfDecoder {
     const std::size_t count = list_in(document_, "meshes").size();
     if (count == 0) return {};
     bare_["buffers"] = list_in(document_, "buffers");
+    bare_["bufferViews"] = list_in(document_, "bufferViews");
     json meshes = json::array();
     for (const json& mesh : document_["meshes"]) meshes.push_back(bare_mesh(mesh));
     const std::string text = bare_document(std::move(meshes));
@@ -94,7 +107,6 @@ class GltfDecoder {
     bare_["nodes"] = std::move(nodes);
     bare_["meshes"] = std::move(meshes);
     bare_["accessors"] = list_in(document_, "accessors");
-    bare_["bufferViews"] = list_in(document_, "bufferViews");
     return bare_.dump();
   }
 
@@ -176,6 +188,28 @@ class GltfDecoder {
     if (size_in(view, "byteOffset") + length > load_buffer(view.at("buffer"))) {
       refuse("a buffer view reaches past the end of its buffer");
     }
+    if (count * stride > length && stride <= gltf_longest_stride) {
+      lengthen_view(bare_["bufferViews"][user["bufferView"].get<std::size_t>()], count * stride);
+    }
+  }
+
+  /// A view may end with its last value, but Assimp wants a whole stride there.
+  void lengthen_view(json& view, std::size_t length) {
+    view["byteLength"] = std::max(size_in(view, "byteLength"), length);
+    json& buffer = bare_["buffers"][view["buffer"].get<std::size_t>()];
+    const std::size_t size = size_in(buffer, "byteLength");
+    if (size_in(view, "byteOffset") + length <= size) return;
+    auto& uri = buffer["uri"].get_ref<std::string&>();
+    if (uri.starts_with("data:")) {
+      uri.erase(uri.find_last_not_of('=') + 1);
+      const std::size_t digits = (data_uri_size(uri) * 4 + 2) / 3;
+      uri.append(2 * gltf_longest_stride - digits % 4, 'A');
+      buffer["byteLength"] = data_uri_size(uri);
+    } else {
+      std::string& copy = padded_files_.emplace_back(files_[uri].substr(0, size));
+      files_[uri] = copy.append(gltf_longest_stride, '\0');
+      buffer["byteLength"] = copy.size();
+    }
   }
 
   /// Returns the length. Buffers that hold only images or animations are never read.
@@ -186,21 +220,32 @@ class GltfDecoder {
     const auto [file, is_new] = files_.try_emplace(name, binary_chunk_);
     if (!is_new) return length;
     const std::string uri = buffer.value("uri", "");
+    json& bare = bare_["buffers"][index.get<std::size_t>()];
     if (uri.starts_with("data:")) {
-      check_count(static_cast<std::int64_t>(length), "bytes in a buffer", 1, uri.size());
-    } else {
-      if (!uri.empty()) file->second = external_buffer(uri);
-      check_count(static_cast<std::int64_t>(length), "bytes in a buffer", 1, file->second.size());
-      bare_["buffers"][index.get<std::size_t>()]["uri"] = name;
+      check_count(static_cast<std::int64_t>(length), "bytes in a buffer", 1, data_uri_size(uri));
+      // The data may be longer than the buffer, which Assimp does not allow.
+      bare["byteLength"] = data_uri_size(uri);
+      stored_bytes_ += length;
+      return length;
     }
-    stored_bytes_ += length;
+    if (!uri.empty()) file->second = external_buffer(uri);
+    check_count(static_cast<std::int64_t>(length), "bytes in a buffer", 1, file->second.size());
+    bare["uri"] = name;
+    // Any number of buffers may name one file, and each gets a copy.
+    if (used_files_.insert(file->second.data()).second) {
+      stored_bytes_ += length;
+    } else {
+      values_ += length / (3 * sizeof(float));
+    }
     return length;
   }
 
   std::string_view external_buffer(const std::string& uri) {
     return with_place([&] { return "buffer " + excerpt(uri, 200); },
                       [&]() -> std::string_view {
-                        return storage_.emplace_back(buffer_file_bytes(uri, folder_));
+                        const auto [file, is_new] = storage_.try_emplace(buffer_path(uri, folder_));
+                        if (is_new) file->second = file_bytes(file->first);
+                        return file->second;
                       });
   }
 
@@ -209,7 +254,9 @@ class GltfDecoder {
   const std::filesystem::path& folder_;
   json bare_;
   MemoryFiles files_;
-  std::deque<std::string> storage_;
+  std::map<std::filesystem::path, std::string> storage_;
+  std::set<const char*> used_files_;
+  std::deque<std::string> padded_files_;
   std::vector<std::size_t> triangle_counts_;
   std::size_t stored_bytes_ = 0;
   std::size_t values_ = 0;

@@ -12,13 +12,28 @@ namespace graze {
 namespace detail {
 namespace {
 
+/// Reads a file, unless its header shows it to be past the limit. Such a file has gigabytes.
+std::string counted_file_bytes(const std::filesystem::path& path,
+                               std::size_t (*declared_faces)(std::string_view, std::size_t)) {
+  if (const std::size_t size = regular_file_size(path); size > max_triangles) {
+    std::size_t faces = 0;
+    try {
+      faces = declared_faces(file_bytes(path, 1 << 16), size);
+    } catch (const Error&) {
+      return file_bytes(path);  // The reader finds any true fault again, and knows its line.
+    }
+    check_triangle_count(faces);
+  }
+  return file_bytes(path);
+}
+
 FileMesh read_mesh_file(const std::filesystem::path& path) {
   if (regular_file_size(path) == 0) refuse("the file is empty, so it has no faces");
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".obj") return read_obj(file_bytes(path));
-  if (extension == ".stl") return read_stl(file_bytes(path));
-  if (extension == ".ply") return read_ply(file_bytes(path));
-  if (extension == ".off") return read_off(file_bytes(path));
+  if (extension == ".stl") return read_stl(counted_file_bytes(path, declared_stl_faces));
+  if (extension == ".ply") return read_ply(counted_file_bytes(path, declared_ply_faces));
+  if (extension == ".off") return read_off(counted_file_bytes(path, declared_off_faces));
   if (extension == ".dae") return read_collada(file_bytes(path));
   if (extension == ".gltf" || extension == ".glb") {
     return read_gltf(file_bytes(path), "." / path.parent_path());
@@ -37,7 +52,7 @@ auto load_as(const std::filesystem::path& path, const Convert& convert) {
                       try {
                         return convert(read_mesh_file(path));
                       } catch (const std::bad_alloc&) {
-                        refuse("there is too little memory to read it", ErrorCode::limit_exceeded);
+                        refuse("out of memory while reading it", ErrorCode::limit_exceeded);
                       }
                     });
 }

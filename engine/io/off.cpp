@@ -127,6 +127,16 @@ FileMesh read_binary_off(std::string_view bytes, std::size_t start, const OffHea
 
 }  // namespace
 
+std::size_t declared_off_faces(std::string_view start, std::size_t size) {
+  TextReader text(start);
+  if (read_off_header(text).is_binary) return 0;
+  find_off_line(text, "its counts");
+  text.integer();
+  const std::int64_t faces = text.integer();
+  check_count(faces, "faces", sizeof "3 0 1 2", size);
+  return faces;
+}
+
 FileMesh read_off(std::string_view bytes) {
   std::string storage;
   bytes = narrowed(bytes, storage);

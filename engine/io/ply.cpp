@@ -150,6 +150,15 @@ std::size_t start_of_ply_data(std::string_view bytes, std::size_t header_end) {
 
 }  // namespace
 
+std::size_t declared_ply_faces(std::string_view start, std::size_t size) {
+  TextReader text(start);
+  std::size_t faces = 0;
+  for (const PlyElement& element : read_ply_header(text, size - start.size()).elements) {
+    if (element.is_face()) faces += element.count;
+  }
+  return faces;
+}
+
 FileMesh read_ply(std::string_view bytes) {
   std::string storage;
   bytes = narrowed(bytes, storage);

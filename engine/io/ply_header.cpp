@@ -103,7 +103,7 @@ std::size_t size_of(PlyType type) { return ply_types[static_cast<std::size_t>(ty
 bool PlyElement::is_vertex() const { return is_keyword(name, "vertex"); }
 bool PlyElement::is_face() const { return is_keyword(name, "face"); }
 
-PlyHeader read_ply_header(TextReader& text) {
+PlyHeader read_ply_header(TextReader& text, std::size_t unread_bytes) {
   text.find_content();
   const std::string_view magic = text.word();
   if (!is_keyword(magic, "ply")) refuse("expected 'ply', but found " + excerpt(magic));
@@ -127,7 +127,7 @@ PlyHeader read_ply_header(TextReader& text) {
     }
   }
   if (!has_format) refuse("the header has no 'format' line");
-  check_ply_elements(header, text.rest().size());
+  check_ply_elements(header, text.rest().size() + unread_bytes);
   return header;
 }
 

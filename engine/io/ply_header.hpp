@@ -39,7 +39,8 @@ struct PlyHeader {
   std::int64_t vertex_count = 0;
 };
 
-/// Leaves `text` just after the word `end_header`. Refuses counts that the file could not hold.
-PlyHeader read_ply_header(TextReader& text);
+/// Leaves `text` just after the word `end_header`. Refuses counts that the file could not hold,
+/// which has `unread_bytes` more than the text.
+PlyHeader read_ply_header(TextReader& text, std::size_t unread_bytes = 0);
 
 }  // namespace graze::detail

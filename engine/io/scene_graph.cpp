@@ -56,7 +56,7 @@ class Flattener {
     }
     if (depth > max_nesting) refuse_nesting();
     total.state = Total::State::open;
-    for (const std::size_t geometry : node.geometries) total.size += bulk_of(geometries_[geometry]);
+    for (const GeometryUse& use : node.geometries) total.size += bulk_of(geometries_[use.index]);
     for (const std::size_t child : node.children) {
       const Total& below = measure(child, depth + 1);
       total.nodes += below.nodes;
@@ -81,7 +81,9 @@ class Flattener {
     const NodeTransform transform = parent * *node.transform;
     if (!node.name.empty()) name = shortened(node.name);
     if (!node.geometries.empty()) mesh_.begin_part(name);
-    for (const std::size_t geometry : node.geometries) add(geometries_[geometry], transform);
+    for (const GeometryUse& use : node.geometries) {
+      add(geometries_[use.index], transform * use.transform);
+    }
     for (const std::size_t child : totals_[index].children_with_faces) {
       place(child, transform, name, depth + 1);
     }

@@ -36,11 +36,16 @@ struct NodeTransform {
   bool mirrors() const;
 };
 
+struct GeometryUse {
+  std::size_t index;
+  NodeTransform transform{};  // To the frame of its node.
+};
+
 struct SceneNode {
   std::string name;
   std::optional<NodeTransform> transform = NodeTransform();  // None if of a kind that is not read.
   std::vector<std::size_t> children;
-  std::vector<std::size_t> geometries;
+  std::vector<GeometryUse> geometries;
 };
 
 /// Places every instance, each as a part. The last node is the root. A geometry may be empty.

@@ -13,10 +13,10 @@ constexpr std::size_t stl_title_size = 80;
 constexpr std::size_t stl_header_size = stl_title_size + 4;
 constexpr std::size_t stl_record_size = 50;
 
-bool has_binary_stl_size(std::string_view bytes) {
-  if (bytes.size() < stl_header_size) return false;
-  const auto count = BinaryReader(bytes, stl_title_size, std::endian::little).read<std::uint32_t>();
-  return bytes.size() == stl_header_size + stl_record_size * std::uint64_t{count};
+bool has_binary_stl_size(std::string_view start, std::size_t size) {
+  if (start.size() < stl_header_size) return false;
+  const auto count = BinaryReader(start, stl_title_size, std::endian::little).read<std::uint32_t>();
+  return size == stl_header_size + stl_record_size * std::uint64_t{count};
 }
 
 /// The word `solid` proves nothing: many binary files start with it too.
@@ -130,8 +130,12 @@ class TextStlParser {
 
 }  // namespace
 
+std::size_t declared_stl_faces(std::string_view start, std::size_t size) {
+  return has_binary_stl_size(start, size) ? (size - stl_header_size) / stl_record_size : 0;
+}
+
 FileMesh read_stl(std::string_view bytes) {
-  if (has_binary_stl_size(bytes)) return read_binary_stl(bytes);
+  if (has_binary_stl_size(bytes, bytes.size())) return read_binary_stl(bytes);
   std::string storage;
   const std::string_view text = narrowed(bytes, storage);
   return looks_like_text_stl(text) ? TextStlParser(text).parse() : read_binary_stl(bytes);

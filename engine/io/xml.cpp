@@ -30,12 +30,12 @@ class XmlParser {
     for (std::size_t at = 0; at < text.size(); at += block_size) {
       const std::string_view block = text.substr(at, block_size);
       if (XML_Parse(parser_.get(), block.data(), static_cast<int>(block.size()), 0) == 0) {
-        if (failure_) std::rethrow_exception(failure_);
+        pass_on_failure();
         refuse(place() + ": bad XML: " + XML_ErrorString(XML_GetErrorCode(parser_.get())));
       }
     }
     if (XML_Parse(parser_.get(), nullptr, 0, 1) == 0) {
-      if (failure_) std::rethrow_exception(failure_);
+      pass_on_failure();
       refuse(place() + ": the file is cut off");
     }
     return std::move(open_.front().children.front());
@@ -53,6 +53,12 @@ class XmlParser {
       self.failure_ = std::current_exception();
       XML_StopParser(self.parser_.get(), 0);
     }
+  }
+
+  /// Throws if the parser stopped for another cause than bad XML.
+  void pass_on_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+    if (XML_GetErrorCode(parser_.get()) == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
   }
 
   void open(const char* name, const char** attributes) {
@@ -79,16 +85,6 @@ class XmlParser {
   std::exception_ptr failure_;
 };
 
-void append_escaped(std::string_view text, std::string& document) {
-  for (const char c : text) {
-    if (c == '<' || c == '&' || c == '"') {
-      document += "&#" + std::to_string(int{c}) + ";";
-    } else {
-      document += c;
-    }
-  }
-}
-
 }  // namespace
 
 std::string_view XmlElement::attribute(std::string_view key) const {
@@ -111,19 +107,6 @@ XmlElement parse_xml(std::string_view bytes) {
     std::rotate(text.begin(), text.begin() + start, text.begin() + end);
   }
   return XmlParser().parse(text);
-}
-
-void append_xml(const XmlElement& element, std::string& document) {
-  document += '<' + element.name;
-  for (const auto& [key, value] : element.attributes) {
-    document += ' ' + key + "=\"";
-    append_escaped(value, document);
-    document += '"';
-  }
-  document += '>';
-  append_escaped(element.text, document);
-  for (const XmlElement& child : element.children) append_xml(child, document);
-  document += "</" + element.name + '>';
 }
 
 }  // namespace graze::detail

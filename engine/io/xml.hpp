@@ -26,6 +26,4 @@ struct XmlElement {
 /// Returns the root element. Refuses nesting beyond `max_nesting`, and loads no outside entity.
 XmlElement parse_xml(std::string_view bytes);
 
-void append_xml(const XmlElement& element, std::string& document);
-
 }  // namespace graze::detail

@@ -181,6 +181,7 @@ TEST(Obj, RefusesFaults) {
                    {"\nv 0 2", " v 0 2", "line 3: 'v' is not a number"},
                    {"v 0 2", "v\xc2\xa0 0 2", "line 4: 'v\\xc2\\xa0' is not a statement"},
                    {"v 0 2", std::string(9, '\0'), "line 4: found a NUL byte"},
+                   {"f ", "surf 0 1 0 1 ", "only free-form surfaces"},
                    {"f ", "l ", "no faces"}});
 }
 

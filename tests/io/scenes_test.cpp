@@ -83,10 +83,80 @@ TEST_F(Scenes, ColladaAppliesNodesAndUnitsInDouble) {
             placed_triangles);
 }
 
+/// The COLLADA sample with a pyramid's apex and four base corners, in one node that stays put.
+FileMesh read_pyramid(const std::string& kind, const std::string& lists, int count = 1) {
+  std::string text =
+      replaced(collada, "9\">1 0 0 0 1 0 0 0 1", "15\">0 0 9 1 0 0 0 1 0 -1 0 0 0 -1 0");
+  text = replaced(replaced(text, "count=\"3", "count=\"5"), "<p>0 1 2</p>", lists);
+  text = replaced(text, "triangles count=\"1", "triangles count=\"" + std::to_string(count));
+  text = replaced(replaced(text, "triangles", kind), "<translate>5432109.123", "<translate>0");
+  text = replaced(replaced(text, "0 0 1 90", "0 0 1 0"), R"(<instance_node url="#n0"/>)", "");
+  return read_collada(text);
+}
+
+TEST_F(Scenes, ColladaReadsEveryKindOfFace) {
+  const auto listed = [](const std::string& indices) {
+    return triangles_of(read_pyramid("triangles", "<p>" + indices + "</p>", 4));
+  };
+  EXPECT_EQ(triangles_of(read_pyramid("trifans", "<p>0 1 2 3 4 1</p>")),
+            listed("0 1 2 0 2 3 0 3 4 0 4 1"));
+  EXPECT_EQ(triangles_of(read_pyramid("tristrips", "<p>1 2 0 3 4</p><p>0 4 1</p>", 2)),
+            listed("1 2 0 0 2 3 0 3 4 0 4 1"));
+  const std::vector<Triangle> faces = listed("1 2 3 1 3 4 0 1 2 0 2 3");
+  EXPECT_EQ(triangles_of(read_pyramid("polygons", "<p>1 2 3 4</p><p>0 1 2</p><p>0 2 3</p>", 3)),
+            faces);
+  EXPECT_EQ(triangles_of(read_pyramid("polylist",
+                                      "<vcount>4 2 3 3</vcount><p>1 2 3 4 0 1 0 1 2 0 2 3</p>", 4)),
+            faces);
+  EXPECT_THROW(read_pyramid("polylist", "<vcount>4</vcount><p>0 1 2</p>"), Error);
+  EXPECT_THROW(read_pyramid("polylist", "<vcount>3</vcount><p>0 1 2 3</p>"), Error);
+}
+
+TEST_F(Scenes, ColladaFindsPositionsAsTheAccessorSays) {
+  const auto expect_same = [](const std::vector<std::pair<std::string, std::string>>& changes) {
+    std::string text = collada;
+    for (const auto& [from, to] : changes) text = replaced(text, from, to);
+    ASSERT_EQ(refusal(read_collada, text), "(accepted)") << text;
+    EXPECT_EQ(triangles_of(read_collada(text)), placed_triangles) << text;
+  };
+  expect_same({{"9\">1 0 0 0 1 0 0 0 1", "13\">7 1 7 0 0 0 7 1 0 0 7 0 1"},
+               {"stride=\"3", R"(offset="1" stride="4)"},
+               {"<param name=\"Y\"/>", "<param/><param name=\"Y\"/>"}});
+  expect_same({{"name=\"X", "name=\"U"}, {"name=\"Z", "name=\"X"}});
+  expect_same({{"float_array", "int_array"}});
+  expect_same(
+      {{"<vertices", R"(<source id="n"><float_array count="1">-1.#IND</float_array></source>
+                                <source id="m"><Name_array count="1">steel</Name_array></source><vertices)"},
+       {"offset=\"0\"/><p>0 1 2",
+        R"(offset="1"/><input semantic="NORMAL" source="#n" offset="0"/><p>-1 0 -1 1 -1 2)"}});
+  EXPECT_EQ(read_collada(replaced(collada, "0 0 1</f", "0 0 0.1</f")).vertices[2][2], 0.1);
+}
+
+TEST_F(Scenes, ColladaLetsAnyElementHaveItsOwnUnitAndUpAxis) {
+  const auto with_asset = [](const std::string& start, const std::string& asset) {
+    return read_collada(replaced(collada, start, start + "<asset>" + asset + "</asset>")).vertices;
+  };
+  const std::string half = R"(<unit meter="0.5"/>)", y_up = "<up_axis>Y_UP</up_axis>";
+  // Vertices 1 and 2 are (0 1 0) and (0 0 1), turned about z and then moved along x.
+  EXPECT_EQ(with_asset("<library_geometries>", half)[2], (Point{far, 0, 0.5}));
+  EXPECT_EQ(with_asset("<node id=\"top\">", half)[2], (Point{far / 2, 0, 1}));
+  EXPECT_EQ(with_asset("<geometry id=\"g\">", y_up)[1], (Point{far, 0, 1}));
+  EXPECT_EQ(with_asset("<node id=\"top\">", "<up_axis>X_UP</up_axis>")[1], (Point{0, 1, far}));
+}
+
+TEST_F(Scenes, ColladaPlacesASkinAsItWasBound) {
+  const std::string skinned =
+      replaced(replaced(collada, "<instance_geometry url=\"#g", "<instance_controller url=\"#c"),
+               "<library_nodes>", R"(<library_controllers><controller id="c"><skin source="#g">
+<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 2 5 0 0 0 1</bind_shape_matrix>
+</skin></controller></library_controllers><library_nodes>)");
+  EXPECT_EQ(read_collada(skinned).vertices[2], (Point{far, 0, 7}));
+}
+
 TEST_F(Scenes, ColladaRefusesFaults) {
   expect_refusals(read_collada, collada,
                   {{"0 1 2<", "0 1 3<", "index"},
-                   {"0 1 2<", "0 1 -1<", "line 8: the index or count '-1' is out of range"},
+                   {"0 1 2<", "0 1 -1<", "line 8: vertex index -1 is out of range"},
                    {"\"9\">1 0", "\"9\">nan 0", "NaN"},
                    {"\"9\">1 0", "\"9\">1,5 0", "line 4: '1,5' is not a number"},
                    {"count=\"9", "count=\"2000000000", "line 4: the count of 'float_array'"},
@@ -97,6 +167,8 @@ TEST_F(Scenes, ColladaRefusesFaults) {
                    {"url=\"#n0", "url=\"b.dae#n0", "line 14: the file has no node 'b.dae#n0'"},
                    {"rotate>", "skew>", "'turned' is placed by"},
                    {"triangles", "lines", "no faces"},
+                   {"mesh>", "brep>", "'brep' is not read"},
+                   {"stride=\"3", "stride=\"0", "stride is too short"},
                    {"</COLLADA>", "", "line 16: the file is cut off"}});
   expect_every_cut_refused(read_collada, collada);
   expect_damage_survived(read_collada, collada, 1000);
@@ -106,6 +178,59 @@ TEST_F(Scenes, GltfAppliesNodesInDouble) {
   const FileMesh mesh = read_as_glb(gltf);
   EXPECT_EQ(triangles_of(mesh), placed_triangles);
   EXPECT_THAT(mesh.part_names, ElementsAre("", "turned", "wedge"));
+}
+
+TEST_F(Scenes, GltfTakesWhatItsSpecificationAllows) {
+  const auto expect_same = [](const std::string& bytes) {
+    ASSERT_EQ(refusal(read_lone_gltf, bytes), "(accepted)") << bytes;
+    EXPECT_EQ(triangles_of(read_lone_gltf(bytes)), placed_triangles) << bytes;
+  };
+  expect_same(glb(replaced(replaced(gltf, "\"count\":3", "\"count\":3.0"), "[1,2]", "[1e0,2]")));
+  expect_same(
+      glb(replaced(gltf, "\"scenes", R"("extensionsRequired":["KHR_materials_unlit"],"scenes)")));
+  expect_same(
+      glb(replaced(gltf, "\"scenes", R"("extras":"\")" + std::string(600, '[') + "\",\"scenes")));
+  // More data than the buffer's length.
+  expect_same(
+      gltf_with_uri("data:application/gltf-buffer;base64,"
+                    "AACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/AAAAAAEAAAACAAAAAA=="));
+  // A stride, with no padding after the last vertex.
+  const std::string spaced =
+      packed(std::endian::little, 1.F, 0.F, 0.F, 7, 0.F, 1.F, 0.F, 7, 0.F, 0.F, 1.F);
+  const auto strided = [](const std::string& text) {
+    return replaced(
+        replaced(replaced(text, ",\"indices\":1", ""), "48}],", "44,\"byteStride\":16}],"), "48",
+        "44");
+  };
+  expect_same(glb(strided(gltf), spaced));
+  expect_same(
+      strided(gltf_with_uri("data:application/gltf-buffer;base64,"
+                            "AACAPwAAAAAAAAAABwAAAAAAAAAAAIA/AAAAAAcAAAAAAAAAAAAAAAAAgD8=")));
+}
+
+TEST_F(Scenes, GltfAppliesSparseValuesWithinRange) {
+  // The last index names the vertex that takes the value of the first.
+  const std::string sparse = replaced(replaced(gltf, ",\"indices\":1", ""), "\"VEC3\"", R"("VEC3",
+"sparse":{"count":1,"indices":{"bufferView":0,"byteOffset":44,"componentType":5125},"values":{"bufferView":0}})");
+  const FileMesh mesh = read_as_glb(sparse);
+  EXPECT_EQ(mesh.vertices[2], mesh.vertices[0]);
+  EXPECT_THROW(read_lone_gltf(glb(sparse, gltf_buffer(1, 1 << 30))), Error);
+  const std::string no_view = R"({"componentType":5126)",
+                    view = R"({"bufferView":0,"componentType":5126)";
+  EXPECT_EQ(read_as_glb(replaced(sparse, view, no_view)).vertices[0], (Point{far, 0, 0}));
+  EXPECT_THROW(read_as_glb(replaced(gltf, view, no_view)), Error);
+}
+
+TEST_F(Scenes, GltfKeepsTheWindingOfStripsAndFans) {
+  const auto triangles = [](const std::string& mode) {
+    std::string text = replaced(gltf, "\"indices\":1", "\"mode\":" + mode);
+    text = replaced(replaced(text, "3,\"type\":\"VEC3", "4,\"type\":\"VEC3"), "[1,2]", "[1]");
+    std::vector<IndexTriangle> found = read_as_glb(text).triangles;
+    for (IndexTriangle& each : found) std::ranges::rotate(each, std::ranges::min_element(each));
+    return found;
+  };
+  EXPECT_EQ(triangles("5"), (std::vector<IndexTriangle>{{0, 1, 2}, {1, 3, 2}}));
+  EXPECT_EQ(triangles("6"), (std::vector<IndexTriangle>{{0, 1, 2}, {0, 2, 3}}));
 }
 
 TEST_F(Scenes, GltfFindsBuffersInsideOrBesideTheFileOnly) {
@@ -132,6 +257,8 @@ TEST_F(Scenes, GltfRefusesFaults) {
                    {"[-1,1,1]", "[-1,NaN,1]", "line 3: bad JSON at 'NaN"},
                    {"5126", "5122", "quantized"},
                    {"\"indices\":1", "\"mode\":0", "no faces"},
+                   {"\"scenes", R"("extensionsRequired":["CESIUM_RTC"],"scenes)", "'CESIUM_RTC'"},
+                   {"2.0\"", R"(2.1","minVersion":"2.1")", "only glTF 2.0"},
                    {"2.0", "1.0", "only glTF 2"}});
   EXPECT_THAT(refusal(read_lone_gltf, glb(gltf, gltf_buffer(NAN))), HasSubstr("NaN"));
   EXPECT_THAT(refusal(read_lone_gltf, glb(gltf, gltf_buffer(1, 3))), HasSubstr("out of range"));

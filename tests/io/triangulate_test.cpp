@@ -149,8 +149,21 @@ TEST(Triangulate, CoversLargePolygons) {
   }
 }
 
+TEST(Triangulate, CoversALongSpiral) {
+  constexpr int corners_a_side = 50'000, corners_a_turn = 100;
+  const auto corner = [](int i, double width) {
+    const double turns = static_cast<double>(i) / corners_a_turn;
+    const double radius = 1 + turns + width, angle = 2 * std::numbers::pi * turns;
+    return Point{radius * std::cos(angle), radius * std::sin(angle), 0};
+  };
+  Outline spiral;
+  for (int i = 0; i < corners_a_side; ++i) spiral.push_back(corner(i, 0.5));
+  for (int i = corners_a_side - 1; i >= 0; --i) spiral.push_back(corner(i, 0));
+  expect_cover(spiral, spiral);
+}
+
 TEST(Triangulate, CoversACombWhoseTeethStandOnOneLine) {
-  constexpr int teeth = 10'000;
+  constexpr int teeth = 25'000;
   Outline comb{{2 * teeth, 0, 0}, {0, 0, 0}};
   for (int tooth = 0; tooth < teeth; ++tooth) {
     const double x = 2 * tooth;
