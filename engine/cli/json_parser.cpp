@@ -24,6 +24,33 @@ std::string place_in(std::string_view text, std::size_t byte) {
                      byte - (before.rfind('\n') + 1));
 }
 
+/// What the writer likely meant, if the last byte of the text is where it goes wrong.
+std::string_view hint_for(std::string_view text) {
+  if (text.empty()) return "";
+  const std::string_view before =
+      text.substr(0, text.find_last_not_of(" \t\r\n", text.size() - 2) + 1);
+  const auto is_one_of = [&](std::string_view marks) {
+    return marks.find(text.back()) != std::string_view::npos;
+  };
+  if (is_one_of("NI")) return " (JSON has no NaN or Infinity)";
+  if (is_one_of("/#")) return " (JSON has no comments)";
+  if (is_one_of("'`")) return " (JSON has no other quotes than \")";
+  if (is_one_of("]}") && before.ends_with(',')) return " (JSON has no comma after the last item)";
+  return "";
+}
+
+/// Inserting by key would search all the members again. And their keys are const, so the list
+/// would grow by copying each value, which may be a whole mesh.
+void append_member(Json::object_t& members, const std::string& key, Json value) {
+  if (members.size() == members.capacity()) {
+    Json::object_t larger;
+    larger.reserve(std::max<std::size_t>(2 * members.size(), 2));
+    for (auto& member : members) larger.emplace_back(member.first, std::move(member.second));
+    members.swap(larger);
+  }
+  members.emplace_back(key, std::move(value));
+}
+
 /// The library's own builder lets the last of two equal keys win, and keeps no path.
 class JsonBuilder final : public Json::json_sax_t {
  public:
@@ -57,8 +84,8 @@ class JsonBuilder final : public Json::json_sax_t {
     std::string cause = error.what();
     cause = cause.substr(0, cause.find("; last read"));
     if (const auto dash = cause.find(" - "); dash != std::string::npos) cause.erase(0, dash + 3);
-    if (token.ends_with('N') || token.ends_with('I')) cause += " (JSON has no NaN or Infinity)";
-    fail(fmt::format("not valid JSON at {}: {}", place_in(text_, byte), cause));
+    fail(fmt::format("not valid JSON at {}: {}{}", place_in(text_, byte), cause,
+                     byte <= text_.size() ? hint_for(text_.substr(0, byte)) : ""));
   }
 
  private:
@@ -74,8 +101,7 @@ class JsonBuilder final : public Json::json_sax_t {
     } else if (Level& level = levels_.back(); level.container.is_array()) {
       level.container.push_back(std::move(value));
     } else {
-      // Inserting by key would search all the members again.
-      level.container.get_ref<Json::object_t&>().emplace_back(*level.key, std::move(value));
+      append_member(level.container.get_ref<Json::object_t&>(), *level.key, std::move(value));
       level.key = nullptr;
     }
     return true;

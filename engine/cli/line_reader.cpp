@@ -20,7 +20,8 @@ namespace {
 constexpr std::size_t lines_in_a_batch = 512;
 constexpr std::size_t bytes_in_a_batch = std::size_t{8} << 20;
 
-constexpr std::size_t longest_skipped_line_bytes = 4 * longest_line_bytes;
+// Input that goes on so long with no line end is likely a device, such as /dev/zero.
+constexpr std::uint64_t longest_skipped_line_bytes = std::uint64_t{4} << 30;
 
 bool wait_for_input(int descriptor, int milliseconds) {
   pollfd request{descriptor, POLLIN, 0};
@@ -65,20 +66,28 @@ std::size_t LineReader::read_some(std::vector<Line>& lines) {
 
   for (std::string_view rest(buffer.data(), count); !rest.empty();) {
     const std::string_view piece = rest.substr(0, rest.find('\n'));
-    partial_bytes_ += piece.size();
-    if (partial_bytes_ > longest_skipped_line_bytes) {
-      throw Error(
-          ErrorCode::limit_exceeded,
-          fmt::format("{}: line {} has no end within {} MiB, and the limit is {} MiB", name_,
-                      partial_.number, longest_skipped_line_bytes >> 20, longest_line_bytes >> 20));
-    }
-    if (partial_bytes_ > longest_line_bytes) partial_ = {partial_.number, {}, true};
-    if (!partial_.is_too_long) partial_.text += piece;
+    extend_line(piece, lines);
     if (piece.size() == rest.size()) break;
     end_line(lines);
     rest.remove_prefix(piece.size() + 1);
   }
   return count;
+}
+
+void LineReader::extend_line(std::string_view piece, std::vector<Line>& lines) {
+  const bool was_too_long = partial_bytes_ > longest_line_bytes;
+  partial_bytes_ += piece.size();
+  if (partial_bytes_ <= longest_line_bytes) {
+    partial_.text += piece;
+  } else if (!was_too_long) {
+    std::string().swap(partial_.text);
+    lines.push_back({partial_.number, {}, true});
+  } else if (partial_bytes_ > longest_skipped_line_bytes) {
+    throw Error(
+        ErrorCode::limit_exceeded,
+        fmt::format("{}: line {} has no end within {} GiB, and the limit is {} MiB", name_,
+                    partial_.number, longest_skipped_line_bytes >> 30, longest_line_bytes >> 20));
+  }
 }
 
 void LineReader::end_line(std::vector<Line>& lines) {
@@ -90,7 +99,7 @@ void LineReader::end_line(std::vector<Line>& lines) {
   }
   // Files that were joined have a byte-order mark on later lines too.
   if (line.text.starts_with("\xef\xbb\xbf")) line.text.erase(0, 3);
-  if (line.is_too_long || line.text.find_first_not_of(" \t\r") != std::string::npos) {
+  if (line.text.find_first_not_of(" \t\r") != std::string::npos) {
     lines.push_back(std::move(line));
   }
 }

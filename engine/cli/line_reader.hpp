@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace graze::cli {
@@ -12,7 +14,7 @@ inline constexpr std::size_t longest_line_bytes = std::size_t{64} << 20;
 struct Line {
   std::size_t number = 1;
   std::string text;
-  bool is_too_long = false;  ///< `text` is then empty.
+  bool is_too_long = false;  ///< It then comes without its text, and before its end is read.
 };
 
 /// Reads the lines of a file or a pipe as they arrive, in bounded memory. Its functions throw if
@@ -34,6 +36,7 @@ class LineReader {
 
  private:
   std::size_t read_some(std::vector<Line>& lines);
+  void extend_line(std::string_view piece, std::vector<Line>& lines);
   void end_line(std::vector<Line>& lines);
   [[noreturn]] void throw_read_error() const;
 
@@ -42,7 +45,7 @@ class LineReader {
   int descriptor_;
   bool has_ended_ = false;
   Line partial_;
-  std::size_t partial_bytes_ = 0;  // With those that were dropped.
+  std::uint64_t partial_bytes_ = 0;  // With those that were dropped.
 };
 
 }  // namespace graze::cli

@@ -1,3 +1,7 @@
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -14,11 +18,6 @@ namespace {
 
 constexpr int error_status = 2;
 
-void print_fault(const std::exception& fault) {
-  const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&fault) != nullptr;
-  print_error(lacks_memory ? "out of memory" : fault.what());
-}
-
 /// Memory can run out where nothing may throw: the JSON library allocates in a destructor, and
 /// TBB's threads start each other. It can also be too short for the exception itself.
 [[noreturn]] void end_on_stray_fault() {
@@ -29,13 +28,23 @@ void print_fault(const std::exception& fault) {
   try {
     if (std::current_exception()) throw;
     if (!lacks_memory) std::abort();
-    print_fault(std::bad_alloc());
+    print_error(cause_of(std::bad_alloc()));
   } catch (const std::exception& fault) {
-    print_fault(fault);
+    print_error(cause_of(fault));
   } catch (...) {
     std::abort();
   }
   std::_Exit(error_status);
+}
+
+/// glibc sets aside 64 MiB of addresses for each thread. Under `ulimit -v`, 16 cores would take
+/// a whole gigabyte before any work is done.
+void spare_address_space() {
+#ifdef M_ARENA_MAX
+  rlimit cap{};
+  if (getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur == RLIM_INFINITY) return;
+  mallopt(M_ARENA_MAX, static_cast<int>(std::clamp<rlim_t>(cap.rlim_cur >> 29, 1, 256)));
+#endif
 }
 
 }  // namespace
@@ -44,6 +53,7 @@ void print_fault(const std::exception& fault) {
 int main(int argc, char** argv) {
   using namespace graze::cli;
   std::set_terminate(end_on_stray_fault);
+  spare_address_space();
   // A failed write then returns an error, which is reported and cleaned up like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -52,7 +62,7 @@ int main(int argc, char** argv) {
     flush_output();
     return status;
   } catch (const std::exception& fault) {
-    print_fault(fault);
+    print_error(cause_of(fault));
   }
   return error_status;
 }

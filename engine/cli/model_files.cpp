@@ -1,20 +1,38 @@
 #include "model_files.hpp"
 
+#include <algorithm>
+
 #include "graze/error.hpp"
 #include "graze/io.hpp"
 #include "mesh_file.hpp"
 
 namespace graze::cli {
 
-ModelFiles::Entry& ModelFiles::entry_for(const Key& key) {
-  const std::lock_guard lock(mutex_);
-  return entries_[key];
+ModelFiles::Key ModelFiles::key_of(const std::string& name, const ModelOptions& options) const {
+  // A link keeps its own name, whose extension tells the format.
+  const std::filesystem::path given = folder_ / name;
+  std::error_code fault;
+  const auto folder = canonical(absolute(given, fault).parent_path(), fault);
+  const Vec3& scale = options.scale;
+  return {
+      fault ? given : folder / given.filename(), {scale.x(), scale.y(), scale.z()}, options.solid};
 }
 
-std::filesystem::path ModelFiles::plain_path(const std::filesystem::path& path) {
-  std::error_code fault;
-  const auto folder = canonical(absolute(path, fault).parent_path(), fault);
-  return fault ? path : folder / path.filename();
+std::shared_ptr<ModelFiles::Entry> ModelFiles::entry_for(const Key& key) {
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<Entry>& entry = entries_[key];
+  if (!entry) entry = std::make_shared<Entry>();
+  return entry;
+}
+
+void ModelFiles::note_variant(const Key& key, std::size_t triangles) {
+  constexpr std::size_t kept_triangles = 2'000'000, fewest_kept = 8, most_kept = 2000;
+  const std::lock_guard lock(mutex_);
+  std::deque<Key>& variants = variants_[key.path];
+  variants.push_back(key);
+  if (variants.size() <= std::clamp(kept_triangles / triangles, fewest_kept, most_kept)) return;
+  entries_.erase(variants.front());
+  variants.pop_front();
 }
 
 Model ModelFiles::get(const std::string& name, const ModelOptions& options) {
@@ -27,19 +45,19 @@ Model ModelFiles::get(const std::string& name, const ModelOptions& options) {
   std::error_code ignored;
   if (!fs::exists(given, ignored)) return build(given);
 
-  const fs::path path = plain_path(given);
-  const Vec3& scale = options.scale;
-  Entry& entry = entry_for({path, scale.x(), scale.y(), scale.z(), options.solid});
+  const Key key = key_of(name, options);
+  const std::shared_ptr<Entry> entry = entry_for(key);
   // Under a plain lock, the builder could steal a query that needs this same model, and hang.
-  tbb::collaborative_call_once(entry.is_built, [&] {
+  tbb::collaborative_call_once(entry->is_built, [&] {
     try {
-      entry.model = build(path);
+      entry->model = build(key.path);
+      note_variant(key, entry->model->triangle_count());
     } catch (const Error&) {
-      entry.fault = std::current_exception();
+      entry->fault = std::current_exception();
     }
   });
-  if (!entry.model) std::rethrow_exception(entry.fault);
-  return *entry.model;
+  if (!entry->model) std::rethrow_exception(entry->fault);
+  return *entry->model;
 }
 
 }  // namespace graze::cli

@@ -2,13 +2,16 @@
 
 #include <tbb/collaborative_call_once.h>
 
+#include <array>
+#include <compare>
+#include <deque>
 #include <exception>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 
 #include "graze/model.hpp"
@@ -16,33 +19,40 @@
 namespace graze::cli {
 
 /// The models of the mesh files that a JSON file names. Each is built once for each scale and
-/// solidity, however many threads ask for it.
+/// solidity, however many threads ask for it. Of very many such variants, the oldest are dropped.
 class ModelFiles {
  public:
+  /// Equal for requests that give the same model.
+  struct Key {
+    std::filesystem::path path;
+    std::array<double, 3> scale;
+    bool solid;
+
+    auto operator<=>(const Key&) const = default;
+  };
+
   /// Relative names start from `folder`.
   explicit ModelFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  Key key_of(const std::string& name, const ModelOptions& options) const;
 
   /// Throws `Error` with the file's name if it cannot be read or `Model` refuses it.
   Model get(const std::string& name, const ModelOptions& options);
 
-  /// One spelling for the ways to a file. A link keeps its own name, whose extension tells the
-  /// format.
-  static std::filesystem::path plain_path(const std::filesystem::path& path);
-
  private:
-  using Key = std::tuple<std::string, double, double, double, bool>;
-
   struct Entry {
     tbb::collaborative_once_flag is_built;
     std::optional<Model> model;
     std::exception_ptr fault;
   };
 
-  Entry& entry_for(const Key& key);
+  std::shared_ptr<Entry> entry_for(const Key& key);
+  void note_variant(const Key& key, std::size_t triangles);
 
   std::filesystem::path folder_;
   std::mutex mutex_;
-  std::map<Key, Entry> entries_;
+  std::map<Key, std::shared_ptr<Entry>> entries_;
+  std::map<std::filesystem::path, std::deque<Key>> variants_;  // Oldest first.
 };
 
 }  // namespace graze::cli

@@ -42,6 +42,11 @@ std::size_t printable_length(std::string_view text) {
   return code >= least_code_of_length[length] && is_printable(code) ? length : 0;
 }
 
+/// How wide the text is on a terminal, going by the padding that {fmt} gives it.
+std::size_t columns_of(std::string_view text) {
+  return 2 * text.size() - fmt::formatted_size("{:<{}}", text, text.size());
+}
+
 }  // namespace
 
 void print(std::string_view text) {
@@ -55,7 +60,8 @@ void flush_output() {
 void print_table(const Table& table, std::size_t left_columns) {
   std::vector<std::size_t> widths(table.front().size());
   for (const auto& row : table) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], columns_of(row[i]));
   }
   for (const auto& row : table) {
     std::string line = fmt::format("{:<{}}", row[0], widths[0]);
@@ -73,6 +79,15 @@ void print_error(std::string_view message) noexcept {
   } catch (const std::bad_alloc&) {
     std::fputs("graze: out of memory\n", stderr);
   }
+}
+
+const char* cause_of(const std::exception& fault) noexcept {
+  if (dynamic_cast<const std::bad_alloc*>(&fault) != nullptr) return "out of memory";
+  // TBB has no type for this.
+  if (std::string_view(fault.what()).starts_with("pthread_create")) {
+    return "cannot start a thread: out of memory, or at the limit on processes; try --threads 1";
+  }
+  return fault.what();
 }
 
 std::string printable(std::string_view text) {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <exception>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,6 +29,9 @@ void print_table(const Table& table, std::size_t left_columns = 1);
 
 /// Prints one line to standard error, after the program's name. The message may hold any bytes.
 void print_error(std::string_view message) noexcept;
+
+/// The message for a fault, in plain words where it is a lack of memory.
+const char* cause_of(const std::exception& fault) noexcept;
 
 /// The text with `\xNN` for each byte that is not UTF-8, or is part of a character that would
 /// control the terminal or the direction of the text.

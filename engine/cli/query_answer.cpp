@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <limits>
-#include <new>
 
 #include "graze/collision.hpp"
 #include "graze/contacts.hpp"
 #include "graze/distance.hpp"
 #include "graze/motion.hpp"
 #include "json_parser.hpp"
+#include "output.hpp"
 #include "shape_json.hpp"
 
 namespace graze::cli {
@@ -126,10 +126,8 @@ Answer answer_line(const Line& line, ModelFiles& files) {
   try {
     parse_line(line, query);
     return {text_with_id(query, answer_query(Field(query), files))};
-  } catch (const std::bad_alloc&) {
-    return failure("out of memory");
   } catch (const std::exception& error) {
-    return failure(error.what());
+    return failure(cause_of(error));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "display_mesh.hpp"
+#include "graze/bounds.hpp"
 #include "output.hpp"
 #include "page.hpp"
 
@@ -52,7 +53,8 @@ Replay::Replay(const SceneRun& run, std::size_t last_step) : run_(run), last_ste
   for (const BodyEntry& body : run.scene().bodies) {
     const Shape& shape = run.scene().shapes[body.shape];
     if (shape.type() != ShapeType::half_space) {
-      bounds_.extend(bounds_at(display_mesh(shape, body.pose, {}), body.pose));
+      const Aabb3 box = bounding_box(shape, body.pose);
+      bounds_.extend(box.min()).extend(box.max());
     }
   }
   if (bounds_.sizes().maxCoeff() > 0) unit_ = bounds_.sizes().maxCoeff();

@@ -10,14 +10,17 @@
 #include <memory>
 #include <system_error>
 
+#include "graze/io.hpp"
 #include "json_parser.hpp"
 #include "parallel_map.hpp"
 #include "shape_json.hpp"
+#include "text.hpp"
 
 namespace graze::cli {
 namespace {
 
 constexpr std::size_t largest_scene_bytes = std::size_t{256} << 20;
+constexpr std::size_t most_copied_triangles = 20'000'000;
 
 std::string scene_text(const std::string& path) {
   const auto refuse = [] {
@@ -69,12 +72,10 @@ BodyMotion read_motion(const Field& field) {
 /// Numbers the distinct shapes of a scene, so that each is built once.
 class ShapeList {
  public:
-  explicit ShapeList(const std::optional<Field>& named_shapes) {
+  ShapeList(const std::optional<Field>& named_shapes, const std::filesystem::path& folder)
+      : folder_(folder), files_(folder) {
     if (!named_shapes) return;
-    for (const auto& [name, shape] : named_shapes->entries()) {
-      by_name_.emplace(name, fields_.size());
-      fields_.push_back(shape);
-    }
+    for (const auto& [name, shape] : named_shapes->entries()) by_name_.emplace(name, add(shape));
   }
 
   std::size_t index_of(const Field& shape) {
@@ -84,24 +85,54 @@ class ShapeList {
       shape.fail("there is no " + shortened(json_text(shape.value())) + " in shapes");
     }
     if (!shape.value().is_object()) shape.fail_expecting("a shape, or the name of one");
-    const auto [entry, is_new] = by_text_.emplace(json_text(shape.value()), fields_.size());
-    if (is_new) fields_.push_back(shape);
+    const auto [entry, is_new] = by_text_.try_emplace(json_text(shape.value()));
+    if (is_new) entry->second = add(shape);
     return entry->second;
   }
 
-  void build(const std::filesystem::path& folder, SceneFile& scene) const {
-    check_mesh_copies(fields_, folder);
-    ModelFiles files(folder);
+  void build(SceneFile& scene) {
+    check_copies();
     scene.shapes =
-        parallel_map(fields_.size(), [&](std::size_t i) { return read_shape(fields_[i], files); });
+        parallel_map(fields_.size(), [&](std::size_t i) { return read_shape(fields_[i], files_); });
     for (const Field& shape : fields_) {
-      if (const auto file = shape.find("file")) scene.mesh_paths.push_back(folder / file->text());
+      if (const auto file = shape.find("file")) scene.mesh_paths.push_back(folder_ / file->text());
     }
   }
 
  private:
+  std::size_t add(const Field& shape) {
+    if (const auto key = model_key_of(shape, files_)) {
+      const auto [entry, is_new] = by_model_.emplace(*key, fields_.size());
+      if (!is_new) return entry->second;
+    }
+    fields_.push_back(shape);
+    return fields_.size() - 1;
+  }
+
+  /// Each scale and solidity of a mesh file is a model of its own.
+  void check_copies() const {
+    std::map<std::filesystem::path, std::size_t> variants;
+    for (const auto& model : by_model_) ++variants[model.first.path];
+    std::size_t copied = 0;
+    for (const auto& [path, count] : variants) {
+      try {
+        if (count > 1) copied += (count - 1) * load_mesh(path).triangles.size();
+      } catch (const Error&) {
+        continue;  // Building the shape finds it again, and knows the key's path.
+      }
+      if (copied <= most_copied_triangles) continue;
+      throw Error(
+          ErrorCode::limit_exceeded,
+          fmt::format("{} is used at {} scales, and such copies may add at most {} triangles",
+                      path.string(), format_count(count), format_count(most_copied_triangles)));
+    }
+  }
+
+  std::filesystem::path folder_;
+  ModelFiles files_;
   std::vector<Field> fields_;
   std::map<std::string, std::size_t> by_name_, by_text_;
+  std::map<ModelFiles::Key, std::size_t> by_model_;
 };
 
 void read_material(const Field& body, BodyEntry& entry) {
@@ -148,12 +179,12 @@ SceneFile read_scene(const Field& root, const std::filesystem::path& folder) {
   if (const auto time_step = root.find("time_step")) scene.time_step = read_positive(*time_step);
   if (const auto sleeping = root.find("sleeping")) scene.sleeping = sleeping->boolean();
 
-  ShapeList shapes(root.find("shapes"));
+  ShapeList shapes(root.find("shapes"), folder);
   const Field bodies = root.at("bodies");
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     scene.bodies.push_back(read_body_entry(bodies.item(i), i, shapes));
   }
-  shapes.build(folder, scene);
+  shapes.build(scene);
   return scene;
 }
 

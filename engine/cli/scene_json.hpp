@@ -32,7 +32,7 @@ struct SceneFile {
   Vec3 gravity{0, 0, -9.81};
   double time_step = 1.0 / 120;
   bool sleeping = true;
-  /// The named shapes, then those that bodies spell out. Bodies that spell out the same share it.
+  /// The named shapes, then those that bodies spell out. Each is listed once, and shared.
   std::vector<Shape> shapes;
   std::vector<BodyEntry> bodies;
   std::vector<std::string> mesh_paths;  ///< The files that the shapes were read from.

@@ -2,16 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
-#include <map>
-#include <set>
 #include <vector>
 
 #include "graze/collision.hpp"
-#include "graze/io.hpp"
 #include "quaternion.hpp"
-#include "text.hpp"
 
 namespace graze::cli {
 namespace {
@@ -159,32 +154,14 @@ Pose read_pose(const Field& pose) {
   return result;
 }
 
-void check_mesh_copies(std::span<const Field> shapes, const std::filesystem::path& folder) {
-  constexpr std::size_t most_copied_triangles = 20'000'000;
-  std::map<std::filesystem::path, std::set<std::array<double, 4>>> variants;
-  for (const Field& shape : shapes) {
-    try {
-      if (!shape.value().contains("file")) continue;
-      const ModelOptions options = read_model_options(shape);
-      const Vec3& scale = options.scale;
-      variants[ModelFiles::plain_path(folder / shape.at("file").text())].insert(
-          {scale.x(), scale.y(), scale.z(), options.solid ? 1.0 : 0.0});
-    } catch (const Error&) {
-      continue;
-    }
-  }
-  std::size_t copied = 0;
-  for (const auto& [path, options] : variants) {
-    try {
-      if (options.size() > 1) copied += (options.size() - 1) * load_mesh(path).triangles.size();
-    } catch (const Error&) {
-      continue;
-    }
-    if (copied <= most_copied_triangles) continue;
-    throw Error(ErrorCode::limit_exceeded,
-                fmt::format("{} is used at {} scales, and such copies may add at most {} triangles",
-                            path.string(), format_count(options.size()),
-                            format_count(most_copied_triangles)));
+std::optional<ModelFiles::Key> model_key_of(const Field& shape, const ModelFiles& files) {
+  if (!shape.value().contains("file")) return std::nullopt;
+  try {
+    shape.allow_only({"type", "file", "scale", "solid"});
+    if (shape.at("type").text() != "mesh") return std::nullopt;
+    return files.key_of(shape.at("file").text(), read_model_options(shape));
+  } catch (const Error&) {
+    return std::nullopt;
   }
 }
 

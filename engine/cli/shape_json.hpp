@@ -2,8 +2,7 @@
 
 // The SHAPE and POSE forms of docs/json.md. Each function throws `Error` with the key's path.
 
-#include <filesystem>
-#include <span>
+#include <optional>
 
 #include "graze/shape.hpp"
 #include "json_field.hpp"
@@ -20,8 +19,7 @@ double read_length(const Field& field);
 Shape read_shape(const Field& shape, ModelFiles& files);
 Pose read_pose(const Field& pose);
 
-/// Each scale and solidity of a mesh file is a model of its own. This refuses shapes that ask for
-/// too many such copies, before any is built. Other faults are left to `read_shape`.
-void check_mesh_copies(std::span<const Field> shapes, const std::filesystem::path& folder);
+/// Which model a shape asks for, if it is a mesh file. Any fault is left to `read_shape`.
+std::optional<ModelFiles::Key> model_key_of(const Field& shape, const ModelFiles& files);
 
 }  // namespace graze::cli

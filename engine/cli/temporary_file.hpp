@@ -22,8 +22,8 @@ class TemporaryFile {
 
  private:
   std::string path_;
-  std::atomic<const char*>*
-      listing_;  // Where the signal handler finds the path; null once renamed.
+  // Where the signal handler finds the path; null once renamed.
+  std::atomic<const char*>* listing_;
   int descriptor_;
 };
 

@@ -4,6 +4,7 @@ graze_add_program_tests(cli
   compare.test.mjs
   distance.test.mjs
   info.test.mjs
+  limits.test.mjs
   output_files.test.mjs
   program.test.mjs
   query.test.mjs

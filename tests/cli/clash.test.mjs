@@ -129,6 +129,12 @@ test('names stay text in the table and in CSV', () => {
     'a,b,verdict,distance,x,y,z\n\'=1+1,"a,""b""\\x0a\\x1b[2J",touching,0,1,0,0\n');
 });
 
+test('a column is as wide as its names look', () => {
+  const bodies = ['шайба', '齿轮'].map((name) => ({name, shape: {type: 'sphere', radius: 1}}));
+  assert.match(graze('clash', write_scene({bodies})).stdout,
+    / a {6}b {5}distance.*\n.* шайба {2}齿轮 /);
+});
+
 test('a scene gives a part for each body, and its closed meshes are solid', () => {
   fs.mkdirSync('cell');
   const file = write_scene({

@@ -181,6 +181,12 @@ test('refuses lines that are no query at all', () => {
   assert.equal(answers[3].distance, 10);
 });
 
+test('says why text that looks like JSON is none', () => {
+  const hints = {'// gaps': /no comments/, '{"id": 1, }': /no comma/, '{\'id\': 1}': /quotes/};
+  const {answers} = run_queries(json_lines(Object.keys(hints)));
+  Object.values(hints).forEach((hint, i) => assert.match(answers[i].error, hint));
+});
+
 test('fails as a whole if it cannot read or write', () => {
   assert_error(graze('query', 'absent.jsonl'), /absent\.jsonl: No such file/);
   assert_error(graze('query', '.'), /Is a directory/);

@@ -17,6 +17,7 @@ graze_compile_options(fuzz_targets)
 target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(fuzz_targets PRIVATE fuzzed_json)
 # libFuzzer scans every linked counter after each input, so each program links only what it calls.
+# The lint, whose batches have no size, links nothing.
 if(CMAKE_UNITY_BUILD_BATCH_SIZE)
   set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF)
 endif()
@@ -28,5 +29,5 @@ foreach(name obj stl ply off scene_json query_json queries)
   target_link_libraries(fuzz_${name} PRIVATE fuzz_targets)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   set_target_properties(fuzz_${name} PROPERTIES
-    UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    GRAZE_USES_INTERNALS ON UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endforeach()

@@ -34,7 +34,10 @@ void check_query_json(std::string_view bytes) {
   cli::Json parsed = cli::Json::parse(answer.text);
   require(parsed.erase("id") == 1, "an answer has an id");
   require(parsed.contains("error") != answer.error.empty(), "an error is reported as one");
-  require(answer.error.find("json.exception") == std::string::npos, "a fault is foreseen");
+  const auto names_library = [](std::string_view text) {
+    return text.find("json.exception") != std::string_view::npos;
+  };
+  require(!names_library(answer.error) || names_library(bytes), "a fault is foreseen");
   require(!has_null(parsed), "an answer is finite");
 }
 
