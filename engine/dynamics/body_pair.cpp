@@ -12,11 +12,6 @@ namespace {
 
 constexpr double no_gap = std::numeric_limits<double>::infinity();
 
-// Lengths in tolerances. Points that bear a load are found again after this much motion.
-constexpr double loaded_drift = 5;
-// A wider margin lasts longer, and until it is as wide as the triangles it costs little more.
-constexpr double least_margin = 4, most_margin = 10;
-
 /// An overlap must stay well short of the middle of a thin wall.
 double pair_tolerance(const RigidBody& a, const RigidBody& b) {
   const double usual = std::min(a.tolerance, b.tolerance);
@@ -67,8 +62,6 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b)
       least_gap(no_gap),
       is_round_(body_a.is_round || body_b.is_round),
       stride_(12 * std::min(body_a.tolerance, body_b.tolerance)),
-      widest_margin_(std::clamp(std::min(body_a.facet_size, body_b.facet_size),
-                                least_margin * tolerance, most_margin * tolerance)),
       skin_(std::max(
           2 * tolerance - ((body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness) / 4,
           0.0)) {}
@@ -91,11 +84,9 @@ bool BodyPair::is_used_up(double duration) const {
   if (points.empty()) return moved_ + travel(duration) + tolerance > clearance_;
   // A rolling body needs its point right under it. One that is held at many points does not roll.
   const bool rolls = is_round_ && points.size() <= 8;
-  if (moved_ + travel(duration) > clearance_) return true;
-  return moved_ > tolerance * (rolls ? 1.0 / 32 : loaded_drift) && (rolls || is_loaded());
+  const double drift = tolerance * (rolls ? 1.0 / 32 : 5);
+  return moved_ + travel(duration) > clearance_ || moved_ > drift;
 }
-
-bool BodyPair::is_loaded() const { return std::ranges::any_of(points, &PairPoint::pressure); }
 
 void BodyPair::refresh(const RigidBody& body_a, const RigidBody& body_b, double duration) {
   const Pose pose_a = body_a.pose();
@@ -104,17 +95,13 @@ void BodyPair::refresh(const RigidBody& body_a, const RigidBody& body_b, double 
   moved_ = 0;
   // A distance costs far less than contacts do, and is all that a pair in flight needs.
   const double needed = travel(duration) + 1.5 * tolerance;
-  if (least_gap > needed - speed * duration && !is_loaded()) {
+  if (least_gap > needed - speed * duration && std::ranges::none_of(points, &PairPoint::pressure)) {
     const DistanceOptions rough{skin_ + needed + stride_ + 8 * speed * duration, 0.25 * tolerance};
     const double gap = distance(body_a.shape, pose_a, body_b.shape, pose_b, cache_, rough).distance;
     clearance_ = std::min(gap, rough.cutoff) - rough.allowed_error - skin_;
     if (clearance_ > needed) return points.clear();
   }
-  // A slow pair keeps a narrow margin, since it follows its few points for many substeps.
-  const double widest =
-      is_loaded() ? std::min(widest_margin_, loaded_drift * tolerance) : widest_margin_;
-  clearance_ =
-      travel(duration) + std::clamp(16 * travel(duration), least_margin * tolerance, widest);
+  clearance_ = travel(duration) + 4 * tolerance;
   adopt(contacts(body_a.shape, pose_a, body_b.shape, pose_b, {clearance_ + skin_}), body_a, body_b);
 }
 

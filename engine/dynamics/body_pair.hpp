@@ -72,15 +72,13 @@ struct BodyPair {
 
  private:
   double travel(double duration) const { return std::min(speed * duration, stride_); }
-  bool is_loaded() const;
   bool is_used_up(double duration) const;
   void adopt(const std::vector<Contact>& found, const RigidBody& body_a, const RigidBody& body_b);
 
   bool is_round_;
   double stride_;  // The most that near bodies move past each other in a substep.
-  double widest_margin_;
-  double skin_;  // Keeps apart two bodies that are too thin to overlap.
-  Stance seen_;  // `b` from `a`, at the last refresh.
+  double skin_;    // Keeps apart two bodies that are too thin to overlap.
+  Stance seen_;    // `b` from `a`, at the last refresh.
   double moved_ = 0;
   double clearance_ = 0;  // Within this of `seen_`, nothing touches but at `points`.
   double spin_ = 0;       // The part of `speed` that comes from turning.

@@ -68,23 +68,6 @@ bool lacks_inside(ShapeRef shape) {
   return model != nullptr && !model->options().solid;
 }
 
-double facet_size_of(ShapeRef shape) {
-  double least = std::numeric_limits<double>::infinity();
-  if (const auto* compound = shape.get_if<Compound>()) {
-    for (const Compound::Part& part : compound->parts())
-      least = std::min(least, facet_size_of(part.shape));
-  }
-  const auto* model = shape.get_if<Model>();
-  if (model == nullptr) return least;
-  const IndexedMesh& mesh = ModelData::of(*model).mesh;
-  double sum = 0;
-  for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
-    const auto [a, b, c] = mesh.triangle(t);
-    sum += std::sqrt(length(cross(b - a, c - a)));
-  }
-  return sum / static_cast<double>(mesh.triangles.size());
-}
-
 double radius_about(const Point& center, ShapeRef shape, const LocalBounds& bounds) {
   double radius = 0;
   if (const auto* model = shape.get_if<Model>()) {
@@ -114,7 +97,6 @@ Point checked_vector(const Vec3& vector, const char* what) {
 RigidBody::RigidBody(const Shape& body_shape, const BodyOptions& options)
     : velocity{checked_vector(options.velocity, "its velocity"),
                checked_vector(options.angular_velocity, "its angular velocity")},
-      facet_size(facet_size_of(body_shape)),
       is_round(any_part(body_shape, has_curves)),
       is_hollow(any_part(body_shape, lacks_inside)),
       type(options.type),

@@ -56,11 +56,10 @@ struct RigidBody {
   bool is_active = true;
   bool was_placed = false;  // By the caller, since the last step.
 
-  double radius = 0;      // About the centre. Infinite for a half-space.
-  double lever = 0;       // The same, but 0 for a half-space.
-  double thickness = 0;   // See `Bulk`.
-  double tolerance = 0;   // An overlap that is small for this body.
-  double facet_size = 0;  // The width of its triangles. Infinite if it has no mesh.
+  double radius = 0;     // About the centre. Infinite for a half-space.
+  double lever = 0;      // The same, but 0 for a half-space.
+  double thickness = 0;  // See `Bulk`.
+  double tolerance = 0;  // An overlap that is small for this body.
   bool is_round = false;
   bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
 
