@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hierarchy/tree_extent.hpp"
 #include "query/compound.hpp"
 
 namespace graze::detail {
@@ -11,7 +12,7 @@ namespace {
 // Queries are accurate to 1e-9 of a pair's size and a few ulps of its coordinates.
 constexpr double size_slack = 0x1p-29;
 constexpr double coordinate_slack = 0x1p-48;
-// In a model's scale. Projecting one of its boxes in floats errs by less than 64 roundings.
+// In a model's scale: twice the error of `extent_along`.
 constexpr double float_box_slack = 0x1p-17;
 
 Point magnitudes(const Point& p) { return {std::abs(p[0]), std::abs(p[1]), std::abs(p[2])}; }
@@ -20,47 +21,6 @@ Point turned_half(const Placement& placement, const Point& half) {
   const auto& rows = placement.rotation;
   return {dot(magnitudes(rows[0]), half), dot(magnitudes(rows[1]), half),
           dot(magnitudes(rows[2]), half)};
-}
-
-/// The boxes below the root hug a turned mesh far better than one box does.
-template <class Node>
-[[gnu::always_inline]] inline Bounds bounds_of_top_boxes(const std::vector<Node>& nodes,
-                                                         const ModelFrame& frame,
-                                                         const Placement& placement) {
-  const Child root = nodes[0].child[0];
-  const Node& node = nodes[root.is_leaf() ? 0 : root.node()];
-  const Point origin = placement.to_world(frame.origin);
-  Bounds all;
-#pragma GCC unroll 3
-  for (int i = 0; i < 3; ++i) {
-    const Point& exact_row = placement.rotation[i];
-    const Float3 row{static_cast<float>(exact_row[0]), static_cast<float>(exact_row[1]),
-                     static_cast<float>(exact_row[2])};
-    const auto along_row = [&row](const float(&v)[3][lane_count], int lane) {
-      return row[0] * v[0][lane] + row[1] * v[1][lane] + row[2] * v[2][lane];
-    };
-    float lows[lane_count], highs[lane_count];
-    // Left as a loop, the compiler turns it into vector code.
-#pragma GCC unroll 1
-    for (int lane = 0; lane < lane_count; ++lane) {
-      const auto reach = [&](int j) {
-        if constexpr (Node::is_oriented) {
-          return std::abs(along_row(node.axes[j], lane)) * node.half[j][lane];
-        } else {
-          return std::abs(row[j]) * node.half[j][lane];
-        }
-      };
-      // An unused lane has a hugely negative size, and so no effect.
-      const float half = reach(0) + reach(1) + reach(2);
-      const float center = along_row(node.center, lane);
-      lows[lane] = center - half;
-      highs[lane] = center + half;
-    }
-    const double low = least_of_eight(lows), high = greatest_of_eight(highs);
-    all.min[i] = origin[i] + frame.scale * (low - float_box_slack);
-    all.max[i] = origin[i] + frame.scale * (high + float_box_slack);
-  }
-  return all;
 }
 
 /// Bounds before their slack, and how far the shape reaches from its own origin.
@@ -72,13 +32,15 @@ struct BareBounds {
 [[gnu::always_inline]] inline BareBounds bare_bounds(const PlacedModel& model) {
   const Tree& tree = model.data.tree;
   const ModelFrame& frame = tree.frame;
-  Bounds box = tree.is_oriented() ? bounds_of_top_boxes(tree.obb_nodes, frame, model.placement)
-                                  : bounds_of_top_boxes(tree.aabb_nodes, frame, model.placement);
-  const Bounds whole = Bounds::around(model.placement.to_world(frame.origin + frame.bounds_center),
-                                      turned_half(model.placement, frame.bounds_half));
+  const Placement& placement = model.placement;
+  const TreeExtent top = extent_along(placement.rotation, tree);
+  const Point origin = placement.to_world(frame.origin);
+  Bounds box = Bounds::around(placement.to_world(frame.origin + frame.bounds_center),
+                              turned_half(placement, frame.bounds_half));
+#pragma GCC unroll 3
   for (int i = 0; i < 3; ++i) {
-    box.min[i] = std::max(box.min[i], whole.min[i]);
-    box.max[i] = std::min(box.max[i], whole.max[i]);
+    box.min[i] = std::max(box.min[i], origin[i] + frame.scale * (top.low[i] - float_box_slack));
+    box.max[i] = std::min(box.max[i], origin[i] + frame.scale * (top.high[i] + float_box_slack));
   }
   return {box, frame.reach};
 }

@@ -9,6 +9,7 @@ set(vector_sources
   overlap_walk.cpp
   ray_walk.cpp
   split.cpp
+  tree_extent.cpp
   vector_target.cpp)
 
 target_sources(graze PRIVATE

@@ -40,7 +40,7 @@ HWY_INLINE VectorLanes centroid(const TriangleLanes& t) {
 }
 
 HWY_INLINE VectorLanes unit_normal(const TriangleLanes& t) {
-  const VectorLanes normal = cross(t[1] - t[0], t[2] - t[0]);
+  const VectorLanes normal = normal_of(t);
   return (1.0F / length_above(normal)) * normal;
 }
 

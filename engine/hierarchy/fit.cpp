@@ -206,7 +206,7 @@ HWY_INLINE TriangleLanes large_triangles(std::span<const Packet> packets) {
   Lanes largest_area = 0.0F;
   for (std::size_t i = 0; i < packets.size(); i += 1 + packets.size() / 64) {
     const TriangleLanes corners = load(packets[i].corners);
-    const VectorLanes normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    const VectorLanes normal = normal_of(corners);
     const Lanes area = dot(normal, normal);
     for (int k = 0; k < 3; ++k) largest[k] = select(area > largest_area, corners[k], largest[k]);
     largest_area = max(area, largest_area);

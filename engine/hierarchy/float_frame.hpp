@@ -25,8 +25,10 @@ class FloatFrame {
  public:
   explicit HWY_INLINE FloatFrame(const RelativeFrame& frame)
       : exact_(frame), scale_(static_cast<float>(frame.scale)) {
-    for (int j = 0; j < 3; ++j)
+    for (int j = 0; j < 3; ++j) {
       columns_[j] = narrowed({frame.rotation[0][j], frame.rotation[1][j], frame.rotation[2][j]});
+      for (int i = 0; i < 3; ++i) scaled_rows_[i][j] = scale_ * columns_[j][i];
+    }
     translation_ = narrowed(frame.translation);
   }
 
@@ -71,8 +73,7 @@ class FloatFrame {
   HWY_INLINE TriangleLanes moved(const Packet& packet, const Float3& offset) const {
     TriangleLanes result;
     for (int i = 0; i < 3; ++i) {
-      const VectorLanes row =
-          Lanes(scale_) * VectorLanes{{columns_[0][i], columns_[1][i], columns_[2][i]}};
+      const VectorLanes row = broadcast(scaled_rows_[i]);
       for (int corner = 0; corner < 3; ++corner) {
         result[corner][i] = plus_dot(Lanes(offset[i]), row, load(packet.corners[corner]));
       }
@@ -96,6 +97,7 @@ class FloatFrame {
   LaneValues translation_;
   const RelativeFrame& exact_;
   float scale_;
+  Float3 scaled_rows_[3];
 };
 
 /// One leaf's triangles, as rows, in the frame of another leaf, whose triangles are the lanes.

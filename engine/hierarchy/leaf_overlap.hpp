@@ -38,25 +38,24 @@ HWY_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
   const VectorLanes a2 = a[2] - a[0];
   const TriangleLanes from_a{{b[0] - a[0], b[1] - a[0], b[2] - a[0]}};
 
-  const Lanes a0_height = -dot(normal_b, from_a[0]);
-  const VectorLanes a_above_b{
-      {a0_height, plus_dot(a0_height, normal_b, a1), plus_dot(a0_height, normal_b, a2)}};
+  const Lanes a0_depth = dot(normal_b, from_a[0]);
+  const VectorLanes a_below_b{
+      {a0_depth, minus_dot(a0_depth, normal_b, a1), minus_dot(a0_depth, normal_b, a2)}};
   const VectorLanes b_above_a = apply(from_a, cross(a1, a2));
 
-  Matrix3<Lanes> turn;  // Of a's edge i about b's edge j.
+  VectorLanes rises;
+  for (int i = 0; i < 3; ++i) rises[i] = min(a_below_b[i], -a_below_b[next(i)]);
   VectorLanes falls;
   for (int j = 0; j < 3; ++j) {
     const VectorLanes moment = cross(from_a[j], from_a[next(j)]);
-    turn[0][j] = dot(a1, moment);
-    turn[2][j] = -dot(a2, moment);
+    VectorLanes turn;  // Of each edge of a about this edge of b.
+    turn[0] = dot(a1, moment);
+    turn[2] = -dot(a2, moment);
     // The three turns about an edge add up to its rise over a's plane.
-    turn[1][j] = (b_above_a[next(j)] - b_above_a[j]) - (turn[0][j] + turn[2][j]);
-    const Lanes worst_turn = greatest_of({{turn[0][j], turn[2][j], turn[1][j]}});
-    falls[j] = min(b_above_a[j], -max(b_above_a[next(j)], worst_turn));
+    turn[1] = (b_above_a[next(j)] - b_above_a[j]) - (turn[0] + turn[2]);
+    falls[j] = min(b_above_a[j], -max(b_above_a[next(j)], greatest_of(turn)));
+    for (int i = 0; i < 3; ++i) rises[i] = min(rises[i], turn[i]);
   }
-  VectorLanes rises;
-  for (int i = 0; i < 3; ++i)
-    rises[i] = min(min(-a_above_b[i], a_above_b[next(i)]), least_of(turn[i]));
   return max(greatest_of(rises), greatest_of(falls));
 }
 
@@ -82,7 +81,7 @@ class LeafPair {
   /// Works out what all rows share.
   HWY_INLINE void prepare() {
     const TriangleLanes b = load(lane_packet_->corners);
-    store(cross(b[1] - b[0], b[2] - b[0]), lane_normals_);
+    store(normal_of(b), lane_normals_);
     const float error_per_length = 7 * moved_.slack * (moved_.reach + 2 * moved_.slack);
     row_errors_ = error_per_length * (longest_edge(load(moved_.corners)) + 2 * moved_.slack);
     lane_errors_ = error_per_length * (longest_edge(b) + 2 * moved_.slack);

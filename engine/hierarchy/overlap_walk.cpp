@@ -131,12 +131,12 @@ class OverlapWalk {
 
   HWY_NOINLINE bool descend_with_triangles(unsigned side, BoxIndex box, BoxIndex kept,
                                            std::uint32_t node) {
+    const Leaf leaf = trees_.leaf(side, box);
+    const LooseCorners corners(leaf, trees_.frame(side));
+    const unsigned rows = leaf.lanes & corners.rows_that_reach(trees_.box(1 - side, kept));
+    if (rows == 0) return false;
     trees_.prefetch_node(1 - side, node);
-    const Leaf rows = trees_.leaf(side, box);
-    const LargeLeaf leaf{side, box, LooseTriangles(rows, trees_.frame(side))};
-    const unsigned reaching =
-        rows.lanes & leaf.triangles.rows_that_reach(trees_.box(1 - side, kept));
-    return reaching != 0 && descend(leaf, reaching, node);
+    return descend({side, box, LooseTriangles(corners)}, rows, node);
   }
 
   bool descend(const LargeLeaf& leaf, unsigned rows, std::uint32_t node_index) {

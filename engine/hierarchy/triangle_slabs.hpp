@@ -15,6 +15,18 @@ namespace GRAZE_LANE_NAMESPACE {
 /// The points x with |direction . x - middle| <= radius. The direction need not be exact, or of
 /// unit length: the slab is measured from the corners along whatever it came out as.
 struct SlabLanes {
+  /// Wide enough to take in all within `slack` of the triangles.
+  static HWY_INLINE SlabLanes around(const TriangleLanes& triangles, const VectorLanes& direction,
+                                     float slack) {
+    // Products of small sides may underflow.
+    constexpr float underflow_error = 0x1p-120F;
+    const VectorLanes along = apply(triangles, direction);
+    const Lanes low = least_of(along);
+    const Lanes high = greatest_of(along);
+    return {direction, 0.5F * (high + low),
+            0.5F * (high - low) + plus_product(underflow_error, slack, sum(abs(direction)))};
+  }
+
   HWY_INLINE Lanes gap_to(const TriangleLanes& triangle) const {
     const VectorLanes along = apply(triangle, direction);
     return max(least_of(along) - middle, middle - greatest_of(along)) - radius;
@@ -35,25 +47,19 @@ struct SlabLanes {
   Lanes middle, radius;
 };
 
-/// Four slabs round each of eight triangles, wide enough to take in all within `slack` of it.
+/// Four slabs round each of eight triangles.
 class TriangleSlabs {
  public:
   static constexpr int count = 4;
-  static constexpr int along_normal = 3;
 
   HWY_INLINE TriangleSlabs(const TriangleLanes& triangles, float slack) {
-    // Products of small sides may underflow.
-    constexpr float underflow_error = 0x1p-120F;
-    const VectorLanes normal = cross(triangles[1] - triangles[0], triangles[2] - triangles[0]);
+    const VectorLanes normal = normal_of(triangles);
     for (int i = 0; i < count; ++i) {
-      const VectorLanes direction =
-          i != along_normal ? cross(normal, triangles[next(i)] - triangles[i]) : normal;
-      const VectorLanes along = apply(triangles, direction);
-      const Lanes low = least_of(along);
-      const Lanes high = greatest_of(along);
-      store(direction, direction_[i]);
-      middle_[i] = 0.5F * (high + low);
-      radius_[i] = 0.5F * (high - low) + plus_product(underflow_error, slack, sum(abs(direction)));
+      const SlabLanes slab = SlabLanes::around(
+          triangles, i < 3 ? cross(normal, triangles[next(i)] - triangles[i]) : normal, slack);
+      store(slab.direction, direction_[i]);
+      middle_[i] = slab.middle;
+      radius_[i] = slab.radius;
     }
   }
 
@@ -71,32 +77,46 @@ class TriangleSlabs {
   LaneValues radius_[count];
 };
 
-/// The triangles of a leaf in the other tree's frame, to be tested against its boxes one by one.
-/// A few large triangles fill their own box poorly.
-class LooseTriangles {
- public:
-  HWY_INLINE LooseTriangles(const Leaf& leaf, const FloatFrame& frame)
-      : offset_(frame.offset(leaf.box.center, {0, 0, 0})),
-        slack_(24 * float_epsilon *
-                   (frame.scale() * std::sqrt(squared_norm(leaf.box.half)) +
-                    std::sqrt(squared_norm(offset_))) +
-               frame.exact().point_slack),
-        slabs_(frame.moved(*leaf.packet, offset_), slack_) {
-    store(frame.moved(*leaf.packet, offset_), corners_);
+/// The triangles of a leaf in the other tree's frame.
+struct LooseCorners {
+  HWY_INLINE LooseCorners(const Leaf& leaf, const FloatFrame& frame) {
+    const Float3 offset = frame.offset(leaf.box.center, {0, 0, 0});
+    slack = 24 * float_epsilon *
+                (frame.scale() * std::sqrt(squared_norm(leaf.box.half)) +
+                 std::sqrt(squared_norm(offset))) +
+            frame.exact().point_slack;
+    store(frame.moved(*leaf.packet, offset), corners);
+  }
+
+  HWY_INLINE VectorLanes padded(const VectorLanes& half) const {
+    return half + VectorLanes{{slack, slack, slack}};
   }
 
   /// All triangles against one box. The slabs within their planes would part few more.
   HWY_INLINE unsigned rows_that_reach(const FloatBox& box) const {
     const VectorLanes center = broadcast(box.center);
     const VectorLanes half = broadcast(box.half);
-    TriangleLanes corners = load(corners_);
-    for (int i = 0; i < 3; ++i) corners[i] = corners[i] - center;
-    const VectorLanes gaps = gaps_to_box(along_axes(box.axes, corners), padded(half));
-    const SlabLanes plane = slabs_.of_all(TriangleSlabs::along_normal);
+    const TriangleLanes triangles = load(corners);
+    const TriangleLanes in_box = along_axes(
+        box.axes, {{triangles[0] - center, triangles[1] - center, triangles[2] - center}});
+    const SlabLanes plane = SlabLanes::around(triangles, normal_of(triangles), slack);
     const Lanes plane_gap =
         plane.gap_to_box(center, apply(broadcast_rows(box.axes), plane.direction), half);
-    return bits(max(greatest_of(gaps), plane_gap) <= 0.0F);
+    return bits(max(greatest_of(gaps_to_box(in_box, padded(half))), plane_gap) <= 0.0F);
   }
+
+  alignas(32) float corners[3][3][lane_count];
+  float slack;
+};
+
+/// The same, to be tested against the other tree's boxes one by one. A few large triangles fill
+/// their own box poorly.
+class LooseTriangles {
+ public:
+  explicit HWY_INLINE LooseTriangles(const LooseCorners& moved)
+      : moved_(moved), slabs_(load(moved.corners), moved.slack) {}
+  HWY_INLINE LooseTriangles(const Leaf& leaf, const FloatFrame& frame)
+      : LooseTriangles(LooseCorners(leaf, frame)) {}
 
   template <class Node>
   HWY_INLINE unsigned overlapping_boxes(int row, const Node& node) const {
@@ -125,19 +145,13 @@ class LooseTriangles {
  private:
   template <class Node>
   HWY_INLINE VectorLanes gaps_along_box_axes(int row, const Node& node) const {
-    TriangleLanes in_box = broadcast(corners_, row);
+    TriangleLanes in_box = broadcast(moved_.corners, row);
     for (int i = 0; i < 3; ++i) in_box[i] = along_box_axes(node, in_box[i] - load(node.center));
-    return gaps_to_box(in_box, padded(load(node.half)));
+    return gaps_to_box(in_box, moved_.padded(load(node.half)));
   }
 
-  HWY_INLINE VectorLanes padded(const VectorLanes& half) const {
-    return half + VectorLanes{{slack_, slack_, slack_}};
-  }
-
-  Float3 offset_;
-  float slack_;
+  LooseCorners moved_;
   TriangleSlabs slabs_;
-  alignas(32) float corners_[3][3][lane_count];
 };
 
 }  // namespace GRAZE_LANE_NAMESPACE

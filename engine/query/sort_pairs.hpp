@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <numeric>
 #include <span>
@@ -20,15 +21,16 @@ std::uint64_t pair_key(const Pair& pair) {
 /// By `pair_key`, several times sooner than `std::sort`.
 template <class Pair>
 void sort_pairs(std::vector<Pair>& pairs) {
+  using Count = std::uint32_t;
   constexpr std::size_t fewest_for_radix = 24;
-  if (pairs.size() < fewest_for_radix) {
+  if (pairs.size() < fewest_for_radix || pairs.size() > std::numeric_limits<Count>::max()) {
     std::ranges::sort(pairs, {}, pair_key<Pair>);
     return;
   }
   Pair used{0, 0};
   for (const Pair& pair : pairs) used = {used.a | pair.a, used.b | pair.b};
   const auto b_bits = static_cast<int>(std::bit_width(used.b));
-  const int key_bits = static_cast<int>(std::bit_width(used.a)) + b_bits;
+  const int key_bits = std::max(static_cast<int>(std::bit_width(used.a)) + b_bits, 1);
 
   // About as many buckets as pairs, while the counts stay in the nearest cache.
   constexpr int most_digit_bits = 11;
@@ -37,25 +39,35 @@ void sort_pairs(std::vector<Pair>& pairs) {
   const int digit_bits = (key_bits + passes - 1) / passes;
   const std::size_t buckets = std::size_t{1} << digit_bits;
 
-  // The keys go back and forth between two halves of one block.
+  // The keys go back and forth between two halves of one block. Each pass counts the next digit.
   const auto block = std::make_unique_for_overwrite<std::uint64_t[]>(2 * pairs.size());
   std::span keys(block.get(), pairs.size());
   std::span other(block.get() + pairs.size(), pairs.size());
+  std::array<Count, 1 << most_digit_bits> counts, starts;
+  std::fill_n(counts.begin(), buckets, 0);
   std::ranges::transform(pairs, keys.begin(), [&](const Pair& pair) {
-    return std::uint64_t{pair.a} << b_bits | pair.b;
+    const std::uint64_t key = std::uint64_t{pair.a} << b_bits | pair.b;
+    ++counts[key & (buckets - 1)];
+    return key;
   });
-  std::array<std::size_t, 1 << most_digit_bits> starts;
-  for (int shift = 0; shift < key_bits; shift += digit_bits) {
-    std::fill_n(starts.begin(), buckets, 0);
-    for (const std::uint64_t key : keys) ++starts[key >> shift & (buckets - 1)];
-    std::exclusive_scan(starts.begin(), starts.begin() + buckets, starts.begin(), std::size_t{0});
-    for (const std::uint64_t key : keys) other[starts[key >> shift & (buckets - 1)]++] = key;
+  const auto place_of = [&](std::uint64_t digits) { return starts[digits & (buckets - 1)]++; };
+  for (int shift = 0;; shift += digit_bits) {
+    std::exclusive_scan(counts.begin(), counts.begin() + buckets, starts.begin(), Count{0});
+    if (shift + digit_bits >= key_bits) {
+      for (const std::uint64_t key : keys) {
+        pairs[place_of(key >> shift)] = {
+            static_cast<std::uint32_t>(key >> b_bits),
+            static_cast<std::uint32_t>(key & ((std::uint64_t{1} << b_bits) - 1))};
+      }
+      return;
+    }
+    std::fill_n(counts.begin(), buckets, 0);
+    for (const std::uint64_t key : keys) {
+      other[place_of(key >> shift)] = key;
+      ++counts[key >> (shift + digit_bits) & (buckets - 1)];
+    }
     std::swap(keys, other);
   }
-  std::ranges::transform(keys, pairs.begin(), [&](std::uint64_t key) {
-    return Pair{static_cast<std::uint32_t>(key >> b_bits),
-                static_cast<std::uint32_t>(key & ((std::uint64_t{1} << b_bits) - 1))};
-  });
 }
 
 }  // namespace graze::detail

@@ -95,6 +95,13 @@ HWY_INLINE Number plus_dot(const Number& start, const Vector3<Number>& a,
   return plus_product(plus_product(plus_product(start, a[0], b[0]), a[1], b[1]), a[2], b[2]);
 }
 
+/// start - a . b
+template <class Number>
+HWY_INLINE Number minus_dot(const Number& start, const Vector3<Number>& a,
+                            const Vector3<Number>& b) {
+  return minus_product(minus_product(minus_product(start, a[0], b[0]), a[1], b[1]), a[2], b[2]);
+}
+
 template <class Number>
 HWY_INLINE Number dot(const Vector3<Number>& a, const Vector3<Number>& b) {
   return plus_product(plus_product(a[0] * b[0], a[1], b[1]), a[2], b[2]);
@@ -120,6 +127,8 @@ HWY_INLINE Vector3<Number> column(const Matrix3<Number>& m, int j) {
 HWY_INLINE VectorLanes select(const LaneMask& mask, const VectorLanes& yes, const VectorLanes& no) {
   return {{select(mask, yes[0], no[0]), select(mask, yes[1], no[1]), select(mask, yes[2], no[2])}};
 }
+
+HWY_INLINE VectorLanes normal_of(const TriangleLanes& t) { return cross(t[1] - t[0], t[2] - t[0]); }
 
 HWY_INLINE Lanes least_of(const VectorLanes& v) { return min(min(v[0], v[1]), v[2]); }
 HWY_INLINE Lanes greatest_of(const VectorLanes& v) { return max(max(v[0], v[1]), v[2]); }
