@@ -24,7 +24,7 @@ namespace {
 constexpr float leaf_weight = 0.6F;
 
 // Dives that find no hit in this many tries are better done in batches.
-constexpr int most_dives = 64;
+constexpr int most_dives = 256;
 
 /// An oriented box is thinnest along its last axis, whose edges so part few boxes that the other
 /// axes do not.

@@ -1,3 +1,4 @@
+#include "geometry/triangle_intersection.hpp"
 #include "graze/collision.hpp"
 #include "query/compound.hpp"
 #include "query/mesh_overlap.hpp"
@@ -7,6 +8,14 @@
 namespace graze {
 namespace detail {
 namespace {
+
+/// The indices may be those of other shapes.
+bool still_meet(const PlacedModel& a, const PlacedModel& b,
+                const std::array<std::uint32_t, 2>& triangles) {
+  return triangles[0] < a.data.mesh.triangles.size() &&
+         triangles[1] < b.data.mesh.triangles.size() &&
+         triangles_meet(a.mesh().triangle(triangles[0]), b.mesh().triangle(triangles[1]));
+}
 
 class Meet {
  public:
@@ -28,7 +37,14 @@ class Meet {
     return nearest_on_model(a, b, request_).separation.distance == 0;
   }
   bool operator()(const PlacedModel& a, const PlacedModel& b) const {
-    return surfaces_meet(a, b, request_.counters) || enclosed_point(a, b);
+    Hint* hint = request_.hint;
+    if (hint != nullptr && hint->has_triangles && still_meet(a, b, hint->triangles)) return true;
+    const std::optional<TrianglePair> pair = any_meeting_pair(a, b, request_.counters);
+    if (pair && hint != nullptr) {
+      hint->triangles = {pair->a, pair->b};
+      hint->has_triangles = true;
+    }
+    return pair || enclosed_point(a, b);
   }
 
   bool operator()(const PlacedCompound& a, const Operand& b) const {

@@ -270,7 +270,7 @@ Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Req
   // Which pair it stops at depends on the instruction set, so the search still picks the witness.
   Request narrowed = request;
   const ModelSearch search{a, b};
-  if (!request.any_will_do && surfaces_meet(a, b, request.counters, &search.frames))
+  if (!request.any_will_do && any_meeting_pair(a, b, request.counters, &search.frames))
     narrowed.limits.cutoff = 0;
   if (a.data.forest.empty() && b.data.forest.empty())
     return BestTriangles(MeshMeter{a, b}, search.start, narrowed).run(search);

@@ -53,15 +53,15 @@ bool walk_trees(const PlacedTree& a, const PlacedTree& b, WalkOrder order, HitSi
                         counts});
 }
 
-bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* counters,
-                   const std::array<RelativeFrame, 2>* frames) {
+std::optional<TrianglePair> any_meeting_pair(const PlacedModel& a, const PlacedModel& b,
+                                             QueryCounters* counters,
+                                             const std::array<RelativeFrame, 2>* frames) {
   ExactJudge judge(a.mesh(), b.mesh());
   AnyMeeting sink(judge);
   WalkCounts counts;
-  const bool meet =
-      walk(a, b, WalkOrder::likeliest_first, sink, counters != nullptr ? &counts : nullptr, frames);
+  walk(a, b, WalkOrder::likeliest_first, sink, counters != nullptr ? &counts : nullptr, frames);
   if (counters != nullptr) judge.add_to(*counters, counts);
-  return meet;
+  return sink.found;
 }
 
 std::vector<TrianglePair> meeting_triangles(const PlacedModel& a, const PlacedModel& b,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "graze/collision.hpp"
@@ -16,10 +17,11 @@ namespace graze::detail {
 bool walk_trees(const PlacedTree& a, const PlacedTree& b, WalkOrder order, HitSink& sink,
                 WalkCounts* counts = nullptr, const std::array<RelativeFrame, 2>* frames = nullptr);
 
-/// Whether any triangle of one model meets any of the other. `counters` may be null, and so may
-/// `frames`, which are those of the whole trees.
-bool surfaces_meet(const PlacedModel& a, const PlacedModel& b, QueryCounters* counters,
-                   const std::array<RelativeFrame, 2>* frames = nullptr);
+/// Some pair of triangles that meet. `counters` may be null, and so may `frames`, which are those
+/// of the whole trees.
+std::optional<TrianglePair> any_meeting_pair(const PlacedModel& a, const PlacedModel& b,
+                                             QueryCounters* counters,
+                                             const std::array<RelativeFrame, 2>* frames = nullptr);
 
 /// Every pair of triangles that meet, sorted, but for those with one of the models' `copies`.
 std::vector<TrianglePair> meeting_triangles(const PlacedModel& a, const PlacedModel& b,

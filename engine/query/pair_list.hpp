@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -53,12 +54,14 @@ class AnyMeeting final : public HitSink {
   explicit AnyMeeting(ExactJudge& judge) : judge_(judge) {}
 
   bool take(const LeafHits& hits) override {
-    if (hits.crossing != 0) return true;
-    for (PairBits bits = hits.unsure; bits != 0; bits &= bits - 1) {
-      if (judge_.meet(first_pair(hits, bits))) return true;
+    if (hits.crossing != 0) found = first_pair(hits, hits.crossing);
+    for (PairBits bits = hits.unsure; !found && bits != 0; bits &= bits - 1) {
+      if (const TrianglePair pair = first_pair(hits, bits); judge_.meet(pair)) found = pair;
     }
-    return false;
+    return found.has_value();
   }
+
+  std::optional<TrianglePair> found;
 
  private:
   ExactJudge& judge_;

@@ -348,5 +348,21 @@ TEST(Distance, BatchesAndTheCacheGiveTheSingleAnswersWithoutAllocating) {
   EXPECT_TRUE(same);
 }
 
+TEST(Distance, OneCacheLeavesIntersectsExactOnAnyPath) {
+  const Model knot(samples::knot()), cube(samples::box({0.3, 0.3, 0.3}));
+  QueryCache cache;
+  int hits = 0;
+  for (int i = 0; i < 600; ++i) {
+    const Model& moving = i / 7 % 2 == 0 ? knot : cube;
+    const Pose pose = moved_to({0.004 * i, 0.2, 0.1});
+    if (i % 5 == 0) distance(Sphere(0.1), pose, knot, origin, cache);
+    const bool meet = !intersecting_triangles(knot, origin, moving, pose).empty();
+    EXPECT_EQ(intersects(knot, origin, moving, pose, cache), meet) << i;
+    hits += meet ? 1 : 0;
+  }
+  EXPECT_GT(hits, 100);
+  EXPECT_LT(hits, 500);
+}
+
 }  // namespace
 }  // namespace graze::test

@@ -12,7 +12,7 @@ namespace graze::detail::depth {
 /// Always for the same two models.
 class Blockers {
  public:
-  /// `surfaces_meet`, with b after the move.
+  /// Whether any two triangles meet, with b after the move.
   bool do_surfaces_meet(const Member& a, const Member& b, const Vector& move);
 
  private:
