@@ -7,6 +7,7 @@
 #include "convex/hull.hpp"
 #include "convex/support_data.hpp"
 #include "geometry/placement.hpp"
+#include "geometry/subnormals.hpp"
 #include "graze/error.hpp"
 
 namespace graze {
@@ -106,9 +107,11 @@ Cone::Cone(double radius, double length)
 
 Ellipsoid::Ellipsoid(const Vec3& radii) : radii_(checked_sizes(radii, "an ellipsoid's radius")) {}
 
-ConvexHull::ConvexHull(std::vector<Vec3> points)
-    : data_(std::make_shared<detail::HullData>(
-          detail::convex::checked_hull_points(std::move(points)))) {}
+ConvexHull::ConvexHull(std::vector<Vec3> points) {
+  const detail::KeptSubnormals kept;
+  data_ =
+      std::make_shared<detail::HullData>(detail::convex::checked_hull_points(std::move(points)));
+}
 
 std::vector<Vec3> ConvexHull::vertices() const {
   std::vector<Vec3> corners(data_->corner_count);

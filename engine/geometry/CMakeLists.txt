@@ -5,6 +5,7 @@ target_sources(graze PRIVATE
   orientation.cpp
   placement.cpp
   ray_triangle.cpp
+  subnormals.cpp
   tight_axes.cpp
   trajectory.cpp
   triangle_intersection.cpp)

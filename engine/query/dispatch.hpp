@@ -6,6 +6,7 @@
 
 #include "convex/convex.hpp"
 #include "geometry/placement.hpp"
+#include "geometry/subnormals.hpp"
 #include "graze/shape.hpp"
 #include "query/model_data.hpp"
 
@@ -106,6 +107,7 @@ auto visit_pair(const Operand& a, const Operand& b, const Query& query) {
 template <class Query>
 auto visit_posed_pair(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                       const Query& query) {
+  const KeptSubnormals kept;
   const Operand first(a, pose_a, "pose_a");
   return visit_pair(first, {b, pose_b, "pose_b"}, query);
 }

@@ -144,6 +144,7 @@ template <class Query>
 [[gnu::noinline]] Separation public_signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
                                                     const Pose& pose_b, const DepthOptions& options,
                                                     Hint* hint) {
+  const KeptSubnormals kept;
   const Operand first(a, pose_a, "pose_a");
   return published(measure_signed(first, {b, pose_b, "pose_b"}, options, hint));
 }

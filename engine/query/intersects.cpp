@@ -60,6 +60,7 @@ class Meet {
 }  // namespace
 
 bool shapes_meet(const Operand& a, const Operand& b) {
+  const KeptSubnormals kept;
   return visit_pair(a, b, Meet(nullptr, nullptr));
 }
 

@@ -1,6 +1,7 @@
 #include "query/mesh_overlap.hpp"
 
 #include "geometry/placement.hpp"
+#include "geometry/subnormals.hpp"
 #include "graze/collision.hpp"
 #include "query/model_data.hpp"
 #include "query/pair_list.hpp"
@@ -33,6 +34,7 @@ std::vector<TrianglePair> with_copies(std::vector<TrianglePair> pairs, const Cop
 
 std::vector<TrianglePair> all_pairs(const Model& model_a, const Pose& pose_a, const Model& model_b,
                                     const Pose& pose_b, QueryCounters* counters) {
+  const KeptSubnormals kept;
   const Placement place_a = checked_placement(pose_a, "pose_a");
   const Placement place_b = checked_placement(pose_b, "pose_b");
   const PlacedModel a{ModelData::of(model_a), place_a}, b{ModelData::of(model_b), place_b};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/placement.hpp"
+#include "geometry/subnormals.hpp"
 #include "graze/error.hpp"
 #include "hierarchy/build.hpp"
 #include "hierarchy/forest.hpp"
@@ -63,8 +64,10 @@ ModelData::ModelData(TriangleMesh source, const ModelOptions& model_options)
 
 }  // namespace detail
 
-Model::Model(TriangleMesh mesh, const ModelOptions& options)
-    : data_(std::make_shared<const detail::ModelData>(std::move(mesh), options)) {}
+Model::Model(TriangleMesh mesh, const ModelOptions& options) {
+  const detail::KeptSubnormals kept;
+  data_ = std::make_shared<const detail::ModelData>(std::move(mesh), options);
+}
 
 const ModelOptions& Model::options() const { return data_->options; }
 

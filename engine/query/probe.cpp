@@ -45,6 +45,7 @@ struct PointShape {
 };
 
 std::optional<RayHit> hit_on(const Operand& shape, const Ray& ray) {
+  const KeptSubnormals kept;
   return first_hit(shape, checked_ray(ray, "the ray"), ray.max_distance);
 }
 
@@ -85,6 +86,7 @@ ClosestPoint closest_point(ShapeRef shape, const Pose& pose, const Vec3& point) 
 }
 
 bool contains(ShapeRef shape, const Pose& pose, const Vec3& point) {
+  const detail::KeptSubnormals kept;
   const detail::Placement placement = detail::checked_placement(pose, "the pose");
   const detail::Point checked = detail::checked_point(point, "the point");
   if (const auto* model = shape.get_if<Model>())

@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "geometry/direction.hpp"
+#include "geometry/subnormals.hpp"
 #include "hierarchy/forest.hpp"
 #include "mesh/fans.hpp"
 #include "query/ball_tree.hpp"
@@ -44,6 +45,7 @@ class SelfSearch {
   SelfSearch(const ModelData& model, const PairVisit& visit) : model_(model), visit_(visit) {}
 
   bool run() const {
+    const KeptSubnormals kept;
     const std::vector<std::uint32_t> originals = model_.copies.originals(mesh().triangles.size());
     for (const std::uint32_t t : originals) {
       if (!model_.copies.of(t).empty() && test({t, t})) return true;

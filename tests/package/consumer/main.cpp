@@ -56,6 +56,28 @@ bool touching_is_exact(double s) {
          graze::distance(floor, raised_by(0), spike, poses[2]).distance > 0;
 }
 
+// Linking with -ffast-math makes the processor take the least gap for zero.
+bool subnormal_gaps_count() {
+  const double gap = from_bits(1);
+  const auto sheet_at = [](double z) {
+    return graze::Model({{{-1, -1, z}, {1, -1, z}, {0, 1, z}}, {{0, 1, 2}}});
+  };
+  const graze::Model sheet = sheet_at(0), raised = sheet_at(gap);
+  const graze::ConvexHull hull({{0, 0, gap}, {1, 0, 1}, {0, 1, 1}, {0, 0, 1}});
+  const Pose still = raised_by(0);
+  graze::Scene scene;
+  scene.add(sheet, still);
+  scene.add(sheet, raised_by(gap));
+  const auto flushes = [] { return from_bits(1) == 0; };
+  const bool flushed = flushes();
+  return !graze::intersects(sheet, still, raised, still) &&
+         graze::intersects(sheet, raised_by(gap), raised, still) &&
+         graze::intersecting_triangles(sheet, still, sheet, raised_by(gap)).empty() &&
+         !graze::intersects(sheet, still, hull, still) && !scene.any_collision() &&
+         !graze::contains(sheet, still, {0, 0, gap}) &&
+         !graze::cast_ray(sheet, still, {{0, 0, gap}, Vec3::UnitZ()}) && flushes() == flushed;
+}
+
 bool library_refuses(double bad, const graze::Model& model) {
   const Vec3 point(0, bad, 0);
   const auto pose = [&] { graze::intersects(model, raised_by(0), model, raised_by(bad)); };
@@ -139,6 +161,7 @@ int main(int argc, char** argv) {
   for (const double scale : {1e-90, 1.0, 1e50}) {
     passed &= report("touching is exact", touching_is_exact(scale));
   }
+  passed &= report("subnormal gaps count", subnormal_gaps_count());
   for (const double bad : {not_a_number(), infinity()}) {
     passed &= report("the library refuses what is not finite", library_refuses(bad, model));
     passed &= report("the headers refuse what is not finite", headers_refuse(bad));
