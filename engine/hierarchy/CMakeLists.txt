@@ -26,7 +26,13 @@ target_sources(graze PRIVATE
   tree_ray.cpp)
 
 # Lane types stay in registers only once their small loops are unrolled.
+set(vector_options $<$<NOT:$<CONFIG:Debug>>:-O3>)
+# These checks would keep every lane in memory, and make each walk take minutes to compile.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*(address|undefined)")
+  list(APPEND vector_options -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+    -fno-sanitize-address-use-after-scope)
+endif()
 set_source_files_properties(${vector_sources} TARGET_DIRECTORY graze PROPERTIES
-  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>
+  COMPILE_OPTIONS "${vector_options}"
   SKIP_PRECOMPILE_HEADERS ON
   SKIP_UNITY_BUILD_INCLUSION ON)
