@@ -31,7 +31,7 @@ class GrazeEngine : public Engine {
 
  private:
   World world_;
-  std::vector<BodyId> rings_;
+  std::vector<World::Handle> rings_;
 };
 
 }  // namespace

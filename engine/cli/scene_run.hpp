@@ -20,7 +20,7 @@ class SceneRun {
   const SceneFile& scene() const { return scene_; }
   const World& world() const { return world_; }
   /// In the scene's order.
-  const std::vector<BodyId>& bodies() const { return bodies_; }
+  const std::vector<World::Handle>& bodies() const { return bodies_; }
 
   std::size_t steps() const { return steps_; }
   /// A product, in which no rounding adds up.
@@ -35,7 +35,7 @@ class SceneRun {
   std::string path_;
   SceneFile scene_;
   World world_;
-  std::vector<BodyId> bodies_;
+  std::vector<World::Handle> bodies_;
   std::size_t steps_ = 0;
   double stepping_seconds_ = 0;
 };

@@ -56,7 +56,7 @@ Json pose_json(const Pose& pose) {
 
 std::string trajectory_line(const SceneRun& run) {
   Json poses = Json::array();
-  for (const BodyId body : run.bodies()) poses.push_back(pose_json(run.world().pose(body)));
+  for (const World::Handle body : run.bodies()) poses.push_back(pose_json(run.world().pose(body)));
   return json_text({{"time", run.time()}, {"poses", std::move(poses)}}) + '\n';
 }
 
@@ -64,7 +64,7 @@ Json run_json(const SceneRun& run) {
   const World& world = run.world();
   Json bodies = Json::array();
   for (std::size_t i = 0; i < run.bodies().size(); ++i) {
-    const BodyId body = run.bodies()[i];
+    const World::Handle body = run.bodies()[i];
     bodies.push_back({{"name", run.scene().bodies[i].name},
                       {"pose", pose_json(world.pose(body))},
                       {"velocity", json_of(world.velocity(body))},
@@ -77,15 +77,15 @@ Json run_json(const SceneRun& run) {
           {"bodies", std::move(bodies)}};
 }
 
-void print_final_motion(const World& world, std::vector<BodyId> bodies) {
-  std::erase_if(bodies, [&](BodyId body) { return world.type(body) != BodyType::dynamic; });
+void print_final_motion(const World& world, std::vector<World::Handle> bodies) {
+  std::erase_if(bodies, [&](World::Handle body) { return world.type(body) != BodyType::dynamic; });
   if (bodies.empty()) return;
-  if (std::ranges::all_of(bodies, [&](BodyId body) { return world.is_asleep(body); })) {
+  if (std::ranges::all_of(bodies, [&](World::Handle body) { return world.is_asleep(body); })) {
     print_line("At the end every dynamic body is asleep.");
     return;
   }
-  const auto speed = [&](BodyId body) { return world.velocity(body).stableNorm(); };
-  const BodyId fastest = std::ranges::max(bodies, {}, speed);
+  const auto speed = [&](World::Handle body) { return world.velocity(body).stableNorm(); };
+  const World::Handle fastest = std::ranges::max(bodies, {}, speed);
   print_line("At the end the greatest speed is {:.3g}, that of {}.", speed(fastest),
              world.name(fastest));
 }

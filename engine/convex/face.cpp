@@ -210,7 +210,7 @@ void find_face(const Convex& shape, const Placement& placement, const Point& dir
   }
   for (Face::Corner& corner : face.corners)
     corner.point = placement.to_world(corner.point) + shape.rounding * direction;
-  face.normal = normalised(rotated(placement, face.normal));
+  face.normal = normalised(placement.rotated(face.normal));
 }
 
 void overlay(const Face& a, const Face& b, const Point& direction, double slack,

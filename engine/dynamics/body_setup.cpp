@@ -106,7 +106,7 @@ RigidBody::RigidBody(const Shape& body_shape, const BodyOptions& options)
       angular_damping(checked_amount(options.angular_damping, "angular damping")),
       shape(body_shape),
       name(options.name),
-      user_id(options.user_id) {
+      user_id(options.id) {
   if (type < BodyType::dynamic || type > BodyType::fixed) refuse_body("its type is unknown");
   if (type == BodyType::fixed && norm1(velocity.linear) + norm1(velocity.angular) > 0)
     refuse_body("it is static, yet has a velocity");

@@ -78,7 +78,7 @@ struct RigidBody {
   Shape shape;
   std::string name;
   std::uint64_t user_id;
-  BodyId id;
+  World::Handle id;
 
  private:
   void set_inertia();

@@ -18,13 +18,13 @@ void blame(const std::string& name, const RigidBody* body, const Error& error) {
   throw Error(error.code(), who + ": " + error.what());
 }
 
-const RigidBody& Simulation::body(BodyId id) const {
+const RigidBody& Simulation::body(World::Handle id) const {
   if (!contains(id))
     throw Error(ErrorCode::invalid_argument, "the body was removed, or is not of this world");
   return *bodies[id.index()];
 }
 
-BodyId Simulation::add(RigidBody added, std::uint32_t group, std::uint32_t mask) {
+World::Handle Simulation::add(RigidBody added, std::uint32_t group, std::uint32_t mask) {
   if (bodies.size() == bodies.capacity()) bodies.reserve(2 * bodies.size() + 1);
   added.id.handle_ =
       scene.add(added.shape, added.pose(),

@@ -12,13 +12,15 @@ namespace graze::detail {
 /// All that a `World` holds.
 class Simulation {
  public:
-  /// Throws `Error` for an id that names no body here.
-  const RigidBody& body(BodyId id) const;
-  RigidBody& body(BodyId id) { return const_cast<RigidBody&>(std::as_const(*this).body(id)); }
-  bool contains(BodyId id) const { return scene.contains(id.handle_); }
+  /// Throws `Error` for a handle that names no body here.
+  const RigidBody& body(World::Handle id) const;
+  RigidBody& body(World::Handle id) {
+    return const_cast<RigidBody&>(std::as_const(*this).body(id));
+  }
+  bool contains(World::Handle id) const { return scene.contains(id.handle_); }
   static Scene::Handle handle_of(const RigidBody& body) { return body.id.handle_; }
 
-  BodyId add(RigidBody added, std::uint32_t group, std::uint32_t mask);
+  World::Handle add(RigidBody added, std::uint32_t group, std::uint32_t mask);
   void remove(RigidBody& removed);
   /// Wakes a body and all that fell asleep with it.
   void wake(RigidBody& woken);

@@ -9,7 +9,7 @@ namespace {
 
 /// `edit` checks everything before it changes anything.
 template <class Edit>
-void edit_body(Simulation& simulation, BodyId id, const Edit& edit) {
+void edit_body(Simulation& simulation, World::Handle id, const Edit& edit) {
   RigidBody& body = simulation.body(id);
   try {
     edit(body);
@@ -19,7 +19,7 @@ void edit_body(Simulation& simulation, BodyId id, const Edit& edit) {
   simulation.wake(body);
 }
 
-void set_part_of_velocity(Simulation& simulation, BodyId id, Point Velocity::*part,
+void set_part_of_velocity(Simulation& simulation, World::Handle id, Point Velocity::*part,
                           const Vec3& value, const char* what) {
   edit_body(simulation, id, [&](RigidBody& body) {
     if (body.type == BodyType::fixed)
@@ -86,7 +86,7 @@ void World::set_options(const WorldOptions& options) {
   }
 }
 
-BodyId World::add(const Shape& shape, const BodyOptions& options) {
+World::Handle World::add(const Shape& shape, const BodyOptions& options) {
   try {
     return simulation_->add(RigidBody(shape, options), options.group, options.mask);
   } catch (const Error& error) {
@@ -94,34 +94,34 @@ BodyId World::add(const Shape& shape, const BodyOptions& options) {
   }
 }
 
-void World::remove(BodyId body) { simulation_->remove(simulation_->body(body)); }
-bool World::contains(BodyId body) const { return simulation_->contains(body); }
+void World::remove(Handle body) { simulation_->remove(simulation_->body(body)); }
+bool World::contains(Handle body) const { return simulation_->contains(body); }
 std::size_t World::size() const { return simulation_->scene.size(); }
 
-std::vector<BodyId> World::bodies() const {
-  std::vector<BodyId> ids;
+std::vector<World::Handle> World::bodies() const {
+  std::vector<World::Handle> ids;
   for (const auto& body : simulation_->bodies) {
     if (body) ids.push_back(body->id);
   }
   return ids;
 }
 
-Shape World::shape(BodyId body) const { return simulation_->body(body).shape; }
-std::string World::name(BodyId body) const { return simulation_->body(body).name; }
-std::uint64_t World::user_id(BodyId body) const { return simulation_->body(body).user_id; }
-BodyType World::type(BodyId body) const { return simulation_->body(body).type; }
-MassProperties World::mass_properties(BodyId body) const { return simulation_->body(body).mass; }
-StoredPose World::pose(BodyId body) const { return simulation_->body(body).pose(); }
-Vec3 World::velocity(BodyId body) const { return to_vec3(simulation_->body(body).velocity.linear); }
-Vec3 World::angular_velocity(BodyId body) const {
+Shape World::shape(Handle body) const { return simulation_->body(body).shape; }
+std::string World::name(Handle body) const { return simulation_->body(body).name; }
+std::uint64_t World::id(Handle body) const { return simulation_->body(body).user_id; }
+BodyType World::type(Handle body) const { return simulation_->body(body).type; }
+MassProperties World::mass_properties(Handle body) const { return simulation_->body(body).mass; }
+StoredPose World::pose(Handle body) const { return simulation_->body(body).pose(); }
+Vec3 World::velocity(Handle body) const { return to_vec3(simulation_->body(body).velocity.linear); }
+Vec3 World::angular_velocity(Handle body) const {
   return to_vec3(simulation_->body(body).velocity.angular);
 }
-bool World::is_asleep(BodyId body) const {
+bool World::is_asleep(Handle body) const {
   const RigidBody& found = simulation_->body(body);
   return found.is_dynamic() && !found.is_active;
 }
 
-void World::set_pose(BodyId body, const Pose& pose) {
+void World::set_pose(Handle body, const Pose& pose) {
   detail::edit_body(*simulation_, body, [&](RigidBody& moved) {
     moved.place(pose);
     simulation_->disturb(moved);
@@ -130,43 +130,43 @@ void World::set_pose(BodyId body, const Pose& pose) {
   });
 }
 
-void World::set_velocity(BodyId body, const Vec3& velocity) {
+void World::set_velocity(Handle body, const Vec3& velocity) {
   detail::set_part_of_velocity(*simulation_, body, &detail::Velocity::linear, velocity,
                                "its velocity");
 }
 
-void World::set_angular_velocity(BodyId body, const Vec3& angular_velocity) {
+void World::set_angular_velocity(Handle body, const Vec3& angular_velocity) {
   detail::set_part_of_velocity(*simulation_, body, &detail::Velocity::angular, angular_velocity,
                                "its angular velocity");
 }
 
-void World::apply_force(BodyId body, const Vec3& force, const std::optional<Vec3>& point) {
+void World::apply_force(Handle body, const Vec3& force, const std::optional<Vec3>& point) {
   detail::edit_body(*simulation_, body, [&](RigidBody& pushed) {
     add_force(pushed, Load(pushed, force, point, Vec3::Zero(), "the force"));
   });
 }
 
-void World::apply_torque(BodyId body, const Vec3& torque) {
+void World::apply_torque(Handle body, const Vec3& torque) {
   detail::edit_body(*simulation_, body, [&](RigidBody& pushed) {
     add_force(pushed, Load(pushed, Vec3::Zero(), {}, torque, "the torque"));
   });
 }
 
-void World::apply_impulse(BodyId body, const Vec3& impulse, const std::optional<Vec3>& point) {
+void World::apply_impulse(Handle body, const Vec3& impulse, const std::optional<Vec3>& point) {
   detail::edit_body(*simulation_, body, [&](RigidBody& pushed) {
     add_impulse(pushed, Load(pushed, impulse, point, Vec3::Zero(), "the impulse"));
   });
 }
 
-void World::apply_angular_impulse(BodyId body, const Vec3& impulse) {
+void World::apply_angular_impulse(Handle body, const Vec3& impulse) {
   detail::edit_body(*simulation_, body, [&](RigidBody& pushed) {
     add_impulse(pushed, Load(pushed, Vec3::Zero(), {}, impulse, "the angular impulse"));
   });
 }
 
-void World::wake(BodyId body) { simulation_->wake(simulation_->body(body)); }
+void World::wake(Handle body) { simulation_->wake(simulation_->body(body)); }
 
-void World::ignore_pair(BodyId a, BodyId b, bool is_ignored) {
+void World::ignore_pair(Handle a, Handle b, bool is_ignored) {
   RigidBody& first = simulation_->body(a);
   RigidBody& second = simulation_->body(b);
   simulation_->scene.ignore_pair(Simulation::handle_of(first), Simulation::handle_of(second),

@@ -15,11 +15,6 @@ inline Point normalised(const Point& v) {
   return norm1(v) > 0 ? normalised(0x1p500 * v) : v;
 }
 
-inline Point rotated(const Placement& placement, const Point& v) {
-  const auto& rows = placement.rotation;
-  return {dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)};
-}
-
 inline Placement shifted(Placement placement, const Point& shift) {
   placement.translation = placement.translation + shift;
   return placement;

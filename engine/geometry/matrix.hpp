@@ -1,21 +1,8 @@
 #pragma once
 
-#include <array>
-
 #include "geometry/point.hpp"
 
 namespace graze::detail {
-
-/// Three rows.
-using Matrix = std::array<Point, 3>;
-
-inline Point times(const Matrix& m, const Point& v) {
-  return {dot(m[0], v), dot(m[1], v), dot(m[2], v)};
-}
-
-inline Point transposed_times(const Matrix& m, const Point& v) {
-  return v[0] * m[0] + v[1] * m[1] + v[2] * m[2];
-}
 
 /// `sum + weight * v v'`.
 inline Matrix plus_square(const Matrix& sum, double weight, const Point& v) {

@@ -27,25 +27,31 @@ inline Point cross(const Point& a, const Point& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
+/// Three rows.
+using Matrix = std::array<Point, 3>;
+
+inline Point times(const Matrix& m, const Point& v) {
+  return {dot(m[0], v), dot(m[1], v), dot(m[2], v)};
+}
+
+inline Point transposed_times(const Matrix& m, const Point& v) {
+  return v[0] * m[0] + v[1] * m[1] + v[2] * m[2];
+}
+
 /// A pose as plain numbers.
 struct Placement {
-  std::array<Point, 3> rotation;  // Rows.
+  Matrix rotation;
   Point translation;
   double skew = 0;  // The largest magnitude in R'R - I.
 
   /// The formula that defines a world-frame vertex, and with it every exact answer.
-  Point to_world(const Point& local) const {
-    return Point{dot(rotation[0], local), dot(rotation[1], local), dot(rotation[2], local)} +
-           translation;
-  }
+  Point to_world(const Point& local) const { return rotated(local) + translation; }
 
   /// The inverse of `to_world`, to within the skew.
   Point to_local(const Point& world) const { return unrotated(world - translation); }
 
-  /// The transpose of the rotation, times `v`.
-  Point unrotated(const Point& v) const {
-    return v[0] * rotation[0] + v[1] * rotation[1] + v[2] * rotation[2];
-  }
+  Point rotated(const Point& v) const { return times(rotation, v); }
+  Point unrotated(const Point& v) const { return transposed_times(rotation, v); }
 
   Triangle to_world(const Triangle& local) const {
     return {to_world(local[0]), to_world(local[1]), to_world(local[2])};

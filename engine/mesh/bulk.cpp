@@ -61,7 +61,7 @@ void Bulk::add(const Bulk& other) {
 Bulk Bulk::placed(const Placement& placement) const {
   Bulk result{volume, placement.to_world(center), {}, thickness};
   for (int i = 0; i < 3; ++i)
-    result.spread[i] = rotated(placement, times(spread, placement.rotation[i]));
+    result.spread[i] = placement.rotated(times(spread, placement.rotation[i]));
   return result;
 }
 

@@ -41,9 +41,9 @@ struct Clash {
   bool a_is_inner = false;    ///< For `contained`: whether `a` lies in `b`, and not `b` in `a`.
 };
 
-/// The verdict on two parts, or none if they are well apart. A `Model` has an inside only if it is
-/// solid; two that are not penetrate if their depth exceeds the tolerance. Throws `Error` for a bad
-/// pose, or a length that is negative or not finite.
+/// The verdict on two parts, even `touching`, or none if they are well apart. A `Model` has an
+/// inside only if it is solid; two that are not penetrate if their depth exceeds the tolerance.
+/// Throws `Error` for a bad pose, or a length that is negative or not finite.
 std::optional<Clash> check_clash(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                                  const ClashOptions& options = {});
 

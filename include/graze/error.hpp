@@ -13,7 +13,7 @@ enum class ErrorCode {
   invalid_shape,     ///< A size, scale or limit that is negative, reversed or not finite.
   unreadable_file,   ///< A file that is missing or cannot be read.
   malformed_file,    ///< A file whose content breaks its format, or holds no faces.
-  unsupported,       ///< A file format or a query that this build cannot handle.
+  unsupported,       ///< Sound input that Graze cannot handle, such as a format it lacks.
   limit_exceeded,    ///< Input beyond one of the stated limits.
 };
 

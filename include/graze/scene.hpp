@@ -249,3 +249,10 @@ class Scene {
 };
 
 }  // namespace graze
+
+/// Handles can be the keys of an unordered map.
+template <>
+struct std::hash<graze::Scene::Handle> {
+  /// Bodies that are held at the same time never share one.
+  std::size_t operator()(graze::Scene::Handle body) const noexcept { return body.index(); }
+};

@@ -67,7 +67,7 @@ class Cylinder {
   /// `length` is the full length.
   Cylinder(double radius, double length);
 
-  double radius() const { return radius_; }  ///< Of the base.
+  double radius() const { return radius_; }  ///< Of both ends.
   double length() const { return length_; }  ///< From end to end.
 
  private:

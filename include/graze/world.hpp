@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,7 +27,7 @@ class Simulation;
 enum class BodyType {
   dynamic,    ///< Moved by forces and contacts.
   kinematic,  ///< Keeps the velocity that you give it, and pushes dynamic bodies.
-  fixed,      ///< Static: it has no velocity.
+  fixed,      ///< It has no velocity. In JSON and in a `Scene` this is "static".
 };
 
 /// A new body. Velocities, here and below, are in the world frame, and of the centre of mass.
@@ -51,7 +52,7 @@ struct BodyOptions {
   /// A set of bits. Two bodies collide only if the group of each has a bit in the other's mask.
   std::uint32_t group = 1;
   std::uint32_t mask = all_groups;  ///< The groups that this body can meet.
-  std::uint64_t user_id = 0;        ///< Yours to choose.
+  std::uint64_t id = 0;             ///< Yours to choose, as in a `Scene`.
 };
 
 /// What holds for all bodies.
@@ -63,53 +64,9 @@ struct WorldOptions {
   int substeps = 4;
 };
 
-/// Names a body until it is removed, in its world and in later copies of that world. Any other use,
-/// like that of a default id, throws `Error`.
-class BodyId {
- public:
-  /// For arrays of your own: below the most bodies ever held at once, and reused after a removal.
-  std::uint32_t index() const { return handle_.index(); }
-
-  /// Ids can be the keys of a map.
-  // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads the defaulted comparison.
-  friend auto operator<=>(const BodyId&, const BodyId&) = default;
-
- private:
-  friend class detail::Simulation;
-  Scene::Handle handle_;
-};
-
-/// A point at which two bodies touch, or nearly do.
-struct BodyContact {
-  BodyId a, b;                  ///< At least one is dynamic.
-  Vec3 point = Vec3::Zero();    ///< In the world frame.
-  Vec3 normal = Vec3::UnitZ();  ///< From `a` towards `b`.
-  double depth = 0;             ///< Negative for a gap.
-  Vec3 force = Vec3::Zero();    ///< On `b`, friction included, as the step ended.
-};
-
-/// A pair of bodies that began or ceased to touch.
-struct ContactEvent {
-  /// What happened.
-  enum class Type {
-    begin,  ///< The bodies came to touch.
-    end,    ///< They ceased to.
-  };
-
-  Type type = Type::begin;      ///< Which of the two.
-  BodyId a, b;                  ///< A contact also ends when one of them is removed.
-  Vec3 point = Vec3::Zero();    ///< Where they last pressed hardest.
-  Vec3 normal = Vec3::UnitZ();  ///< From `a` towards `b`.
-  /// On `b`, friction included: over the step in which a contact begins, and over all of one that
-  /// ends.
-  Vec3 impulse = Vec3::Zero();
-};
-
-/// The first body along a ray.
-struct BodyHit {
-  BodyId body;  ///< Of any type, awake or asleep.
-  RayHit hit;   ///< In the world frame.
-};
+struct BodyContact;
+struct BodyHit;
+struct ContactEvent;
 
 /// A simulation of rigid bodies. A value that is not finite or not possible throws an `Error` that
 /// names the body, and then nothing has changed.
@@ -118,6 +75,22 @@ struct BodyHit {
 /// shares only the shapes with its original. Const members may run on many threads at once.
 class World {
  public:
+  /// Names a body until it is removed, in its world and in later copies of that world. Any other
+  /// use, like that of a default handle, throws `Error`.
+  class Handle {
+   public:
+    /// For arrays of your own: below the most bodies ever held at once, and reused after a removal.
+    std::uint32_t index() const { return handle_.index(); }
+
+    /// Handles can be the keys of a map.
+    // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads the defaulted comparison.
+    friend auto operator<=>(const Handle&, const Handle&) = default;
+
+   private:
+    friend class detail::Simulation;
+    Scene::Handle handle_;
+  };
+
   /// An empty world, at time 0.
   explicit World(const WorldOptions& options = {});
   World(const World& other);
@@ -135,53 +108,53 @@ class World {
   void set_options(const WorldOptions& options);
 
   /// Adds a body, which shares the shape's data.
-  BodyId add(const Shape& shape, const BodyOptions& options = {});
+  Handle add(const Shape& shape, const BodyOptions& options = {});
   /// Removes a body, and wakes those that leaned on it.
-  void remove(BodyId body);
-  /// Whether the id names a body of this world. It does not throw.
-  bool contains(BodyId body) const;
+  void remove(Handle body);
+  /// Whether the handle names a body of this world. It does not throw.
+  bool contains(Handle body) const;
   /// The number of bodies.
   std::size_t size() const;
   /// In the order of their indices.
-  std::vector<BodyId> bodies() const;
+  std::vector<Handle> bodies() const;
 
-  Shape shape(BodyId body) const;            ///< As it was added.
-  std::string name(BodyId body) const;       ///< As in its `BodyOptions`.
-  std::uint64_t user_id(BodyId body) const;  ///< As in its `BodyOptions`.
-  BodyType type(BodyId body) const;          ///< As in its `BodyOptions`.
+  Shape shape(Handle body) const;       ///< As it was added.
+  std::string name(Handle body) const;  ///< As in its `BodyOptions`.
+  std::uint64_t id(Handle body) const;  ///< As in its `BodyOptions`.
+  BodyType type(Handle body) const;     ///< As in its `BodyOptions`.
   /// A body that is not dynamic has a centre, but its mass and inertia are zero.
-  MassProperties mass_properties(BodyId body) const;
+  MassProperties mass_properties(Handle body) const;
   /// Of the shape's frame, which need not lie at the centre of mass.
-  StoredPose pose(BodyId body) const;
+  StoredPose pose(Handle body) const;
   /// Of the centre of mass, in the world frame.
-  Vec3 velocity(BodyId body) const;
+  Vec3 velocity(Handle body) const;
   /// In the world frame, in radians over time.
-  Vec3 angular_velocity(BodyId body) const;
+  Vec3 angular_velocity(Handle body) const;
   /// Whether the body has come to rest, and is no longer stepped.
-  bool is_asleep(BodyId body) const;
+  bool is_asleep(Handle body) const;
 
   // Each of these wakes the body.
 
   /// Puts any body somewhere else at once. What it then overlaps is eased apart.
-  void set_pose(BodyId body, const Pose& pose);
+  void set_pose(Handle body, const Pose& pose);
   /// Sets the velocity of the centre of mass. Not for a fixed body.
-  void set_velocity(BodyId body, const Vec3& velocity);
+  void set_velocity(Handle body, const Vec3& velocity);
   /// Sets the spin, in the world frame. Not for a fixed body.
-  void set_angular_velocity(BodyId body, const Vec3& angular_velocity);
+  void set_angular_velocity(Handle body, const Vec3& angular_velocity);
   /// For a dynamic body, as are the next three. Forces add up, and act throughout the next step.
   /// The point is in the world frame; without one it is the centre of mass.
-  void apply_force(BodyId body, const Vec3& force, const std::optional<Vec3>& point = {});
+  void apply_force(Handle body, const Vec3& force, const std::optional<Vec3>& point = {});
   /// In the world frame. Torques add up, and act throughout the next step.
-  void apply_torque(BodyId body, const Vec3& torque);
+  void apply_torque(Handle body, const Vec3& torque);
   /// Changes the momentum at once. The point is as for `apply_force`.
-  void apply_impulse(BodyId body, const Vec3& impulse, const std::optional<Vec3>& point = {});
+  void apply_impulse(Handle body, const Vec3& impulse, const std::optional<Vec3>& point = {});
   /// Changes the angular momentum at once.
-  void apply_angular_impulse(BodyId body, const Vec3& impulse);
+  void apply_angular_impulse(Handle body, const Vec3& impulse);
   /// Wakes the body's island, and changes nothing else.
-  void wake(BodyId body);
+  void wake(Handle body);
 
   /// Lets two bodies pass through each other, or with `false` makes them collide again.
-  void ignore_pair(BodyId a, BodyId b, bool is_ignored = true);
+  void ignore_pair(Handle a, Handle b, bool is_ignored = true);
 
   /// The contacts that began or ended in the last step.
   const std::vector<ContactEvent>& events() const;
@@ -194,4 +167,43 @@ class World {
   std::unique_ptr<detail::Simulation> simulation_;
 };
 
+/// A point at which two bodies touch, or nearly do.
+struct BodyContact {
+  World::Handle a, b;           ///< At least one is dynamic.
+  Vec3 point = Vec3::Zero();    ///< In the world frame.
+  Vec3 normal = Vec3::UnitZ();  ///< From `a` towards `b`.
+  double depth = 0;             ///< Negative for a gap.
+  Vec3 force = Vec3::Zero();    ///< On `b`, friction included, as the step ended.
+};
+
+/// A pair of bodies that began or ceased to touch.
+struct ContactEvent {
+  /// What happened.
+  enum class Type {
+    begin,  ///< The bodies came to touch.
+    end,    ///< They ceased to.
+  };
+
+  Type type = Type::begin;      ///< Which of the two.
+  World::Handle a, b;           ///< A contact also ends when one of them is removed.
+  Vec3 point = Vec3::Zero();    ///< Where they last pressed hardest.
+  Vec3 normal = Vec3::UnitZ();  ///< From `a` towards `b`.
+  /// On `b`, friction included: over the step in which a contact begins, and over all of one that
+  /// ends.
+  Vec3 impulse = Vec3::Zero();
+};
+
+/// The first body along a ray.
+struct BodyHit {
+  World::Handle body;  ///< Of any type, awake or asleep.
+  RayHit hit;          ///< In the world frame.
+};
+
 }  // namespace graze
+
+/// Handles can be the keys of an unordered map.
+template <>
+struct std::hash<graze::World::Handle> {
+  /// Bodies that are held at the same time never share one.
+  std::size_t operator()(graze::World::Handle body) const noexcept { return body.index(); }
+};

@@ -7,6 +7,7 @@
 #include <limits>
 #include <stdexcept>
 #include <thread>
+#include <unordered_set>
 
 #include "broadphase/edited_scene.hpp"
 #include "graze/bounds.hpp"
@@ -86,6 +87,7 @@ TEST(Scene, DetectsStaleAndForeignHandles) {
   scene.remove(gone);
   const Scene::Handle heir = add_row(scene, 1)[0];
   ASSERT_EQ(heir.index(), gone.index());
+  EXPECT_EQ(std::unordered_set({gone, heir, foreign, heir}).size(), 3);
   for (const Scene::Handle bad : {gone, foreign}) {
     EXPECT_FALSE(scene.contains(bad));
     EXPECT_THAT([&] { scene.move(bad, origin); }, refuses("stale"));

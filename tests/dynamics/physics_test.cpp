@@ -59,7 +59,7 @@ TEST(Mass, OfAnOpenMeshIsThatOfAShell) {
 
 TEST(Physics, FreeFallIsAParabola) {
   World world;
-  const BodyId body = world.add(Box(1, 2, 3), {.velocity = {1, 2, 3}});
+  const World::Handle body = world.add(Box(1, 2, 3), {.velocity = {1, 2, 3}});
   run(world, 2);
   EXPECT_LT((position(world, body) - Vec3(2, 4, 6 - 2 * gravity)).norm(), 1e-10);
   EXPECT_NEAR(world.velocity(body).z(), 3 - 2 * gravity, 1e-10);
@@ -68,7 +68,7 @@ TEST(Physics, FreeFallIsAParabola) {
 
 TEST(Physics, ForcesImpulsesAndDamping) {
   World world = weightless();
-  const BodyId ball = world.add(Sphere(1), {.mass = 5});
+  const World::Handle ball = world.add(Sphere(1), {.mass = 5});
   world.apply_force(ball, {10, 0, 0}, Vec3(0, 1, 0));
   world.apply_torque(ball, {0, 0, 4});
   world.step(0.1);
@@ -80,11 +80,11 @@ TEST(Physics, ForcesImpulsesAndDamping) {
   EXPECT_LT((world.velocity(ball) - Vec3(0.2, 1, 0)).norm(), 1e-12);
   EXPECT_LT((world.angular_velocity(ball) - Vec3(1, 0, 2.2)).norm(), 1e-12);
 
-  const BodyId damped = world.add(Sphere(1), {.pose = moved_to({9, 9, 9}),
-                                              .velocity = {1, 0, 0},
-                                              .angular_velocity = {0, 1, 0},
-                                              .linear_damping = 2,
-                                              .angular_damping = 3});
+  const World::Handle damped = world.add(Sphere(1), {.pose = moved_to({9, 9, 9}),
+                                                     .velocity = {1, 0, 0},
+                                                     .angular_velocity = {0, 1, 0},
+                                                     .linear_damping = 2,
+                                                     .angular_damping = 3});
   run(world, 1);
   EXPECT_NEAR(world.velocity(damped).x(), std::exp(-2), 1e-5);
   EXPECT_NEAR(world.angular_velocity(damped).y(), std::exp(-3), 1e-5);
@@ -97,7 +97,7 @@ TEST(Physics, BounceHeightIsTheSquareOfTheRestitution) {
       World world;
       world.add(solid_of(samples::box({9, 9, 1})),
                 {.type = BodyType::fixed, .pose = moved_to({0, 0, -1})});
-      const BodyId body =
+      const World::Handle body =
           world.add(shape, {.pose = moved_to({0.3, 0.2, 2}), .restitution = restitution});
       run(world, 0.66);
       double top = -1;
@@ -113,7 +113,7 @@ TEST(Physics, BounceHeightIsTheSquareOfTheRestitution) {
 TEST(Physics, DampingGivesATerminalSpeed) {
   for (const double rate : {20.0, 1000.0}) {
     World world({.sleeping = false});
-    const BodyId body = world.add(Sphere(1), {.linear_damping = rate});
+    const World::Handle body = world.add(Sphere(1), {.linear_damping = rate});
     run(world, 1);
     EXPECT_NEAR(world.velocity(body).z() * rate, -gravity, 1e-6);
   }
@@ -142,7 +142,7 @@ TEST(Physics, SlidingStartsWhereTheSlopeExceedsTheFriction) {
       const Vec3 pull = gravity * (slope * downhill - Vec3::UnitZ()).normalized();
       World world({.gravity = pull, .sleeping = false});
       add_floor(world, 0.2);
-      const BodyId body = world.add(block, {.pose = moved_to({0, 0, 0.2}), .friction = 0.8});
+      const World::Handle body = world.add(block, {.pose = moved_to({0, 0, 0.2}), .friction = 0.8});
       run(world, 2);
       const double speed = 2 * -pull.z() * std::max(slope - 0.4, 0.0);
       EXPECT_LT((world.velocity(body) - speed * downhill).norm(), 0.01 * speed + 1e-3) << slope;
@@ -156,7 +156,7 @@ TEST(Physics, StoppingDistanceAtAnyScale) {
     const Vec3 velocity = std::sqrt(size) * Vec3(3, -4, 0);
     world.add(Model(samples::box(size * Vec3(12, 12, 1), 20)),
               {.type = BodyType::fixed, .pose = moved_to({0, 0, -0.7 * size})});
-    const BodyId body =
+    const World::Handle body =
         world.add(solid_of(samples::box(size * Vec3(1, 1, 0.4))), {.velocity = velocity});
     run(world, 1.2 * std::sqrt(size));
     const Vec3 expected = velocity * velocity.norm() / (2 * 0.5 * gravity);
@@ -172,7 +172,7 @@ TEST(Physics, RollingDownASlope) {
     for (const Shape& floor : std::vector<Shape>{Box(40, 4, 1), solid_of(ramp)}) {
       World world({.gravity = gravity * Vec3(std::sin(0.3), 0, -std::cos(0.3))});
       world.add(floor, {.type = BodyType::fixed, .pose = moved_to({0, 0, -1})});
-      const BodyId body = world.add(shape, {.pose = lying});
+      const World::Handle body = world.add(shape, {.pose = lying});
       run(world, 3);
       const double speed = 3 * share * gravity * std::sin(0.3);
       EXPECT_NEAR(world.velocity(body).x(), speed, 0.002 * speed);
@@ -190,7 +190,7 @@ TEST(Physics, CollisionsKeepMomentum) {
                                                           .angular_velocity = random.point(3),
                                                           .mass = 3,
                                                           .restitution = restitution});
-    const BodyId knot = world.add(
+    const World::Handle knot = world.add(
         solid_of(transformed(samples::knot(0.6, 40, 6), 1, {0.2, 0, 0})),
         {.pose = moved_to({-2, 0.3, 0}) * random.pose(0), .velocity = {5, 0, 0}, .mass = 1});
     const Totals before(world);
@@ -202,8 +202,9 @@ TEST(Physics, CollisionsKeepMomentum) {
     EXPECT_LT(after.energy, before.energy);
   }
   World world = weightless();
-  const BodyId light = world.add(Sphere(0.5), {.velocity = {4, 0, 0}, .mass = 1, .restitution = 1});
-  const BodyId heavy = world.add(Sphere(0.5), {.pose = moved_to({2, 0, 0}), .mass = 3});
+  const World::Handle light =
+      world.add(Sphere(0.5), {.velocity = {4, 0, 0}, .mass = 1, .restitution = 1});
+  const World::Handle heavy = world.add(Sphere(0.5), {.pose = moved_to({2, 0, 0}), .mass = 3});
   run(world, 1);
   EXPECT_NEAR(world.velocity(light).x(), -2, 1e-6);
   EXPECT_NEAR(world.velocity(heavy).x(), 2, 1e-6);
@@ -212,8 +213,8 @@ TEST(Physics, CollisionsKeepMomentum) {
 TEST(Physics, TumblingKeepsAngularMomentumAndEnergy) {
   World world = weightless();
   const Vec3 center(1, 2, 3);
-  const BodyId body = world.add(solid_of(transformed(samples::box({0.2, 1, 2}), 1, center)),
-                                {.angular_velocity = {0.01, 10, 0.01}});
+  const World::Handle body = world.add(solid_of(transformed(samples::box({0.2, 1, 2}), 1, center)),
+                                       {.angular_velocity = {0.01, 10, 0.01}});
   const Totals before(world);
   double lowest = 1;
   for (int i = 0; i < 1200; ++i) {
@@ -242,7 +243,7 @@ TEST(Physics, APileNeverGainsEnergy) {
     EXPECT_LT(energy - least, 2e-4 * (start - energies.back()));
     least = std::min(least, energy);
   }
-  for (const BodyId body : world.bodies()) EXPECT_LT(position(world, body).norm(), 1.8);
+  for (const World::Handle body : world.bodies()) EXPECT_LT(position(world, body).norm(), 1.8);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 #include <tbb/task_arena.h>
 
+#include <unordered_set>
+
 #include "dynamics/worlds.hpp"
 #include "support/errors.hpp"
 
@@ -9,7 +11,7 @@ namespace {
 
 std::vector<double> state_of(const World& world) {
   std::vector<double> state{world.time()};
-  for (const BodyId body : world.bodies()) {
+  for (const World::Handle body : world.bodies()) {
     const StoredPose pose = world.pose(body);
     state.insert(state.end(), pose.data(), pose.data() + 16);
     for (const Vec3& v : {world.velocity(body), world.angular_velocity(body)})
@@ -18,7 +20,7 @@ std::vector<double> state_of(const World& world) {
   return state;
 }
 
-double gap_between(const World& world, BodyId a, BodyId b) {
+double gap_between(const World& world, World::Handle a, World::Handle b) {
   return signed_distance(world.shape(a), world.pose(a), world.shape(b), world.pose(b)).distance;
 }
 
@@ -59,8 +61,8 @@ TEST(World, EasesOverlappedBodiesApart) {
   for (const Shape& shape : std::vector<Shape>{Sphere(0.5), Box(1, 1, 1), cube, ring}) {
     for (const Pose& pose : {origin, moved_to({0, 0.01, 0.2}), random.pose(0.3)}) {
       World world = weightless();
-      const BodyId a = world.add(shape);
-      const BodyId b = world.add(shape, {.pose = pose});
+      const World::Handle a = world.add(shape);
+      const World::Handle b = world.add(shape, {.pose = pose});
       const double depth = -gap_between(world, a, b);
       run(world, 2);
       EXPECT_NEAR(gap_between(world, a, b), 0, 0.02) << int(shape.type());
@@ -74,8 +76,8 @@ TEST(World, PartsSurfacesThatStartAtOnePlace) {
   World world;
   add_floor(world);
   const Model cube(samples::box({1, 1, 1}));
-  std::vector<BodyId> cubes(5);
-  for (BodyId& body : cubes) body = world.add(cube, {.pose = moved_to({0, 0, 0.5})});
+  std::vector<World::Handle> cubes(5);
+  for (World::Handle& body : cubes) body = world.add(cube, {.pose = moved_to({0, 0, 0.5})});
   run(world, 5);
   for (std::size_t i = 0; i < cubes.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) EXPECT_GT(gap_between(world, cubes[i], cubes[j]), -0.01);
@@ -90,10 +92,11 @@ TEST(World, FastBodiesDoNotTunnel) {
     for (const BodyType type : {BodyType::fixed, BodyType::dynamic}) {
       for (const double speed : {30.0, 3000.0}) {
         World world = weightless();
-        const BodyId wall = world.add(Model(square(100)), {.type = type});
-        const BodyId body = world.add(bullet, {.pose = moved_to({0.3, 0, 1}) * random.pose(0),
-                                               .velocity = {0, 0, -speed},
-                                               .angular_velocity = random.point(50)});
+        const World::Handle wall = world.add(Model(square(100)), {.type = type});
+        const World::Handle body =
+            world.add(bullet, {.pose = moved_to({0.3, 0, 1}) * random.pose(0),
+                               .velocity = {0, 0, -speed},
+                               .angular_velocity = random.point(50)});
         for (int i = 0; i < (speed > 100 ? 2 : 10); ++i) {
           world.step(time_step);
           ASSERT_GT((world.pose(wall).inverse() * position(world, body)).z(), 0)
@@ -108,7 +111,8 @@ TEST(World, FastBodiesDoNotTunnel) {
 TEST(World, AStruckBodyDoesNotTunnelEither) {
   World world = weightless();
   world.add(Model(square(1)), {.type = BodyType::fixed});
-  const BodyId pea = world.add(Sphere(0.01), {.pose = moved_to({0, 0, 0.3}), .restitution = 1});
+  const World::Handle pea =
+      world.add(Sphere(0.01), {.pose = moved_to({0, 0, 0.3}), .restitution = 1});
   world.add(Sphere(0.02), {.pose = moved_to({0, 0, 1}), .velocity = {0, 0, -500}});
   world.step(time_step);
   EXPECT_GT(position(world, pea).z(), 0.009);
@@ -120,7 +124,7 @@ TEST(World, ASheetRestsOnASurface) {
        {square(4), transformed(samples::box({8, 8, 1}), 1, {0, 0, -0.5})}) {
     World world;
     world.add(Model(floor), {.type = BodyType::fixed});
-    const BodyId leaf =
+    const World::Handle leaf =
         world.add(Model(square(0.5)), {.pose = moved_to({0, 0, 0.05}), .velocity = {3, 0, 0}});
     run(world, 2);
     EXPECT_GT(position(world, leaf).z(), 0);
@@ -132,7 +136,7 @@ TEST(World, EasesAtAPaceThatDoesNotDependOnTheStep) {
   for (const double step : {1.0 / 120, 1.0 / 2000}) {
     World world;
     add_floor(world);
-    const BodyId cube = world.add(Box(1, 1, 1), {.pose = moved_to({0, 0, 0.1})});
+    const World::Handle cube = world.add(Box(1, 1, 1), {.pose = moved_to({0, 0, 0.1})});
     while (world.time() < 0.1) world.step(step);
     EXPECT_NEAR(position(world, cube).z(), 0.27, 0.1);
     while (world.time() < 1) world.step(step);
@@ -146,8 +150,9 @@ TEST(World, EasesAtAPaceThatDoesNotDependOnTheStep) {
 TEST(World, ALightBodyBearsAHeavyOne) {
   World world({.sleeping = false});
   add_floor(world);
-  const BodyId light = world.add(Box(1, 1, 1), {.pose = moved_to({0, 0, 0.5}), .mass = 1});
-  const BodyId heavy = world.add(Box(1, 1, 1), {.pose = moved_to({0.1, 0, 1.6}), .mass = 1000});
+  const World::Handle light = world.add(Box(1, 1, 1), {.pose = moved_to({0, 0, 0.5}), .mass = 1});
+  const World::Handle heavy =
+      world.add(Box(1, 1, 1), {.pose = moved_to({0.1, 0, 1.6}), .mass = 1000});
   run(world, 3);
   EXPECT_LT((position(world, light) - Vec3(0, 0, 0.5)).norm(), 0.02);
   EXPECT_LT((position(world, heavy) - Vec3(0.1, 0, 1.5)).norm(), 0.03);
@@ -156,9 +161,9 @@ TEST(World, ALightBodyBearsAHeavyOne) {
 
 TEST(World, KinematicBodiesCarryAndPush) {
   World world;
-  const BodyId belt =
+  const World::Handle belt =
       world.add(Box(20, 4, 1), {.type = BodyType::kinematic, .velocity = {1, 0, 0.5}});
-  const BodyId crate = world.add(Box(1, 1, 1), {.pose = moved_to({0, 0, 1})});
+  const World::Handle crate = world.add(Box(1, 1, 1), {.pose = moved_to({0, 0, 1})});
   run(world, 2);
   EXPECT_LT((position(world, belt) - Vec3(2, 0, 1)).norm(), 1e-12);
   EXPECT_LT((world.velocity(crate) - Vec3(1, 0, 0.5)).norm(), 1e-3);
@@ -172,16 +177,16 @@ TEST(World, KinematicBodiesCarryAndPush) {
 
 TEST(World, IslandsSleepAndWake) {
   World world;
-  const BodyId floor = add_floor(world);
+  const World::Handle floor = add_floor(world);
   const Box cube(1, 1, 1);
-  const BodyId low = world.add(cube, {.pose = moved_to({0, 0, 0.5})});
-  const BodyId high = world.add(cube, {.pose = moved_to({0, 0, 1.5})});
-  const BodyId aside = world.add(cube, {.pose = moved_to({5, 0, 0.5})});
+  const World::Handle low = world.add(cube, {.pose = moved_to({0, 0, 0.5})});
+  const World::Handle high = world.add(cube, {.pose = moved_to({0, 0, 1.5})});
+  const World::Handle aside = world.add(cube, {.pose = moved_to({5, 0, 0.5})});
   const auto asleep = [&] { return std::array{world.is_asleep(high), world.is_asleep(aside)}; };
   run(world, 2);
   EXPECT_EQ(asleep(), (std::array{true, true}));
 
-  const BodyId ball =
+  const World::Handle ball =
       world.add(Sphere(0.2), {.pose = moved_to({-1, 0, 0.5}), .velocity = {5, 0, 0}});
   run(world, 0.2);
   EXPECT_EQ(asleep(), (std::array{false, true}));
@@ -205,8 +210,8 @@ TEST(World, IslandsSleepAndWake) {
 
 TEST(World, ReportsContactsThatBeginAndEnd) {
   World world({.sleeping = false});
-  const BodyId floor = add_floor(world);
-  const BodyId box = world.add(Box(1, 1, 1), {.pose = moved_to({2, 0, 1.5}), .mass = 2});
+  const World::Handle floor = add_floor(world);
+  const World::Handle box = world.add(Box(1, 1, 1), {.pose = moved_to({2, 0, 1.5}), .mass = 2});
   std::vector<ContactEvent> events;
   const auto listen = [&](int steps) {
     for (int i = 0; i < steps; ++i) {
@@ -240,21 +245,22 @@ TEST(World, ReportsContactsThatBeginAndEnd) {
 TEST(World, FiltersAndRays) {
   World world;
   world.add(Box(9, 9, 1), {.type = BodyType::fixed, .group = 2});
-  const BodyId ghost = world.add(Sphere(0.5), {.pose = moved_to({2, 0, 1}), .mask = 1});
-  const BodyId ball = world.add(Sphere(0.5), {.pose = moved_to({0, 0, 2}), .user_id = 42});
+  const World::Handle ghost = world.add(Sphere(0.5), {.pose = moved_to({2, 0, 1}), .mask = 1});
+  const World::Handle ball = world.add(Sphere(0.5), {.pose = moved_to({0, 0, 2}), .id = 42});
   run(world, 1);
   EXPECT_LT(position(world, ghost).z(), -3);
   const Ray down{{0, 0, 5}, -Vec3::UnitZ()};
   ASSERT_EQ(world.cast_ray(down)->body, ball);
   EXPECT_NEAR(world.cast_ray(down)->hit.distance, 3.5, 1e-3);
   EXPECT_NEAR(world.cast_ray(down, 2)->hit.distance, 4.5, 1e-12);
-  EXPECT_EQ(world.user_id(ball), 42);
+  EXPECT_EQ(world.id(ball), 42);
+  EXPECT_EQ(std::unordered_set({ball, ghost, ball}).size(), 2);
 }
 
 TEST(World, RefusesWhatIsImpossibleAndStaysAsItWas) {
   World world = mixed_pile(4);
-  const BodyId bolt = world.add(Box(1, 1, 1), {.name = "bolt", .pose = moved_to({9, 0, 0})});
-  const BodyId gone = world.add(Sphere(1));
+  const World::Handle bolt = world.add(Box(1, 1, 1), {.name = "bolt", .pose = moved_to({9, 0, 0})});
+  const World::Handle gone = world.add(Sphere(1));
   world.remove(gone);
   run(world, 0.5);
   World untouched = world;

@@ -11,24 +11,24 @@ namespace graze::test {
 inline constexpr double gravity = 9.81;
 inline constexpr double time_step = 1.0 / 120;
 
-inline Model solid_of(const TriangleMesh& mesh) { return Model(mesh, {.solid = true}); }
-
 inline World weightless() { return World({.gravity = Vec3::Zero()}); }
 
 inline void run(World& world, double seconds) {
   for (long i = 0; i < std::lround(seconds / time_step); ++i) world.step(time_step);
 }
 
-inline Vec3 position(const World& world, BodyId body) { return world.pose(body).translation(); }
+inline Vec3 position(const World& world, World::Handle body) {
+  return world.pose(body).translation();
+}
 
-inline BodyId add_floor(World& world, double friction = 0.5) {
+inline World::Handle add_floor(World& world, double friction = 0.5) {
   return world.add(HalfSpace(Vec3::UnitZ(), 0), {.type = BodyType::fixed, .friction = friction});
 }
 
 /// What the dynamic bodies of a world have in all.
 struct Totals {
   explicit Totals(const World& world) {
-    for (const BodyId body : world.bodies()) {
+    for (const World::Handle body : world.bodies()) {
       const MassProperties own = world.mass_properties(body);
       const Pose pose = world.pose(body);
       const Vec3 center = pose * own.center;

@@ -46,7 +46,7 @@ void check_scene_json(std::string_view bytes) {
   try {
     cli::SceneRun run("scene", cli::parse_scene(bytes, "."));
     for (int step = 0; step < 2; ++step) run.step();
-    for (const BodyId body : run.bodies()) {
+    for (const World::Handle body : run.bodies()) {
       require(run.world().pose(body).matrix().allFinite(), "a body's pose is finite");
     }
   } catch (const Error& error) {

@@ -42,7 +42,7 @@ std::vector<double> answers_at(const Pose& pose) {
   scene.move_all(std::span(&member, 1), std::span(&pose, 1));
   answers.push_back(scene.contacts(cube, pose).at(0).contacts.at(0).depth);
   World world;
-  const BodyId body = world.add(box);
+  const World::Handle body = world.add(box);
   world.set_pose(body, pose);
   answers.push_back(world.pose(body)(0, 3));
   return answers;

@@ -202,7 +202,8 @@ TEST(HardInput, BearsABody) {
   for (const Model& cube : hard_cubes()) {
     World world;
     world.add(cube, {.type = BodyType::fixed});
-    const BodyId block = world.add(solid_of(cube_mesh(0.6)), {.pose = moved_to({0.1, 0.15, 1.35})});
+    const World::Handle block =
+        world.add(solid_of(cube_mesh(0.6)), {.pose = moved_to({0.1, 0.15, 1.35})});
     for (int step = 0; step < 40; ++step) world.step(1.0 / 60);
     EXPECT_LT((world.pose(block).translation() - Vec3(0.1, 0.15, 1.3)).norm(), 0.005);
   }

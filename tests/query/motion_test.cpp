@@ -25,12 +25,6 @@ Motion spinning(const Vec3& position, const Vec3& angular, const Vec3& linear = 
   return Motion::from_velocities(moved_to(position), linear, angular);
 }
 
-Model solid_of(const TriangleMesh& mesh) {
-  ModelOptions options;
-  options.solid = true;
-  return Model(mesh, options);
-}
-
 /// The same surface with no tree, and no floats.
 Compound loose_triangles(const TriangleMesh& mesh) {
   std::vector<Compound::Part> parts;

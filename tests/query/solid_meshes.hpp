@@ -14,7 +14,7 @@
 #include "graze/model.hpp"
 #include "graze/version.hpp"
 #include "samples.hpp"
-#include "support/poses.hpp"
+#include "support/meshes.hpp"
 
 namespace graze::test {
 
@@ -38,8 +38,6 @@ inline TriangleMesh turned_over(TriangleMesh mesh, std::size_t first = 0, std::s
     std::swap(mesh.triangles[i][0], mesh.triangles[i][1]);
   return mesh;
 }
-
-inline Model solid_of(const TriangleMesh& mesh) { return Model(mesh, {.solid = true}); }
 
 inline Vec3 world_vertex(const Pose& pose, const Vec3& vertex) {
   return detail::to_vec3(

@@ -15,6 +15,8 @@ namespace graze::test {
 
 inline const Pose origin = Pose::Identity();
 
+inline Model solid_of(const TriangleMesh& mesh) { return Model(mesh, {.solid = true}); }
+
 inline ModelOptions with_boxes(BoxType type) {
   ModelOptions options;
   options.box_type = type;

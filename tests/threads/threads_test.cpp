@@ -241,7 +241,7 @@ TEST(Threads, StepCopiesOfOneWorld) {
   };
   expect_same_on_threads(make, [](World world, Answers& answers) {
     for (int step = 0; step < 8; ++step) world.step(1.0 / 60);
-    for (const BodyId body : world.bodies()) answers.add(world.pose(body).translation().z());
+    for (const World::Handle body : world.bodies()) answers.add(world.pose(body).translation().z());
   });
 }
 

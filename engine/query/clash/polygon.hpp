@@ -8,20 +8,14 @@
 #include <span>
 #include <vector>
 
-#include "geometry/point.hpp"
+#include "geometry/direction.hpp"
 
 namespace graze::detail::clash {
 
 inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-inline double length(const Point& vector) { return std::sqrt(dot(vector, vector)); }
-
 /// Unit vectors at right angles.
-using Frame = std::array<Point, 3>;
-
-inline Point times(const Frame& rows, const Point& vector) {
-  return {dot(rows[0], vector), dot(rows[1], vector), dot(rows[2], vector)};
-}
+using Frame = Matrix;
 
 /// The first axis lies along `along`, and the first two span `across`. Either may be zero.
 Frame frame_spanning(const Point& along, const Point& across);

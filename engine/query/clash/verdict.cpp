@@ -125,12 +125,12 @@ void DefaultTolerance::add(ShapeRef part, const Pose& pose) {
   for (const Vec3& corner : Aabb<3>(to_vec3(own->min), to_vec3(own->max)).corners()) {
     const Point placed = placement.to_world(to_point(corner));
     bounds_ = bounds_.merged({to_vec3(placed), to_vec3(placed)});
-    reach_ = std::max({reach_, clash::length(to_point(corner)), clash::length(placed)});
+    reach_ = std::max({reach_, length(to_point(corner)), length(placed)});
   }
 }
 
 double DefaultTolerance::value() const {
-  return 1e-6 * detail::clash::length(detail::to_point(bounds_.size())) + 0x1p-22 * reach_;
+  return 1e-6 * detail::length(detail::to_point(bounds_.size())) + 0x1p-22 * reach_;
 }
 
 }  // namespace graze

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "geometry/direction.hpp"
 #include "query/mesh_overlap.hpp"
 #include "query/pair_list.hpp"
 
@@ -54,7 +53,7 @@ class Blockers::Collector final : public HitSink {
     const Placement& place_b = b_.operand.placement;
     Blocker blocker{a_.operand.placement.to_world(a_.model->mesh.triangle(pair.a)),
                     b_.model->mesh.triangle(pair.b)};
-    for (Point& corner : blocker.b) corner = rotated(place_b, corner);
+    for (Point& corner : blocker.b) corner = place_b.rotated(corner);
     kept_.bounds_.push_back(bounds_of_blocked(blocker.a, blocker.b, place_b.translation));
     kept_.blockers_.push_back(blocker);
   }

@@ -128,7 +128,7 @@ bool poses_need_no_more_alignment(const graze::Model& model) {
   const bool met = scene.any_collision() && scene.any_collision(ball, low);
   scene.move_all(bodies, placed.poses);
   graze::World world;
-  const graze::BodyId body = world.add(ball, {.pose = low});
+  const graze::World::Handle body = world.add(ball, {.pose = low});
   world.set_pose(body, high);
   graze::DefaultTolerance tolerance;
   tolerance.add(model, high);
