@@ -8,6 +8,9 @@ function(graze_compile_options target)
     -fno-fast-math -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow
     $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:-Werror>)
+  # `&` and `|` join conditions where a branch would be mispredicted.
+  target_compile_options(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
   # GCC's -Ofast also lets it write to memory that the code only reads.
   string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND

@@ -18,7 +18,7 @@ Bounds swept_bounds(ShapeRef shape, const Trajectory& path) {
   Point farthest;
   for (int i = 0; i < 3; ++i)
     farthest[i] = std::max(box.max[i] - path.pivot[i], path.pivot[i] - box.min[i]);
-  const double arm = norm2(farthest), angle = norm2(path.spin);
+  const double arm = length(farthest), angle = length(path.spin);
   const double coordinates =
       norm1(path.pivot) + norm1(path.start.translation) + norm1(path.velocity) + arm;
   // A turn moves a point by at most its arc, and keeps it within `arm` of the pivot.

@@ -3,7 +3,7 @@
 namespace graze::detail {
 
 Turn::Turn(const Point& spin, double time) {
-  const double rate = norm2(spin);
+  const double rate = length(spin);
   if (rate == 0) return;
   const double half_angle = 0.5 * rate * time;
   const auto [x, y, z] = (std::sin(half_angle) / rate) * spin;
@@ -38,21 +38,21 @@ RelativeMotion::RelativeMotion(const Trajectory& observer, const Trajectory& bod
 }
 
 AccelerationBound RelativeMotion::acceleration(const Extent& extent, double duration) const {
-  AccelerationBound bound{observer_spin_, spin_, norm2(spin_), 0, 0, 0, 0};
-  if (const double observer_rate = norm2(observer_spin_); observer_rate > 0) {
-    bound.swing = norm2(cross(observer_spin_, velocity_ + pivots_parting_)) / observer_rate +
-                  duration * norm2(cross(observer_spin_, pivots_parting_));
+  AccelerationBound bound{observer_spin_, spin_, length(spin_), 0, 0, 0, 0};
+  if (const double observer_rate = length(observer_spin_); observer_rate > 0) {
+    bound.swing = length(cross(observer_spin_, velocity_ + pivots_parting_)) / observer_rate +
+                  duration * length(cross(observer_spin_, pivots_parting_));
   }
   if (bound.spin_rate == 0) return bound;
 
   const Point offset = extent.center - pivot_;
-  double arm = norm2(offset);
-  double speed = norm2(cross(spin_, offset));
+  double arm = length(offset);
+  double speed = length(cross(spin_, offset));
   for (int i = 0; i < 3; ++i) {
-    arm += extent.half[i] * norm2(extent.axes[i]);
-    speed += extent.half[i] * norm2(cross(spin_, extent.axes[i]));
+    arm += extent.half[i] * length(extent.axes[i]);
+    speed += extent.half[i] * length(cross(spin_, extent.axes[i]));
   }
-  const double twist = norm2(cross(observer_spin_, spin_));
+  const double twist = length(cross(observer_spin_, spin_));
   bound.wander = twist * duration;
   bound.wobble = twist * arm;
   bound.turning_speed = std::min(speed + bound.wander * arm, bound.spin_rate * arm);

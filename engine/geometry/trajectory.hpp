@@ -8,11 +8,9 @@
 #include <cmath>
 #include <limits>
 
-#include "geometry/point.hpp"
+#include "geometry/direction.hpp"
 
 namespace graze::detail {
-
-inline double norm2(const Point& p) { return std::sqrt(dot(p, p)); }
 
 /// The first time at which `gap + rate * t - acceleration * t^2 / 2` is zero. `gap` is positive.
 inline double closing_time(double gap, double rate, double acceleration) {
@@ -74,11 +72,11 @@ struct Extent {
 struct AccelerationBound {
   /// Along a unit vector that turns with the observer.
   double along(const Point& direction) const {
-    return norm2(cross(direction, observer_spin)) * swing +
-           std::min(norm2(cross(direction, spin)) + wander, spin_rate) * turning_speed + wobble;
+    return length(cross(direction, observer_spin)) * swing +
+           std::min(length(cross(direction, spin)) + wander, spin_rate) * turning_speed + wobble;
   }
   double overall() const {
-    return norm2(observer_spin) * swing + spin_rate * turning_speed + wobble;
+    return length(observer_spin) * swing + spin_rate * turning_speed + wobble;
   }
 
   Point observer_spin, spin;

@@ -148,9 +148,9 @@ Enclosure enclose_triangle(const Leaf& leaf, int lane, const MovingTree& owner) 
   Enclosure enclosure{owner.path, box};
   const double corner_rounding = 4 * float_epsilon * box.size();
   const auto add_wall = [&](const Point& direction) {
-    const double length = norm2(direction);
-    if (length < 0x1p-400) return;
-    const Point normal = (1 / length) * direction;
+    const double size = length(direction);
+    if (size < 0x1p-400) return;
+    const Point normal = (1 / size) * direction;
     const double offset =
         std::max({dot(normal, corners[0]), dot(normal, corners[1]), dot(normal, corners[2])});
     enclosure.add({normal, offset + corner_rounding});

@@ -48,7 +48,7 @@ class TimeStack {
   };
 
   TimeStack(const Boxes& root, const TimeSpan& span, const Trajectory& a, const Trajectory& b)
-      : stack_({root, span}), turn_rate_(norm2(a.spin) + norm2(b.spin)) {}
+      : stack_({root, span}), turn_rate_(length(a.spin) + length(b.spin)) {}
 
   /// Takes the next item that starts by `limit`, and cuts it off there.
   HWY_INLINE bool pop(double limit, Item& item) {

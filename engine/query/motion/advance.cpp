@@ -54,7 +54,7 @@ class PiecesNow {
   /// normal is too rough to time a very slow approach.
   Plane head_on_or(const Plane& plane) const {
     const Point closing = a_.path.velocity - b_.path.velocity;
-    const double speed = norm2(closing);
+    const double speed = length(closing);
     if (speed == 0) return plane;
     const Plane across = plane_along((1 / speed) * closing);
     return across.gap > plane.gap ? across : plane;

@@ -19,13 +19,13 @@ constexpr double least_gap_share = 1e-10;
 MovingPiece ball_around(const MovingShape& moving) {
   const auto [low, high] = local_bounds(moving.shape).value();
   Convex ball(0.5 * (low + high));
-  ball.rounding = (0.5 + 1e-4) * norm2(high - low);
+  ball.rounding = (0.5 + 1e-4) * length(high - low);
   return {ball, moving.path};
 }
 
 double size_of(const MovingPiece& piece) {
   const double r = piece.rounding;
-  return piece.core.kind == CoreKind::point ? r : norm2(piece.extent.half + Point{r, r, r});
+  return piece.core.kind == CoreKind::point ? r : length(piece.extent.half + Point{r, r, r});
 }
 
 /// How far rounding can move a point of the piece, anywhere along its path.
@@ -33,7 +33,8 @@ double path_noise(const MovingPiece& piece) {
   const auto& [start, pivot, velocity, spin] = piece.path;
   const double reach = norm1(piece.extent.center) + piece.extent.size() + piece.rounding;
   const double arm = reach + norm1(start.translation - pivot);
-  return 0x1p-51 * (2 * reach + norm1(start.translation) + norm1(velocity) + 2 * norm2(spin) * arm);
+  return 0x1p-51 *
+         (2 * reach + norm1(start.translation) + norm1(velocity) + 2 * length(spin) * arm);
 }
 
 /// Stops a spin that only maps a round shape onto itself, and returns how far from true that is.
@@ -42,14 +43,14 @@ double drop_idle_spin(MovingPiece& piece) {
   if (!path.turns() || piece.outward) return 0;
   const CoreKind kind = piece.core.kind;
   const Extent now = piece.extent.placed(path.start);
-  double error = norm2(cross(path.spin, now.center - path.pivot));
+  double error = length(cross(path.spin, now.center - path.pivot));
   const bool is_round = kind == CoreKind::segment || kind == CoreKind::cylinder ||
                         kind == CoreKind::cone || kind == CoreKind::ellipsoid;
   if (is_round) {
-    double tilt = norm2(path.spin);
+    double tilt = length(path.spin);
     for (int i = 0; i < 3; ++i) {
       if (now.half[(i + 1) % 3] == now.half[(i + 2) % 3] && (i == 2 || kind == CoreKind::ellipsoid))
-        tilt = std::min(tilt, norm2(cross(path.spin, now.axes[i])));
+        tilt = std::min(tilt, length(cross(path.spin, now.axes[i])));
     }
     error += (tilt + 4 * path.start.skew) * now.size();
   } else if (kind != CoreKind::point) {

@@ -26,7 +26,7 @@ Enclosure enclosure_of(const MovingPiece& piece) {
   enclosure.box = piece.extent;
   for (const Point& axis : piece.extent.placed(piece.path.start).axes) {
     for (const double sign : {1.0, -1.0})
-      enclosure.add(wall_of(piece, (sign / norm2(axis)) * axis));
+      enclosure.add(wall_of(piece, (sign / length(axis)) * axis));
   }
   return enclosure;
 }

@@ -28,9 +28,9 @@ Point rotation_vector(const std::array<Point, 3>& r) {
     imaginary = r[i] + Point{r[0][i], r[1][i], r[2][i]};
     imaginary[i] = own;
   }
-  const double length = norm2(imaginary);
-  if (length == 0) return {};
-  return ((real < 0 ? -2 : 2) * std::atan2(length, std::abs(real)) / length) * imaginary;
+  const double sine = length(imaginary);
+  if (sine == 0) return {};
+  return ((real < 0 ? -2 : 2) * std::atan2(sine, std::abs(real)) / sine) * imaginary;
 }
 
 Point spin_between(const Placement& start, const Placement& end) {
@@ -87,7 +87,7 @@ Motion Motion::from_velocities(const Pose& start, const Vec3& linear, const Vec3
   motion.linear_ = checked_motion_vector(linear, "linear velocity", max_coordinate);
   motion.angular_ = checked_motion_vector(angular, "angular velocity", max_turn);
   motion.pivot_ = checked_motion_vector(pivot, "pivot", max_coordinate);
-  if (const double turn = norm2(to_point(angular)); turn > max_turn)
+  if (const double turn = length(to_point(angular)); turn > max_turn)
     refuse_motion("angular velocity", turn, max_turn);
   return motion;
 }

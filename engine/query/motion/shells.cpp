@@ -38,7 +38,7 @@ Shell gather_shells(const Tree& tree, BoxIndex box, MeshShells& shells) {
 std::optional<Hub> Hub::between(const Trajectory& a, const MovingMesh& b, Kind kind,
                                 const Point& normal, const ImpactTolerance& tolerance) {
   const RelativeMotion motion(a, b.path, 0);
-  const double rate = norm2(motion.spin());
+  const double rate = length(motion.spin());
   if (kind == Kind::plane ? normal == Point{} : rate == 0) return std::nullopt;
 
   const ModelFrame& frame = b.data.tree.frame;
@@ -46,24 +46,24 @@ std::optional<Hub> Hub::between(const Trajectory& a, const MovingMesh& b, Kind k
       Extent{frame.origin + frame.bounds_center, frame.bounds_half}.placed(b.path.start);
   Hub hub;
   hub.is_plane_ = kind == Kind::plane;
-  const Point pivot = norm2(a.spin) > norm2(b.path.spin) ? a.pivot : b.path.pivot;
+  const Point pivot = length(a.spin) > length(b.path.spin) ? a.pivot : b.path.pivot;
   hub.center_ = hub.is_plane_ ? bounds.center : pivot;
-  const double reach = norm2(bounds.center - hub.center_) + 2 * norm2(bounds.half);
+  const double reach = length(bounds.center - hub.center_) + 2 * length(bounds.half);
   const Point velocity = motion.velocity_of(hub.center_);
   if (hub.is_plane_) {
     hub.axis_ = normal;
     hub.drift_speed_ =
-        std::abs(dot(normal, velocity)) + norm2(cross(normal, motion.spin())) * reach;
+        std::abs(dot(normal, velocity)) + length(cross(normal, motion.spin())) * reach;
     hub.drift_acceleration_ = motion.acceleration(bounds, 1).along(normal);
   } else {
     // Seen from `a`, the points of `b`'s own copy of the hub leave `a`'s no faster than this.
     if (kind == Kind::axis) hub.axis_ = (1 / rate) * motion.spin();
-    hub.drift_speed_ = norm2(velocity - dot(velocity, hub.axis_) * hub.axis_);
+    hub.drift_speed_ = length(velocity - dot(velocity, hub.axis_) * hub.axis_);
     hub.drift_acceleration_ =
         motion.acceleration({hub.center_, {reach, 0, 0}, {hub.axis_}}, 1).overall();
   }
   hub.margin_ = tolerance.clearance + 16 * tolerance.noise + 0x1p-46 * rate * reach;
-  if (16 * hub.drift_speed_ > rate * reach + norm2(velocity)) return std::nullopt;
+  if (16 * hub.drift_speed_ > rate * reach + length(velocity)) return std::nullopt;
   return hub;
 }
 
@@ -83,7 +83,8 @@ Shell Hub::shell_of(const Triangle& triangle) const {
   // The least height along any unit vector is a true bound, however rough the vector.
   const Point normal =
       distance(Convex(Point{}), identity_placement, Convex(seen), identity_placement).normal;
-  return {heights(normal, seen).inner, std::max({norm2(seen[0]), norm2(seen[1]), norm2(seen[2])})};
+  return {heights(normal, seen).inner,
+          std::max({length(seen[0]), length(seen[1]), length(seen[2])})};
 }
 
 MeshShells Hub::shells_of(const MovingMesh& mesh) const {
@@ -109,7 +110,7 @@ Shell Hub::shell_of(const MovingPiece& piece) const {
   const Extent box = piece.extent.placed(start);
   const bool has_rim = piece.core.kind == CoreKind::cylinder || piece.core.kind == CoreKind::cone;
   double outer = 0;
-  const auto reach = [&](const Point& point) { outer = std::max(outer, norm2(away(point))); };
+  const auto reach = [&](const Point& point) { outer = std::max(outer, length(away(point))); };
   if (piece.core.kind == CoreKind::hull) {
     for (const Point& point : piece.core.hull->points) reach(start.to_world(point));
   } else if (has_rim) {

@@ -27,7 +27,10 @@ double side_product(const Vector& sides, int skipped = -1) {
 template <int Dim>
 inline bool limits_overlap(const Aabb<Dim>& a, const Aabb<Dim>& b) {
   bool overlap = true;
-  for (int i = 0; i < Dim; ++i) overlap &= (a.min()[i] <= b.max()[i]) & (b.min()[i] <= a.max()[i]);
+  for (int i = 0; i < Dim; ++i) {
+    overlap &= a.min()[i] <= b.max()[i];
+    overlap &= b.min()[i] <= a.max()[i];
+  }
   return overlap;
 }
 
