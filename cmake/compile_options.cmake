@@ -6,7 +6,7 @@ function(graze_compile_options target)
   # project sets. Nothing reads errno after a square root.
   target_compile_options(${target} PRIVATE
     -fno-fast-math -ffp-contract=off -fno-math-errno
-    -Wall -Wextra -Wpedantic -Wshadow
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-psabi
     $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:-Werror>)
   # `&` and `|` join conditions where a branch would be mispredicted.
   target_compile_options(${target} PRIVATE

@@ -39,8 +39,9 @@ find_program(GRAZE_NODE NAMES node nodejs)
 set(program_under_test $<TARGET_FILE:graze_program>)
 if(GRAZE_BUILD_PROGRAM AND CMAKE_CROSSCOMPILING_EMULATOR)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
-  file(GENERATE OUTPUT graze FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-    CONTENT "#!/bin/sh\nexec '${emulator}' '${program_under_test}' \"$@\"\n")
+  file(GENERATE OUTPUT graze
+    CONTENT "#!/bin/sh\nexec '${emulator}' '${program_under_test}' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   set(program_under_test ${CMAKE_CURRENT_BINARY_DIR}/graze)
 endif()
 function(graze_add_program_tests layer)

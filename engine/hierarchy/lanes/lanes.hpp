@@ -43,6 +43,9 @@ struct Lanes {
 
 /// The outcome of a comparison in each lane.
 struct LaneMask {
+  // Written out, since GCC does not give implicit members the instruction set.
+  HWY_INLINE LaneMask() {}
+
   hn::Mask<LaneTag> part[part_count];
 };
 
