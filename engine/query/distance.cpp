@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "convex/primitives.hpp"
 #include "graze/error.hpp"
@@ -31,21 +32,23 @@ struct Measure {
     return nearest_on_model(a, b, request);
   }
 
-  /// Parts whose bounds are near go first, and give the others a cut-off.
+  /// Parts whose bounds are near go first, and give the others a cut-off. The lowest wins a tie.
   Nearest operator()(const PlacedCompound& a, const Operand& b) const {
     const PartsAgainst parts(a, b);
     Nearest best;
     Measure narrowed = *this;
     double& cutoff = narrowed.request.limits.cutoff;
     parts.any_within(cutoff, [&](std::uint32_t i) {
+      if (cutoff == 0 && i > best.parts[0]) return false;
       const Nearest found = visit_pair(parts.part(i), b, narrowed);
       if (found.separation.distance > cutoff ||
-          found.separation.distance >= best.separation.distance)
+          std::pair(found.separation.distance, i) >
+              std::pair(best.separation.distance, best.parts[0]))
         return false;
       best = found;
       best.parts[0] = i;
       cutoff = best.separation.distance;
-      return cutoff == 0 || request.any_will_do;
+      return request.any_will_do;
     });
     return best;
   }

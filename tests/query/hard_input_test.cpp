@@ -294,6 +294,7 @@ TEST(ManyParts, AnswerAsAScanDoes) {
     EXPECT_EQ(std::pair(hit.distance, hit.part), first_hit);
     const Separation gap = distance(compound, origin, probe, moved_to(place));
     EXPECT_NEAR(gap.distance, nearest.first, 1e-12);
+    EXPECT_EQ(gap.part_a, nearest.second);
     EXPECT_EQ(intersects(probe, moved_to(place), compound, origin), nearest.first == 0);
     EXPECT_EQ(contacts(compound, origin, probe, moved_to(place), {.margin = 0.2}).empty(),
               nearest.first > 0.2);
