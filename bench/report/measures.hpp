@@ -18,10 +18,10 @@ struct Measure {
 };
 
 inline constexpr std::array measures{
-    Measure{"intersects", "`intersects`", "µs a query", 1e6, "Graze", "ratio 8"},
-    Measure{"pairs", "`intersecting_triangles`", "µs a query", 1e6, "Graze", "ratio 15"},
+    Measure{"intersects", "`intersects`", "µs a query", 1e6, "Graze", "ratio 15"},
+    Measure{"pairs", "`intersecting_triangles`", "µs a query", 1e6, "Graze", "ratio 28"},
     Measure{"rays", "`cast_ray`", "µs a ray", 1e6, "Graze", "none", 1e-3},
-    Measure{"build", "Building a model", "ns a triangle", 1e9, "Graze", "ratio 3"},
+    Measure{"build", "Building a model", "ns a triangle", 1e9, "Graze", "ratio 4"},
     Measure{"memory", "Memory", "bytes a triangle", 1, "Graze", "125 bytes"},
     Measure{"hull_distance", "`distance`, hulls", "ns a query", 1e9, "Graze", "ratio 2", 1e-4},
     Measure{"hull_depth", "`signed_distance`, hulls", "ns a query", 1e9, "Graze", "ratio 1.5",
@@ -30,7 +30,7 @@ inline constexpr std::array measures{
             1e-4},
     Measure{"primitive_depth", "`signed_distance`, primitives", "ns a query", 1e9, "Graze",
             "ratio 1", 1e-4},
-    Measure{"mesh_distance", "`distance` between meshes", "µs a query", 1e6, "Graze", "ratio 10",
+    Measure{"mesh_distance", "`distance` between meshes", "µs a query", 1e6, "Graze", "ratio 16",
             1e-9},
     Measure{"mesh_depth", "Depth of meshes, beside a peer's plain distance", "median µs", 1e6,
             "Graze", "ratio 0.33"},
