@@ -136,8 +136,7 @@ class ColladaParser {
       refuse(excerpt(solid) + " is not read: export a mesh", ErrorCode::unsupported);
     }
     if (geometry.child("mesh") == nullptr) return;
-    node.geometries.push_back(
-        {geometries_.number_of(geometry), transform * document_.to_root(geometry)});
+    node.geometries.push_back({geometries_.number_of(geometry), transform});
   }
 
   ColladaDocument document_;

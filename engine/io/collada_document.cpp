@@ -59,8 +59,12 @@ const XmlElement* ColladaDocument::lookup(std::string_view kind, std::string_vie
 const XmlElement& ColladaDocument::target(std::string_view kind, std::string_view url,
                                           const XmlElement* near) const {
   const XmlElement* found = lookup(kind, url, near);
-  if (found == nullptr) refuse("the file has no " + std::string(kind) + " " + excerpt(url));
-  return *found;
+  if (found != nullptr) return *found;
+  if (url.find('#') != std::string_view::npos && !url.starts_with('#')) {
+    refuse(excerpt(url) + " is a link to another file, which is not read: export one file",
+           ErrorCode::unsupported);
+  }
+  refuse("the file has no " + std::string(kind) + " " + excerpt(url));
 }
 
 NodeTransform ColladaDocument::conversion(const Asset& from, const Asset& to) {

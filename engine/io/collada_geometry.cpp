@@ -56,6 +56,7 @@ struct ColladaPositions {
   const std::vector<double>* values;
   std::int64_t count, stride;
   std::array<std::int64_t, 3> offsets;
+  NodeTransform to_root;  // A source may have a unit and an up axis of its own.
 
   Point operator[](std::int64_t index) const {
     const double* row = values->data() + index * stride;
@@ -94,7 +95,8 @@ class ColladaSources {
     const ColladaPositions positions{&array_at(accessor.attribute("source"), source),
                                      size_attribute(accessor, "count", 0),
                                      size_attribute(accessor, "stride", 1),
-                                     {named[0], named[1], named[2]}};
+                                     {named[0], named[1], named[2]},
+                                     document_.to_root(source)};
     if (positions.stride <= named[2] - named[0]) refuse("an accessor's stride is too short");
     const std::int64_t last = (positions.count - 1) * positions.stride + named[2];
     if (positions.count > 0 && last >= std::ssize(*positions.values)) {
@@ -130,7 +132,10 @@ class ColladaMeshReader {
       if (positions_ == nullptr) positions_ = &sources_.positions_of(element_);
       with_place_of(primitives, [&] { read_primitives(primitives); });
     }
-    return has_faces_ ? std::move(mesh_).finish() : FileMesh();
+    if (!has_faces_) return {};
+    FileMesh mesh = std::move(mesh_).finish();
+    for (Point& vertex : mesh.vertices) vertex = positions_->to_root * vertex;
+    return mesh;
   }
 
  private:

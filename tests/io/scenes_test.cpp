@@ -139,6 +139,7 @@ TEST_F(Scenes, ColladaLetsAnyElementHaveItsOwnUnitAndUpAxis) {
   const std::string half = R"(<unit meter="0.5"/>)", y_up = "<up_axis>Y_UP</up_axis>";
   // Vertices 1 and 2 are (0 1 0) and (0 0 1), turned about z and then moved along x.
   EXPECT_EQ(with_asset("<library_geometries>", half)[2], (Point{far, 0, 0.5}));
+  EXPECT_EQ(with_asset("<source id=\"s\">", half)[2], (Point{far, 0, 0.5}));
   EXPECT_EQ(with_asset("<node id=\"top\">", half)[2], (Point{far / 2, 0, 1}));
   EXPECT_EQ(with_asset("<geometry id=\"g\">", y_up)[1], (Point{far, 0, 1}));
   EXPECT_EQ(with_asset("<node id=\"top\">", "<up_axis>X_UP</up_axis>")[1], (Point{0, 1, far}));
@@ -164,7 +165,8 @@ TEST_F(Scenes, ColladaRefusesFaults) {
                    {"count=\"1", "count=\"2000000000", "line 8: the count of 'triangles'"},
                    {"meter=\"1", "meter=\"0,01", "line 2: '0,01' is not a number"},
                    {"url=\"#n0", "url=\"#top", "contains itself"},
-                   {"url=\"#n0", "url=\"b.dae#n0", "line 14: the file has no node 'b.dae#n0'"},
+                   {"url=\"#n0", "url=\"b.dae#n0", "line 14: 'b.dae#n0' is a link to another file"},
+                   {"url=\"#n0", "url=\"#n1", "line 14: the file has no node '#n1'"},
                    {"rotate>", "skew>", "'turned' is placed by"},
                    {"triangles", "lines", "no faces"},
                    {"mesh>", "brep>", "'brep' is not read"},
