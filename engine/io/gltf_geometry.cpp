@@ -62,6 +62,14 @@ std::size_t data_uri_size(std::string_view uri) {
   return (uri.find_last_not_of('=') + 1 - start - mark.size()) * 3 / 4;
 }
 
+/// glTF lets `extras` be any value, but Assimp takes only an object.
+json without_extras(json list) {
+  for (json& item : list) {
+    if (item.is_object()) item.erase("extras");
+  }
+  return list;
+}
+
 class GltfDecoder {
  public:
   GltfDecoder(const json& document, std::string_view binary_chunk,
@@ -71,8 +79,8 @@ class GltfDecoder {
   std::vector<FileMesh> decode() && {
     const std::size_t count = list_in(document_, "meshes").size();
     if (count == 0) return {};
-    bare_["buffers"] = list_in(document_, "buffers");
-    bare_["bufferViews"] = list_in(document_, "bufferViews");
+    bare_["buffers"] = without_extras(list_in(document_, "buffers"));
+    bare_["bufferViews"] = without_extras(list_in(document_, "bufferViews"));
     json meshes = json::array();
     for (const json& mesh : document_["meshes"]) meshes.push_back(bare_mesh(mesh));
     const std::string text = bare_document(std::move(meshes));
@@ -106,7 +114,7 @@ class GltfDecoder {
     bare_["scenes"][0]["nodes"][0] = meshes.size();
     bare_["nodes"] = std::move(nodes);
     bare_["meshes"] = std::move(meshes);
-    bare_["accessors"] = list_in(document_, "accessors");
+    bare_["accessors"] = without_extras(list_in(document_, "accessors"));
     return bare_.dump();
   }
 

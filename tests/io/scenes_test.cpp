@@ -210,6 +210,14 @@ TEST_F(Scenes, GltfTakesWhatItsSpecificationAllows) {
                             "AACAPwAAAAAAAAAABwAAAAAAAAAAAIA/AAAAAAcAAAAAAAAAAAAAAAAAgD8=")));
 }
 
+TEST_F(Scenes, GltfIgnoresExtrasOfAnyType) {
+  for (const std::string list : {"accessors", "bufferViews", "buffers"}) {
+    const std::string start = '"' + list + R"(":[{)";
+    EXPECT_EQ(triangles_of(read_as_glb(replaced(gltf, start, start + R"("extras":[1],)"))),
+              placed_triangles);
+  }
+}
+
 TEST_F(Scenes, GltfAppliesSparseValuesWithinRange) {
   // The last index names the vertex that takes the value of the first.
   const std::string sparse = replaced(replaced(gltf, ",\"indices\":1", ""), "\"VEC3\"", R"("VEC3",
