@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import test from 'node:test';
 
 import {box, moved, ring, write_mesh} from '../support/meshes.mjs';
-import {assert_error, graze, program, shell} from '../support/program.mjs';
+import {assert_error, assert_near, graze, program, shell} from '../support/program.mjs';
 import {json_lines} from '../support/queries.mjs';
 import {write_scene} from '../support/scenes.mjs';
 
@@ -76,6 +76,19 @@ check('coordinates end at 1e60', () => {
     {shape: {type: 'mesh', file: cube, scale: 2e60}}]) {
     assert_error(capped(`graze clash ${write_scene({bodies: [body]})}`),
       /bodies\[0\].*(at most 1e\+60|out of range)/);
+  }
+});
+
+check('repeats and a huge polygon need little stack, and no quadratic time', () => {
+  const count = 100000;
+  const angles = list(count, (i) => 2 * Math.PI * i / count);
+  write('repeats.obj', `v 0 0 0\nv 1 0 0\nv 0 1 0\n${'f 1 2 3\n'.repeat(count)}`);
+  write('polygon.obj', angles.map((a) => `v ${Math.cos(a)} ${Math.sin(a)} 0\n`).join('') +
+    `f ${list(count, (i) => i + 1).join(' ')}\n`);
+  const run = (line) => JSON.parse(capped(`ulimit -s 1024 -t 120; graze ${line} --json`).stdout);
+  for (const [name, triangles] of [['repeats.obj', count], ['polygon.obj', count - 2]]) {
+    assert.equal(run(`info ${name}`).triangles, triangles);
+    assert_near(run(`distance ${name} ${name} --position 0.1,0,0.001`).distance, 0.001, 1e-12);
   }
 });
 
