@@ -6,6 +6,7 @@ import {
   box, lathe, moved, shifted, soup, turned, write_mesh, write_objects, write_stl,
 } from '../support/meshes.mjs';
 import {assert_error, assert_near, graze, graze_json, shell} from '../support/program.mjs';
+import {write_scene} from '../support/scenes.mjs';
 
 function clash(...args) {
   const {status, stdout, stderr} = graze('clash', ...args, '--json');
@@ -14,11 +15,6 @@ function clash(...args) {
 }
 
 const listed = ({pairs}) => pairs.map(({verdict, a, b}) => `${verdict} ${a} ${b}`);
-
-function write_scene(scene, name = 'scene.json') {
-  fs.writeFileSync(name, typeof scene === 'string' ? scene : JSON.stringify(scene));
-  return name;
-}
 
 const parts = {
   base: box([10, 1, 1]),

@@ -17,7 +17,7 @@ export function bundled_scene(name) {
 }
 
 export function write_scene(scene, name = 'scene.json') {
-  fs.writeFileSync(name, JSON.stringify(scene));
+  fs.writeFileSync(name, typeof scene === 'string' ? scene : JSON.stringify(scene));
   return name;
 }
 
