@@ -3,9 +3,11 @@ function(graze_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # Exact answers rest on each operation rounding once, as written, whatever flags a parent
-  # project sets. Nothing reads errno after a square root.
+  # project sets. Clang warns if -fno-fast-math has to undo a contraction, so that is turned off on
+  # both sides of it. Nothing reads errno after a square root.
   target_compile_options(${target} PRIVATE
-    -fno-fast-math -ffp-contract=off -fno-math-errno
+    "SHELL:-ffp-contract=off -fno-fast-math -ffp-contract=off" -fno-math-errno
+    $<$<CXX_COMPILER_ID:Clang>:-fdenormal-fp-math=ieee>
     -Wall -Wextra -Wpedantic -Wshadow -Wno-psabi
     $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:-Werror>)
   # `&` and `|` join conditions where a branch would be mispredicted.

@@ -16,7 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev (>= 3.4)")
 if(NOT BUILD_SHARED_LIBS)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libtbb-dev, libhwy-dev (>= 1.0), libqhull-dev")
   if(GRAZE_WITH_ASSIMP)
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libassimp-dev, libexpat1-dev, zlib1g-dev")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libassimp-dev, libdraco-dev, libexpat1-dev, zlib1g-dev")
   endif()
 endif()
 

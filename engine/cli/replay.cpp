@@ -35,8 +35,8 @@ void add_meshes_and_bodies(const SceneFile& scene, const Aabb<3>& bounds, Json& 
     if (mesh == meshes.size()) meshes.push_back(mesh_json(display_mesh(shape, body.pose, bounds)));
     bodies.push_back({{"mesh", mesh},
                       {"pose", matrix_json(body.pose)},
-                      {"is_static", body.motion == BodyMotion::fixed},
-                      {"is_dynamic", body.motion == BodyMotion::dynamic}});
+                      {"is_static", body.motion == BodyType::fixed},
+                      {"is_dynamic", body.motion == BodyType::dynamic}});
   }
   data["meshes"] = std::move(meshes);
   data["bodies"] = std::move(bodies);
@@ -80,7 +80,7 @@ void Replay::add_poses(Frame& frame) {
   constexpr double largest = std::numeric_limits<float>::max();
   for (std::size_t i = 0; i < run_.bodies().size(); ++i) {
     const BodyEntry& start = run_.scene().bodies[i];
-    if (start.motion == BodyMotion::fixed) continue;
+    if (start.motion == BodyType::fixed) continue;
     const StoredPose pose = run_.world().pose(run_.bodies()[i]);
     bounds_.extend(Vec3(pose.translation()));
     for (const double shift : Vec3(pose.translation() - start.pose.translation())) {

@@ -62,10 +62,10 @@ double read_positive(const Field& field) {
   return read_coordinate(field);
 }
 
-BodyMotion read_motion(const Field& field) {
-  if (field.text() == "dynamic") return BodyMotion::dynamic;
-  if (field.text() == "static") return BodyMotion::fixed;
-  if (field.text() == "kinematic") return BodyMotion::kinematic;
+BodyType read_motion(const Field& field) {
+  if (field.text() == "dynamic") return BodyType::dynamic;
+  if (field.text() == "static") return BodyType::fixed;
+  if (field.text() == "kinematic") return BodyType::kinematic;
   field.fail_expecting("dynamic, static or kinematic");
 }
 

@@ -10,16 +10,15 @@
 #include <vector>
 
 #include "graze/shape.hpp"
+#include "graze/world.hpp"
 
 namespace graze::cli {
-
-enum class BodyMotion { dynamic, fixed, kinematic };  // A file spells `fixed` as "static".
 
 struct BodyEntry {
   std::string name;       ///< As given, so it may repeat; "bodies[3]" for a body with none.
   std::size_t shape = 0;  ///< In `SceneFile::shapes`.
   StoredPose pose = StoredPose::Identity();
-  BodyMotion motion = BodyMotion::dynamic;
+  BodyType motion = BodyType::dynamic;
   std::optional<double> mass;  ///< Where it is given, `density` is not used.
   double density = 1000;
   double friction = 0.5;

@@ -17,9 +17,7 @@ namespace {
 BodyOptions body_options(const BodyEntry& entry) {
   // The name goes into messages, which a zero byte would end.
   return {.name = printable(entry.name),
-          .type = entry.motion == BodyMotion::dynamic ? BodyType::dynamic
-                  : entry.motion == BodyMotion::fixed ? BodyType::fixed
-                                                      : BodyType::kinematic,
+          .type = entry.motion,
           .pose = entry.pose,
           .velocity = entry.velocity,
           .angular_velocity = entry.angular_velocity,
@@ -62,8 +60,8 @@ void SceneRun::step() {
 std::string SceneRun::census() const {
   std::vector<std::string> kinds;
   for (const auto& [motion, name] :
-       {std::pair{BodyMotion::dynamic, "dynamic"}, std::pair{BodyMotion::kinematic, "kinematic"},
-        std::pair{BodyMotion::fixed, "static"}}) {
+       {std::pair{BodyType::dynamic, "dynamic"}, std::pair{BodyType::kinematic, "kinematic"},
+        std::pair{BodyType::fixed, "static"}}) {
     const auto count = std::ranges::count(scene_.bodies, motion, &BodyEntry::motion);
     if (count > 0) kinds.push_back(format_count(count) + ' ' + name);
   }

@@ -14,7 +14,8 @@ namespace graze {
 namespace detail::convex {
 namespace {
 
-constexpr std::size_t max_hull_points = std::size_t{1} << 27;
+// Qhull takes at most 89,478,485.
+constexpr std::size_t max_hull_points = std::size_t{1} << 26;
 
 [[noreturn]] void refuse_value(std::string_view name, double value) {
   std::ostringstream message;

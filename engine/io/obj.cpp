@@ -36,10 +36,6 @@ class ObjParser {
       text_ = highest_index_at_;
       if (highest_index_ > vertex_count()) refuse_index(highest_index_, vertex_count());
     });
-    if (has_free_form_ && corners_.empty()) {
-      refuse("the file has no faces, only free-form surfaces: export a polygon mesh",
-             ErrorCode::unsupported);
-    }
     return std::move(mesh_).finish();
   }
 
@@ -59,7 +55,8 @@ class ObjParser {
     } else if (is_keyword(keyword, "g")) {
       if (!in_object_) enter_group(text_.name());
     } else if (is_keyword(keyword, "surf")) {
-      has_free_form_ = true;
+      // Passing over it would lose a surface, or a whole part, from a check.
+      refuse("free-form surfaces are not read: export a polygon mesh", ErrorCode::unsupported);
     } else if (is_damaged_statement(keyword)) {
       refuse(excerpt(keyword) + " is not a statement: 'v' and 'f' need plain spaces around them");
     }
@@ -114,7 +111,6 @@ class ObjParser {
   std::vector<std::uint32_t> corners_;
   std::map<std::string_view, std::size_t> groups_;
   bool in_object_ = false;
-  bool has_free_form_ = false;
   // A face may name a vertex that comes later, so this index is checked at the end.
   std::int64_t highest_index_ = 0;
   TextReader highest_index_at_;

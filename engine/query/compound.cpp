@@ -16,6 +16,9 @@ namespace {
 // Queries recurse once a level.
 constexpr int max_compound_depth = 64;
 
+// A query may visit every shape, and compounds that share their parts double them at each level.
+constexpr std::size_t max_compound_shapes = std::size_t{1} << 24;
+
 // A ball is widened by this share of its diameter, for a part whose rotation is only
 // float-accurate.
 constexpr double ball_margin = 1e-4;
@@ -51,8 +54,9 @@ CompoundData::CompoundData(std::vector<Compound::Part> given_parts)
   constexpr double infinity = std::numeric_limits<double>::infinity();
   LocalBounds all{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
   for (const Compound::Part& part : parts) {
-    if (const auto* inner = part.shape.get_if<Compound>())
-      depth = std::max(depth, of(*inner).depth + 1);
+    const auto* inner = part.shape.get_if<Compound>();
+    if (inner != nullptr) depth = std::max(depth, of(*inner).depth + 1);
+    shape_count += inner != nullptr ? of(*inner).shape_count : 1;
     const PlacedPart& placed = placed_parts.emplace_back(placed_part(part, placed_parts.size()));
     for (int i = 0; i < 3; ++i) {
       all.min[i] = std::min(all.min[i], placed.center[i] - placed.radius);
@@ -62,6 +66,11 @@ CompoundData::CompoundData(std::vector<Compound::Part> given_parts)
   if (depth > max_compound_depth) {
     throw Error(ErrorCode::limit_exceeded,
                 "compounds are nested more than " + std::to_string(max_compound_depth) + " deep");
+  }
+  if (shape_count > max_compound_shapes) {
+    throw Error(ErrorCode::limit_exceeded, "a compound holds more than " +
+                                               std::to_string(max_compound_shapes) +
+                                               " shapes, with those of the compounds in it");
   }
   if (all.max[0] < infinity) bounds = all;
   balls = BallTree(std::vector<BoundingBall>(placed_parts.begin(), placed_parts.end()));

@@ -31,7 +31,8 @@ struct CompoundData {
   std::vector<PlacedPart> placed_parts;
   BallTree balls;
   std::optional<LocalBounds> bounds;
-  int depth = 1;  // Of compounds within compounds.
+  int depth = 1;                // Of compounds within compounds.
+  std::size_t shape_count = 0;  // With each inner compound counted as the shapes it holds.
 };
 
 /// The parts of a placed compound, and how near each can be to another shape.

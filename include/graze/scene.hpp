@@ -3,6 +3,7 @@
 // Many bodies at once: which of them collide, and how near the others come.
 
 #include <compare>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -118,6 +119,12 @@ class Scene {
     /// A mask alone converts to one.
     Selection(std::uint32_t groups = all_groups, MemberFilter callback = {})
         : mask(groups), filter(std::move(callback)) {}
+    /// So does a filter alone.
+    template <std::predicate<const Member&> Filter>
+    Selection(Filter callback) : Selection(all_groups, std::move(callback)) {}
+    /// A length given in its place would be read as a mask.
+    template <std::floating_point Length>
+    Selection(Length) = delete;
 
     std::uint32_t mask;   ///< Unless this is `all_groups`, a body's group must have a bit in it.
     MemberFilter filter;  ///< Unless this is empty, it must keep the body too.

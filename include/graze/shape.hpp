@@ -130,7 +130,8 @@ class Compound {
     StoredPose pose = StoredPose::Identity();  ///< In the compound's frame.
   };
 
-  /// Parts may overlap, and may be compounds. Throws `Error` if there is none, or a pose is bad.
+  /// Parts may overlap, and may be compounds. Throws `Error` if there is none, a pose is bad, or a
+  /// limit of docs/limits.md is passed.
   explicit Compound(std::vector<Part> parts);
 
   // Moving copies, so that no compound is ever left empty.

@@ -3,6 +3,7 @@
 // Rigid bodies of any shape, under gravity, forces and contact. docs/dynamics.md has the method.
 
 #include <compare>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -162,6 +163,9 @@ class World {
   std::vector<BodyContact> contacts() const;
   /// The first hit among the bodies whose group has a bit in `mask`.
   std::optional<BodyHit> cast_ray(const Ray& ray, std::uint32_t mask = all_groups) const;
+  /// A length would be read as a mask: it belongs in the `Ray`.
+  template <std::floating_point Length>
+  std::optional<BodyHit> cast_ray(const Ray&, Length) const = delete;
 
  private:
   std::unique_ptr<detail::Simulation> simulation_;

@@ -124,6 +124,18 @@ void check_between(const EditedScene& first, const EditedScene& second,
 
 const Scene::Selection some_bodies(2, [](const Scene::Member& body) { return body.id % 7 > 0; });
 
+static_assert(!std::is_convertible_v<double, Scene::Selection>);
+
+TEST(SceneSearch, SelectsByAMaskOrAFilterAlone) {
+  Scene scene;
+  scene.add(Sphere(1), moved_to({3, 0, 0}), {.id = 1, .group = 1});
+  scene.add(Sphere(1), moved_to({6, 0, 0}), {.id = 2, .group = 2});
+  const Ray ray{Vec3::Zero(), Vec3::UnitX()};
+  EXPECT_EQ(scene.cast_ray(ray)->id, 1);
+  EXPECT_EQ(scene.cast_ray(ray, 2)->id, 2);
+  EXPECT_EQ(scene.cast_ray(ray, [](const auto& body) { return body.id != 1; })->id, 2);
+}
+
 bool is_among_some(const ListedBody& body) {
   return (body.options.group & 2) != 0 && body.member.id % 7 > 0;
 }

@@ -242,6 +242,26 @@ TEST(Contacts, FlatGroundHasNoInnerEdges) {
   }
 }
 
+TEST(Contacts, ManyOverlappingTilesAreOneFloor) {
+  TriangleMesh tiles;
+  for (int i = -12; i < 12; ++i) {
+    for (int j = -12; j < 12; ++j)
+      append(tiles, sheet({0.1 * i, 0.1 * j, 0}, {0.12, 0, 0}, {0, 0.12, 0}, 1));
+  }
+  const Model floor(tiles);
+  Random random(12);
+  for (const auto& [name, body] : cubes(1.4)) {
+    for (int i = 0; i < 10; ++i) {
+      SCOPED_TRACE(testing::Message() << name << " " << i);
+      Pose pose = moved_to(random.point(0.1) + Vec3(0, 0, 3)) * turned(0.005, random.direction());
+      pose.translation().z() -= distance(floor, origin, body, pose).distance + 0.004;
+      const auto found = contacts(floor, origin, body, pose, {0.02});
+      ASSERT_EQ(patch_count(found), 1);
+      for (const Contact& contact : found) EXPECT_LT((contact.normal - Vec3::UnitZ()).norm(), 1e-4);
+    }
+  }
+}
+
 TEST(Contacts, SheetsPushFromEitherSide) {
   const std::vector<Named> sheets{{"open", Model(ground(6, 5))},
                                   {"thin", solid(samples::box({6, 6, 1e-4}))}};

@@ -166,23 +166,24 @@ TEST(Obj, ReadsEveryFormOfFaceAndVertex) {
 }
 
 TEST(Obj, RefusesFaults) {
-  expect_refusals(read_obj, obj,
-                  {{"f 1 2 3", "f 1 2 5", "line 5: vertex index 5 is out of range"},
-                   {"f 1 2 3", "f 0 1 2", "line 5: vertex index 0"},
-                   {"f 1 2 3", "f 1 2 -5", "line 5: vertex index -5"},
-                   {"f 1 2 3", "f 1 2 4294967297", "line 5: vertex index 4294967297"},
-                   {"f 1 2 3", "f 1 2 99999999999999999999", "out of range"},
-                   {"f 1 2 3", "f 1 2 3.5", "line 5: expected a whole number"},
-                   {"f 1 2 3", "f 1 2 3/1,4/1", "line 5: expected a whole number"},
-                   {"f 1 2 3", "f 1 2", "line 5: a face needs at least 3 corners"},
-                   {"f 1 3 4\n", "f 1 3", "line 6: the file is cut off"},
-                   {"f 1 3 4\n", "f 1/1 3/3 4", "line 6: the file is cut off"},
-                   {"f 1 3 4\n", "f 1 3 4 \\\n", "line 6: the file is cut off"},
-                   {"\nv 0 2", " v 0 2", "line 3: 'v' is not a number"},
-                   {"v 0 2", "v\xc2\xa0 0 2", "line 4: 'v\\xc2\\xa0' is not a statement"},
-                   {"v 0 2", std::string(9, '\0'), "line 4: found a NUL byte"},
-                   {"f ", "surf 0 1 0 1 ", "only free-form surfaces"},
-                   {"f ", "l ", "no faces"}});
+  expect_refusals(
+      read_obj, obj,
+      {{"f 1 2 3", "f 1 2 5", "line 5: vertex index 5 is out of range"},
+       {"f 1 2 3", "f 0 1 2", "line 5: vertex index 0"},
+       {"f 1 2 3", "f 1 2 -5", "line 5: vertex index -5"},
+       {"f 1 2 3", "f 1 2 4294967297", "line 5: vertex index 4294967297"},
+       {"f 1 2 3", "f 1 2 99999999999999999999", "out of range"},
+       {"f 1 2 3", "f 1 2 3.5", "line 5: expected a whole number"},
+       {"f 1 2 3", "f 1 2 3/1,4/1", "line 5: expected a whole number"},
+       {"f 1 2 3", "f 1 2", "line 5: a face needs at least 3 corners"},
+       {"f 1 3 4\n", "f 1 3", "line 6: the file is cut off"},
+       {"f 1 3 4\n", "f 1/1 3/3 4", "line 6: the file is cut off"},
+       {"f 1 3 4\n", "f 1 3 4 \\\n", "line 6: the file is cut off"},
+       {"\nv 0 2", " v 0 2", "line 3: 'v' is not a number"},
+       {"v 0 2", "v\xc2\xa0 0 2", "line 4: 'v\\xc2\\xa0' is not a statement"},
+       {"v 0 2", std::string(9, '\0'), "line 4: found a NUL byte"},
+       {"f 1 3 4", "o lid\nsurf 0 1 0 1 1 3 4", "line 7: free-form surfaces are not read"},
+       {"f ", "l ", "no faces"}});
 }
 
 TEST(Stl, ReadsOddNormalsAndRefusesFaults) {

@@ -13,6 +13,7 @@
 #include "query/ball_tree.hpp"
 #include "query/model_data.hpp"
 #include "query/solid_meshes.hpp"
+#include "support/errors.hpp"
 #include "support/hard_meshes.hpp"
 #include "support/meshes.hpp"
 
@@ -325,6 +326,18 @@ TEST(ManyParts, AreHitWhenTheFirstOfThemIs) {
   }
   EXPECT_GT(hits, 10);
   EXPECT_LT(hits, 40);
+}
+
+TEST(ManyParts, AreRefusedPastTheLimits) {
+  const auto nested = [](int levels, std::size_t copies) {
+    Shape shape = Sphere(1);
+    for (int i = 0; i < levels; ++i) shape = Compound(std::vector<Compound::Part>(copies, {shape}));
+    return shape;
+  };
+  EXPECT_TRUE(intersects(nested(64, 1), origin, Sphere(1), origin));
+  EXPECT_THAT([&] { nested(65, 1); }, throws_error(ErrorCode::limit_exceeded, "more than 64 deep"));
+  EXPECT_TRUE(intersects(nested(24, 2), origin, Sphere(1), origin));
+  EXPECT_THAT([&] { nested(25, 2); }, throws_error(ErrorCode::limit_exceeded, "16777216 shapes"));
 }
 
 TEST(ManyParts, AreSearchedInAFewSteps) {

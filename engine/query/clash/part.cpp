@@ -1,6 +1,7 @@
 #include "query/clash/part.hpp"
 
 #include "graze/tessellate.hpp"
+#include "query/compound.hpp"
 #include "query/own_pose.hpp"
 
 namespace graze::detail::clash {
@@ -48,24 +49,13 @@ Core own_core(ShapeRef shape, double depth) {
 
 }  // namespace
 
-std::optional<LocalBounds> own_bounds(ShapeRef shape) {
-  if (shape.type() == ShapeType::half_space || shape.type() == ShapeType::compound) {
-    return std::nullopt;
-  }
-  const auto* model = shape.get_if<Model>();
-  if (model == nullptr) return convex_of(shape).bounds();
-  const ModelFrame& frame = ModelData::of(*model).tree.frame;
-  const Point center = frame.origin + frame.bounds_center;
-  return LocalBounds{center - frame.bounds_half, center + frame.bounds_half};
-}
-
 Part::Part(ShapeRef any_shape, const Pose& shape_pose, std::string_view pose_name)
     : shape(any_shape), pose(shape_pose), placement(checked_placement(pose, pose_name)) {
   if (const auto* half_space = shape.get_if<HalfSpace>()) {
     bounds.center = PlacedHalfSpace(*half_space, placement).anchor();
     return;
   }
-  const LocalBounds own = *own_bounds(shape.type() == ShapeType::compound ? facets() : shape);
+  const LocalBounds own = *local_bounds(shape.type() == ShapeType::compound ? facets() : shape);
   bounds.center = placement.to_world(0.5 * (own.min + own.max));
   bounds.half = 0.5 * (own.max - own.min);
   for (int i = 0; i < 3; ++i) bounds.axes[i] = to_point(pose.linear().col(i));

@@ -7,9 +7,6 @@
 
 namespace graze::detail::clash {
 
-/// In the shape's own frame. There are none for a half-space or a compound.
-std::optional<LocalBounds> own_bounds(ShapeRef shape);
-
 /// One side of a clash check, for one thread.
 class Part {
  public:

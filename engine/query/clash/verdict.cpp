@@ -7,6 +7,7 @@
 #include "graze/error.hpp"
 #include "query/clash/flat_overlap.hpp"
 #include "query/clash/relations.hpp"
+#include "query/compound.hpp"
 #include "query/own_pose.hpp"
 
 namespace graze {
@@ -119,8 +120,9 @@ void DefaultTolerance::add(ShapeRef part, const Pose& pose) {
   if (const auto* compound = part.get_if<Compound>()) {
     for (const Compound::Part& member : compound->parts())
       add(member.shape, own_pose(pose) * member.pose);
+    return;
   }
-  const std::optional<LocalBounds> own = clash::own_bounds(part);
+  const std::optional<LocalBounds> own = local_bounds(part);
   if (!own) return;
   for (const Vec3& corner : Aabb<3>(to_vec3(own->min), to_vec3(own->max)).corners()) {
     const Point placed = placement.to_world(to_point(corner));

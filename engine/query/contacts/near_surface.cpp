@@ -3,9 +3,16 @@
 #include <algorithm>
 #include <bit>
 
+#include "query/mesh_nearest.hpp"
 #include "query/solid.hpp"
 
 namespace graze::detail {
+namespace {
+
+// Among more facets than this, a search of the tree finds those under a point sooner than a scan.
+constexpr std::size_t most_scanned_facets = 256;
+
+}  // namespace
 
 const Relief& relief_of(const ModelData& model) {
   return model.lazy_relief.get([&] {
@@ -17,21 +24,26 @@ const Relief& relief_of(const ModelData& model) {
 }
 
 NearSurface::NearSurface(const PlacedModel& model, double noise)
-    : mesh_(model.data.mesh),
+    : model_(model.data),
       relief_(relief_of(model.data)),
       placement_(model.placement),
       noise_(noise) {}
 
 void NearSurface::clear(std::size_t most) {
-  most = std::min(most, mesh_.triangles.size());
+  most = std::min(most, model_.mesh.triangles.size());
   facets_.clear();
+  widest_slack_ = 0;
   facets_.reserve(std::min<std::size_t>(most, 64));
   places_.assign(std::bit_ceil(2 * most + 1), no_index);
 }
 
+double NearSurface::slack_of(const NearFacet& facet) const {
+  return noise_ + flat_angle * std::ranges::min(facet.lengths);
+}
+
 std::uint32_t NearSurface::add(std::uint32_t triangle) {
   NearFacet facet;
-  facet.corners = placement_.to_world(mesh_.triangle(triangle));
+  facet.corners = placement_.to_world(model_.mesh.triangle(triangle));
   for (int i = 0; i < 3; ++i) {
     const Point edge = facet.end(i) - facet.corners[i];
     facet.along[i] = normalised(edge);
@@ -40,6 +52,7 @@ std::uint32_t NearSurface::add(std::uint32_t triangle) {
   facet.normal = normalised(cross(facet.along[0], facet.along[1]));
   facet.relief = &relief_.facets[triangle];
   facet.triangle = triangle;
+  widest_slack_ = std::max(widest_slack_, slack_of(facet));
   facets_.push_back(facet);
   return static_cast<std::uint32_t>(facets_.size() - 1);
 }
@@ -47,21 +60,26 @@ std::uint32_t NearSurface::add(std::uint32_t triangle) {
 // Tiles that meet at a T, or overlap, share no edge. A rim that lies on another tile is no rim.
 double NearSurface::rise_at_rim(const Spot& spot, const Point& direction, double own) const {
   const Relief::Facet& owner = *spot.facet.relief;
-  for (const NearFacet& other : facets_) {
-    const double slack = noise_ + flat_angle * std::ranges::min(other.lengths);
+  const auto covers_spot = [&](const NearFacet& other) {
+    const double slack = slack_of(other);
     if (std::abs(dot(other.normal, spot.point - other.corners[0])) > slack ||
         !other.relief->has_area || !other.is_under(spot.point, slack))
-      continue;
+      return false;
     const bool is_joined =
         spot.kind == FeatureKind::vertex
             ? std::ranges::count(other.relief->vertices, owner.vertices[spot.index]) > 0
             : std::ranges::count(other.relief->edges, owner.edges[spot.index]) > 0;
-    if (is_joined) continue;
-    if (own > level_rise) return 1;
-    for (const Point& corner : other.corners) {
-      if (dot(direction, corner - spot.point) > level_rise * std::ranges::max(other.lengths))
-        return 1;
-    }
+    const auto rises = [&](const Point& corner) {
+      return dot(direction, corner - spot.point) > level_rise * std::ranges::max(other.lengths);
+    };
+    return !is_joined && (own > level_rise || std::ranges::any_of(other.corners, rises));
+  };
+  if (facets_.size() <= most_scanned_facets)
+    return std::ranges::any_of(facets_, covers_spot) ? 1 : own;
+  for (const std::uint32_t triangle : triangles_within({Convex(spot.point), identity_placement},
+                                                       {model_, placement_}, 2 * widest_slack_)) {
+    const std::uint32_t place = places_[slot_of(triangle)];
+    if (place != no_index && covers_spot(facets_[place])) return 1;
   }
   return own;
 }

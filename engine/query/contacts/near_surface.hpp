@@ -66,11 +66,9 @@ class NearSurface {
 
   /// Where a triangle comes in the list, to which it is added if it is new.
   std::uint32_t place_of(std::uint32_t triangle) {
-    for (std::size_t probe = (triangle * std::uint64_t{0x9e3779b97f4a7c15}) >> 32;; ++probe) {
-      std::uint32_t& place = places_[probe & (places_.size() - 1)];
-      if (place == no_index) place = add(triangle);
-      if (facets_[place].triangle == triangle) return place;
-    }
+    std::uint32_t& place = places_[slot_of(triangle)];
+    if (place == no_index) place = add(triangle);
+    return place;
   }
 
   const std::vector<NearFacet>& facets() const { return facets_; }
@@ -93,13 +91,23 @@ class NearSurface {
                                             : relief_.edges[facet.edges[spot.index]];
   }
 
+  /// The slot of `places_` that has the triangle, or the empty one that would take it.
+  std::size_t slot_of(std::uint32_t triangle) const {
+    for (std::size_t probe = (triangle * std::uint64_t{0x9e3779b97f4a7c15}) >> 32;; ++probe) {
+      const std::size_t slot = probe & (places_.size() - 1);
+      if (places_[slot] == no_index || facets_[places_[slot]].triangle == triangle) return slot;
+    }
+  }
+
+  double slack_of(const NearFacet& facet) const;
   std::uint32_t add(std::uint32_t triangle);
   double rise_at_rim(const Spot& spot, const Point& direction, double own) const;
 
-  const IndexedMesh& mesh_;
+  const ModelData& model_;
   const Relief& relief_;
   Placement placement_;
   double noise_;
+  double widest_slack_ = 0;
   std::vector<NearFacet> facets_;
   std::vector<std::uint32_t> places_;  // A hash table, by triangle.
 };
