@@ -24,7 +24,7 @@ endfunction()
 function(graze_export_public_names target)
   set(symbols ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exported_symbols.map)
   target_link_options(${target} PRIVATE
-    LINKER:--version-script=${symbols} LINKER:-Bsymbolic-functions)
+    LINKER:--version-script=${symbols} LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${symbols})
 
   set(archive ${target}_internals)

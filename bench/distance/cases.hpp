@@ -16,7 +16,7 @@ namespace graze::bench {
 /// A trial of the median time of `query(pose_a, pose_b)`. Its answers are whether
 /// `shows_a_gap(pose_a, pose_b, result)`, which is not timed.
 template <class Library, class Query, class Check>
-Trial median_trial(const Workload& workload, Query query, Check shows_a_gap) {
+Trial median_trial(const Workload& workload, const Query& query, const Check& shows_a_gap) {
   const auto seconds = std::make_shared<std::vector<double>>();
   Trial trial = slow_pose_trial<Library>(workload, [=](const auto& pose_a, const auto& pose_b) {
     const auto start = std::chrono::steady_clock::now();

@@ -23,7 +23,7 @@ Trial pose_trial(const Workload& workload, Query query) {
   const auto poses_a = placements<Library>(workload.poses_a);
   const auto poses_b = placements<Library>(workload.poses_b);
   const auto answers = std::make_shared<std::vector<Answer>>(poses_a.size());
-  const auto pass = [=]() mutable {
+  const auto pass = [=, query = std::move(query)]() mutable {
     for (std::size_t i = 0; i < poses_a.size(); ++i) {
       if constexpr (std::is_same_v<decltype(query(poses_a[i], poses_b[i])), Answer>) {
         (*answers)[i] = query(poses_a[i], poses_b[i]);

@@ -7,7 +7,7 @@ namespace graze::study {
 namespace {
 
 template <class Tree>
-std::function<QueryCounters()> pass_over(Tree a, Tree b, std::vector<Pose> poses) {
+std::function<QueryCounters()> pass_over(const Tree& a, const Tree& b, std::vector<Pose> poses) {
   return [a, b, poses = std::move(poses)] {
     QueryCounters counters;
     for (const Pose& pose : poses) intersecting_triangles(a, Pose::Identity(), b, pose, counters);

@@ -8,7 +8,7 @@
 
 #include "convex/hull_surface.hpp"
 
-struct qhT;
+struct qhT;  // NOLINT(readability-identifier-naming): the name is Qhull's.
 
 namespace graze::detail::convex {
 

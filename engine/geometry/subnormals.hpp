@@ -10,7 +10,7 @@ namespace graze::detail {
 /// one comparison.
 class KeptSubnormals {
  public:
-  KeptSubnormals() : were_flushed_(least_ == 0) {
+  KeptSubnormals() : were_flushed_(least_double == 0) {
     if (were_flushed_) [[unlikely]]
       stop_flushing();
   }
@@ -26,7 +26,7 @@ class KeptSubnormals {
   void restore() const;
 
   // Volatile, so that the processor compares it and not the compiler.
-  static inline const volatile double least_ = std::numeric_limits<double>::denorm_min();
+  static inline const volatile double least_double = std::numeric_limits<double>::denorm_min();
 
   bool were_flushed_;
 #ifdef __SSE2__

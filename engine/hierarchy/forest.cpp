@@ -35,7 +35,7 @@ struct Footprint {
   int cell() const {
     int key = 0;
     for (const double x : place)
-      key = 4 * cells_per_unit * key + static_cast<int>((x + 1) * cells_per_unit + 0.5);
+      key = 4 * cells_per_unit * key + static_cast<int>(std::lround((x + 1) * cells_per_unit));
     return key;
   }
 

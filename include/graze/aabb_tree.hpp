@@ -70,12 +70,13 @@ class AabbTree {
   const Value& value(Handle handle) const { return *slots_[checked_slot(handle)].value; }
   Value& value(Handle handle) { return *slots_[checked_slot(handle)].value; }
 
-  /// The box may be empty or unbounded.
-  Handle add(Aabb<Dim> box, Value value);
+  /// The box may be empty or unbounded. Here and in `move` it is copied, so it may be the tree's
+  /// own.
+  Handle add(Aabb<Dim> box, Value value);  // NOLINT(performance-unnecessary-value-param)
   /// Builds in bulk, which is quicker than adding one by one. The handles are in the same order.
   std::vector<Handle> add_all(std::vector<Entry> entries);
   /// Gives a leaf a new box.
-  void move(Handle handle, Aabb<Dim> box);
+  void move(Handle handle, Aabb<Dim> box);  // NOLINT(performance-unnecessary-value-param)
   /// Gives each leaf its new box, in bulk if they are many. On an `Error`, none has moved.
   void move_all(std::span<const Handle> handles, std::span<const Aabb<Dim>> boxes);
   /// Removes a leaf, which ends its handle.

@@ -93,7 +93,7 @@ class Shape {
  public:
   /// Any shape converts to one, at the cost of an allocation.
   template <detail::ConcreteShape T>
-  Shape(T shape) : Shape(std::make_shared<const T>(std::move(shape))) {}
+  Shape(const T& shape) : Shape(std::make_shared<const T>(shape)) {}
 
   // Moving copies, so that no shape is ever left empty.
   Shape(const Shape&) = default;

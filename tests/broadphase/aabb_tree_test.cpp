@@ -267,6 +267,7 @@ TEST(AabbTree, CopiesAreIndependentAndKeepHandles) {
 TEST(AabbTree, PairsTwoTreesAndStopsWhenAsked) {
   Random random(3);
   std::vector<AabbTree<2>::Entry> entries;
+  entries.reserve(300);
   for (std::size_t k = 0; k < 300; ++k) entries.emplace_back(grid_box<2>(random, 30, 3), k);
   AabbTree<2> few, many;
   few.add_all({entries.begin(), entries.begin() + 20});

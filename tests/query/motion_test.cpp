@@ -28,6 +28,7 @@ Motion spinning(const Vec3& position, const Vec3& angular, const Vec3& linear = 
 /// The same surface with no tree, and no floats.
 Compound loose_triangles(const TriangleMesh& mesh) {
   std::vector<Compound::Part> parts;
+  parts.reserve(mesh.triangles.size());
   for (const auto& [a, b, c] : mesh.triangles)
     parts.push_back({ConvexHull({mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]})});
   return Compound(parts);

@@ -24,7 +24,7 @@ Kernel::Point_3 exact(const Corner& p) { return {p[0], p[1], p[2]}; }
 /// CGAL takes no collapsed triangle, so those become what they really are.
 Simplex simplex_of(Corners corners) {
   std::ranges::sort(corners);
-  const Kernel::Point_3 low = exact(corners[0]);
+  Kernel::Point_3 low = exact(corners[0]);
   const Kernel::Point_3 middle = exact(corners[1]);
   const Kernel::Point_3 high = exact(corners[2]);
   if (low == high) return low;

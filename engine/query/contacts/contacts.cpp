@@ -64,6 +64,7 @@ class CandidateSearch {
     Face face;
     find_face(a.shape, a.placement, nearest.normal, face);
     std::vector<FaceMeeting> meetings;
+    meetings.reserve(face.corners.size());
     for (const auto& [point, name] : face.corners)
       meetings.push_back({point, point + b.height(point) * nearest.normal, name, whole_face});
     add_patch(nearest, meetings);

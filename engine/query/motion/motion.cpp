@@ -50,7 +50,7 @@ Point spin_between(const Placement& start, const Placement& end) {
   throw Error(ErrorCode::invalid_argument, message.str());
 }
 
-const Vec3& checked_motion_vector(const Vec3& vector, const char* name, double limit) {
+Vec3 checked_motion_vector(const Vec3& vector, const char* name, double limit) {
   for (const double value : to_point(vector)) {
     if (!(std::abs(value) <= limit)) refuse_motion(name, value, limit);
   }

@@ -149,6 +149,7 @@ bool report(const char* claim, bool holds) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception fails the test, as it should.
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const graze::Model model(graze::load_mesh(argv[1]));
