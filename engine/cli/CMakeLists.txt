@@ -46,6 +46,7 @@ add_executable(graze_program
   temporary_file.cpp
   text.cpp
   text_rounding.cpp)
+add_executable(graze::program ALIAS graze_program)
 graze_compile_options(graze_program)
 target_link_libraries(graze_program PRIVATE
   graze::graze graze::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
@@ -54,6 +55,7 @@ target_link_libraries(graze_program PRIVATE
 # the JSON library are read once, and CLI11, which runs for a millisecond, is not optimised.
 set_target_properties(graze_program PROPERTIES
   OUTPUT_NAME graze
+  EXPORT_NAME program
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0)

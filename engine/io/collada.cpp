@@ -36,11 +36,8 @@ NodeTransform collada_transform(const XmlElement& element) {
   if (is("translate", 3)) return NodeTransform::translation({values[0], values[1], values[2]});
   if (is("scale", 3)) return NodeTransform::scaling({values[0], values[1], values[2]});
   if (is("rotate", 4)) return turn_about({values[0], values[1], values[2]}, values[3]);
-  NodeTransform transform;
-  if (is("matrix", 16) || is("bind_shape_matrix", 16)) {
-    for (int i = 0; i < 12; ++i) transform.rows[i / 4][i % 4] = values[i];
-  }
-  return transform;
+  if (is("matrix", 16) || is("bind_shape_matrix", 16)) return NodeTransform::of_matrix(values);
+  return {};
 }
 
 class ColladaParser {

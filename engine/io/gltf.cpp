@@ -125,9 +125,9 @@ std::array<double, Size> vector_in(const json& node, const char* key,
 NodeTransform gltf_transform(const json& node) {
   if (node.contains("matrix")) {
     const std::array<double, 16> columns = vector_in<16>(node, "matrix", {});
-    NodeTransform transform;
-    for (int i = 0; i < 12; ++i) transform.rows[i % 3][i / 3] = columns[i / 3 * 4 + i % 3];
-    return transform;
+    std::array<double, 16> rows;
+    for (int i = 0; i < 16; ++i) rows[i] = columns[i % 4 * 4 + i / 4];
+    return NodeTransform::of_matrix(rows);
   }
   const auto [x, y, z, w] = vector_in<4>(node, "rotation", {0, 0, 0, 1});
   return NodeTransform::translation(vector_in<3>(node, "translation", {})) *

@@ -114,6 +114,20 @@ void refuse_repetition() {
   refuse_beyond("the number of vertices or triangles that instances add", max_repeated);
 }
 
+NodeTransform NodeTransform::of_matrix(std::span<const double> values) {
+  // Exporters that invert a matrix in floats leave noise in its last row.
+  constexpr double noise = 1e-5;
+  NodeTransform result;
+  for (int j = 0; j < 4; ++j) {
+    if (!(std::abs(values[12 + j] - (j == 3 ? 1 : 0)) <= noise)) {
+      refuse("a matrix's last row is not 0 0 0 1: it projects, or is transposed",
+             ErrorCode::unsupported);
+    }
+    for (int i = 0; i < 3; ++i) result.rows[i][j] = values[4 * i + j];
+  }
+  return result;
+}
+
 NodeTransform NodeTransform::translation(const Point& offset) {
   NodeTransform result;
   for (int i = 0; i < 3; ++i) result.rows[i][3] = offset[i];

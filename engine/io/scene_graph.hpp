@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,8 @@ inline constexpr std::size_t max_repeated = 20'000'000;
 struct NodeTransform {
   std::array<std::array<double, 4>, 3> rows{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 
+  /// Takes 16 values, row by row, and refuses a matrix that is not affine.
+  static NodeTransform of_matrix(std::span<const double> values);
   static NodeTransform translation(const Point& offset);
   static NodeTransform scaling(const Point& factors);
   /// The rotation of a quaternion of any length.

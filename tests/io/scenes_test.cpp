@@ -83,6 +83,18 @@ TEST_F(Scenes, ColladaAppliesNodesAndUnitsInDouble) {
             placed_triangles);
 }
 
+TEST_F(Scenes, RefuseAMatrixThatIsNotAffine) {
+  const auto with_last_row = [](const std::string& row) {
+    return replaced(collada, "0 0 0 1</matrix>", row + "</matrix>");
+  };
+  EXPECT_EQ(triangles_of(read_collada(with_last_row("1e-8 0 -0 0.9999999"))), placed_triangles);
+  for (const char* row : {"5 0 0 1", "0 0 -1 1", "0 0 0 2", "0 0 0 0"}) {
+    EXPECT_THAT(refusal(read_collada, with_last_row(row)), HasSubstr("last row")) << row;
+  }
+  EXPECT_THAT(refusal(read_as_glb, replaced(gltf, "[1,0,0,0,", "[1,0,0,5,")),
+              HasSubstr("last row"));
+}
+
 /// The COLLADA sample with a pyramid's apex and four base corners, in one node that stays put.
 FileMesh read_pyramid(const std::string& kind, const std::string& lists, int count = 1) {
   std::string text =

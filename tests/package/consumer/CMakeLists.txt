@@ -9,6 +9,7 @@ if(GRAZE_REPOSITORY)
   FetchContent_MakeAvailable(graze)
 else()
   find_package(graze 0.1 REQUIRED)
+  add_custom_target(run_program ALL graze::program --version)
 endif()
 
 add_executable(consumer main.cpp)
