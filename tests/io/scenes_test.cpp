@@ -248,7 +248,8 @@ TEST_F(Scenes, GltfKeepsTheWindingOfStripsAndFans) {
     std::string text = replaced(gltf, "\"indices\":1", "\"mode\":" + mode);
     text = replaced(replaced(text, "3,\"type\":\"VEC3", "4,\"type\":\"VEC3"), "[1,2]", "[1]");
     std::vector<IndexTriangle> found = read_as_glb(text).triangles;
-    for (IndexTriangle& each : found) std::ranges::rotate(each, std::ranges::min_element(each));
+    for (IndexTriangle& each : found)
+      std::rotate(each.begin(), std::ranges::min_element(each), each.end());
     return found;
   };
   EXPECT_EQ(triangles("5"), (std::vector<IndexTriangle>{{0, 1, 2}, {1, 3, 2}}));
