@@ -7,6 +7,9 @@
 #define GRAZE_FLOAT_FRAME_HPP
 #endif
 
+#include <algorithm>
+#include <cmath>
+
 #include "hierarchy/relative_frames.hpp"
 #include "hierarchy/separating_axes.hpp"
 
@@ -109,16 +112,21 @@ struct MovedLeaf {
 
   HWY_INLINE void place(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
     const Float3 offset = frame.offset(rows.box.center, lanes.box.center);
-    const float squared_scale = frame.scale() * frame.scale();
-    reach = std::sqrt(3 * (squared_scale * squared_norm(rows.box.half) + squared_norm(offset) +
-                           squared_norm(lanes.box.half)));
+    const float row_radius = frame.scale() * std::sqrt(squared_norm(rows.box.half));
+    const float lane_radius = std::sqrt(squared_norm(lanes.box.half));
+    const float between = std::sqrt(squared_norm(offset));
+    width = 2 * std::max(row_radius, lane_radius);
+    reach = row_radius + lane_radius + between;
+    corner_error = float_epsilon * (9 * reach - 5 * between) + frame.exact().point_slack;
     slack = 20 * float_epsilon * reach + frame.exact().point_slack;
     store(frame.moved(*rows.packet, offset), corners);
   }
 
   alignas(32) float corners[3][3][lane_count];
+  float width;  // No edge is longer.
   float reach;  // No corner is further than this from the origin, or from the other leaf's corners.
-  float slack;  // How far the corners of both leaves together may be from their true places.
+  float corner_error;  // How far the corners of both leaves together may be from their true places.
+  float slack;         // The same, once they are projected on a direction.
 };
 
 /// `v` along the axes of each of a node's boxes.

@@ -17,46 +17,38 @@
 HWY_BEFORE_NAMESPACE();
 namespace GRAZE_LANE_NAMESPACE {
 
-HWY_INLINE Lanes longest_edge(const TriangleLanes& triangle) {
-  VectorLanes squares;
-  for (int i = 0; i < 3; ++i) {
-    const VectorLanes edge = triangle[next(i)] - triangle[i];
-    squares[i] = dot(edge, edge);
-  }
-  return sqrt(greatest_of(squares));
-}
-
 /// Positive where two triangles cross, and negative where they are apart.
 ///
 /// Crossing triangles share a segment. It starts where an edge of `a` rises through `b`, or where
 /// an edge of `b` falls through `a`. Either event is five determinants of one sign: the edge's two
 /// ends against the other's plane, and the edge against the other's three edges. The margin is the
 /// smallest of the five, for the edge where that is largest.
+///
+/// The plane of `b` is the points x with normal_b . x = offset_b.
 HWY_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
-                                 const VectorLanes& normal_b) {
-  const VectorLanes a1 = a[1] - a[0];
-  const VectorLanes a2 = a[2] - a[0];
+                                 const VectorLanes& normal_b, const Lanes& offset_b) {
+  const VectorLanes first_edge = a[1] - a[0];
+  const VectorLanes last_edge = a[0] - a[2];
   const TriangleLanes from_a{{b[0] - a[0], b[1] - a[0], b[2] - a[0]}};
 
-  const Lanes a0_depth = dot(normal_b, from_a[0]);
-  const VectorLanes a_below_b{
-      {a0_depth, minus_dot(a0_depth, normal_b, a1), minus_dot(a0_depth, normal_b, a2)}};
-  const VectorLanes b_above_a = apply(from_a, cross(a1, a2));
+  VectorLanes a_below_b;
+  for (int i = 0; i < 3; ++i) a_below_b[i] = minus_dot(offset_b, normal_b, a[i]);
+  const VectorLanes b_below_a = apply(from_a, cross(first_edge, last_edge));
 
   VectorLanes rises;
   for (int i = 0; i < 3; ++i) rises[i] = min(a_below_b[i], -a_below_b[next(i)]);
-  VectorLanes falls;
+  VectorLanes misses;  // The margin of a fall, negated.
   for (int j = 0; j < 3; ++j) {
     const VectorLanes moment = cross(from_a[j], from_a[next(j)]);
     VectorLanes turn;  // Of each edge of a about this edge of b.
-    turn[0] = dot(a1, moment);
-    turn[2] = -dot(a2, moment);
+    turn[0] = dot(first_edge, moment);
+    turn[2] = dot(last_edge, moment);
     // The three turns about an edge add up to its rise over a's plane.
-    turn[1] = (b_above_a[next(j)] - b_above_a[j]) - (turn[0] + turn[2]);
-    falls[j] = min(b_above_a[j], -max(b_above_a[next(j)], greatest_of(turn)));
+    turn[1] = (b_below_a[j] - b_below_a[next(j)]) - (turn[0] + turn[2]);
+    misses[j] = max(max(b_below_a[j], -b_below_a[next(j)]), greatest_of(turn));
     for (int i = 0; i < 3; ++i) rises[i] = min(rises[i], turn[i]);
   }
-  return max(greatest_of(rises), greatest_of(falls));
+  return max(greatest_of(rises), -least_of(misses));
 }
 
 /// The triangles of two leaves: those of one as rows, each to be tested against all of the other.
@@ -81,19 +73,20 @@ class LeafPair {
   /// Works out what all rows share.
   HWY_INLINE void prepare() {
     const TriangleLanes b = load(lane_packet_->corners);
-    store(normal_of(b), lane_normals_);
-    const float error_per_length = 7 * moved_.slack * (moved_.reach + 2 * moved_.slack);
-    row_errors_ = error_per_length * (longest_edge(load(moved_.corners)) + 2 * moved_.slack);
-    lane_errors_ = error_per_length * (longest_edge(b) + 2 * moved_.slack);
+    const VectorLanes normals = normal_of(b);
+    store(normals, lane_normals_);
+    lane_offsets_ = dot(normals, b[0]);
+    const float growth = 2 * moved_.corner_error;
+    error_ = 5.5F * moved_.corner_error * (moved_.width + growth) * (moved_.reach + growth);
     sure_ = possible_ = {};
   }
 
   HWY_INLINE void test_row(unsigned row) {
-    const Lanes margin = crossing_margin(broadcast(moved_.corners, row),
-                                         load(lane_packet_->corners), load(lane_normals_));
-    const Lanes error = max(row_errors_[row], load(lane_errors_.values));
-    sure_[row] = bits(margin > error);
-    possible_[row] = bits(-error <= margin);
+    const Lanes margin =
+        crossing_margin(broadcast(moved_.corners, row), load(lane_packet_->corners),
+                        load(lane_normals_), load(lane_offsets_.values));
+    sure_[row] = bits(margin > error_);
+    possible_[row] = bits(-error_ <= margin);
   }
 
   /// What the tests of the rows found.
@@ -134,7 +127,8 @@ class LeafPair {
 
   MovedLeaf moved_;
   alignas(32) float lane_normals_[3][lane_count];
-  LaneValues row_errors_, lane_errors_;
+  LaneValues lane_offsets_;
+  float error_;  // Of a margin.
   const Packet* row_packet_;
   const Packet* lane_packet_;
   LanesByRow sure_, possible_;

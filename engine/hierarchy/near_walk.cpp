@@ -10,11 +10,14 @@
 
 #include "hierarchy/distance_bounds.hpp"
 #include "hierarchy/leaf_overlap.hpp"
-#include "hierarchy/pair_stack.hpp"
+#include "hierarchy/step_stack.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
 namespace {
+
+// A leaf is opened only against a leaf, and such pairs are listed as their node is opened.
+constexpr float leaf_weight = 0;
 
 template <Boxes boxes>
 class NearWalk {
@@ -30,21 +33,18 @@ class NearWalk {
   }
 
   void run(std::size_t most) {
-    PairStack stack;
+    const Step roots = trees_.plan({0, 0}, leaf_weight);
+    if (roots.child.is_leaf()) return list({0, 0}, 0);
+    NodeSteps stack;
+    stack.push(roots);
     while (stack.size() > 0 && pairs_.size() <= most) {
-      // With so little weight, a leaf is opened only against a leaf.
-      const Batch batch(stack, trees_, 0x1p-60F);
-      MovedBox kept[batch_size];
-      for (int i = 0; i < batch.node_count; ++i)
-        trees_.move(1 - batch.nodes[i].side, batch.nodes[i].kept, kept[i]);
-      for (int i = 0; i < batch.node_count; ++i) open(batch.nodes[i], kept[i], stack);
-      // Only the roots get here as two leaves. Others are listed as their node is opened.
-      if (batch.leaf_count > 0) list({0, 0}, 0);
+      const Batch batch(stack, trees_);
+      for (int i = 0; i < batch.size; ++i) open(batch.steps[i], batch.kept[i], stack);
     }
   }
 
  private:
-  HWY_INLINE void open(const Step& step, const MovedBox& kept, PairStack& stack) {
+  HWY_INLINE void open(const Step& step, const MovedBox& kept, NodeSteps& stack) {
     const unsigned side = 1 - step.side;
     trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
       const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(side, kept), node);
@@ -65,7 +65,7 @@ class NearWalk {
           near &= ~(1U << lane);
         }
       }
-      stack.push(step.side, step.child.node(), near, step.kept);
+      stack.push(ChildSteps(trees_, step, kept, leaf_weight), near);
     });
   }
 

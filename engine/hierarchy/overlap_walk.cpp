@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 #include <type_traits>
 
 #include "hierarchy/highway_setup.hpp"
@@ -14,7 +15,7 @@
 #include <hwy/foreach_target.h>
 
 #include "hierarchy/leaf_queue.hpp"
-#include "hierarchy/pair_stack.hpp"
+#include "hierarchy/step_stack.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
@@ -48,12 +49,26 @@ class OverlapWalk {
         counts_(query.counts) {}
 
   bool run(WalkOrder order) {
-    PairStack stack;
-    if (order == WalkOrder::likeliest_first && likeliest_first(stack)) return true;
-    return in_batches(stack);
+    Dives dives;
+    dives.push(trees_.plan({0, 0}, leaf_weight));
+    if (order == WalkOrder::likeliest_first && likeliest_first(dives)) return true;
+
+    leaves_.wait_for_batches();
+    NodeSteps stack;
+    while (dives.size() > 0) {
+      const Step step = dives.pop(trees_);
+      if (!step.child.is_leaf()) {
+        stack.push(step);
+      } else if (open_leaf(step)) {
+        return true;
+      }
+    }
+    return in_batches(stack) || leaves_.finish();
   }
 
  private:
+  using Dives = StepStack<most_steps_of_a_dive>;
+
   /// A few large triangles, which go down the other tree themselves.
   struct LargeLeaf {
     unsigned side;
@@ -62,9 +77,9 @@ class OverlapWalk {
   };
 
   /// Depth first, into the child whose centre is nearest.
-  bool likeliest_first(PairStack& stack) {
+  bool likeliest_first(Dives& stack) {
     for (int dives = 0; dives < most_dives && stack.size() > 0; ++dives) {
-      Step step = trees_.plan(stack.pop(), leaf_weight);
+      Step step = stack.pop(trees_);
       while (!step.child.is_leaf()) {
         MovedBox kept;
         trees_.move(1 - step.side, step.kept, kept);
@@ -72,35 +87,40 @@ class OverlapWalk {
         const unsigned lanes = overlapping_children<true>(step, kept, offsets);
         if (lanes == 0) break;
         const int best = least_lane(offsets);
-        stack.push(step.side, step.child.node(), lanes & ~(1U << best), step.kept);
-        step = trees_.plan(step.with_child(best), leaf_weight);
+        const ChildSteps children(trees_, step, kept, leaf_weight);
+        stack.push(children, lanes & ~(1U << best));
+        step = children.step(trees_, step, best);
       }
       if (step.child.is_leaf() && open_leaf(step)) return true;
     }
     return false;
   }
 
-  bool in_batches(PairStack& stack) {
-    leaves_.wait_for_batches();
+  bool in_batches(NodeSteps& stack) {
     while (stack.size() > 0) {
-      const Batch batch(stack, trees_, leaf_weight);
-      MovedBox kept[batch_size];
-      for (int i = 0; i < batch.node_count; ++i) {
-        const Step& step = batch.nodes[i];
-        trees_.prefetch_node(step.side, step.child.node());
-        trees_.move(1 - step.side, step.kept, kept[i]);
-      }
-      for (int i = 0; i < batch.node_count; ++i) {
-        const Step& step = batch.nodes[i];
+      const Batch batch(stack, trees_);
+      struct Found {
+        int step;
+        unsigned lanes;
+      } found[batch_size];
+      std::size_t found_count = 0;
+      for (int i = 0; i < batch.size; ++i) {
         Lanes offsets;
-        stack.push(step.side, step.child.node(),
-                   overlapping_children<false>(step, kept[i], offsets), step.kept);
+        const unsigned lanes = overlapping_children<false>(batch.steps[i], batch.kept[i], offsets);
+        found[found_count] = {i, lanes};
+        found_count += lanes != 0 ? 1 : 0;
       }
-      for (int i = 0; i < batch.leaf_count; ++i) {
-        if (open_leaf(batch.leaves[i])) return true;
+      StepStack<most_steps_of_a_batch> leaf_steps;
+      for (const auto [i, lanes] : std::span(found, found_count)) {
+        const ChildSteps children(trees_, batch.steps[i], batch.kept[i], leaf_weight);
+        stack.push(children, lanes & ~children.open_a_leaf());
+        leaf_steps.push(children, lanes & children.open_a_leaf());
+      }
+      while (leaf_steps.size() > 0) {
+        if (open_leaf(leaf_steps.pop(trees_))) return true;
       }
     }
-    return leaves_.finish();
+    return false;
   }
 
   /// With `ordered`, also gives the squared offset of each overlapping child's centre. Only then is

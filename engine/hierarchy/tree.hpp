@@ -48,7 +48,7 @@ class Child {
   unsigned triangle_lanes() const { return (1U << triangle_count()) - 1; }
 
  private:
-  static constexpr std::uint32_t leaf_bit = 1U << 31;
+  static constexpr std::uint32_t leaf_bit = 1U << 31;  // Lane code reads it as the sign.
   explicit Child(std::uint32_t bits) : bits_(bits) {}
 
   std::uint32_t bits_;

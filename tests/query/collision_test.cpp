@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "geometry/triangle_intersection.hpp"
@@ -103,6 +104,38 @@ TEST(Collision, HoldsAtAnyRatioOfSizes) {
                   {"on the face", large, transformed(samples::sphere(1, 3), ratio), origin, pose}),
               0);
   }
+}
+
+// The float filter's bound weighs the sizes of two leaves differently, so it is tried at each
+// ratio.
+TEST(Collision, HoldsWhereTrianglesOfAnyShapeGraze) {
+  Random random(6);
+  const auto around_origin = [&](bool on_an_edge) {
+    const double size = std::exp2(random.uniform(-8, 0));
+    const Vec3 along = size * random.direction();
+    const Vec3 across = size * std::exp2(random.uniform(-8, 0)) * random.direction();
+    const Vec3 start = -random.uniform(0, 1) * along - (on_an_edge ? 0 : 0.01) * across;
+    return TriangleMesh{{start, start + along, start + 0.5 * along + across}, {{0, 1, 2}}};
+  };
+  int meeting = 0;
+  constexpr int count = 4000;
+  for (int i = 0; i < count; ++i) {
+    const TriangleMesh a = around_origin(i % 2 == 0);
+    TriangleMesh b = around_origin(true);
+    if (i % 2 != 0) b.vertices[i % 3].setZero();
+    const Pose pose_a = random.pose(0);
+    Pose pose_b = random.pose(0);
+    pose_b.translation() = std::exp2(random.uniform(-36, -20)) * random.direction();
+    const auto expected = pairs_by_brute_force(world_triangles(a, pose_a),
+                                               world_triangles(b, pose_b), detail::triangles_meet);
+    const Model model_a(a), model_b(b);
+    on_each_vector_target([&] {
+      EXPECT_EQ(intersecting_triangles(model_a, pose_a, model_b, pose_b), expected) << i;
+    });
+    meeting += expected.empty() ? 0 : 1;
+  }
+  EXPECT_GT(meeting, count / 10);
+  EXPECT_LT(meeting, count - count / 10);
 }
 
 TEST(Collision, OneHugeTriangleDoesNotBluntTheFilter) {

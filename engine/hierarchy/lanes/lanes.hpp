@@ -112,6 +112,12 @@ GRAZE_LANE_OP LaneMask operator<=(const Lanes& a, const Lanes& b) {
 }
 GRAZE_LANE_OP LaneMask operator>(const Lanes& a, const Lanes& b) { return b < a; }
 
+GRAZE_LANE_OP LaneMask has_top_bit(const std::int32_t* words) {
+  const hn::RebindToSigned<LaneTag> tag;
+  GRAZE_EACH_PART(LaneMask,
+                  hn::RebindMask(LaneTag(), hn::Load(tag, words + i * part_size) < hn::Zero(tag)));
+}
+
 GRAZE_LANE_OP Lanes select(const LaneMask& mask, const Lanes& yes, const Lanes& no) {
   GRAZE_EACH_PART(Lanes, hn::IfThenElse(mask.part[i], yes.part[i], no.part[i]));
 }
