@@ -21,8 +21,8 @@ double checked_reach(double length, const std::string& name) {
 
 bool bodies_collide(const BodyView& a, const BodyView& b) {
   const double padding = a.padding + b.padding;
-  return padding == 0 ? shapes_meet({a.shape, *a.placement}, {b.shape, *b.placement})
-                      : within_distance(a.shape, a.pose(), b.shape, b.pose(), padding);
+  const Operand first{a.shape, *a.placement}, second{b.shape, *b.placement};
+  return padding == 0 ? shapes_meet(first, second) : shapes_within(first, second, padding);
 }
 
 /// Between the padded surfaces, if that is within `cutoff`.

@@ -29,10 +29,12 @@ class FloatFrame {
   explicit HWY_INLINE FloatFrame(const RelativeFrame& frame)
       : exact_(frame), scale_(static_cast<float>(frame.scale)) {
     for (int j = 0; j < 3; ++j) {
-      columns_[j] = narrowed({frame.rotation[0][j], frame.rotation[1][j], frame.rotation[2][j]});
-      for (int i = 0; i < 3; ++i) scaled_rows_[i][j] = scale_ * columns_[j][i];
+      const Lanes column =
+          narrowed({frame.rotation[0][j], frame.rotation[1][j], frame.rotation[2][j]});
+      store(column, columns_[j].values);
+      store(scale_ * column, scaled_columns_[j].values);
     }
-    translation_ = narrowed(frame.translation);
+    store(narrowed(frame.translation), translation_.values);
   }
 
   const RelativeFrame& exact() const { return exact_; }
@@ -76,7 +78,7 @@ class FloatFrame {
   HWY_INLINE TriangleLanes moved(const Packet& packet, const Float3& offset) const {
     TriangleLanes result;
     for (int i = 0; i < 3; ++i) {
-      const VectorLanes row = broadcast(scaled_rows_[i]);
+      const VectorLanes row{{scaled_columns_[0][i], scaled_columns_[1][i], scaled_columns_[2][i]}};
       for (int corner = 0; corner < 3; ++corner) {
         result[corner][i] = plus_dot(Lanes(offset[i]), row, load(packet.corners[corner]));
       }
@@ -85,10 +87,12 @@ class FloatFrame {
   }
 
  private:
-  static HWY_INLINE LaneValues narrowed(const Point& p) {
-    LaneValues result(0.0F);
-    for (int i = 0; i < 3; ++i) result.values[i] = static_cast<float>(p[i]);
-    return result;
+  /// Put together in registers: a vector that is loaded from three fresh stores waits for them.
+  static HWY_INLINE Lanes narrowed(const Point& p) {
+    alignas(32) static constexpr float numbers[lane_count] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const Lanes lane = load(numbers);
+    return select(lane < 1.0F, static_cast<float>(p[0]),
+                  select(lane < 2.0F, static_cast<float>(p[1]), static_cast<float>(p[2])));
   }
 
   HWY_INLINE Lanes rotated(const VectorLanes& v) const {
@@ -97,10 +101,10 @@ class FloatFrame {
   }
 
   LaneValues columns_[3];
+  LaneValues scaled_columns_[3];
   LaneValues translation_;
   const RelativeFrame& exact_;
   float scale_;
-  Float3 scaled_rows_[3];
 };
 
 /// One leaf's triangles, as rows, in the frame of another leaf, whose triangles are the lanes.

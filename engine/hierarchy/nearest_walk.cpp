@@ -176,7 +176,7 @@ class TreePairSearch {
 class ShapeBox {
  public:
   ShapeBox(const RoundedBox& shape, const PlacedTree& tree, const SearchState& state)
-      : exact_(relative_frames(shape.frame, shape.placement, tree.tree.frame, tree.placement)[0]),
+      : exact_(first_relative_frame(shape.frame, shape.placement, tree.tree.frame, tree.placement)),
         frame_(exact_),
         scale_(exact_, state),
         rounding_(static_cast<float>(std::min(shape.rounding / exact_.unit, 0x1p60)) *

@@ -22,7 +22,10 @@ struct PlacedFrame {
   double scale;
 };
 
-RelativeFrame relative_frame(const PlacedFrame& from, const PlacedFrame& to, double world_slack) {
+// Inlined, so that the divisions of two frames overlap.
+[[gnu::always_inline]] inline RelativeFrame relative_frame(const PlacedFrame& from,
+                                                           const PlacedFrame& to,
+                                                           double world_slack) {
   const std::array<Point, 3> to_local = true_inverse(to.placement.rotation);
   const std::array<Point, 3>& to_world = from.placement.rotation;
   const double inverse_scale = 1 / to.scale;
@@ -43,6 +46,29 @@ RelativeFrame relative_frame(const PlacedFrame& from, const PlacedFrame& to, dou
   frame.size_slack =
       static_cast<float>(128 * float_epsilon + 16 * (from.placement.skew + to.placement.skew));
   return frame;
+}
+
+struct PlacedFrames {
+  PlacedFrame a, b;
+  double world_slack;
+};
+
+[[gnu::always_inline]] inline PlacedFrames placed_together(const ModelFrame& a,
+                                                           const Placement& place_a,
+                                                           const ModelFrame& b,
+                                                           const Placement& place_b) {
+  PlacedFrame placed_a{place_a, place_a.to_world(a.origin), a.scale};
+  PlacedFrame placed_b{place_b, place_b.to_world(b.origin), b.scale};
+  double slack = world_rounding(a, place_a) + world_rounding(b, place_b);
+  const double unit =
+      std::max({a.scale, b.scale, slack, norm1(placed_b.world_origin - placed_a.world_origin) / 8});
+  slack += least_slack * unit;
+  for (PlacedFrame* placed : {&placed_a, &placed_b}) {
+    if (placed->scale >= least_scale_ratio * unit) continue;
+    placed->scale = least_scale_ratio * power_of_two_above(unit);
+    slack += 2 * placed->scale;
+  }
+  return {placed_a, placed_b, slack};
 }
 
 }  // namespace
@@ -76,18 +102,14 @@ bool world_bounds_apart(const ModelFrame& a, const Placement& place_a, const Mod
 
 std::array<RelativeFrame, 2> relative_frames(const ModelFrame& a, const Placement& place_a,
                                              const ModelFrame& b, const Placement& place_b) {
-  PlacedFrame placed_a{place_a, place_a.to_world(a.origin), a.scale};
-  PlacedFrame placed_b{place_b, place_b.to_world(b.origin), b.scale};
-  double slack = world_rounding(a, place_a) + world_rounding(b, place_b);
-  const double unit =
-      std::max({a.scale, b.scale, slack, norm1(placed_b.world_origin - placed_a.world_origin) / 8});
-  slack += least_slack * unit;
-  for (PlacedFrame* placed : {&placed_a, &placed_b}) {
-    if (placed->scale >= least_scale_ratio * unit) continue;
-    placed->scale = least_scale_ratio * power_of_two_above(unit);
-    slack += 2 * placed->scale;
-  }
+  const auto [placed_a, placed_b, slack] = placed_together(a, place_a, b, place_b);
   return {relative_frame(placed_a, placed_b, slack), relative_frame(placed_b, placed_a, slack)};
+}
+
+RelativeFrame first_relative_frame(const ModelFrame& a, const Placement& place_a,
+                                   const ModelFrame& b, const Placement& place_b) {
+  const auto [placed_a, placed_b, slack] = placed_together(a, place_a, b, place_b);
+  return relative_frame(placed_a, placed_b, slack);
 }
 
 }  // namespace graze::detail

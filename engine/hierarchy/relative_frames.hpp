@@ -40,4 +40,8 @@ bool world_bounds_apart(const ModelFrame& a, const Placement& place_a, const Mod
 std::array<RelativeFrame, 2> relative_frames(const ModelFrame& a, const Placement& place_a,
                                              const ModelFrame& b, const Placement& place_b);
 
+/// Only `a` in `b`'s frame.
+RelativeFrame first_relative_frame(const ModelFrame& a, const Placement& place_a,
+                                   const ModelFrame& b, const Placement& place_b);
+
 }  // namespace graze::detail

@@ -162,6 +162,11 @@ Nearest signed_separation(const Operand& a, const Operand& b) {
   return measure_signed(a, b, {}, nullptr);
 }
 
+bool shapes_within(const Operand& a, const Operand& b, double limit) {
+  const KeptSubnormals kept;
+  return visit_pair(a, b, is_within(limit, nullptr));
+}
+
 Nearest separation(const Operand& a, const Operand& b, const Request& request) {
   return visit_pair(a, b, Measure{request});
 }
