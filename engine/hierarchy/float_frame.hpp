@@ -121,7 +121,8 @@ struct MovedLeaf {
     const float between = std::sqrt(squared_norm(offset));
     width = 2 * std::max(row_radius, lane_radius);
     reach = row_radius + lane_radius + between;
-    corner_error = float_epsilon * (9 * reach - 5 * between) + frame.exact().point_slack;
+    corner_error =
+        float_epsilon * (9 * (row_radius + lane_radius) + 4 * between) + frame.exact().point_slack;
     slack = 20 * float_epsilon * reach + frame.exact().point_slack;
     store(frame.moved(*rows.packet, offset), corners);
   }

@@ -43,7 +43,8 @@ HWY_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
     VectorLanes turn;  // Of each edge of a about this edge of b.
     turn[0] = dot(first_edge, moment);
     turn[2] = dot(last_edge, moment);
-    // The three turns about an edge add up to its rise over a's plane.
+    // The three turns about an edge add up to its rise over a's plane. The error bound needs them
+    // to share one moment, and the heights one normal.
     turn[1] = (b_below_a[j] - b_below_a[next(j)]) - (turn[0] + turn[2]);
     misses[j] = max(max(b_below_a[j], -b_below_a[next(j)]), greatest_of(turn));
     for (int i = 0; i < 3; ++i) rises[i] = min(rises[i], turn[i]);

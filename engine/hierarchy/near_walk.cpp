@@ -16,7 +16,8 @@ HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
 namespace {
 
-// A leaf is opened only against a leaf, and such pairs are listed as their node is opened.
+// Every box is padded to a size above 0, so a leaf is opened only against a leaf. Such pairs are
+// listed as their node is opened, and never reach the stack.
 constexpr float leaf_weight = 0;
 
 template <Boxes boxes>

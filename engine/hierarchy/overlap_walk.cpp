@@ -113,8 +113,8 @@ class OverlapWalk {
       StepStack<most_steps_of_a_batch> leaf_steps;
       for (const auto [i, lanes] : std::span(found, found_count)) {
         const ChildSteps children(trees_, batch.steps[i], batch.kept[i], leaf_weight);
-        stack.push(children, lanes & ~children.open_a_leaf());
-        leaf_steps.push(children, lanes & children.open_a_leaf());
+        stack.push(children, lanes & ~children.leaf_steps(lanes));
+        leaf_steps.push(children, children.leaf_steps(lanes));
       }
       while (leaf_steps.size() > 0) {
         if (open_leaf(leaf_steps.pop(trees_))) return true;

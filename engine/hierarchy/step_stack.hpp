@@ -18,7 +18,8 @@ namespace GRAZE_LANE_NAMESPACE {
 
 using IndexTag = hn::RebindToUnsigned<LaneTag>;
 
-/// What `TreePair::plan` would make of each box of an opened node, paired with the kept box.
+/// The next step for each box of an opened node, paired with the kept box. As in `TreePair::plan`,
+/// the larger of the two is to be opened.
 class ChildSteps {
  public:
   template <Boxes boxes>
@@ -32,12 +33,13 @@ class ChildSteps {
       const LaneMask larger =
           select(leaves, leaf_weight * sizes, sizes) > kept.size * weight[keeps_a_leaf];
       larger_ = bits(larger);
-      open_a_leaf_ = (larger_ & bits(leaves)) | (~larger_ & (0U - keeps_a_leaf));
+      leaf_steps_ = (larger_ & bits(leaves)) | (~larger_ & (0U - keeps_a_leaf));
       arrange(step, larger);
     });
   }
 
-  unsigned open_a_leaf() const { return open_a_leaf_; }
+  /// Those of `lanes` whose step opens a leaf.
+  unsigned leaf_steps(unsigned lanes) const { return lanes & leaf_steps_; }
 
   /// The step of one lane. `parent` is the one that opened the node.
   template <Boxes boxes>
@@ -73,6 +75,7 @@ class ChildSteps {
       const auto is_larger = hn::RebindMask(tag, larger.part[i]);
       const auto box = hn::Iota(tag, i * part_size) + hn::Set(tag, step.child.node() * lane_count);
       opened_[i] = hn::IfThenElse(is_larger, box, kept);
+      // Where the kept box is to be opened, the added 1 flips the side.
       kept_and_side_[i] =
           hn::Xor(hn::Set(tag, step.side),
                   hn::IfThenElse(is_larger, kept + kept, box + box + hn::Set(tag, 1)));
@@ -82,7 +85,7 @@ class ChildSteps {
   hn::Vec<IndexTag> opened_[part_count];
   hn::Vec<IndexTag> kept_and_side_[part_count];  // As 2 * kept + side.
   unsigned larger_;  // These boxes are opened next. For the rest it is the kept box.
-  unsigned open_a_leaf_;
+  unsigned leaf_steps_;
 };
 
 template <int capacity>
@@ -115,7 +118,7 @@ class StepStack {
   int size_ = 0;
 };
 
-/// Steps that are taken one at a time add at most 7 to a stack for each level of either tree.
+/// Steps that are taken one at a time add fewer than `lane_count` for each level of either tree.
 inline constexpr int most_steps_of_a_dive = lane_count * 2 * max_tree_depth;
 
 /// The steps that one batch can give rise to.

@@ -8,7 +8,7 @@ namespace graze::detail {
 /// `intersects`, for other queries.
 bool shapes_meet(const Operand& a, const Operand& b);
 
-/// `within_distance`, for other queries. The limit must not be negative.
+/// `within_distance`, for other queries.
 bool shapes_within(const Operand& a, const Operand& b, double limit);
 
 /// `distance`, for other queries.

@@ -138,6 +138,22 @@ TEST(Collision, HoldsWhereTrianglesOfAnyShapeGraze) {
   EXPECT_LT(meeting, count - count / 10);
 }
 
+// The aligned boxes of slanted sheets all overlap, so the walk's stack fills past its batches.
+TEST(Collision, HoldsWhereEveryBoxOverlapsEveryOther) {
+  constexpr std::uint32_t count = 8000;
+  std::vector<Corners> sheets;
+  std::vector<TrianglePair> expected;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const double z = 1e-4 * i;
+    sheets.push_back({{{1, 0, z}, {0, 1, z}, {0, 0, z + 1}}});
+    expected.push_back({i, count});
+  }
+  const Model a(soup_of(sheets), with_boxes(BoxType::aabb));
+  sheets.push_back({{{0.3, 0.3, -1}, {0.3, 0.3, 3}, {0.4, 0.3, 1}}});
+  const Model b(soup_of(sheets), with_boxes(BoxType::aabb));
+  EXPECT_EQ(intersecting_triangles(a, origin, b, moved_to({0, 0, 0.5e-4})), expected);
+}
+
 TEST(Collision, OneHugeTriangleDoesNotBluntTheFilter) {
   const TriangleMesh knot = samples::knot();
   std::vector<Corners> triangles = world_triangles(knot, origin);
