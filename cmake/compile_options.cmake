@@ -13,6 +13,9 @@ function(graze_compile_options target)
   # `&` and `|` join conditions where a branch would be mispredicted.
   target_compile_options(${target} PRIVATE
     $<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
+  # A caller that turns Eigen's alignment off passes poses that are aligned only as doubles are.
+  # Clang would take the alignment of a reference from its type.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fmax-type-align=8>)
   # GCC's -Ofast also lets it write to memory that the code only reads.
   string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND
