@@ -7,6 +7,8 @@
 
 #include "hierarchy/separating_axes.hpp"
 
+// The engine's test can only be inlined into code for the same instruction set.
+HWY_BEFORE_NAMESPACE();
 namespace graze::study {
 namespace {
 
@@ -114,3 +116,4 @@ WalkOperations count_operations(const MeshScene& scene) {
 }
 
 }  // namespace graze::study
+HWY_AFTER_NAMESPACE();
