@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(graze VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Exact collision queries on raw triangle meshes")
 
@@ -12,11 +12,13 @@ option(GRAZE_BUILD_PROGRAM "Build the graze program" ${PROJECT_IS_TOP_LEVEL})
 option(GRAZE_INSTALL "Add Graze to what is installed" ${PROJECT_IS_TOP_LEVEL})
 option(GRAZE_BUILD_BENCHMARKS "Build the benchmarks, which need FCL and Google Benchmark" OFF)
 option(GRAZE_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
+option(GRAZE_JOIN_SOURCES "Compile the sources of each folder as one file, which is quicker" ON)
 option(GRAZE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
 include(cmake/compile_options.cmake)
 include(cmake/libraries.cmake)
+include(cmake/sources.cmake)
 
 add_subdirectory(engine)
 

@@ -40,14 +40,3 @@ function(graze_precompile_headers target)
       <Eigen/Geometry> <algorithm> <memory> <mutex> <optional> <ranges> <span> ${ARGN})
   endif()
 endfunction()
-
-# Adds library sources that work on 3D vectors of doubles. Packing two of a vector's coordinates
-# costs more in shuffles and stalled loads than it saves.
-function(graze_add_scalar_sources)
-  target_sources(graze PRIVATE ${ARGN})
-  # Files with options of their own would be left out of a unity build.
-  if(NOT CMAKE_UNITY_BUILD)
-    set_source_files_properties(${ARGN} TARGET_DIRECTORY graze PROPERTIES
-      COMPILE_OPTIONS -fno-tree-slp-vectorize)
-  endif()
-endfunction()

@@ -1,5 +1,5 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(TBB REQUIRED)
+find_package(Eigen3 3.4...<6 REQUIRED NO_MODULE)
+find_package(TBB 2021.5 REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 
 add_library(graze)
@@ -12,19 +12,7 @@ target_include_directories(graze
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(graze PUBLIC Eigen3::Eigen PRIVATE TBB::tbb hwy::hwy)
 
-# Each layer uses only those above it.
-add_subdirectory(geometry)
-
-add_subdirectory(mesh)
-
-add_subdirectory(io)
-
-add_subdirectory(hierarchy)
-
-add_subdirectory(convex)
-
-add_subdirectory(query)
-
-add_subdirectory(broadphase)
-
-add_subdirectory(dynamics)
+# Each layer uses only those before it.
+foreach(layer IN ITEMS base geometry mesh convex boxes tree shape query study scene dynamics io)
+  add_subdirectory(${layer})
+endforeach()

@@ -1,4 +1,6 @@
-find_package(GTest REQUIRED)
+find_package(GTest 1.11 REQUIRED)
+find_package(hwy 1.0 REQUIRED)
+find_package(TBB REQUIRED)
 
 # What every test program is compiled with.
 function(graze_test_options target)
@@ -8,7 +10,8 @@ function(graze_test_options target)
   target_include_directories(${target} PRIVATE
     ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${target} PRIVATE GRAZE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${target} PRIVATE graze::graze GTest::gmock GTest::gtest_main)
+  target_link_libraries(${target} PRIVATE
+    graze::graze graze_samples hwy::hwy TBB::tbb GTest::gmock GTest::gtest_main)
   set_target_properties(${target} PROPERTIES GRAZE_USES_INTERNALS ON)
 endfunction()
 
@@ -25,6 +28,9 @@ function(graze_add_tests layer)
   set(target test_${layer})
   add_executable(${target} ${ARGN})
   graze_test_options(${target})
+  if(GRAZE_JOIN_SOURCES)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  endif()
   if(GRAZE_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} REUSE_FROM precompiled_for_tests)
   endif()
@@ -59,21 +65,15 @@ function(graze_add_program_tests layer)
   endforeach()
 endfunction()
 
-add_subdirectory(cli)
-add_subdirectory(layers)
-add_subdirectory(docs)
-add_subdirectory(package)
-add_subdirectory(viewer)
+# These use Graze from outside.
+foreach(folder IN ITEMS cli layers docs package viewer)
+  add_subdirectory(${folder})
+endforeach()
 
-add_subdirectory(geometry)
+# These mirror the folders of engine/.
+foreach(layer IN ITEMS base geometry convex boxes tree shape query study scene dynamics io)
+  add_subdirectory(${layer})
+endforeach()
+
 add_subdirectory(samples)
-add_subdirectory(boxes)
-add_subdirectory(convex)
-add_subdirectory(query)
-add_subdirectory(contacts)
-add_subdirectory(broadphase)
-add_subdirectory(dynamics)
 add_subdirectory(threads)
-
-add_subdirectory(io)
-add_subdirectory(study)

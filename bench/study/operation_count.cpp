@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "hierarchy/separating_axes.hpp"
+#include "tree/lanes/separating_axes.hpp"
 
 // The engine's test can only be inlined into code for the same instruction set.
 HWY_BEFORE_NAMESPACE();

@@ -1,25 +1,25 @@
 find_package(Qhull 8 REQUIRED CONFIG)
 target_link_libraries(graze PRIVATE Qhull::qhull_r)
 
-graze_add_scalar_sources(
+graze_add_unit(graze convex SCALAR
   closed_forms.cpp
   convex.cpp
-  depth.cpp
-  descent.cpp
   exact.cpp
   face.cpp
-  gjk.cpp
   half_space.cpp
-  hull.cpp
-  hull_faces.cpp
-  hull_surface.cpp
-  newton.cpp
-  polytope.cpp
+  hull/hull.cpp
+  hull/hull_faces.cpp
+  hull/hull_surface.cpp
+  hull/qhull_run.cpp
+  hull/support_table.cpp
   primitives.cpp
-  qhull_run.cpp
   queries.cpp
   ray.cpp
+  search/depth.cpp
+  search/descent.cpp
+  search/gjk.cpp
+  search/newton.cpp
+  search/polytope.cpp
+  search/simplex.cpp
   shapes.cpp
-  simplex.cpp
-  support_table.cpp
   vector.cpp)

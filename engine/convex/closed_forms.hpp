@@ -1,6 +1,6 @@
 #pragma once
 
-#include "convex/ordered_pair.hpp"
+#include "convex/search/ordered_pair.hpp"
 
 namespace graze::detail::convex {
 

@@ -9,7 +9,7 @@
 #include <limits>
 #include <optional>
 
-#include "geometry/point.hpp"
+#include "base/point.hpp"
 
 namespace graze {
 class Box;
@@ -71,7 +71,7 @@ struct Convex {
   union {
     Triangle corners;           // Point, segment, triangle. The last corner fills the rest.
     Point half_size;            // Box, cylinder, cone, ellipsoid.
-    const HullData* hull;       // See convex/hull.hpp.
+    const HullData* hull;       // See convex/hull/hull.hpp.
     const SupportData* custom;  // See convex/support_data.hpp.
   };
 };

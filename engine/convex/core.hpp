@@ -1,7 +1,7 @@
 #pragma once
 
 #include "convex/convex.hpp"
-#include "convex/hull.hpp"
+#include "convex/hull/hull.hpp"
 #include "convex/support_data.hpp"
 #include "convex/vector.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "convex/convex.hpp"
-#include "convex/hull.hpp"
+#include "convex/hull/hull.hpp"
 
 namespace graze::detail::convex {
 

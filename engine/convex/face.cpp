@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "convex/hull.hpp"
+#include "base/direction.hpp"
+#include "convex/hull/hull.hpp"
 #include "convex/vector.hpp"
-#include "geometry/direction.hpp"
 
 namespace graze::detail {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "convex/ordered_pair.hpp"
+#include "convex/search/ordered_pair.hpp"
 
 namespace graze::detail::convex {
 

@@ -2,8 +2,8 @@
 
 #include "convex/primitives.hpp"
 
+#include "base/placement.hpp"
 #include "convex/formulas.hpp"
-#include "geometry/placement.hpp"
 
 namespace graze::detail {
 

@@ -1,9 +1,9 @@
 #include "convex/closed_forms.hpp"
 #include "convex/convex.hpp"
-#include "convex/depth.hpp"
 #include "convex/exact.hpp"
-#include "convex/gjk.hpp"
-#include "convex/ordered_pair.hpp"
+#include "convex/search/depth.hpp"
+#include "convex/search/gjk.hpp"
+#include "convex/search/ordered_pair.hpp"
 
 namespace graze::detail {
 namespace convex {

@@ -4,10 +4,10 @@
 #include <string_view>
 #include <utility>
 
-#include "convex/hull.hpp"
+#include "base/placement.hpp"
+#include "base/subnormals.hpp"
+#include "convex/hull/hull.hpp"
 #include "convex/support_data.hpp"
-#include "geometry/placement.hpp"
-#include "geometry/subnormals.hpp"
 #include "graze/error.hpp"
 
 namespace graze {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "geometry/point.hpp"
+#include "base/point.hpp"
 
 namespace graze::detail::convex {
 

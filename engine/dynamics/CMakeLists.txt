@@ -1,12 +1,12 @@
-graze_add_scalar_sources(
-  body_pair.cpp
-  body_setup.cpp
-  events.cpp
-  islands.cpp
-  rigid_body.cpp
-  rows.cpp
+graze_add_unit(graze dynamics SCALAR
+  body/body_setup.cpp
+  body/rigid_body.cpp
+  contact/body_pair.cpp
+  contact/events.cpp
   simulation.cpp
-  sleep.cpp
-  solver.cpp
+  solver/islands.cpp
+  solver/rows.cpp
+  solver/sleep.cpp
+  solver/solver.cpp
   stepping.cpp
   world.cpp)

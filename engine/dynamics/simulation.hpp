@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "dynamics/islands.hpp"
+#include "dynamics/solver/islands.hpp"
 #include "graze/error.hpp"
 
 namespace graze::detail {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
+#include "base/placement.hpp"
 #include "dynamics/simulation.hpp"
-#include "dynamics/solver.hpp"
-#include "geometry/placement.hpp"
-#include "hierarchy/parallel.hpp"
+#include "dynamics/solver/solver.hpp"
 
 namespace graze::detail {
 namespace {

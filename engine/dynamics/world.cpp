@@ -1,7 +1,7 @@
 #include "graze/world.hpp"
 
+#include "base/placement.hpp"
 #include "dynamics/simulation.hpp"
-#include "geometry/placement.hpp"
 
 namespace graze {
 namespace detail {

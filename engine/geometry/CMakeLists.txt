@@ -1,11 +1,6 @@
-target_sources(graze PRIVATE
-  aabb.cpp
+graze_add_unit(graze geometry
   exact_sum.cpp
-  obb.cpp
   orientation.cpp
-  placement.cpp
   ray_triangle.cpp
-  subnormals.cpp
-  tight_axes.cpp
   trajectory.cpp
   triangle_intersection.cpp)

@@ -5,8 +5,8 @@
 
 #include <array>
 
+#include "base/point.hpp"
 #include "geometry/exact_sum.hpp"
-#include "geometry/point.hpp"
 
 namespace graze::detail {
 

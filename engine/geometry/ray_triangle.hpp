@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "geometry/point.hpp"
+#include "base/point.hpp"
 
 namespace graze::detail {
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <limits>
 
-#include "geometry/direction.hpp"
+#include "base/direction.hpp"
 
 namespace graze::detail {
 

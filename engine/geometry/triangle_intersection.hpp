@@ -2,7 +2,7 @@
 
 // Exact tests on closed sets. A triangle may be collapsed to a segment or a point.
 
-#include "geometry/point.hpp"
+#include "base/point.hpp"
 
 namespace graze::detail {
 

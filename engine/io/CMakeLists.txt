@@ -1,17 +1,18 @@
-add_library(graze_io
-  corner_tree.cpp
+add_library(graze_io)
+graze_add_unit(graze_io mesh_files
+  mesh/corner_tree.cpp
   encoding.cpp
   faults.cpp
   file_bytes.cpp
-  file_mesh.cpp
-  load.cpp
-  obj.cpp
-  off.cpp
-  ply.cpp
-  ply_header.cpp
-  stl.cpp
-  text_reader.cpp
-  triangulate.cpp)
+  mesh/file_mesh.cpp
+  mesh/load.cpp
+  mesh/obj.cpp
+  mesh/off.cpp
+  mesh/ply.cpp
+  mesh/ply_header.cpp
+  mesh/stl.cpp
+  mesh/text_reader.cpp
+  mesh/triangulate.cpp)
 graze_public_library(graze_io io)
 target_include_directories(graze_io PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(graze_io PUBLIC graze::graze)
@@ -38,18 +39,18 @@ option(GRAZE_WITH_ASSIMP "Read glTF and COLLADA (needs Assimp, Expat and nlohman
   ${can_read_scenes})
 
 if(GRAZE_WITH_ASSIMP)
-  target_sources(graze_io PRIVATE
-    assimp_geometry.cpp
-    collada.cpp
-    collada_document.cpp
-    collada_geometry.cpp
-    gltf.cpp
-    gltf_geometry.cpp
-    scene_graph.cpp
-    xml.cpp)
+  graze_add_unit(graze_io scene_graphs
+    mesh/gltf/assimp_geometry.cpp
+    mesh/collada/collada.cpp
+    mesh/collada/collada_document.cpp
+    mesh/collada/collada_geometry.cpp
+    mesh/gltf/gltf.cpp
+    mesh/gltf/gltf_geometry.cpp
+    mesh/scene_graph.cpp
+    mesh/xml.cpp)
   target_link_libraries(graze_io PRIVATE
     assimp::assimp EXPAT::EXPAT $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 else()
   message(STATUS "GRAZE_WITH_ASSIMP is off: glTF and COLLADA files will be refused")
-  target_sources(graze_io PRIVATE without_assimp.cpp)
+  target_sources(graze_io PRIVATE mesh/without_assimp.cpp)
 endif()

@@ -1,9 +1,8 @@
-target_sources(graze PRIVATE
+graze_add_unit(graze mesh
   bulk.cpp
   copies.cpp
   edges.cpp
   fans.cpp
-  fit_obb.cpp
   indexed_mesh.cpp
   pieces.cpp
   relief.cpp

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/direction.hpp"
+#include "base/direction.hpp"
 
 namespace graze::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "geometry/matrix.hpp"
+#include "base/matrix.hpp"
 
 namespace graze::detail {
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <sstream>
 
+#include "base/placement.hpp"
 #include "geometry/orientation.hpp"
-#include "geometry/placement.hpp"
 #include "graze/error.hpp"
 #include "mesh/weld.hpp"
 

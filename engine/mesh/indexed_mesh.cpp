@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "geometry/placement.hpp"
+#include "base/placement.hpp"
 #include "mesh/validate.hpp"
 #include "mesh/weld.hpp"
 

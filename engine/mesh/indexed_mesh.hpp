@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "geometry/point.hpp"
+#include "base/point.hpp"
 
 namespace graze {
 struct TriangleMesh;

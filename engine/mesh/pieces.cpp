@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "mesh/disjoint_sets.hpp"
+#include "base/disjoint_sets.hpp"
 
 namespace graze::detail {
 namespace {

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include "geometry/direction.hpp"
-#include "mesh/disjoint_sets.hpp"
+#include "base/direction.hpp"
+#include "base/disjoint_sets.hpp"
 #include "mesh/edges.hpp"
 #include "mesh/weld.hpp"
 

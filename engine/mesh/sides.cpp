@@ -11,7 +11,7 @@
 #include <span>
 #include <tuple>
 
-#include "mesh/disjoint_sets.hpp"
+#include "base/disjoint_sets.hpp"
 #include "mesh/edges.hpp"
 #include "mesh/weld.hpp"
 

@@ -1,16 +1,16 @@
-target_sources(graze PRIVATE
-  ball_tree.cpp
+graze_add_unit(graze query
   batch.cpp
-  clash/curved.cpp
-  clash/facet.cpp
-  clash/far_point.cpp
-  clash/flat_overlap.cpp
-  clash/part.cpp
-  clash/polygon.cpp
-  clash/relations.cpp
-  clash/surface.cpp
-  clash/verdict.cpp
-  compound.cpp
+  solid.cpp
+  collide/intersects.cpp
+  collide/mesh_overlap.cpp
+  collide/pair_list.cpp
+  collide/self_overlap.cpp
+  distance/distance.cpp
+  distance/mesh_nearest.cpp
+  probe/probe.cpp
+  probe/ray_cast.cpp)
+
+graze_add_unit(graze depth
   depth/blockers.cpp
   depth/body.cpp
   depth/cells.cpp
@@ -21,32 +21,36 @@ target_sources(graze PRIVATE
   depth/move_space.cpp
   depth/near_pieces.cpp
   depth/obstacle.cpp
-  depth/outline.cpp
   depth/push_out.cpp
   depth/search.cpp
   depth/starts.cpp
-  depth/walls.cpp
-  distance.cpp
-  intersects.cpp
-  mass.cpp
-  mesh_nearest.cpp
-  mesh_overlap.cpp
-  model.cpp
+  depth/walls.cpp)
+
+graze_add_unit(graze contacts SCALAR
+  contacts/contacts.cpp
+  contacts/convex_mesh.cpp
+  contacts/group_features.cpp
+  contacts/local_overlap.cpp
+  contacts/mesh_contacts.cpp
+  contacts/mesh_pair.cpp
+  contacts/near_surface.cpp
+  contacts/patches.cpp)
+
+graze_add_unit(graze motion
   motion/advance.cpp
   motion/first_hit.cpp
   motion/mesh_hit.cpp
   motion/motion.cpp
   motion/shells.cpp
-  motion/time_of_impact.cpp
-  pair_list.cpp
-  probe.cpp
-  ray_cast.cpp
-  self_overlap.cpp
-  solid.cpp
-  study.cpp
-  tessellate.cpp
-  version.cpp)
-set_source_files_properties(version.cpp TARGET_DIRECTORY graze PROPERTIES
-  COMPILE_DEFINITIONS GRAZE_VERSION="${PROJECT_VERSION}")
+  motion/time_of_impact.cpp)
 
-add_subdirectory(contacts)
+graze_add_unit(graze clash
+  clash/curved.cpp
+  clash/facet.cpp
+  clash/far_point.cpp
+  clash/flat_overlap.cpp
+  clash/part.cpp
+  clash/polygon.cpp
+  clash/relations.cpp
+  clash/surface.cpp
+  clash/verdict.cpp)

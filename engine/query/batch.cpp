@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "geometry/placement.hpp"
+#include "base/placement.hpp"
 #include "graze/collision.hpp"
 #include "graze/distance.hpp"
 #include "graze/error.hpp"

@@ -5,8 +5,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/parallel.hpp"
 #include "graze/error.hpp"
-#include "hierarchy/parallel.hpp"
 
 namespace graze::detail {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "graze/query.hpp"
-#include "hierarchy/tree.hpp"
+#include "tree/tree.hpp"
 
 namespace graze::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "query/dispatch.hpp"
-#include "query/request.hpp"
+#include "query/distance/request.hpp"
+#include "shape/kinds.hpp"
 
 namespace graze::detail {
 

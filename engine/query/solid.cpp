@@ -1,7 +1,7 @@
 #include "query/solid.hpp"
 
-#include "hierarchy/relative_frames.hpp"
-#include "hierarchy/tree_ray.hpp"
+#include "tree/ray/tree_ray.hpp"
+#include "tree/relative_frames.hpp"
 
 namespace graze::detail {
 namespace {

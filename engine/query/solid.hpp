@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "query/mesh_nearest.hpp"
+#include "query/distance/mesh_nearest.hpp"
 
 namespace graze::detail {
 

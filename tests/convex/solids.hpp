@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/placement.hpp"
 #include "convex/convex.hpp"
-#include "geometry/placement.hpp"
 #include "graze/shapes.hpp"
 #include "support/random.hpp"
 

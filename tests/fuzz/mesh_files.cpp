@@ -4,7 +4,7 @@
 #include "graze/error.hpp"
 #include "graze/pose.hpp"
 #include "io/encoding.hpp"
-#include "io/readers.hpp"
+#include "io/mesh/readers.hpp"
 #include "targets.hpp"
 
 namespace graze::fuzz {

@@ -2,9 +2,8 @@
 find_path(GRAZE_CGAL_INCLUDE_DIR CGAL/Simple_cartesian.h REQUIRED)
 find_library(GRAZE_GMP_LIBRARY gmp REQUIRED)
 find_library(GRAZE_MPFR_LIBRARY mpfr REQUIRED)
-find_package(hwy 1.0 REQUIRED)
 
 graze_add_tests(geometry ../support/cgal_oracle.cpp exactness_test.cpp)
 target_include_directories(test_geometry SYSTEM PRIVATE ${GRAZE_CGAL_INCLUDE_DIR})
-target_link_libraries(test_geometry PRIVATE hwy::hwy ${GRAZE_MPFR_LIBRARY} ${GRAZE_GMP_LIBRARY})
+target_link_libraries(test_geometry PRIVATE ${GRAZE_MPFR_LIBRARY} ${GRAZE_GMP_LIBRARY})
 set_source_files_properties(../support/cgal_oracle.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

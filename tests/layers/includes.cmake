@@ -1,8 +1,8 @@
 # Each folder of engine/ includes only itself and the layers above it, the program only the public
 # headers, and those only Eigen and the standard library.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 
-set(layers geometry mesh io hierarchy convex query broadphase dynamics cli)
+set(layers base geometry mesh convex boxes tree shape query study scene dynamics io cli)
 list(JOIN layers "|" any_layer)
 
 # Reports each include in `folder` that does not match `allowed`, or that matches `forbidden`.

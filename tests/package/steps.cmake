@@ -1,5 +1,5 @@
 # The steps that the package tests share. Any that fails ends the test.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 include(${CMAKE_CURRENT_LIST_DIR}/symbols.cmake)
 
 file(REMOVE_RECURSE ${WORK_DIR})

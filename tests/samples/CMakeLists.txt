@@ -1,2 +1,1 @@
 graze_add_tests(samples samples_test.cpp)
-target_link_libraries(test_samples PRIVATE graze_samples)

@@ -1,3 +1,2 @@
 graze_add_tests(study benchmark_test.cpp claims_test.cpp)
 target_link_libraries(test_study PRIVATE bench_logic)
-set_target_properties(test_study PROPERTIES UNITY_BUILD ON)

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "graze/version.hpp"
-#include "hierarchy/highway_setup.hpp"
+#include "tree/lanes/highway_setup.hpp"
 
 #include <hwy/targets.h>
 

@@ -1,7 +1,7 @@
 #include "query/clash/flat_overlap.hpp"
 
+#include "base/own_pose.hpp"
 #include "graze/distance.hpp"
-#include "query/own_pose.hpp"
 
 namespace graze::detail::clash {
 namespace {

@@ -1,8 +1,8 @@
 #include "query/clash/part.hpp"
 
+#include "base/own_pose.hpp"
 #include "graze/tessellate.hpp"
-#include "query/compound.hpp"
-#include "query/own_pose.hpp"
+#include "shape/compound.hpp"
 
 namespace graze::detail::clash {
 namespace {

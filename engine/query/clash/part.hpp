@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "query/clash/surface.hpp"
-#include "query/dispatch.hpp"
+#include "shape/kinds.hpp"
 
 namespace graze::detail::clash {
 

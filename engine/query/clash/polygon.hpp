@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "geometry/direction.hpp"
+#include "base/direction.hpp"
 
 namespace graze::detail::clash {
 

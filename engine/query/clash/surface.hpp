@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "query/clash/facet.hpp"
-#include "query/model_data.hpp"
+#include "shape/model_data.hpp"
 
 namespace graze::detail::clash {
 

@@ -2,13 +2,13 @@
 #include <array>
 #include <string>
 
+#include "base/own_pose.hpp"
 #include "graze/clash.hpp"
 #include "graze/distance.hpp"
 #include "graze/error.hpp"
 #include "query/clash/flat_overlap.hpp"
 #include "query/clash/relations.hpp"
-#include "query/compound.hpp"
-#include "query/own_pose.hpp"
+#include "shape/compound.hpp"
 
 namespace graze {
 namespace detail::clash {

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/direction.hpp"
 #include "convex/face.hpp"
-#include "geometry/direction.hpp"
 #include "graze/query.hpp"
 
 namespace graze::detail {

@@ -6,12 +6,12 @@
 #include <limits>
 
 #include "graze/error.hpp"
-#include "query/compound.hpp"
 #include "query/contacts/mesh_contacts.hpp"
 #include "query/contacts/near_surface.hpp"
 #include "query/contacts/patches.hpp"
-#include "query/mesh_nearest.hpp"
+#include "query/distance/mesh_nearest.hpp"
 #include "query/separation.hpp"
+#include "shape/compound.hpp"
 
 namespace graze {
 namespace detail {

@@ -6,7 +6,7 @@
 
 #include "query/contacts/near_surface.hpp"
 #include "query/contacts/neighbourhood.hpp"
-#include "query/mesh_nearest.hpp"
+#include "query/distance/mesh_nearest.hpp"
 #include "query/solid.hpp"
 
 namespace graze::detail {

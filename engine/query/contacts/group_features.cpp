@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "geometry/direction.hpp"
+#include "base/direction.hpp"
 #include "query/contacts/near_surface.hpp"
 
 namespace graze::detail {

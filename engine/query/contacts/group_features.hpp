@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "query/model_data.hpp"
+#include "shape/model_data.hpp"
 
 namespace graze::detail {
 

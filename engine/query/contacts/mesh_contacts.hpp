@@ -6,7 +6,7 @@
 #include <cstddef>
 
 #include "query/contacts/candidate.hpp"
-#include "query/dispatch.hpp"
+#include "shape/kinds.hpp"
 
 namespace graze::detail {
 

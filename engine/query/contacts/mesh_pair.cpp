@@ -4,13 +4,13 @@
 #include <algorithm>
 
 #include "geometry/triangle_intersection.hpp"
-#include "hierarchy/feature_sieve.hpp"
+#include "query/collide/mesh_overlap.hpp"
+#include "query/collide/pair_list.hpp"
 #include "query/contacts/group_features.hpp"
 #include "query/contacts/near_surface.hpp"
 #include "query/contacts/neighbourhood.hpp"
-#include "query/mesh_overlap.hpp"
-#include "query/pair_list.hpp"
 #include "query/solid.hpp"
+#include "tree/proximity/feature_sieve.hpp"
 
 namespace graze::detail {
 namespace {

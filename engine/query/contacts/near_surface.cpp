@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "query/mesh_nearest.hpp"
+#include "query/distance/mesh_nearest.hpp"
 #include "query/solid.hpp"
 
 namespace graze::detail {

@@ -6,7 +6,7 @@
 
 #include "mesh/relief.hpp"
 #include "query/contacts/candidate.hpp"
-#include "query/model_data.hpp"
+#include "shape/model_data.hpp"
 
 namespace graze::detail {
 

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "query/contacts/candidate.hpp"
-#include "query/dispatch.hpp"
+#include "shape/kinds.hpp"
 
 namespace graze::detail {
 

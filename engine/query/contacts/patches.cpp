@@ -4,7 +4,7 @@
 #include <numeric>
 #include <span>
 
-#include "geometry/placement.hpp"
+#include "base/placement.hpp"
 
 namespace graze::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "query/mesh_overlap.hpp"
-#include "query/pair_list.hpp"
+#include "query/collide/mesh_overlap.hpp"
+#include "query/collide/pair_list.hpp"
 
 namespace graze::detail::depth {
 namespace {

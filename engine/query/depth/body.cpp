@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "query/compound.hpp"
+#include "shape/compound.hpp"
 
 namespace graze::detail::depth {
 namespace {

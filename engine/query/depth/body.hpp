@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "query/depth/obstacle.hpp"
-#include "query/dispatch.hpp"
+#include "shape/kinds.hpp"
 
 namespace graze::detail::depth {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "query/dispatch.hpp"
-#include "query/request.hpp"
+#include "query/distance/request.hpp"
+#include "shape/kinds.hpp"
 
 namespace graze::detail {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "hierarchy/nearest_search.hpp"
-#include "query/mesh_overlap.hpp"
+#include "query/collide/mesh_overlap.hpp"
+#include "tree/nearest/nearest_search.hpp"
 
 namespace graze::detail::depth {
 namespace {

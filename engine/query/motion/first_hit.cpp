@@ -4,9 +4,9 @@
 #include <cmath>
 #include <vector>
 
-#include "query/compound.hpp"
 #include "query/motion/advance.hpp"
 #include "query/motion/mesh_hit.hpp"
+#include "shape/compound.hpp"
 
 namespace graze::detail {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "geometry/trajectory.hpp"
 #include "graze/motion.hpp"
-#include "query/dispatch.hpp"
-#include "query/request.hpp"
+#include "query/distance/request.hpp"
+#include "shape/kinds.hpp"
 
 namespace graze::detail {
 

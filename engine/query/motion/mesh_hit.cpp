@@ -5,8 +5,8 @@
 #include <limits>
 #include <vector>
 
-#include "hierarchy/earliest_search.hpp"
 #include "query/motion/shells.hpp"
+#include "tree/earliest/earliest_search.hpp"
 
 namespace graze::detail {
 namespace {

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <sstream>
 
-#include "geometry/placement.hpp"
+#include "base/own_pose.hpp"
+#include "base/placement.hpp"
 #include "graze/error.hpp"
-#include "hierarchy/relative_frames.hpp"
-#include "query/own_pose.hpp"
+#include "tree/relative_frames.hpp"
 
 namespace graze {
 namespace detail {

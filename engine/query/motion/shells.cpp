@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "convex/hull.hpp"
+#include "convex/hull/hull.hpp"
 
 namespace graze::detail {
 namespace {

@@ -9,8 +9,8 @@
 #include <optional>
 #include <vector>
 
-#include "hierarchy/tree.hpp"
 #include "query/motion/mesh_hit.hpp"
+#include "tree/tree.hpp"
 
 namespace graze::detail {
 

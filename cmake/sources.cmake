@@ -1,0 +1,61 @@
+# How the libraries' sources are compiled.
+
+# graze_add_unit(<target> <name> [SCALAR] <source>...)
+# Adds sources that are compiled as one file, since most take longer to parse their headers, and to
+# instantiate the same templates again, than to compile their own code.
+#
+# SCALAR is for code that works on 3D vectors of doubles. Packing two of a vector's coordinates
+# costs more in shuffles and stalled loads than it saves.
+function(graze_add_unit target name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg SCALAR "" "")
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
+  # CMake's own unity build joins a whole target, and would leave out files with options.
+  if(CMAKE_UNITY_BUILD)
+    target_sources(${target} PRIVATE ${files})
+    return()
+  endif()
+
+  if(GRAZE_JOIN_SOURCES)
+    set(includes "")
+    foreach(file IN LISTS files)
+      file(RELATIVE_PATH file ${PROJECT_SOURCE_DIR}/engine ${file})
+      string(APPEND includes "#include \"${file}\"\n")
+    endforeach()
+    set(files ${CMAKE_CURRENT_BINARY_DIR}/${name}_unit.cpp)
+    file(CONFIGURE OUTPUT ${files} CONTENT "${includes}")
+  endif()
+  target_sources(${target} PRIVATE ${files})
+  if(arg_SCALAR)
+    set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
+      COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  endif()
+endfunction()
+
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mprefer-vector-width=256 GRAZE_HAS_VECTOR_WIDTH)
+check_cxx_compiler_flag("-mmove-max=256 -mstore-max=256" GRAZE_HAS_MOVE_WIDTH)
+
+# Adds sources to graze::graze that Highway compiles once for every instruction set.
+function(graze_add_vector_sources)
+  # Lane types stay in registers only once their small loops are unrolled.
+  set(options $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  # The lanes are 256 bits wide. Left alone, a compiler copies nodes with 512-bit moves, for which
+  # some Intel processors lower their clock by a sixth.
+  if(GRAZE_HAS_VECTOR_WIDTH AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND options -mprefer-vector-width=256)
+    # clang-tidy reads the commands of a unity build, and does not know these two.
+    if(GRAZE_HAS_MOVE_WIDTH AND NOT CMAKE_UNITY_BUILD)
+      list(APPEND options -mmove-max=256 -mstore-max=256)
+    endif()
+  endif()
+  # These checks would keep every lane in memory, and make each walk take minutes to compile.
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*(address|undefined)")
+    list(APPEND options -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+      -fno-sanitize-address-use-after-scope)
+  endif()
+  target_sources(graze PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY graze PROPERTIES
+    COMPILE_OPTIONS "${options}"
+    SKIP_PRECOMPILE_HEADERS ON
+    SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

@@ -1,0 +1,6 @@
+graze_add_unit(graze base
+  placement.cpp
+  subnormals.cpp
+  version.cpp)
+
+target_compile_definitions(graze PRIVATE GRAZE_VERSION="${PROJECT_VERSION}")

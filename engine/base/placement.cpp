@@ -1,0 +1,72 @@
+#include "base/placement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "graze/error.hpp"
+
+namespace graze::detail {
+namespace {
+
+constexpr double max_skew = 1e-5;
+
+double determinant(const std::array<Point, 3>& rows) {
+  return dot(rows[0], cross(rows[1], rows[2]));
+}
+
+inline double skew_of(const std::array<Point, 3>& r) {
+  const auto column_dot = [&r](int i, int j) {
+    return r[0][i] * r[0][j] + r[1][i] * r[1][j] + r[2][i] * r[2][j];
+  };
+  const auto worst = [&](int i, int j) {
+    return std::max(std::abs(column_dot(i, i) - 1), std::abs(column_dot(i, j)));
+  };
+  return std::max(std::max(worst(0, 1), worst(1, 2)), worst(2, 0));
+}
+
+[[noreturn]] void refuse(const Placement& placement, std::string_view name) {
+  const auto is_finite = [](const Point& p) {
+    return std::isfinite(p[0]) && std::isfinite(p[1]) && std::isfinite(p[2]);
+  };
+  std::ostringstream message;
+  message << name;
+  if (!is_finite(placement.translation)) {
+    message << " has a translation that is not finite";
+  } else if (!std::ranges::all_of(placement.rotation, is_finite)) {
+    message << " has a rotation that is not finite";
+  } else if (placement.skew > max_skew) {
+    message << " is not a rotation: an entry of R'R - I is " << placement.skew << ", above "
+            << max_skew;
+  } else if (determinant(placement.rotation) < 0) {
+    message << " is not a rotation: it mirrors";
+  } else {
+    message << " has a translation beyond " << max_coordinate;
+  }
+  throw Error(ErrorCode::invalid_pose, message.str());
+}
+
+}  // namespace
+
+Placement checked_placement(const Pose& pose, std::string_view name) {
+  // Read as plain numbers: the caller's flags decide how Eigen aligns a pose.
+  const double* m = pose.data();
+  Placement placement{{{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}},
+                      {m[12], m[13], m[14]}};
+  placement.skew = skew_of(placement.rotation);
+  // A NaN anywhere in the rotation reaches the determinant, and fails that comparison.
+  const bool valid = placement.skew <= max_skew && determinant(placement.rotation) > 0 &&
+                     std::abs(m[12]) <= max_coordinate && std::abs(m[13]) <= max_coordinate &&
+                     std::abs(m[14]) <= max_coordinate;
+  if (!valid) refuse(placement, name);
+  return placement;
+}
+
+Placement composed(const Placement& outer, const Placement& inner) {
+  Placement product{{}, outer.to_world(inner.translation)};
+  for (int i = 0; i < 3; ++i) product.rotation[i] = inner.unrotated(outer.rotation[i]);
+  product.skew = skew_of(product.rotation);
+  return product;
+}
+
+}  // namespace graze::detail

@@ -1,9 +1,0 @@
-graze_add_scalar_sources(
-  contacts.cpp
-  convex_mesh.cpp
-  group_features.cpp
-  local_overlap.cpp
-  mesh_contacts.cpp
-  mesh_pair.cpp
-  near_surface.cpp
-  patches.cpp)

@@ -1,0 +1,223 @@
+#include "graze/distance.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "convex/primitives.hpp"
+#include "graze/error.hpp"
+#include "query/depth/depth.hpp"
+#include "query/separation.hpp"
+#include "query/solid.hpp"
+#include "shape/compound.hpp"
+
+namespace graze {
+namespace detail {
+namespace {
+
+/// The distance of any two shapes, or 0.
+struct Measure {
+  Nearest operator()(const PlacedConvex& a, const PlacedConvex& b) const {
+    return {distance(a.shape, a.placement, b.shape, b.placement, request.limits, request.warm())};
+  }
+  Nearest operator()(const PlacedConvex& a, const PlacedHalfSpace& b) const {
+    return {distance(a.shape, a.placement, b)};
+  }
+  Nearest operator()(const PlacedHalfSpace& a, const PlacedHalfSpace& b) const {
+    return {distance(a, b)};
+  }
+
+  template <class Placed>
+  Nearest operator()(const Placed& a, const PlacedModel& b) const {
+    return nearest_on_model(a, b, request);
+  }
+
+  /// Parts whose bounds are near go first, and give the others a cut-off. The lowest wins a tie.
+  Nearest operator()(const PlacedCompound& a, const Operand& b) const {
+    const PartsAgainst parts(a, b);
+    Nearest best;
+    Measure narrowed = *this;
+    double& cutoff = narrowed.request.limits.cutoff;
+    parts.any_within(cutoff, [&](std::uint32_t i) {
+      if (cutoff == 0 && i > best.parts[0]) return false;
+      const Nearest found = visit_pair(parts.part(i), b, narrowed);
+      if (found.separation.distance > cutoff ||
+          std::pair(found.separation.distance, i) >
+              std::pair(best.separation.distance, best.parts[0]))
+        return false;
+      best = found;
+      best.parts[0] = i;
+      cutoff = best.separation.distance;
+      return request.any_will_do;
+    });
+    return best;
+  }
+
+  Request request;
+};
+
+struct IsWithin {
+  bool operator()(const PlacedConvex& a, const PlacedConvex& b) const {
+    return within_distance(a.shape, a.placement, b.shape, b.placement, request.limits.cutoff,
+                           request.warm());
+  }
+
+  template <class A, class B>
+  bool operator()(const A& a, const B& b) const {
+    return Measure{request}(a, b).separation.distance <= request.limits.cutoff;
+  }
+
+  Request request;
+};
+
+/// For shapes that are convex or apart.
+struct MeasureSigned {
+  Nearest operator()(const PlacedConvex& a, const PlacedConvex& b) const {
+    return {signed_distance(a.shape, a.placement, b.shape, b.placement, request.warm())};
+  }
+  Nearest operator()(const PlacedConvex& a, const PlacedHalfSpace& b) const {
+    return {signed_distance(a.shape, a.placement, b)};
+  }
+  Nearest operator()(const PlacedHalfSpace& a, const PlacedHalfSpace& b) const {
+    return {signed_distance(a, b)};
+  }
+
+  template <class A, class B>
+  Nearest operator()(const A& a, const B& b) const {
+    return Measure{request}(a, b);
+  }
+
+  Request request;
+};
+
+bool may_be_concave(ShapeRef shape) {
+  return shape.type() == ShapeType::model || shape.type() == ShapeType::compound;
+}
+
+Nearest measure_signed(const Operand& a, const Operand& b, const DepthOptions& options,
+                       Hint* hint) {
+  if ((may_be_concave(a.shape) || may_be_concave(b.shape)) && shapes_meet(a, b))
+    return overlap_depth(a, b, options.starts);
+  return visit_pair(a, b, MeasureSigned{{{}, false, hint}});
+}
+
+Separation published(const Nearest& found) {
+  const auto& [gap, point_a, point_b, normal] = found.separation;
+  return {gap,
+          to_vec3(point_a),
+          to_vec3(point_b),
+          to_vec3(normal),
+          found.triangles[0],
+          found.triangles[1],
+          found.parts[0],
+          found.parts[1]};
+}
+
+[[noreturn]] void refuse_length(double length, const char* name) {
+  throw Error(ErrorCode::invalid_argument,
+              std::string(name) + (length < 0 ? " is negative" : " is not a number"));
+}
+
+inline double checked_length(double length, const char* name) {
+  if (!(length >= 0)) refuse_length(length, name);
+  return length;
+}
+
+// Kept out of line, so that the shortcut does not pay for its large stack frame.
+template <class Query>
+[[gnu::noinline]] Separation measured(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                      const Pose& pose_b, const Query& query) {
+  return published(visit_posed_pair(a, pose_a, b, pose_b, query));
+}
+
+[[gnu::always_inline]] inline Separation public_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                                         const Pose& pose_b,
+                                                         const DistanceOptions& options, Hint* hint,
+                                                         QueryCounters* counters) {
+  const DistanceLimits limits{checked_length(options.cutoff, "the cut-off"),
+                              checked_length(options.allowed_error, "the allowed error")};
+  Separation found;
+  if (!quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found)) {
+    found = measured(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}});
+  }
+  if (found.distance > options.cutoff) found = {std::numeric_limits<double>::infinity()};
+  return found;
+}
+
+[[gnu::noinline]] Separation public_signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                                    const Pose& pose_b, const DepthOptions& options,
+                                                    Hint* hint) {
+  const KeptSubnormals kept;
+  const Operand first(a, pose_a, "pose_a");
+  return published(measure_signed(first, {b, pose_b, "pose_b"}, options, hint));
+}
+
+IsWithin is_within(double limit, Hint* hint) {
+  return {{{checked_length(limit, "the limit"), 0}, true, hint}};
+}
+
+}  // namespace
+
+Nearest signed_separation(const Operand& a, const Operand& b) {
+  return measure_signed(a, b, {}, nullptr);
+}
+
+bool shapes_within(const Operand& a, const Operand& b, double limit) {
+  const KeptSubnormals kept;
+  return visit_pair(a, b, is_within(limit, nullptr));
+}
+
+Nearest separation(const Operand& a, const Operand& b, const Request& request) {
+  return visit_pair(a, b, Measure{request});
+}
+
+}  // namespace detail
+
+using detail::CacheAccess;
+using detail::Hint;
+
+Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                    const DistanceOptions& options) {
+  return detail::public_distance(a, pose_a, b, pose_b, options, nullptr, nullptr);
+}
+
+Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                    QueryCache& cache, const DistanceOptions& options) {
+  return CacheAccess::with_hint(cache, [&](Hint& hint) {
+    return detail::public_distance(a, pose_a, b, pose_b, options, &hint, nullptr);
+  });
+}
+
+Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                    QueryCounters& counters, const DistanceOptions& options) {
+  return detail::public_distance(a, pose_a, b, pose_b, options, nullptr, &counters);
+}
+
+bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b, double limit) {
+  return detail::visit_posed_pair(a, pose_a, b, pose_b, detail::is_within(limit, nullptr));
+}
+
+bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b, double limit,
+                     QueryCache& cache) {
+  return CacheAccess::with_hint(cache, [&](Hint& hint) {
+    return detail::visit_posed_pair(a, pose_a, b, pose_b, detail::is_within(limit, &hint));
+  });
+}
+
+Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                           const DepthOptions& options) {
+  Separation found;
+  if (!detail::quick_separation(a, pose_a, b, pose_b, detail::Overlap::depth, found)) {
+    found = detail::public_signed_distance(a, pose_a, b, pose_b, options, nullptr);
+  }
+  return found;
+}
+
+Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                           QueryCache& cache, const DepthOptions& options) {
+  return CacheAccess::with_hint(cache, [&](Hint& hint) {
+    return detail::public_signed_distance(a, pose_a, b, pose_b, options, &hint);
+  });
+}
+
+}  // namespace graze

@@ -1,0 +1,103 @@
+#include "graze/model.hpp"
+
+#include <cmath>
+#include <sstream>
+#include <string>
+#include <utility>
+
+#include "base/placement.hpp"
+#include "base/subnormals.hpp"
+#include "graze/error.hpp"
+#include "mesh/edges.hpp"
+#include "mesh/validate.hpp"
+#include "shape/model_data.hpp"
+#include "tree/build/build.hpp"
+#include "tree/build/forest.hpp"
+
+namespace graze {
+namespace detail {
+namespace {
+
+[[noreturn]] void refuse_scale(const Vec3& scale, const std::string& fault) {
+  std::ostringstream message;
+  message << "the scale (" << scale[0] << ", " << scale[1] << ", " << scale[2] << ") " << fault;
+  throw Error(ErrorCode::invalid_shape, message.str());
+}
+
+void apply_scale(const Vec3& scale, std::vector<Vec3>& vertices) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!std::isfinite(scale[axis])) refuse_scale(scale, "is not finite");
+    if (scale[axis] == 0) refuse_scale(scale, "has a factor of zero");
+  }
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    for (int axis = 0; axis < 3; ++axis) {
+      vertices[i][axis] *= scale[axis];
+      if (std::abs(vertices[i][axis]) > max_coordinate)
+        refuse_scale(scale, "takes vertex " + std::to_string(i) + " out of range");
+    }
+  }
+}
+
+TriangleMesh with_options(TriangleMesh mesh, const ModelOptions& options) {
+  if (!options.solid && to_point(options.scale) == Point{1, 1, 1}) return mesh;
+  validate(mesh);
+  if (options.solid) require_closed(mesh);
+  apply_scale(options.scale, mesh.vertices);
+  return mesh;
+}
+
+}  // namespace
+
+bool is_oriented(BoxType box_type) {
+  if (box_type != BoxType::obb && box_type != BoxType::aabb) {
+    throw Error(ErrorCode::invalid_argument, "the box type is neither obb nor aabb");
+  }
+  return box_type == BoxType::obb;
+}
+
+ModelData::ModelData(TriangleMesh source, const ModelOptions& model_options)
+    : options(model_options),
+      mesh(with_options(std::move(source), options)),
+      tree(build_tree(mesh, is_oriented(options.box_type))),
+      copies(mesh),
+      forest(forest_if_needed(mesh, copies, tree)) {}
+
+}  // namespace detail
+
+Model::Model(TriangleMesh mesh, const ModelOptions& options) {
+  const detail::KeptSubnormals kept;
+  data_ = std::make_shared<const detail::ModelData>(std::move(mesh), options);
+}
+
+const ModelOptions& Model::options() const { return data_->options; }
+
+std::size_t Model::triangle_count() const { return data_->mesh.triangles.size(); }
+
+std::array<Vec3, 3> Model::triangle(std::size_t index) const {
+  if (index >= triangle_count()) {
+    throw Error(ErrorCode::invalid_argument, "triangle " + std::to_string(index) +
+                                                 " is out of range for a model of " +
+                                                 std::to_string(triangle_count()));
+  }
+  const auto [a, b, c] = data_->mesh.triangle(static_cast<std::uint32_t>(index));
+  return {detail::to_vec3(a), detail::to_vec3(b), detail::to_vec3(c)};
+}
+
+TriangleMesh Model::mesh() const { return data_->mesh.published(); }
+
+std::size_t Model::bytes() const {
+  const detail::Relief* relief = data_->lazy_relief.if_made();
+  const detail::MeshOutline* outline = data_->lazy_outline.if_made();
+  std::size_t forest_bytes = data_->copies.heap_bytes();
+  for (const detail::Tree& tree : data_->forest) forest_bytes += sizeof tree + tree.heap_bytes();
+  std::size_t group_bytes = data_->lazy_feature_groups.heap_bytes();
+  if (const auto* by_tree = data_->lazy_feature_groups.if_made()) {
+    for (const detail::FeatureGroups& groups : *by_tree) group_bytes += groups.heap_bytes();
+  }
+  return sizeof(*this) + forest_bytes + group_bytes + sizeof(*data_) + data_->mesh.heap_bytes() +
+         data_->tree.heap_bytes() + data_->lazy_sides.heap_bytes() +
+         data_->lazy_pieces.heap_bytes() + (relief != nullptr ? relief->heap_bytes() : 0) +
+         data_->lazy_normals.heap_bytes() + (outline != nullptr ? outline->heap_bytes() : 0);
+}
+
+}  // namespace graze

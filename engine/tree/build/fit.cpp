@@ -1,0 +1,300 @@
+// An oriented box starts on the principal axes of its triangles, as in RAPID. It then takes the
+// frame of a large triangle, and turns about its own axes, where either makes it smaller.
+
+#include "tree/build/fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "tree/lanes/highway_setup.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tree/build/fit.cpp"
+#include <hwy/foreach_target.h>
+
+#include "tree/lanes/float_frame.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace graze::detail::HWY_NAMESPACE {
+namespace {
+
+using Axes = std::array<Float3, 3>;
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+HWY_INLINE Lanes project(const Float3& axis, const VectorLanes& point) {
+  return dot(broadcast(axis), point);
+}
+
+/// The least and greatest values seen in each lane.
+struct Extent {
+  HWY_INLINE Extent() : low(infinity), high(-infinity) {}
+
+  HWY_INLINE void include(const Lanes& value) {
+    low = min(low, value);
+    high = max(high, value);
+  }
+
+  Lanes low, high;
+};
+
+HWY_INLINE void turn(Lanes& x, Lanes& y, const Lanes& cosine, const Lanes& sine) {
+  const Lanes turned_x = cosine * x + sine * y;
+  y = cosine * y - sine * x;
+  x = turned_x;
+}
+
+/// The eigenvectors of each job's covariance, by Jacobi's rotations, one job a lane.
+void find_principal_axes(std::span<const FitJob> jobs, float (&result)[3][3][lane_count]) {
+  alignas(32) float entries[2][3][lane_count] = {};
+  for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
+    const Symmetric3& c = jobs[lane].covariance;
+    const float to_unit = 1 / (c[0] + c[1] + c[2] + 0x1p-100F);
+    for (int i = 0; i < 6; ++i) entries[i / 3][i % 3][lane] = c[i] * to_unit;
+  }
+  VectorLanes diagonal = load(entries[0]);
+  VectorLanes coupling = load(entries[1]);  // Of each axis with the next.
+  Matrix3<Lanes> axes{{{{1.0F, 0.0F, 0.0F}}, {{0.0F, 1.0F, 0.0F}}, {{0.0F, 0.0F, 1.0F}}}};
+  for (int sweep = 0; sweep < 3; ++sweep) {
+    for (int p = 0; p < 3; ++p) {
+      const int q = next(p);
+      const Lanes difference = 0.5F * (diagonal[p] - diagonal[q]);
+      // Noise would turn the axes of a square or a cube at random.
+      const Lanes entry = zero_unless(
+          abs(coupling[p]) > 0x1p-20F * (diagonal[p] + diagonal[q]) + 0x1p-40F, coupling[p]);
+      const Lanes root = sqrt(difference * difference + entry * entry) + 0x1p-60F;
+      const Lanes tangent = entry / (difference + select(difference < 0.0F, -root, root));
+      const Lanes cosine = 1.0F / sqrt(1.0F + tangent * tangent);
+      const Lanes sine = tangent * cosine;
+      diagonal[p] = diagonal[p] + tangent * entry;
+      diagonal[q] = diagonal[q] - tangent * entry;
+      coupling[p] = 0.0F;
+      turn(coupling[next(q)], coupling[q], cosine, sine);
+      for (int i = 0; i < 3; ++i) turn(axes[p][i], axes[q][i], cosine, sine);
+    }
+  }
+  store(axes, result);
+}
+
+// Eight turns to try at once, in steps of 11.25 degrees. The first is none, which so wins a tie.
+alignas(32) constexpr float cosines[lane_count] = {
+    1, 0.98078528F, 0.98078528F, 0.92387953F, 0.92387953F, 0.83146961F, 0.83146961F, 0.70710678F};
+alignas(32) constexpr float sines[lane_count] = {
+    0,           0.19509032F,  -0.19509032F, 0.38268343F, -0.38268343F,
+    0.55557023F, -0.55557023F, 0.70710678F};
+
+/// A sample of a job's corners in the frame of a box, which turns to fit them.
+class TurningBox {
+ public:
+  TurningBox(std::span<const Packet> packets, const Axes& axes) : axes_(axes) {
+    const std::size_t corners = 3 * packets.size();
+    size_ = std::min(corners, most_points / lane_count);
+    Extent extents[3];
+    for (std::size_t i = 0; i < size_; ++i) {
+      const std::size_t corner = size_ == corners ? i : i * corners / size_;
+      const VectorLanes point = load(packets[corner / 3].corners[corner % 3]);
+      for (int axis = 0; axis < 3; ++axis) {
+        const Lanes coordinate = project(axes[axis], point);
+        extents[axis].include(coordinate);
+        store(coordinate, points_[axis] + i * lane_count);
+      }
+    }
+    for (int axis = 0; axis < 3; ++axis)
+      sides_[axis] = greatest(extents[axis].high) - least(extents[axis].low);
+  }
+
+  const Axes& axes() const { return axes_; }
+  int thinnest_axis() const {
+    return static_cast<int>(std::ranges::min_element(sides_) - sides_.begin());
+  }
+
+  /// Takes the frame of one of the triangles, its normal and longest edge, if that leaves less
+  /// surface. The faces of a CAD part give a far better box than their principal axes do.
+  void try_frames_of(const TriangleLanes& triangles) {
+    const TriangleLanes corners = along_axes(axes_, triangles);
+    VectorLanes edge = corners[0] - corners[2];
+    for (int i = 0; i < 2; ++i) {
+      const VectorLanes other = corners[i + 1] - corners[i];
+      edge = select(dot(other, other) > dot(edge, edge), other, edge);
+    }
+    const Lanes per_length = 1.0F / sqrt(dot(edge, edge));
+    const VectorLanes normal =
+        cross(per_length * (corners[1] - corners[0]), per_length * (corners[2] - corners[0]));
+    const VectorLanes x = per_length * edge;
+    const VectorLanes z = (1.0F / sqrt(dot(normal, normal))) * normal;
+    const Matrix3<Lanes> frames{{x, cross(z, x), z}};
+
+    Extent extents[3];
+    for (std::size_t i = 0; i < size_ * lane_count; ++i) {
+      const VectorLanes point =
+          apply(frames, VectorLanes{{points_[0][i], points_[1][i], points_[2][i]}});
+      for (int axis = 0; axis < 3; ++axis) extents[axis].include(point[axis]);
+    }
+    VectorLanes sides;
+    for (int axis = 0; axis < 3; ++axis) sides[axis] = extents[axis].high - extents[axis].low;
+    // A collapsed triangle has no frame, and fails this comparison with a NaN or an infinity.
+    const LaneMask has_frame = abs(dot(frames[1], frames[1]) - 1.0F) < 0x1p-10F;
+    const Lanes costs = select(has_frame, cost(sides), infinity);
+    const int best = least_lane(costs);
+    if (LaneValues(costs)[best] >= LaneValues(cost(broadcast(sides_)))[0]) return;
+
+    Axes turned;
+    for (int i = 0; i < 3; ++i) {
+      sides_[i] = LaneValues(sides[i])[best];
+      for (int j = 0; j < 3; ++j) turned[i][j] = LaneValues(frames[i][j])[best];
+    }
+    turn_by(turned);
+  }
+
+  /// Takes the angle about `axis` that leaves the least surface.
+  void turn_about(int axis) {
+    const int p = next(axis);
+    const int q = next(p);
+    Extent along_p;
+    Extent along_q;
+    for (std::size_t i = 0; i < size_ * lane_count; ++i) {
+      Lanes x = points_[p][i];
+      Lanes y = points_[q][i];
+      turn(x, y, load(cosines), load(sines));
+      along_p.include(x);
+      along_q.include(y);
+    }
+    const VectorLanes sides{{sides_[axis], along_p.high - along_p.low, along_q.high - along_q.low}};
+    const int best = least_lane(cost(sides));
+    sides_[p] = LaneValues(sides[1])[best];
+    sides_[q] = LaneValues(sides[2])[best];
+
+    Axes turned{};
+    turned[axis][axis] = 1;
+    turned[p][p] = turned[q][q] = cosines[best];
+    turned[p][q] = sines[best];
+    turned[q][p] = -sines[best];
+    turn_by(turned);
+  }
+
+ private:
+  static HWY_INLINE Lanes cost(const VectorLanes& sides) {
+    return sides[0] * sides[1] + sides[2] * (sides[0] + sides[1]);
+  }
+
+  /// Takes new axes, given along the present ones.
+  HWY_INLINE void turn_by(const Axes& turned) {
+    for (std::size_t i = 0; i < size_ * lane_count; i += lane_count) {
+      const VectorLanes point{{load(points_[0] + i), load(points_[1] + i), load(points_[2] + i)}};
+      for (int axis = 0; axis < 3; ++axis) store(project(turned[axis], point), points_[axis] + i);
+    }
+    const Axes before = axes_;
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j)
+        axes_[i][j] =
+            turned[i][0] * before[0][j] + turned[i][1] * before[1][j] + turned[i][2] * before[2][j];
+    }
+  }
+
+  static constexpr std::size_t most_points = 48 * lane_count;
+
+  Axes axes_;
+  Float3 sides_;
+  std::size_t size_;
+  alignas(32) float points_[3][most_points];
+};
+
+/// In each lane, the largest triangle of a sample of the packets.
+HWY_INLINE TriangleLanes large_triangles(std::span<const Packet> packets) {
+  TriangleLanes largest = load(packets[0].corners);
+  Lanes largest_area = 0.0F;
+  for (std::size_t i = 0; i < packets.size(); i += 1 + packets.size() / 64) {
+    const TriangleLanes corners = load(packets[i].corners);
+    const VectorLanes normal = normal_of(corners);
+    const Lanes area = dot(normal, normal);
+    for (int k = 0; k < 3; ++k) largest[k] = select(area > largest_area, corners[k], largest[k]);
+    largest_area = max(area, largest_area);
+  }
+  return largest;
+}
+
+Axes tightened(std::span<const Packet> packets, const Axes& axes) {
+  TurningBox box(packets, axes);
+  box.try_frames_of(large_triangles(packets));
+  // Larger boxes are fewer and tested more often, so they earn more effort.
+  const int turns = packets.size() == 1 ? 0 : packets.size() <= 2 * lane_count ? 1 : 3;
+  int axis = box.thinnest_axis();
+  for (int i = 0; i < turns; ++i, axis = next(axis)) box.turn_about(axis);
+  return box.axes();
+}
+
+/// Within one rounding of each entry of a true rotation, which the box test's bound relies on.
+Axes orthonormal(const Axes& axes) {
+  const auto to_unit = [](const Point& v) { return (1 / std::sqrt(dot(v, v))) * v; };
+  const auto widen = [](const Float3& v) { return Point{v[0], v[1], v[2]}; };
+  const auto narrow = [](const Point& v) {
+    return Float3{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+  };
+  const Point x = to_unit(widen(axes[0]));
+  const Point z = to_unit(cross(widen(axes[0]), widen(axes[1])));
+  return {narrow(x), narrow(cross(z, x)), narrow(z)};
+}
+
+template <bool oriented>
+void enclose(std::span<const Packet> packets, FloatBox& box) {
+  Extent extents[3];
+  for (const Packet& packet : packets) {
+    for (const auto& corner : packet.corners) {
+      const VectorLanes point = load(corner);
+      for (int i = 0; i < 3; ++i)
+        extents[i].include(oriented ? project(box.axes[i], point) : point[i]);
+    }
+  }
+  Float3 middle;
+  float reach = 0;
+  for (int i = 0; i < 3; ++i) {
+    const float low = least(extents[i].low);
+    const float high = greatest(extents[i].high);
+    // Adding zero undoes the choice between -0 and +0, which differs by instruction set.
+    middle[i] = (low + high) / 2 + 0.0F;
+    box.half[i] = (high - low) / 2;
+    reach += std::max(-low, high);
+  }
+  for (int i = 0; i < 3; ++i) {
+    box.center[i] =
+        box.axes[0][i] * middle[0] + box.axes[1][i] * middle[1] + box.axes[2][i] * middle[2];
+    // The rounding of the corners, of this fit and of a query's move: docs/exactness.md.
+    box.half[i] += 48 * float_epsilon * reach + 0x1p-60F;
+  }
+}
+
+}  // namespace
+
+void fit_each(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes) {
+  alignas(32) float principal[3][3][lane_count];
+  if (oriented) find_principal_axes(jobs, principal);
+  for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
+    FloatBox& box = boxes[lane];
+    box = {};
+    if (!oriented) {
+      enclose<false>(jobs[lane].packets, box);
+      continue;
+    }
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j) box.axes[i][j] = principal[i][j][lane];
+    }
+    box.axes = orthonormal(tightened(jobs[lane].packets, box.axes));
+    enclose<true>(jobs[lane].packets, box);
+  }
+}
+
+}  // namespace graze::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace graze::detail {
+
+HWY_EXPORT(fit_each);
+
+void fit_boxes(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes) {
+  HWY_DYNAMIC_DISPATCH(fit_each)(jobs, oriented, boxes);
+}
+
+}  // namespace graze::detail
+#endif

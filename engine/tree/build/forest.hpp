@@ -1,0 +1,23 @@
+#pragma once
+
+// One frame of floats cannot resolve a crowd of triangles that is tiny beside the whole mesh, as a
+// part is beside a stray vertex. Each such crowd gets a tree and a frame of its own. The packets
+// keep the mesh's own indices.
+
+#include <cstdint>
+#include <vector>
+
+#include "mesh/copies.hpp"
+#include "tree/tree.hpp"
+
+namespace graze::detail {
+
+/// Trees that together hold each of `triangles` once, the finest first.
+std::vector<Tree> build_forest(const IndexedMesh& mesh, std::vector<std::uint32_t> triangles,
+                               bool oriented);
+
+/// The same for all triangles but the copies, or none where `whole` serves as well.
+std::vector<Tree> forest_if_needed(const IndexedMesh& mesh, const Copies& copies,
+                                   const Tree& whole);
+
+}  // namespace graze::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "mesh/indexed_mesh.hpp"
+#include "tree/build/moments.hpp"
+#include "tree/model_frame.hpp"
+
+namespace graze::detail {
+
+/// Below this many triangles, a step of a build is not worth sharing between threads.
+inline constexpr std::size_t parallel_build_size = 4096;
+
+/// A mesh's triangles, halved again and again. Both layouts of tree are made from it.
+struct Hierarchy {
+  struct Group {
+    std::uint32_t begin, end;    // In `order`.
+    std::uint32_t second_child;  // The first is the next group. 0 for a leaf.
+    Moments moments;
+
+    bool is_leaf() const { return second_child == 0; }
+  };
+
+  /// The same on any number of threads. `oriented` tells which kind of box will bound the groups.
+  Hierarchy(const IndexedMesh& mesh, const ModelFrame& frame, std::size_t leaf_size, bool oriented);
+
+  std::span<const std::uint32_t> triangles(const Group& group) const {
+    return std::span(order).subspan(group.begin, group.end - group.begin);
+  }
+
+  std::vector<std::uint32_t> order;
+  std::vector<Group> groups;  // Depth first.
+};
+
+/// Puts the first `lane_count` triangles in a packet, relative to `origin` in the normalised frame.
+void pack(const IndexedMesh& mesh, const ModelFrame& frame,
+          std::span<const std::uint32_t> triangles, const Float3& origin, Packet& packet);
+
+}  // namespace graze::detail

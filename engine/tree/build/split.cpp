@@ -1,0 +1,232 @@
+// Tries 16 directions through the middle of a sample of the triangles, then 8 cuts along the best.
+// A side costs its triangle count times the size of its box, which its moments estimate.
+
+#include "tree/build/split.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "tree/lanes/highway_setup.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tree/build/split.cpp"
+#include <hwy/foreach_target.h>
+
+#include "tree/lanes/vector3.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace graze::detail::HWY_NAMESPACE {
+namespace {
+
+// Up to this many items, the sample is all of them and the cut keeps the leaves full.
+constexpr std::size_t fewest_samples = 64;
+constexpr std::size_t most_samples = 256;
+
+using Features = std::array<float, 4>;
+
+// By feature and lane: the 13 axes of a cube, two between them, and small against large triangles.
+alignas(32) constexpr float directions[2][4][lane_count] = {{{1, 0, 0, 1, 1, 1, -1, 0},
+                                                             {0, 1, 0, 1, 1, -1, 1, 0},
+                                                             {0, 0, 1, 1, -1, 1, 1, 0},
+                                                             {0, 0, 0, 0, 0, 0, 0, 1}},
+                                                            {{1, 1, 0, 0, 1, -1, 2, -1},
+                                                             {1, -1, 1, 1, 0, 0, 1, 2},
+                                                             {0, 0, 1, -1, 1, 1, 4, 4},
+                                                             {0, 0, 0, 0, 0, 0, 0, 0}}};
+
+float along(const Features& direction, const Features& features) {
+  return (direction[0] * features[0] + direction[1] * features[1]) +
+         (direction[2] * features[2] + direction[3] * features[3]);
+}
+
+// The sums that give a group's cost: its count, its weight, and its first and second moments.
+constexpr int count_term = 0;
+constexpr int weight_term = 1;
+constexpr int first_terms = 2;
+constexpr int second_terms = 5;
+constexpr int term_count = 11;
+
+class Sample {
+ public:
+  Sample(std::span<const SplitItem> items, const SplitRules& rules)
+      : size_(std::min(items.size(), std::clamp(items.size() / 4, fewest_samples, most_samples))),
+        oriented_(rules.oriented) {
+    const std::size_t stride = (items.size() << 16) / size_;
+    Features mean{};
+    for (std::size_t i = 0; i < size_; ++i) {
+      items_[i] = items[i * stride >> 16];
+      for (int k = 0; k < 4; ++k) mean[k] += items_[i].features[k];
+    }
+    for (float& feature : mean) feature /= static_cast<float>(size_);
+
+    for (std::size_t i = 0; i < size_; ++i) {
+      const Moments& moments = rules.triangle_moments[items_[i].triangle];
+      for (int k = 0; k < 4; ++k) centred_[i][k] = items_[i].features[k] - mean[k];
+      const Symmetric3 second = outer_product({centred_[i][0], centred_[i][1], centred_[i][2]});
+      float* terms = terms_[i];
+      const float weight = moments.weight;
+      terms[count_term] = 1;
+      terms[weight_term] = weight;
+      for (int k = 0; k < 3; ++k) terms[first_terms + k] = weight * centred_[i][k];
+      for (int k = 0; k < 6; ++k)
+        terms[second_terms + k] = weight * (second[k] + moments.covariance[k]);
+      for (int k = 0; k < term_count; ++k) totals_[k] += terms[k];
+    }
+  }
+
+  std::size_t size() const { return size_; }
+  const SplitItem& item(std::size_t i) const { return items_[i]; }
+
+  Features best_direction() const {
+    Lanes costs[2];
+    for (int set = 0; set < 2; ++set) {
+      const auto& d = directions[set];
+      costs[set] = cut_costs([&](std::size_t i) GRAZE_LAMBDA {
+        const Features& f = centred_[i];
+        return load(d[0]) * f[0] + load(d[1]) * f[1] + load(d[2]) * f[2] + load(d[3]) * f[3] < 0.0F;
+      });
+    }
+    const int set = least(costs[1]) < least(costs[0]) ? 1 : 0;
+    const int lane = least_lane(costs[set]);
+    const auto& d = directions[set];
+    return {d[0][lane], d[1][lane], d[2][lane], d[3][lane]};
+  }
+
+  /// Each item's place in the order along `direction`. Counting has no branch to mispredict.
+  void rank_along(const Features& direction, std::uint32_t* ranks) const {
+    constexpr std::int32_t index_bits = most_samples - 1;
+    alignas(32) std::int32_t keys[most_samples];
+    const std::size_t padded = (size_ + lane_count - 1) / lane_count * lane_count;
+    std::fill_n(keys + padded - lane_count, lane_count, INT32_MAX);
+    for (std::size_t i = 0; i < size_; ++i) {
+      // Integers in the order of the floats, made distinct by their index.
+      const auto raw = std::bit_cast<std::int32_t>(along(direction, centred_[i]));
+      keys[i] = ((raw ^ ((raw >> 31) & INT32_MAX)) & ~index_bits) | static_cast<std::int32_t>(i);
+    }
+    const hn::CappedTag<std::int32_t, lane_count> tag;
+    for (std::size_t first = 0; first < padded; first += part_size) {
+      const auto these = hn::Load(tag, keys + first);
+      auto rank = hn::Zero(tag);
+      for (std::size_t i = 0; i < size_; ++i)
+        rank = rank - hn::VecFromMask(tag, hn::Set(tag, keys[i]) < these);
+      const hn::RebindToUnsigned<decltype(tag)> rank_tag;
+      hn::StoreU(hn::BitCast(rank_tag, rank), rank_tag, ranks + first);
+    }
+  }
+
+  /// The cost of a cut in each lane, where `is_first(i)` tells on which side item i falls.
+  template <class IsFirst>
+  HWY_INLINE Lanes cut_costs(const IsFirst& is_first) const {
+    Lanes first[term_count];
+    for (Lanes& term : first) term = 0.0F;
+    for (std::size_t i = 0; i < size_; ++i) {
+      const LaneMask mask = is_first(i);
+      for (int k = 0; k < term_count; ++k) first[k] = first[k] + zero_unless(mask, terms_[i][k]);
+    }
+    Lanes second[term_count];
+    for (int k = 0; k < term_count; ++k) second[k] = totals_[k] - first[k];
+    const Lanes cost = group_cost(first) + group_cost(second);
+    // Cancellation can leave a light side with no weight, and its cost not a number.
+    constexpr float worst = 0x1p100F;
+    return select(cost < worst, cost, worst);
+  }
+
+ private:
+  HWY_INLINE Lanes group_cost(const Lanes (&terms)[term_count]) const {
+    const Lanes per_weight = 1.0F / terms[weight_term];
+    VectorLanes mean;
+    VectorLanes variance;
+    for (int i = 0; i < 3; ++i) {
+      mean[i] = terms[first_terms + i] * per_weight;
+      variance[i] = abs(terms[second_terms + i] * per_weight - mean[i] * mean[i]);
+    }
+    // The sum of the squared areas of the box's faces. For a box along the principal axes that is
+    // the covariance's second invariant, which needs no eigenvectors.
+    Lanes squared_area = 0.0F;
+    for (int i = 0; i < 3; ++i) {
+      squared_area = squared_area + variance[i] * variance[next(i)];
+      if (!oriented_) continue;
+      const Lanes covariance = terms[second_terms + 3 + i] * per_weight - mean[i] * mean[next(i)];
+      squared_area = squared_area - covariance * covariance;
+    }
+    // Long thin boxes have little area, and are still in the way.
+    constexpr float length_weight = 0.25F;
+    return terms[count_term] * (sqrt(abs(squared_area)) + length_weight * sum(variance));
+  }
+
+  std::size_t size_;
+  bool oriented_;
+  SplitItem items_[most_samples];
+  Features centred_[most_samples];
+  float terms_[most_samples][term_count];
+  float totals_[term_count] = {};
+};
+
+/// Sizes for the first side, the most even in lane 0. With a `leaf_size` above 1, only those that
+/// need no more leaves than the items would fill together.
+LaneValues candidate_sizes(std::size_t count, std::size_t leaf_size) {
+  constexpr int order[lane_count] = {4, 3, 5, 2, 6, 1, 7, 0};
+  const auto leaves = static_cast<unsigned>((count + leaf_size - 1) / leaf_size);
+  const auto spare = static_cast<unsigned>(leaves * leaf_size - count);
+  const unsigned choices = (leaves - 1) * (spare + 1);
+  LaneValues sizes;
+  for (int lane = 0; lane < lane_count; ++lane) {
+    // Where there is much choice, the most lopsided cuts are left out.
+    const unsigned choice = choices > 16 ? choices * (order[lane] + 2) / 11
+                                         : choices * (2 * order[lane] + 1) / (2 * lane_count);
+    const std::size_t first_leaves = choice / (spare + 1) + 1;
+    sizes.values[lane] =
+        static_cast<float>(first_leaves * leaf_size - spare + choice % (spare + 1));
+  }
+  return sizes;
+}
+
+std::size_t partition_below(std::span<SplitItem> items, const Features& direction, float limit) {
+  std::size_t count = 0;
+  for (SplitItem& item : items) {
+    const bool below = along(direction, item.features) < limit;
+    std::swap(item, items[count]);
+    count += below ? 1 : 0;
+  }
+  return count;
+}
+
+}  // namespace
+
+std::size_t split_items(std::span<SplitItem> items, const SplitRules& rules) {
+  const Sample sample(items, rules);
+  const bool is_whole = sample.size() == items.size();
+  const Features direction = sample.best_direction();
+  std::uint32_t ranks[most_samples];
+  sample.rank_along(direction, ranks);
+
+  const LaneValues sizes = candidate_sizes(sample.size(), is_whole ? rules.leaf_size : 1);
+  const Lanes costs = sample.cut_costs([&](std::size_t i) GRAZE_LAMBDA {
+    return static_cast<float>(ranks[i]) < load(sizes.values);
+  });
+  const auto size = static_cast<std::size_t>(sizes[least_lane(costs)]);
+
+  if (is_whole) {
+    for (std::size_t i = 0; i < items.size(); ++i) items[ranks[i]] = sample.item(i);
+    return size;
+  }
+  const SplitItem& pivot = sample.item(std::find(ranks, ranks + sample.size(), size) - ranks);
+  const std::size_t below = partition_below(items, direction, along(direction, pivot.features));
+  return below > 0 ? below : items.size() / 2;
+}
+
+}  // namespace graze::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace graze::detail {
+
+HWY_EXPORT(split_items);
+
+std::size_t split(std::span<SplitItem> items, const SplitRules& rules) {
+  return HWY_DYNAMIC_DISPATCH(split_items)(items, rules);
+}
+
+}  // namespace graze::detail
+#endif

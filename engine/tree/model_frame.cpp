@@ -1,0 +1,59 @@
+#include "tree/model_frame.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace graze::detail {
+namespace {
+
+// Keeps the scale's inverse finite for a mesh that is one point.
+constexpr double least_scale = 0x1p-900;
+
+Point median_centroid(const IndexedMesh& mesh) {
+  constexpr std::size_t most_samples = 63;
+  const std::size_t samples = std::min(mesh.triangles.size(), most_samples);
+  Point median;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::array<double, most_samples> values{};
+    for (std::size_t i = 0; i < samples; ++i) {
+      const auto [a, b, c] = mesh.triangle(i * mesh.triangles.size() / samples);
+      values[i] = (a[axis] + b[axis] + c[axis]) / 3;
+    }
+    std::nth_element(values.begin(), values.begin() + samples / 2, values.begin() + samples);
+    median[axis] = values[samples / 2];
+  }
+  return median;
+}
+
+ModelFrame frame_of(const IndexedMesh& mesh) {
+  Point low = mesh.triangle(0)[0];
+  Point high = low;
+  for (const auto& triangle : mesh.triangles) {
+    for (const std::uint32_t vertex : triangle) {
+      for (int axis = 0; axis < 3; ++axis) {
+        low[axis] = std::min(low[axis], mesh.vertices[vertex][axis]);
+        high[axis] = std::max(high[axis], mesh.vertices[vertex][axis]);
+      }
+    }
+  }
+  return {median_centroid(mesh), low, high};
+}
+
+}  // namespace
+
+ModelFrame::ModelFrame(const IndexedMesh& mesh) : ModelFrame(frame_of(mesh)) {}
+
+ModelFrame::ModelFrame(const Point& frame_origin, const Point& low, const Point& high)
+    : origin(frame_origin), reach(0) {
+  double extent = least_scale;
+  for (int axis = 0; axis < 3; ++axis) {
+    extent = std::max({extent, high[axis] - origin[axis], origin[axis] - low[axis]});
+    bounds_half[axis] = (high[axis] - low[axis]) / 2;
+    bounds_center[axis] = (low[axis] - origin[axis]) + bounds_half[axis];
+    reach += std::max(std::abs(low[axis]), std::abs(high[axis]));
+  }
+  scale = power_of_two_above(extent);
+  inverse_scale = 1 / scale;
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,142 @@
+// The float filter for the triangles of two leaves. docs/exactness.md derives its bounds.
+
+#if defined(GRAZE_LEAF_OVERLAP_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef GRAZE_LEAF_OVERLAP_HPP
+#undef GRAZE_LEAF_OVERLAP_HPP
+#else
+#define GRAZE_LEAF_OVERLAP_HPP
+#endif
+
+#include <array>
+#include <bit>
+
+#include "tree/lanes/lane_list.hpp"
+#include "tree/lanes/triangle_slabs.hpp"
+#include "tree/overlap/overlap_walk.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace GRAZE_LANE_NAMESPACE {
+
+/// Positive where two triangles cross, and negative where they are apart.
+///
+/// Crossing triangles share a segment. It starts where an edge of `a` rises through `b`, or where
+/// an edge of `b` falls through `a`. Either event is five determinants of one sign: the edge's two
+/// ends against the other's plane, and the edge against the other's three edges. The margin is the
+/// smallest of the five, for the edge where that is largest.
+///
+/// The plane of `b` is the points x with normal_b . x = offset_b.
+HWY_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
+                                 const VectorLanes& normal_b, const Lanes& offset_b) {
+  const VectorLanes first_edge = a[1] - a[0];
+  const VectorLanes last_edge = a[0] - a[2];
+  const TriangleLanes from_a{{b[0] - a[0], b[1] - a[0], b[2] - a[0]}};
+
+  VectorLanes a_below_b;
+  for (int i = 0; i < 3; ++i) a_below_b[i] = minus_dot(offset_b, normal_b, a[i]);
+  const VectorLanes b_below_a = apply(from_a, cross(first_edge, last_edge));
+
+  VectorLanes rises;
+  for (int i = 0; i < 3; ++i) rises[i] = min(a_below_b[i], -a_below_b[next(i)]);
+  VectorLanes misses;  // The margin of a fall, negated.
+  for (int j = 0; j < 3; ++j) {
+    const VectorLanes moment = cross(from_a[j], from_a[next(j)]);
+    VectorLanes turn;  // Of each edge of a about this edge of b.
+    turn[0] = dot(first_edge, moment);
+    turn[2] = dot(last_edge, moment);
+    // The three turns about an edge add up to its rise over a's plane. The error bound needs them
+    // to share one moment, and the heights one normal.
+    turn[1] = (b_below_a[j] - b_below_a[next(j)]) - (turn[0] + turn[2]);
+    misses[j] = max(max(b_below_a[j], -b_below_a[next(j)]), greatest_of(turn));
+    for (int i = 0; i < 3; ++i) rises[i] = min(rises[i], turn[i]);
+  }
+  return max(greatest_of(rises), -least_of(misses));
+}
+
+/// The triangles of two leaves: those of one as rows, each to be tested against all of the other.
+class LeafPair {
+ public:
+  HWY_INLINE void place(unsigned side, const Leaf& rows, const FloatFrame& frame,
+                        const Leaf& lanes) {
+    moved_.place(rows, frame, lanes);
+    const VectorLanes gaps =
+        gaps_to_box(along_axes(lanes.box.axes, load(moved_.corners)), broadcast(lanes.box.half));
+    row_packet_ = rows.packet;
+    lane_packet_ = lanes.packet;
+    side_ = side;
+    lanes_ = lanes.lanes;
+    rows_ = rows.lanes & bits(greatest_of(gaps) <= moved_.slack);
+  }
+
+  /// The rows that reach the other leaf's box.
+  unsigned rows() const { return rows_; }
+  unsigned lanes() const { return lanes_; }
+
+  /// Works out what all rows share.
+  HWY_INLINE void prepare() {
+    const TriangleLanes b = load(lane_packet_->corners);
+    const VectorLanes normals = normal_of(b);
+    store(normals, lane_normals_);
+    lane_offsets_ = dot(normals, b[0]);
+    const float growth = 2 * moved_.corner_error;
+    error_ = 5.5F * moved_.corner_error * (moved_.width + growth) * (moved_.reach + growth);
+    sure_ = possible_ = {};
+  }
+
+  HWY_INLINE void test_row(unsigned row) {
+    const Lanes margin =
+        crossing_margin(broadcast(moved_.corners, row), load(lane_packet_->corners),
+                        load(lane_normals_), load(lane_offsets_.values));
+    sure_[row] = bits(margin > error_);
+    possible_[row] = bits(-error_ <= margin);
+  }
+
+  /// What the tests of the rows found.
+  HWY_INLINE LeafHits hits() const {
+    const PairBits used = lanes_ * each_byte;
+    PairBits unsure = pair_bits(possible_) & ~pair_bits(sure_) & used;
+    // Below this many, the exact test is quicker than a second filter.
+    constexpr int flush_pairs = 4;
+    if (HWY_UNLIKELY(std::popcount(unsure) >= flush_pairs)) unsure &= ~parted_by_slabs();
+    return {row_packet_->triangle, lane_packet_->triangle, side_, pair_bits(sure_) & used, unsure};
+  }
+
+ private:
+  using LanesByRow = std::array<std::uint8_t, lane_count>;
+
+  static PairBits pair_bits(const LanesByRow& lanes) {
+    static_assert(std::endian::native == std::endian::little);
+    return std::bit_cast<PairBits>(lanes);
+  }
+
+  /// Every determinant of triangles in one plane is zero, so those need axes within the plane.
+  HWY_NOINLINE PairBits parted_by_slabs() const {
+    const TriangleLanes b = load(lane_packet_->corners);
+    const TriangleSlabs row_slabs(load(moved_.corners), 2 * moved_.slack);
+    const TriangleSlabs lane_slabs(b, 2 * moved_.slack);
+    PairBits parted = 0;
+    for (unsigned rows = rows_; rows != 0; rows &= rows - 1) {
+      const int row = first_lane(rows);
+      const TriangleLanes a = broadcast(moved_.corners, row);
+      Lanes gap = 0.0F;
+      for (int i = 0; i < TriangleSlabs::count; ++i) {
+        gap = max(gap, max(row_slabs.of_one(i, row).gap_to(b), lane_slabs.of_all(i).gap_to(a)));
+      }
+      parted |= PairBits{bits(gap > 0.0F)} << (row * lane_count);
+    }
+    return parted;
+  }
+
+  MovedLeaf moved_;
+  alignas(32) float lane_normals_[3][lane_count];
+  LaneValues lane_offsets_;
+  float error_;  // Of a margin.
+  const Packet* row_packet_;
+  const Packet* lane_packet_;
+  LanesByRow sure_, possible_;
+  unsigned side_, rows_, lanes_;
+};
+
+}  // namespace GRAZE_LANE_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

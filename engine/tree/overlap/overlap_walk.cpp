@@ -1,0 +1,222 @@
+// Floats only choose which pairs go to the exact test, so their rounding never shows in an answer.
+#define GRAZE_FUSED_LANES
+
+#include "tree/overlap/overlap_walk.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+#include <type_traits>
+
+#include "tree/lanes/highway_setup.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tree/overlap/overlap_walk.cpp"
+#include <hwy/foreach_target.h>
+
+#include "tree/overlap/leaf_queue.hpp"
+#include "tree/overlap/step_stack.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace graze::detail::HWY_NAMESPACE {
+namespace {
+
+// A leaf is opened against a node only if it is much larger.
+constexpr float leaf_weight = 0.6F;
+
+// Dives that find no hit in this many tries are better done in batches.
+constexpr int most_dives = 256;
+
+/// An oriented box is thinnest along its last axis, whose edges so part few boxes that the other
+/// axes do not.
+template <class Node>
+HWY_INLINE Lanes widest_useful_edge_gap(const BoxPair<Lanes>& pair) {
+  if constexpr (Node::is_oriented) {
+    return max(max(pair.gap_along_edges(0, 0), pair.gap_along_edges(0, 1)),
+               max(pair.gap_along_edges(1, 0), pair.gap_along_edges(1, 1)));
+  } else {
+    return widest_edge_gap(pair);
+  }
+}
+
+/// Functions that return a `bool` tell whether the sink stopped the walk.
+template <Boxes boxes, bool counted>
+class OverlapWalk {
+ public:
+  explicit OverlapWalk(const OverlapQuery& query)
+      : trees_(query.trees, query.frames),
+        leaves_(trees_, query.sink, query.counts),
+        counts_(query.counts) {}
+
+  bool run(WalkOrder order) {
+    Dives dives;
+    dives.push(trees_.plan({0, 0}, leaf_weight));
+    if (order == WalkOrder::likeliest_first && likeliest_first(dives)) return true;
+
+    leaves_.wait_for_batches();
+    NodeSteps stack;
+    while (dives.size() > 0) {
+      const Step step = dives.pop(trees_);
+      if (!step.child.is_leaf()) {
+        stack.push(step);
+      } else if (open_leaf(step)) {
+        return true;
+      }
+    }
+    return in_batches(stack) || leaves_.finish();
+  }
+
+ private:
+  using Dives = StepStack<most_steps_of_a_dive>;
+
+  /// A few large triangles, which go down the other tree themselves.
+  struct LargeLeaf {
+    unsigned side;
+    BoxIndex box;
+    LooseTriangles triangles;
+  };
+
+  /// Depth first, into the child whose centre is nearest.
+  bool likeliest_first(Dives& stack) {
+    for (int dives = 0; dives < most_dives && stack.size() > 0; ++dives) {
+      Step step = stack.pop(trees_);
+      while (!step.child.is_leaf()) {
+        MovedBox kept;
+        trees_.move(1 - step.side, step.kept, kept);
+        Lanes offsets;
+        const unsigned lanes = overlapping_children<true>(step, kept, offsets);
+        if (lanes == 0) break;
+        const int best = least_lane(offsets);
+        const ChildSteps children(trees_, step, kept, leaf_weight);
+        stack.push(children, lanes & ~(1U << best));
+        step = children.step(trees_, step, best);
+      }
+      if (step.child.is_leaf() && open_leaf(step)) return true;
+    }
+    return false;
+  }
+
+  bool in_batches(NodeSteps& stack) {
+    while (stack.size() > 0) {
+      const Batch batch(stack, trees_);
+      struct Found {
+        int step;
+        unsigned lanes;
+      } found[batch_size];
+      std::size_t found_count = 0;
+      for (int i = 0; i < batch.size; ++i) {
+        Lanes offsets;
+        const unsigned lanes = overlapping_children<false>(batch.steps[i], batch.kept[i], offsets);
+        found[found_count] = {i, lanes};
+        found_count += lanes != 0 ? 1 : 0;
+      }
+      StepStack<most_steps_of_a_batch> leaf_steps;
+      for (const auto [i, lanes] : std::span(found, found_count)) {
+        const ChildSteps children(trees_, batch.steps[i], batch.kept[i], leaf_weight);
+        stack.push(children, lanes & ~children.leaf_steps(lanes));
+        leaf_steps.push(children, children.leaf_steps(lanes));
+      }
+      while (leaf_steps.size() > 0) {
+        if (open_leaf(leaf_steps.pop(trees_))) return true;
+      }
+    }
+    return false;
+  }
+
+  /// With `ordered`, also gives the squared offset of each overlapping child's centre. Only then is
+  /// the early exit worth its mispredictions.
+  template <bool ordered>
+  HWY_INLINE unsigned overlapping_children(const Step& step, const MovedBox& kept, Lanes& offsets) {
+    return trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
+      count_box_tests(node, 1);
+      const RelativeFrame& frame = trees_.frame(1 - step.side).exact();
+      const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(1 - step.side, kept), node);
+      const Lanes slack = box_slack(frame, pair, kept);
+      const Lanes face_gap = widest_face_gap(pair);
+      if (ordered && bits(face_gap <= slack) == 0) return 0U;
+      const LaneMask overlap =
+          max(face_gap, widest_useful_edge_gap<std::decay_t<decltype(node)>>(pair)) <= slack;
+      if constexpr (ordered)
+        offsets = select(overlap, dot(pair.center_b(), pair.center_b()), 0x1p100F);
+      return bits(overlap);
+    });
+  }
+
+  HWY_INLINE bool open_leaf(const Step& step) {
+    const Child other = trees_.child(1 - step.side, step.kept);
+    return other.is_leaf()
+               ? leaves_.add(step.side, step.opened, all_lanes, step.kept)
+               : descend_with_triangles(step.side, step.opened, step.kept, other.node());
+  }
+
+  HWY_NOINLINE bool descend_with_triangles(unsigned side, BoxIndex box, BoxIndex kept,
+                                           std::uint32_t node) {
+    const Leaf leaf = trees_.leaf(side, box);
+    const LooseCorners corners(leaf, trees_.frame(side));
+    const unsigned rows = leaf.lanes & corners.rows_that_reach(trees_.box(1 - side, kept));
+    if (rows == 0) return false;
+    trees_.prefetch_node(1 - side, node);
+    return descend({side, box, LooseTriangles(corners)}, rows, node);
+  }
+
+  bool descend(const LargeLeaf& leaf, unsigned rows, std::uint32_t node_index) {
+    const unsigned side = leaf.side;
+    PairBits overlaps = 0;
+    unsigned lanes = 0;
+    trees_.with_node(1 - side, node_index, [&](const auto& node) GRAZE_LAMBDA {
+      count_box_tests(node, std::popcount(rows));
+      for (; rows != 0; rows &= rows - 1) {
+        const unsigned found = leaf.triangles.overlapping_boxes(first_lane(rows), node);
+        overlaps |= PairBits{found} << (first_lane(rows) * lane_count);
+        lanes |= found;
+      }
+    });
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = first_lane(lanes);
+      // The product gathers one bit of each byte into the top byte.
+      const auto lane_rows =
+          static_cast<unsigned>(((overlaps >> lane) & each_byte) * 0x0102040810204080 >> 56);
+      const BoxIndex box = node_index * lane_count + lane;
+      const Child child = trees_.child(1 - side, box);
+      const bool stop = child.is_leaf() ? leaves_.add(side, leaf.box, lane_rows, box)
+                                        : descend(leaf, lane_rows, child.node());
+      if (stop) return true;
+    }
+    return false;
+  }
+
+  template <class Node>
+  HWY_INLINE void count_box_tests(const Node& node, int against) {
+    if constexpr (counted) counts_->box_tests += against * std::popcount(used_lanes(node));
+  }
+
+  TreePair<boxes> trees_;
+  LeafQueue<boxes> leaves_;
+  WalkCounts* counts_;
+};
+
+}  // namespace
+
+bool run_overlap_walk(const OverlapQuery& query) {
+  const bool oriented = query.trees[0]->is_oriented();
+  if (query.counts != nullptr) return OverlapWalk<Boxes::any, true>(query).run(query.order);
+  if (oriented != query.trees[1]->is_oriented())
+    return OverlapWalk<Boxes::any, false>(query).run(query.order);
+  return oriented ? OverlapWalk<Boxes::obb, false>(query).run(query.order)
+                  : OverlapWalk<Boxes::aabb, false>(query).run(query.order);
+}
+
+}  // namespace graze::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace graze::detail {
+
+HWY_EXPORT(run_overlap_walk);
+
+bool walk_overlaps(const OverlapQuery& query) {
+  return HWY_DYNAMIC_DISPATCH(run_overlap_walk)(query);
+}
+
+}  // namespace graze::detail
+#endif

@@ -1,0 +1,1 @@
+graze_add_tests(base alignment_test.cpp arena_test.cpp)

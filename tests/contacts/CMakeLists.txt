@@ -1,2 +1,0 @@
-graze_add_tests(contacts contacts_test.cpp)
-target_link_libraries(test_contacts PRIVATE graze_samples)

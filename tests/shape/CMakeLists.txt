@@ -1,0 +1,1 @@
+graze_add_tests(shape model_test.cpp)

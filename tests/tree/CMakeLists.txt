@@ -1,0 +1,2 @@
+graze_add_tests(tree hard_input_test.cpp work_test.cpp)
+target_link_libraries(test_tree PRIVATE graze::io)
