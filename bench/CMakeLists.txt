@@ -1,4 +1,4 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(hwy 1.0 REQUIRED)
 
 # What tests/study checks too. Nothing here needs a peer or Google Benchmark.

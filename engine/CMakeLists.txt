@@ -1,4 +1,8 @@
-find_package(Eigen3 3.4...<6 REQUIRED NO_MODULE)
+# Eigen accepts no request for another major version, so the minimum is checked here.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "Graze needs Eigen 3.4 or later, but found ${Eigen3_VERSION}")
+endif()
 find_package(TBB 2021.5 REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 
