@@ -4,50 +4,51 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(TBB REQUIRED)
 
 add_executable(graze_program
-  clash.cpp
-  clash_check.cpp
-  clash_page.cpp
-  clash_parts.cpp
-  clash_report.cpp
-  collide.cpp
-  collide_page.cpp
-  command.cpp
-  compare.cpp
-  compare_page.cpp
-  comparison.cpp
-  comparison_report.cpp
-  display_mesh.cpp
-  distance.cpp
-  distance_page.cpp
-  info.cpp
-  json.cpp
-  json_field.cpp
-  json_parser.cpp
-  line_reader.cpp
+  clash/clash.cpp
+  clash/clash_check.cpp
+  clash/clash_page.cpp
+  clash/clash_parts.cpp
+  clash/clash_report.cpp
+  clash/text_rounding.cpp
+  collide/collide.cpp
+  collide/collide_page.cpp
+  collide/meeting.cpp
+  common/command.cpp
+  common/display_mesh.cpp
+  common/json.cpp
+  common/json_field.cpp
+  common/json_parser.cpp
+  common/mesh_file.cpp
+  common/model_files.cpp
+  common/numbers.cpp
+  common/options.cpp
+  common/output.cpp
+  common/output_file.cpp
+  common/page.cpp
+  common/progress.cpp
+  common/quaternion.cpp
+  common/scene_json.cpp
+  common/shape_json.cpp
+  common/temporary_file.cpp
+  common/text.cpp
+  compare/compare.cpp
+  compare/compare_page.cpp
+  compare/comparison.cpp
+  compare/comparison_report.cpp
+  compare/sweep.cpp
+  distance/distance.cpp
+  distance/distance_page.cpp
+  info/info.cpp
   main.cpp
-  meeting.cpp
-  mesh_file.cpp
-  model_files.cpp
-  numbers.cpp
-  options.cpp
-  output.cpp
-  output_file.cpp
-  page.cpp
-  progress.cpp
-  quaternion.cpp
-  query.cpp
-  query_answer.cpp
-  replay.cpp
-  scene_json.cpp
-  scene_run.cpp
-  shape_json.cpp
-  simulate.cpp
-  sweep.cpp
-  temporary_file.cpp
-  text.cpp
-  text_rounding.cpp)
+  query/line_reader.cpp
+  query/query.cpp
+  query/query_answer.cpp
+  simulate/replay.cpp
+  simulate/scene_run.cpp
+  simulate/simulate.cpp)
 add_executable(graze::program ALIAS graze_program)
 graze_compile_options(graze_program)
+target_include_directories(graze_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(graze_program PRIVATE
   graze::graze graze::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 
@@ -60,7 +61,7 @@ set_target_properties(graze_program PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(graze_program PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(common/command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake)
 graze_embed_files(graze_program viewer_files

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "command.hpp"
+#include "common/command.hpp"
 
 namespace graze::cli {
 

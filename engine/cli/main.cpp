@@ -10,8 +10,8 @@
 #include <new>
 
 #include "commands.hpp"
-#include "output.hpp"
-#include "temporary_file.hpp"
+#include "common/output.hpp"
+#include "common/temporary_file.hpp"
 
 namespace graze::cli {
 namespace {

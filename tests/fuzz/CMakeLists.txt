@@ -4,11 +4,13 @@ find_package(TBB REQUIRED)
 
 # The part of the program that reads JSON. The lint sees these sources with the program.
 set(json_sources
-  json.cpp json_field.cpp json_parser.cpp mesh_file.cpp model_files.cpp output.cpp quaternion.cpp
-  query_answer.cpp scene_json.cpp scene_run.cpp shape_json.cpp text.cpp)
+  common/json.cpp common/json_field.cpp common/json_parser.cpp common/mesh_file.cpp
+  common/model_files.cpp common/output.cpp common/quaternion.cpp common/scene_json.cpp
+  common/shape_json.cpp common/text.cpp query/query_answer.cpp simulate/scene_run.cpp)
 list(TRANSFORM json_sources PREPEND ${PROJECT_SOURCE_DIR}/engine/cli/)
 add_library(fuzzed_json STATIC ${json_sources})
 graze_compile_options(fuzzed_json)
+target_include_directories(fuzzed_json PUBLIC ${PROJECT_SOURCE_DIR}/engine/cli)
 set_target_properties(fuzzed_json PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(fuzzed_json PUBLIC graze::io fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 

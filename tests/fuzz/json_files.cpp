@@ -2,10 +2,10 @@
 #include <array>
 #include <string>
 
-#include "cli/json.hpp"
-#include "cli/query_answer.hpp"
-#include "cli/scene_run.hpp"
+#include "common/json.hpp"
 #include "graze/error.hpp"
+#include "query/query_answer.hpp"
+#include "simulate/scene_run.hpp"
 #include "targets.hpp"
 
 namespace graze::fuzz {

@@ -1,0 +1,115 @@
+#include "common/command.hpp"
+
+#include <fmt/format.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdint>
+#include <map>
+
+#include "common/numbers.hpp"
+#include "common/output.hpp"
+#include "graze/error.hpp"
+#include "graze/version.hpp"
+
+namespace graze::cli {
+namespace {
+
+constexpr const char* program_notes = R"(
+Meshes may be OBJ, STL, PLY, OFF, glTF or COLLADA files. Errors go to standard error,
+with exit status 2.
+
+Examples:
+  graze info part.stl
+  graze collide part.stl fixture.obj --position 0,0,-1.5
+  graze collide --help)";
+
+void add_threads_option(Command& command, std::uint64_t& threads) {
+  command.add_option("--threads", "N", "Use at most N threads (default: all cores)",
+                     [&threads](const std::string& text) {
+                       threads = std::min<std::uint64_t>(parse_count(text, 1),
+                                                         tbb::info::default_concurrency());
+                     });
+}
+
+[[noreturn]] void throw_usage_error(const CLI::App& app, const std::string& cause) {
+  const auto chosen = app.get_subcommands();
+  const std::string name = chosen.empty() ? "graze" : "graze " + chosen.front()->get_name();
+  throw Error(ErrorCode::invalid_argument, fmt::format("{} (see '{} --help')", cause, name));
+}
+
+}  // namespace
+
+void Command::add_argument(const std::string& name, std::string& value, const std::string& help) {
+  app_.add_option(name, value, help)->required()->option_text(" ");
+}
+
+void Command::add_arguments(const std::string& name, std::vector<std::string>& values,
+                            const std::string& help) {
+  app_.add_option(name, values, help)->required()->option_text("...");
+}
+
+void Command::add_flag(const std::string& name, bool& value, const std::string& help) {
+  app_.add_flag(name, value, help);
+}
+
+void Command::add_option(const std::string& name, const std::string& value_name,
+                         const std::string& help, const Reader& read) {
+  const auto read_or_name_option = [name, read](const CLI::results_t& texts) {
+    try {
+      read(texts.front());
+    } catch (const Error& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+    return true;
+  };
+  app_.add_option(name, CLI::callback_t(read_or_name_option), help)->option_text(value_name);
+}
+
+void Command::set_notes(const std::string& notes) { app_.footer(notes.substr(notes[0] == '\n')); }
+
+int run_command_line(std::span<const CommandDefinition> definitions, int argc,
+                     const char* const* argv) {
+  CLI::App app("Exact collision queries on raw triangle meshes.", "graze");
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.group("Commands");
+  app.require_subcommand(0, 1);
+  app.set_version_flag("--version", fmt::format("graze {} ({})", version(), vector_target()),
+                       "Print the version and the vector instructions in use");
+
+  std::uint64_t threads = tbb::info::default_concurrency();
+  Command program(app);
+  add_threads_option(program, threads);
+  program.set_notes(program_notes);
+
+  std::map<const CLI::App*, Command> commands;
+  for (const CommandDefinition& definition : definitions) {
+    CLI::App* subcommand = app.add_subcommand(definition.name, definition.summary);
+    Command& command = commands.emplace(subcommand, *subcommand).first->second;
+    definition.define(command);
+    add_threads_option(command, threads);
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+    return 0;
+  } catch (const CLI::CallForVersion& request) {
+    print_line("{}", request.what());
+    return 0;
+  } catch (const CLI::ExtrasError&) {
+    const char* kind = app.get_subcommands().empty() ? "command or option" : "argument";
+    throw_usage_error(app, fmt::format("unknown {} '{}'", kind, app.remaining(true).front()));
+  } catch (const CLI::ParseError& error) {
+    throw_usage_error(app, error.what());
+  }
+  if (app.get_subcommands().empty()) throw_usage_error(app, "a command is required");
+
+  const tbb::global_control thread_limit(tbb::global_control::max_allowed_parallelism, threads);
+  return commands.at(app.get_subcommands().front()).run();
+}
+
+}  // namespace graze::cli

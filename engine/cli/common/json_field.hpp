@@ -1,0 +1,72 @@
+#pragma once
+
+// Checked access to users' JSON. Every fault is an `Error` that starts with the path of the key,
+// such as "a.shape.vertices[3][0]".
+
+#include <cstddef>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "common/json.hpp"
+#include "graze/error.hpp"
+
+namespace graze::cli {
+
+/// The start of a text that may be too long for a message.
+std::string shortened(std::string_view text);
+
+std::string member_path(const std::string& parent, std::string_view key);
+std::string item_path(const std::string& parent, std::size_t index);
+[[noreturn]] void throw_at(const std::string& path, const std::string& cause);
+
+/// A view of a value, which must outlive it, and the way there.
+class Field {
+ public:
+  explicit Field(const Json& value, std::string path = "")
+      : value_(&value), path_(std::move(path)) {}
+
+  const Json& value() const { return *value_; }
+  bool is_list() const { return value_->is_array(); }
+
+  std::optional<Field> find(const std::string& key) const;
+  Field at(const std::string& key) const;
+  void allow_only(std::initializer_list<std::string_view> keys) const;
+  /// The keys of an object and their values, in order.
+  std::vector<std::pair<std::string, Field>> entries() const;
+
+  /// The length of a list.
+  std::size_t size() const;
+  Field item(std::size_t index) const;
+  void expect_list_of(std::size_t count, std::string_view items) const;
+
+  bool boolean() const;
+  const std::string& text() const;
+  double number() const;
+  std::vector<double> numbers(std::size_t count) const;
+  Vec3 vector() const { return Vec3(numbers(3).data()); }
+
+  /// Returns what `make` does, and puts this path before any `Error` from it.
+  template <class Make>
+  auto blame(const Make& make) const {
+    try {
+      return make();
+    } catch (const Error& error) {
+      fail(error.what());
+    }
+  }
+
+  [[noreturn]] void fail(const std::string& cause) const { throw_at(path_, cause); }
+  [[noreturn]] void fail_expecting(std::string_view expected) const;
+
+ private:
+  const Json::object_t& members() const;
+
+  const Json* value_;
+  std::string path_;
+};
+
+}  // namespace graze::cli

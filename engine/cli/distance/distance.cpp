@@ -1,0 +1,96 @@
+#include "graze/distance.hpp"
+
+#include <memory>
+#include <string>
+
+#include "commands.hpp"
+#include "common/json.hpp"
+#include "common/mesh_file.hpp"
+#include "common/numbers.hpp"
+#include "common/options.hpp"
+#include "common/output.hpp"
+#include "common/output_file.hpp"
+#include "common/text.hpp"
+#include "distance/distance_page.hpp"
+
+namespace graze::cli {
+namespace {
+
+constexpr const char* distance_notes = R"(
+For meshes that overlap the distance is minus their depth: how far B must move, along the
+normal, until they at most touch. That move always works. It is the shortest for convex
+solids, and otherwise the shortest that a search finds. Without --solid meshes are surfaces,
+so one may leave the other inwards. The exit status is 0 whether they meet or not.
+
+Examples:
+  graze distance part.stl fixture.obj --position 0,0,2
+  graze distance part.stl housing.stl --solid --json
+  graze distance part.stl housing.stl --solid --starts 2000 --html view.html)";
+
+constexpr std::uint32_t most_starts = 10'000'000;
+
+struct DistanceArguments {
+  PairOptions meshes;
+  ModelOptions model;
+  DepthOptions depth;
+  std::string html_path;
+  bool json = false;
+};
+
+Json gap_json(const Separation& gap) {
+  Json result{{"intersects", gap.distance <= 0}};
+  result.update(json_of(gap));
+  result["triangle_a"] = gap.triangle_a;
+  result["triangle_b"] = gap.triangle_b;
+  return result;
+}
+
+void print_gap(const MeshFile& a, const MeshFile& b, const Separation& gap) {
+  print_pair(a, b);
+  print_line("\n{}\n", gap_verdict(gap));
+  const double size = smaller_radius(a, b);
+  const char* place = gap.distance < 0 ? "deepest" : "nearest";
+  print_line("  {} on A  {}, on triangle {}", place, format_point(gap.point_a, size),
+             gap.triangle_a);
+  print_line("  {} on B  {}, on triangle {}", place, format_point(gap.point_b, size),
+             gap.triangle_b);
+  print_line("  from A to B   {}", format_point(gap.normal, 1));
+  if (gap.distance < 0) print_line("  move B by     {}", format_escape(gap));
+}
+
+int run_distance(const DistanceArguments& arguments) {
+  const auto& [meshes, model, depth, html_path, json] = arguments;
+  check_output_paths({html_path}, {meshes.path_a, meshes.path_b});
+  const MeshFile a = load_mesh_file(meshes.path_a, model);
+  const MeshFile b = load_mesh_file(meshes.path_b, model);
+  const Separation gap = signed_distance(a.model, Pose::Identity(), b.model, meshes.pose_b, depth);
+  if (!html_path.empty()) write_file(html_path, distance_page(a, b, meshes.pose_b, gap));
+  if (json) {
+    print_json(gap_json(gap));
+  } else {
+    print_gap(a, b, gap);
+  }
+  return 0;
+}
+
+}  // namespace
+
+void define_distance(Command& command) {
+  const auto arguments = std::make_shared<DistanceArguments>();
+  add_pair_options(command, arguments->meshes);
+  add_solid_flag(command, arguments->model.solid);
+  command.add_option("--starts", "N",
+                     fmt::format("Places to try for a shorter way out of an overlap (default: {})",
+                                 arguments->depth.starts),
+                     [arguments](const std::string& text) {
+                       arguments->depth.starts =
+                           static_cast<std::uint32_t>(parse_count(text, 0, most_starts));
+                     });
+  add_output_option(command, "--html", arguments->html_path,
+                    "Write a 3D view of the gap, or of the move that parts the meshes");
+  add_json_flag(command, arguments->json);
+  command.set_notes(distance_notes);
+  command.on_run([arguments] { return run_distance(*arguments); });
+}
+
+}  // namespace graze::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "common/model_files.hpp"
+#include "query/line_reader.hpp"
+
+namespace graze::cli {
+
+struct Answer {
+  std::string text;     ///< One line of JSON, without its end.
+  std::string error{};  ///< The message in it, if it is an error.
+};
+
+/// Runs the query on one line. Any fault becomes the answer.
+Answer answer_line(const Line& line, ModelFiles& files);
+
+}  // namespace graze::cli

@@ -1,0 +1,125 @@
+#include "simulate/replay.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "common/display_mesh.hpp"
+#include "common/output.hpp"
+#include "common/page.hpp"
+#include "graze/bounds.hpp"
+
+namespace graze::cli {
+namespace {
+
+constexpr std::size_t most_replay_bytes = 6 << 20;
+
+/// However many bodies there are, thinning leaves half as many frames as this.
+constexpr std::size_t frames_worth_any_size = 120;
+
+std::int16_t fixed_point(double fraction) {
+  return static_cast<std::int16_t>(std::lround(32767 * std::clamp(fraction, -1.0, 1.0)));
+}
+
+/// Each shape that a body uses becomes one mesh, but a half-space one for each body.
+void add_meshes_and_bodies(const SceneFile& scene, const Aabb<3>& bounds, Json& data) {
+  Json meshes = Json::array(), bodies = Json::array();
+  std::map<std::size_t, std::size_t> mesh_of_shape;
+  for (const BodyEntry& body : scene.bodies) {
+    const Shape& shape = scene.shapes[body.shape];
+    std::size_t mesh = meshes.size();
+    if (shape.type() != ShapeType::half_space) {
+      mesh = mesh_of_shape.emplace(body.shape, mesh).first->second;
+    }
+    if (mesh == meshes.size()) meshes.push_back(mesh_json(display_mesh(shape, body.pose, bounds)));
+    bodies.push_back({{"mesh", mesh},
+                      {"pose", matrix_json(body.pose)},
+                      {"is_static", body.motion == BodyType::fixed},
+                      {"is_dynamic", body.motion == BodyType::dynamic}});
+  }
+  data["meshes"] = std::move(meshes);
+  data["bodies"] = std::move(bodies);
+}
+
+}  // namespace
+
+std::size_t Replay::Frame::bytes() const {
+  return sizeof(Frame) + sizeof(float) * shifts.size() +
+         sizeof(std::int16_t) * (turns.size() + contacts.size());
+}
+
+Replay::Replay(const SceneRun& run, std::size_t last_step) : run_(run), last_step_(last_step) {
+  for (const BodyEntry& body : run.scene().bodies) {
+    const Shape& shape = run.scene().shapes[body.shape];
+    if (shape.type() != ShapeType::half_space) {
+      const Aabb3 box = bounding_box(shape, body.pose);
+      bounds_.extend(box.min()).extend(box.max());
+    }
+  }
+  if (bounds_.sizes().maxCoeff() > 0) unit_ = bounds_.sizes().maxCoeff();
+  record();
+}
+
+void Replay::record() {
+  if (!is_kept(run_.steps())) return;
+  Frame& frame = frames_.emplace_back();
+  frame.step = run_.steps();
+  add_poses(frame);
+  add_contacts(frame);
+  bytes_ += frame.bytes();
+  if (bytes_ <= most_replay_bytes || frames_.size() <= frames_worth_any_size) return;
+
+  stride_ *= 2;
+  std::erase_if(frames_, [this](const Frame& old) { return !is_kept(old.step); });
+  bytes_ = 0;
+  for (const Frame& kept : frames_) bytes_ += kept.bytes();
+}
+
+void Replay::add_poses(Frame& frame) {
+  constexpr double largest = std::numeric_limits<float>::max();
+  for (std::size_t i = 0; i < run_.bodies().size(); ++i) {
+    const BodyEntry& start = run_.scene().bodies[i];
+    if (start.motion == BodyType::fixed) continue;
+    const StoredPose pose = run_.world().pose(run_.bodies()[i]);
+    bounds_.extend(Vec3(pose.translation()));
+    for (const double shift : Vec3(pose.translation() - start.pose.translation())) {
+      frame.shifts.push_back(static_cast<float>(std::clamp(shift / unit_, -largest, largest)));
+    }
+    const Eigen::Quaterniond turn(pose.linear());
+    for (const double part : turn.coeffs()) frame.turns.push_back(fixed_point(part));
+  }
+}
+
+void Replay::add_contacts(Frame& frame) const {
+  const std::vector<BodyContact> contacts = run_.world().contacts();
+  if (contacts.empty()) return;
+  Bounds around;
+  for (const BodyContact& contact : contacts) around.extend(contact.point);
+  frame.contact_center = around.center();
+  frame.contact_reach = around.sizes().maxCoeff() / 2;
+  const double reach = frame.contact_reach > 0 ? frame.contact_reach : 1;
+  for (const BodyContact& contact : contacts) {
+    for (const double offset : Vec3(contact.point - frame.contact_center)) {
+      frame.contacts.push_back(fixed_point(offset / reach));
+    }
+  }
+}
+
+std::string Replay::page() const {
+  Json frames = Json::array();
+  for (const Frame& frame : frames_) {
+    frames.push_back({frame.step, packed(frame.shifts), packed(frame.turns), packed(frame.contacts),
+                      json_of(frame.contact_center), frame.contact_reach});
+  }
+  Json data{{"name", printable(run_.path())},
+            {"census", run_.census()},
+            {"time_step", run_.scene().time_step},
+            {"stride", stride_},
+            {"unit", unit_}};
+  add_meshes_and_bodies(run_.scene(), Aabb<3>(bounds_), data);
+  data["frames"] = std::move(frames);
+  return render_page("simulate", data);
+}
+
+}  // namespace graze::cli
