@@ -1,5 +1,5 @@
 // Checks each answer by its certificate, and each depth against a search over normals.
-// GRAZE_ACCURACY_POSES=1000000 runs the full set, and prints the tables of docs/accuracy.md.
+// GRAZE_ACCURACY_POSES=1000000 runs the full set, and prints the tables of worst_errors.md.
 
 #include <gtest/gtest.h>
 
@@ -99,7 +99,7 @@ std::string table_text(const ErrorTable& table, std::string_view title) {
 
 std::string accuracy_page() {
   std::ostringstream page;
-  page << std::ifstream(source_dir() / "docs" / "accuracy.md").rdbuf();
+  page << std::ifstream(source_dir() / "tests" / "convex" / "worst_errors.md").rdbuf();
   return page.str();
 }
 
@@ -107,14 +107,14 @@ void expect_documented(const ErrorTable& table, const std::string& title, int po
   const std::string page = accuracy_page(), measured = table_text(table, title);
   if (poses > sample_poses) std::cout << measured << '\n';
   if (poses == documented_poses) {
-    EXPECT_NE(page.find(measured), std::string::npos) << "docs/accuracy.md is out of date";
+    EXPECT_NE(page.find(measured), std::string::npos) << "worst_errors.md is out of date";
   }
   if (poses > documented_poses) return;
   std::size_t place = page.find("| " + title + " |");
   for (int row = 0; row < solid_kinds; ++row) {
     for (int column = row; column < solid_kinds; ++column) {
       place = page.find("1e-", place);
-      ASSERT_NE(place, std::string::npos) << "docs/accuracy.md has no full table of " << title;
+      ASSERT_NE(place, std::string::npos) << "worst_errors.md has no full table of " << title;
       EXPECT_LE(table[row][column], std::stod(page.substr(place++, 6)))
           << title << " of " << solid_names[row] << " and " << solid_names[column];
     }

@@ -5,17 +5,13 @@
 
 #include <graze/graze.hpp>
 #include <graze/io.hpp>
-#include <vector>
 
 namespace context {
 
-extern graze::Shape a, b, cell, crate, gripper, ground, part, tool, wall;
+extern graze::Shape cell, crate, gripper, ground, part, tool, wall;
 extern graze::TriangleMesh mesh, shaft_mesh, sleeve_mesh;
 extern graze::Pose pose, pose_a, pose_b, pose_part, pose_tool, start, end, from, to;
 extern graze::Pose cell_pose, shaft_pose, sleeve_pose, wall_pose;
-extern graze::Vec3 center_of_mass, spin, velocity;
-extern std::vector<graze::Vec3> points;
-extern double dt;
 extern graze::Ray ray;
 extern graze::Scene scene, arm, obstacles;
 extern graze::Scene::Handle shooter, hand, object;

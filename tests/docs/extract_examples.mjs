@@ -55,7 +55,8 @@ const source = [
 if (!fs.existsSync(output) || fs.readFileSync(output, 'utf8') !== source) {
   fs.writeFileSync(output, source);
 }
-// The folder stands for the pages that it does not hold yet.
+// Each folder of the manual stands for the pages that it does not hold yet.
 const escaped = (file) => file.replace(/[ #]/g, '\\$&');
-const inputs = [...pages, path.join(root, 'docs')];
+const manual = pages.filter((page) => page.startsWith(path.join(root, 'docs')));
+const inputs = [...pages, ...new Set(manual.map((page) => path.dirname(page)))];
 fs.writeFileSync(`${output}.d`, `${escaped(output)}: ${inputs.map(escaped).join(' ')}\n`);

@@ -42,6 +42,6 @@ test('every relative link and anchor resolves', () => {
 
 test('the README lists every page of docs/', () => {
   const listed = links_of(path.join(root, 'README.md')).map(({target}) => target);
-  const manual = pages.filter((page) => path.dirname(page) === path.join(root, 'docs'));
+  const manual = pages.filter((page) => page.startsWith(path.join(root, 'docs', path.sep)));
   assert.deepEqual(manual.filter((page) => !listed.includes(page)), []);
 });
