@@ -10,7 +10,9 @@ function(graze_append_dependencies library calls)
   string(REPLACE "::" "" packages "${namespaces}")
   foreach(package IN LISTS packages)
     # CONFIG passes over a user's own FindTBB or FindQhull, which may define other targets.
-    if(${package}_DIR)
+    if(package STREQUAL "ICU")
+      string(APPEND package " COMPONENTS i18n uc data")
+    elseif(${package}_DIR)
       string(APPEND package " CONFIG")
     endif()
     list(APPEND ${calls} "find_dependency(${package})")
@@ -20,6 +22,9 @@ endfunction()
 
 set(GRAZE_FIND_DEPENDENCIES "")
 foreach(name IN ITEMS graze io)
+  if(NOT TARGET graze::${name})
+    continue()
+  endif()
   get_target_property(library graze::${name} ALIASED_TARGET)
   set_target_properties(${library} PROPERTIES
     VERSION ${PROJECT_VERSION}

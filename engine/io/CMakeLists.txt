@@ -1,3 +1,16 @@
+# A project that uses only graze::graze need not have what every reader of files needs.
+if(PROJECT_IS_TOP_LEVEL OR GRAZE_BUILD_PROGRAM)
+  set(necessity REQUIRED)
+else()
+  set(necessity QUIET)
+endif()
+find_package(ICU 70 ${necessity} COMPONENTS i18n uc data)
+find_package(nlohmann_json 3.10 ${necessity})
+if(NOT ICU_FOUND OR NOT nlohmann_json_FOUND)
+  message(WARNING "ICU 70 or nlohmann/json 3.10 was not found, so graze::io is not built.")
+  return()
+endif()
+
 add_library(graze_io)
 graze_add_unit(graze_io mesh_files
   mesh/corner_tree.cpp
@@ -15,7 +28,8 @@ graze_add_unit(graze_io mesh_files
   mesh/triangulate.cpp)
 graze_public_library(graze_io io)
 target_include_directories(graze_io PRIVATE ${PROJECT_SOURCE_DIR}/engine)
-target_link_libraries(graze_io PUBLIC graze::graze)
+target_link_libraries(graze_io PUBLIC graze::graze PRIVATE
+  ICU::i18n ICU::uc ICU::data $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(graze_io PROPERTIES GRAZE_USES_INTERNALS ON)
 graze_precompile_headers(graze_io)
 
@@ -28,7 +42,6 @@ if(NOT DEFINED GRAZE_WITH_ASSIMP OR GRAZE_WITH_ASSIMP)
   endif()
   find_package(assimp 5.2 ${necessity})
   find_package(EXPAT ${necessity})
-  find_package(nlohmann_json 3.11 ${necessity})
 endif()
 if(assimp_FOUND AND EXPAT_FOUND AND nlohmann_json_FOUND)
   set(can_read_scenes ON)

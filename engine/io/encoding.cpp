@@ -1,8 +1,17 @@
 #include "io/encoding.hpp"
 
-#include <array>
-#include <bit>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/utf8.h>
+
 #include <charconv>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <new>
+#include <span>
+
+#include "io/faults.hpp"
 
 namespace graze::detail {
 namespace {
@@ -10,95 +19,74 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view filling_bytes = "\0\x1a \t\r\n"sv;
-constexpr char32_t byte_order_mark = 0xfeff;
-constexpr char32_t replacement_character = 0xfffd;
 
-struct WideEncoding {
-  std::size_t unit_size;
-  bool big_endian;
-
-  char32_t unit(std::string_view bytes, std::size_t index) const {
-    char32_t value = 0;
-    for (std::size_t i = 0; i < unit_size; ++i) {
-      const std::size_t byte = index * unit_size + (big_endian ? i : unit_size - 1 - i);
-      value = value << 8 | static_cast<unsigned char>(bytes[byte]);
-    }
-    return value;
-  }
-
-  /// Without a mark, wide text is known by a start in ASCII.
-  bool matches(std::string_view bytes) const {
-    if (bytes.size() < 2 * unit_size) return false;
-    const auto is_ascii = [&](std::size_t i) { return unit(bytes, i) - 1 < 127; };
-    return unit(bytes, 0) == byte_order_mark || (is_ascii(0) && is_ascii(1));
-  }
-};
-
-// UTF-32 is tried first, since its little-endian mark starts with that of UTF-16.
-constexpr std::array<WideEncoding, 4> wide_encodings{
-    {{4, false}, {4, true}, {2, false}, {2, true}}};
-
-bool is_scalar_value(char32_t code) { return code < 0xd800 || (code > 0xdfff && code < 0x110000); }
-
-int utf8_length(char32_t code) {
-  return 1 + int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
+void check_icu(UErrorCode status) {
+  if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
+  if (U_FAILURE(status)) refuse(std::string("cannot decode the text: ") + u_errorName(status));
 }
 
-void append_utf8(char32_t code, std::string& text) {
-  constexpr std::array<char32_t, 4> lead_bits{0, 0xc0, 0xe0, 0xf0};
-  int rest = utf8_length(code) - 1;
-  text += static_cast<char>(lead_bits[rest] | code >> 6 * rest);
-  while (rest-- > 0) text += static_cast<char>(0x80 | (code >> 6 * rest & 0x3f));
-}
-
-std::string wide_to_utf8(std::string_view bytes, WideEncoding encoding) {
-  const std::size_t units = bytes.size() / encoding.unit_size;
-  std::string text;
-  text.reserve(units);
-  for (std::size_t i = 0; i < units; ++i) {
-    char32_t code = encoding.unit(bytes, i);
-    if (code >> 10 == 0x36 && i + 1 < units && encoding.unit(bytes, i + 1) >> 10 == 0x37) {
-      code = 0x10000 + ((code & 0x3ff) << 10 | (encoding.unit(bytes, ++i) & 0x3ff));
-    }
-    append_utf8(is_scalar_value(code) ? code : replacement_character, text);
+std::string converted_to_utf8(std::string_view bytes, const char* encoding) {
+  // ICU counts in 32 bits, and one byte may become three.
+  if (bytes.size() > std::numeric_limits<std::int32_t>::max() / 3) {
+    refuse("text of this size must be saved as UTF-8", ErrorCode::limit_exceeded);
   }
+  std::string text(3 * bytes.size(), '\0');
+  UErrorCode status = U_ZERO_ERROR;
+  const std::int32_t size =
+      ucnv_convert("UTF-8", encoding, text.data(), static_cast<std::int32_t>(text.size()),
+                   bytes.data(), static_cast<std::int32_t>(bytes.size()), &status);
+  check_icu(status);
+  text.resize(size);
   return text;
 }
 
-bool is_utf8(std::string_view text) {
-  for (std::size_t i = 0; i < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[i++]);
-    const int length = std::countl_one(lead);
-    if (length == 0) continue;
-    if (length == 1 || length > 4) return false;
-    char32_t code = lead & 0x7f >> length;
-    for (int k = 1; k < length; ++k) {
-      if (i == text.size() || (text[i] & 0xc0) != 0x80) return false;
-      code = code << 6 | (text[i++] & 0x3f);
-    }
-    if (!is_scalar_value(code) || utf8_length(code) != length) return false;
+/// ICU's name for the form of UTF-16 or UTF-32 that the bytes are in, or else empty. Its guesses at
+/// other encodings rest on the words of a language, which a file of numbers does not have.
+std::string wide_encoding(std::string_view bytes) {
+  // A longer sample would reach the binary data that can follow a header of one line.
+  const std::string_view sample = bytes.substr(0, 12);
+  // ICU gives this to UTF-16 that has no byte order mark, but two characters of ASCII.
+  constexpr std::int32_t least_confidence = 30;
+  UErrorCode status = U_ZERO_ERROR;
+  const std::unique_ptr<UCharsetDetector, void (*)(UCharsetDetector*)> detector(
+      ucsdet_open(&status), ucsdet_close);
+  ucsdet_setText(detector.get(), sample.data(), static_cast<std::int32_t>(sample.size()), &status);
+  check_icu(status);
+  std::int32_t count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.get(), &count, &status);
+  for (const UCharsetMatch* match : std::span(matches, count)) {
+    if (ucsdet_getConfidence(match, &status) < least_confidence) break;
+    const std::string_view name = ucsdet_getName(match, &status);
+    if (name.starts_with("UTF-16") || name.starts_with("UTF-32")) return std::string(name);
   }
-  return true;
+  return {};
 }
 
 }  // namespace
 
 std::string_view narrowed(std::string_view bytes, std::string& storage) {
-  for (const WideEncoding& encoding : wide_encodings) {
-    if (!encoding.matches(bytes)) continue;
-    storage = wide_to_utf8(bytes, encoding);
+  if (const std::string encoding = wide_encoding(bytes); !encoding.empty()) {
+    // Padding may end within a character, which would be read as U+FFFD.
+    bytes.remove_suffix(bytes.size() % (encoding.starts_with("UTF-16") ? 2 : 4));
+    storage = converted_to_utf8(bytes, encoding.c_str());
     bytes = storage;
-    break;
   }
   while (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
   return bytes;
 }
 
 std::string valid_utf8(std::string_view text) {
-  if (is_utf8(text)) return std::string(text);
-  std::string converted;
-  for (const unsigned char byte : text) append_utf8(byte, converted);
-  return converted;
+  for (std::size_t i = 0; i < text.size();) {
+    UChar32 character = 0;
+    U8_NEXT(text, i, text.size(), character);
+    if (character < 0) return converted_to_utf8(text, "windows-1252");
+  }
+  return std::string(text);
+}
+
+std::string utf8_text(std::string_view bytes) {
+  std::string storage;
+  return valid_utf8(without_padding(narrowed(bytes, storage)));
 }
 
 std::string_view without_padding(std::string_view text) {

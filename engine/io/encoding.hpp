@@ -5,11 +5,15 @@
 
 namespace graze::detail {
 
+/// A whole text file as valid UTF-8, with no byte order mark and no padding. The bytes may be
+/// UTF-8, UTF-16 or UTF-32, with or without a mark, or Latin-1.
+std::string utf8_text(std::string_view bytes);
+
 /// Drops a byte order mark, and turns UTF-16 or UTF-32 into UTF-8, which `storage` then holds.
 /// Other bytes stay as they are, so binary data may follow a text header.
 std::string_view narrowed(std::string_view bytes, std::string& storage);
 
-/// The text itself if it is valid UTF-8, or else its reading as Latin-1.
+/// The text itself if it is valid UTF-8, or else its reading as Latin-1, as Windows extends it.
 std::string valid_utf8(std::string_view text);
 
 /// Drops the NUL or Ctrl-Z bytes that fill a file's last block, and any blanks among them.

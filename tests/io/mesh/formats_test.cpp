@@ -246,10 +246,26 @@ TEST(Ply, RefusesFaults) {
                    {"end_header", "element void 99999999999999\nend_header", "no properties"}});
 }
 
+TEST(Encoding, EveryFormOfUnicodeReadsWithOrWithoutAMark) {
+  for (const std::string text :
+       {"{}", "\r\nOFF\r\n", "#\r\n# x\r\n", "\t\t{\"a\": 1}", "v 0 0 0\n"}) {
+    for (const endian order : {endian::big, endian::little}) {
+      for (const bool has_mark : {false, true}) {
+        EXPECT_EQ(utf8_text(widened<char16_t>(text, order, has_mark)), text);
+        EXPECT_EQ(utf8_text(widened<char32_t>(text, order, has_mark) + "\x1a"), text);
+      }
+    }
+  }
+  EXPECT_EQ(utf8_text(packed(endian::little, u'#', u' ', u'月', u'月', u'月', u'月')),
+            "# 月月月月");
+  EXPECT_EQ(utf8_text("o Geh\xe4use"), "o Gehäuse");
+  EXPECT_EQ(utf8_text(""), "");
+}
+
 TEST(Encoding, NamesBecomeValidUtf8) {
   EXPECT_EQ(valid_utf8("caf\xc3\xa9"), "caf\xc3\xa9");
   EXPECT_EQ(valid_utf8("caf\xe9"), "caf\xc3\xa9");
-  EXPECT_EQ(valid_utf8("\xc0\x80"), "\xc3\x80\xc2\x80");
+  EXPECT_EQ(valid_utf8("\xc0\x80"), "À€");
   std::string storage;
   EXPECT_EQ(narrowed(packed(endian::big, u'\xfeff', u'\x6708', u'\xd83d', u'\xde00'), storage),
             "\xe6\x9c\x88\xf0\x9f\x98\x80");
