@@ -10,6 +10,8 @@ function(graze_compile_options target)
     $<$<CXX_COMPILER_ID:Clang>:-fdenormal-fp-math=ieee>
     -Wall -Wextra -Wpedantic -Wshadow -Wno-psabi
     $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:-Werror>)
+  # A switch with no default must name every value, so that a new type cannot be forgotten.
+  target_compile_options(${target} PRIVATE -Werror=switch)
   # `&` and `|` join conditions where a branch would be mispredicted.
   target_compile_options(${target} PRIVATE
     $<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)

@@ -1,5 +1,5 @@
 graze_add_unit(graze base
-  placement.cpp
+  public_types.cpp
   subnormals.cpp
   version.cpp)
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "base/point.hpp"
 
@@ -12,25 +13,7 @@ inline constexpr double longest_reach = 1e80;
 inline constexpr double edge_of_space = 1e90;
 inline constexpr double beyond_space = 1e100;
 
-// Pairwise, which leaves the processor no long chain to wait for.
-
-template <class Number>
-Number least_of_eight(const Number (&v)[8]) {
-  const auto of_four = [&](int i) {
-    return std::min(std::min(v[i], v[i + 2]), std::min(v[i + 4], v[i + 6]));
-  };
-  return std::min(of_four(0), of_four(1));
-}
-
-template <class Number>
-Number greatest_of_eight(const Number (&v)[8]) {
-  const auto of_four = [&](int i) {
-    return std::max(std::max(v[i], v[i + 2]), std::max(v[i + 4], v[i + 6]));
-  };
-  return std::max(of_four(0), of_four(1));
-}
-
-/// A box along the world's axes. It is empty at first.
+/// A box along the axes of some frame. It is empty at first.
 struct Bounds {
   Point min{beyond_space, beyond_space, beyond_space};
   Point max{-beyond_space, -beyond_space, -beyond_space};
@@ -44,13 +27,23 @@ struct Bounds {
   /// The sum of the sides, or 0 if the box is empty.
   double girth() const { return std::max(0.0, dot(max - min, {1, 1, 1})); }
 
+  Point center() const { return 0.5 * (min + max); }
+  Point size() const { return max - min; }
+  /// At least the sum of the magnitudes of any point's coordinates.
+  double reach() const { return norm1(min) + norm1(max); }
+
   void merge(const Bounds& other) {
-    for (int i = 0; i < 3; ++i) {
-      min[i] = std::min(min[i], other.min[i]);
-      max[i] = std::max(max[i], other.max[i]);
-    }
+    min = lesser(min, other.min);
+    max = greater(max, other.max);
   }
+  void include(const Point& point) { merge({point, point}); }
 };
+
+inline Bounds bounds_of(std::span<const Point> points) {
+  Bounds bounds;
+  for (const Point& point : points) bounds.include(point);
+  return bounds;
+}
 
 /// Rounding is monotonic, so a box is never further off than one inside it.
 inline double gap_between(const Bounds& a, const Bounds& b) {

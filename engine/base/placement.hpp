@@ -1,21 +1,53 @@
 #pragma once
 
-// The step from the public Eigen types to the plain ones, where poses are checked.
-
-#include <string_view>
-
-#include "base/point.hpp"
-#include "graze/pose.hpp"
+#include "base/matrix.hpp"
 
 namespace graze::detail {
 
-inline Point to_point(const Vec3& v) { return {v[0], v[1], v[2]}; }
-inline Vec3 to_vec3(const Point& p) { return {p[0], p[1], p[2]}; }
+/// A pose as plain numbers.
+struct Placement {
+  Matrix rotation;
+  Point translation;
+  double skew = 0;  // The largest magnitude in R'R - I.
 
-/// Throws `Error`, with `name` in its message, unless the pose is finite and a rotation.
-Placement checked_placement(const Pose& pose, std::string_view name);
+  /// The formula that defines a world-frame vertex, and with it every exact answer.
+  Point to_world(const Point& local) const { return rotated(local) + translation; }
+
+  /// The inverse of `to_world`, to within the skew.
+  Point to_local(const Point& world) const { return unrotated(world - translation); }
+
+  Point rotated(const Point& v) const { return times(rotation, v); }
+  Point unrotated(const Point& v) const { return transposed_times(rotation, v); }
+
+  Triangle to_world(const Triangle& local) const {
+    return {to_world(local[0]), to_world(local[1]), to_world(local[2])};
+  }
+};
+
+inline constexpr Placement identity_placement{{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {0, 0, 0}};
+
+/// The largest magnitude in R'R - I.
+inline double skew_of(const Matrix& r) {
+  const auto column_dot = [&r](int i, int j) {
+    return r[0][i] * r[0][j] + r[1][i] * r[1][j] + r[2][i] * r[2][j];
+  };
+  const auto worst = [&](int i, int j) {
+    return std::max(std::abs(column_dot(i, i) - 1), std::abs(column_dot(i, j)));
+  };
+  return std::max(std::max(worst(0, 1), worst(1, 2)), worst(2, 0));
+}
+
+inline Placement shifted(Placement placement, const Point& shift) {
+  placement.translation = placement.translation + shift;
+  return placement;
+}
 
 /// The product of two placements, `inner` first.
-Placement composed(const Placement& outer, const Placement& inner);
+inline Placement composed(const Placement& outer, const Placement& inner) {
+  Placement product{{}, outer.to_world(inner.translation)};
+  for (int i = 0; i < 3; ++i) product.rotation[i] = inner.unrotated(outer.rotation[i]);
+  product.skew = skew_of(product.rotation);
+  return product;
+}
 
 }  // namespace graze::detail

@@ -1,63 +1,70 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <compare>
+#include <cstddef>
+#include <limits>
 
 namespace graze::detail {
 
-// Exact and vector code keep clear of Eigen: its template instances are shared with the user's
-// program, which may be compiled to fuse or reorder their arithmetic.
-using Point = std::array<double, 3>;
-using Triangle = std::array<Point, 3>;
+inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
-inline Point operator+(const Point& a, const Point& b) {
-  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
-}
-inline Point operator-(const Point& a, const Point& b) {
-  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-}
-inline Point operator*(double factor, const Point& p) {
-  return {factor * p[0], factor * p[1], factor * p[2]};
-}
-inline double dot(const Point& a, const Point& b) {
-  return (a[0] * b[0] + a[1] * b[1]) + a[2] * b[2];
-}
-inline double norm1(const Point& p) { return std::abs(p[0]) + std::abs(p[1]) + std::abs(p[2]); }
-inline Point cross(const Point& a, const Point& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
+/// A point or a direction. The engine keeps clear of Eigen's types: their template instances are
+/// shared with the user's program, which may be compiled to fuse or reorder their arithmetic.
+struct Point {
+  constexpr double& operator[](std::size_t axis) { return this->*axes[axis]; }
+  constexpr const double& operator[](std::size_t axis) const { return this->*axes[axis]; }
 
-/// Three rows.
-using Matrix = std::array<Point, 3>;
+  /// By x, then y, then z.
+  // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads the defaulted comparison.
+  friend auto operator<=>(const Point&, const Point&) = default;
 
-inline Point times(const Matrix& m, const Point& v) {
-  return {dot(m[0], v), dot(m[1], v), dot(m[2], v)};
-}
+  double x, y, z;
 
-inline Point transposed_times(const Matrix& m, const Point& v) {
-  return v[0] * m[0] + v[1] * m[1] + v[2] * m[2];
-}
-
-/// A pose as plain numbers.
-struct Placement {
-  Matrix rotation;
-  Point translation;
-  double skew = 0;  // The largest magnitude in R'R - I.
-
-  /// The formula that defines a world-frame vertex, and with it every exact answer.
-  Point to_world(const Point& local) const { return rotated(local) + translation; }
-
-  /// The inverse of `to_world`, to within the skew.
-  Point to_local(const Point& world) const { return unrotated(world - translation); }
-
-  Point rotated(const Point& v) const { return times(rotation, v); }
-  Point unrotated(const Point& v) const { return transposed_times(rotation, v); }
-
-  Triangle to_world(const Triangle& local) const {
-    return {to_world(local[0]), to_world(local[1]), to_world(local[2])};
-  }
+ private:
+  static constexpr std::array axes{&Point::x, &Point::y, &Point::z};
 };
 
-inline constexpr Placement identity_placement{{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {0, 0, 0}};
+using Triangle = std::array<Point, 3>;
+
+inline Point operator-(const Point& p) { return {-p.x, -p.y, -p.z}; }
+inline Point operator+(const Point& a, const Point& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+inline Point operator-(const Point& a, const Point& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+inline Point operator*(double s, const Point& p) { return {s * p.x, s * p.y, s * p.z}; }
+inline Point operator/(const Point& p, double s) { return {p.x / s, p.y / s, p.z / s}; }
+
+inline double dot(const Point& a, const Point& b) { return (a.x * b.x + a.y * b.y) + a.z * b.z; }
+inline Point cross(const Point& a, const Point& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+// These work coordinate by coordinate.
+
+inline Point product(const Point& a, const Point& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+inline Point magnitudes(const Point& p) { return {std::abs(p.x), std::abs(p.y), std::abs(p.z)}; }
+inline Point with_signs(const Point& p, const Point& signs) {
+  return {std::copysign(p.x, signs.x), std::copysign(p.y, signs.y), std::copysign(p.z, signs.z)};
+}
+inline Point lesser(const Point& a, const Point& b) {
+  return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
+}
+inline Point greater(const Point& a, const Point& b) {
+  return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
+}
+
+/// The first axis on which the coordinate is greatest.
+inline int greatest_axis(const Point& p) {
+  if (p.z > std::max(p.x, p.y)) return 2;
+  return p.y > p.x ? 1 : 0;
+}
+inline double greatest_coordinate(const Point& p) { return std::max(std::max(p.x, p.y), p.z); }
+
+inline double squared(const Point& p) { return dot(p, p); }
+inline double length(const Point& p) { return std::sqrt(squared(p)); }
+inline double norm1(const Point& p) { return std::abs(p.x) + std::abs(p.y) + std::abs(p.z); }
+inline double max_norm(const Point& p) { return greatest_coordinate(magnitudes(p)); }
 
 }  // namespace graze::detail

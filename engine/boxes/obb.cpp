@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "boxes/tight_axes.hpp"
 
 namespace graze {

@@ -11,7 +11,7 @@ bool closed_form(const OrderedPair& pair, Overlap overlap, ConvexSeparation& ans
   return has_formula && settle(pair, overlap, answer);
 }
 
-double least_depth_of(const Core& core, const Vector& point) {
+double least_depth_of(const Core& core, const Point& point) {
   if (!core.is_primitive() || core.skew > max_rigid_skew) return -infinity;
   const std::optional<Elevation> found = over_solid(core, core.axes.transposed_times(point));
   return found ? -found->distance : -infinity;

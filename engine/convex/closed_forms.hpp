@@ -9,6 +9,6 @@ namespace graze::detail::convex {
 bool closed_form(const OrderedPair& pair, Overlap overlap, ConvexSeparation& answer);
 
 /// A lower bound on how deep a point is inside a core. It is negative outside.
-double least_depth_of(const Core& core, const Vector& point);
+double least_depth_of(const Core& core, const Point& point);
 
 }  // namespace graze::detail::convex

@@ -9,7 +9,8 @@
 #include <limits>
 #include <optional>
 
-#include "base/point.hpp"
+#include "base/bounds.hpp"
+#include "base/placement.hpp"
 
 namespace graze {
 class Box;
@@ -30,10 +31,6 @@ struct SupportData;
 
 /// What is left of a shape without its rounding. The polytopes come first.
 enum class CoreKind { point, segment, triangle, box, hull, cylinder, cone, ellipsoid, custom };
-
-struct LocalBounds {
-  Point min, max;
-};
 
 /// A view of a bounded convex shape, as a core and a rounding radius. A hull or a user's shape must
 /// outlive it.
@@ -62,7 +59,7 @@ struct Convex {
   /// A farthest point along a direction of any length, rounding included. Both are local.
   Point support(const Point& direction) const;
   /// Rounding included.
-  LocalBounds bounds() const;
+  Bounds bounds() const;
   /// The diagonal of `bounds()`.
   double size() const;
 

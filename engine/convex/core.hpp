@@ -9,25 +9,25 @@ namespace graze::detail::convex {
 
 // Support points of the centred primitives, in their own frames.
 
-inline Vector rim_support(double radius, const Vector& d) {
+inline Point rim_support(double radius, const Point& d) {
   const double scale = radius / std::sqrt(d.x * d.x + d.y * d.y + negligible);
   return {scale * d.x, scale * d.y, 0};
 }
 
-inline Vector cylinder_support(const Vector& half, const Vector& d) {
-  const Vector rim = rim_support(half.x, d);
+inline Point cylinder_support(const Point& half, const Point& d) {
+  const Point rim = rim_support(half.x, d);
   return {rim.x, rim.y, std::copysign(half.z, d.z)};
 }
 
-inline Vector cone_support(const Vector& half, const Vector& d) {
-  const Vector rim = rim_support(half.x, d);
+inline Point cone_support(const Point& half, const Point& d) {
+  const Point rim = rim_support(half.x, d);
   if (2 * half.z * d.z >= rim.x * d.x + rim.y * d.y) return {0, 0, half.z};
   return {rim.x, rim.y, -half.z};
 }
 
-inline Vector ellipsoid_support(const Vector& radii, const Vector& d) {
-  const Vector stretched = times(radii, d);
-  return (1 / std::sqrt(squared(stretched) + negligible)) * times(radii, stretched);
+inline Point ellipsoid_support(const Point& radii, const Point& d) {
+  const Point stretched = product(radii, d);
+  return (1 / std::sqrt(squared(stretched) + negligible)) * product(radii, stretched);
 }
 
 /// A placed shape without its rounding. Its points are relative to `centre`, along the world's
@@ -35,7 +35,7 @@ inline Vector ellipsoid_support(const Vector& radii, const Vector& d) {
 struct Core {
   [[gnu::always_inline]] Core(const Convex& convex, const Placement& placement)
       : kind(convex.kind), shape(&convex), axes(axes_of(placement)), skew(placement.skew) {
-    Vector local_centre{};
+    Point local_centre{};
     switch (kind) {
       case CoreKind::point:
       case CoreKind::segment:
@@ -48,36 +48,34 @@ struct Core {
         break;
       case CoreKind::custom:
         local_centre = convex.custom->centre;
-        reach =
-            sum_norm(to_vector(convex.custom->bounds.max) - to_vector(convex.custom->bounds.min)) /
-            2;
+        reach = norm1(convex.custom->bounds.size()) / 2;
         break;
       default:
-        half = to_vector(convex.half_size);
+        half = convex.half_size;
         reach = half.x + half.y + half.z;
-        centre = to_vector(placement.translation);
+        centre = placement.translation;
         return;
     }
-    centre = axes_of(placement) * local_centre + to_vector(placement.translation);
-    eccentricity = sum_norm(local_centre);
+    centre = axes_of(placement) * local_centre + placement.translation;
+    eccentricity = norm1(local_centre);
   }
 
   /// For one of the public primitives, whose centre is its origin.
   [[gnu::always_inline]] Core(CoreKind known_kind, const Convex& convex, const Axes& rotation,
-                              const Vector& origin, double skew_bound)
+                              const Point& origin, double skew_bound)
       : kind(known_kind), shape(&convex), axes(rotation), centre(origin), skew(skew_bound) {
     if (kind == CoreKind::segment) {
       axes.z = convex.corners[1][2] * rotation.z;
-      reach = sum_norm(axes.z);
+      reach = norm1(axes.z);
     } else if (kind != CoreKind::point) {
-      half = to_vector(convex.half_size);
+      half = convex.half_size;
       reach = half.x + half.y + half.z;
     }
   }
 
   /// A farthest point along `direction`, whose length is moderate.
-  [[gnu::always_inline]] Vector support(const Vector& direction) const {
-    const Vector d = axes.transposed_times(direction);
+  [[gnu::always_inline]] Point support(const Point& direction) const {
+    const Point d = axes.transposed_times(direction);
     switch (kind) {
       case CoreKind::point:
         return {};
@@ -120,7 +118,7 @@ struct Core {
   /// How far the exact test's vertices can be from those seen here, in the world's unit.
   double vertex_error(double world_reach) const {
     const double slack = kind == CoreKind::hull ? shape->hull->slack : 0;
-    return 16 * epsilon * (sum_norm(centre) + eccentricity + world_reach) + slack +
+    return 16 * epsilon * (norm1(centre) + eccentricity + world_reach) + slack +
            std::numeric_limits<double>::min();
   }
 
@@ -129,8 +127,8 @@ struct Core {
   /// The rotation. A segment is `-z` to `z` instead, and a triangle's corners are `x` = 0, `y`,
   /// `z`.
   Axes axes;
-  Vector half{};
-  Vector centre;
+  Point half{};
+  Point centre;
   /// About the largest distance of a point from the centre, and at least half of it.
   double reach = 0;
   /// How far the centre is from the shape's own origin.
@@ -139,20 +137,20 @@ struct Core {
 
  private:
   /// Returns the local centre.
-  [[gnu::always_inline]] Vector place_corners(const Triangle& corners) {
-    const Vector first = to_vector(corners[0]);
+  [[gnu::always_inline]] Point place_corners(const Triangle& corners) {
+    const Point first = corners[0];
     if (kind == CoreKind::point) {
       axes = {};
       return first;
     }
-    const Vector run = to_vector(corners[1]) - first;
+    const Point run = corners[1] - first;
     if (kind == CoreKind::segment) {
       axes = {{}, {}, axes * (0.5 * run)};
-      reach = sum_norm(axes.z);
+      reach = norm1(axes.z);
       return first + 0.5 * run;
     }
-    axes = {{}, axes * run, axes * (to_vector(corners[2]) - first)};
-    reach = std::max(sum_norm(axes.y), sum_norm(axes.z));
+    axes = {{}, axes * run, axes * (corners[2] - first)};
+    reach = std::max(norm1(axes.y), norm1(axes.z));
     return first;
   }
 };

@@ -12,7 +12,7 @@
 namespace graze::detail::convex {
 namespace {
 
-Vector rounded(const ExactVector& v) { return {v[0].high, v[1].high, v[2].high}; }
+Point rounded(const ExactVector& v) { return {v[0].high, v[1].high, v[2].high}; }
 
 ExactVector exact_axis(int axis) { return exact_vector({}, identity_placement.rotation[axis]); }
 
@@ -22,12 +22,12 @@ class Side {
   Side() = default;
   Side(const ExactVector& u, const ExactVector& v)
       : u_(u), v_(v), normal_(cross(rounded(u), rounded(v))) {
-    const Vector p = magnitudes(rounded(u)), q = magnitudes(rounded(v));
-    const Vector terms{p.y * q.z + p.z * q.y, p.z * q.x + p.x * q.z, p.x * q.y + p.y * q.x};
-    error_ = 4 * epsilon * terms + Vector{underflow, underflow, underflow};
+    const Point p = magnitudes(rounded(u)), q = magnitudes(rounded(v));
+    const Point terms{p.y * q.z + p.z * q.y, p.z * q.x + p.x * q.z, p.x * q.y + p.y * q.x};
+    error_ = 4 * epsilon * terms + Point{underflow, underflow, underflow};
   }
 
-  const Vector& normal() const { return normal_; }
+  const Point& normal() const { return normal_; }
 
   int operator()(const ExactVector& w) const {
     const double product = dot(normal_, rounded(w));
@@ -42,7 +42,7 @@ class Side {
   static constexpr double underflow = 0x1p-1000;
 
   ExactVector u_, v_;
-  Vector normal_, error_;
+  Point normal_, error_;
 };
 
 /// An axis that is not in the plane of two vectors, unless they are parallel.

@@ -24,8 +24,8 @@ class WorldVertices {
   }
 
   /// A vertex that is farthest along `direction`, but for rounding.
-  Point about_farthest(const Vector& direction) const {
-    return support(shape_, placement_, as_point(direction));
+  Point about_farthest(const Point& direction) const {
+    return support(shape_, placement_, direction);
   }
 
  private:

@@ -43,9 +43,7 @@ class LocalFace {
   }
 
   void box() {
-    const auto axis = static_cast<int>(
-        std::ranges::max_element(direction_, {}, [](double x) { return std::abs(x); }) -
-        direction_.begin());
+    const int axis = greatest_axis(magnitudes(direction_));
     face_.normal = {};
     face_.normal[axis] = std::copysign(1.0, direction_[axis]);
     for (const std::uint32_t round : {0U, 1U, 3U, 2U}) {
@@ -59,8 +57,7 @@ class LocalFace {
 
   void hull() {
     const HullData& hull = *shape_.hull;
-    const auto* polygon =
-        hull.faces().facing(hull.table.farthest(convex::to_vector(direction_)), direction_);
+    const auto* polygon = hull.faces().facing(hull.table.farthest(direction_), direction_);
     if (polygon == nullptr) return segment(hull.points[0], hull.points[hull.corner_count - 1]);
     face_.normal = polygon->normal;
     for (const std::uint32_t corner : polygon->corners) add(hull.points[corner], corner);
@@ -83,13 +80,12 @@ class LocalFace {
   /// Directions that lean a little to each side find the corners of a flat face, if there is one.
   void probed() {
     constexpr double lean = 0.02;
-    const auto axes = convex::tangents(convex::to_vector(direction_));
+    const auto axes = tangents(direction_);
     const double size = shape_.size();
     Point area{};
     for (std::uint32_t i = 0; i < disc_corners; ++i) {
       const Point side = lean * on_circle(i);
-      const Point found =
-          shape_.support(direction_ + convex::as_point(side[0] * axes[0] + side[1] * axes[1]));
+      const Point found = shape_.support(direction_ + (side[0] * axes[0] + side[1] * axes[1]));
       const auto is_near = [&](const Face::Corner& corner) {
         return length(corner.point - found) < 2 * lean * size;
       };

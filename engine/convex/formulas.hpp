@@ -15,32 +15,32 @@ inline constexpr double max_rigid_skew = 1e-13;
 /// A point's signed distance from a solid, and the outward normal there, in the solid's frame.
 struct Elevation {
   double distance;
-  Vector normal;
+  Point normal;
 };
 
 /// How far `x` is past either end of [-half, half], with its sign.
 inline double beyond(double x, double half) { return x - std::max(-half, std::min(x, half)); }
 
-inline Elevation over_box(const Vector& half, const Vector& p) {
-  const Vector outside{beyond(p.x, half.x), beyond(p.y, half.y), beyond(p.z, half.z)};
+inline Elevation over_box(const Point& half, const Point& p) {
+  const Point outside{beyond(p.x, half.x), beyond(p.y, half.y), beyond(p.z, half.z)};
   if (squared(outside) > negligible) {
     const double distance = length(outside);
     return {distance, outside / distance};
   }
-  const Vector excess = magnitudes(p) - half;
+  const Point excess = magnitudes(p) - half;
   const double most = std::max(std::max(excess.x, excess.y), excess.z);
   const unsigned axis = unsigned{excess.x < most} << unsigned{excess.y < most};
-  return {most, with_signs(to_vector(identity_placement.rotation[axis]), p)};
+  return {most, with_signs(identity_placement.rotation[axis], p)};
 }
 
 // A profile is the half-plane through the axis: x is the radius, and y is 0.
 
-inline Elevation over_cone_profile(const Vector& half, const Vector& p) {
-  const Vector from_rim{p.x - half.x, 0, p.z + half.z}, from_apex{p.x, 0, p.z - half.z};
-  const Vector slant = unit({-half.x, 0, 2 * half.z});
+inline Elevation over_cone_profile(const Point& half, const Point& p) {
+  const Point from_rim{p.x - half.x, 0, p.z + half.z}, from_apex{p.x, 0, p.z - half.z};
+  const Point slant = unit({-half.x, 0, 2 * half.z});
   const Elevation side{slant.z * from_rim.x - slant.x * from_rim.z, {slant.z, 0, -slant.x}};
   Elevation base{-from_rim.z, {0, 0, -1}};
-  const auto over_corner = [&](const Vector& away) {
+  const auto over_corner = [&](const Point& away) {
     return squared(away) > negligible ? Elevation{length(away), unit(away)} : side;
   };
   if (from_rim.x <= 0 && base.distance >= 0) return base;
@@ -49,7 +49,7 @@ inline Elevation over_cone_profile(const Vector& half, const Vector& p) {
   return side.distance < 0 && base.distance > side.distance ? base : side;
 }
 
-inline Elevation over_cylinder_profile(const Vector& half, const Vector& p) {
+inline Elevation over_cylinder_profile(const Point& half, const Point& p) {
   const double beside = p.x - half.x, above = std::abs(p.z) - half.z;
   // One formula serves the side, the caps and the rims, which no branch could predict.
   const double outward = 0.5 * (beside + std::abs(beside)), upward = beyond(p.z, half.z);
@@ -61,9 +61,9 @@ inline Elevation over_cylinder_profile(const Vector& half, const Vector& p) {
                         : Elevation{above, {0, 0, std::copysign(1.0, p.z)}};
 }
 
-inline Elevation over_revolved(const Core& core, const Vector& p) {
+inline Elevation over_revolved(const Core& core, const Point& p) {
   const double radius = std::sqrt(p.x * p.x + p.y * p.y);
-  const Vector in_profile{radius, 0, p.z};
+  const Point in_profile{radius, 0, p.z};
   const auto [distance, normal] = core.kind == CoreKind::cone
                                       ? over_cone_profile(core.half, in_profile)
                                       : over_cylinder_profile(core.half, in_profile);
@@ -73,10 +73,10 @@ inline Elevation over_revolved(const Core& core, const Vector& p) {
 
 /// The normal at the nearest point is along `p[i] / (root + radii[i]^2 - least^2)`, where `root`
 /// puts that point on the surface. Newton's method rises to it from below.
-inline Elevation over_ellipsoid(const Vector& radii, const Vector& point) {
-  const Point r = as_point(radii);
-  Point p = as_point(point), spread;
-  const auto thinnest = std::ranges::min_element(r) - r.begin();
+inline Elevation over_ellipsoid(const Point& radii, const Point& point) {
+  const Point r = radii;
+  Point p = point, spread;
+  const int thinnest = greatest_axis(-r);
   const double least = r[thinnest];
   double root = 0;
   for (int i = 0; i < 3; ++i) {
@@ -101,12 +101,12 @@ inline Elevation over_ellipsoid(const Vector& radii, const Vector& point) {
     if (level <= 1 + 16 * epsilon) break;
     root += (std::sqrt(level) - 1) * level / slope;
   }
-  const double scale = length(to_vector(normal));
-  return {(root - least * least) * scale, to_vector(normal) / scale};
+  const double scale = length(normal);
+  return {(root - least * least) * scale, normal / scale};
 }
 
-inline std::optional<Elevation> over_solid(const Core& solid, const Vector& p) {
-  const Vector& half = solid.half;
+inline std::optional<Elevation> over_solid(const Core& solid, const Point& p) {
+  const Point& half = solid.half;
   if (solid.kind == CoreKind::box) return over_box(half, p);
   if (solid.reach < 0x1p-100) return std::nullopt;
   if (solid.kind != CoreKind::ellipsoid) return over_revolved(solid, p);
@@ -127,23 +127,23 @@ inline std::optional<Proximity> point_and_solid(const Pair& pair) {
 }
 
 /// The line between nearest points is too short to give a normal when the cores nearly meet.
-inline std::optional<Proximity> between(const Pair& pair, const Vector& on_a, const Vector& on_b) {
+inline std::optional<Proximity> between(const Pair& pair, const Point& on_a, const Point& on_b) {
   const double distance = length(on_b - on_a);
   if (distance <= 1e-4 * pair.extent) return std::nullopt;
   return Proximity{distance, (on_b - on_a) / distance, on_a};
 }
 
 inline std::optional<Proximity> two_segments(const Pair& pair) {
-  const Vector &u = pair.a.axes.z, &v = pair.b.axes.z, &offset = pair.offset;
-  const Vector across = cross(u, v);
+  const Point &u = pair.a.axes.z, &v = pair.b.axes.z, &offset = pair.offset;
+  const Point across = cross(u, v);
   const double guess = clamped_ratio(dot(cross(offset, v), across), squared(across), -1);
-  const Vector on_b = offset + clamped_ratio(dot(guess * u - offset, v), squared(v), -1) * v;
+  const Point on_b = offset + clamped_ratio(dot(guess * u - offset, v), squared(v), -1) * v;
   return between(pair, clamped_ratio(dot(on_b, u), squared(u), -1) * u, on_b);
 }
 
 inline std::optional<Proximity> formula(const Pair& pair) {
   const Axes& axes = pair.b.axes;
-  const Vector& offset = pair.offset;
+  const Point& offset = pair.offset;
   if (pair.a.kind == CoreKind::segment) return two_segments(pair);
   switch (pair.b.kind) {
     case CoreKind::point:

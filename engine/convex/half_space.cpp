@@ -18,7 +18,7 @@ struct Lowest {
 
 Lowest lowest_point(const Convex& shape, const Placement& placement,
                     const PlacedHalfSpace& ground) {
-  const Point point = support(shape, placement, as_point(-to_vector(ground.normal())));
+  const Point point = support(shape, placement, -ground.normal());
   Lowest lowest{point, ground.height(point)};
   if (lowest.height <= 0) return lowest;
   const Core core(shape, placement);
@@ -35,9 +35,8 @@ Lowest lowest_point(const Convex& shape, const Placement& placement,
 }
 
 ConvexSeparation down_to(const PlacedHalfSpace& ground, const Lowest& lowest) {
-  const Vector down = Vector{} - to_vector(ground.normal());
-  return {lowest.height, lowest.point, as_point(to_vector(lowest.point) + lowest.height * down),
-          as_point(down)};
+  const Point down = Point{} - ground.normal();
+  return {lowest.height, lowest.point, lowest.point + lowest.height * down, down};
 }
 
 /// For a separation whose `point_a` is in both shapes if they meet.
@@ -50,10 +49,10 @@ ConvexSeparation without_depth(const ConvexSeparation& found) {
 Point shared_point(const PlacedHalfSpace& a, const PlacedHalfSpace& b) {
   const Point on_a = a.anchor(), on_b = b.anchor();
   if (contains(b, on_a)) return on_a;
-  const Vector normal_a = to_vector(a.normal()), normal_b = to_vector(b.normal());
+  const Point normal_a = a.normal(), normal_b = b.normal();
   if (dot(normal_a, normal_b) >= 0) return contains(a, on_b) ? on_b : closest_point(b, on_a);
-  const Vector crease = stable_cross(normal_a, normal_b);
-  return as_point(to_vector(on_a) - (b.height(on_a) / squared(crease)) * cross(crease, normal_a));
+  const Point crease = stable_cross(normal_a, normal_b);
+  return on_a - (b.height(on_a) / squared(crease)) * cross(crease, normal_a);
 }
 
 }  // namespace
@@ -64,20 +63,20 @@ PlacedHalfSpace::PlacedHalfSpace(const Point& local_normal, double offset,
     : origin_(placement.translation) {
   using namespace convex;
   // A power of two moves no point of the boundary.
-  const double largest = max_norm(to_vector(local_normal));
+  const double largest = max_norm(local_normal);
   const double scale = largest < 0x1p-20 || largest > 0x1p20 ? unit_scale(largest) : 1;
-  const Vector normal = axes_of(placement) * (scale * to_vector(local_normal));
-  normal_ = as_point(normal);
-  unit_normal_ = as_point(unit(normal));
+  const Point normal = axes_of(placement) * (scale * local_normal);
+  normal_ = normal;
+  unit_normal_ = unit(normal);
   offset_ = scale * offset;
   inverse_length_ = 1 / length(normal);
 }
 
 double PlacedHalfSpace::height(const Point& point) const {
   using namespace convex;
-  const Vector terms = times(to_vector(normal_), to_vector(point) - to_vector(origin_));
+  const Point terms = product(normal_, point - origin_);
   const double excess = terms.x + terms.y + terms.z - offset_;
-  const double error = 4 * epsilon * (sum_norm(terms) + std::abs(offset_)) + 0x1p-1000;
+  const double error = 4 * epsilon * (norm1(terms) + std::abs(offset_)) + 0x1p-1000;
   if (std::abs(excess) > error) return excess * inverse_length_;
   ExactSum sum;
   for (int i = 0; i < 3; ++i) {
@@ -85,14 +84,14 @@ double PlacedHalfSpace::height(const Point& point) const {
     sum.add_product(normal_[i], origin_[i], -1);
   }
   sum.add_product(offset_, -1, 1);
-  const double least = 0x1p-64 * sum_norm(terms) * inverse_length_;
+  const double least = 0x1p-64 * norm1(terms) * inverse_length_;
   return sum.sign() * std::max({std::abs(excess) * inverse_length_, least,
                                 std::numeric_limits<double>::denorm_min()});
 }
 
 Point PlacedHalfSpace::anchor() const {
   using namespace convex;
-  return as_point(to_vector(origin_) + (offset_ * inverse_length_) * to_vector(unit_normal_));
+  return origin_ + (offset_ * inverse_length_) * unit_normal_;
 }
 
 ConvexSeparation signed_distance(const Convex& a, const Placement& placement_a,
@@ -110,15 +109,15 @@ bool intersects(const Convex& a, const Placement& placement_a, const PlacedHalfS
 
 ConvexSeparation signed_distance(const PlacedHalfSpace& a, const PlacedHalfSpace& b) {
   using namespace convex;
-  const Vector normal_a = to_vector(a.normal()), normal_b = to_vector(b.normal());
+  const Point normal_a = a.normal(), normal_b = b.normal();
   if (dot(normal_a, normal_b) >= 0 || max_norm(cross(normal_a, normal_b)) > parallel_sine) {
     const Point shared = shared_point(a, b);
-    return {-convex::infinity, shared, shared, a.normal()};
+    return {-infinity, shared, shared, a.normal()};
   }
   // This form gives the same bits in either order.
-  const Vector on_a = to_vector(a.anchor()), on_b = to_vector(b.anchor());
+  const Point on_a = a.anchor(), on_b = b.anchor();
   const double gap = dot(on_b - on_a, 0.5 * (normal_a - normal_b));
-  const bool touches = gap > 0 && gap <= 2 * epsilon * (sum_norm(on_a) + sum_norm(on_b));
+  const bool touches = gap > 0 && gap <= 2 * epsilon * (norm1(on_a) + norm1(on_b));
   return down_to(b, {a.anchor(), touches ? 0 : gap});
 }
 

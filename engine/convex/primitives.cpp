@@ -2,7 +2,7 @@
 
 #include "convex/primitives.hpp"
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "convex/formulas.hpp"
 
 namespace graze::detail {
@@ -45,7 +45,7 @@ namespace {
   return error[0] + error[1] <= max_rigid_skew * max_rigid_skew / 16;
 }
 
-Vector origin_of(const double* pose) { return {pose[12], pose[13], pose[14]}; }
+Point origin_of(const double* pose) { return {pose[12], pose[13], pose[14]}; }
 
 /// A loop here, or a copy of the whole, would go through memory and stall.
 void put(const Point& point, Vec3& vector) {
@@ -77,7 +77,7 @@ template <bool reversed, class A, class B>
   put(found.point_b, answer.point_b);
   put(found.normal, answer.normal);
   // Last, so that it fills the time that the formula waits for its root and quotients.
-  return sum_norm(origin_of(pose_a)) < 0x1p100 && are_rigid(pose_a, pose_b);
+  return norm1(origin_of(pose_a)) < 0x1p100 && are_rigid(pose_a, pose_b);
 }
 
 template <bool reversed>
@@ -113,7 +113,7 @@ bool quick_separation(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& po
   const auto* capsule_b = b.get_if<Capsule>();
   if (capsule_a == nullptr || capsule_b == nullptr) return false;
   // The order of `comes_after`.
-  return as_point(origin_of(at_a)) > as_point(origin_of(at_b))
+  return origin_of(at_a) > origin_of(at_b)
              ? settle_in_order<true>(*capsule_b, at_b, *capsule_a, at_a, overlap, answer)
              : settle_in_order<false>(*capsule_a, at_a, *capsule_b, at_b, overlap, answer);
 }

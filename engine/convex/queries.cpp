@@ -1,7 +1,6 @@
 #include "convex/closed_forms.hpp"
 #include "convex/convex.hpp"
 #include "convex/exact.hpp"
-#include "convex/search/depth.hpp"
 #include "convex/search/gjk.hpp"
 #include "convex/search/ordered_pair.hpp"
 
@@ -72,16 +71,16 @@ class PairQuery {
     return gjk;
   }
 
-  Vector first_guess() const {
+  Point first_guess() const {
     if (warm_ != nullptr) {
-      const Vector last = to_vector(warm_->normal);
+      const Point last = warm_->normal;
       if (std::abs(squared(last) - 1) < 0.5) return pair_.is_reversed ? -last : last;
     }
-    return sum_norm(pair_.offset) > pair_.noise() ? pair_.offset : Vector{0, 0, 1};
+    return norm1(pair_.offset) > pair_.noise() ? pair_.offset : Point{0, 0, 1};
   }
 
-  void remember(const Vector& normal) const {
-    if (warm_ != nullptr) warm_->normal = as_point(pair_.is_reversed ? -normal : normal);
+  void remember(const Point& normal) const {
+    if (warm_ != nullptr) warm_->normal = pair_.is_reversed ? -normal : normal;
   }
 
   const Placement &placement_a_, &placement_b_;

@@ -11,17 +11,15 @@ constexpr int max_ray_steps = 128;
 /// A ray with a unit direction, measured by length.
 struct UnitRay {
   UnitRay(const Point& start, const Point& direction)
-      : origin(to_vector(start)),
-        along(unit_or_x(to_vector(direction))),
-        speed(dot(along, to_vector(direction))) {}
+      : origin(start), along(unit_or_x(direction)), speed(dot(along, direction)) {}
 
-  std::optional<ConvexRayHit> hit(double travel, const Vector& normal, double max_parameter) const {
+  std::optional<ConvexRayHit> hit(double travel, const Point& normal, double max_parameter) const {
     const double parameter = travel / speed;
     if (parameter > max_parameter || parameter == infinity) return std::nullopt;
-    return ConvexRayHit{parameter, as_point(Vector{} + normal)};
+    return ConvexRayHit{parameter, Point{} + normal};
   }
 
-  Vector origin, along;
+  Point origin, along;
   double speed;
 };
 
@@ -39,21 +37,21 @@ std::optional<ConvexRayHit> cast_ray(const Convex& shape, const Placement& place
   // Relative to the shape, so that the points along the ray are not rounded to the world's grid.
   Placement centred = placement;
   centred.translation = {};
-  const Vector start = ray.origin - to_vector(placement.translation);
-  const double farthest = sum_norm(core.centre - ray.origin) + 3 * core.reach + 2 * shape.rounding;
+  const Point start = ray.origin - placement.translation;
+  const double farthest = norm1(core.centre - ray.origin) + 3 * core.reach + 2 * shape.rounding;
   const double touch = 16 * epsilon * (farthest + core.eccentricity);
   const double last = std::min(farthest, max_parameter * ray.speed) + touch;
   if (contains(shape, placement, origin)) return ray.hit(0, -ray.along, max_parameter);
 
   WarmStart warm;
   double travel = 0;
-  Vector normal = -ray.along;
+  Point normal = -ray.along;
   for (int step = 0; step < max_ray_steps; ++step) {
-    Convex point(as_point(start + travel * ray.along));
+    Convex point(start + travel * ray.along);
     // Any rounding at all spares a hit on a polytope the exact test.
     point.rounding = std::numeric_limits<double>::min();
     const ConvexSeparation gap = signed_distance(shape, centred, point, identity_placement, &warm);
-    const Vector outward = to_vector(gap.normal);
+    const Point outward = gap.normal;
     const double approach = -dot(outward, ray.along);
     if (gap.distance <= touch && step > 0) {
       // On a curved surface the normal here is the better one. At an edge it may be another face's.
@@ -74,7 +72,7 @@ std::optional<ConvexRayHit> cast_ray(const PlacedHalfSpace& shape, const Point& 
   const UnitRay ray(origin, direction);
   const double height = shape.height(origin);
   if (height <= 0) return ray.hit(0, -ray.along, max_parameter);
-  const Vector normal = to_vector(shape.normal());
+  const Point normal = shape.normal();
   const double approach = -dot(normal, ray.along);
   if (approach <= 0) return std::nullopt;
   return ray.hit(height / approach, normal, max_parameter);

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "base/subnormals.hpp"
 #include "convex/hull/hull.hpp"
 #include "convex/support_data.hpp"
@@ -66,16 +66,16 @@ std::vector<Point> checked_hull_points(std::vector<Vec3> points) {
 
 SupportData measured(SupportShape::Function function) {
   if (!function) throw Error(ErrorCode::invalid_shape, "a support shape has no function");
-  SupportData data{[support = std::move(function)](const Vector& direction) {
-    const Vec3 point = support(to_vec3(as_point(unit_or_x(direction))));
+  SupportData data{[support = std::move(function)](const Point& direction) {
+    const Vec3 point = support(to_vec3(unit_or_x(direction)));
     if (const double* bad = bad_coordinate(point)) {
       refuse_value("a coordinate from a support shape's function", *bad);
     }
-    return to_vector(to_point(point));
+    return to_point(point);
   }};
   for (int i = 0; i < 3; ++i) {
-    const Vector axis = to_vector(identity_placement.rotation[i]);
-    const Vector low = data.support(-axis), high = data.support(axis);
+    const Point axis = identity_placement.rotation[i];
+    const Point low = data.support(-axis), high = data.support(axis);
     data.bounds.min[i] = dot(low, axis);
     data.bounds.max[i] = dot(high, axis);
     data.centre = data.centre + (low + high);
@@ -137,7 +137,7 @@ Vec3 SupportShape::support(const Vec3& direction) const {
 HalfSpace::HalfSpace(const Vec3& normal, double offset) : normal_(normal), offset_(offset) {
   using namespace detail::convex;
   if (const double* bad = bad_coordinate(normal)) refuse_value("a half-space's normal", *bad);
-  const double largest = max_norm(to_vector(detail::to_point(normal)));
+  const double largest = max_norm(detail::to_point(normal));
   if (largest == 0) throw Error(ErrorCode::invalid_shape, "a half-space's normal is zero");
   if (!(std::abs(offset / largest) <= max_coordinate)) {
     refuse_value("a half-space's offset", offset / largest);

@@ -10,10 +10,10 @@ namespace graze::detail {
 /// What a `SupportShape` holds, in its own frame.
 struct SupportData {
   /// Takes a direction of any length, and throws `Error` rather than return a bad point.
-  std::function<convex::Vector(const convex::Vector&)> support;
-  LocalBounds bounds{};
+  std::function<Point(const Point&)> support;
+  Bounds bounds{};
   /// A point of the shape.
-  convex::Vector centre{};
+  Point centre{};
 };
 
 }  // namespace graze::detail

@@ -26,26 +26,26 @@ double product_difference(double a, double b, double c, double d) {
 }
 
 /// Edge `i` of a triangle runs from corner `i` to the next.
-Vector weights_from_edge(int edge, double along, double across) {
+Point weights_from_edge(int edge, double along, double across) {
   Point weights;
   weights[edge] = 1 - along - across;
   weights[(edge + 1) % 3] = along;
   weights[(edge + 2) % 3] = across;
-  return to_vector(weights);
+  return weights;
 }
 
 }  // namespace
 
-Vector compensated_cross(const Vector& u, const Vector& v) {
+Point compensated_cross(const Point& u, const Point& v) {
   return {product_difference(u.y, v.z, u.z, v.y), product_difference(u.z, v.x, u.x, v.z),
           product_difference(u.x, v.y, u.y, v.x)};
 }
 
-Vector nearest_weights(const Axes& corners) {
-  const std::array<Vector, 3> starts{corners.x, corners.y, corners.z};
-  const std::array<Vector, 3> edges{corners.y - corners.x, corners.z - corners.y,
-                                    corners.x - corners.z};
-  const Vector normal = stable_cross(edges[0], edges[1]);
+Point nearest_weights(const Axes& corners) {
+  const std::array<Point, 3> starts{corners.x, corners.y, corners.z};
+  const std::array<Point, 3> edges{corners.y - corners.x, corners.z - corners.y,
+                                   corners.x - corners.z};
+  const Point normal = stable_cross(edges[0], edges[1]);
   Point areas, lengths;
   for (int i = 0; i < 3; ++i) {
     areas[i] = dot(normal, cross(starts[i], edges[i]));
@@ -53,13 +53,13 @@ Vector nearest_weights(const Axes& corners) {
   }
   if (areas[0] > 0 && areas[1] > 0 && areas[2] > 0) {
     // In a sliver the weight across is ill-conditioned. The one along then makes up for its error.
-    const auto base = static_cast<int>(std::ranges::max_element(lengths) - lengths.begin());
+    const int base = greatest_axis(lengths);
     const double across = areas[base] / squared(normal);
-    const Vector start = starts[base] - across * edges[(base + 2) % 3];
+    const Point start = starts[base] - across * edges[(base + 2) % 3];
     const double along = -dot(start, edges[base]) / lengths[base];
     if (along >= 0 && along + across <= 1) return weights_from_edge(base, along, across);
   }
-  Vector best{1, 0, 0};
+  Point best{1, 0, 0};
   double least = infinity;
   for (int i = 0; i < 3; ++i) {
     const double along = clamped_ratio(-dot(starts[i], edges[i]), lengths[i]);

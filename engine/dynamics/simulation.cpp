@@ -69,7 +69,7 @@ void Simulation::disturb(RigidBody& disturbed) {
 void Simulation::list_pairs() {
   for (auto& body : bodies) {
     if (!body) continue;
-    body->listed = body->stance;
+    body->listed = body->transform;
     if (!body->is_active) continue;
     show(*body);
     scene.set_padding(handle_of(*body), body->padding);

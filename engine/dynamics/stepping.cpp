@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "dynamics/simulation.hpp"
-#include "dynamics/solver/solver.hpp"
+#include "dynamics/solver/islands.hpp"
 
 namespace graze::detail {
 namespace {
@@ -128,7 +128,7 @@ class Stepper {
     top_speed_ = 0;
     for_each_moving([&](const RigidBody& body, double speed, double tolerance) {
       const double needed =
-          body.stance.moved_since(body.listed, body.lever) + speed * duration + 6 * tolerance;
+          body.transform.moved_since(body.listed, body.lever) + speed * duration + 6 * tolerance;
       const bool is_endless = body.radius > body.lever && body.is_moving();
       if (needed > body.padding || is_endless) world_.are_pairs_listed = false;
       top_speed_ = std::max(top_speed_, speed);

@@ -1,6 +1,6 @@
 #include "graze/world.hpp"
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "dynamics/simulation.hpp"
 
 namespace graze {
@@ -36,7 +36,7 @@ struct Load {
     if (!body.is_dynamic())
       throw Error(ErrorCode::invalid_argument,
                   std::string("it is not dynamic, so ") + what + " cannot act on it");
-    if (point) angular = cross(checked_vector(*point, "the point") - body.stance.center, linear);
+    if (point) angular = cross(checked_vector(*point, "the point") - body.transform.center, linear);
   }
 
   Point linear, angular;
@@ -188,8 +188,9 @@ std::vector<BodyContact> World::contacts() const {
     for (const detail::PairPoint& point : pair.points) {
       using namespace detail;
       if (!point.is_near) continue;
-      found.push_back({a.id, b.id, to_vec3(b.stance.center + point.arm_b), to_vec3(point.normal),
-                       -point.gap, to_vec3(point.pressure * point.normal + point.drag)});
+      found.push_back({a.id, b.id, to_vec3(b.transform.center + point.arm_b), to_vec3(point.normal),
+                       -point.gap,
+                       to_vec3(point.normal_force * point.normal + point.friction_force)});
     }
   }
   return found;

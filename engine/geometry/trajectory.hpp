@@ -9,6 +9,7 @@
 #include <limits>
 
 #include "base/direction.hpp"
+#include "base/placement.hpp"
 
 namespace graze::detail {
 

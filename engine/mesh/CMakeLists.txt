@@ -1,12 +1,12 @@
 graze_add_unit(graze mesh
-  bulk.cpp
   copies.cpp
   edges.cpp
   fans.cpp
+  features.cpp
   indexed_mesh.cpp
   pieces.cpp
-  relief.cpp
   sides.cpp
   summary.cpp
   validate.cpp
+  volume_moments.cpp
   weld.cpp)

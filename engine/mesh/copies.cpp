@@ -13,7 +13,8 @@ namespace {
 std::uint64_t triangle_hash(const Triangle& triangle) {
   std::uint64_t hash = 0;
   for (const Point& corner : triangle) {
-    for (const double x : corner) hash = scrambled(hash ^ std::bit_cast<std::uint64_t>(x));
+    for (const double x : {corner.x, corner.y, corner.z})
+      hash = scrambled(hash ^ std::bit_cast<std::uint64_t>(x));
   }
   return hash | 1;
 }

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <sstream>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "geometry/orientation.hpp"
 #include "graze/error.hpp"
 #include "mesh/weld.hpp"

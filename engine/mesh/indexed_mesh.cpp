@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "mesh/validate.hpp"
 #include "mesh/weld.hpp"
 

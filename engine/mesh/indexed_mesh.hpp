@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "base/point.hpp"
+#include "base/placement.hpp"
 
 namespace graze {
 struct TriangleMesh;

@@ -29,7 +29,6 @@ graze_add_unit(graze depth
 graze_add_unit(graze contacts SCALAR
   contacts/contacts.cpp
   contacts/convex_mesh.cpp
-  contacts/group_features.cpp
   contacts/local_overlap.cpp
   contacts/mesh_contacts.cpp
   contacts/mesh_pair.cpp

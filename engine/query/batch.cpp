@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "graze/collision.hpp"
 #include "graze/distance.hpp"
 #include "graze/error.hpp"

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
+
 #include "query/distance/request.hpp"
-#include "shape/kinds.hpp"
+#include "shape/operand.hpp"
 
 namespace graze::detail {
 
@@ -16,5 +18,8 @@ Nearest separation(const Operand& a, const Operand& b, const Request& request);
 
 /// `signed_distance` with its default options, for other queries.
 Nearest signed_separation(const Operand& a, const Operand& b);
+
+/// `signed_distance` for any two shapes that meet. docs/depth.md describes the search.
+Nearest overlap_depth(const Operand& a, const Operand& b, std::uint32_t starts);
 
 }  // namespace graze::detail

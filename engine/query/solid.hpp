@@ -6,11 +6,9 @@
 #include <optional>
 
 #include "query/distance/mesh_nearest.hpp"
+#include "shape/model/inside.hpp"
 
 namespace graze::detail {
-
-/// Whether the point is on a triangle, or inside a model that is solid. It is exact.
-bool model_contains(const PlacedModel& model, const Point& point);
 
 /// A point of one shape that a solid model on the other side contains. If the surfaces do not meet,
 /// there is one just where the shapes do.

@@ -1,7 +1,6 @@
 graze_add_unit(graze scene
   body.cpp
   body_table.cpp
-  bounding_box.cpp
   broad/body_index.cpp
   broad/packed_tree.cpp
   broad/pair_cache.cpp

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "graze/aabb_tree.hpp"
 #include "graze/error.hpp"
 #include "query/batch.hpp"

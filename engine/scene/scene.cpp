@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "scene/scene_data.hpp"
 
 namespace graze {

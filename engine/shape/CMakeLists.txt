@@ -1,7 +1,12 @@
 graze_add_unit(graze shape
-  ball_tree.cpp
-  compound.cpp
+  bounds.cpp
+  composite/ball_tree.cpp
+  composite/composite.cpp
+  composite/compound.cpp
   mass.cpp
-  model.cpp
-  outline.cpp
+  model/group_features.cpp
+  model/inside.cpp
+  model/model.cpp
+  model/model_cache.cpp
+  model/outline.cpp
   tessellate.cpp)

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "graze/mass.hpp"
-#include "mesh/bulk.hpp"
+#include "mesh/volume_moments.hpp"
+#include "shape/shape_view.hpp"
 
 namespace graze::detail {
 
 /// A half-space has no volume here, and an infinite thickness.
-Bulk bulk_of(ShapeRef shape);
+VolumeMoments volume_moments_of(const ShapeView& shape);
 
-MassProperties with_mass(const Bulk& bulk, double mass);
+MassProperties with_mass(const VolumeMoments& moments, double mass);
 
 }  // namespace graze::detail

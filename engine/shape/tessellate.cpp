@@ -5,9 +5,12 @@
 #include <string>
 #include <utility>
 
+#include "convex/hull/hull.hpp"
 #include "graze/error.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze {
+namespace detail {
 namespace {
 
 struct Ring {
@@ -64,60 +67,80 @@ TriangleMesh box_mesh(const Vec3& size) {
   return mesh;
 }
 
-TriangleMesh hull_mesh(const ConvexHull& hull) {
-  TriangleMesh mesh{hull.vertices(), hull.triangles()};
+TriangleMesh hull_mesh(const HullData& hull) {
+  TriangleMesh mesh{{}, hull.triangles};
+  for (std::size_t i = 0; i < hull.corner_count; ++i)
+    mesh.vertices.push_back(to_vec3(hull.points[i]));
   const auto last = static_cast<std::uint32_t>(mesh.vertices.size() - 1);
   if (mesh.triangles.empty()) mesh.triangles.push_back({0, last, last});
   return mesh;
 }
 
-TriangleMesh compound_mesh(const Compound& compound, int segments) {
-  TriangleMesh whole;
-  for (const Compound::Part& part : compound.parts()) {
-    const TriangleMesh mesh = tessellate(part.shape, segments);
-    const auto first = static_cast<std::uint32_t>(whole.vertices.size());
-    for (const Vec3& vertex : mesh.vertices) whole.vertices.emplace_back(part.pose * vertex);
-    for (const auto& [a, b, c] : mesh.triangles) {
-      whole.triangles.push_back({first + a, first + b, first + c});
+TriangleMesh mesh_of(const Convex& shape, int segments) {
+  const Point& half = shape.half_size;
+  switch (shape.kind) {
+    case CoreKind::point:
+    case CoreKind::segment:
+      return capsule_mesh(shape.rounding, shape.corners[1].z - shape.corners[0].z, segments);
+    case CoreKind::triangle: {
+      const auto& [a, b, c] = shape.corners;
+      return {{to_vec3(a), to_vec3(b), to_vec3(c)}, {{0, 1, 2}}};
     }
+    case CoreKind::box:
+      return box_mesh(to_vec3(2 * half));
+    case CoreKind::hull:
+      return hull_mesh(*shape.hull);
+    case CoreKind::cylinder:
+      return turned_profile(-half.z, {{half.x, -half.z}, {half.x, half.z}}, half.z, segments);
+    case CoreKind::cone:
+      return turned_profile(-half.z, {{half.x, -half.z}}, half.z, segments);
+    case CoreKind::ellipsoid:
+    case CoreKind::custom:
+      break;
+  }
+  TriangleMesh mesh = capsule_mesh(1, 0, segments);
+  if (shape.kind == CoreKind::ellipsoid) {
+    for (Vec3& vertex : mesh.vertices) vertex = to_vec3(product(to_point(vertex), half));
+    return mesh;
+  }
+  std::vector<Point> points;
+  points.reserve(mesh.vertices.size());
+  for (const Vec3& direction : mesh.vertices) points.push_back(shape.support(to_point(direction)));
+  return hull_mesh(HullData(std::move(points)));
+}
+
+TriangleMesh mesh_of(const HalfSpace& /*shape*/, int /*segments*/) {
+  throw Error(ErrorCode::unsupported, "a half-space has no end, so it cannot be tessellated");
+}
+
+TriangleMesh mesh_of(const ModelData& model, int /*segments*/) { return model.mesh.published(); }
+
+TriangleMesh mesh_of(const Composite& composite, int segments) {
+  TriangleMesh whole;
+  for (std::uint32_t i = 0; i < composite.part_count(); ++i) {
+    const Operand part = composite.local_part(i);
+    const TriangleMesh mesh =
+        part.shape.visit([&](const auto& kind) { return mesh_of(kind, segments); });
+    const auto first = static_cast<std::uint32_t>(whole.vertices.size());
+    for (const Vec3& vertex : mesh.vertices)
+      whole.vertices.push_back(to_vec3(part.placement.to_world(to_point(vertex))));
+    for (const auto& [a, b, c] : mesh.triangles)
+      whole.triangles.push_back({first + a, first + b, first + c});
   }
   return whole;
 }
 
 }  // namespace
+}  // namespace detail
 
 TriangleMesh tessellate(ShapeRef shape, int segments) {
   if (segments < 4 || segments > 4096 || segments % 4 != 0) {
     throw Error(ErrorCode::invalid_argument, "the number of segments, " + std::to_string(segments) +
                                                  ", is not a multiple of 4 from 4 to 4096");
   }
-  if (const auto* model = shape.get_if<Model>()) return model->mesh();
-  if (const auto* box = shape.get_if<Box>()) return box_mesh(box->size());
-  if (const auto* hull = shape.get_if<ConvexHull>()) return hull_mesh(*hull);
-  if (const auto* compound = shape.get_if<Compound>()) return compound_mesh(*compound, segments);
-  if (const auto* ball = shape.get_if<Sphere>()) return capsule_mesh(ball->radius(), 0, segments);
-  if (const auto* capsule = shape.get_if<Capsule>()) {
-    return capsule_mesh(capsule->radius(), capsule->length(), segments);
-  }
-  if (const auto* cylinder = shape.get_if<Cylinder>()) {
-    const double top = cylinder->length() / 2;
-    return turned_profile(-top, {{cylinder->radius(), -top}, {cylinder->radius(), top}}, top,
-                          segments);
-  }
-  if (const auto* cone = shape.get_if<Cone>()) {
-    const double top = cone->length() / 2;
-    return turned_profile(-top, {{cone->radius(), -top}}, top, segments);
-  }
-  TriangleMesh mesh = capsule_mesh(1, 0, segments);
-  if (const auto* ellipsoid = shape.get_if<Ellipsoid>()) {
-    for (Vec3& vertex : mesh.vertices) vertex = vertex.cwiseProduct(ellipsoid->radii());
-    return mesh;
-  }
-  if (const auto* custom = shape.get_if<SupportShape>()) {
-    for (Vec3& vertex : mesh.vertices) vertex = custom->support(vertex);
-    return hull_mesh(ConvexHull(std::move(mesh.vertices)));
-  }
-  throw Error(ErrorCode::unsupported, "a half-space has no end, so it cannot be tessellated");
+  const detail::KeptSubnormals kept;
+  return detail::ShapeView(shape).visit(
+      [&](const auto& kind) { return detail::mesh_of(kind, segments); });
 }
 
 }  // namespace graze

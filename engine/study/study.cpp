@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "graze/error.hpp"
 #include "query/collide/pair_list.hpp"
-#include "shape/model_data.hpp"
+#include "shape/model/model_data.hpp"
 #include "study/binary_tree.hpp"
 
 namespace graze {
@@ -97,7 +97,7 @@ std::vector<TrianglePair> intersecting_triangles(const BinaryModel& a, const Pos
 }
 
 std::vector<TreeBox> tree_boxes(const Model& model) {
-  const detail::Tree& tree = detail::ModelData::of(model).tree;
+  const detail::Tree& tree = detail::ModelData::of(model).trees.whole;
   std::vector<TreeBox> boxes;
   if (tree.is_oriented()) {
     detail::list_wide(tree.obb_nodes, tree.frame, 0, 0, boxes);

@@ -26,25 +26,20 @@ Point median_centroid(const IndexedMesh& mesh) {
 }
 
 ModelFrame frame_of(const IndexedMesh& mesh) {
-  Point low = mesh.triangle(0)[0];
-  Point high = low;
+  Bounds bounds;
   for (const auto& triangle : mesh.triangles) {
-    for (const std::uint32_t vertex : triangle) {
-      for (int axis = 0; axis < 3; ++axis) {
-        low[axis] = std::min(low[axis], mesh.vertices[vertex][axis]);
-        high[axis] = std::max(high[axis], mesh.vertices[vertex][axis]);
-      }
-    }
+    for (const std::uint32_t vertex : triangle) bounds.include(mesh.vertices[vertex]);
   }
-  return {median_centroid(mesh), low, high};
+  return {median_centroid(mesh), bounds};
 }
 
 }  // namespace
 
 ModelFrame::ModelFrame(const IndexedMesh& mesh) : ModelFrame(frame_of(mesh)) {}
 
-ModelFrame::ModelFrame(const Point& frame_origin, const Point& low, const Point& high)
+ModelFrame::ModelFrame(const Point& frame_origin, const Bounds& bounds)
     : origin(frame_origin), reach(0) {
+  const auto& [low, high] = bounds;
   double extent = least_scale;
   for (int axis = 0; axis < 3; ++axis) {
     extent = std::max({extent, high[axis] - origin[axis], origin[axis] - low[axis]});

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "base/point.hpp"
+#include "base/bounds.hpp"
 #include "mesh/indexed_mesh.hpp"
 
 namespace graze::detail {
@@ -18,8 +18,8 @@ inline double power_of_two_above(double value) {
 /// [-1, 1] on each axis, whatever the model's unit and place.
 struct ModelFrame {
   explicit ModelFrame(const IndexedMesh& mesh);
-  ModelFrame(const Point& low, const Point& high) : ModelFrame(0.5 * (low + high), low, high) {}
-  ModelFrame(const Point& frame_origin, const Point& low, const Point& high);
+  explicit ModelFrame(const Bounds& bounds) : ModelFrame(bounds.center(), bounds) {}
+  ModelFrame(const Point& frame_origin, const Bounds& bounds);
 
   Point normalised(const Point& x) const {
     return {(x[0] - origin[0]) * inverse_scale, (x[1] - origin[1]) * inverse_scale,

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "base/point.hpp"
+#include "base/placement.hpp"
 #include "tree/model_frame.hpp"
 
 namespace graze::detail {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "convex/convex.hpp"
 #include "graze/shapes.hpp"
 #include "support/random.hpp"

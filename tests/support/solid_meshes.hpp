@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "graze/model.hpp"
 #include "graze/version.hpp"
 #include "samples.hpp"

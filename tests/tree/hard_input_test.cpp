@@ -10,8 +10,8 @@
 #include "geometry/triangle_intersection.hpp"
 #include "graze/study.hpp"
 #include "mesh/fans.hpp"
-#include "shape/ball_tree.hpp"
-#include "shape/model_data.hpp"
+#include "shape/composite/ball_tree.hpp"
+#include "shape/model/model_data.hpp"
 #include "support/errors.hpp"
 #include "support/hard_meshes.hpp"
 #include "support/meshes.hpp"
@@ -52,9 +52,9 @@ std::vector<Model> one_by_one(const TriangleMesh& mesh) {
 
 TEST(HardInput, TakesTheSpecialPathsOnlyWhereItMust) {
   const Model repeats(ball_with_repeats()), scales(three_scales()), plain(samples::knot());
-  EXPECT_FALSE(ModelData::of(repeats).copies.empty());
-  EXPECT_EQ(ModelData::of(scales).forest.size(), 3);
-  EXPECT_TRUE(ModelData::of(plain).forest.empty());
+  EXPECT_FALSE(ModelData::of(repeats).trees.copies.empty());
+  EXPECT_EQ(ModelData::of(scales).trees.forest.size(), 3);
+  EXPECT_TRUE(ModelData::of(plain).trees.forest.empty());
 
   std::size_t listed = 0;
   for (const TreeBox& box : tree_boxes(scales)) listed += box.is_leaf ? box.triangles : 0;
@@ -160,7 +160,7 @@ std::vector<Model> hard_cubes() {
   }
   const std::vector cubes{solid_of(shuffled(repeating)),
                           solid_of(shuffled(together(cube, cube_mesh(1e6, {0, 1e7, 0}))))};
-  for (const Model& model : cubes) EXPECT_FALSE(ModelData::of(model).forest.empty());
+  for (const Model& model : cubes) EXPECT_FALSE(ModelData::of(model).trees.forest.empty());
   return cubes;
 }
 
@@ -229,7 +229,8 @@ TriangleMesh tangled_fans() {
 TEST(HardInput, CrossesItselfWhereBruteForceSays) {
   const Model fans(tangled_fans());
   const ModelData& data = ModelData::of(fans);
-  EXPECT_EQ(detail::Fans(data.mesh, data.copies.originals(fans.triangle_count())).fans.size(), 2);
+  EXPECT_EQ(detail::Fans(data.mesh, data.trees.copies.originals(fans.triangle_count())).fans.size(),
+            2);
 
   const TriangleMesh points{{Vec3::Ones()}, {{0, 0, 0}}};
   for (const TriangleMesh& mesh :

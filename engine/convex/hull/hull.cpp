@@ -39,20 +39,9 @@ void adopt_surface(HullData& hull, const std::vector<Point>& given, const HullSu
 
 }  // namespace
 
-LocalBounds bounds_of(std::span<const Point> points) {
-  LocalBounds bounds{points.front(), points.front()};
-  for (const Point& p : points) {
-    for (int i = 0; i < 3; ++i) {
-      bounds.min[i] = std::min(bounds.min[i], p[i]);
-      bounds.max[i] = std::max(bounds.max[i], p[i]);
-    }
-  }
-  return bounds;
-}
-
 }  // namespace convex
 
-HullData::HullData(std::vector<Point> given) : bounds(convex::bounds_of(given)) {
+HullData::HullData(std::vector<Point> given) : bounds(bounds_of(given)) {
   using namespace convex;
   std::ranges::sort(given);
   given.erase(std::unique(given.begin(), given.end()), given.end());
@@ -62,9 +51,9 @@ HullData::HullData(std::vector<Point> given) : bounds(convex::bounds_of(given)) 
   const auto middle = [&](int i) { return round_middle(bounds.min[i], bounds.max[i]); };
   centre = {middle(0), middle(1), middle(2)};
   const bool corners_suffice = surface.excess <= max_excess;
-  std::vector<Vector> offsets(corners_suffice ? corner_count : points.size());
-  for (std::size_t i = 0; i < offsets.size(); ++i) offsets[i] = to_vector(points[i]) - centre;
-  reach = sum_norm(*std::ranges::max_element(offsets, {}, sum_norm));
+  std::vector<Point> offsets(corners_suffice ? corner_count : points.size());
+  for (std::size_t i = 0; i < offsets.size(); ++i) offsets[i] = points[i] - centre;
+  reach = norm1(*std::ranges::max_element(offsets, {}, norm1));
   slack = (table_error + (corners_suffice ? 2 * surface.excess : 0)) * reach;
   table = SupportTable(std::move(offsets));
 }

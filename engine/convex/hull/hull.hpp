@@ -12,11 +12,6 @@
 
 namespace graze::detail {
 
-namespace convex {
-/// There is at least one point.
-LocalBounds bounds_of(std::span<const Point> points);
-}  // namespace convex
-
 /// What a `ConvexHull` holds, in its own frame.
 struct HullData {
   /// The points are finite, and there is at least one.
@@ -32,9 +27,9 @@ struct HullData {
   std::vector<Point> points;
   std::size_t corner_count = 0;
   std::vector<std::array<std::uint32_t, 3>> triangles;
-  LocalBounds bounds;
+  Bounds bounds;
   /// Near the middle, and a round number, so that subtracting it seldom rounds.
-  convex::Vector centre;
+  Point centre;
   /// Bounds the sum of a point's distances from `centre` along the axes.
   double reach;
   /// Holds a leading part of `points`, less `centre`.

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/direction.hpp"
-#include "mesh/relief.hpp"
+#include "mesh/features.hpp"
 
 namespace graze::detail {
 namespace {

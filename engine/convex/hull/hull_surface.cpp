@@ -18,7 +18,7 @@ struct RoundedOut {
   std::size_t size() const { return coordinates.size() / dimension; }
 
   /// In three dimensions.
-  Vector point(std::size_t i) const {
+  Point point(std::size_t i) const {
     return {coordinates[3 * i], coordinates[3 * i + 1], coordinates[3 * i + 2]};
   }
 
@@ -27,32 +27,32 @@ struct RoundedOut {
 };
 
 /// The unit vector towards the point that lies farthest from the line along `first`.
-Vector widest_direction(const std::vector<Vector>& offsets, const Vector& first) {
-  const auto width = [&](const Vector& p) { return squared(cross(first, p)); };
-  const Vector normal = stable_cross(first, *std::ranges::max_element(offsets, {}, width));
+Point widest_direction(const std::vector<Point>& offsets, const Point& first) {
+  const auto width = [&](const Point& p) { return squared(cross(first, p)); };
+  const Point normal = stable_cross(first, *std::ranges::max_element(offsets, {}, width));
   return max_norm(normal) > 0 ? unit_or_x(cross(normal, first)) : tangents(first)[0];
 }
 
 RoundedOut rounded_out(const std::vector<Point>& points) {
-  std::vector<Vector> offsets;
+  std::vector<Point> offsets;
   offsets.reserve(points.size());
-  for (const Point& p : points) offsets.push_back(to_vector(p) - to_vector(points.front()));
+  for (const Point& p : points) offsets.push_back(p - points.front());
   const double scale = unit_scale(max_norm(*std::ranges::max_element(offsets, {}, max_norm)));
-  for (Vector& offset : offsets) offset = scale * offset;
+  for (Point& offset : offsets) offset = scale * offset;
 
-  const Vector first = unit_or_x(*std::ranges::max_element(offsets, {}, squared));
-  const Vector second = widest_direction(offsets, first);
-  const std::array<Vector, 3> axes{first, second, cross(first, second)};
+  const Point first = unit_or_x(*std::ranges::max_element(offsets, {}, squared));
+  const Point second = widest_direction(offsets, first);
+  const std::array<Point, 3> axes{first, second, cross(first, second)};
   RoundedOut result;
   Point widths{};
-  for (const Vector& offset : offsets) {
+  for (const Point& offset : offsets) {
     for (int i = 0; i < 3; ++i) widths[i] = std::max(widths[i], std::abs(dot(offset, axes[i])));
   }
   result.dimension = 1;
   while (result.dimension < 3 && widths[result.dimension] > flatness * widths[0]) {
     ++result.dimension;
   }
-  for (const Vector& offset : offsets) {
+  for (const Point& offset : offsets) {
     for (int i = 0; i < result.dimension; ++i) {
       result.coordinates.push_back(dot(offset, axes[i]) / widths[i]);
     }
@@ -64,7 +64,7 @@ RoundedOut rounded_out(const std::vector<Point>& points) {
 std::vector<double> sampled(const RoundedOut& set) {
   std::vector<double> sample;
   const auto add = [&](std::size_t i) {
-    const Vector p = set.point(i);
+    const Point p = set.point(i);
     sample.insert(sample.end(), {p.x, p.y, p.z});
   };
   const auto stride = static_cast<std::size_t>(std::sqrt(set.size()) / 3);
@@ -84,7 +84,7 @@ std::vector<double> sampled(const RoundedOut& set) {
 
 /// Qhull merges a flat face in a time that is quadratic in its corners. A sample tells where such a
 /// face would be, and the outline of the points in that plane whether it is.
-bool has_crowded_face(const RoundedOut& set) {
+bool has_too_many_pairs_face(const RoundedOut& set) {
   constexpr std::size_t most_corners = 1000;
   constexpr int fewest_in_sample = 8;
   if (set.dimension < 3 || set.size() <= most_corners) return false;
@@ -94,7 +94,7 @@ bool has_crowded_face(const RoundedOut& set) {
   const auto [u, v] = tangents(face->normal);
   std::vector<double> in_plane;
   for (std::size_t i = 0; i < set.size(); ++i) {
-    const Vector p = set.point(i);
+    const Point p = set.point(i);
     if (std::abs(dot(face->normal, p) + face->offset) <= 0x1p-40)
       in_plane.insert(in_plane.end(), {dot(u, p), dot(v, p)});
   }
@@ -104,7 +104,7 @@ bool has_crowded_face(const RoundedOut& set) {
 }
 
 HullSurface run_qhull(RoundedOut& set) {
-  if (!has_crowded_face(set)) {
+  if (!has_too_many_pairs_face(set)) {
     if (auto merged = QhullRun(set.dimension, set.coordinates, "qhull Qt").surface())
       return *std::move(merged);
   }
@@ -119,14 +119,14 @@ HullSurface run_qhull(RoundedOut& set) {
 /// Orders the corners of a polygon around it, and covers both its sides with a fan.
 void add_fans(HullSurface& surface, const std::vector<double>& coordinates) {
   const auto at = [&](std::size_t i) {
-    return Vector{coordinates[2 * i], coordinates[2 * i + 1], 0};
+    return Point{coordinates[2 * i], coordinates[2 * i + 1], 0};
   };
   std::vector<std::uint32_t>& ring = surface.corners;
-  Vector middle{};
+  Point middle{};
   for (const std::uint32_t corner : ring) middle = middle + at(corner) / double(ring.size());
   std::ranges::sort(ring, {}, [&](std::uint32_t corner) {
-    const Vector ray = at(corner) - middle;
-    return std::copysign(1 - ray.x / sum_norm(ray), ray.y);
+    const Point ray = at(corner) - middle;
+    return std::copysign(1 - ray.x / norm1(ray), ray.y);
   });
   for (std::size_t i = 2; i < ring.size(); ++i) {
     surface.triangles.push_back({ring[0], ring[i - 1], ring[i]});

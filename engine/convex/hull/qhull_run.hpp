@@ -17,7 +17,7 @@ class QhullRun {
  public:
   /// The points where `dot(normal, x) + offset` is zero.
   struct Face {
-    Vector normal;
+    Point normal;
     double offset;
     int corner_count;
   };

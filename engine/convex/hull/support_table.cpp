@@ -93,10 +93,10 @@ CubeMap build_cube_map(const std::vector<Point>& points) {
 
 }  // namespace
 
-SupportTable::SupportTable(std::vector<Vector> points) : points_(std::move(points)) {
-  Vector half{};
-  for (const Vector& p : points_) {
-    const Vector size = magnitudes(p);
+SupportTable::SupportTable(std::vector<Point> points) : points_(std::move(points)) {
+  Point half{};
+  for (const Point& p : points_) {
+    const Point size = magnitudes(p);
     half = {std::max(half.x, size.x), std::max(half.y, size.y), std::max(half.z, size.z)};
   }
   const auto fraction = [](double part, double whole) { return whole > 0 ? part / whole : 0; };
@@ -105,7 +105,7 @@ SupportTable::SupportTable(std::vector<Vector> points) : points_(std::move(point
 
   std::vector<Point> in_cube;
   in_cube.reserve(points_.size());
-  for (const Vector& p : points_) {
+  for (const Point& p : points_) {
     in_cube.push_back({fraction(p.x, half.x), fraction(p.y, half.y), fraction(p.z, half.z)});
   }
   const CubeMap map = build_cube_map(in_cube);

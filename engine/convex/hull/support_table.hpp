@@ -15,12 +15,12 @@ class SupportTable {
  public:
   SupportTable() = default;
   /// The points lie around the origin, and there is at least one.
-  explicit SupportTable(std::vector<Vector> points);
+  explicit SupportTable(std::vector<Point> points);
 
   std::size_t size() const { return points_.size(); }
-  const Vector& point(std::uint32_t index) const { return points_[index]; }
+  const Point& point(std::uint32_t index) const { return points_[index]; }
 
-  std::uint32_t farthest(const Vector& direction) const {
+  std::uint32_t farthest(const Point& direction) const {
     const unsigned cell = cell_of(direction);
     Ranked best = best_of(heads_[cell], direction);
     for (const Group& group : tail(cell)) best = higher(best, best_of(group, direction));
@@ -29,7 +29,7 @@ class SupportTable {
 
   /// Visits each point that is farthest along some direction near this one, perhaps twice.
   template <typename Visit>
-  void for_each_candidate(const Vector& direction, Visit visit) const {
+  void for_each_candidate(const Point& direction, Visit visit) const {
     const unsigned cell = cell_of(direction);
     std::ranges::for_each(heads_[cell], visit);
     for (const Group& group : tail(cell)) std::ranges::for_each(group, visit);
@@ -44,9 +44,9 @@ class SupportTable {
     std::uint32_t index;
   };
 
-  unsigned cell_of(const Vector& direction) const {
-    const Vector d = times(direction, aspect_);
-    const Vector size = magnitudes(d);
+  unsigned cell_of(const Point& direction) const {
+    const Point d = product(direction, aspect_);
+    const Point size = magnitudes(d);
     const std::array<double, 5> cycle{d.x, d.y, d.z, d.x, d.y};
     const double major = std::max(std::max(size.x, size.y), size.z);
     const unsigned axis = unsigned{size.x < major} << unsigned{size.y < major};
@@ -68,17 +68,17 @@ class SupportTable {
     return {std::max(a.height, b.height), a.index ^ ((a.index ^ b.index) & mask)};
   }
 
-  Ranked best_of(const Group& indices, const Vector& direction) const {
+  Ranked best_of(const Group& indices, const Point& direction) const {
     const auto rank = [&](int i) {
       return Ranked{dot(points_[indices[i]], direction), indices[i]};
     };
     return higher(higher(rank(0), rank(1)), higher(rank(2), rank(3)));
   }
 
-  std::vector<Vector> points_;
+  std::vector<Point> points_;
   std::vector<Group> heads_, tails_;  // Each cell's first group, and its others.
   std::vector<std::uint32_t> tail_starts_;
-  Vector aspect_{};  // Stretches directions so that a long or flat set fills the cells evenly.
+  Point aspect_{};  // Stretches directions so that a long or flat set fills the cells evenly.
   unsigned resolution_ = 1;
   double cells_per_unit_ = 0;
 };

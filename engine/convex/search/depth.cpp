@@ -1,7 +1,6 @@
-#include "convex/search/depth.hpp"
+#include "convex/search/gjk.hpp"
 
 #include "convex/closed_forms.hpp"
-#include "convex/search/descent.hpp"
 #include "convex/search/newton.hpp"
 #include "convex/search/polytope.hpp"
 
@@ -17,12 +16,12 @@ constexpr double same_basin = 0.97;
 /// The Minkowski difference of two boxes has a face across each pair of their six edge directions.
 Proximity box_penetration(const Pair& pair) {
   const Core &a = pair.a, &b = pair.b;
-  const std::array<Vector, 6> edges{a.axes.x, a.axes.y, a.axes.z, b.axes.x, b.axes.y, b.axes.z};
+  const std::array<Point, 6> edges{a.axes.x, a.axes.y, a.axes.z, b.axes.x, b.axes.y, b.axes.z};
   double least = infinity;
-  Vector best{};
+  Point best{};
   for (int i = 0; i < 6; ++i) {
     for (int j = i + 1; j < 6; ++j) {
-      const Vector axis = stable_cross(edges[i], edges[j]);
+      const Point axis = stable_cross(edges[i], edges[j]);
       const double sine = length(axis);
       const double overlap = dot(a.half, magnitudes(a.axes.transposed_times(axis))) +
                              dot(b.half, magnitudes(b.axes.transposed_times(axis))) -
@@ -33,15 +32,15 @@ Proximity box_penetration(const Pair& pair) {
       }
     }
   }
-  const Vector normal = std::copysign(1.0, dot(pair.offset, best)) * unit(best);
+  const Point normal = std::copysign(1.0, dot(pair.offset, best)) * unit(best);
   // Moved by the depth, the boxes touch at their witnesses.
   return {-least, normal, Gjk(pair.moved_by(least * normal), normal).proximity().point};
 }
 
 /// A unit vector at right angles to the first `count` vertices.
-Vector across_vertices(const std::array<Vertex, 4>& vertices, int count) {
+Point across_vertices(const std::array<Vertex, 4>& vertices, int count) {
   if (count == 1) return {0, 0, 1};
-  const Vector edge = vertices[1].w - vertices[0].w;
+  const Point edge = vertices[1].w - vertices[0].w;
   if (count == 2) return tangents(unit_or_x(edge))[0];
   return unit_or_x(stable_cross(edge, vertices[2].w - vertices[0].w));
 }
@@ -51,7 +50,7 @@ std::optional<Proximity> inflate(const Pair& pair, const Simplex& simplex,
                                  std::array<Vertex, 4>& vertices) {
   for (int i = 0; i < simplex.size(); ++i) vertices[i] = simplex[i];
   for (int count = simplex.size(); count < 4; ++count) {
-    const Vector up = across_vertices(vertices, count);
+    const Point up = across_vertices(vertices, count);
     const Vertex top = pair.support(up), bottom = pair.support(-up);
     const double above = dot(top.w, up), below = -dot(bottom.w, up);
     if (std::min(above, below) <= pair.tolerance()) {
@@ -64,15 +63,15 @@ std::optional<Proximity> inflate(const Pair& pair, const Simplex& simplex,
 
 /// The normal of least overlap that tilting `normal` towards `way` reaches within its basin. It
 /// doubles the tilt, and halves back to the floor of any dip that it steps over.
-Vector lowest_tilt(const Pair& pair, const Vector& normal, const Vector& way, double accuracy) {
+Point lowest_tilt(const Pair& pair, const Point& normal, const Point& way, double accuracy) {
   // The overlap falls with the square of a tilt, so a smaller one gains less than `accuracy`.
   constexpr int doublings = 12;
   constexpr int halvings = 24;
-  Vector lowest = normal;
+  Point lowest = normal;
   double least = infinity;
   const auto fall_at = [&](double tilt) {
-    const Vector tilted = unit(normal + tilt * way);
-    const Vector point = pair.support(tilted).w;
+    const Point tilted = unit(normal + tilt * way);
+    const Point point = pair.support(tilted).w;
     const double overlap = dot(point, tilted);
     if (overlap < least) {
       least = overlap;
@@ -96,10 +95,10 @@ Vector lowest_tilt(const Pair& pair, const Vector& normal, const Vector& way, do
 /// A descent stays wherever the slope is zero, which on an axis of symmetry may be a peak, or a
 /// dimple in one. This looks round such a point, and descends again from anywhere lower.
 Proximity off_any_peak(const Pair& pair, Proximity best, double accuracy) {
-  const Vector normal = best.normal;
+  const Point normal = best.normal;
   const auto [u, v] = tangents(normal);
-  for (const Vector& way : {u, v, u + v, u - v, -u, -v, -(u + v), v - u}) {
-    const Vector start = lowest_tilt(pair, normal, way, accuracy);
+  for (const Point& way : {u, v, u + v, u - v, -u, -v, -(u + v), v - u}) {
+    const Point start = lowest_tilt(pair, normal, way, accuracy);
     if (pair.overlap_along(start) >= -best.distance - accuracy / 4) continue;
     const Proximity found = descend(pair, start);
     if (found.distance > best.distance) best = found;
@@ -109,17 +108,17 @@ Proximity off_any_peak(const Pair& pair, Proximity best, double accuracy) {
 
 /// Where many normals are nearly as good as the best, as between coaxial cylinders, EPA would need
 /// thousands of faces. This descends from each region that its faces have not yet ruled out.
-Proximity best_of_descents(const Pair& pair, const Polytope& polytope, const Vector& first,
+Proximity best_of_descents(const Pair& pair, const Polytope& polytope, const Point& first,
                            double accuracy) {
   Proximity best = off_any_peak(pair, descend(pair, first), accuracy);
   constexpr std::size_t max_visits = 256;
-  std::array<Vector, max_visits> visits;
+  std::array<Point, max_visits> visits;
   visits[0] = first;
   visits[1] = best.normal;
   std::size_t count = 2;
   for (const Polytope::Face& face : polytope.faces()) {
     if (!face.is_live || face.distance >= -best.distance - accuracy) continue;
-    const auto is_near = [&](const Vector& visit) { return dot(visit, face.normal) > same_basin; };
+    const auto is_near = [&](const Point& visit) { return dot(visit, face.normal) > same_basin; };
     if (count == max_visits || std::any_of(visits.data(), visits.data() + count, is_near)) continue;
     visits[count++] = face.normal;
     const Proximity found = off_any_peak(pair, descend(pair, face.normal), accuracy);
@@ -141,11 +140,11 @@ std::size_t step_limit(const Pair& pair) {
 /// are on edges, one between them usually shows that a local optimum is the best.
 bool is_proved_least(const Pair& pair, const Proximity& optimum, double accuracy) {
   const double needed = -optimum.distance - accuracy;
-  const Vector on_b = optimum.point + optimum.distance * optimum.normal;
+  const Point on_b = optimum.point + optimum.distance * optimum.normal;
   if (least_depth_of(pair.a, on_b) >= needed ||
       least_depth_of(pair.b, optimum.point - pair.offset) >= needed)
     return true;
-  const Vector middle = 0.5 * (optimum.point + on_b);
+  const Point middle = 0.5 * (optimum.point + on_b);
   const double in_a = least_depth_of(pair.a, middle);
   return in_a > needed / 4 && in_a + least_depth_of(pair.b, middle - pair.offset) >= needed;
 }
@@ -156,9 +155,9 @@ Proximity expand(const Pair& pair, const std::array<Vertex, 4>& tetrahedron,
   const double tolerance = pair.tolerance();
   Polytope polytope(tetrahedron, pair.extent);
   double least = optimum ? -optimum->distance : infinity;
-  Vector best = optimum ? optimum->normal : Vector{};
+  Point best = optimum ? optimum->normal : Point{};
   for (std::size_t steps_left = step_limit(pair); steps_left > 0; --steps_left) {
-    const Vector normal = polytope.nearest_face().normal;
+    const Point normal = polytope.nearest_face().normal;
     const double lower = polytope.nearest_face().distance;
     if (optimum && -optimum->distance - lower <= accuracy) return *optimum;
     const Vertex vertex = pair.support(normal);

@@ -1,6 +1,5 @@
-#include "convex/search/descent.hpp"
-
 #include "convex/search/gjk.hpp"
+
 #include "convex/search/newton.hpp"
 
 namespace graze::detail::convex {
@@ -14,17 +13,17 @@ constexpr double blending_angle = 2e-6;
 
 /// A unit normal and a point of the Minkowski difference on its support plane.
 struct Sample {
-  Vector normal;
+  Point normal;
   Vertex vertex;
 
   /// The gradient of the overlap on the sphere of normals.
-  Vector gradient() const { return vertex.w - dot(vertex.w, normal) * normal; }
+  Point gradient() const { return vertex.w - dot(vertex.w, normal) * normal; }
 };
 
 /// Finds where the slope along `axis` changes sign, by bisection from `position`, which it updates.
 /// At a kink, the blend of the two sides with no slope is the witness.
 template <typename SampleAt>
-Sample line_minimum(const SampleAt& sample_at, const Vector& axis, double& position, double limit,
+Sample line_minimum(const SampleAt& sample_at, const Point& axis, double& position, double limit,
                     double tolerance) {
   struct End {
     double position, slope;
@@ -57,12 +56,12 @@ Sample line_minimum(const SampleAt& sample_at, const Vector& axis, double& posit
 }
 
 /// The tangent along which the overlap bends most, which is across its valley if it has one.
-Vector steepest_bend(const Pair& pair, const Vector& normal, double angle) {
+Point steepest_bend(const Pair& pair, const Point& normal, double angle) {
   const auto [u, v] = tangents(normal);
-  const std::array<Vector, 4> choices{u, v, unit(u + v), unit(u - v)};
+  const std::array<Point, 4> choices{u, v, unit(u + v), unit(u - v)};
   std::array<double, 4> bends;
   for (int i = 0; i < 4; ++i) {
-    const Vector step = angle * choices[i];
+    const Point step = angle * choices[i];
     bends[i] = dot(pair.support(normal + step).w - pair.support(normal - step).w, step);
   }
   return choices[std::ranges::max_element(bends) - bends.begin()];
@@ -70,14 +69,14 @@ Vector steepest_bend(const Pair& pair, const Vector& normal, double angle) {
 
 /// One search along a valley, each of whose samples is a search across it. It needs support points
 /// alone, and is not slowed by kinks or by a floor that is nearly level.
-Sample valley_minimum(const Pair& pair, const Vector& middle, double limit) {
+Sample valley_minimum(const Pair& pair, const Point& middle, double limit) {
   const double tolerance = pair.tolerance() / 4;
-  const Vector across = steepest_bend(pair, middle, limit / 16);
-  const Vector along = cross(middle, across);
+  const Point across = steepest_bend(pair, middle, limit / 16);
+  const Point along = cross(middle, across);
   double x = 0, y = 0;
   const auto floor_at = [&](double distance_along) {
     const auto sample_at = [&](double distance_across) {
-      const Vector normal = unit(middle + distance_along * along + distance_across * across);
+      const Point normal = unit(middle + distance_along * along + distance_across * across);
       return Sample{normal, pair.support(normal)};
     };
     return line_minimum(sample_at, across, y, 2 * limit, tolerance);
@@ -104,8 +103,8 @@ Proximity bisect(const Pair& pair, Proximity best) {
 /// Moves `b` clear of `a` along a unit normal, on which they overlap by `overlap`, and finds the
 /// nearest points there. The result is for `b` where it was. Its normal is no worse than the one
 /// given, and its point is a true witness only if the two normals are the same.
-Proximity pulled_apart(const Pair& pair, const Vector& normal, double overlap) {
-  const Vector shift = (overlap + pair.extent / 64) * normal;
+Proximity pulled_apart(const Pair& pair, const Point& normal, double overlap) {
+  const Point shift = (overlap + pair.extent / 64) * normal;
   Proximity result = Gjk(pair.moved_by(shift), normal).proximity();
   result.distance -= dot(shift, result.normal);
   return result;
@@ -113,7 +112,7 @@ Proximity pulled_apart(const Pair& pair, const Vector& normal, double overlap) {
 
 }  // namespace
 
-Proximity descend(const Pair& pair, const Vector& start) {
+Proximity descend(const Pair& pair, const Point& start) {
   const double tolerance = pair.tolerance();
   const double overlap = pair.overlap_along(start);
   if (newton_applies(pair)) {

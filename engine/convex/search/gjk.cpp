@@ -15,7 +15,7 @@ constexpr int last_newton_step = 32;
 
 }  // namespace
 
-Gjk::Gjk(const Pair& pair, const Vector& guess, const Goal& goal) {
+Gjk::Gjk(const Pair& pair, const Point& guess, const Goal& goal) {
   const double noise = pair.noise();
   double tolerance = pair.tolerance();
   const bool has_curvature = newton_applies(pair);
@@ -25,7 +25,7 @@ Gjk::Gjk(const Pair& pair, const Vector& guess, const Goal& goal) {
   normal_ = best_normal_ = unit(guess);
   lower_ = -dot(simplex_[0].w, normal_);
   for (int step = 0; simplex_.size() < 4; ++step) {
-    const Vector direction = simplex_.direction();
+    const Point direction = simplex_.direction();
     const double inverse_length = 1 / length(direction);
     upper_ = -dot(simplex_[0].w, direction) * inverse_length;
     if (!(upper_ > noise)) break;
@@ -56,7 +56,7 @@ Gjk::Gjk(const Pair& pair, const Vector& guess, const Goal& goal) {
   upper_ = 0;
 }
 
-bool Gjk::finish_by_newton(const Pair& pair, const Vector& start) {
+bool Gjk::finish_by_newton(const Pair& pair, const Point& start) {
   const std::optional<Proximity> found = newton(pair, start, -pair.noise());
   if (!found) return false;
   lower_ = std::max(lower_, found->distance);

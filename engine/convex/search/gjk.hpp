@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "convex/search/pair.hpp"
 #include "convex/search/simplex.hpp"
 
 namespace graze::detail::convex {
@@ -19,14 +20,14 @@ struct Goal {
 class Gjk {
  public:
   /// `guess` is a normal of moderate length.
-  Gjk(const Pair& pair, const Vector& guess, const Goal& goal = {});
+  Gjk(const Pair& pair, const Point& guess, const Goal& goal = {});
 
   /// Whether the cores overlap or are within rounding of it. The normal then means nothing.
   bool overlaps() const { return upper_ == 0; }
   double lower_bound() const { return lower_; }
   double upper_bound() const { return upper_; }
   /// The unit normal that gave the lower bound.
-  const Vector& best_normal() const { return best_normal_; }
+  const Point& best_normal() const { return best_normal_; }
   const Simplex& simplex() const { return simplex_; }
 
   Proximity proximity() const {
@@ -34,12 +35,19 @@ class Gjk {
   }
 
  private:
-  bool finish_by_newton(const Pair& pair, const Vector& start);
+  bool finish_by_newton(const Pair& pair, const Point& start);
 
   Simplex simplex_;
   double lower_, upper_;
-  Vector normal_, best_normal_;
-  std::optional<Vector> finished_point_;
+  Point normal_, best_normal_;
+  std::optional<Point> finished_point_;
 };
+
+/// The signed distance of cores that GJK found to overlap. Moving `b` by the depth along the normal
+/// always clears `a`.
+Proximity penetration(const Pair& pair, const Gjk& gjk);
+
+/// Turns a unit normal until the overlap along it is locally least.
+Proximity descend(const Pair& pair, const Point& start);
 
 }  // namespace graze::detail::convex

@@ -39,37 +39,37 @@ struct Symmetric {
 };
 
 struct TangentPlane {
-  std::array<Vector, 2> axes;
+  std::array<Point, 2> axes;
 
-  Planar operator()(const Vector& v) const { return {dot(axes[0], v), dot(axes[1], v)}; }
+  Planar operator()(const Point& v) const { return {dot(axes[0], v), dot(axes[1], v)}; }
 };
 
 /// The edge that holds a core's support point, and is nearest to lying in its support plane.
 struct Ridge {
-  Vector start, run;
+  Point start, run;
 };
 
-Ridge box_ridge(const Core& box, const Vector& d) {
-  const Vector size = magnitudes(d);
+Ridge box_ridge(const Core& box, const Point& d) {
+  const Point size = magnitudes(d);
   const double least = std::min(std::min(size.x, size.y), size.z);
   const unsigned axis = unsigned{size.x > least} << unsigned{size.y > least};
-  const Vector corner = with_signs(box.half, d);
-  const Vector run = -2 * times(corner, to_vector(identity_placement.rotation[axis]));
+  const Point corner = with_signs(box.half, d);
+  const Point run = -2 * product(corner, identity_placement.rotation[axis]);
   return {box.axes * corner, box.axes * run};
 }
 
-Ridge triangle_ridge(const Axes& corners, const Vector& d) {
+Ridge triangle_ridge(const Axes& corners, const Point& d) {
   if (d.y >= 0 && d.z >= 0) return {corners.y, corners.z - corners.y};
   return {{}, d.y > d.z ? corners.y : corners.z};
 }
 
-Ridge hull_ridge(const Core& hull, const Vector& d) {
+Ridge hull_ridge(const Core& hull, const Point& d) {
   const SupportTable& table = hull.shape->hull->table;
   const std::uint32_t top = table.farthest(d);
-  Vector run{};
+  Point run{};
   double gentlest = infinity;
   table.for_each_candidate(d, [&](std::uint32_t index) {
-    const Vector edge = table.point(index) - table.point(top);
+    const Point edge = table.point(index) - table.point(top);
     if (index == top || -dot(edge, d) >= gentlest) return;
     gentlest = -dot(edge, d);
     run = edge;
@@ -79,22 +79,22 @@ Ridge hull_ridge(const Core& hull, const Vector& d) {
 
 /// A line up the side of a cylinder or a cone. `width` is the fraction of the radius at the
 /// witness.
-[[gnu::always_inline]] inline Ridge side_ridge(const Core& core, const Vector& d, double width,
+[[gnu::always_inline]] inline Ridge side_ridge(const Core& core, const Point& d, double width,
                                                const TangentPlane& plane, Symmetric& curvature) {
   const double inverse = 1 / std::sqrt(d.x * d.x + d.y * d.y + epsilon * epsilon);
-  const Vector rim = (core.half.x * inverse) * (d.x * core.axes.x + d.y * core.axes.y);
+  const Point rim = (core.half.x * inverse) * (d.x * core.axes.x + d.y * core.axes.y);
   const Planar around = plane(d.x * core.axes.y - d.y * core.axes.x);
   curvature.add_square(around, width * core.half.x * inverse * (inverse * inverse));
-  const Vector up = core.half.z * core.axes.z;
+  const Point up = core.half.z * core.axes.z;
   return {rim - up, core.kind == CoreKind::cone ? 2 * up - rim : 2 * up};
 }
 
-[[gnu::always_inline]] inline Ridge ellipsoid_ridge(const Core& core, const Vector& d,
+[[gnu::always_inline]] inline Ridge ellipsoid_ridge(const Core& core, const Point& d,
                                                     const TangentPlane& plane,
                                                     Symmetric& curvature) {
-  const Vector stretched = times(core.half, d);
+  const Point stretched = product(core.half, d);
   const double inverse = 1 / std::sqrt(squared(stretched) + negligible);
-  const Vector point = inverse * (core.axes * times(core.half, stretched));
+  const Point point = inverse * (core.axes * product(core.half, stretched));
   curvature.add_square(plane(core.half.x * core.axes.x), inverse);
   curvature.add_square(plane(core.half.y * core.axes.y), inverse);
   curvature.add_square(plane(core.half.z * core.axes.z), inverse);
@@ -103,7 +103,7 @@ Ridge hull_ridge(const Core& hull, const Vector& d) {
 }
 
 /// Also adds the core's radii of curvature, at the last step's `weight` along the ridge.
-[[gnu::always_inline]] inline Ridge ridge_of(const Core& core, const Vector& d, double weight,
+[[gnu::always_inline]] inline Ridge ridge_of(const Core& core, const Point& d, double weight,
                                              const TangentPlane& plane, Symmetric& curvature) {
   switch (core.kind) {
     case CoreKind::segment:
@@ -126,7 +126,7 @@ Ridge hull_ridge(const Core& hull, const Vector& d) {
 }
 
 /// The axis across the flat face that nearly faces along a local unit direction, or -1.
-int facing_axis(const Core& core, const Vector& d) {
+int facing_axis(const Core& core, const Point& d) {
   switch (core.kind) {
     case CoreKind::triangle:
       return 0;
@@ -143,18 +143,18 @@ int facing_axis(const Core& core, const Vector& d) {
 }
 
 /// The answer for `core` against `other`, if the deepest point of `other` is over this face.
-std::optional<Proximity> over_face(const Core& core, int axis, const Vector& outward,
-                                   const Core& other, const Vector& offset) {
-  const std::array<Vector, 3> axes{core.axes.x, core.axes.y, core.axes.z};
-  const Point half = as_point(core.half);
+std::optional<Proximity> over_face(const Core& core, int axis, const Point& outward,
+                                   const Core& other, const Point& offset) {
+  const std::array<Point, 3> axes{core.axes.x, core.axes.y, core.axes.z};
+  const Point half = core.half;
   const int i = (axis + 1) % 3, j = (axis + 2) % 3;
-  const Vector across = stable_cross(axes[i], axes[j]);
+  const Point across = stable_cross(axes[i], axes[j]);
   const double area = length(across);
   if (area < negligible) return std::nullopt;
   const double side = std::copysign(1.0, dot(across, outward));
-  const Vector normal = (side / area) * across;
-  const Vector deepest = other.support(-side * across) + offset;
-  const Vector from_middle = deepest - (side * half[axis]) * axes[axis];
+  const Point normal = (side / area) * across;
+  const Point deepest = other.support(-side * across) + offset;
+  const Point from_middle = deepest - (side * half[axis]) * axes[axis];
   const double u = side * dot(cross(from_middle, axes[j]), normal) / area;
   const double v = side * dot(cross(axes[i], from_middle), normal) / area;
   const bool inside = core.kind == CoreKind::triangle ? u >= 0 && v >= 0 && u + v <= 1
@@ -170,25 +170,25 @@ class NewtonSearch {
  public:
   NewtonSearch(const Pair& pair, double floor) : pair_(pair), floor_(floor) {}
 
-  std::optional<Proximity> run(Vector normal) {
+  std::optional<Proximity> run(Point normal) {
     const double tolerance = pair_.tolerance();
     for (int step = 0; step < max_newton_steps; ++step) {
-      const Vector local_a = pair_.a.axes.transposed_times(normal);
-      const Vector local_b = pair_.b.axes.transposed_times(-normal);
+      const Point local_a = pair_.a.axes.transposed_times(normal);
+      const Point local_b = pair_.b.axes.transposed_times(-normal);
       if (auto flat = try_faces(normal, local_a, local_b)) return flat;
 
       const TangentPlane plane{tangents(normal)};
       Symmetric stiffness;
       const Ridge a = ridge_of(pair_.a, local_a, weights_[0], plane, stiffness);
       const Ridge b = ridge_of(pair_.b, local_b, weights_[1], plane, stiffness);
-      const Vector start = a.start - b.start - pair_.offset;
+      const Point start = a.start - b.start - pair_.offset;
       const std::array<double, 2> rises{dot(a.run, normal), -dot(b.run, normal)};
       const double gap = -dot(start, normal) - std::max(rises[0], 0.0) - std::max(rises[1], 0.0);
       const std::array<Planar, 2> runs{plane(a.run), plane(-b.run)};
       add_gap(stiffness, gap, runs, rises, step == 0);
       const Planar turn = solve(stiffness, plane(start), runs, rises);
 
-      const Vector error = start + weights_[0] * a.run - weights_[1] * b.run + gap * normal;
+      const Point error = start + weights_[0] * a.run - weights_[1] * b.run + gap * normal;
       if (squared(error) <= tolerance * tolerance) {
         if (gap < floor_) break;
         return Proximity{gap, normal, a.start + weights_[0] * a.run};
@@ -197,7 +197,7 @@ class NewtonSearch {
       if (!(turn_squared < infinity)) break;
       const double damping =
           turn_squared > max_turn * max_turn ? max_turn / std::sqrt(turn_squared) : 1;
-      const Vector next =
+      const Point next =
           normal + (damping * turn.u) * plane.axes[0] + (damping * turn.v) * plane.axes[1];
       normal = (1 / length(next)) * next;
     }
@@ -205,8 +205,8 @@ class NewtonSearch {
   }
 
  private:
-  std::optional<Proximity> try_faces(const Vector& normal, const Vector& local_a,
-                                     const Vector& local_b) {
+  std::optional<Proximity> try_faces(const Point& normal, const Point& local_a,
+                                     const Point& local_b) {
     if (const int axis = facing_axis(pair_.a, local_a); is_untried(0, axis)) {
       auto found = over_face(pair_.a, axis, normal, pair_.b, pair_.offset);
       if (found && found->distance >= floor_) return found;
@@ -278,7 +278,7 @@ class NewtonSearch {
 
 }  // namespace
 
-std::optional<Proximity> newton(const Pair& pair, const Vector& start, double floor) {
+std::optional<Proximity> newton(const Pair& pair, const Point& start, double floor) {
   return NewtonSearch(pair, floor).run(start);
 }
 

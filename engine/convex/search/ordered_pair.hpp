@@ -58,12 +58,11 @@ struct OrderedPair : Pair {
                                                  double gap) const {
     const double to_first = is_reversed ? advance + gap : advance;
     const double to_second = is_reversed ? advance : advance + gap;
-    const Vector on_core =
+    const Point on_core =
         a.kind == CoreKind::point ? a.centre : a.centre + unit_length * cores.point;
     // Adding to zero turns a negative zero into a positive one.
-    return {gap, as_point(on_core + to_first * cores.normal),
-            as_point(on_core + to_second * cores.normal),
-            as_point(is_reversed ? Vector{} - cores.normal : Vector{} + cores.normal)};
+    return {gap, on_core + to_first * cores.normal, on_core + to_second * cores.normal,
+            is_reversed ? Point{} - cores.normal : Point{} + cores.normal};
   }
 };
 

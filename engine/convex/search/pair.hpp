@@ -6,14 +6,14 @@ namespace graze::detail::convex {
 
 /// A point `w` of the Minkowski difference `a - b`, and the point of `a` that it came from.
 struct Vertex {
-  Vector w, a;
+  Point w, a;
 };
 
 /// The signed distance between two cores. `point` is on `a`, relative to its centre, and
 /// `point + distance * normal` is on `b`.
 struct Proximity {
   double distance;
-  Vector normal, point;
+  Point normal, point;
 };
 
 /// Two cores. Every tolerance is a fraction of their sizes, so a change of unit by a power of two
@@ -24,7 +24,7 @@ struct Pair {
       : a(make_a()),
         b(make_b()),
         offset(b.centre - a.centre),
-        extent(a.reach + b.reach + sum_norm(offset)) {}
+        extent(a.reach + b.reach + norm1(offset)) {}
 
   /// Whether eighth powers of its lengths are in range, as the algorithms need.
   bool is_moderate() const { return extent >= 0x1p-30 && extent <= 0x1p30; }
@@ -40,20 +40,20 @@ struct Pair {
     unit_length = 1 / scale;
   }
 
-  [[gnu::always_inline]] Vertex support(const Vector& direction) const {
-    const Vector on_a = a.support(direction);
+  [[gnu::always_inline]] Vertex support(const Point& direction) const {
+    const Point on_a = a.support(direction);
     return {(on_a - offset) - b.support(-direction), on_a};
   }
 
-  Pair moved_by(const Vector& shift_of_b) const {
+  Pair moved_by(const Point& shift_of_b) const {
     Pair moved = *this;
     moved.offset = offset + shift_of_b;
-    moved.extent += sum_norm(shift_of_b);
+    moved.extent += norm1(shift_of_b);
     return moved;
   }
 
   /// How far `b` must move along a unit normal to clear `a`.
-  double overlap_along(const Vector& normal) const { return dot(support(normal).w, normal); }
+  double overlap_along(const Point& normal) const { return dot(support(normal).w, normal); }
 
   bool is_curved() const { return std::max(a.kind, b.kind) > CoreKind::hull; }
   /// Lengths below this are rounding.
@@ -62,7 +62,7 @@ struct Pair {
   double tolerance() const { return 5e-11 * std::min(a.reach, b.reach) + 2 * noise(); }
 
   Core a, b;
-  Vector offset;  // From the centre of `a` to that of `b`.
+  Point offset;  // From the centre of `a` to that of `b`.
   double extent;
   double unit_length = 1;
 };

@@ -12,8 +12,8 @@ constexpr std::array<std::uint32_t, 3> next_edge{1, 2, 0}, previous_edge{2, 0, 1
 
 constexpr auto is_farther = [](const auto& p, const auto& q) { return p.distance > q.distance; };
 
-int side_of(const Vector& p, const Vector& q, const Vector& r, const Vector& point) {
-  return orient3d(as_point(p), as_point(q), as_point(r), as_point(point));
+int side_of(const Point& p, const Point& q, const Point& r, const Point& point) {
+  return orient3d(p, q, r, point);
 }
 
 }  // namespace
@@ -45,11 +45,11 @@ Polytope::Polytope(const std::array<Vertex, 4>& tetrahedron, double extent) : ex
 }
 
 Vertex Polytope::snapped(const Vertex& vertex) const {
-  const Vector shift{4 * extent_, 4 * extent_, 4 * extent_};
+  const Point shift{4 * extent_, 4 * extent_, 4 * extent_};
   return {(vertex.w + shift) - shift, vertex.a};
 }
 
-inline bool Polytope::sees(const Face& face, const Vector& point) const {
+inline bool Polytope::sees(const Face& face, const Point& point) const {
   const double height = dot(face.normal, point) - face.distance;
   if (std::abs(height) > sure_height * extent_) return height > 0;
   const auto at = [&](int i) { return corners_[face.corners[i]].vertex.w; };
@@ -58,8 +58,8 @@ inline bool Polytope::sees(const Face& face, const Vector& point) const {
 
 [[gnu::always_inline]] inline void Polytope::add_face(std::uint32_t p, std::uint32_t q,
                                                       std::uint32_t r) {
-  const Vector& corner = corners_[p].vertex.w;
-  const Vector across = stable_cross(corners_[q].vertex.w - corner, corners_[r].vertex.w - corner);
+  const Point& corner = corners_[p].vertex.w;
+  const Point across = stable_cross(corners_[q].vertex.w - corner, corners_[r].vertex.w - corner);
   const double inverse = 1 / std::sqrt(squared(across) + negligible);
   faces_.emplace_back(inverse * across, inverse * dot(across, corner), p, q, r);
 }
@@ -120,8 +120,8 @@ bool Polytope::expand(const Vertex& vertex, double ceiling) {
   return true;
 }
 
-Vector Polytope::witness(double tolerance) const {
-  const Vector foot = nearest_face().distance * nearest_face().normal;
+Point Polytope::witness(double tolerance) const {
+  const Point foot = nearest_face().distance * nearest_face().normal;
   const auto nearest_on = [&](const Face& face) {
     const auto& [p, q, r] = face.corners;
     return nearest_vertex(corners_[p].vertex, corners_[q].vertex, corners_[r].vertex, foot);

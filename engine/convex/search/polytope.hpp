@@ -13,10 +13,10 @@ namespace graze::detail::convex {
 class Polytope {
  public:
   struct Face {
-    Face(const Vector& outward, double height, std::uint32_t p, std::uint32_t q, std::uint32_t r)
+    Face(const Point& outward, double height, std::uint32_t p, std::uint32_t q, std::uint32_t r)
         : normal(outward), distance(height), corners{p, q, r} {}
 
-    Vector normal;  // Unit, outward.
+    Point normal;  // Unit, outward.
     double distance;
     std::array<std::uint32_t, 3> corners;
     /// Across the edge from each corner to the next: four times the face there, plus its edge.
@@ -36,7 +36,7 @@ class Polytope {
   bool expand(const Vertex& vertex, double ceiling);
 
   /// The point of `a` that goes with the foot of the nearest face.
-  Vector witness(double tolerance) const;
+  Point witness(double tolerance) const;
 
  private:
   struct Corner {
@@ -53,7 +53,7 @@ class Polytope {
   static constexpr std::size_t usual_faces = 6 * usual_vertices;
 
   Vertex snapped(const Vertex& vertex) const;
-  bool sees(const Face& face, const Vector& point) const;
+  bool sees(const Face& face, const Point& point) const;
   void add_face(std::uint32_t p, std::uint32_t q, std::uint32_t r);
   void join(std::uint32_t edge, std::uint32_t twin);
   void enqueue(std::uint32_t face);

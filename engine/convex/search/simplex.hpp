@@ -15,7 +15,7 @@ class Simplex {
 
   /// From the nearest point towards the origin, with any length. A triangle's vertices run
   /// anticlockwise about it. It is stale once there are four vertices.
-  const Vector& direction() const { return direction_; }
+  const Point& direction() const { return direction_; }
 
   void start(const Vertex& first) {
     vertices_[0] = first;
@@ -37,7 +37,7 @@ class Simplex {
   }
 
   /// The point of `a` that goes with the point of the simplex nearest the origin.
-  Vector witness() const;
+  Point witness() const;
 
   /// Whether the simplex holds the ball of this radius about the origin.
   bool encloses(double radius) const;
@@ -48,9 +48,9 @@ class Simplex {
     Spoke(const Vertex& apex, const Vertex& end)
         : run(end.w - apex.w), moment(cross(apex.w, run)), lead(-dot(apex.w, run)) {}
 
-    Vector run;
-    Vector moment;  // `run` crossed with the way to the origin.
-    double lead;    // Positive if the edge starts off towards the origin.
+    Point run;
+    Point moment;  // `run` crossed with the way to the origin.
+    double lead;   // Positive if the edge starts off towards the origin.
   };
 
   void keep_edge(const Vertex& apex, int end, const Spoke& spoke) {
@@ -68,7 +68,7 @@ class Simplex {
 
   [[gnu::always_inline]] void add_to_segment(const Vertex& apex) {
     const Spoke first(apex, vertices_[0]), second(apex, vertices_[1]);
-    const Vector normal = stable_cross(first.run, second.run);
+    const Point normal = stable_cross(first.run, second.run);
     if (std::max(first.lead, second.lead) <= 0) return start(apex);
     const double within_first = dot(normal, first.moment);
     const double within_second = -dot(normal, second.moment);
@@ -89,7 +89,7 @@ class Simplex {
         {{apex, vertices_[0]}, {apex, vertices_[1]}, {apex, vertices_[2]}}};
     // Bit `i` is for spoke `i`, or for the face between it and the next.
     unsigned leads = 0, above = 0, before_face = 0, after_face = 0;
-    std::array<Vector, 3> normals;
+    std::array<Point, 3> normals;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; ++i) {
       const Spoke& next = spokes[(i + 1) % 3];
@@ -120,12 +120,12 @@ class Simplex {
   }
 
   std::array<Vertex, 4> vertices_;
-  Vector direction_;
+  Point direction_;
   int size_ = 0;
 };
 
 /// The point of a triangle that is nearest `target`.
-Vertex nearest_vertex(const Vertex& p, const Vertex& q, const Vertex& r, const Vector& target);
+Vertex nearest_vertex(const Vertex& p, const Vertex& q, const Vertex& r, const Point& target);
 
 inline Vertex blend(const Vertex& from, const Vertex& to, double fraction) {
   return {from.w + fraction * (to.w - from.w), from.a + fraction * (to.a - from.a)};

@@ -7,7 +7,7 @@
 
 #include "dynamics/body/rigid_body.hpp"
 #include "graze/error.hpp"
-#include "shape/compound.hpp"
+#include "shape/composite/composite.hpp"
 #include "shape/mass.hpp"
 
 namespace graze::detail {
@@ -34,16 +34,16 @@ double checked_inertial(double value, const std::string& what) {
   return value;
 }
 
-MassProperties mass_of(const Bulk& bulk, const BodyOptions& options) {
+MassProperties mass_of(const VolumeMoments& moments, const BodyOptions& options) {
   if (options.mass) checked_inertial(*options.mass, "mass");
   if (!options.mass) checked_inertial(options.density, "density");
   if (options.inertia && !options.inertia->allFinite()) refuse_body("its inertia is not finite");
-  MassProperties properties = with_mass(bulk, 0);
+  MassProperties properties = with_mass(moments, 0);
   if (options.type == BodyType::dynamic) {
-    if (bulk.volume == 0 && !(options.mass && options.inertia))
+    if (moments.volume == 0 && !(options.mass && options.inertia))
       refuse_body("its shape has no area, so its inertia is not known");
     properties = with_mass(
-        bulk, checked_inertial(options.mass.value_or(options.density * bulk.volume), "mass"));
+        moments, checked_inertial(options.mass.value_or(options.density * moments.volume), "mass"));
     if (options.inertia) properties.inertia = *options.inertia;
   }
   if (options.center_of_mass)
@@ -51,38 +51,27 @@ MassProperties mass_of(const Bulk& bulk, const BodyOptions& options) {
   return properties;
 }
 
-bool any_part(ShapeRef shape, bool (*test)(ShapeRef)) {
-  const auto* compound = shape.get_if<Compound>();
-  if (compound == nullptr) return test(shape);
-  return std::ranges::any_of(
-      compound->parts(), [&](const Compound::Part& part) { return any_part(part.shape, test); });
+bool has_curves(const ShapeView& shape) {
+  return shape.convex() != nullptr && !shape.convex()->is_polytope();
 }
 
-bool has_curves(ShapeRef shape) {
-  return shape.type() != ShapeType::model && shape.type() != ShapeType::half_space &&
-         !convex_of(shape).is_polytope();
+bool lacks_inside(const ShapeView& shape) {
+  return shape.model() != nullptr && !shape.model()->options.solid;
 }
 
-bool lacks_inside(ShapeRef shape) {
-  const auto* model = shape.get_if<Model>();
-  return model != nullptr && !model->options().solid;
-}
-
-double radius_about(const Point& center, ShapeRef shape, const LocalBounds& bounds) {
-  double radius = 0;
-  if (const auto* model = shape.get_if<Model>()) {
-    const IndexedMesh& mesh = ModelData::of(*model).mesh;
-    for (const auto& triangle : mesh.triangles) {
+/// The farthest corner of the bounds serves every shape. Meshes and spheres have a tighter radius.
+double radius_about(const Point& center, const ShapeView& shape, const Bounds& bounds) {
+  if (const ModelData* model = shape.model()) {
+    double radius = 0;
+    for (const auto& triangle : model->mesh.triangles) {
       for (const std::uint32_t vertex : triangle)
-        radius = std::max(radius, length(mesh.vertices[vertex] - center));
+        radius = std::max(radius, length(model->mesh.vertices[vertex] - center));
     }
     return radius;
   }
-  if (const auto* sphere = shape.get_if<Sphere>()) return sphere->radius() + length(center);
-  Point corner;
-  for (int i = 0; i < 3; ++i)
-    corner[i] = std::max(bounds.max[i] - center[i], center[i] - bounds.min[i]);
-  return length(corner);
+  if (const Convex* ball = shape.convex(); ball != nullptr && ball->kind == CoreKind::point)
+    return ball->rounding + length(center);
+  return length(greater(bounds.max - center, center - bounds.min));
 }
 
 }  // namespace
@@ -97,8 +86,8 @@ Point checked_vector(const Vec3& vector, const char* what) {
 RigidBody::RigidBody(const Shape& body_shape, const BodyOptions& options)
     : velocity{checked_vector(options.velocity, "its velocity"),
                checked_vector(options.angular_velocity, "its angular velocity")},
-      is_round(any_part(body_shape, has_curves)),
-      is_hollow(any_part(body_shape, lacks_inside)),
+      is_round(any_leaf(body_shape, &has_curves)),
+      is_hollow(any_leaf(body_shape, &lacks_inside)),
       type(options.type),
       friction(checked_amount(options.friction, "friction")),
       restitution(checked_amount(options.restitution, "restitution", 1)),
@@ -110,15 +99,15 @@ RigidBody::RigidBody(const Shape& body_shape, const BodyOptions& options)
   if (type < BodyType::dynamic || type > BodyType::fixed) refuse_body("its type is unknown");
   if (type == BodyType::fixed && norm1(velocity.linear) + norm1(velocity.angular) > 0)
     refuse_body("it is static, yet has a velocity");
-  const std::optional<LocalBounds> bounds = local_bounds(shape);
+  const std::optional<Bounds> bounds = local_bounds(shape);
   if (is_dynamic() && !bounds) refuse_body("a half-space cannot be dynamic");
 
-  const Bulk bulk = bulk_of(shape);
-  mass = mass_of(bulk, options);
-  thickness = bulk.thickness;
+  const VolumeMoments moments = volume_moments_of(shape);
+  mass = mass_of(moments, options);
+  thickness = moments.thickness;
   radius = tolerance = std::numeric_limits<double>::infinity();
   if (bounds) {
-    const double size = length(bounds->max - bounds->min);
+    const double size = length(bounds->size());
     if (size == 0 && is_dynamic()) refuse_body("its shape is a single point");
     radius = lever = radius_about(to_point(mass.center), shape, *bounds);
     if (size > 0) tolerance = std::clamp(thickness, size / 30, size / 6) / 50;

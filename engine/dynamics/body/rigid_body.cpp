@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 
 namespace graze::detail {
 
@@ -24,17 +24,17 @@ Point RigidBody::momentum_of(const Point& angular_velocity) const {
 void RigidBody::place(const Pose& new_pose) {
   const Placement placement = checked_placement(new_pose, "its pose");
   const Eigen::Quaterniond q(new_pose.linear());
-  stance.turn = Quaternion{q.w(), {q.x(), q.y(), q.z()}}.unit();
-  stance.center = placement.translation + times(stance.turn.matrix(), to_point(mass.center));
-  follow_stance();
+  transform.turn = Quaternion{q.w(), {q.x(), q.y(), q.z()}}.unit();
+  transform.center = placement.translation + times(transform.turn.matrix(), to_point(mass.center));
+  follow_transform();
   origin = placement.translation;
   was_placed = true;
   travel = std::numeric_limits<double>::infinity();
 }
 
-void RigidBody::follow_stance() {
-  rotation = stance.turn.matrix();
-  origin = stance.center - times(rotation, to_point(mass.center));
+void RigidBody::follow_transform() {
+  rotation = transform.turn.matrix();
+  origin = transform.center - times(rotation, to_point(mass.center));
   inverse_inertia = {};
   for (int i = 0; i < 3; ++i) {
     inverse_inertia =
@@ -45,12 +45,12 @@ void RigidBody::follow_stance() {
 // Free rotation splits into a turn about the angular momentum and turns about two principal axes.
 // Each keeps the momentum exactly, and their symmetric product keeps the energy from drifting.
 void RigidBody::advance(const Velocity& during, const Velocity& after, double duration) {
-  stance.center = stance.center + duration * during.linear;
+  transform.center = transform.center + duration * during.linear;
   velocity = after;
   travel = radius > lever ? radius : duration * during.speed_within(lever);
   if (!is_dynamic()) {
-    stance.turn = (Quaternion::by(duration * during.angular) * stance.turn).unit();
-    return follow_stance();
+    transform.turn = (Quaternion::by(duration * during.angular) * transform.turn).unit();
+    return follow_transform();
   }
   const Point momentum = momentum_of(during.angular);
   const Point momentum_after = momentum_of(after.angular);
@@ -59,11 +59,12 @@ void RigidBody::advance(const Velocity& during, const Velocity& after, double du
     const double rate =
         (inverse_moments[axis] - inverse_moments[1]) * dot(principal_axes[axis], local);
     const Quaternion turn = Quaternion::by((share * duration * rate) * principal_axes[axis]);
-    stance.turn = stance.turn * turn;
+    transform.turn = transform.turn * turn;
     local = turn.inverse().applied_to(local);
   }
-  stance.turn = (Quaternion::by((duration * inverse_moments[1]) * momentum) * stance.turn).unit();
-  follow_stance();
+  transform.turn =
+      (Quaternion::by((duration * inverse_moments[1]) * momentum) * transform.turn).unit();
+  follow_transform();
   velocity.angular = times(inverse_inertia, momentum_after);
   measure_speed();
 }

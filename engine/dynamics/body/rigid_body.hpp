@@ -17,9 +17,9 @@ struct Velocity {
 };
 
 /// Where a body is, or where it is seen from another.
-struct Stance {
+struct Transform {
   /// No point within `radius` of the centre has moved further than this since `earlier`.
-  double moved_since(const Stance& earlier, double radius) const {
+  double moved_since(const Transform& earlier, double radius) const {
     return length(center - earlier.center) + 2 * radius * length((earlier.turn.inverse() * turn).v);
   }
 
@@ -43,7 +43,7 @@ struct RigidBody {
   /// Moves for a time with the velocity `during`, and ends with the momentum of `after`.
   void advance(const Velocity& during, const Velocity& after, double duration);
 
-  Stance stance;
+  Transform transform;
   Matrix rotation{};
   Point origin{};
   Velocity velocity;
@@ -58,16 +58,16 @@ struct RigidBody {
 
   double radius = 0;     // About the centre. Infinite for a half-space.
   double lever = 0;      // The same, but 0 for a half-space.
-  double thickness = 0;  // See `Bulk`.
+  double thickness = 0;  // See `VolumeMoments`.
   double tolerance = 0;  // An overlap that is small for this body.
   bool is_round = false;
   bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
 
-  Stance listed;       // Where the broad phase has it,
+  Transform listed;    // Where the broad phase has it,
   double padding = 0;  // and how far from there it may go.
 
   double rest_time = 0;
-  Stance rest_stance;
+  Transform rest_transform;
   std::uint32_t next_sleeper = 0;  // The bodies that fell asleep together form a ring.
 
   BodyType type;
@@ -82,7 +82,7 @@ struct RigidBody {
 
  private:
   void set_inertia();
-  void follow_stance();
+  void follow_transform();
 };
 
 /// Throws `Error` unless each coordinate is finite and within `max_coordinate`.

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "graze/motion.hpp"
 
 namespace graze::detail {
@@ -21,9 +21,9 @@ double pair_tolerance(const RigidBody& a, const RigidBody& b) {
   return std::min(within(a), within(b));
 }
 
-Stance seen_from(const RigidBody& a, const RigidBody& b) {
-  return {transposed_times(a.rotation, b.stance.center - a.stance.center),
-          a.stance.turn.inverse() * b.stance.turn};
+Transform seen_from(const RigidBody& a, const RigidBody& b) {
+  return {transposed_times(a.rotation, b.transform.center - a.transform.center),
+          a.transform.turn.inverse() * b.transform.turn};
 }
 
 double sliding_mass_at(const RigidBody& a, const RigidBody& b, const Point& point,
@@ -35,8 +35,8 @@ double sliding_mass_at(const RigidBody& a, const RigidBody& b, const Point& poin
   double uv = 0;
   double vv = 0;
   for (const RigidBody* body : {&a, &b}) {
-    const Point about_u = cross(point - body->stance.center, u);
-    const Point about_v = cross(point - body->stance.center, v);
+    const Point about_u = cross(point - body->transform.center, u);
+    const Point about_v = cross(point - body->transform.center, v);
     const Point turned_v = times(body->inverse_inertia, about_v);
     uu += body->inverse_mass + dot(about_u, times(body->inverse_inertia, about_u));
     uv += dot(about_u, turned_v);
@@ -73,7 +73,7 @@ bool BodyPair::is_stale(const RigidBody& body_a, const RigidBody& body_b, double
   if (speed * duration <= (points.empty() ? stride_ : tolerance / 32) && !is_used_up(duration))
     return false;
 
-  const Point between = body_b.stance.center - body_a.stance.center;
+  const Point between = body_b.transform.center - body_a.transform.center;
   spin_ = length(body_b.velocity.angular - body_a.velocity.angular) * body_b.lever;
   speed = length(body_b.velocity.linear - body_a.velocity.at(between)) + spin_;
   moved_ = seen_from(body_a, body_b).moved_since(seen_, body_b.lever);
@@ -95,7 +95,8 @@ void BodyPair::refresh(const RigidBody& body_a, const RigidBody& body_b, double 
   moved_ = 0;
   // A distance costs far less than contacts do, and is all that a pair in flight needs.
   const double needed = travel(duration) + 1.5 * tolerance;
-  if (least_gap > needed - speed * duration && std::ranges::none_of(points, &PairPoint::pressure)) {
+  if (least_gap > needed - speed * duration &&
+      std::ranges::none_of(points, &PairPoint::normal_force)) {
     const DistanceOptions rough{skin_ + needed + stride_ + 8 * speed * duration, 0.25 * tolerance};
     const double gap = distance(body_a.shape, pose_a, body_b.shape, pose_b, cache_, rough).distance;
     clearance_ = std::min(gap, rough.cutoff) - rough.allowed_error - skin_;
@@ -113,16 +114,16 @@ void BodyPair::adopt(const std::vector<Contact>& found, const RigidBody& body_a,
     const Point point = to_point(contact.point);
     const Point normal = to_point(contact.normal);
     const Point half = (contact.depth / 2) * normal;
-    fresh.push_back({transposed_times(body_b.rotation, (point - body_b.stance.center) - half),
+    fresh.push_back({transposed_times(body_b.rotation, (point - body_b.transform.center) - half),
                      transposed_times(body_a.rotation, normal),
-                     dot(normal, (point - body_a.stance.center) + half), contact.id,
+                     dot(normal, (point - body_a.transform.center) + half), contact.id,
                      sliding_mass_at(body_a, body_b, point, normal)});
   }
   // A load passes to the point with its id, or else to the nearest that faces the same way.
   for (const PairPoint& old : points) {
     PairPoint* heir = nullptr;
     double least = no_gap;
-    for (std::size_t i = 0; i < fresh.size() && old.pressure > 0; ++i) {
+    for (std::size_t i = 0; i < fresh.size() && old.normal_force > 0; ++i) {
       const double cosine = dot(fresh[i].local_normal, old.local_normal);
       const double unlike = fresh[i].id == old.id ? 0
                                                   : length(fresh[i].anchor_b - old.anchor_b) +
@@ -132,15 +133,15 @@ void BodyPair::adopt(const std::vector<Contact>& found, const RigidBody& body_a,
       heir = &fresh[i];
     }
     if (heir == nullptr) continue;
-    heir->pressure += old.pressure;
-    heir->drag = heir->drag + old.drag;
+    heir->normal_force += old.normal_force;
+    heir->friction_force = heir->friction_force + old.friction_force;
   }
   points = std::move(fresh);
 }
 
 void BodyPair::follow(const RigidBody& body_a, const RigidBody& body_b, double reach) {
   least_gap = no_gap;
-  const Point between = body_b.stance.center - body_a.stance.center;
+  const Point between = body_b.transform.center - body_a.transform.center;
   const double travelled = body_a.travel + body_b.travel;
   for (PairPoint& point : points) {
     point.gap -= travelled;
@@ -153,7 +154,7 @@ void BodyPair::follow(const RigidBody& body_a, const RigidBody& body_b, double r
     const double gap = dot(point.normal, between + on_b) - point.offset;
     point.gap = gap - skin_;
     least_gap = std::min(least_gap, point.gap);
-    point.is_near = point.gap <= reach || point.pressure > 0;
+    point.is_near = point.gap <= reach || point.normal_force > 0;
     if (!point.is_near) continue;
     point.arm_b = on_b - (gap / 2) * point.normal;
     point.arm_a = between + point.arm_b;
@@ -192,7 +193,8 @@ double BodyPair::safe_time(const RigidBody& body_a, const RigidBody& body_b,
     if (!point.is_near) continue;
     limit(std::max(point.gap, 0.0) + 2 * tolerance, point.approach);
     // A loaded point that still sinks was left unsolved, and short substeps give it more rounds.
-    if (point.pressure > 0 && point.gap < -tolerance / 4) limit(tolerance * 0.125, point.approach);
+    if (point.normal_force > 0 && point.gap < -tolerance / 4)
+      limit(tolerance * 0.125, point.approach);
   }
   limit(std::max(least_gap, 0.0) + 4 * tolerance, spin_);
   return safe;

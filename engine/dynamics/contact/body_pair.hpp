@@ -23,8 +23,8 @@ struct PairPoint {
   double approach = 0;   // The speed at which the gap closes.
 
   // The forces on `b` that the next solve starts from.
-  double pressure = 0;
-  Point drag{};
+  double normal_force = 0;
+  Point friction_force{};
 };
 
 struct BodyPair {
@@ -76,9 +76,9 @@ struct BodyPair {
   void adopt(const std::vector<Contact>& found, const RigidBody& body_a, const RigidBody& body_b);
 
   bool is_round_;
-  double stride_;  // The most that near bodies move past each other in a substep.
-  double skin_;    // Keeps apart two bodies that are too thin to overlap.
-  Stance seen_;    // `b` from `a`, at the last refresh.
+  double stride_;   // The most that near bodies move past each other in a substep.
+  double skin_;     // Keeps apart two bodies that are too thin to overlap.
+  Transform seen_;  // `b` from `a`, at the last refresh.
   double moved_ = 0;
   double clearance_ = 0;  // Within this of `seen_`, nothing touches but at `points`.
   double spin_ = 0;       // The part of `speed` that comes from turning.

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "dynamics/simulation.hpp"
 
 namespace graze::detail {
@@ -25,7 +25,7 @@ void report_events(Simulation& simulation) {
         pair.hardest_press > 0 || pair.least_gap <= (pair.is_touching ? pair.tolerance / 8 : 0);
     if (touches && !pair.is_touching && pair.hardest_press == 0) {
       const PairPoint& deepest = *std::ranges::min_element(pair.points, {}, &PairPoint::gap);
-      pair.pressed_point = b.stance.center + deepest.arm_b;
+      pair.pressed_point = b.transform.center + deepest.arm_b;
       pair.pressed_normal = deepest.normal;
     }
     if (touches != pair.is_touching) {

@@ -8,7 +8,8 @@ inline void ContactRows::solve(ContactRow& row, double accuracy, Round& round) {
     row.trend = {};
     return;
   }
-  for (Mover* mover : {row.a, row.b}) mover->stirred = mover->inverse_mass > 0 ? round.number : 0;
+  for (SolverBody* solver_body : {row.a, row.b})
+    solver_body->stirred = solver_body->inverse_mass > 0 ? round.number : 0;
   changed_.push_back(&row);
   round.most = std::max(round.most, change);
   round.square += row.significance * dot(row.change, row.change);
@@ -30,7 +31,7 @@ void ContactRows::list_runs() {
 // Gauss-Seidel rounds, sped up as nonlinear conjugate gradients. After the first, they keep to the
 // bodies that still change, so a blow in one corner of a pile costs little elsewhere.
 int ContactRows::iterate(double accuracy, int most_rounds) {
-  for (Mover& mover : movers) mover.stirred = 0;
+  for (SolverBody& solver_body : solver_bodies) solver_body.stirred = 0;
   changed_.clear();
   Round round;
   for (ContactRow& row : rows) {
@@ -64,7 +65,7 @@ void ContactRows::forbid_gain() {
   for (ContactRow& row : rows) {
     row.push((share - 1) * row.whole());
     row.impulse *= share;
-    row.drag = share * row.drag;
+    row.friction_impulse = share * row.friction_impulse;
   }
 }
 

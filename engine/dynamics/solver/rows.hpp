@@ -13,7 +13,7 @@
 namespace graze::detail {
 
 /// A body as the solver sees it. One with no inverse mass stands for all that are not dynamic.
-struct Mover {
+struct SolverBody {
   void push(const Point& impulse, const Point& arm) {
     velocity.linear = velocity.linear + inverse_mass * impulse;
     velocity.angular = velocity.angular + times(inverse_inertia, cross(arm, impulse));
@@ -35,15 +35,16 @@ struct Mover {
 /// One contact point. Its impulses are on `b`.
 struct ContactRow {
   /// It starts with the point's load.
-  ContactRow(Mover& mover_a, Mover& mover_b, BodyPair& of_pair, PairPoint& at, double duration)
-      : a(&mover_a),
-        b(&mover_b),
+  ContactRow(SolverBody& solver_a, SolverBody& solver_b, BodyPair& of_pair, PairPoint& at,
+             double duration)
+      : a(&solver_a),
+        b(&solver_b),
         arm_a(at.arm_a),
         arm_b(at.arm_b),
         normal(at.normal),
         gap(at.gap),
-        impulse(duration * at.pressure),
-        drag(duration * (at.drag - dot(at.drag, normal) * normal)),
+        impulse(duration * at.normal_force),
+        friction_impulse(duration * (at.friction_force - dot(at.friction_force, normal) * normal)),
         sliding_mass(at.sliding_mass),
         friction(of_pair.friction),
         significance(duration / of_pair.tolerance),
@@ -62,7 +63,7 @@ struct ContactRow {
   bool is_weighed() const { return mass > 0; }
   /// It has no impulse, and is to get none.
   bool is_let_go() const { return target == -std::numeric_limits<double>::infinity(); }
-  Point whole() const { return impulse * normal + drag; }
+  Point whole() const { return impulse * normal + friction_impulse; }
   Point relative() const { return b->velocity.at(arm_b) - a->velocity.at(arm_a) + carried; }
 
   void push(const Point& total) const {
@@ -74,18 +75,18 @@ struct ContactRow {
   double solve() {
     const Point velocity = relative();
     const double opening = dot(normal, velocity);
-    if (opening >= target && impulse == 0 && norm1(drag) == 0) return 0;
+    if (opening >= target && impulse == 0 && norm1(friction_impulse) == 0) return 0;
     if (!is_weighed()) weigh();
     const double wanted = (1 - softness) * (impulse + mass * (target - opening));
     const double added = std::max(wanted, 0.0) - impulse;
     impulse = std::max(wanted, 0.0);
 
-    Point held = drag - sliding_mass * (velocity - opening * normal + added * coupling);
+    Point held = friction_impulse - sliding_mass * (velocity - opening * normal + added * coupling);
     const double most = friction * impulse;
     if (const double square = dot(held, held); square > most * most)
       held = (most / std::sqrt(square)) * held;
-    change = added * normal + (held - drag);
-    drag = held;
+    change = added * normal + (held - friction_impulse);
+    friction_impulse = held;
     push(change);
     return significance * norm1(change);
   }
@@ -97,17 +98,17 @@ struct ContactRow {
     if (norm1(more) == 0) return;
     const double pressing = dot(more, normal);
     impulse += pressing;
-    drag = drag + (more - pressing * normal);
+    friction_impulse = friction_impulse + (more - pressing * normal);
     push(more);
   }
 
-  Mover *a, *b;
+  SolverBody *a, *b;
   Point arm_a, arm_b, normal;
   double gap;
   Point carried{};    // What kinematic bodies add to the relative velocity.
   double target = 0;  // The least speed at which the gap may open.
   double impulse;
-  Point drag;
+  Point friction_impulse;
   // The trend of the changes, and the last round's change. Each is a whole impulse.
   Point trend{}, change{};
   Point coupling{};  // The sliding velocity that a unit of normal impulse causes.
@@ -127,13 +128,13 @@ class ContactRows {
   /// Contacts do no work. Rounds that were cut short may have, and are then scaled down to none.
   void forbid_gain();
 
-  std::vector<Mover> movers;
+  std::vector<SolverBody> solver_bodies;
   std::vector<ContactRow> rows;
 
  private:
-  /// Some of `listed_`, all between the same two movers.
+  /// Some of `listed_`, all between the same two bodies.
   struct Run {
-    const Mover *a, *b;
+    const SolverBody *a, *b;
     std::uint32_t begin, end;
   };
 

@@ -9,11 +9,12 @@ namespace graze::detail {
 namespace {
 
 void time_rest(RigidBody& body, double gravity, double duration) {
-  const bool rests = body.speed <= 0.05 * std::sqrt(gravity * body.tolerance) &&
-                     norm1(body.force) + norm1(body.torque) == 0 &&
-                     body.stance.moved_since(body.rest_stance, body.lever) <= body.tolerance / 4;
+  const bool rests =
+      body.speed <= 0.05 * std::sqrt(gravity * body.tolerance) &&
+      norm1(body.force) + norm1(body.torque) == 0 &&
+      body.transform.moved_since(body.rest_transform, body.lever) <= body.tolerance / 4;
   body.rest_time = rests ? body.rest_time + duration : 0;
-  if (!rests) body.rest_stance = body.stance;
+  if (!rests) body.rest_transform = body.transform;
 }
 
 bool is_at_rest(const Island& island, const Bodies& bodies, double gravity, double duration) {

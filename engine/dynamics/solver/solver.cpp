@@ -1,7 +1,7 @@
 // Soft contacts, as in Box2D 3: a pass that also pushes overlaps out sets how the bodies move, and
 // a pass without that push sets the velocities that they keep.
 
-#include "dynamics/solver/solver.hpp"
+#include "dynamics/solver/islands.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -39,19 +39,21 @@ class IslandSolver {
         gravity_(length(substep.gravity)),
         spring_(std::max(h_ * per_usual_, 1.0)),
         system_(system),
-        movers_(system.movers),
+        solver_bodies_(system.solver_bodies),
         rows_(system.rows) {
-    movers_.clear();
+    solver_bodies_.clear();
     rows_.clear();
     for (const RigidBody* body : island_.bodies) {
       const Velocity free = accelerated(*body);
-      movers_.push_back({free, 0, body->inverse_mass, body->inverse_inertia, free});
+      solver_bodies_.push_back({free, 0, body->inverse_mass, body->inverse_inertia, free});
     }
-    movers_.emplace_back();
-    const auto mover_of = [&](std::uint32_t body) -> Mover& {
-      return bodies[body]->is_dynamic() ? movers_[islands.place_of(body)] : movers_.back();
+    solver_bodies_.emplace_back();
+    const auto solver_body_of = [&](std::uint32_t body) -> SolverBody& {
+      return bodies[body]->is_dynamic() ? solver_bodies_[islands.place_of(body)]
+                                        : solver_bodies_.back();
     };
-    for (BodyPair* pair : island_.pairs) add_rows(*pair, mover_of(pair->a), mover_of(pair->b));
+    for (BodyPair* pair : island_.pairs)
+      add_rows(*pair, solver_body_of(pair->a), solver_body_of(pair->b));
   }
 
   void run() {
@@ -60,7 +62,7 @@ class IslandSolver {
     // A small island can afford to be solved to the end.
     const int most_rounds = rows_.size() <= 64 ? 200 : 30;
     int rounds = system_.iterate(accuracy, most_rounds);
-    for (Mover& mover : movers_) mover.during = mover.velocity;
+    for (SolverBody& solver_body : solver_bodies_) solver_body.during = solver_body.velocity;
     for (ContactRow& row : rows_) aim_to_keep(row);
     rounds += system_.iterate(accuracy, most_rounds);
     if (rounds > 2) system_.forbid_gain();
@@ -79,7 +81,8 @@ class IslandSolver {
       if (row.impulse > 0) record(row);
     }
     if (is_deep_) ease_apart();
-    for (std::size_t i = 0; i < island_.bodies.size(); ++i) move(*island_.bodies[i], movers_[i]);
+    for (std::size_t i = 0; i < island_.bodies.size(); ++i)
+      move(*island_.bodies[i], solver_bodies_[i]);
   }
 
  private:
@@ -103,7 +106,7 @@ class IslandSolver {
   }
 
   /// Each row starts with the load that it had.
-  void add_rows(BodyPair& pair, Mover& mover_a, Mover& mover_b) {
+  void add_rows(BodyPair& pair, SolverBody& solver_a, SolverBody& solver_b) {
     const RigidBody& a = *bodies_[pair.a];
     const RigidBody& b = *bodies_[pair.b];
     const bool is_driven = a.type == BodyType::kinematic || b.type == BodyType::kinematic;
@@ -111,24 +114,24 @@ class IslandSolver {
     const double reach = pair.reach(substep_.struck_speed, h_);
     double load = 0;
     for (PairPoint& point : pair.points) {
-      if (!point.is_near || (point.gap > reach && point.pressure == 0)) continue;
-      ContactRow& row = rows_.emplace_back(mover_a, mover_b, pair, point, h_);
+      if (!point.is_near || (point.gap > reach && point.normal_force == 0)) continue;
+      ContactRow& row = rows_.emplace_back(solver_a, solver_b, pair, point, h_);
       if (is_driven)
         row.carried =
             a.is_dynamic() ? b.velocity.at(point.arm_b) : -1.0 * a.velocity.at(point.arm_a);
       aim_to_move(row, steady);
-      if (point.pressure > 0) row.push(row.whole());
-      load += point.pressure;
+      if (point.normal_force > 0) row.push(row.whole());
+      load += point.normal_force;
     }
     is_deep_ |= pair.least_gap < -pair.tolerance / 2;
     if (load * pair.rolling_arm > 0 && !is_driven)
-      damp_rocking(mover_a, mover_b, load * pair.rolling_arm,
+      damp_rocking(solver_a, solver_b, load * pair.rolling_arm,
                    std::sqrt(gravity_ * pair.tolerance) / b.lever);
   }
 
   /// A body on two points would rock for ever, since nothing slides. The torque against that is
   /// greatest at the slow spin `peak`, so it neither holds a body nor slows a quick one.
-  void damp_rocking(Mover& a, Mover& b, double most_torque, double peak) const {
+  void damp_rocking(SolverBody& a, SolverBody& b, double most_torque, double peak) const {
     const Point spin = b.free.angular - a.free.angular;
     const double square = dot(spin, spin);
     if (square == 0) return;
@@ -136,7 +139,7 @@ class IslandSolver {
     const Point yield_b = times(b.inverse_inertia, spin);
     const double share = std::min(2 * h_ * most_torque * peak / (peak * peak + square),
                                   square / dot(spin, yield_a + yield_b));
-    for (Velocity Mover::*velocity : {&Mover::free, &Mover::velocity}) {
+    for (Velocity SolverBody::*velocity : {&SolverBody::free, &SolverBody::velocity}) {
       (a.*velocity).angular = (a.*velocity).angular + share * yield_a;
       (b.*velocity).angular = (b.*velocity).angular - share * yield_b;
     }
@@ -152,7 +155,7 @@ class IslandSolver {
     // The spring suits the lighter body. Under a heavier one it stiffens, to sink no further, and
     // its errors count for more.
     const double burden =
-        4 * row.point->pressure * std::min(h_, substep_.usual_duration) / (row.mass * steady);
+        4 * row.point->normal_force * std::min(h_, substep_.usual_duration) / (row.mass * steady);
     row.softness = spring_.softness / std::clamp(burden, 1.0, 1e6);
     row.significance *= std::clamp(4 * burden * std::max(burden, 1.0), 1.0, 1e4);
   }
@@ -169,11 +172,11 @@ class IslandSolver {
 
   /// A steady load is worth starting from, but a blow is over. So a load may only grow by steps.
   void carry_load(const ContactRow& row) const {
-    const double most =
-        1.5 * row.point->pressure + 0.05 * row.mass * row.pair->tolerance * per_usual_ * per_usual_;
+    const double most = 1.5 * row.point->normal_force +
+                        0.05 * row.mass * row.pair->tolerance * per_usual_ * per_usual_;
     const double share = row.impulse > most * h_ ? most / row.impulse : per_h_;
-    row.point->pressure = share * row.impulse;
-    row.point->drag = share * row.drag;
+    row.point->normal_force = share * row.impulse;
+    row.point->friction_force = share * row.friction_impulse;
   }
 
   bool aim_to_bounce(ContactRow& row) const {
@@ -194,32 +197,34 @@ class IslandSolver {
     pair.step_impulse = pair.step_impulse + row.whole();
     if (row.impulse <= pair.hardest_press) return;
     pair.hardest_press = row.impulse;
-    pair.pressed_point = bodies_[pair.b]->stance.center + row.arm_b;
+    pair.pressed_point = bodies_[pair.b]->transform.center + row.arm_b;
     pair.pressed_normal = row.normal;
   }
 
   /// What is deeper than half the tolerance is undone by a motion that leaves no velocity.
   void ease_apart() {
-    for (Mover& mover : movers_) mover.free = std::exchange(mover.velocity, {});
+    for (SolverBody& solver_body : solver_bodies_)
+      solver_body.free = std::exchange(solver_body.velocity, {});
     for (ContactRow& row : rows_) {
       const double tolerance = row.pair->tolerance;
       row.target = std::min((-row.gap - tolerance / 2) * per_h_ / 2, easing_speed(tolerance));
       row.impulse = row.friction = 0;
-      row.drag = row.carried = {};
+      row.friction_impulse = row.carried = {};
     }
     system_.iterate(pass_accuracy, 8);
-    for (Mover& mover : movers_) {
-      const Velocity easing = std::exchange(mover.velocity, mover.free);
-      mover.during = {mover.during.linear + easing.linear, mover.during.angular + easing.angular};
+    for (SolverBody& solver_body : solver_bodies_) {
+      const Velocity easing = std::exchange(solver_body.velocity, solver_body.free);
+      solver_body.during = {solver_body.during.linear + easing.linear,
+                            solver_body.during.angular + easing.angular};
     }
   }
 
-  void move(RigidBody& body, Mover& mover) const {
+  void move(RigidBody& body, SolverBody& solver_body) const {
     // The mean velocity makes free flight exact.
-    if (!mover.is_pressed)
-      mover.during.linear =
-          mover.during.linear - 0.5 * (mover.velocity.linear - body.velocity.linear);
-    body.advance(mover.during, mover.velocity, h_);
+    if (!solver_body.is_pressed)
+      solver_body.during.linear =
+          solver_body.during.linear - 0.5 * (solver_body.velocity.linear - body.velocity.linear);
+    body.advance(solver_body.during, solver_body.velocity, h_);
   }
 
   Island island_;
@@ -228,7 +233,7 @@ class IslandSolver {
   double h_, per_h_, per_usual_, gravity_;
   Spring spring_;
   ContactRows& system_;
-  std::vector<Mover>& movers_;
+  std::vector<SolverBody>& solver_bodies_;
   std::vector<ContactRow>& rows_;
   bool is_deep_ = false;
 };

@@ -1,4 +1,4 @@
-#include "query/clash/curved.hpp"
+#include "query/clash/relations.hpp"
 
 #include <numbers>
 
@@ -21,7 +21,7 @@ std::vector<Point> extreme_points(const Part& part, const Surface& other) {
 // The excess is the greatest difference of the two support functions. It is climbed from the best
 // of a grid in the other's frame, whose lines follow the edges of boxes, cylinders and cones.
 bool stands_out(const Part& part, const Part& other, double level) {
-  double best = -unlimited, best_longitude = 0, best_latitude = 0;
+  double best = -infinity, best_longitude = 0, best_latitude = 0;
   const auto try_direction = [&](double longitude, double latitude) {
     const Frame& axes = other.bounds.axes;
     const Point direction =

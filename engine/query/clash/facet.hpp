@@ -17,7 +17,7 @@ class Facet {
   /// From the nearest point of the triangle to `point`.
   Point offset_to(const Point& point) const;
   /// Where the distance is at least `limit`, any such length may come back.
-  double distance_to(const Point& point, double limit = unlimited) const;
+  double distance_to(const Point& point, double limit = infinity) const;
 
   /// A quick test, which is false only if the polygon is farther away than `reach`.
   bool may_come_within(const Polygon& polygon, double reach) const;

@@ -51,7 +51,7 @@ void FarPointSearch::search(const Surface& source, bool with_inside, const Filte
   if (is_done()) return;
   const Point center = target_.center();
   const auto likeliest_first = [&](const TurnedBox& box) {
-    if (!may_hold_wanted_point(box)) return unlimited;
+    if (!may_hold_wanted_point(box)) return infinity;
     return (side_ == Side::inside ? 1 : -1) * length(box.center - center);
   };
   source.any_ranked(likeliest_first, [&](std::uint32_t triangle) {

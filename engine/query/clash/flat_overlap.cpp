@@ -1,6 +1,6 @@
-#include "query/clash/flat_overlap.hpp"
+#include "query/clash/relations.hpp"
 
-#include "base/own_pose.hpp"
+#include "base/public_types.hpp"
 #include "graze/distance.hpp"
 
 namespace graze::detail::clash {
@@ -11,7 +11,7 @@ SupportShape scanned_hull(const std::vector<Point>& vertices) {
   return SupportShape([&vertices](const Vec3& direction) {
     const Point along = to_point(direction);
     const Point* farthest = vertices.data();
-    double greatest = -unlimited;
+    double greatest = -infinity;
     for (const Point& vertex : vertices) {
       const double height = dot(along, vertex);
       if (height <= greatest) continue;
@@ -25,19 +25,19 @@ SupportShape scanned_hull(const std::vector<Point>& vertices) {
 }  // namespace
 
 double flat_overlap(const Part& a, const Part& b) {
-  const auto *model_a = a.shape.get_if<Model>(), *model_b = b.shape.get_if<Model>();
-  if (model_a == nullptr || model_b == nullptr) return unlimited;
-  const std::vector<Point>& vertices_a = ModelData::of(*model_a).mesh.vertices;
-  const std::vector<Point>& vertices_b = ModelData::of(*model_b).mesh.vertices;
+  const ModelData *model_a = a.view.model(), *model_b = b.view.model();
+  if (model_a == nullptr || model_b == nullptr) return infinity;
+  const std::vector<Point>& vertices_a = model_a->mesh.vertices;
+  const std::vector<Point>& vertices_b = model_b->mesh.vertices;
   const auto [fewer, more] = std::minmax({vertices_a.size(), vertices_b.size()});
-  if (more > 16 * fewer + 4096) return unlimited;
+  if (more > 16 * fewer + 4096) return infinity;
 
   // Drawn a little apart, hulls that barely overlapped have a gap, whose normal is the plane's.
   const SupportShape hull_a = scanned_hull(vertices_a), hull_b = scanned_hull(vertices_b);
   Pose drawn_apart = own_pose(b.pose);
   drawn_apart.translation() += to_vec3(0x1p-8 * (b.bounds.center - a.bounds.center));
   const Separation gap = distance(hull_a, a.pose, hull_b, drawn_apart);
-  if (gap.distance == 0) return unlimited;
+  if (gap.distance == 0) return infinity;
   const Point normal = to_point(gap.normal);
   return dot(normal, support(Convex(hull_a), a.placement, normal) -
                          support(Convex(hull_b), b.placement, -1.0 * normal));

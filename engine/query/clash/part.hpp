@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "query/clash/surface.hpp"
-#include "shape/kinds.hpp"
+#include "shape/operand.hpp"
 
 namespace graze::detail::clash {
 
@@ -14,7 +14,7 @@ class Part {
 
   /// Whether it has an exact `core`: a half-space, or a convex shape given by its sizes.
   bool is_primitive() const;
-  bool is_half_space() const { return shape.type() == ShapeType::half_space; }
+  bool is_half_space() const { return view.half_space() != nullptr; }
   /// Whether it is convex, and its facets only come close to it.
   bool is_curved() const;
   bool is_solid() const;
@@ -29,12 +29,13 @@ class Part {
   std::optional<Compound::Part> core(double depth) const;
 
   ShapeRef shape;
+  ShapeView view;
   const Pose& pose;
   Placement placement;
   TurnedBox bounds;  // In the world frame. For a half-space, a point of its boundary.
 
  private:
-  const Model& facets() const;
+  const ModelData& facets() const;
 
   mutable std::optional<Model> tessellated_;
 };

@@ -9,10 +9,9 @@
 #include <vector>
 
 #include "base/direction.hpp"
+#include "base/matrix.hpp"
 
 namespace graze::detail::clash {
-
-inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 /// Unit vectors at right angles.
 using Frame = Matrix;

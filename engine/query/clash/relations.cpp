@@ -2,13 +2,12 @@
 
 #include "graze/collision.hpp"
 #include "graze/distance.hpp"
-#include "query/clash/curved.hpp"
 
 namespace graze::detail::clash {
 namespace {
 
 PlacedHalfSpace half_space_of(const Part& part) {
-  return {*part.shape.get_if<HalfSpace>(), part.placement};
+  return {*part.view.half_space(), part.placement};
 }
 
 std::optional<FarPoint> deepest_in_primitive(const Part& part, const Part& other, double enough) {
@@ -20,7 +19,7 @@ std::optional<FarPoint> deepest_in_primitive(const Part& part, const Part& other
     return true;
   };
   double low = resolution(part, other), high = enough;
-  if (!reaches(std::nextafter(enough, unlimited))) {
+  if (!reaches(std::nextafter(enough, infinity))) {
     if (!reaches(low)) return std::nullopt;
     while (high > (1 + 0x1p-10) * low) {
       const double middle = std::sqrt(low * high);
@@ -36,7 +35,7 @@ bool lies_within_primitive(const Part& part, const Part& other, double level) {
   const auto is_near = [&](const Point& point) {
     const Point nearest = other.is_half_space()
                               ? closest_point(half_space_of(other), point)
-                              : closest_point(convex_of(other.shape), other.placement, point);
+                              : closest_point(*other.view.convex(), other.placement, point);
     return length(nearest - point) <= level;
   };
   if (part.is_curved()) {

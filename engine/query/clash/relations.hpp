@@ -4,6 +4,7 @@
 // pair's `resolution`.
 
 #include <optional>
+#include <vector>
 
 #include "query/clash/far_point.hpp"
 #include "query/clash/part.hpp"
@@ -24,5 +25,19 @@ bool lies_within(const Part& part, const Part& other, double level);
 
 /// Whether each point of either surface is within `level` of the other surface.
 bool have_same_surface(const Part& a, const Part& b, double level);
+
+// Curved parts, which reach beyond their facets.
+
+/// For a curved part, its farthest points along the normals of the nearby triangles of `other`,
+/// relative to that one's origin.
+std::vector<Point> extreme_points(const Part& part, const Surface& other);
+
+/// Whether a curved part stands out of a bounded convex one by more than `level`.
+bool stands_out(const Part& part, const Part& other, double level);
+
+/// For two meshes that a plane nearly parts, how far they overlap along its normal. No point of one
+/// is deeper in the other than that, so most flush faces need no search. It is `infinity` if no
+/// such plane is found, or if looking would cost more than the search.
+double flat_overlap(const Part& a, const Part& b);
 
 }  // namespace graze::detail::clash

@@ -1,6 +1,6 @@
 #include "query/clash/surface.hpp"
 
-#include "query/solid.hpp"
+#include "shape/model/inside.hpp"
 
 namespace graze::detail::clash {
 namespace {
@@ -77,15 +77,15 @@ std::array<float, lane_count> ranks_by_face_normals(const FloatBox& region, cons
 
 }  // namespace
 
-Surface::Surface(const Model& model, const Placement& placement, const Point& origin)
-    : model_{ModelData::of(model), placement},
+Surface::Surface(const ModelData& model, const Placement& placement, const Point& origin)
+    : model_{model, placement},
       origin_(origin),
       inverse_(inverse_of(placement.rotation)),
-      rounding_(0x1p-48 *
-                (model_.data.tree.frame.reach + norm1(placement.translation) + norm1(origin))) {}
+      rounding_(0x1p-48 * (model_.data.trees.whole.frame.reach + norm1(placement.translation) +
+                           norm1(origin))) {}
 
 Point Surface::center() const {
-  const ModelFrame& frame = model_.data.tree.frame;
+  const ModelFrame& frame = model_.data.trees.whole.frame;
   return model_.placement.to_world(frame.origin + frame.bounds_center) - origin_;
 }
 
@@ -118,9 +118,9 @@ std::optional<NearestFacet> Surface::nearest(const Point& point, double limit,
   for (int i = 0; i < 3; ++i) local[i] = static_cast<float>(std::clamp(exact[i], -0x1p30, 0x1p30));
   const double float_rounding = 8 * float_epsilon * norm1(widened(local)) + 0x1p-60;
   const auto squared_in_tree = [&](double distance) {
-    const double reach =
-        ((1 + skew_allowance) * distance + rounding_) * model_.data.tree.frame.inverse_scale +
-        float_rounding;
+    const double reach = ((1 + skew_allowance) * distance + rounding_) *
+                             model_.data.trees.whole.frame.inverse_scale +
+                         float_rounding;
     return reach * reach;
   };
   double box_limit = squared_in_tree(limit);
@@ -139,7 +139,7 @@ std::optional<NearestFacet> Surface::nearest(const Point& point, double limit,
 }
 
 Point Surface::in_tree(const Point& point) const {
-  return model_.data.tree.frame.normalised(
+  return model_.data.trees.whole.frame.normalised(
       times(inverse_, point + (origin_ - model_.placement.translation)));
 }
 
@@ -147,7 +147,7 @@ FloatBox Surface::in_tree(const TurnedBox& box, double reach) const {
   const double padding = reach + rounding_ + skew_allowance * (reach + norm1(box.half));
   const Point center = in_tree(box.center);
   const Point half =
-      model_.data.tree.frame.inverse_scale * (box.half + Point{padding, padding, padding});
+      model_.data.trees.whole.frame.inverse_scale * (box.half + Point{padding, padding, padding});
   // Covers the rounding of the test in floats. The tree lies within [-1, 1].
   const double extent = norm1(center) + norm1(half) + 8, float_rounding = 0x1p-20 * extent;
   if (extent > 0x1p60) return {{}, {2, 2, 2}};  // Too large for floats: take the whole tree.
@@ -162,7 +162,7 @@ FloatBox Surface::in_tree(const TurnedBox& box, double reach) const {
 }
 
 TurnedBox Surface::from_tree(const FloatBox& box) const {
-  const ModelFrame& frame = model_.data.tree.frame;
+  const ModelFrame& frame = model_.data.trees.whole.frame;
   const Placement& placement = model_.placement;
   TurnedBox result{placement.to_world(frame.origin + frame.scale * widened(box.center)) - origin_};
   for (int i = 0; i < 3; ++i) {

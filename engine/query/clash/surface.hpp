@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "query/clash/facet.hpp"
-#include "shape/model_data.hpp"
+#include "shape/model/model_data.hpp"
 
 namespace graze::detail::clash {
 
@@ -22,7 +22,7 @@ struct NearestFacet {
 /// cutting them rounds by the parts' size and not by their place. It is for one thread.
 class Surface {
  public:
-  Surface(const Model& model, const Placement& placement, const Point& origin);
+  Surface(const ModelData& model, const Placement& placement, const Point& origin);
 
   const PlacedModel& model() const { return model_; }
   const Point& origin() const { return origin_; }
@@ -37,7 +37,7 @@ class Surface {
   bool encloses(const Point& point) const;
 
   /// The nearest triangle, if it is nearer than `limit`, or any that is within `near_enough`.
-  std::optional<NearestFacet> nearest(const Point& point, double limit = unlimited,
+  std::optional<NearestFacet> nearest(const Point& point, double limit = infinity,
                                       double near_enough = 0) const;
 
   /// Whether `test(index)` holds for a triangle that may come within `reach` of the box.
@@ -46,22 +46,22 @@ class Surface {
   bool any_near(const TurnedBox& box, double reach, const Test& test) const {
     const FloatBox region = in_tree(box, reach);
     const auto test_leaf = [&](Child leaf, const Float3& leaf_center) {
-      const Packet& packet = model_.data.tree.packets[leaf.packet()];
+      const Packet& packet = model_.data.trees.whole.packets[leaf.packet()];
       const std::array<int, lane_count> is_apart = triangles_apart(region, packet, leaf_center);
       for (unsigned lane = 0; lane < leaf.triangle_count(); ++lane) {
         if (is_apart[lane] == 0 && test(packet.triangle[lane])) return true;
       }
       return false;
     };
-    return walk([&](const auto& node) { return ranks_within(region, node); }, test_leaf, unlimited);
+    return walk([&](const auto& node) { return ranks_within(region, node); }, test_leaf, infinity);
   }
 
   /// Whether `test(index)` holds for a triangle. Boxes are opened by rising `rank(box)`, and not at
-  /// all if that is `unlimited`.
+  /// all if that is `infinity`.
   template <class Rank, class Test>
   bool any_ranked(const Rank& rank, const Test& test) const {
     return walk(each_box([&](const FloatBox& box) { return rank(from_tree(box)); }),
-                each_triangle(test), unlimited);
+                each_triangle(test), infinity);
   }
 
  private:
@@ -80,7 +80,7 @@ class Surface {
   template <class Test>
   auto each_triangle(const Test& test) const {
     return [this, &test](Child leaf, const Float3& /*leaf_center*/) {
-      const std::uint32_t* triangles = model_.data.tree.packets[leaf.packet()].triangle;
+      const std::uint32_t* triangles = model_.data.trees.whole.packets[leaf.packet()].triangle;
       return std::any_of(triangles, triangles + leaf.triangle_count(), test);
     };
   }
@@ -100,7 +100,7 @@ class Surface {
   /// Opens the boxes whose rank is below `limit`, which `test(leaf, its_center)` may lower.
   template <class Rank, class Test>
   bool walk(const Rank& rank, const Test& test, const double& limit) const {
-    const Tree& tree = model_.data.tree;
+    const Tree& tree = model_.data.trees.whole;
     return tree.is_oriented() ? walk_from(tree.obb_nodes, 0, rank, test, limit)
                               : walk_from(tree.aabb_nodes, 0, rank, test, limit);
   }

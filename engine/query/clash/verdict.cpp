@@ -2,13 +2,12 @@
 #include <array>
 #include <string>
 
-#include "base/own_pose.hpp"
+#include "base/public_types.hpp"
 #include "graze/clash.hpp"
 #include "graze/distance.hpp"
 #include "graze/error.hpp"
-#include "query/clash/flat_overlap.hpp"
 #include "query/clash/relations.hpp"
-#include "shape/compound.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail::clash {
@@ -116,19 +115,15 @@ const char* name_of(Verdict verdict) {
 
 void DefaultTolerance::add(ShapeRef part, const Pose& pose) {
   using namespace detail;
-  const Placement placement = checked_placement(pose, "the pose");
-  if (const auto* compound = part.get_if<Compound>()) {
-    for (const Compound::Part& member : compound->parts())
-      add(member.shape, own_pose(pose) * member.pose);
-    return;
-  }
-  const std::optional<LocalBounds> own = local_bounds(part);
-  if (!own) return;
-  for (const Vec3& corner : Aabb<3>(to_vec3(own->min), to_vec3(own->max)).corners()) {
-    const Point placed = placement.to_world(to_point(corner));
-    bounds_ = bounds_.merged({to_vec3(placed), to_vec3(placed)});
-    reach_ = std::max({reach_, length(to_point(corner)), length(placed)});
-  }
+  for_each_leaf({part, pose, "the pose"}, [&](const Operand& leaf) {
+    const std::optional<Bounds> own = local_bounds(leaf.shape);
+    if (!own) return;
+    for (const Vec3& corner : Aabb<3>(to_vec3(own->min), to_vec3(own->max)).corners()) {
+      const Point placed = leaf.placement.to_world(to_point(corner));
+      bounds_ = bounds_.merged({to_vec3(placed), to_vec3(placed)});
+      reach_ = std::max({reach_, length(to_point(corner)), length(placed)});
+    }
+  });
 }
 
 double DefaultTolerance::value() const {

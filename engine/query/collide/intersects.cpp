@@ -3,7 +3,7 @@
 #include "query/collide/mesh_overlap.hpp"
 #include "query/separation.hpp"
 #include "query/solid.hpp"
-#include "shape/compound.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail {
@@ -47,7 +47,7 @@ class Meet {
     return pair || enclosed_point(a, b);
   }
 
-  bool operator()(const PlacedCompound& a, const Operand& b) const {
+  bool operator()(const PlacedComposite& a, const Operand& b) const {
     const PartsAgainst parts(a, b);
     return parts.any_within(0,
                             [&](std::uint32_t i) { return visit_pair(parts.part(i), b, *this); });

@@ -1,10 +1,10 @@
 #include "query/collide/mesh_overlap.hpp"
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "base/subnormals.hpp"
 #include "graze/collision.hpp"
 #include "query/collide/pair_list.hpp"
-#include "shape/model_data.hpp"
+#include "shape/model/model_data.hpp"
 
 namespace graze {
 namespace detail {
@@ -12,7 +12,7 @@ namespace {
 
 bool walk(const PlacedModel& a, const PlacedModel& b, WalkOrder order, HitSink& sink,
           WalkCounts* counts, const std::array<RelativeFrame, 2>* frames = nullptr) {
-  if (a.data.forest.empty() && b.data.forest.empty())
+  if (a.data.trees.forest.empty() && b.data.trees.forest.empty())
     return walk_trees(a.tree(), b.tree(), order, sink, counts, frames);
   return any_tree_pair(a, b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {
     return walk_trees(part_a.tree(), part_b.tree(), order, sink, counts);
@@ -38,7 +38,7 @@ std::vector<TrianglePair> all_pairs(const Model& model_a, const Pose& pose_a, co
   const Placement place_a = checked_placement(pose_a, "pose_a");
   const Placement place_b = checked_placement(pose_b, "pose_b");
   const PlacedModel a{ModelData::of(model_a), place_a}, b{ModelData::of(model_b), place_b};
-  return with_copies(meeting_triangles(a, b, counters), a.data.copies, b.data.copies);
+  return with_copies(meeting_triangles(a, b, counters), a.data.trees.copies, b.data.trees.copies);
 }
 
 }  // namespace

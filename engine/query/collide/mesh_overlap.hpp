@@ -6,7 +6,7 @@
 
 #include "graze/collision.hpp"
 #include "graze/query.hpp"
-#include "shape/model_data.hpp"
+#include "shape/model/model_data.hpp"
 #include "tree/overlap/overlap_walk.hpp"
 #include "tree/relative_frames.hpp"
 

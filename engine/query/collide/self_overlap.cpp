@@ -6,7 +6,7 @@
 #include "mesh/fans.hpp"
 #include "query/collide/mesh_overlap.hpp"
 #include "query/collide/pair_list.hpp"
-#include "shape/ball_tree.hpp"
+#include "shape/composite/ball_tree.hpp"
 #include "tree/build/forest.hpp"
 
 namespace graze {
@@ -46,12 +46,13 @@ class SelfSearch {
 
   bool run() const {
     const KeptSubnormals kept;
-    const std::vector<std::uint32_t> originals = model_.copies.originals(mesh().triangles.size());
+    const std::vector<std::uint32_t> originals =
+        model_.trees.copies.originals(mesh().triangles.size());
     for (const std::uint32_t t : originals) {
-      if (!model_.copies.of(t).empty() && test({t, t})) return true;
+      if (!model_.trees.copies.of(t).empty() && test({t, t})) return true;
     }
     Fans all(mesh(), originals);
-    if (all.fans.empty()) return among(model_.trees(), {});
+    if (all.fans.empty()) return among(model_.trees.searched(), {});
 
     const IndexedMesh rims = all.rims(mesh());
     std::vector<Tree> trees;
@@ -125,8 +126,8 @@ std::vector<TrianglePair> self_intersections(const Model& model) {
   const detail::ModelData& data = detail::ModelData::of(model);
   std::vector<TrianglePair> pairs;
   detail::SelfSearch(data, [&](TrianglePair pair) {
-    data.copies.for_each_like(pair.a, [&](std::uint32_t a) {
-      data.copies.for_each_like(pair.b, [&](std::uint32_t b) {
+    data.trees.copies.for_each_like(pair.a, [&](std::uint32_t a) {
+      data.trees.copies.for_each_like(pair.b, [&](std::uint32_t b) {
         if (pair.a != pair.b || a < b) pairs.push_back({std::min(a, b), std::max(a, b)});
       });
     });
@@ -140,8 +141,8 @@ std::size_t count_self_intersections(const Model& model, std::size_t cap) {
   const detail::ModelData& data = detail::ModelData::of(model);
   std::size_t count = 0;
   detail::SelfSearch(data, [&](TrianglePair pair) {
-    const std::size_t like_a = 1 + data.copies.of(pair.a).size();
-    const std::size_t like_b = 1 + data.copies.of(pair.b).size();
+    const std::size_t like_a = 1 + data.trees.copies.of(pair.a).size();
+    const std::size_t like_b = 1 + data.trees.copies.of(pair.b).size();
     count += pair.a == pair.b ? like_a * (like_a - 1) / 2 : like_a * like_b;
     return count >= cap;
   }).run();

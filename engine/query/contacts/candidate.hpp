@@ -8,11 +8,13 @@
 
 #include "base/direction.hpp"
 #include "convex/face.hpp"
+#include "graze/contacts.hpp"
 #include "graze/query.hpp"
 
 namespace graze::detail {
 
-/// Up to this `Relief::rise`, a feature is the farthest point of its surface but for rounding.
+/// Up to this `MeshFeatures::rise`, a feature is the farthest point of its surface but for
+/// rounding.
 inline constexpr double level_rise = 2e-5;
 /// Up to this one, a small turn would make it so.
 inline constexpr double gentle_rise = 0.35;
@@ -70,5 +72,8 @@ struct Lengths {
   double noise;  // Shorter lengths are rounding.
   double grain;  // How uneven a flat face can be, if its shape was once stored in floats.
 };
+
+/// Groups candidates by their normals, and keeps the four that span each group.
+std::vector<Contact> patches_of(const Candidates& candidates, const Lengths& lengths);
 
 }  // namespace graze::detail

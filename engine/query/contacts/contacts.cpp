@@ -6,12 +6,12 @@
 #include <limits>
 
 #include "graze/error.hpp"
+#include "query/contacts/candidate.hpp"
 #include "query/contacts/mesh_contacts.hpp"
 #include "query/contacts/near_surface.hpp"
-#include "query/contacts/patches.hpp"
 #include "query/distance/mesh_nearest.hpp"
 #include "query/separation.hpp"
-#include "shape/compound.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail {
@@ -23,9 +23,9 @@ struct ShapeExtent {
 };
 
 ShapeExtent extent_of(const Operand& operand) {
-  const std::optional<LocalBounds> bounds = local_bounds(operand.shape);
+  const std::optional<Bounds> bounds = local_bounds(operand.shape);
   if (!bounds) return {std::numeric_limits<double>::infinity(), 0};
-  return {length(bounds->max - bounds->min), norm1(bounds->min) + norm1(bounds->max)};
+  return {length(bounds->size()), bounds->reach()};
 }
 
 Lengths lengths_of(const Operand& a, const Operand& b, double margin) {
@@ -76,9 +76,9 @@ class CandidateSearch {
   }
 
   void operator()(const PlacedHalfSpace& a, const PlacedModel& b) const {
-    const Relief& relief = relief_of(b.data);
+    const MeshFeatures& features = b.data.features();
     for (const std::uint32_t triangle : triangles_within(a, b, lengths_.margin + lengths_.noise)) {
-      const Relief::Facet& facet = relief.facets[triangle];
+      const MeshFeatures::Facet& facet = features.facets[triangle];
       for (unsigned bits = facet.has_area ? facet.own_vertices : 7; bits != 0; bits &= bits - 1) {
         const int corner = std::countr_zero(bits);
         const Point point = b.placement.to_world(b.data.mesh.triangle(triangle)[corner]);
@@ -102,7 +102,7 @@ class CandidateSearch {
     MeshContacts(a_, b_, lengths_, found_).add(a, b);
   }
 
-  void operator()(const PlacedCompound& a) const {
+  void operator()(const PlacedComposite& a) const {
     const PartsAgainst parts(a, b_);
     std::vector<std::uint32_t> near;
     parts.any_within(lengths_.margin + lengths_.noise, [&](std::uint32_t part) {

@@ -31,7 +31,7 @@ class ShapeFeatureSearch {
     for (const double sign : {1.0, -1.0}) {
       if (facet.has_side(sign)) test_triangle(facet, -sign * facet.normal);
     }
-    for (unsigned bits = facet.relief->own_edges; bits != 0; bits &= bits - 1)
+    for (unsigned bits = facet.features->own_edges; bits != 0; bits &= bits - 1)
       test_ridge(facet, std::countr_zero(bits));
   }
 
@@ -51,7 +51,7 @@ class ShapeFeatureSearch {
     const Point tip = support(shape_, placement_, normal);
     const double least = height(tip);
     if (least > gaps_.most) return;
-    const std::uint64_t face_name = feature_name(FeatureKind::face, facet.relief->face);
+    const std::uint64_t face_name = feature_name(FeatureKind::face, facet.features->face);
     const auto test_point = [&](const Point& point, std::uint64_t name) {
       const double gap = height(point);
       const double slack = noise_ + slack_beside(gap);

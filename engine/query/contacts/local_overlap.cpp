@@ -42,7 +42,7 @@ class LocalOverlap {
   LocalOutcome run(std::size_t most_pairs) {
     const std::size_t first = found_.size();
     gather(margin_, most_pairs);
-    if (pair_count_ > most_pairs) return LocalOutcome::crowded;
+    if (pair_count_ > most_pairs) return LocalOutcome::too_many_pairs;
     if (!near_.meets({})) {
       if (near_.is_enclosed({})) return LocalOutcome::unsolved;
       // A gap of mere rounding does not tell the side, so it counts as an overlap.
@@ -107,10 +107,10 @@ class LocalOverlap {
       const bool is_same_way = along > 0.5 * least && along > 0.9 * length(shift);
       if (!is_same_way && is_free()) return shift;
       if (bounds.size() == most_bounds) bounds.pop_back();
-      bounds.insert(bounds.begin(), {convex::to_vector(feature->normal), least});
+      bounds.insert(bounds.begin(), {feature->normal, least});
       const auto wider = depth::shortest_move(bounds, lengths_.noise);
       if (wider && length(*wider) <= reach) {
-        shift = convex::as_point(*wider);
+        shift = *wider;
         is_tested = false;
       } else {
         bounds.erase(bounds.begin());

@@ -11,7 +11,7 @@ enum class LocalOutcome {
   settled,
   doubtful,  // The contacts that were added stand, unless the whole shapes have a short way out.
   unsolved,  // None were added: it takes a look at the whole shapes.
-  crowded,   // None were added: the margin holds too many pairs.
+  too_many_pairs,  // None were added: the margin holds too many pairs.
 };
 
 /// Adds the contacts of shapes that are apart, or whose overlap is shallow.

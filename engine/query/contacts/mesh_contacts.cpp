@@ -5,6 +5,7 @@
 
 #include "query/contacts/local_overlap.hpp"
 #include "query/separation.hpp"
+#include "shape/model/outline.hpp"
 
 namespace graze::detail {
 namespace {
@@ -33,7 +34,7 @@ bool MeshContacts::try_adding(const Placed& a, const PlacedModel& b, const Lengt
   const std::size_t first = found_.size();
   const LocalOutcome local =
       add_local_contacts(*neighbourhood_of(a, b, lengths.noise), lengths, most_pairs, found_);
-  if (local == LocalOutcome::crowded) return false;
+  if (local == LocalOutcome::too_many_pairs) return false;
   if (local == LocalOutcome::settled) return true;
 
   // Boxes may be within the margin where their triangles are not, and a cutoff soon shows that.

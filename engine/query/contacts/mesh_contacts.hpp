@@ -6,7 +6,7 @@
 #include <cstddef>
 
 #include "query/contacts/candidate.hpp"
-#include "shape/kinds.hpp"
+#include "shape/operand.hpp"
 
 namespace graze::detail {
 

@@ -6,7 +6,6 @@
 #include "geometry/triangle_intersection.hpp"
 #include "query/collide/mesh_overlap.hpp"
 #include "query/collide/pair_list.hpp"
-#include "query/contacts/group_features.hpp"
 #include "query/contacts/near_surface.hpp"
 #include "query/contacts/neighbourhood.hpp"
 #include "query/solid.hpp"
@@ -49,7 +48,7 @@ class FeatureSearch {
           placed - (0.5 * gap) * normal,
           normal,
           gap,
-          {feature_name(FeatureKind::face, face.relief->face), surfaces_[side].name(spot)},
+          {feature_name(FeatureKind::face, face.features->face), surfaces_[side].name(spot)},
           rise <= level_rise,
           {face.triangle, owner.triangle}});
       if (side == 0) swap_sides(added);
@@ -127,7 +126,7 @@ class MeshPair final : public Neighbourhood {
       : a_(a),
         b_(b),
         surfaces_{NearSurface(a, noise), NearSurface(b, noise)},
-        features_{feature_groups_of(a.data), feature_groups_of(b.data)},
+        groups_{a.data.feature_groups(), b.data.feature_groups()},
         noise_(noise) {}
 
   std::size_t gather(double reach, std::size_t most) override {
@@ -179,7 +178,7 @@ class MeshPair final : public Neighbourhood {
     pairs_.reserve(64);
     for (const Run& run : runs_) {
       sift_features({.listed = listed(run, moved, shift),
-                     .features = {&features_[0][run.trees[0]], &features_[1][run.trees[1]]},
+                     .features = {&groups_[0][run.trees[0]], &groups_[1][run.trees[1]]},
                      .most_gap = gaps.most + noise_,
                      .most_depth = noise_ - gaps.least,
                      .crossing_rise = static_cast<float>(gentle_rise),
@@ -202,22 +201,22 @@ class MeshPair final : public Neighbourhood {
   };
 
   static std::size_t place_of_tree(const PlacedModel& model) {
-    return &model.searched - model.data.trees().data();
+    return &model.searched - model.data.trees.searched().data();
   }
 
   /// `moved` is the placement of b after the shift.
   ListedLeaves listed(const Run& run, const Placement& moved, const Point& shift) const {
-    return {
-        {{{a_.data.trees()[run.trees[0]], a_.placement}, {b_.data.trees()[run.trees[1]], moved}}},
-        std::span(leaves_).subspan(run.first, run.count),
-        length(shift) + noise_};
+    return {{{{a_.data.trees.searched()[run.trees[0]], a_.placement},
+              {b_.data.trees.searched()[run.trees[1]], moved}}},
+            std::span(leaves_).subspan(run.first, run.count),
+            length(shift) + noise_};
   }
 
   /// Triangles join as their features pass the sieve. But whether a rim is one depends on all the
   /// triangles around it.
   void start_surface(int side) {
     surfaces_[side].clear(lane_count * leaves_.size());
-    if (!features_[side].front().has_rim) return;
+    if (!groups_[side].front().has_rim) return;
     for (const NearLeaves& pair : leaves_) {
       for (const std::uint32_t triangle : pair.leaves[side].packet->triangle)
         surfaces_[side].place_of(triangle);
@@ -226,7 +225,7 @@ class MeshPair final : public Neighbourhood {
 
   PlacedModel a_, b_;
   std::array<NearSurface, 2> surfaces_;
-  std::array<std::span<const FeatureGroups>, 2> features_;  // By tree.
+  std::array<std::span<const FeatureGroups>, 2> groups_;  // By tree.
   std::vector<NearLeaves> leaves_;
   std::vector<Run> runs_;
   std::vector<FeaturePair> pairs_;  // With places in the surfaces' lists for their triangles.

@@ -14,18 +14,9 @@ constexpr std::size_t most_scanned_facets = 256;
 
 }  // namespace
 
-const Relief& relief_of(const ModelData& model) {
-  return model.lazy_relief.get([&] {
-    return Relief(model.mesh, model.options.solid ? model.sides() : std::span<const std::int8_t>(),
-                  [&](const Point& point) {
-                    return model_contains({model, identity_placement}, point);
-                  });
-  });
-}
-
 NearSurface::NearSurface(const PlacedModel& model, double noise)
     : model_(model.data),
-      relief_(relief_of(model.data)),
+      features_(model.data.features()),
       placement_(model.placement),
       noise_(noise) {}
 
@@ -50,7 +41,7 @@ std::uint32_t NearSurface::add(std::uint32_t triangle) {
     facet.lengths[i] = dot(edge, facet.along[i]);
   }
   facet.normal = normalised(cross(facet.along[0], facet.along[1]));
-  facet.relief = &relief_.facets[triangle];
+  facet.features = &features_.facets[triangle];
   facet.triangle = triangle;
   widest_slack_ = std::max(widest_slack_, slack_of(facet));
   facets_.push_back(facet);
@@ -59,16 +50,16 @@ std::uint32_t NearSurface::add(std::uint32_t triangle) {
 
 // Tiles that meet at a T, or overlap, share no edge. A rim that lies on another tile is no rim.
 double NearSurface::rise_at_rim(const Spot& spot, const Point& direction, double own) const {
-  const Relief::Facet& owner = *spot.facet.relief;
+  const MeshFeatures::Facet& owner = *spot.facet.features;
   const auto covers_spot = [&](const NearFacet& other) {
     const double slack = slack_of(other);
     if (std::abs(dot(other.normal, spot.point - other.corners[0])) > slack ||
-        !other.relief->has_area || !other.is_under(spot.point, slack))
+        !other.features->has_area || !other.is_under(spot.point, slack))
       return false;
     const bool is_joined =
         spot.kind == FeatureKind::vertex
-            ? std::ranges::count(other.relief->vertices, owner.vertices[spot.index]) > 0
-            : std::ranges::count(other.relief->edges, owner.edges[spot.index]) > 0;
+            ? std::ranges::count(other.features->vertices, owner.vertices[spot.index]) > 0
+            : std::ranges::count(other.features->edges, owner.edges[spot.index]) > 0;
     const auto rises = [&](const Point& corner) {
       return dot(direction, corner - spot.point) > level_rise * std::ranges::max(other.lengths);
     };

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "mesh/relief.hpp"
+#include "mesh/features.hpp"
 #include "query/contacts/candidate.hpp"
-#include "shape/model_data.hpp"
+#include "shape/model/model_data.hpp"
 
 namespace graze::detail {
 
@@ -17,7 +17,7 @@ inline double slack_beside(double gap) { return gap < 0 ? -gap : 2 * flat_angle 
 /// A triangle in the world frame. Edge i runs from corner i to the next.
 struct NearFacet {
   const Point& end(int edge) const { return corners[edge == 2 ? 0 : edge + 1]; }
-  bool has_side(double sign) const { return relief->has_area && sign * relief->side >= 0; }
+  bool has_side(double sign) const { return features->has_area && sign * features->side >= 0; }
 
   /// Whether the point lies over the triangle, or within `slack` of doing so.
   bool is_under(const Point& point, double slack) const {
@@ -31,7 +31,7 @@ struct NearFacet {
   Point normal;                // Unit, by the winding.
   std::array<Point, 3> along;  // Unit vectors.
   std::array<double, 3> lengths;
-  const Relief::Facet* relief;
+  const MeshFeatures::Facet* features;
   std::uint32_t triangle;
 };
 
@@ -39,7 +39,7 @@ struct NearFacet {
 struct Spot {
   /// Several edges end at one corner, and only one facet needs to test it.
   bool is_owned() const {
-    return kind == FeatureKind::edge || (facet.relief->own_vertices >> index & 1) != 0;
+    return kind == FeatureKind::edge || (facet.features->own_vertices >> index & 1) != 0;
   }
 
   const NearFacet& facet;
@@ -73,10 +73,10 @@ class NearSurface {
 
   const std::vector<NearFacet>& facets() const { return facets_; }
 
-  /// `Relief::rise`, for a unit direction in the world frame.
+  /// `MeshFeatures::rise`, for a unit direction in the world frame.
   double rise(const Spot& spot, const Point& direction) const {
-    const Relief::Feature& feature = feature_at(spot);
-    const double own = relief_.rise(feature, placement_.unrotated(direction));
+    const MeshFeatures::Feature& feature = feature_at(spot);
+    const double own = features_.rise(feature, placement_.unrotated(direction));
     return feature.is_rim && own <= gentle_rise ? rise_at_rim(spot, direction, own) : own;
   }
 
@@ -85,10 +85,10 @@ class NearSurface {
   }
 
  private:
-  const Relief::Feature& feature_at(const Spot& spot) const {
-    const Relief::Facet& facet = *spot.facet.relief;
-    return spot.kind == FeatureKind::vertex ? relief_.vertices[facet.vertices[spot.index]]
-                                            : relief_.edges[facet.edges[spot.index]];
+  const MeshFeatures::Feature& feature_at(const Spot& spot) const {
+    const MeshFeatures::Facet& facet = *spot.facet.features;
+    return spot.kind == FeatureKind::vertex ? features_.vertices[facet.vertices[spot.index]]
+                                            : features_.edges[facet.edges[spot.index]];
   }
 
   /// The slot of `places_` that has the triangle, or the empty one that would take it.
@@ -104,14 +104,12 @@ class NearSurface {
   double rise_at_rim(const Spot& spot, const Point& direction, double own) const;
 
   const ModelData& model_;
-  const Relief& relief_;
+  const MeshFeatures& features_;
   Placement placement_;
   double noise_;
   double widest_slack_ = 0;
   std::vector<NearFacet> facets_;
   std::vector<std::uint32_t> places_;  // A hash table, by triangle.
 };
-
-const Relief& relief_of(const ModelData& model);
 
 }  // namespace graze::detail

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "query/contacts/candidate.hpp"
-#include "shape/kinds.hpp"
+#include "shape/operand.hpp"
 
 namespace graze::detail {
 

@@ -1,10 +1,10 @@
-#include "query/contacts/patches.hpp"
+#include "query/contacts/candidate.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <span>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 
 namespace graze::detail {
 namespace {

@@ -13,16 +13,9 @@ constexpr std::size_t most_blockers = 256;
 // Coincident leaves have dozens that are alike.
 constexpr int most_from_a_leaf = 8;
 
-WorldBounds bounds_of_blocked(const Triangle& a, const Triangle& b, const Point& translation) {
-  Point low;
-  Point high;
-  for (int i = 0; i < 3; ++i) {
-    const auto [low_a, high_a] = std::minmax({a[0][i], a[1][i], a[2][i]});
-    const auto [low_b, high_b] = std::minmax({b[0][i], b[1][i], b[2][i]});
-    low[i] = low_a - high_b;
-    high[i] = high_a - low_b;
-  }
-  return {to_vector(low - translation), to_vector(high - translation)};
+Bounds bounds_of_blocked(const Triangle& a, const Triangle& b, const Point& translation) {
+  const Bounds of_a = bounds_of(a), of_b = bounds_of(b);
+  return {of_a.min - of_b.max - translation, of_a.max - of_b.min - translation};
 }
 
 }  // namespace
@@ -63,12 +56,11 @@ class Blockers::Collector final : public HitSink {
   ExactJudge& judge_;
 };
 
-bool Blockers::do_surfaces_meet(const Member& a, const Member& b, const Vector& move) {
-  const Placement place_b = moved(b.operand.placement, move);
+bool Blockers::do_surfaces_meet(const Member& a, const Member& b, const Point& move) {
+  const Placement place_b = shifted(b.operand.placement, move);
   const Point& t = place_b.translation;
   for (std::size_t i = blockers_.size(); i-- > 0;) {
-    const Vector below = bounds_[i].low - move, above = move - bounds_[i].high;
-    if (std::max({below.x, below.y, below.z, above.x, above.y, above.z}) > 0) continue;
+    if (greatest_coordinate(greater(bounds_[i].min - move, move - bounds_[i].max)) > 0) continue;
     const auto& [on_a, on_b] = blockers_[i];
     if (triangles_meet(on_a, {on_b[0] + t, on_b[1] + t, on_b[2] + t})) return true;
   }

@@ -13,7 +13,7 @@ namespace graze::detail::depth {
 class Blockers {
  public:
   /// Whether any two triangles meet, with b after the move.
-  bool do_surfaces_meet(const Member& a, const Member& b, const Vector& move);
+  bool do_surfaces_meet(const Member& a, const Member& b, const Point& move);
 
  private:
   struct Blocker {
@@ -23,7 +23,7 @@ class Blockers {
 
   class Collector;
 
-  std::vector<WorldBounds> bounds_;  // About those of the moves that each blocks.
+  std::vector<Bounds> bounds_;  // About those of the moves that each blocks.
   std::vector<Blocker> blockers_;
 };
 

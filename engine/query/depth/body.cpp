@@ -2,46 +2,36 @@
 
 #include <algorithm>
 
-#include "shape/compound.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze::detail::depth {
 namespace {
 
-void include(WorldBounds& bounds, const Vector& point) {
-  auto& [low, high] = bounds;
-  low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
-  high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
-}
-
-WorldBounds placed_bounds(const LocalBounds& local, const Placement& placement) {
-  const Vector center = to_vector(placement.to_world(0.5 * (local.min + local.max)));
-  const Vector half = 0.5 * to_vector(local.max - local.min);
+Bounds placed_bounds(const Bounds& local, const Placement& placement) {
+  const Point center = placement.to_world(local.center());
+  const Point half = 0.5 * local.size();
   const convex::Axes axes = convex::axes_of(placement);
   // A sphere stays round under a skewed rotation, so it may leave the image of its bounds.
-  const double skew = 4 * placement.skew * sum_norm(half);
-  const Vector reach =
+  const double skew = 4 * placement.skew * norm1(half);
+  const Point reach =
       convex::Axes{magnitudes(axes.x), magnitudes(axes.y), magnitudes(axes.z)} * half +
-      Vector{skew, skew, skew};
+      Point{skew, skew, skew};
   return {center - reach, center + reach};
 }
 
-LocalBounds bounds_of_member(ShapeRef shape) { return local_bounds(shape).value_or(LocalBounds{}); }
+Bounds bounds_of_member(const ShapeView& shape) {
+  return local_bounds(shape).value_or(Bounds::around({}, {}));
+}
 
 }  // namespace
 
-bool WorldBounds::are_near(const WorldBounds& other, const Vector& move, double reach) const {
-  const Vector above = other.low + move - high, below = low - other.high - move;
-  return std::max({above.x, above.y, above.z, below.x, below.y, below.z}) <= reach;
-}
-
 Member::Member(const Operand& given)
     : operand(given),
-      model(given.shape.type() == ShapeType::model ? &ModelData::of(*given.shape.get_if<Model>())
-                                                   : nullptr),
+      model(given.shape.model()),
       bounds(placed_bounds(bounds_of_member(given.shape), given.placement)) {}
 
 Piece Member::hull() const {
-  return {model != nullptr ? Convex(model->outline().hull) : convex_of(operand.shape),
+  return {model != nullptr ? Convex(model->outline().hull) : *operand.shape.convex(),
           operand.placement};
 }
 
@@ -56,45 +46,45 @@ Piece Member::piece(std::uint32_t index) const {
 
 Body::Body(const Operand& operand) {
   add(operand);
-  WorldBounds own;
+  Bounds own;
   for (const Member& member : members) {
-    include(bounds, member.bounds.low);
-    include(bounds, member.bounds.high);
-    const LocalBounds local = bounds_of_member(member.operand.shape);
-    size = std::max(size, length(to_vector(local.max - local.min)) / 2);
-    const Vector offset = to_vector(operand.placement.to_local(
-        member.operand.placement.to_world(0.5 * (local.min + local.max))));
-    include(own, offset);
-    farthest = std::max(farthest, max_norm(to_vector(member.operand.placement.translation)) +
+    bounds.merge(member.bounds);
+    const Bounds local = bounds_of_member(member.operand.shape);
+    size = std::max(size, length(local.size()) / 2);
+    const Point offset =
+        operand.placement.to_local(member.operand.placement.to_world(local.center()));
+    own.include(offset);
+    farthest = std::max(farthest, max_norm(member.operand.placement.translation) +
                                       norm1(local.min) + norm1(local.max));
   }
-  if (members.size() > 1) size += length(own.high - own.low) / 2;
+  if (members.size() > 1) size += length(own.size()) / 2;
   for (const PlacedHalfSpace& half_space : half_spaces)
-    farthest = std::max(farthest, max_norm(to_vector(half_space.anchor())));
-  farthest = std::max(farthest, max_norm(to_vector(operand.placement.translation)));
+    farthest = std::max(farthest, max_norm(half_space.anchor()));
+  farthest = std::max(farthest, max_norm(operand.placement.translation));
 }
 
 void Body::add(const Operand& operand) {
-  if (const auto* compound = operand.shape.get_if<Compound>()) {
-    const CompoundData& data = CompoundData::of(*compound);
-    for (std::size_t i = 0; i < data.parts.size(); ++i)
-      add({data.parts[i].shape, composed(operand.placement, data.placed_parts[i].placement)});
-  } else if (const auto* half_space = operand.shape.get_if<HalfSpace>()) {
-    half_spaces.emplace_back(*half_space, operand.placement);
-  } else {
-    const Member& member = members.emplace_back(operand);
-    is_curved = is_curved || (member.model == nullptr && !member.hull().shape.is_polytope());
-  }
+  visit_shape(operand,
+              Overloads{[&](const PlacedConvex& convex) {
+                          members.emplace_back(operand);
+                          is_curved = is_curved || !convex.shape.is_polytope();
+                        },
+                        [&](const PlacedHalfSpace& ground) { half_spaces.push_back(ground); },
+                        [&](const PlacedModel&) { members.emplace_back(operand); },
+                        [&](const PlacedComposite& composite) {
+                          for (std::uint32_t i = 0; i < composite.shape.part_count(); ++i)
+                            add(composite.shape.part(i, composite.placement));
+                        }});
 }
 
 bool Body::has_open_mesh() const { return std::ranges::any_of(members, &Member::is_open_mesh); }
 
-Point Body::farthest_along(const Vector& direction) const {
+Point Body::farthest_along(const Point& direction) const {
   Point best{};
   for (const Member& member : members) {
     const Piece hull = member.hull();
-    const Point point = support(hull.shape, *hull.placement, as_point(direction));
-    if (&member == members.data() || dot(direction, to_vector(point - best)) > 0) best = point;
+    const Point point = support(hull.shape, *hull.placement, direction);
+    if (&member == members.data() || dot(direction, point - best) > 0) best = point;
   }
   return best;
 }

@@ -1,23 +1,20 @@
 #pragma once
 
-// A shape with its compounds opened out.
+// A shape with its composites opened out.
 
 #include <optional>
 #include <vector>
 
 #include "query/depth/obstacle.hpp"
-#include "shape/kinds.hpp"
+#include "shape/model/outline.hpp"
+#include "shape/operand.hpp"
 
 namespace graze::detail::depth {
 
-/// Bounds along the world's axes.
-struct WorldBounds {
-  /// Whether they come within `reach` of `other`, once that is moved.
-  bool are_near(const WorldBounds& other, const Vector& move, double reach) const;
-
-  Vector low{infinity, infinity, infinity};
-  Vector high{-infinity, -infinity, -infinity};
-};
+/// Whether two boxes come within `reach` on every axis, once `b` is moved.
+inline bool are_near(const Bounds& a, const Bounds& b, const Point& move, double reach) {
+  return greatest_coordinate(greater(b.min + move - a.max, a.min - b.max - move)) <= reach;
+}
 
 /// A model or a bounded convex shape.
 struct Member {
@@ -33,19 +30,19 @@ struct Member {
 
   Operand operand;
   const ModelData* model;  // Null for a convex shape.
-  WorldBounds bounds;
+  Bounds bounds;
 };
 
 struct Body {
   explicit Body(const Operand& operand);
 
   /// A point of the members, of which there must be one.
-  Point farthest_along(const Vector& direction) const;
+  Point farthest_along(const Point& direction) const;
   bool has_open_mesh() const;
 
   std::vector<Member> members;
   std::vector<PlacedHalfSpace> half_spaces;
-  WorldBounds bounds;   // Of the members.
+  Bounds bounds;        // Of the members.
   double size = 0;      // Half the diagonal of a lone member's bounds, and about that for several.
   double farthest = 0;  // Bounds the coordinates that are rounded in placing it.
   bool is_curved = false;

@@ -20,7 +20,7 @@ std::optional<Opening> CellSearch::next(double limit, std::size_t work) {
        ++own_work) {
     const auto [bound, cell] = queue_.top();
     queue_.pop();
-    const std::optional<Vector> move = shortest_in(cell);
+    const std::optional<Point> move = shortest_in(cell);
     if (!move) continue;
     if (length(*move) > bound) {
       queue_.push({length(*move), cell});
@@ -37,7 +37,7 @@ std::optional<Opening> CellSearch::next(double limit, std::size_t work) {
   return std::nullopt;
 }
 
-std::optional<Vector> CellSearch::shortest_in(std::size_t cell) {
+std::optional<Point> CellSearch::shortest_in(std::size_t cell) {
   // Neighbouring triangles share walls. A thin slab between the two sides of one keeps a cell from
   // being both in front of it and behind.
   const double turned = 2 * clearance_ - std::abs(clearance_) / 2;
@@ -50,13 +50,13 @@ std::optional<Vector> CellSearch::shortest_in(std::size_t cell) {
   return shortest_move(cell_walls_, clearance_);
 }
 
-Opening CellSearch::opening_of(std::size_t cell, const Vector& move) const {
+Opening CellSearch::opening_of(std::size_t cell, const Point& move) const {
   Opening opening{move, {}};
   for (; cell != 0; cell = cells_[cell].parent) opening.walls.push_back(walls_[cells_[cell].wall]);
   return opening;
 }
 
-std::optional<CellSearch::Fork> CellSearch::known_fork_at(const Vector& move) const {
+std::optional<CellSearch::Fork> CellSearch::known_fork_at(const Point& move) const {
   std::optional<Fork> found;
   double greatest = least_shortfall();
   for (const Fork& fork : forks_) {
@@ -70,7 +70,7 @@ std::optional<CellSearch::Fork> CellSearch::known_fork_at(const Vector& move) co
   return found;
 }
 
-std::optional<CellSearch::Fork> CellSearch::new_fork_at(const Vector& move) {
+std::optional<CellSearch::Fork> CellSearch::new_fork_at(const Point& move) {
   const Hardest hardest = deepest(space_.obstacles_at(move), move);
   if (hardest.way.length <= least_shortfall()) return std::nullopt;
   const std::size_t begin = walls_.size();
@@ -81,7 +81,7 @@ std::optional<CellSearch::Fork> CellSearch::new_fork_at(const Vector& move) {
   return forks_.emplace_back(Fork{begin, walls_.size(), is_complete});
 }
 
-void CellSearch::split(std::size_t cell, const Vector& move, const Fork& fork, double limit) {
+void CellSearch::split(std::size_t cell, const Point& move, const Fork& fork, double limit) {
   for (std::size_t i = fork.begin; i < fork.end; ++i) {
     // The cell is convex and `move` is its shortest, so a step within it is at least sideways.
     const double step = walls_[i].shortfall(move) + clearance_;

@@ -44,11 +44,11 @@ class CellSearch {
     std::size_t cell;
   };
 
-  std::optional<Vector> shortest_in(std::size_t cell);
-  Opening opening_of(std::size_t cell, const Vector& move) const;
-  std::optional<Fork> known_fork_at(const Vector& move) const;
-  std::optional<Fork> new_fork_at(const Vector& move);
-  void split(std::size_t cell, const Vector& move, const Fork& fork, double limit);
+  std::optional<Point> shortest_in(std::size_t cell);
+  Opening opening_of(std::size_t cell, const Point& move) const;
+  std::optional<Fork> known_fork_at(const Point& move) const;
+  std::optional<Fork> new_fork_at(const Point& move);
+  void split(std::size_t cell, const Point& move, const Fork& fork, double limit);
   double least_shortfall() const { return std::abs(clearance_) / 4 - clearance_; }
 
   MoveSpace& space_;

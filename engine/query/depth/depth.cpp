@@ -1,11 +1,10 @@
-#include "query/depth/depth.hpp"
+#include "query/separation.hpp"
 
 #include <algorithm>
 #include <tuple>
 
 #include "query/depth/exact_fit.hpp"
-#include "query/depth/search.hpp"
-#include "query/separation.hpp"
+#include "query/depth/stages.hpp"
 
 namespace graze::detail {
 namespace depth {
@@ -19,13 +18,13 @@ auto order_key(const Operand& operand) {
   const std::size_t triangles =
       first != nullptr && first->model != nullptr ? first->model->mesh.triangles.size() : 0;
   const bool is_solid = triangles > 0 && first->model->options.solid;
-  return std::tuple(operand.shape.type(), body.members.size(), triangles, is_solid, body.size,
+  return std::tuple(operand.shape.kind_index(), body.members.size(), triangles, is_solid, body.size,
                     operand.placement.translation, operand.placement.rotation);
 }
 
 /// Where the shapes touch after an escape.
 Nearest touch_after(const Operand& a, const Operand& b, const Escape& escape, double tolerance) {
-  const Operand moved_b(b.shape, moved(b.placement, escape.parted));
+  const Operand moved_b(b.shape, shifted(b.placement, escape.parted));
   const Nearest near = separation(a, moved_b, {{tolerance, 0}, true});
   return near.separation.distance <= tolerance ? near : separation(a, moved_b, {});
 }
@@ -40,8 +39,8 @@ Nearest depth_in_order(const Operand& a, const Operand& b, std::uint32_t starts)
   }
   Nearest found = touch_after(a, b, *escape, fit_tolerance(space));
   const Point on_a = found.separation.point_a;
-  found.separation = {0 - escape->depth, on_a, on_a - as_point(escape->depth * escape->normal),
-                      as_point(escape->normal)};
+  found.separation = {0 - escape->depth, on_a, on_a - (escape->depth * escape->normal),
+                      escape->normal};
   return found;
 }
 

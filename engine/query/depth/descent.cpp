@@ -1,4 +1,4 @@
-#include "query/depth/descent.hpp"
+#include "query/depth/stages.hpp"
 
 #include <algorithm>
 
@@ -14,13 +14,13 @@ constexpr double first_stride = 1.0 / 32;
 
 class Descent {
  public:
-  Descent(MoveSpace& space, const Vector& start) : space_(space), move_(start) {}
+  Descent(MoveSpace& space, const Point& start) : space_(space), move_(start) {}
 
   Opening run() && {
     const double rounding = 4 * space_.clearance;
     double last_rest = infinity;
     for (int slide = 0; slide < max_slides; ++slide) {
-      const std::optional<Vector> goal = shortest_move(walls_, space_.clearance);
+      const std::optional<Point> goal = shortest_move(walls_, space_.clearance);
       if (!goal || length(*goal) > length(move_) + space_.least_overshoot + rounding) break;
       if (length(*goal - move_) > rounding) {
         if (!slide_towards(*goal)) break;
@@ -34,7 +34,7 @@ class Descent {
 
  private:
   /// Goes to the goal if that is free, or else to the edge of an obstacle on the way.
-  bool slide_towards(const Vector& goal) {
+  bool slide_towards(const Point& goal) {
     const Path path(goal, move_);
     double blocked = 0, free = path.length;
     const double stride = first_stride * length(move_);
@@ -56,7 +56,7 @@ class Descent {
           last.reset();
         }
       }
-      const Vector here = path.at(blocked);
+      const Point here = path.at(blocked);
       const std::span<const Obstacle> obstacles = space_.obstacles_at(here);
       if (obstacles.empty()) {
         if (!space_.is_outside_solids(here)) continue;
@@ -112,13 +112,13 @@ class Descent {
   }
 
   MoveSpace& space_;
-  Vector move_;
+  Point move_;
   std::vector<Wall> walls_;
   std::vector<Obstacle> obstacles_;  // One for each wall.
 };
 
 }  // namespace
 
-Opening descend(MoveSpace& space, const Vector& start) { return Descent(space, start).run(); }
+Opening descend(MoveSpace& space, const Point& start) { return Descent(space, start).run(); }
 
 }  // namespace graze::detail::depth

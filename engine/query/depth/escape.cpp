@@ -1,4 +1,4 @@
-#include "query/depth/escape.hpp"
+#include "query/depth/stages.hpp"
 
 #include <algorithm>
 
@@ -9,11 +9,11 @@ namespace {
 
 constexpr int max_attempts = 8;
 
-Vector beyond(const MoveSpace& space, const Vector& move, double share) {
+Point beyond(const MoveSpace& space, const Point& move, double share) {
   return move + (share * space.most_overshoot) * unit_or_x(move);
 }
 
-std::optional<Vector> first_blocked(const MoveSpace& space, const Vector& move) {
+std::optional<Point> first_blocked(const MoveSpace& space, const Point& move) {
   for (const double share : {0.0, 1.0}) {
     if (!space.is_free(beyond(space, move, share))) return beyond(space, move, share);
   }
@@ -21,8 +21,8 @@ std::optional<Vector> first_blocked(const MoveSpace& space, const Vector& move) 
 }
 
 /// An obstacle that the overshoot runs along, where rounding alone decides whether it is free.
-std::optional<Obstacle> grazed_obstacle(const MoveSpace& space, const Vector& move) {
-  const Vector place = beyond(space, move, 1.0 / 32);
+std::optional<Obstacle> grazed_obstacle(const MoveSpace& space, const Point& move) {
+  const Point place = beyond(space, move, 1.0 / 32);
   const double reach = space.clearance / 8;
   std::optional<Obstacle> grazed;
   space.any_near_members(place, reach, [&](const Member& a, const Member& b) {
@@ -38,7 +38,7 @@ std::optional<Obstacle> grazed_obstacle(const MoveSpace& space, const Vector& mo
 }
 
 /// The wall that the path from `blocked` back to `start` last comes through.
-std::optional<Wall> wall_between(MoveSpace& space, const Vector& blocked, const Vector& start) {
+std::optional<Wall> wall_between(MoveSpace& space, const Point& blocked, const Point& start) {
   const Hardest hardest = last_left(space.obstacles_at(blocked), {blocked, start}, 0);
   if (hardest.obstacle == nullptr) return std::nullopt;
   return hardest.way.length <= length(blocked - start) ? hardest.way.wall
@@ -55,7 +55,7 @@ std::vector<Wall> with_room_to_overshoot(std::vector<Wall> walls, double move_le
 
 /// Takes the clearance off again, as far as the least overshoot makes up for it.
 Escape without_clearance(const MoveSpace& space, const Opening& opening) {
-  const Vector normal = unit_or_x(opening.move);
+  const Point normal = unit_or_x(opening.move);
   const double full = length(opening.move);
   double touching = opening.walls.empty() ? full : 0;
   for (const Wall& wall : opening.walls) {
@@ -70,12 +70,12 @@ Escape without_clearance(const MoveSpace& space, const Opening& opening) {
 }  // namespace
 
 std::optional<Escape> escape_through(MoveSpace& space, Opening opening) {
-  const Vector start = opening.move;
+  const Point start = opening.move;
   // The walls may not be all that holds the move back.
   std::vector<Wall> walls{{unit_or_x(start), length(start) - space.clearance}};
   walls.insert(walls.end(), opening.walls.begin(), opening.walls.end());
   for (int attempt = 0; attempt < max_attempts; ++attempt) {
-    if (const std::optional<Vector> blocked = first_blocked(space, opening.move)) {
+    if (const std::optional<Point> blocked = first_blocked(space, opening.move)) {
       const std::optional<Wall> wall = wall_between(space, *blocked, start);
       if (!wall) break;
       walls.push_back(*wall);
@@ -84,7 +84,7 @@ std::optional<Escape> escape_through(MoveSpace& space, Opening opening) {
     } else {
       return without_clearance(space, opening);
     }
-    const std::optional<Vector> move = shortest_move(
+    const std::optional<Point> move = shortest_move(
         with_room_to_overshoot(walls, length(start), space.most_overshoot), space.clearance);
     if (!move) break;
     opening.move = *move;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mesh/pieces.hpp"
 #include "query/depth/near_pieces.hpp"
 #include "query/solid.hpp"
 
@@ -18,7 +19,7 @@ struct Shrunk {
     const convex::Axes axes = convex::axes_of(member.operand.placement);
     for (int i = 0; i < 3; ++i) {
       const auto& [x, y, z] = member.model->normals()[index][i];
-      corners[i] = corners[i] + as_point(move - inset * (axes * Vector{x, y, z}));
+      corners[i] = corners[i] + (move - inset * (axes * Point{x, y, z}));
     }
     return corners;
   }
@@ -26,16 +27,16 @@ struct Shrunk {
   /// Whether a connected piece of it starts inside `other`.
   bool starts_inside(const Shrunk& other) const {
     if (other.member.model == nullptr || !other.member.model->options.solid) return false;
-    const Placement placement = moved(other.member.operand.placement, other.move);
+    const Placement placement = shifted(other.member.operand.placement, other.move);
     const auto is_inside = [&](const Point& point) {
       return model_contains({*other.member.model, placement}, point);
     };
     if (member.model == nullptr) {
-      Vector middle = move;
+      Point middle = move;
       const Piece whole = member.hull();
       for (const Point& direction : {Point{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}})
-        middle = middle + 0.25 * to_vector(support(whole.shape, *whole.placement, direction));
-      return is_inside(as_point(middle));
+        middle = middle + 0.25 * support(whole.shape, *whole.placement, direction);
+      return is_inside(middle);
     }
     return std::ranges::any_of(member.model->pieces(), [&](const PieceCorner& corner) {
       const auto [p, q, r] = triangle(corner.triangle);
@@ -44,11 +45,11 @@ struct Shrunk {
   }
 
   const Member& member;
-  Vector move;
+  Point move;
   double inset;
 };
 
-bool members_at_most_touch(const Member& a, const Member& b, const Vector& move, double tolerance) {
+bool members_at_most_touch(const Member& a, const Member& b, const Point& move, double tolerance) {
   const auto are_parted = [&](double sign_a, double sign_b) {
     const Shrunk shrunk_a{a, no_move, sign_a * shrinkage * tolerance};
     const Shrunk shrunk_b{b, move, sign_b * shrinkage * tolerance};
@@ -70,7 +71,7 @@ bool members_at_most_touch(const Member& a, const Member& b, const Vector& move,
 
 }  // namespace
 
-bool at_most_touch(const MoveSpace& space, const Vector& move) {
+bool at_most_touch(const MoveSpace& space, const Point& move) {
   const double tolerance = fit_tolerance(space);
   for (const Wall& wall : space.fixed_walls) {
     if (wall.shortfall(move) > tolerance) return false;

@@ -14,6 +14,6 @@ inline double fit_tolerance(const MoveSpace& space) {
 }
 
 /// Whether the shapes at most touch after `move`.
-bool at_most_touch(const MoveSpace& space, const Vector& move);
+bool at_most_touch(const MoveSpace& space, const Point& move);
 
 }  // namespace graze::detail::depth

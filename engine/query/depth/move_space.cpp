@@ -17,14 +17,14 @@ constexpr std::size_t work_of_a_walk = 16;
 std::vector<Wall> walls_of_half_spaces(const Body& a, const Body& b) {
   std::vector<Wall> walls;
   const auto add = [&](const PlacedHalfSpace& ground, const Body& other, double sign) {
-    const Vector up = to_vector(ground.normal());
+    const Point up = ground.normal();
     if (!other.members.empty())
       walls.push_back({sign * up, -ground.height(other.farthest_along(-up))});
   };
   for (const PlacedHalfSpace& ground : a.half_spaces) {
     add(ground, b, 1);
     for (const PlacedHalfSpace& other : b.half_spaces)
-      walls.push_back({to_vector(ground.normal()), -signed_distance(ground, other).distance});
+      walls.push_back({ground.normal(), -signed_distance(ground, other).distance});
   }
   for (const PlacedHalfSpace& ground : b.half_spaces) add(ground, a, -1);
   return walls;
@@ -36,7 +36,7 @@ double smaller_size(const Body& a, const Body& b) {
 }
 
 double clearance_for(const Body& a, const Body& b) {
-  const double rounding = 4 * convex::epsilon * std::max(a.farthest, b.farthest);
+  const double rounding = 4 * epsilon * std::max(a.farthest, b.farthest);
   // A curved shape counts as touching within the accuracy of its distance.
   const double curved = a.is_curved || b.is_curved ? 0x1p-33 * smaller_size(a, b) : 0;
   return 0x1p-42 * std::max(a.size, b.size) + rounding + curved + 0x1p-480;
@@ -57,7 +57,7 @@ bool MoveSpace::are_convex() const {
          a.members[0].is_convex() && b.members[0].is_convex();
 }
 
-bool MoveSpace::is_free(const Vector& move) const {
+bool MoveSpace::is_free(const Point& move) const {
   for (const Wall& wall : fixed_walls) {
     if (wall.shortfall(move) > -clearance / 2) return false;
   }
@@ -68,11 +68,11 @@ bool MoveSpace::is_free(const Vector& move) const {
     return !blockers_.do_surfaces_meet(a.members[0], b.members[0], move) && is_outside_solids(move);
   return !any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
     return shapes_meet(member_a.operand,
-                       {member_b.operand.shape, moved(member_b.operand.placement, move)});
+                       {member_b.operand.shape, shifted(member_b.operand.placement, move)});
   });
 }
 
-std::span<const Obstacle> MoveSpace::obstacles_at(const Vector& move) {
+std::span<const Obstacle> MoveSpace::obstacles_at(const Point& move) {
   work_ += work_of_a_walk;
   if (max_norm(move) > 0) {
     list_obstacles(move, obstacles_);
@@ -82,7 +82,7 @@ std::span<const Obstacle> MoveSpace::obstacles_at(const Vector& move) {
   return at_origin_;
 }
 
-void MoveSpace::list_obstacles(const Vector& move, std::vector<Obstacle>& obstacles) {
+void MoveSpace::list_obstacles(const Point& move, std::vector<Obstacle>& obstacles) {
   obstacles.clear();
   for (const Wall& wall : fixed_walls) {
     if (wall.shortfall(move) > -clearance / 2) obstacles.emplace_back(wall);
@@ -96,9 +96,9 @@ void MoveSpace::list_obstacles(const Vector& move, std::vector<Obstacle>& obstac
   });
 }
 
-bool MoveSpace::is_outside_solids(const Vector& move) const {
+bool MoveSpace::is_outside_solids(const Point& move) const {
   return !any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
-    const Placement place_b = moved(member_b.operand.placement, move);
+    const Placement place_b = shifted(member_b.operand.placement, move);
     if (member_a.model != nullptr && member_b.model != nullptr) {
       return enclosed_point(PlacedModel{*member_a.model, member_a.operand.placement},
                             {*member_b.model, place_b})

@@ -18,13 +18,13 @@ class MoveSpace {
   /// Whether they are two bounded convex solids.
   bool are_convex() const;
 
-  bool is_free(const Vector& move) const;
+  bool is_free(const Point& move) const;
 
   /// The obstacles that hold `move`, or a sample if they are very many. One solid inside another
   /// has none, yet is not free. The list lasts until the next call.
-  std::span<const Obstacle> obstacles_at(const Vector& move);
+  std::span<const Obstacle> obstacles_at(const Point& move);
   /// Whether a move with no obstacle is free.
-  bool is_outside_solids(const Vector& move) const;
+  bool is_outside_solids(const Point& move) const;
 
   /// What `obstacles_at` has cost so far, in units of about one obstacle.
   std::size_t work() const { return work_; }
@@ -32,12 +32,12 @@ class MoveSpace {
   /// Calls `visit(member_a, member_b)` for the pairs whose bounds come within `reach`, until it
   /// returns true. Returns whether it did.
   template <class Visit>
-  bool any_near_members(const Vector& move, double reach, const Visit& visit) const {
+  bool any_near_members(const Point& move, double reach, const Visit& visit) const {
     reach += 4 * clearance;
     for (const Member& member_a : a.members) {
-      if (!member_a.bounds.are_near(b.bounds, move, reach)) continue;
+      if (!are_near(member_a.bounds, b.bounds, move, reach)) continue;
       for (const Member& member_b : b.members) {
-        if (member_a.bounds.are_near(member_b.bounds, move, reach) && visit(member_a, member_b))
+        if (are_near(member_a.bounds, member_b.bounds, move, reach) && visit(member_a, member_b))
           return true;
       }
     }
@@ -53,7 +53,7 @@ class MoveSpace {
   const double least_overshoot, most_overshoot;
 
  private:
-  void list_obstacles(const Vector& move, std::vector<Obstacle>& obstacles);
+  void list_obstacles(const Point& move, std::vector<Obstacle>& obstacles);
 
   std::vector<Obstacle> obstacles_;
   std::vector<Obstacle> at_origin_;  // Every stage starts there.

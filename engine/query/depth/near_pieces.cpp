@@ -10,13 +10,13 @@ namespace {
 
 class NearPieces final : public NearestSink {
  public:
-  NearPieces(const Member& a, const Member& b, const Vector& move, double reach,
+  NearPieces(const Member& a, const Member& b, const Point& move, double reach,
              const PairTest& test)
       : a_(a), b_(b), move_(move), reach_(reach), test_(test) {}
 
   bool run() {
     const Placement& place_a = a_.operand.placement;
-    const Placement place_b = moved(b_.operand.placement, move_);
+    const Placement place_b = shifted(b_.operand.placement, move_);
     if (a_.model != nullptr && b_.model != nullptr) {
       any_tree_pair({*a_.model, place_a}, {*b_.model, place_b}, [&](const auto& a, const auto& b) {
         start(start_search(a.searched.frame, place_a, b.searched.frame, place_b));
@@ -38,7 +38,7 @@ class NearPieces final : public NearestSink {
     const TrianglePair pair = b_.model != nullptr ? TrianglePair{a, b} : TrianglePair{b, a};
     const Piece piece_a = a_.piece(pair.a), piece_b = b_.piece(pair.b);
     if (within_distance(piece_a.shape, *piece_a.placement, piece_b.shape,
-                        moved(*piece_b.placement, move_), reach_) &&
+                        shifted(*piece_b.placement, move_), reach_) &&
         test_(pair)) {
       has_passed_ = true;
       state_.stop();
@@ -52,8 +52,8 @@ class NearPieces final : public NearestSink {
   }
 
   void search_round(const Convex& shape, const Placement& placement, const PlacedModel& model) {
-    const LocalBounds bounds = shape.core().bounds();
-    const RoundedBox box{ModelFrame(bounds.min, bounds.max), placement, shape.rounding};
+    const Bounds bounds = shape.core().bounds();
+    const RoundedBox box{ModelFrame(bounds), placement, shape.rounding};
     any_tree(model, [&](const PlacedModel& part) {
       start(start_search(box.frame, placement, part.searched.frame, part.placement, box.rounding));
       search_nearest(&box, part.tree(), state_, *this, nullptr);
@@ -62,7 +62,7 @@ class NearPieces final : public NearestSink {
   }
 
   const Member &a_, &b_;
-  Vector move_;
+  Point move_;
   double reach_;
   const PairTest& test_;
   SearchState state_{0, 1, 0};
@@ -71,15 +71,15 @@ class NearPieces final : public NearestSink {
 
 }  // namespace
 
-bool any_near_pieces(const Member& a, const Member& b, const Vector& move, double reach,
+bool any_near_pieces(const Member& a, const Member& b, const Point& move, double reach,
                      const PairTest& test) {
   return NearPieces(a, b, move, reach, test).run();
 }
 
-std::vector<TrianglePair> meeting_pieces(const Member& a, const Member& b, const Vector& move) {
+std::vector<TrianglePair> meeting_pieces(const Member& a, const Member& b, const Point& move) {
   if (a.model != nullptr && b.model != nullptr) {
     return meeting_triangles({*a.model, a.operand.placement},
-                             {*b.model, moved(b.operand.placement, move)}, nullptr);
+                             {*b.model, shifted(b.operand.placement, move)}, nullptr);
   }
   std::vector<TrianglePair> pairs;
   any_near_pieces(a, b, move, 0, [&](const TrianglePair& pair) {

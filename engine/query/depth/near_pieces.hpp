@@ -13,10 +13,10 @@ namespace graze::detail::depth {
 using PairTest = std::function<bool(const TrianglePair&)>;
 
 /// Whether any pair within `reach` passes the test. They are tried in no fixed order.
-bool any_near_pieces(const Member& a, const Member& b, const Vector& move, double reach,
+bool any_near_pieces(const Member& a, const Member& b, const Point& move, double reach,
                      const PairTest& test);
 
 /// Every pair that meets, sorted.
-std::vector<TrianglePair> meeting_pieces(const Member& a, const Member& b, const Vector& move);
+std::vector<TrianglePair> meeting_pieces(const Member& a, const Member& b, const Point& move);
 
 }  // namespace graze::detail::depth

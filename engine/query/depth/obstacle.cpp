@@ -10,20 +10,20 @@ class CornerPair {
  public:
   CornerPair(const Triangle& a, const Triangle& b) {
     for (int i = 0; i < 3; ++i) {
-      a_[i] = to_vector(a[i] - a[0]);
-      b_[i] = to_vector(b[i] - a[0]);
+      a_[i] = a[i] - a[0];
+      b_[i] = b[i] - a[0];
     }
   }
 
-  Wall wall_along(const Vector& normal) const { return walls_across(normal)[0]; }
+  Wall wall_along(const Point& normal) const { return walls_across(normal)[0]; }
 
   /// Calls `visit` with each face of the obstacle, until it returns false. An obstacle with no
   /// volume shows only its two flat sides, if it has any.
   template <class Visit>
   void visit_faces(const Visit& visit) const {
-    const std::array<Vector, 3> edges_a = edges_of(a_), edges_b = edges_of(b_);
+    const std::array<Point, 3> edges_a = edges_of(a_), edges_b = edges_of(b_);
     for (const auto* edges : {&edges_a, &edges_b}) {
-      const Vector axis = stable_cross((*edges)[0], (*edges)[1]);
+      const Point axis = convex::stable_cross((*edges)[0], (*edges)[1]);
       if (squared(axis) < convex::negligible) continue;
       for (const Wall& wall : walls_across(unit(axis))) {
         if (!visit(wall)) return;
@@ -31,7 +31,7 @@ class CornerPair {
     }
     for (int i = 0; i < 3; ++i) {
       for (int j = 0; j < 3; ++j) {
-        const Vector axis = stable_cross(edges_a[i], edges_b[j]);
+        const Point axis = convex::stable_cross(edges_a[i], edges_b[j]);
         // Two edges span a face where the rest of their triangles lie on opposite sides of it.
         const double side_a = dot(axis, edges_a[(i + 1) % 3]);
         const double side_b = dot(axis, edges_b[(j + 1) % 3]);
@@ -45,45 +45,45 @@ class CornerPair {
 
  private:
   /// Scaled to about 1, so that their products neither overflow nor vanish.
-  static std::array<Vector, 3> edges_of(const std::array<Vector, 3>& corners) {
-    const Vector first = corners[1] - corners[0], last = corners[0] - corners[2];
+  static std::array<Point, 3> edges_of(const std::array<Point, 3>& corners) {
+    const Point first = corners[1] - corners[0], last = corners[0] - corners[2];
     const double size = std::max(max_norm(first), max_norm(last));
     const double scale = size > 0x1p-1000 ? 1 / size : 0;
     return {scale * first, scale * (corners[2] - corners[1]), scale * last};
   }
 
-  std::array<Wall, 2> walls_across(const Vector& normal) const {
+  std::array<Wall, 2> walls_across(const Point& normal) const {
     const auto [low_a, high_a] = std::minmax({0.0, dot(normal, a_[1]), dot(normal, a_[2])});
     const auto [low_b, high_b] =
         std::minmax({dot(normal, b_[0]), dot(normal, b_[1]), dot(normal, b_[2])});
     return {{{normal, high_a - low_b}, {-normal, high_b - low_a}}};
   }
 
-  std::array<Vector, 3> a_, b_;
+  std::array<Point, 3> a_, b_;
 };
 
 }  // namespace
 
-Vector normal_of(const Triangle& triangle) {
-  return unit_or_x(stable_cross(unit_or_x(to_vector(triangle[1] - triangle[0])),
-                                unit_or_x(to_vector(triangle[2] - triangle[0]))));
+Point normal_of(const Triangle& triangle) {
+  return unit_or_x(convex::stable_cross(unit_or_x(triangle[1] - triangle[0]),
+                                        unit_or_x(triangle[2] - triangle[0])));
 }
 
-Wall Obstacle::wall_along(const Vector& normal) const {
+Wall Obstacle::wall_along(const Point& normal) const {
   if (only_wall_)
     return {normal, squared(normal - only_wall_->normal) == 0 ? only_wall_->offset : infinity};
   if (is_of_triangles()) return CornerPair(a_.shape.corners, b_.shape.corners).wall_along(normal);
-  const Point overlap = support(a_.shape, *a_.placement, as_point(normal)) -
-                        support(b_.shape, *b_.placement, as_point(-normal));
-  return {normal, dot(normal, to_vector(overlap))};
+  const Point overlap =
+      support(a_.shape, *a_.placement, normal) - support(b_.shape, *b_.placement, -normal);
+  return {normal, dot(normal, overlap)};
 }
 
-Wall Obstacle::wall_at(const Vector& move) const {
-  return wall_along(to_vector(
-      signed_distance(a_.shape, *a_.placement, b_.shape, moved(*b_.placement, move)).normal));
+Wall Obstacle::wall_at(const Point& move) const {
+  return wall_along(
+      signed_distance(a_.shape, *a_.placement, b_.shape, shifted(*b_.placement, move)).normal);
 }
 
-Way Obstacle::nearest_way(const Vector& move, double enough) const {
+Way Obstacle::nearest_way(const Point& move, double enough) const {
   Way nearest{{}, infinity};
   const auto consider = [&](const Wall& wall) {
     if (wall.shortfall(move) < nearest.length) nearest = {wall, wall.shortfall(move)};
@@ -124,7 +124,7 @@ Way Obstacle::way_along(const Path& path, double clearance, double enough) const
   return first;
 }
 
-bool Obstacle::list_walls(const Vector& move, std::vector<Wall>& walls) const {
+bool Obstacle::list_walls(const Point& move, std::vector<Wall>& walls) const {
   if (only_wall_) {
     walls.push_back(*only_wall_);
     return true;
@@ -137,7 +137,7 @@ bool Obstacle::list_walls(const Vector& move, std::vector<Wall>& walls) const {
     });
     if (walls.size() > before) return true;
   }
-  const auto add_both_sides = [&](const Vector& normal) {
+  const auto add_both_sides = [&](const Point& normal) {
     walls.insert(walls.end(), {wall_along(normal), wall_along(-normal)});
   };
   add_both_sides(wall_at(move).normal);
@@ -146,7 +146,7 @@ bool Obstacle::list_walls(const Vector& move, std::vector<Wall>& walls) const {
       add_both_sides(normal_of(piece->shape.corners));
     } else if (piece->shape.kind == CoreKind::box) {
       const convex::Axes axes = convex::axes_of(*piece->placement);
-      for (const Vector& axis : {axes.x, axes.y, axes.z}) add_both_sides(unit(axis));
+      for (const Point& axis : {axes.x, axes.y, axes.z}) add_both_sides(unit(axis));
     }
   }
   return false;
@@ -156,7 +156,7 @@ bool are_all_of_triangles(std::span<const Obstacle> obstacles) {
   return std::ranges::all_of(obstacles, &Obstacle::is_of_triangles);
 }
 
-Hardest deepest(std::span<const Obstacle> obstacles, const Vector& move) {
+Hardest deepest(std::span<const Obstacle> obstacles, const Point& move) {
   // Pairs of triangles are many and alike, and none says much about the whole.
   constexpr std::size_t sample = 48;
   const std::size_t stride = are_all_of_triangles(obstacles) ? 1 + obstacles.size() / sample : 1;

@@ -23,12 +23,12 @@ struct Piece {
 
 /// The moves `start + s * direction`, for s from 0 to `length`.
 struct Path {
-  Path(const Vector& from, const Vector& to)
+  Path(const Point& from, const Point& to)
       : start(from), direction(unit_or_x(to - from)), length(dot(direction, to - from)) {}
 
-  Vector at(double along) const { return start + along * direction; }
+  Point at(double along) const { return start + along * direction; }
 
-  Vector start, direction;
+  Point start, direction;
   double length;
 };
 
@@ -38,13 +38,8 @@ struct Way {
   double length = -infinity;
 };
 
-inline Placement moved(Placement placement, const Vector& move) {
-  placement.translation = placement.translation + as_point(move);
-  return placement;
-}
-
 /// The unit normal on the side from which the corners run anticlockwise.
-Vector normal_of(const Triangle& triangle);
+Point normal_of(const Triangle& triangle);
 
 class Obstacle {
  public:
@@ -57,21 +52,21 @@ class Obstacle {
   bool is_of_triangles() const { return !only_wall_ && a_.is_triangle() && b_.is_triangle(); }
 
   /// The wall with this unit normal that touches the obstacle.
-  Wall wall_along(const Vector& normal) const;
+  Wall wall_along(const Point& normal) const;
 
   /// The nearest wall, and the depth of `move` behind it, which is negative outside. The search
   /// may end at any wall that gives `enough` or less.
-  Way nearest_way(const Vector& move, double enough = -infinity) const;
+  Way nearest_way(const Point& move, double enough = -infinity) const;
 
   /// Where a path from inside is first `clearance` beyond a wall. `enough` is as above.
   Way way_along(const Path& path, double clearance, double enough) const;
 
   /// Walls to try in turn for a move that is inside. Returns whether all that is outside the
   /// obstacle is in front of one of them.
-  bool list_walls(const Vector& move, std::vector<Wall>& walls) const;
+  bool list_walls(const Point& move, std::vector<Wall>& walls) const;
 
  private:
-  Wall wall_at(const Vector& move) const;
+  Wall wall_at(const Point& move) const;
 
   Piece a_, b_;
   std::optional<Wall> only_wall_;
@@ -86,7 +81,7 @@ struct Hardest {
 bool are_all_of_triangles(std::span<const Obstacle> obstacles);
 
 /// The obstacle that `move` is deepest in, of a sample if they are many pairs of triangles.
-Hardest deepest(std::span<const Obstacle> obstacles, const Vector& move);
+Hardest deepest(std::span<const Obstacle> obstacles, const Point& move);
 
 /// The obstacle that a path leaves last.
 Hardest last_left(std::span<const Obstacle> obstacles, const Path& path, double clearance);

@@ -1,12 +1,9 @@
-#include "query/depth/search.hpp"
+#include "query/depth/stages.hpp"
 
 #include <algorithm>
 
 #include "query/depth/cells.hpp"
-#include "query/depth/descent.hpp"
 #include "query/depth/exact_fit.hpp"
-#include "query/depth/push_out.hpp"
-#include "query/depth/starts.hpp"
 
 namespace graze::detail::depth {
 namespace {
@@ -41,7 +38,7 @@ class EscapeSearch {
 
     bool may_be_tight = obstacle_count <= few_obstacles || is_proved();
     if (!is_proved()) {
-      const std::optional<Vector> push = pressure(space_.obstacles_at(no_move), no_move);
+      const std::optional<Point> push = push_direction(space_.obstacles_at(no_move), no_move);
       start_from_outside(push, hardest.length);
       may_be_tight = may_be_tight || is_hemmed_in(push);
       if (may_be_tight && !is_proved()) start_from_inside();
@@ -70,7 +67,7 @@ class EscapeSearch {
     return true;
   }
 
-  void descend_from(const Vector& move) {
+  void descend_from(const Point& move) {
     if (!offer(descend(space_, move))) offer(Opening{move, {}});
   }
 
@@ -84,8 +81,8 @@ class EscapeSearch {
     }
   }
 
-  /// Along the pressure, and beyond the hulls.
-  void start_from_outside(const std::optional<Vector>& push, double least_depth) {
+  /// Along the push, and beyond the hulls.
+  void start_from_outside(const std::optional<Point>& push, double least_depth) {
     const std::optional<Opening> far = opening_beyond_hulls(space_);
     const double reach = far ? std::min(length(far->move), shortest_) : 0;
     if (push) {
@@ -105,12 +102,12 @@ class EscapeSearch {
       offer(Opening{factor * far->move, {}});
   }
 
-  /// Whether the pressure leads elsewhere than the best move does, or turns on the way there.
-  bool is_hemmed_in(const std::optional<Vector>& push) {
+  /// Whether the push leads elsewhere than the best move does, or turns on the way there.
+  bool is_hemmed_in(const std::optional<Point>& push) {
     constexpr double least_cosine = 0.5;
     if (!push || !best_ || dot(*push, best_->normal) < least_cosine) return true;
-    const Vector part_way = (shortest_ / 4) * best_->normal;
-    const std::optional<Vector> later = pressure(space_.obstacles_at(part_way), part_way);
+    const Point part_way = (shortest_ / 4) * best_->normal;
+    const std::optional<Point> later = push_direction(space_.obstacles_at(part_way), part_way);
     return !later || dot(*later, *push) < least_cosine;
   }
 
@@ -132,7 +129,7 @@ class EscapeSearch {
   void try_starts(std::uint32_t count) {
     StartSequence sequence(space_);
     for (std::uint32_t i = 0; i < count && shortest_ < infinity && !is_proved(); ++i) {
-      const Vector move = shortest_ * sequence.next();
+      const Point move = shortest_ * sequence.next();
       if (space_.is_free(move)) descend_from(move);
     }
   }
@@ -149,11 +146,11 @@ class EscapeSearch {
   void offer_fit(const std::optional<Opening>& opening) {
     if (!opening || opening->walls.empty() || !at_most_touch(space_, opening->move)) return;
     // Where there is room, the other stages have only missed it.
-    const std::optional<Vector> roomy = shortest_move(opening->walls, space_.clearance);
+    const std::optional<Point> roomy = shortest_move(opening->walls, space_.clearance);
     if (roomy && offer(Opening{*roomy, opening->walls})) return;
     StartSequence sequence(space_);
     for (std::uint32_t i = 0; i < tries_round_a_touch; ++i) {
-      const Vector near = opening->move + space_.most_overshoot * sequence.next();
+      const Point near = opening->move + space_.most_overshoot * sequence.next();
       if (space_.is_free(near) && offer(descend(space_, near))) return;
     }
     fit_ = {unit_or_x(opening->move), length(opening->move), opening->move};

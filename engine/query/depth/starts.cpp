@@ -1,4 +1,4 @@
-#include "query/depth/starts.hpp"
+#include "query/depth/stages.hpp"
 
 #include "query/depth/exact_fit.hpp"
 
@@ -14,10 +14,9 @@ std::vector<Wall> parting_walls(const Body& a, const Body& b) {
     if (a.half_spaces.empty() && b.half_spaces.empty()) return walls;
   }
   const convex::Axes axes = convex::axes_of(a.members[0].operand.placement);
-  for (const Vector& axis : {axes.x, axes.y, axes.z, -axes.x, -axes.y, -axes.z}) {
-    const Vector normal = unit(axis);
-    walls.push_back(
-        {normal, dot(normal, to_vector(a.farthest_along(normal) - b.farthest_along(-normal)))});
+  for (const Point& axis : {axes.x, axes.y, axes.z, -axes.x, -axes.y, -axes.z}) {
+    const Point normal = unit(axis);
+    walls.push_back({normal, dot(normal, a.farthest_along(normal) - b.farthest_along(-normal))});
   }
   return walls;
 }
@@ -35,7 +34,7 @@ std::optional<Opening> opening_beyond_hulls(const MoveSpace& space) {
     // The shapes meet, so a gap is rounding.
     if (walls.empty()) wall.offset = std::max(wall.offset, 0.0);
     walls.push_back(wall);
-    const std::optional<Vector> move = shortest_move(walls, space.clearance);
+    const std::optional<Point> move = shortest_move(walls, space.clearance);
     if (move && (!best || length(*move) < length(best->move))) best = {*move, std::move(walls)};
   }
   return best;
@@ -66,15 +65,15 @@ StartSequence::StartSequence(const MoveSpace& space)
     : axes_(convex::axes_of(space.a.members.empty() ? identity_placement
                                                     : space.a.members[0].operand.placement)) {}
 
-Vector StartSequence::next() {
+Point StartSequence::next() {
   // The height and the heading step by the plastic number's first two inverse powers of their
   // ranges. The heading is turned by a product, since sines differ between processors.
   constexpr double cosine = -0.9052538583630299, sine = -0.4248711003573289;
   heading_ = unit(
-      Vector{cosine * heading_.x - sine * heading_.y, sine * heading_.x + cosine * heading_.y, 0});
+      Point{cosine * heading_.x - sine * heading_.y, sine * heading_.x + cosine * heading_.y, 0});
   height_ = advanced(height_, 0.7548776662466927);
   const double z = 2 * height_ - 1;
-  const Vector direction = axes_ * (std::sqrt(1 - z * z) * heading_ + Vector{0, 0, z});
+  const Point direction = axes_ * (std::sqrt(1 - z * z) * heading_ + Point{0, 0, z});
 
   // Most of the ways out widen outwards, but a pocket may end short of the surface.
   constexpr std::uint32_t inner_every = 5;

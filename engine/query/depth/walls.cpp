@@ -13,8 +13,8 @@ class WallSolver {
   WallSolver(std::span<const Wall> walls, double clearance)
       : walls_(walls), clearance_(clearance), slack_(std::abs(clearance) / 8) {}
 
-  std::optional<Vector> in_space() const {
-    std::optional<Vector> move = Vector{0, 0, 0};
+  std::optional<Point> in_space() const {
+    std::optional<Point> move = Point{0, 0, 0};
     for (std::size_t i = 0; i < walls_.size() && move; ++i) {
       if (lack(i, *move) > slack_) move = on_wall(i);
     }
@@ -22,28 +22,28 @@ class WallSolver {
   }
 
  private:
-  double lack(std::size_t wall, const Vector& move) const {
+  double lack(std::size_t wall, const Point& move) const {
     return walls_[wall].shortfall(move) + clearance_;
   }
 
-  std::optional<Vector> on_wall(std::size_t wall) const {
-    const Vector& normal = walls_[wall].normal;
-    const Vector foot = (walls_[wall].offset + clearance_) * normal;
-    std::optional<Vector> move = foot;
+  std::optional<Point> on_wall(std::size_t wall) const {
+    const Point& normal = walls_[wall].normal;
+    const Point foot = (walls_[wall].offset + clearance_) * normal;
+    std::optional<Point> move = foot;
     for (std::size_t i = 0; i < wall && move; ++i) {
       if (lack(i, *move) <= slack_) continue;
-      const Vector crease = stable_cross(normal, walls_[i].normal);
+      const Point crease = convex::stable_cross(normal, walls_[i].normal);
       const double sine = length(crease);
       if (sine < least_sine) return std::nullopt;
-      const Vector along = crease / sine;
+      const Point along = crease / sine;
       move = on_line(foot + (lack(i, foot) / sine) * cross(along, normal), along, i);
     }
     return move;
   }
 
   /// `foot` is the line's nearest point to the origin. The first `count` walls apply.
-  std::optional<Vector> on_line(const Vector& foot, const Vector& along, std::size_t count) const {
-    Vector move = foot;
+  std::optional<Point> on_line(const Point& foot, const Point& along, std::size_t count) const {
+    Point move = foot;
     double heading = 0;
     for (std::size_t i = 0; i < count; ++i) {
       const double missing = lack(i, move);
@@ -65,7 +65,7 @@ class WallSolver {
 
 }  // namespace
 
-std::optional<Vector> shortest_move(std::span<const Wall> walls, double clearance) {
+std::optional<Point> shortest_move(std::span<const Wall> walls, double clearance) {
   return WallSolver(walls, clearance).in_space();
 }
 

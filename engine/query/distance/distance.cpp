@@ -6,10 +6,9 @@
 
 #include "convex/primitives.hpp"
 #include "graze/error.hpp"
-#include "query/depth/depth.hpp"
 #include "query/separation.hpp"
 #include "query/solid.hpp"
-#include "shape/compound.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail {
@@ -33,7 +32,7 @@ struct Measure {
   }
 
   /// Parts whose bounds are near go first, and give the others a cut-off. The lowest wins a tie.
-  Nearest operator()(const PlacedCompound& a, const Operand& b) const {
+  Nearest operator()(const PlacedComposite& a, const Operand& b) const {
     const PartsAgainst parts(a, b);
     Nearest best;
     Measure narrowed = *this;
@@ -90,8 +89,8 @@ struct MeasureSigned {
   Request request;
 };
 
-bool may_be_concave(ShapeRef shape) {
-  return shape.type() == ShapeType::model || shape.type() == ShapeType::compound;
+bool may_be_concave(const ShapeView& shape) {
+  return shape.convex() == nullptr && shape.half_space() == nullptr;
 }
 
 Nearest measure_signed(const Operand& a, const Operand& b, const DepthOptions& options,

@@ -181,8 +181,8 @@ struct ConvexSearch {
 
   const PlacedConvex& a;
   const PlacedModel& b;
-  LocalBounds bounds = a.shape.core().bounds();
-  RoundedBox box{ModelFrame(bounds.min, bounds.max), a.placement, a.shape.rounding};
+  Bounds bounds = a.shape.core().bounds();
+  RoundedBox box{ModelFrame(bounds), a.placement, a.shape.rounding};
   SearchState start =
       start_search(box.frame, a.placement, b.searched.frame, b.placement, box.rounding);
 };
@@ -230,7 +230,7 @@ Nearest nearest_in_tree(const Placed& a, const PlacedModel& b, const Request& re
 
 template <class Meter, class Search, class Placed>
 Nearest nearest_in_trees(const Placed& a, const PlacedModel& b, const Request& request) {
-  if (b.data.forest.empty()) return nearest_in_tree<Meter, Search>(a, b, request);
+  if (b.data.trees.forest.empty()) return nearest_in_tree<Meter, Search>(a, b, request);
   BestOfTrees all{request};
   any_tree(b, [&](const PlacedModel& part) {
     return all.take(nearest_in_tree<Meter, Search>(a, part, all.request));
@@ -243,8 +243,8 @@ template <class Search>
 class AllTriangles final : public NearestSink {
  public:
   template <class Placed>
-  AllTriangles(const Placed& a, const PlacedModel& b, double reach) : copies_(b.data.copies) {
-    for (const Tree& tree : b.data.trees()) {
+  AllTriangles(const Placed& a, const PlacedModel& b, double reach) : copies_(b.data.trees.copies) {
+    for (const Tree& tree : b.data.trees.searched()) {
       const PlacedModel part{b.data, b.placement, tree};
       const Search search{a, part};
       SearchState state = search.start;
@@ -272,7 +272,7 @@ Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Req
   const ModelSearch search{a, b};
   if (!request.any_will_do && any_meeting_pair(a, b, request.counters, &search.frames))
     narrowed.limits.cutoff = 0;
-  if (a.data.forest.empty() && b.data.forest.empty())
+  if (a.data.trees.forest.empty() && b.data.trees.forest.empty())
     return BestTriangles(MeshMeter{a, b}, search.start, narrowed).run(search);
   BestOfTrees all{narrowed};
   any_tree_pair(a, b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "query/distance/request.hpp"
-#include "shape/kinds.hpp"
+#include "shape/operand.hpp"
 
 namespace graze::detail {
 

@@ -6,7 +6,7 @@
 
 #include "query/motion/advance.hpp"
 #include "query/motion/mesh_hit.hpp"
-#include "shape/compound.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze::detail {
 namespace {
@@ -96,12 +96,13 @@ bool balls_stay_apart(const MovingShape& a, const MovingShape& b, const ImpactRe
 
 /// Calls `visit(index)`, in order and until it returns true, for the parts that may reach `other`.
 template <class Visit>
-void for_each_part_near(const CompoundData& data, const Trajectory& path, const MovingShape& other,
-                        const ImpactRequest& request, const Visit& visit) {
+void for_each_part_near(const Composite& composite, const Trajectory& path,
+                        const MovingShape& other, const ImpactRequest& request,
+                        const Visit& visit) {
   // A ball costs about as much to follow as a part, so a few parts are tried as they come.
   constexpr std::size_t most_scanned = 16;
-  if (data.parts.size() <= most_scanned || !local_bounds(other.shape)) {
-    for (std::uint32_t i = 0; i < data.parts.size(); ++i) {
+  if (composite.part_count() <= most_scanned || !local_bounds(other.shape)) {
+    for (std::uint32_t i = 0; i < composite.part_count(); ++i) {
       if (visit(i)) return;
     }
     return;
@@ -114,7 +115,7 @@ void for_each_part_near(const CompoundData& data, const Trajectory& path, const 
     return span_when_near({{round, path}, other_ball, request.options}, request.limit) ? 0.0 : 1.0;
   };
   std::vector<std::uint32_t> near;
-  data.balls.search(bound, 0, [&](std::uint32_t i) {
+  composite.search(bound, 0, [&](std::uint32_t i) {
     near.push_back(i);
     return false;
   });
@@ -176,13 +177,13 @@ struct FindFirstHit {
   }
 
   template <class Placed>
-  FirstHit operator()(const PlacedCompound& a, const Placed& /*b*/) const {
-    const CompoundData& data = CompoundData::of(a.compound);
+  FirstHit operator()(const PlacedComposite& a, const Placed& /*b*/) const {
     ImpactRequest narrowed = request;
     FirstHit earliest;
-    for_each_part_near(data, first.path, second, request, [&](std::uint32_t i) {
-      MovingShape part{data.parts[i].shape, first.path};
-      part.path.start = composed(a.placement, data.placed_parts[i].placement);
+    for_each_part_near(a.shape, first.path, second, request, [&](std::uint32_t i) {
+      const Operand at_start = a.shape.part(i, a.placement);
+      MovingShape part{at_start.shape, first.path};
+      part.path.start = at_start.placement;
       if (rank<Placed> == 0 && balls_stay_apart(part, second, narrowed)) return false;
       const FirstHit found = first_hit(part, second, narrowed);
       if (!found.contact || (earliest.contact && found.contact->time >= narrowed.limit))

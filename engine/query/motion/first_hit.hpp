@@ -7,7 +7,7 @@
 #include "geometry/trajectory.hpp"
 #include "graze/motion.hpp"
 #include "query/distance/request.hpp"
-#include "shape/kinds.hpp"
+#include "shape/operand.hpp"
 
 namespace graze::detail {
 
@@ -32,7 +32,7 @@ inline FirstHit swapped(const FirstHit& hit) {
 }
 
 struct MovingShape {
-  ShapeRef shape;
+  ShapeView shape;
   Trajectory path;
 };
 

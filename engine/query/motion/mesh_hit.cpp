@@ -143,7 +143,7 @@ class EarliestTriangles final : public EarliestSink {
 template <class Search>
 FirstHit first_of_trees(const MovingMesh& mesh, MeshHitRequest request, const Search& search) {
   FirstHit first;
-  for (const Tree& tree : mesh.data.trees()) {
+  for (const Tree& tree : mesh.data.trees.searched()) {
     const FirstHit found = search(MovingMesh{mesh.data, mesh.path, tree}, request);
     if (!found.contact || (first.contact && found.contact->time >= first.contact->time)) continue;
     first = found;

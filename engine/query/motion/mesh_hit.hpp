@@ -10,7 +10,7 @@ namespace graze::detail {
 struct MovingMesh {
   const ModelData& data;
   const Trajectory& path;
-  const Tree& searched = data.tree;
+  const Tree& searched = data.trees.whole;
 };
 
 struct MeshHitRequest {

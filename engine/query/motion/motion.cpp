@@ -3,8 +3,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "base/own_pose.hpp"
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "graze/error.hpp"
 #include "tree/relative_frames.hpp"
 
@@ -51,7 +50,7 @@ Point spin_between(const Placement& start, const Placement& end) {
 }
 
 Vec3 checked_motion_vector(const Vec3& vector, const char* name, double limit) {
-  for (const double value : to_point(vector)) {
+  for (const double value : {vector[0], vector[1], vector[2]}) {
     if (!(std::abs(value) <= limit)) refuse_motion(name, value, limit);
   }
   return vector;

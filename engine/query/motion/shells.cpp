@@ -41,7 +41,7 @@ std::optional<Hub> Hub::between(const Trajectory& a, const MovingMesh& b, Kind k
   const double rate = length(motion.spin());
   if (kind == Kind::plane ? normal == Point{} : rate == 0) return std::nullopt;
 
-  const ModelFrame& frame = b.data.tree.frame;
+  const ModelFrame& frame = b.data.trees.whole.frame;
   const Extent bounds =
       Extent{frame.origin + frame.bounds_center, frame.bounds_half}.placed(b.path.start);
   Hub hub;

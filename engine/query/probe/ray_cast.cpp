@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "query/solid.hpp"
-#include "shape/compound.hpp"
+#include "shape/composite/composite.hpp"
 #include "tree/ray/tree_ray.hpp"
 
 namespace graze::detail {
@@ -16,7 +16,7 @@ namespace {
 struct FirstTriangle final : RaySink {
   FirstTriangle(const PlacedModel& model, const HalfLine& world_ray, double max_parameter)
       : mesh(model.mesh()), ray(world_ray) {
-    for (const Tree& tree : model.data.trees()) {
+    for (const Tree& tree : model.data.trees.searched()) {
       tree_ray.emplace(ray, PlacedTree{tree, model.placement});
       tree_ray->set_limit(std::min(parameter, max_parameter));
       walk_ray(tree, *tree_ray, *this);
@@ -73,15 +73,15 @@ class RayCast {
                   first.triangle};
   }
 
-  std::optional<RayHit> operator()(const PlacedCompound& compound) const {
-    const CompoundData& data = CompoundData::of(compound.compound);
+  std::optional<RayHit> operator()(const PlacedComposite& composite) const {
     std::optional<RayHit> best;
     RayCast narrowed = *this;
     const auto bound = [&](const BoundingBall& ball) {
-      return narrowed.least_distance(ball, compound.placement);
+      return narrowed.least_distance(ball, composite.placement);
     };
-    data.balls.search(bound, narrowed.limit_, [&](std::uint32_t i) {
-      const std::optional<RayHit> hit = visit_shape(data.part(i, compound.placement), narrowed);
+    composite.shape.search(bound, narrowed.limit_, [&](std::uint32_t i) {
+      const std::optional<RayHit> hit =
+          visit_shape(composite.shape.part(i, composite.placement), narrowed);
       if (hit && (!best || std::tie(hit->distance, i) < std::tie(best->distance, best->part))) {
         best = hit;
         best->part = i;
@@ -104,7 +104,7 @@ class RayCast {
                   to_vec3(hit->normal)};
   }
 
-  /// To a hit within a ball of a compound. Infinite if the ray surely misses it.
+  /// To a hit within a ball of a composite. Infinite if the ray surely misses it.
   double least_distance(const BoundingBall& part, const Placement& placement) const {
     const Point unit = (1 / speed_) * ray_.direction;
     const Point offset = placement.to_world(part.center) - ray_.origin;

@@ -5,7 +5,7 @@
 
 #include "geometry/ray_triangle.hpp"
 #include "graze/probe.hpp"
-#include "shape/kinds.hpp"
+#include "shape/operand.hpp"
 
 namespace graze::detail {
 

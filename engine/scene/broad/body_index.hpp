@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "scene/body_table.hpp"
-#include "scene/broad/packed_walks.hpp"
+#include "scene/broad/packed_tree.hpp"
 
 namespace graze::detail {
 

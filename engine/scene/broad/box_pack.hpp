@@ -10,6 +10,24 @@
 
 namespace graze::detail {
 
+// Pairwise, which leaves the processor no long chain to wait for.
+
+template <class Number>
+Number least_of_eight(const Number (&v)[8]) {
+  const auto of_four = [&](int i) {
+    return std::min(std::min(v[i], v[i + 2]), std::min(v[i + 4], v[i + 6]));
+  };
+  return std::min(of_four(0), of_four(1));
+}
+
+template <class Number>
+Number greatest_of_eight(const Number (&v)[8]) {
+  const auto of_four = [&](int i) {
+    return std::max(std::max(v[i], v[i + 2]), std::max(v[i + 4], v[i + 6]));
+  };
+  return std::max(of_four(0), of_four(1));
+}
+
 inline constexpr std::uint32_t pack_size = 8;
 
 /// In an array of packs, box `i` is lane `i % pack_size` of pack `i / pack_size`.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "scene/broad/spatial_order.hpp"
-
 namespace graze::detail {
 namespace {
 

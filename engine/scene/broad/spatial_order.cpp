@@ -1,4 +1,4 @@
-#include "scene/broad/spatial_order.hpp"
+#include "scene/broad/packed_tree.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -15,9 +15,8 @@ struct Sited {
 
 int longest_axis(std::span<const Sited> sites) {
   Bounds all;
-  for (const Sited& site : sites) all.merge({site.center, site.center});
-  const Point size = all.max - all.min;
-  return static_cast<int>(std::ranges::max_element(size) - size.begin());
+  for (const Sited& site : sites) all.include(site.center);
+  return greatest_axis(all.size());
 }
 
 /// Cuts near the middle, but between whole subtrees.

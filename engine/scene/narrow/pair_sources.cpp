@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 
 namespace graze::detail {
 namespace {

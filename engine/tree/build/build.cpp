@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
-#include "tree/build/collapse.hpp"
 #include "tree/build/fit.hpp"
 #include "tree/build/hierarchy.hpp"
 

@@ -1,4 +1,4 @@
-#include "tree/build/collapse.hpp"
+#include "tree/build/hierarchy.hpp"
 
 #include <algorithm>
 #include <limits>

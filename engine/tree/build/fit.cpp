@@ -23,15 +23,15 @@ using Axes = std::array<Float3, 3>;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
-HWY_INLINE Lanes project(const Float3& axis, const VectorLanes& point) {
+GRAZE_INLINE Lanes project(const Float3& axis, const VectorLanes& point) {
   return dot(broadcast(axis), point);
 }
 
 /// The least and greatest values seen in each lane.
 struct Extent {
-  HWY_INLINE Extent() : low(infinity), high(-infinity) {}
+  GRAZE_INLINE Extent() : low(infinity), high(-infinity) {}
 
-  HWY_INLINE void include(const Lanes& value) {
+  GRAZE_INLINE void include(const Lanes& value) {
     low = min(low, value);
     high = max(high, value);
   }
@@ -39,7 +39,7 @@ struct Extent {
   Lanes low, high;
 };
 
-HWY_INLINE void turn(Lanes& x, Lanes& y, const Lanes& cosine, const Lanes& sine) {
+GRAZE_INLINE void turn(Lanes& x, Lanes& y, const Lanes& cosine, const Lanes& sine) {
   const Lanes turned_x = cosine * x + sine * y;
   y = cosine * y - sine * x;
   x = turned_x;
@@ -174,12 +174,12 @@ class TurningBox {
   }
 
  private:
-  static HWY_INLINE Lanes cost(const VectorLanes& sides) {
+  static GRAZE_INLINE Lanes cost(const VectorLanes& sides) {
     return sides[0] * sides[1] + sides[2] * (sides[0] + sides[1]);
   }
 
   /// Takes new axes, given along the present ones.
-  HWY_INLINE void turn_by(const Axes& turned) {
+  GRAZE_INLINE void turn_by(const Axes& turned) {
     for (std::size_t i = 0; i < size_ * lane_count; i += lane_count) {
       const VectorLanes point{{load(points_[0] + i), load(points_[1] + i), load(points_[2] + i)}};
       for (int axis = 0; axis < 3; ++axis) store(project(turned[axis], point), points_[axis] + i);
@@ -201,7 +201,7 @@ class TurningBox {
 };
 
 /// In each lane, the largest triangle of a sample of the packets.
-HWY_INLINE TriangleLanes large_triangles(std::span<const Packet> packets) {
+GRAZE_INLINE TriangleLanes large_triangles(std::span<const Packet> packets) {
   TriangleLanes largest = load(packets[0].corners);
   Lanes largest_area = 0.0F;
   for (std::size_t i = 0; i < packets.size(); i += 1 + packets.size() / 64) {

@@ -13,11 +13,11 @@ namespace {
 
 using TriangleGroup = std::vector<std::uint32_t>;
 
-// Crowds are sought in a grid over the normalised frame, with the origin amid a cell.
+// Clusters are sought in a grid over the normalised frame, with the origin amid a cell.
 constexpr int cells_per_unit = 256;
 
 /// So few trees result that a query may try every pair of them.
-std::size_t least_crowd(std::size_t triangles) {
+std::size_t least_cluster(std::size_t triangles) {
   return std::max<std::size_t>(64, static_cast<std::size_t>(std::sqrt(triangles)));
 }
 
@@ -34,7 +34,7 @@ struct Footprint {
 
   int cell() const {
     int key = 0;
-    for (const double x : place)
+    for (const double x : {place.x, place.y, place.z})
       key = 4 * cells_per_unit * key + static_cast<int>(std::lround((x + 1) * cells_per_unit));
     return key;
   }
@@ -48,12 +48,12 @@ bool sample_is_blurred(const IndexedMesh& mesh, const ModelFrame& frame) {
   for_each_sample(mesh.triangles.size(), [&](std::uint32_t i) {
     blurred += Footprint(mesh.triangle(i), frame).is_blurred() ? sample_stride : 0;
   });
-  return 2 * blurred >= least_crowd(mesh.triangles.size());
+  return 2 * blurred >= least_cluster(mesh.triangles.size());
 }
 
-/// Takes out of `group` the small triangles of each cell that has a crowd of blurred ones.
-std::vector<TriangleGroup> take_crowds(const IndexedMesh& mesh, TriangleGroup& group) {
-  const std::size_t least = least_crowd(group.size());
+/// Takes out of `group` the small triangles of each cell that has a cluster of blurred ones.
+std::vector<TriangleGroup> take_clusters(const IndexedMesh& mesh, TriangleGroup& group) {
+  const std::size_t least = least_cluster(group.size());
   if (group.size() <= least) return {};
   const ModelFrame frame(IndexedMesh(mesh, group));
   std::unordered_map<int, std::size_t> blurred;
@@ -63,8 +63,8 @@ std::vector<TriangleGroup> take_crowds(const IndexedMesh& mesh, TriangleGroup& g
   }
   std::erase_if(blurred, [&](const auto& cell) { return cell.second < least; });
 
-  std::vector<TriangleGroup> crowds;
-  std::unordered_map<int, std::size_t> crowd_of;
+  std::vector<TriangleGroup> clusters;
+  std::unordered_map<int, std::size_t> cluster_of;
   TriangleGroup rest;
   for (const std::uint32_t triangle : group) {
     const Footprint print(mesh.triangle(triangle), frame);
@@ -72,21 +72,22 @@ std::vector<TriangleGroup> take_crowds(const IndexedMesh& mesh, TriangleGroup& g
       rest.push_back(triangle);
       continue;
     }
-    const auto [entry, is_new] = crowd_of.try_emplace(print.cell(), crowds.size());
-    if (is_new) crowds.emplace_back();
-    crowds[entry->second].push_back(triangle);
+    const auto [entry, is_new] = cluster_of.try_emplace(print.cell(), clusters.size());
+    if (is_new) clusters.emplace_back();
+    clusters[entry->second].push_back(triangle);
   }
   // No frame resolves a mesh that is one point.
-  if (rest.empty() && crowds.size() == 1) return {};
+  if (rest.empty() && clusters.size() == 1) return {};
   group = std::move(rest);
-  return crowds;
+  return clusters;
 }
 
 std::vector<TriangleGroup> parted_by_scale(const IndexedMesh& mesh, TriangleGroup triangles) {
   std::vector<TriangleGroup> groups;
   groups.push_back(std::move(triangles));
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    for (TriangleGroup& crowd : take_crowds(mesh, groups[i])) groups.push_back(std::move(crowd));
+    for (TriangleGroup& cluster : take_clusters(mesh, groups[i]))
+      groups.push_back(std::move(cluster));
   }
   std::erase(groups, TriangleGroup{});
   std::ranges::reverse(groups);

@@ -1,8 +1,8 @@
 #pragma once
 
-// One frame of floats cannot resolve a crowd of triangles that is tiny beside the whole mesh, as a
-// part is beside a stray vertex. Each such crowd gets a tree and a frame of its own. The packets
-// keep the mesh's own indices.
+// One frame of floats cannot resolve a cluster of triangles that is tiny beside the whole mesh, as
+// a part is beside a stray vertex. Each such cluster gets a tree and a frame of its own. The
+// packets keep the mesh's own indices.
 
 #include <cstdint>
 #include <vector>

@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "base/parallel.hpp"
-#include "tree/build/split.hpp"
 
 namespace graze::detail {
 namespace {

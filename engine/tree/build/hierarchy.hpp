@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -38,5 +39,32 @@ struct Hierarchy {
 /// Puts the first `lane_count` triangles in a packet, relative to `origin` in the normalised frame.
 void pack(const IndexedMesh& mesh, const ModelFrame& frame,
           std::span<const std::uint32_t> triangles, const Float3& origin, Packet& packet);
+
+/// A triangle while it is being sorted into the tree.
+struct SplitItem {
+  std::array<float, 4> features;  // Its centroid and its radius.
+  std::uint32_t triangle;
+};
+
+struct SplitRules {
+  std::span<const Moments> triangle_moments;
+  std::size_t leaf_size;
+  bool oriented;  // Which kind of box will bound each side.
+};
+
+/// Reorders more than `leaf_size` items into two groups that promise few box tests, and returns
+/// the size of the first. Neither is empty. The result is the same on every instruction set.
+std::size_t split(std::span<SplitItem> items, const SplitRules& rules);
+
+/// The groups of a hierarchy that become the boxes of one wide node.
+struct NodePlan {
+  int size = 0;
+  std::array<std::uint32_t, lane_count> group{};
+  std::array<std::uint32_t, lane_count> child_node{};  // For the groups that are not leaves.
+};
+
+/// Chooses the groups that become wide nodes so that a query expects to visit the fewest, by
+/// dynamic programming (Ylitie, Karras and Laine). Node 0 holds the root alone.
+std::vector<NodePlan> collapse(const Hierarchy& hierarchy);
 
 }  // namespace graze::detail

@@ -1,7 +1,7 @@
 // Tries 16 directions through the middle of a sample of the triangles, then 8 cuts along the best.
 // A side costs its triangle count times the size of its box, which its moments estimate.
 
-#include "tree/build/split.hpp"
+#include "tree/build/hierarchy.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -117,7 +117,7 @@ class Sample {
 
   /// The cost of a cut in each lane, where `is_first(i)` tells on which side item i falls.
   template <class IsFirst>
-  HWY_INLINE Lanes cut_costs(const IsFirst& is_first) const {
+  GRAZE_INLINE Lanes cut_costs(const IsFirst& is_first) const {
     Lanes first[term_count];
     for (Lanes& term : first) term = 0.0F;
     for (std::size_t i = 0; i < size_; ++i) {
@@ -133,7 +133,7 @@ class Sample {
   }
 
  private:
-  HWY_INLINE Lanes group_cost(const Lanes (&terms)[term_count]) const {
+  GRAZE_INLINE Lanes group_cost(const Lanes (&terms)[term_count]) const {
     const Lanes per_weight = 1.0F / terms[weight_term];
     VectorLanes mean;
     VectorLanes variance;

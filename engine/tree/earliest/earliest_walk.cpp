@@ -16,13 +16,13 @@ namespace graze::detail::HWY_NAMESPACE {
 namespace {
 
 template <class Function>
-HWY_INLINE auto with_node(const Tree& tree, std::uint32_t node, const Function& function) {
+GRAZE_INLINE auto with_node(const Tree& tree, std::uint32_t node, const Function& function) {
   return tree.is_oriented() ? function(tree.obb_nodes[node]) : function(tree.aabb_nodes[node]);
 }
 
 /// A box of a tree, and what it holds.
 struct Branch {
-  HWY_INLINE Branch(const Tree& owner, BoxIndex index) : tree(owner) {
+  GRAZE_INLINE Branch(const Tree& owner, BoxIndex index) : tree(owner) {
     with_node(tree, index / lane_count, [&](const auto& node) GRAZE_LAMBDA {
       box = box_in_lane(node, index % lane_count);
       child = node.child[index % lane_count];
@@ -35,13 +35,13 @@ struct Branch {
   BoxIndex box_of(int lane) const { return child.node() * lane_count + lane; }
 
   /// The boxes or the triangles that it holds.
-  HWY_INLINE unsigned lanes() const {
+  GRAZE_INLINE unsigned lanes() const {
     if (child.is_leaf()) return child.triangle_lanes();
     return with_node(tree, child.node(),
                      [](const auto& node) GRAZE_LAMBDA { return used_lanes(node); });
   }
 
-  HWY_INLINE void narrow_by_box(Windows& windows, const StraightSweep& sweep) const {
+  GRAZE_INLINE void narrow_by_box(Windows& windows, const StraightSweep& sweep) const {
     const std::optional<SlidingBox> other = sweep.box(tree.frame);
     if (!other) return;
     with_node(tree, child.node(),

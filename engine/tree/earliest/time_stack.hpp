@@ -24,8 +24,8 @@ struct LaneTime {
 };
 
 /// Removes from `lanes` the one whose window opens first, unless none does by `limit`.
-HWY_INLINE bool take_earliest(unsigned& lanes, const Windows& windows, const TimeSpan& span,
-                              double limit, LaneTime& earliest) {
+GRAZE_INLINE bool take_earliest(unsigned& lanes, const Windows& windows, const TimeSpan& span,
+                                double limit, LaneTime& earliest) {
   lanes &= windows.open_lanes();
   if (lanes == 0) return false;
   const LaneValues from(windows.from);
@@ -51,7 +51,7 @@ class TimeStack {
       : stack_({root, span}), turn_rate_(length(a.spin) + length(b.spin)) {}
 
   /// Takes the next item that starts by `limit`, and cuts it off there.
-  HWY_INLINE bool pop(double limit, Item& item) {
+  GRAZE_INLINE bool pop(double limit, Item& item) {
     do {
       if (!stack_.pop(1, item) && !heap_.pop(limit, item)) return false;
     } while (item.span.from > limit);
@@ -61,8 +61,8 @@ class TimeStack {
 
   /// Adds `boxes_of(lane)` for each of `lanes` whose window is open.
   template <class BoxesOf>
-  HWY_INLINE void push(const TimeSpan& span, unsigned lanes, const Windows& windows,
-                       const BoxesOf& boxes_of) {
+  GRAZE_INLINE void push(const TimeSpan& span, unsigned lanes, const Windows& windows,
+                         const BoxesOf& boxes_of) {
     const LaneValues from(windows.from);
     const LaneValues to(windows.to);
     const auto item_of = [&](int lane) GRAZE_LAMBDA {

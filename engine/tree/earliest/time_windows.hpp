@@ -21,19 +21,19 @@ struct Windows {
   /// Covers the rounding of the quotients below.
   static constexpr float padding = 0x1p-20F;
 
-  HWY_INLINE Windows(float start = 0, float end = 1) : from(start), to(end) {}
+  GRAZE_INLINE Windows(float start = 0, float end = 1) : from(start), to(end) {}
 
-  HWY_INLINE unsigned open_lanes() const { return bits(from <= to + 2 * padding); }
+  GRAZE_INLINE unsigned open_lanes() const { return bits(from <= to + 2 * padding); }
 
   /// Leaves the times at which a gap that changes steadily from `first` to `last` is not positive.
-  HWY_INLINE void keep_closed(const Lanes& first, const Lanes& last) {
+  GRAZE_INLINE void keep_closed(const Lanes& first, const Lanes& last) {
     const Lanes inverse = 1.0F / (abs(first - last) + 0x1p-100F);
     from = max(from, min(first * inverse, 2.0F));
     to = min(to, 1.0F - min(last * inverse, 2.0F));
   }
 
   /// Leaves the times at which `|offset - time * travel| <= reach`.
-  HWY_INLINE void keep_within(const Lanes& offset, const Lanes& travel, const Lanes& reach) {
+  GRAZE_INLINE void keep_within(const Lanes& offset, const Lanes& travel, const Lanes& reach) {
     constexpr float at_rest = 0x1p-60F;
     const Lanes inverse = 1.0F / select(abs(travel) < at_rest, Lanes(at_rest), travel);
     const Lanes middle = offset * inverse;
@@ -46,7 +46,7 @@ struct Windows {
 };
 
 /// The times of one window.
-HWY_INLINE TimeSpan part_of(const TimeSpan& span, float from, float to) {
+GRAZE_INLINE TimeSpan part_of(const TimeSpan& span, float from, float to) {
   const double duration = span.to - span.from;
   const double start = span.from + duration * std::clamp(from - Windows::padding, 0.0F, 1.0F);
   const double end = span.from + duration * std::clamp(to + Windows::padding, 0.0F, 1.0F);
@@ -95,14 +95,14 @@ HWY_NOINLINE void narrow(Windows& windows, const SlidingBox& box, const Node& no
 /// Triangles at the two ends of a span. Their corners move in straight lines, so a gap along a
 /// fixed direction is never less than in proportion between its values at the ends.
 struct SlidingTriangles {
-  HWY_INLINE TriangleLanes at(const Lanes& time) const {
+  GRAZE_INLINE TriangleLanes at(const Lanes& time) const {
     return {{first[0] + time * (last[0] - first[0]), first[1] + time * (last[1] - first[1]),
              first[2] + time * (last[2] - first[2])}};
   }
 
   /// Against what lies from `low` to `high` along a direction.
-  HWY_INLINE void narrow(Windows& windows, const VectorLanes& direction, const Lanes& low,
-                         const Lanes& high) const {
+  GRAZE_INLINE void narrow(Windows& windows, const VectorLanes& direction, const Lanes& low,
+                           const Lanes& high) const {
     const VectorLanes along_first = apply(first, direction);
     const VectorLanes along_last = apply(last, direction);
     windows.keep_closed(least_of(along_first) - high, least_of(along_last) - high);
@@ -112,7 +112,7 @@ struct SlidingTriangles {
   TriangleLanes first, last;
 };
 
-HWY_INLINE TriangleLanes mapped(const CornerMap& map, const Packet& packet) {
+GRAZE_INLINE TriangleLanes mapped(const CornerMap& map, const Packet& packet) {
   const TriangleLanes turned = along_axes(map.rows, load(packet.corners));
   const VectorLanes offset = broadcast(map.offset);
   return {{turned[0] + offset, turned[1] + offset, turned[2] + offset}};

@@ -13,7 +13,7 @@ namespace graze::detail::HWY_NAMESPACE {
 namespace {
 
 template <class Node>
-HWY_INLINE TreeExtent extent_of_top_boxes(const std::array<Point, 3>& rows, const Node* nodes) {
+GRAZE_INLINE TreeExtent extent_of_top_boxes(const std::array<Point, 3>& rows, const Node* nodes) {
   const Child root = nodes[0].child[0];
   const Node& node = nodes[root.is_leaf() ? 0 : root.node()];
   TreeExtent extent;

@@ -14,13 +14,13 @@ HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
 
 /// From the nearest point of a box about the origin to `point`.
-HWY_INLINE VectorLanes away_from_box(const VectorLanes& point, const VectorLanes& half) {
+GRAZE_INLINE VectorLanes away_from_box(const VectorLanes& point, const VectorLanes& half) {
   VectorLanes away;
   for (int i = 0; i < 3; ++i) away[i] = point[i] - clamp(point[i], -half[i], half[i]);
   return away;
 }
 
-HWY_INLINE Lanes squared_face_distance(const BoxPair<Lanes>& pair) {
+GRAZE_INLINE Lanes squared_face_distance(const BoxPair<Lanes>& pair) {
   VectorLanes gaps_a;
   VectorLanes gaps_b;
   for (int i = 0; i < 3; ++i) {
@@ -30,37 +30,37 @@ HWY_INLINE Lanes squared_face_distance(const BoxPair<Lanes>& pair) {
   return max(squared_positive_length(gaps_a), squared_positive_length(gaps_b));
 }
 
-HWY_INLINE Lanes distance_bound(const BoxPair<Lanes>& pair) {
+GRAZE_INLINE Lanes distance_bound(const BoxPair<Lanes>& pair) {
   const VectorLanes away = away_from_box(pair.center_b(), pair.half_a());
   return max(sqrt(squared_face_distance(pair)), pair.gap_along(away) / length_above(away));
 }
 
-HWY_INLINE VectorLanes centroid(const TriangleLanes& t) {
+GRAZE_INLINE VectorLanes centroid(const TriangleLanes& t) {
   return Lanes(1.0F / 3) * (t[0] + t[1] + t[2]);
 }
 
-HWY_INLINE VectorLanes unit_normal(const TriangleLanes& t) {
+GRAZE_INLINE VectorLanes unit_normal(const TriangleLanes& t) {
   const VectorLanes normal = normal_of(t);
   return (1.0F / length_above(normal)) * normal;
 }
 
 /// From triangles to a box about the origin, along whose axes they are given.
-HWY_INLINE Lanes distance_bound(const TriangleLanes& triangles, const VectorLanes& half) {
+GRAZE_INLINE Lanes distance_bound(const TriangleLanes& triangles, const VectorLanes& half) {
   const VectorLanes away = away_from_box(centroid(triangles), half);
   const Lanes gap = (least_of(apply(triangles, away)) - dot(half, abs(away))) / length_above(away);
   return max(sqrt(squared_positive_length(gaps_to_box(triangles, half))), gap);
 }
 
 /// The same, along the triangles' own normals, which is the better bound for large ones.
-HWY_INLINE Lanes plane_distance_bound(const TriangleLanes& triangles, const VectorLanes& half) {
+GRAZE_INLINE Lanes plane_distance_bound(const TriangleLanes& triangles, const VectorLanes& half) {
   const VectorLanes normal = unit_normal(triangles);
   const VectorLanes along = apply(triangles, normal);
   return max(least_of(along), -greatest_of(along)) - dot(half, abs(normal));
 }
 
 /// On whichever side of each other they lie.
-HWY_INLINE Lanes gap_along(const VectorLanes& direction, const TriangleLanes& a,
-                           const TriangleLanes& b) {
+GRAZE_INLINE Lanes gap_along(const VectorLanes& direction, const TriangleLanes& a,
+                             const TriangleLanes& b) {
   const VectorLanes along_a = apply(a, direction);
   const VectorLanes along_b = apply(b, direction);
   return max(least_of(along_b) - greatest_of(along_a), least_of(along_a) - greatest_of(along_b));
@@ -68,7 +68,7 @@ HWY_INLINE Lanes gap_along(const VectorLanes& direction, const TriangleLanes& a,
 
 /// The shortest vector from an edge of `a` to an edge of `b`. Unless a face's normal does, it
 /// gives the gap that equals the triangles' distance.
-HWY_INLINE VectorLanes between_nearest_edges(const TriangleLanes& a, const TriangleLanes& b) {
+GRAZE_INLINE VectorLanes between_nearest_edges(const TriangleLanes& a, const TriangleLanes& b) {
   constexpr float tiny = 0x1p-120F;
   VectorLanes shortest = b[0] - a[0];
   Lanes shortest_square = dot(shortest, shortest);
@@ -106,13 +106,13 @@ HWY_INLINE VectorLanes between_nearest_edges(const TriangleLanes& a, const Trian
 
 /// The greatest `direction . x` over each box of a node.
 template <class Node>
-HWY_INLINE Lanes reach_of_boxes(const Node& node, const Float3& direction) {
+GRAZE_INLINE Lanes reach_of_boxes(const Node& node, const Float3& direction) {
   const VectorLanes d = broadcast(direction);
   return plus_dot(dot(d, load(node.center)), abs(along_box_axes(node, d)), load(node.half));
 }
 
 /// The same over one box.
-HWY_INLINE float reach_of_box(const FloatBox& box, const Float3& direction) {
+GRAZE_INLINE float reach_of_box(const FloatBox& box, const Float3& direction) {
   const auto along = [&](const Float3& v) GRAZE_LAMBDA {
     return v[0] * direction[0] + v[1] * direction[1] + v[2] * direction[2];
   };
@@ -121,7 +121,7 @@ HWY_INLINE float reach_of_box(const FloatBox& box, const Float3& direction) {
 }
 
 /// The same over each triangle of a leaf. A box's padding allows for rounding; here it is added.
-HWY_INLINE Lanes reach_of_triangles(const Leaf& leaf, const Float3& direction) {
+GRAZE_INLINE Lanes reach_of_triangles(const Leaf& leaf, const Float3& direction) {
   float start = 0;
   float size = 0;
   float length = 0;

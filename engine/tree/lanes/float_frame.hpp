@@ -26,7 +26,7 @@ struct MovedBox {
 
 class FloatFrame {
  public:
-  explicit HWY_INLINE FloatFrame(const RelativeFrame& frame)
+  explicit GRAZE_INLINE FloatFrame(const RelativeFrame& frame)
       : exact_(frame), scale_(static_cast<float>(frame.scale)) {
     for (int j = 0; j < 3; ++j) {
       const Lanes column =
@@ -44,7 +44,7 @@ class FloatFrame {
   const LaneValues* model_axes() const { return columns_; }
 
   template <class Node>
-  HWY_INLINE void move_center_and_size(const Node& node, unsigned lane, MovedBox& box) const {
+  GRAZE_INLINE void move_center_and_size(const Node& node, unsigned lane, MovedBox& box) const {
     box.center =
         plus_product(load(translation_.values), scale_, rotated(broadcast(node.center, lane)));
     for (int i = 0; i < 3; ++i) box.half[i] = scale_ * node.half[i][lane];
@@ -52,7 +52,7 @@ class FloatFrame {
   }
 
   template <class Node>
-  HWY_INLINE void move_axes(const Node& node, unsigned lane, MovedBox& box) const {
+  GRAZE_INLINE void move_axes(const Node& node, unsigned lane, MovedBox& box) const {
     for (int i = 0; i < 3; ++i) {
       if constexpr (Node::is_oriented) {
         box.axes[i] = rotated(broadcast(node.axes[i], lane));
@@ -64,7 +64,7 @@ class FloatFrame {
 
   /// Where `point` lies from `origin` of the other frame. It is worked in doubles, so that the
   /// error follows the result and not the size of the models.
-  HWY_INLINE Float3 offset(const Float3& point, const Float3& origin) const {
+  GRAZE_INLINE Float3 offset(const Float3& point, const Float3& origin) const {
     const Point scaled = exact_.scale * Point{point[0], point[1], point[2]};
     Float3 result;
     for (int i = 0; i < 3; ++i) {
@@ -75,7 +75,7 @@ class FloatFrame {
   }
 
   /// The triangles of a packet whose own origin lies at `offset`.
-  HWY_INLINE TriangleLanes moved(const Packet& packet, const Float3& offset) const {
+  GRAZE_INLINE TriangleLanes moved(const Packet& packet, const Float3& offset) const {
     TriangleLanes result;
     for (int i = 0; i < 3; ++i) {
       const VectorLanes row{{scaled_columns_[0][i], scaled_columns_[1][i], scaled_columns_[2][i]}};
@@ -88,14 +88,14 @@ class FloatFrame {
 
  private:
   /// Put together in registers: a vector that is loaded from three fresh stores waits for them.
-  static HWY_INLINE Lanes narrowed(const Point& p) {
+  static GRAZE_INLINE Lanes narrowed(const Point& p) {
     alignas(32) static constexpr float numbers[lane_count] = {0, 1, 2, 3, 4, 5, 6, 7};
     const Lanes lane = load(numbers);
     return select(lane < 1.0F, static_cast<float>(p[0]),
                   select(lane < 2.0F, static_cast<float>(p[1]), static_cast<float>(p[2])));
   }
 
-  HWY_INLINE Lanes rotated(const VectorLanes& v) const {
+  GRAZE_INLINE Lanes rotated(const VectorLanes& v) const {
     return dot(v, VectorLanes{{load(columns_[0].values), load(columns_[1].values),
                                load(columns_[2].values)}});
   }
@@ -110,11 +110,11 @@ class FloatFrame {
 /// One leaf's triangles, as rows, in the frame of another leaf, whose triangles are the lanes.
 struct MovedLeaf {
   MovedLeaf() = default;
-  HWY_INLINE MovedLeaf(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
+  GRAZE_INLINE MovedLeaf(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
     place(rows, frame, lanes);
   }
 
-  HWY_INLINE void place(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
+  GRAZE_INLINE void place(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
     const Float3 offset = frame.offset(rows.box.center, lanes.box.center);
     const float row_radius = frame.scale() * std::sqrt(squared_norm(rows.box.half));
     const float lane_radius = std::sqrt(squared_norm(lanes.box.half));
@@ -136,7 +136,7 @@ struct MovedLeaf {
 
 /// `v` along the axes of each of a node's boxes.
 template <class Node>
-HWY_INLINE VectorLanes along_box_axes(const Node& node, const VectorLanes& v) {
+GRAZE_INLINE VectorLanes along_box_axes(const Node& node, const VectorLanes& v) {
   if constexpr (Node::is_oriented) {
     return apply(load(node.axes), v);
   } else {
@@ -146,8 +146,8 @@ HWY_INLINE VectorLanes along_box_axes(const Node& node, const VectorLanes& v) {
 
 /// A moved box, as a, against each box of a node.
 template <class Node>
-HWY_INLINE BoxPair<Lanes> box_pairs(const MovedBox& box, const LaneValues* box_axes,
-                                    const Node& node) {
+GRAZE_INLINE BoxPair<Lanes> box_pairs(const MovedBox& box, const LaneValues* box_axes,
+                                      const Node& node) {
   const Matrix3<Lanes> axes = broadcast_rows(box_axes);
   return {broadcast(box.half),
           load(node.half),
@@ -157,21 +157,21 @@ HWY_INLINE BoxPair<Lanes> box_pairs(const MovedBox& box, const LaneValues* box_a
 }
 
 /// What the tests of a moved box against a node must allow for rounding.
-HWY_INLINE Lanes box_slack(const RelativeFrame& frame, const BoxPair<Lanes>& pair,
-                           const MovedBox& kept) {
+GRAZE_INLINE Lanes box_slack(const RelativeFrame& frame, const BoxPair<Lanes>& pair,
+                             const MovedBox& kept) {
   return plus_product(frame.box_slack, frame.size_slack, sum(pair.half_b()) + kept.size);
 }
 
 /// Corners along a box's axes.
 template <class Rows>
-HWY_INLINE TriangleLanes along_axes(const Rows& box_axes, const TriangleLanes& corners) {
+GRAZE_INLINE TriangleLanes along_axes(const Rows& box_axes, const TriangleLanes& corners) {
   const Matrix3<Lanes> axes = broadcast_rows(box_axes);
   return {{apply(axes, corners[0]), apply(axes, corners[1]), apply(axes, corners[2])}};
 }
 
 /// The gaps between triangles and boxes along each of the boxes' axes. The corners are given along
 /// those axes, from the boxes' centres.
-HWY_INLINE VectorLanes gaps_to_box(const TriangleLanes& corners, const VectorLanes& half) {
+GRAZE_INLINE VectorLanes gaps_to_box(const TriangleLanes& corners, const VectorLanes& half) {
   VectorLanes gaps;
   for (int i = 0; i < 3; ++i) {
     gaps[i] = max(least_of(column(corners, i)), -greatest_of(column(corners, i))) - half[i];
@@ -180,7 +180,7 @@ HWY_INLINE VectorLanes gaps_to_box(const TriangleLanes& corners, const VectorLan
 }
 
 template <class Node>
-HWY_INLINE unsigned used_lanes(const Node& node) {
+GRAZE_INLINE unsigned used_lanes(const Node& node) {
   return bits(Lanes(0.0F) <= load(node.half[0]));
 }
 

@@ -13,6 +13,15 @@
 
 #include <hwy/highway.h>
 
+// Lanes stay in registers only if every function on them is inlined. Without vectors they fit in no
+// register, and eight inlined copies of each operation would take minutes to compile.
+#undef GRAZE_INLINE
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#define GRAZE_INLINE inline HWY_NOINLINE
+#else
+#define GRAZE_INLINE HWY_INLINE
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace GRAZE_LANE_NAMESPACE {
 
@@ -26,14 +35,14 @@ struct Lanes {
   Lanes() = default;
 
   /// The same value in every lane.
-  HWY_INLINE Lanes(float value) {
+  GRAZE_INLINE Lanes(float value) {
     for (auto& p : part) p = hn::Set(LaneTag(), value);
   }
 
   // GCC makes the default copy of a large aggregate through memory, in halves that stall the
   // next load. Copying vector by vector keeps them in registers.
-  HWY_INLINE Lanes(const Lanes& other) { *this = other; }
-  HWY_INLINE Lanes& operator=(const Lanes& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+  GRAZE_INLINE Lanes(const Lanes& other) { *this = other; }
+  GRAZE_INLINE Lanes& operator=(const Lanes& other) {  // NOLINT(bugprone-unhandled-self-assignment)
     for (int i = 0; i < part_count; ++i) part[i] = other.part[i];
     return *this;
   }
@@ -44,17 +53,10 @@ struct Lanes {
 /// The outcome of a comparison in each lane.
 struct LaneMask {
   // Written out, since GCC does not give implicit members the instruction set.
-  HWY_INLINE LaneMask() {}
+  GRAZE_INLINE LaneMask() {}
 
   hn::Mask<LaneTag> part[part_count];
 };
-
-// Without vectors, eight inlined copies of every operation take minutes to compile.
-#if HWY_TARGET == HWY_SCALAR
-#define GRAZE_LANE_OP inline HWY_NOINLINE
-#else
-#define GRAZE_LANE_OP HWY_INLINE
-#endif
 
 #define GRAZE_EACH_PART(Result, expression)                           \
   Result result;                                                      \
@@ -62,78 +64,77 @@ struct LaneMask {
   return result
 
 /// `values` must be aligned to 32 bytes, here and in `store`.
-GRAZE_LANE_OP Lanes load(const float* values) {
+GRAZE_INLINE Lanes load(const float* values) {
   GRAZE_EACH_PART(Lanes, hn::Load(LaneTag(), values + i * part_size));
 }
 
-GRAZE_LANE_OP Lanes operator+(const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes operator+(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, a.part[i] + b.part[i]);
 }
-GRAZE_LANE_OP Lanes operator-(const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes operator-(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, a.part[i] - b.part[i]);
 }
-GRAZE_LANE_OP Lanes operator*(const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes operator*(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, a.part[i] * b.part[i]);
 }
-GRAZE_LANE_OP Lanes operator/(const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes operator/(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, a.part[i] / b.part[i]);
 }
-GRAZE_LANE_OP Lanes operator-(const Lanes& a) { GRAZE_EACH_PART(Lanes, hn::Neg(a.part[i])); }
-GRAZE_LANE_OP Lanes abs(const Lanes& a) { GRAZE_EACH_PART(Lanes, hn::Abs(a.part[i])); }
-GRAZE_LANE_OP Lanes sqrt(const Lanes& a) { GRAZE_EACH_PART(Lanes, hn::Sqrt(a.part[i])); }
-GRAZE_LANE_OP Lanes min(const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes operator-(const Lanes& a) { GRAZE_EACH_PART(Lanes, hn::Neg(a.part[i])); }
+GRAZE_INLINE Lanes abs(const Lanes& a) { GRAZE_EACH_PART(Lanes, hn::Abs(a.part[i])); }
+GRAZE_INLINE Lanes sqrt(const Lanes& a) { GRAZE_EACH_PART(Lanes, hn::Sqrt(a.part[i])); }
+GRAZE_INLINE Lanes min(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, hn::Min(a.part[i], b.part[i]));
 }
-GRAZE_LANE_OP Lanes max(const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes max(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, hn::Max(a.part[i], b.part[i]));
 }
 
 #ifdef GRAZE_FUSED_LANES
-GRAZE_LANE_OP Lanes plus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes plus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, hn::MulAdd(a.part[i], b.part[i], sum.part[i]));
 }
-GRAZE_LANE_OP Lanes minus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes minus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(Lanes, hn::NegMulAdd(a.part[i], b.part[i], sum.part[i]));
 }
 #else
-GRAZE_LANE_OP Lanes plus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes plus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
   return sum + a * b;
 }
-GRAZE_LANE_OP Lanes minus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
+GRAZE_INLINE Lanes minus_product(const Lanes& sum, const Lanes& a, const Lanes& b) {
   return sum - a * b;
 }
 #endif
 
-GRAZE_LANE_OP LaneMask operator<(const Lanes& a, const Lanes& b) {
+GRAZE_INLINE LaneMask operator<(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(LaneMask, a.part[i] < b.part[i]);
 }
-GRAZE_LANE_OP LaneMask operator<=(const Lanes& a, const Lanes& b) {
+GRAZE_INLINE LaneMask operator<=(const Lanes& a, const Lanes& b) {
   GRAZE_EACH_PART(LaneMask, a.part[i] <= b.part[i]);
 }
-GRAZE_LANE_OP LaneMask operator>(const Lanes& a, const Lanes& b) { return b < a; }
+GRAZE_INLINE LaneMask operator>(const Lanes& a, const Lanes& b) { return b < a; }
 
-GRAZE_LANE_OP LaneMask has_top_bit(const std::int32_t* words) {
+GRAZE_INLINE LaneMask has_top_bit(const std::int32_t* words) {
   const hn::RebindToSigned<LaneTag> tag;
   GRAZE_EACH_PART(LaneMask,
                   hn::RebindMask(LaneTag(), hn::Load(tag, words + i * part_size) < hn::Zero(tag)));
 }
 
-GRAZE_LANE_OP Lanes select(const LaneMask& mask, const Lanes& yes, const Lanes& no) {
+GRAZE_INLINE Lanes select(const LaneMask& mask, const Lanes& yes, const Lanes& no) {
   GRAZE_EACH_PART(Lanes, hn::IfThenElse(mask.part[i], yes.part[i], no.part[i]));
 }
-GRAZE_LANE_OP Lanes zero_unless(const LaneMask& mask, const Lanes& yes) {
+GRAZE_INLINE Lanes zero_unless(const LaneMask& mask, const Lanes& yes) {
   GRAZE_EACH_PART(Lanes, hn::IfThenElseZero(mask.part[i], yes.part[i]));
 }
 
-#undef GRAZE_LANE_OP
 #undef GRAZE_EACH_PART
 
-HWY_INLINE void store(const Lanes& lanes, float* values) {
+GRAZE_INLINE void store(const Lanes& lanes, float* values) {
   for (int i = 0; i < part_count; ++i) hn::Store(lanes.part[i], LaneTag(), values + i * part_size);
 }
 
 /// One bit a lane, lane 0 lowest.
-HWY_INLINE unsigned bits(LaneMask mask) {
+GRAZE_INLINE unsigned bits(LaneMask mask) {
   unsigned result = 0;
   for (int i = 0; i < part_count; ++i) {
     std::uint8_t bytes[8];
@@ -143,27 +144,27 @@ HWY_INLINE unsigned bits(LaneMask mask) {
   return result;
 }
 
-HWY_INLINE float least(const Lanes& lanes) {
+GRAZE_INLINE float least(const Lanes& lanes) {
   auto low = lanes.part[0];
   for (int i = 1; i < part_count; ++i) low = hn::Min(low, lanes.part[i]);
   return hn::GetLane(hn::MinOfLanes(LaneTag(), low));
 }
 
-HWY_INLINE float greatest(const Lanes& lanes) { return -least(-lanes); }
+GRAZE_INLINE float greatest(const Lanes& lanes) { return -least(-lanes); }
 
-HWY_INLINE int first_lane(unsigned lanes) { return __builtin_ctz(lanes); }
+GRAZE_INLINE int first_lane(unsigned lanes) { return __builtin_ctz(lanes); }
 
 /// The first lane that holds the least value. No lane may be NaN.
-HWY_INLINE int least_lane(const Lanes& lanes) { return first_lane(bits(lanes <= least(lanes))); }
+GRAZE_INLINE int least_lane(const Lanes& lanes) { return first_lane(bits(lanes <= least(lanes))); }
 
-HWY_INLINE Lanes clamp(const Lanes& value, const Lanes& low, const Lanes& high) {
+GRAZE_INLINE Lanes clamp(const Lanes& value, const Lanes& low, const Lanes& high) {
   return min(max(value, low), high);
 }
 
 /// Lanes in memory, to be read one at a time.
 struct alignas(32) LaneValues {
   LaneValues() = default;
-  HWY_INLINE LaneValues(const Lanes& lanes) { store(lanes, values); }
+  GRAZE_INLINE LaneValues(const Lanes& lanes) { store(lanes, values); }
   HWY_INLINE float operator[](int lane) const { return values[lane]; }
 
   float values[lane_count];

@@ -19,8 +19,8 @@ template <class Number>
 class BoxPair {
  public:
   /// `rotation[i][j]` is a's axis i along b's axis j.
-  HWY_INLINE BoxPair(const Vector3<Number>& half_a, const Vector3<Number>& half_b,
-                     const Matrix3<Number>& rotation, const Vector3<Number>& center_b)
+  GRAZE_INLINE BoxPair(const Vector3<Number>& half_a, const Vector3<Number>& half_b,
+                       const Matrix3<Number>& rotation, const Vector3<Number>& center_b)
       : half_a_(half_a),
         half_b_(half_b),
         rotation_(rotation),
@@ -28,28 +28,28 @@ class BoxPair {
         magnitude_{{abs(rotation[0]), abs(rotation[1]), abs(rotation[2])}} {}
 
   /// The distance between the centres along an axis of one box.
-  HWY_INLINE Number offset_along_a(int i) const { return abs(center_b_[i]); }
-  HWY_INLINE Number offset_along_b(int j) const {
+  GRAZE_INLINE Number offset_along_a(int i) const { return abs(center_b_[i]); }
+  GRAZE_INLINE Number offset_along_b(int j) const {
     return abs(dot(column(rotation_, j), center_b_));
   }
 
   /// The offset at which the boxes touch along that axis.
-  HWY_INLINE Number reach_along_a(int i) const {
+  GRAZE_INLINE Number reach_along_a(int i) const {
     return plus_dot(half_a_[i], magnitude_[i], half_b_);
   }
-  HWY_INLINE Number reach_along_b(int j) const {
+  GRAZE_INLINE Number reach_along_b(int j) const {
     return plus_dot(half_b_[j], column(magnitude_, j), half_a_);
   }
 
-  HWY_INLINE Number gap_along_face_of_a(int i) const {
+  GRAZE_INLINE Number gap_along_face_of_a(int i) const {
     return offset_along_a(i) - reach_along_a(i);
   }
-  HWY_INLINE Number gap_along_face_of_b(int j) const {
+  GRAZE_INLINE Number gap_along_face_of_b(int j) const {
     return offset_along_b(j) - reach_along_b(j);
   }
 
   /// Along the cross product of a's axis i and b's axis j.
-  HWY_INLINE Number gap_along_edges(int i, int j) const {
+  GRAZE_INLINE Number gap_along_edges(int i, int j) const {
     const int i1 = next(i);
     const int i2 = next(i1);
     const int j1 = next(j);
@@ -63,16 +63,16 @@ class BoxPair {
   }
 
   /// Along a direction in a's frame, in units of its length, with b on its positive side.
-  HWY_INLINE Number gap_along(const Vector3<Number>& direction) const {
+  GRAZE_INLINE Number gap_along(const Vector3<Number>& direction) const {
     const Vector3<Number> in_b{{dot(column(rotation_, 0), direction),
                                 dot(column(rotation_, 1), direction),
                                 dot(column(rotation_, 2), direction)}};
     return dot(direction, center_b_) - plus_dot(dot(half_a_, abs(direction)), half_b_, abs(in_b));
   }
 
-  HWY_INLINE const Vector3<Number>& half_a() const { return half_a_; }
-  HWY_INLINE const Vector3<Number>& half_b() const { return half_b_; }
-  HWY_INLINE const Vector3<Number>& center_b() const { return center_b_; }
+  GRAZE_INLINE const Vector3<Number>& half_a() const { return half_a_; }
+  GRAZE_INLINE const Vector3<Number>& half_b() const { return half_b_; }
+  GRAZE_INLINE const Vector3<Number>& center_b() const { return center_b_; }
 
  private:
   Vector3<Number> half_a_;
@@ -87,9 +87,9 @@ class BoxPair {
 struct CenterBetween {
   /// Asking costs a comparison. On the last axis it is left out unless it could spare some edges,
   /// which keeps the worst case under 200 operations.
-  HWY_INLINE bool is_worth_asking(int i) const { return i > 0 || faces[1] || faces[2]; }
-  HWY_INLINE bool rules_out_edge(int i) const { return faces[next(i)] && faces[next(next(i))]; }
-  HWY_INLINE bool rules_out_all() const { return faces[0] && faces[1] && faces[2]; }
+  GRAZE_INLINE bool is_worth_asking(int i) const { return i > 0 || faces[1] || faces[2]; }
+  GRAZE_INLINE bool rules_out_edge(int i) const { return faces[next(i)] && faces[next(next(i))]; }
+  GRAZE_INLINE bool rules_out_all() const { return faces[0] && faces[1] && faces[2]; }
 
   bool faces[3];
 };
@@ -97,7 +97,7 @@ struct CenterBetween {
 /// RAPID's test of one pair: it stops at the first axis whose gap exceeds `slack`. It also passes
 /// over the axes that `CenterBetween` rules out, since half of a walk's pairs overlap.
 template <class Number>
-HWY_INLINE bool boxes_apart(const BoxPair<Number>& pair, const Number& slack) {
+GRAZE_INLINE bool boxes_apart(const BoxPair<Number>& pair, const Number& slack) {
   CenterBetween in_a{};
   CenterBetween in_b{};
   // A box that took the frame of a triangle is thinnest along its last axis.
@@ -122,14 +122,14 @@ HWY_INLINE bool boxes_apart(const BoxPair<Number>& pair, const Number& slack) {
   return false;
 }
 
-HWY_INLINE Lanes widest_face_gap(const BoxPair<Lanes>& pair) {
+GRAZE_INLINE Lanes widest_face_gap(const BoxPair<Lanes>& pair) {
   VectorLanes gaps;
   for (int i = 0; i < 3; ++i)
     gaps[i] = max(pair.gap_along_face_of_a(i), pair.gap_along_face_of_b(i));
   return greatest_of(gaps);
 }
 
-HWY_INLINE Lanes widest_edge_gap(const BoxPair<Lanes>& pair) {
+GRAZE_INLINE Lanes widest_edge_gap(const BoxPair<Lanes>& pair) {
   VectorLanes gaps;
   for (int i = 0; i < 3; ++i) {
     gaps[i] = greatest_of(

@@ -15,6 +15,10 @@ namespace GRAZE_LANE_NAMESPACE {
 /// Which nodes a walk is compiled for. With `any`, each access asks the tree.
 enum class Boxes { obb, aabb, any };
 
+/// Processors without AVX2 or NEON are too rare to earn the build time of a walk for each type.
+inline constexpr bool has_walks_by_box_type =
+    (HWY_TARGET & (HWY_SSE4 | HWY_EMU128 | HWY_SCALAR)) == 0;
+
 /// A pair of boxes, of which one is to be opened and the other kept whole.
 struct Step {
   unsigned side;  // Of the opened box.
@@ -23,7 +27,7 @@ struct Step {
   BoxIndex kept;
 
   /// The kept box with one box of the opened node, by side.
-  HWY_INLINE std::array<BoxIndex, 2> with_child(int lane) const {
+  GRAZE_INLINE std::array<BoxIndex, 2> with_child(int lane) const {
     const BoxIndex box = child.node() * lane_count + lane;
     const BoxIndex swap = (box ^ kept) & (0U - side);
     return {box ^ swap, kept ^ swap};
@@ -31,7 +35,7 @@ struct Step {
 };
 
 template <class Object>
-HWY_INLINE void prefetch(const Object& object) {
+GRAZE_INLINE void prefetch(const Object& object) {
   constexpr std::size_t cache_line = 64;
   for (std::size_t offset = 0; offset < sizeof object; offset += cache_line) {
     __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
@@ -43,8 +47,8 @@ HWY_INLINE void prefetch(const Object& object) {
 template <Boxes boxes>
 class TreePair {
  public:
-  HWY_INLINE TreePair(const std::array<const Tree*, 2>& trees,
-                      const std::array<RelativeFrame, 2>& frames)
+  GRAZE_INLINE TreePair(const std::array<const Tree*, 2>& trees,
+                        const std::array<RelativeFrame, 2>& frames)
       : frames_{FloatFrame(frames[0]), FloatFrame(frames[1])} {
     for (unsigned side = 0; side < 2; ++side) {
       obb_nodes_[side] = trees[side]->is_oriented() ? trees[side]->obb_nodes.data() : nullptr;
@@ -58,7 +62,7 @@ class TreePair {
   const Packet& packet(unsigned side, Child leaf) const { return packets_[side][leaf.packet()]; }
 
   template <class Function>
-  HWY_INLINE auto with_node(unsigned side, std::uint32_t node, const Function& function) const {
+  GRAZE_INLINE auto with_node(unsigned side, std::uint32_t node, const Function& function) const {
     if constexpr (boxes == Boxes::obb) {
       return function(obb_nodes_[side][node]);
     } else if constexpr (boxes == Boxes::aabb) {
@@ -69,28 +73,28 @@ class TreePair {
     }
   }
 
-  HWY_INLINE void prefetch_node(unsigned side, std::uint32_t index) const {
+  GRAZE_INLINE void prefetch_node(unsigned side, std::uint32_t index) const {
     with_node(side, index, [](const auto& node) GRAZE_LAMBDA { prefetch(node); });
   }
 
-  HWY_INLINE Child child(unsigned side, BoxIndex box) const {
+  GRAZE_INLINE Child child(unsigned side, BoxIndex box) const {
     return with_node(side, box / lane_count,
                      [&](const auto& node) GRAZE_LAMBDA { return node.child[box % lane_count]; });
   }
 
-  HWY_INLINE FloatBox box(unsigned side, BoxIndex box) const {
+  GRAZE_INLINE FloatBox box(unsigned side, BoxIndex box) const {
     return with_node(side, box / lane_count, [&](const auto& node) GRAZE_LAMBDA {
       return box_in_lane(node, box % lane_count);
     });
   }
 
-  HWY_INLINE Leaf leaf(unsigned side, BoxIndex index) const {
+  GRAZE_INLINE Leaf leaf(unsigned side, BoxIndex index) const {
     const Child held = child(side, index);
     return {box(side, index), &packet(side, held), held.triangle_lanes()};
   }
 
   /// Opens the larger box, where a leaf counts as `leaf_weight` times its size.
-  HWY_INLINE Step plan(const std::array<BoxIndex, 2>& pair, float leaf_weight) const {
+  GRAZE_INLINE Step plan(const std::array<BoxIndex, 2>& pair, float leaf_weight) const {
     const float weight[2] = {1, leaf_weight};
     const float size_a =
         size(0, pair[0]) * weight[child(0, pair[0]).is_leaf()] * frames_[0].scale();
@@ -101,14 +105,14 @@ class TreePair {
   }
 
   /// The sum of a box's half sizes, in its own frame.
-  HWY_INLINE float size(unsigned side, BoxIndex box) const {
+  GRAZE_INLINE float size(unsigned side, BoxIndex box) const {
     return with_node(side, box / lane_count, [&](const auto& node) GRAZE_LAMBDA {
       const unsigned lane = box % lane_count;
       return node.half[0][lane] + node.half[1][lane] + node.half[2][lane];
     });
   }
 
-  HWY_INLINE void move(unsigned side, BoxIndex box, MovedBox& moved) const {
+  GRAZE_INLINE void move(unsigned side, BoxIndex box, MovedBox& moved) const {
     with_node(side, box / lane_count, [&](const auto& node) GRAZE_LAMBDA {
       frames_[side].move_center_and_size(node, box % lane_count, moved);
       if constexpr (boxes != Boxes::aabb) frames_[side].move_axes(node, box % lane_count, moved);
@@ -116,7 +120,7 @@ class TreePair {
   }
 
   /// Aligned boxes all share the axes that were turned once for the query.
-  HWY_INLINE const LaneValues* axes(unsigned side, const MovedBox& moved) const {
+  GRAZE_INLINE const LaneValues* axes(unsigned side, const MovedBox& moved) const {
     return boxes == Boxes::aabb ? frames_[side].model_axes() : moved.axes;
   }
 

@@ -16,8 +16,8 @@ namespace GRAZE_LANE_NAMESPACE {
 /// unit length: the slab is measured from the corners along whatever it came out as.
 struct SlabLanes {
   /// Wide enough to take in all within `slack` of the triangles.
-  static HWY_INLINE SlabLanes around(const TriangleLanes& triangles, const VectorLanes& direction,
-                                     float slack) {
+  static GRAZE_INLINE SlabLanes around(const TriangleLanes& triangles, const VectorLanes& direction,
+                                       float slack) {
     // Products of small sides may underflow.
     constexpr float underflow_error = 0x1p-120F;
     const VectorLanes along = apply(triangles, direction);
@@ -27,19 +27,19 @@ struct SlabLanes {
             0.5F * (high - low) + plus_product(underflow_error, slack, sum(abs(direction)))};
   }
 
-  HWY_INLINE Lanes gap_to(const TriangleLanes& triangle) const {
+  GRAZE_INLINE Lanes gap_to(const TriangleLanes& triangle) const {
     const VectorLanes along = apply(triangle, direction);
     return max(least_of(along) - middle, middle - greatest_of(along)) - radius;
   }
 
   /// `in_box` is the direction along the box's axes.
-  HWY_INLINE Lanes gap_to_box(const VectorLanes& center, const VectorLanes& in_box,
-                              const VectorLanes& half) const {
+  GRAZE_INLINE Lanes gap_to_box(const VectorLanes& center, const VectorLanes& in_box,
+                                const VectorLanes& half) const {
     return abs(dot(direction, center) - middle) - plus_dot(radius, abs(in_box), half);
   }
 
   template <class Node>
-  HWY_INLINE Lanes gap_to_boxes(const Node& node) const {
+  GRAZE_INLINE Lanes gap_to_boxes(const Node& node) const {
     return gap_to_box(load(node.center), along_box_axes(node, direction), load(node.half));
   }
 
@@ -52,7 +52,7 @@ class TriangleSlabs {
  public:
   static constexpr int count = 4;
 
-  HWY_INLINE TriangleSlabs(const TriangleLanes& triangles, float slack) {
+  GRAZE_INLINE TriangleSlabs(const TriangleLanes& triangles, float slack) {
     const VectorLanes normal = normal_of(triangles);
     for (int i = 0; i < count; ++i) {
       const SlabLanes slab = SlabLanes::around(
@@ -63,11 +63,11 @@ class TriangleSlabs {
     }
   }
 
-  HWY_INLINE SlabLanes of_all(int slab) const {
+  GRAZE_INLINE SlabLanes of_all(int slab) const {
     return {load(direction_[slab]), load(middle_[slab].values), load(radius_[slab].values)};
   }
 
-  HWY_INLINE SlabLanes of_one(int slab, int lane) const {
+  GRAZE_INLINE SlabLanes of_one(int slab, int lane) const {
     return {broadcast(direction_[slab], lane), middle_[slab][lane], radius_[slab][lane]};
   }
 
@@ -79,7 +79,7 @@ class TriangleSlabs {
 
 /// The triangles of a leaf in the other tree's frame.
 struct LooseCorners {
-  HWY_INLINE LooseCorners(const Leaf& leaf, const FloatFrame& frame) {
+  GRAZE_INLINE LooseCorners(const Leaf& leaf, const FloatFrame& frame) {
     const Float3 offset = frame.offset(leaf.box.center, {0, 0, 0});
     slack = 24 * float_epsilon *
                 (frame.scale() * std::sqrt(squared_norm(leaf.box.half)) +
@@ -88,12 +88,12 @@ struct LooseCorners {
     store(frame.moved(*leaf.packet, offset), corners);
   }
 
-  HWY_INLINE VectorLanes padded(const VectorLanes& half) const {
+  GRAZE_INLINE VectorLanes padded(const VectorLanes& half) const {
     return half + VectorLanes{{slack, slack, slack}};
   }
 
   /// All triangles against one box. The slabs within their planes would part few more.
-  HWY_INLINE unsigned rows_that_reach(const FloatBox& box) const {
+  GRAZE_INLINE unsigned rows_that_reach(const FloatBox& box) const {
     const VectorLanes center = broadcast(box.center);
     const VectorLanes half = broadcast(box.half);
     const TriangleLanes triangles = load(corners);
@@ -113,13 +113,13 @@ struct LooseCorners {
 /// their own box poorly.
 class LooseTriangles {
  public:
-  explicit HWY_INLINE LooseTriangles(const LooseCorners& moved)
+  explicit GRAZE_INLINE LooseTriangles(const LooseCorners& moved)
       : moved_(moved), slabs_(load(moved.corners), moved.slack) {}
-  HWY_INLINE LooseTriangles(const Leaf& leaf, const FloatFrame& frame)
+  GRAZE_INLINE LooseTriangles(const Leaf& leaf, const FloatFrame& frame)
       : LooseTriangles(LooseCorners(leaf, frame)) {}
 
   template <class Node>
-  HWY_INLINE unsigned overlapping_boxes(int row, const Node& node) const {
+  GRAZE_INLINE unsigned overlapping_boxes(int row, const Node& node) const {
     Lanes gap = greatest_of(gaps_along_box_axes(row, node));
     for (int i = 0; i < TriangleSlabs::count; ++i)
       gap = max(gap, slabs_.of_one(i, row).gap_to_boxes(node));
@@ -128,7 +128,7 @@ class LooseTriangles {
 
   /// No triangle of `rows` is nearer to each box than this, but for a few roundings of it.
   template <class Node>
-  HWY_INLINE Lanes distance_bound(unsigned rows, const Node& node) const {
+  GRAZE_INLINE Lanes distance_bound(unsigned rows, const Node& node) const {
     Lanes nearest = 0x1p60F;
     for (; rows != 0; rows &= rows - 1) {
       const int row = first_lane(rows);
@@ -144,7 +144,7 @@ class LooseTriangles {
 
  private:
   template <class Node>
-  HWY_INLINE VectorLanes gaps_along_box_axes(int row, const Node& node) const {
+  GRAZE_INLINE VectorLanes gaps_along_box_axes(int row, const Node& node) const {
     TriangleLanes in_box = broadcast(moved_.corners, row);
     for (int i = 0; i < 3; ++i) in_box[i] = along_box_axes(node, in_box[i] - load(node.center));
     return gaps_to_box(in_box, moved_.padded(load(node.half)));

@@ -21,7 +21,7 @@ class NearestStack {
   explicit NearestStack(const Item& root) { entries_[0] = {root, -0x1p120F}; }
 
   /// Takes the next item whose bound is within the limit, if any is left.
-  HWY_INLINE bool pop(float limit, Item& item) {
+  GRAZE_INLINE bool pop(float limit, Item& item) {
     while (size_ > 0) {
       const Entry& entry = entries_[--size_];
       item = entry.item;
@@ -34,7 +34,7 @@ class NearestStack {
 
   /// Brings the item with the least bound to the top, for the first few dives of a search. One of
   /// those nearly always ends close to the answer, and after that the order hardly matters.
-  HWY_INLINE void restart_from_best(float limit) {
+  GRAZE_INLINE void restart_from_best(float limit) {
     if (restarts_ == max_restarts || size_ > restart_room) return;
     ++restarts_;
     int kept = 0;
@@ -53,8 +53,8 @@ class NearestStack {
 
   /// Adds `item_of(lane)` for each of `lanes`, with the least key on top.
   template <class ItemOf>
-  HWY_INLINE void push(unsigned lanes, const Lanes& bounds, const Lanes& keys,
-                       const ItemOf& item_of) {
+  GRAZE_INLINE void push(unsigned lanes, const Lanes& bounds, const Lanes& keys,
+                         const ItemOf& item_of) {
     const LaneValues bound(bounds);
     const LaneValues key(keys);
     for (unsigned left = lanes; left != 0; left &= left - 1) {

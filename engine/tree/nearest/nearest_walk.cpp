@@ -23,7 +23,7 @@ class BoundScale {
   BoundScale(const RelativeFrame& frame, const SearchState& state)
       : conversion_(state.conversion_from(frame)), shrink_(1 - frame.size_slack) {}
 
-  HWY_INLINE Lanes operator()(const Lanes& distance, const Lanes& slack) const {
+  GRAZE_INLINE Lanes operator()(const Lanes& distance, const Lanes& slack) const {
     return (distance * shrink_ - (slack + conversion_.start)) * conversion_.factor;
   }
 
@@ -33,11 +33,11 @@ class BoundScale {
 };
 
 /// Orders boxes whose bounds are alike, as those of overlapping boxes are.
-HWY_INLINE Lanes rough_distance(const BoxPair<Lanes>& pair) {
+GRAZE_INLINE Lanes rough_distance(const BoxPair<Lanes>& pair) {
   return length_above(away_from_box(pair.center_b(), Lanes(0.5F) * pair.half_a()));
 }
 
-HWY_INLINE void count(WalkCounts* counts, int box_tests, int triangle_tests) {
+GRAZE_INLINE void count(WalkCounts* counts, int box_tests, int triangle_tests) {
   if (counts == nullptr) return;
   counts->box_tests += box_tests;
   counts->triangle_tests += triangle_tests;
@@ -45,8 +45,8 @@ HWY_INLINE void count(WalkCounts* counts, int box_tests, int triangle_tests) {
 
 /// Calls `visit(lane)` from the least bound upwards, while bounds stay within the moving limit.
 template <class Visit>
-HWY_INLINE void visit_nearest_first(unsigned lanes, const Lanes& bounds, const SearchState& state,
-                                    const Visit& visit) {
+GRAZE_INLINE void visit_nearest_first(unsigned lanes, const Lanes& bounds, const SearchState& state,
+                                      const Visit& visit) {
   const LaneValues values(bounds);
   while ((lanes &= bits(bounds <= state.limit())) != 0) {
     int nearest = first_lane(lanes);
@@ -86,7 +86,7 @@ class TreePairSearch {
   }
 
  private:
-  HWY_INLINE void open_node(const Step& step, NearestStack<std::array<BoxIndex, 2>>& stack) {
+  GRAZE_INLINE void open_node(const Step& step, NearestStack<std::array<BoxIndex, 2>>& stack) {
     const unsigned kept_side = 1 - step.side;
     MovedBox kept;
     trees_.move(kept_side, step.kept, kept);
@@ -189,13 +189,13 @@ class ShapeBox {
   }
 
   template <class Node>
-  HWY_INLINE Lanes bounds(const Node& node, Lanes& center_distance) const {
+  GRAZE_INLINE Lanes bounds(const Node& node, Lanes& center_distance) const {
     const BoxPair<Lanes> pair = box_pairs(box_, frame_.model_axes(), node);
     center_distance = scale_(length_above(away_from_box(pair.center_b(), pair.half_a())), 0.0F);
     return scale_(distance_bound(pair), box_slack(exact_, pair, box_) + rounding_);
   }
 
-  HWY_INLINE Lanes bounds(const Leaf& leaf) const {
+  GRAZE_INLINE Lanes bounds(const Leaf& leaf) const {
     const VectorLanes offset = broadcast(leaf.box.center) - broadcast(box_.center);
     const TriangleLanes corners = load(leaf.packet->corners);
     const TriangleLanes in_box = along_axes(
@@ -238,7 +238,7 @@ class ShapeSearch {
   }
 
  private:
-  HWY_INLINE void open_node(std::uint32_t index, NearestStack<BoxIndex>& stack) {
+  GRAZE_INLINE void open_node(std::uint32_t index, NearestStack<BoxIndex>& stack) {
     const Node& node = nodes_[index];
     count(counts_, std::popcount(used_lanes(node)), 0);
     Lanes bounds = height_above_planes(
@@ -250,7 +250,7 @@ class ShapeSearch {
   }
 
   template <class Reach>
-  HWY_INLINE Lanes height_above_planes(const Reach& reach) const {
+  GRAZE_INLINE Lanes height_above_planes(const Reach& reach) const {
     const PartingPlane& first = state_.plane(0);
     const PartingPlane& second = state_.plane(1);
     return max(first.offset - reach(first.direction[1]),
@@ -285,13 +285,13 @@ class ShapeSearch {
 
 void search_tree_pair(const Tree& a, const Tree& b, const std::array<RelativeFrame, 2>& frames,
                       const SearchState& state, NearestSink& sink, WalkCounts* counts) {
-  if (a.is_oriented() != b.is_oriented()) {
-    TreePairSearch<Boxes::any>(a, b, frames, state, sink, counts).run();
-  } else if (a.is_oriented()) {
-    TreePairSearch<Boxes::obb>(a, b, frames, state, sink, counts).run();
-  } else {
-    TreePairSearch<Boxes::aabb>(a, b, frames, state, sink, counts).run();
+  if constexpr (has_walks_by_box_type) {
+    if (a.is_oriented() && b.is_oriented())
+      return TreePairSearch<Boxes::obb>(a, b, frames, state, sink, counts).run();
+    if (!a.is_oriented() && !b.is_oriented())
+      return TreePairSearch<Boxes::aabb>(a, b, frames, state, sink, counts).run();
   }
+  TreePairSearch<Boxes::any>(a, b, frames, state, sink, counts).run();
 }
 
 void search_tree(const RoundedBox* shape, const PlacedTree& placed, const SearchState& state,

@@ -25,8 +25,8 @@ namespace GRAZE_LANE_NAMESPACE {
 /// smallest of the five, for the edge where that is largest.
 ///
 /// The plane of `b` is the points x with normal_b . x = offset_b.
-HWY_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
-                                 const VectorLanes& normal_b, const Lanes& offset_b) {
+GRAZE_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
+                                   const VectorLanes& normal_b, const Lanes& offset_b) {
   const VectorLanes first_edge = a[1] - a[0];
   const VectorLanes last_edge = a[0] - a[2];
   const TriangleLanes from_a{{b[0] - a[0], b[1] - a[0], b[2] - a[0]}};
@@ -55,8 +55,8 @@ HWY_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
 /// The triangles of two leaves: those of one as rows, each to be tested against all of the other.
 class LeafPair {
  public:
-  HWY_INLINE void place(unsigned side, const Leaf& rows, const FloatFrame& frame,
-                        const Leaf& lanes) {
+  GRAZE_INLINE void place(unsigned side, const Leaf& rows, const FloatFrame& frame,
+                          const Leaf& lanes) {
     moved_.place(rows, frame, lanes);
     const VectorLanes gaps =
         gaps_to_box(along_axes(lanes.box.axes, load(moved_.corners)), broadcast(lanes.box.half));
@@ -72,7 +72,7 @@ class LeafPair {
   unsigned lanes() const { return lanes_; }
 
   /// Works out what all rows share.
-  HWY_INLINE void prepare() {
+  GRAZE_INLINE void prepare() {
     const TriangleLanes b = load(lane_packet_->corners);
     const VectorLanes normals = normal_of(b);
     store(normals, lane_normals_);
@@ -82,7 +82,7 @@ class LeafPair {
     sure_ = possible_ = {};
   }
 
-  HWY_INLINE void test_row(unsigned row) {
+  GRAZE_INLINE void test_row(unsigned row) {
     const Lanes margin =
         crossing_margin(broadcast(moved_.corners, row), load(lane_packet_->corners),
                         load(lane_normals_), load(lane_offsets_.values));
@@ -91,7 +91,7 @@ class LeafPair {
   }
 
   /// What the tests of the rows found.
-  HWY_INLINE LeafHits hits() const {
+  GRAZE_INLINE LeafHits hits() const {
     const PairBits used = lanes_ * each_byte;
     PairBits unsure = pair_bits(possible_) & ~pair_bits(sure_) & used;
     // Below this many, the exact test is quicker than a second filter.

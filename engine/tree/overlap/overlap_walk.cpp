@@ -7,6 +7,7 @@
 #include <bit>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include "tree/lanes/highway_setup.hpp"
 
@@ -14,7 +15,7 @@
 #define HWY_TARGET_INCLUDE "tree/overlap/overlap_walk.cpp"
 #include <hwy/foreach_target.h>
 
-#include "tree/overlap/leaf_queue.hpp"
+#include "tree/overlap/leaf_overlap.hpp"
 #include "tree/overlap/step_stack.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -30,7 +31,7 @@ constexpr int most_dives = 256;
 /// An oriented box is thinnest along its last axis, whose edges so part few boxes that the other
 /// axes do not.
 template <class Node>
-HWY_INLINE Lanes widest_useful_edge_gap(const BoxPair<Lanes>& pair) {
+GRAZE_INLINE Lanes widest_useful_edge_gap(const BoxPair<Lanes>& pair) {
   if constexpr (Node::is_oriented) {
     return max(max(pair.gap_along_edges(0, 0), pair.gap_along_edges(0, 1)),
                max(pair.gap_along_edges(1, 0), pair.gap_along_edges(1, 1)));
@@ -39,8 +40,91 @@ HWY_INLINE Lanes widest_useful_edge_gap(const BoxPair<Lanes>& pair) {
   }
 }
 
+/// Pairs of leaves that wait to be tested together.
+///
+/// Each stage of the test is one loop over all pairs, so no branch depends on how many triangles
+/// of a pair are left. The wait also gives their packets time to arrive from memory.
+///
 /// Functions that return a `bool` tell whether the sink stopped the walk.
-template <Boxes boxes, bool counted>
+template <Boxes boxes>
+class LeafQueue {
+ public:
+  GRAZE_INLINE LeafQueue(const TreePair<boxes>& trees, HitSink& sink, WalkCounts* counts)
+      : trees_(trees), sink_(sink), counts_(counts) {}
+
+  /// Until this call, each pair is tested as it comes.
+  void wait_for_batches() { limit_ = batch_size; }
+
+  /// Some `rows` of a leaf of `side`, and a leaf of the other.
+  GRAZE_INLINE bool add(unsigned side, BoxIndex row_box, unsigned rows, BoxIndex lane_box) {
+    prefetch(trees_.packet(side, trees_.child(side, row_box)));
+    prefetch(trees_.packet(1 - side, trees_.child(1 - side, lane_box)));
+    waiting_[size_++] = {side, rows, row_box, lane_box};
+    return size_ == limit_ && test_all();
+  }
+
+  GRAZE_INLINE bool finish() { return size_ > 0 && test_all(); }
+
+ private:
+  struct Waiting {
+    unsigned side, rows;
+    BoxIndex row_box, lane_box;
+  };
+
+  HWY_NOINLINE bool test_all() {
+    const unsigned size = std::exchange(size_, 0);
+    LeafPair pairs[batch_size];
+    for (unsigned i = 0; i < size; ++i) {
+      const auto [side, rows, row_box, lane_box] = waiting_[i];
+      Leaf row_leaf = trees_.leaf(side, row_box);
+      row_leaf.lanes &= rows;
+      pairs[i].place(side, row_leaf, trees_.frame(side), trees_.leaf(1 - side, lane_box));
+      if (HWY_UNLIKELY(counts_ != nullptr)) count_tests(row_leaf.lanes, pairs[i]);
+    }
+
+    LaneList rows;
+    LeafPair* reaching[batch_size];
+    std::size_t reaching_count = 0;
+    for (unsigned i = 0; i < size; ++i) {
+      rows.add(i, pairs[i].rows());
+      reaching[reaching_count] = &pairs[i];
+      reaching_count += pairs[i].rows() != 0 ? 1 : 0;
+    }
+    for (LeafPair* pair : std::span(reaching, reaching_count)) pair->prepare();
+    for (const unsigned row : rows) pairs[row / lane_count].test_row(row % lane_count);
+    return report({reaching, reaching_count});
+  }
+
+  GRAZE_INLINE bool report(std::span<LeafPair* const> pairs) const {
+    LeafHits found[batch_size];
+    std::size_t count = 0;
+    for (const LeafPair* pair : pairs) {
+      const LeafHits hits = pair->hits();
+      found[count] = hits;
+      count += (hits.crossing | hits.unsure) != 0 ? 1 : 0;
+    }
+    for (const LeafHits& hits : std::span(found, count)) {
+      if (sink_.take(hits)) return true;
+    }
+    return false;
+  }
+
+  void count_tests(unsigned offered_rows, const LeafPair& pair) const {
+    counts_->box_tests += std::popcount(offered_rows);
+    counts_->triangle_tests += std::popcount(pair.rows()) * std::popcount(pair.lanes());
+  }
+
+  const TreePair<boxes>& trees_;
+  HitSink& sink_;
+  WalkCounts* counts_;
+  Waiting waiting_[batch_size];
+  unsigned size_ = 0;
+  unsigned limit_ = 1;
+};
+
+/// Functions that return a `bool` tell whether the sink stopped the walk. Only the form for any
+/// boxes counts its tests.
+template <Boxes boxes>
 class OverlapWalk {
  public:
   explicit OverlapWalk(const OverlapQuery& query)
@@ -126,7 +210,8 @@ class OverlapWalk {
   /// With `ordered`, also gives the squared offset of each overlapping child's centre. Only then is
   /// the early exit worth its mispredictions.
   template <bool ordered>
-  HWY_INLINE unsigned overlapping_children(const Step& step, const MovedBox& kept, Lanes& offsets) {
+  GRAZE_INLINE unsigned overlapping_children(const Step& step, const MovedBox& kept,
+                                             Lanes& offsets) {
     return trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
       count_box_tests(node, 1);
       const RelativeFrame& frame = trees_.frame(1 - step.side).exact();
@@ -142,7 +227,7 @@ class OverlapWalk {
     });
   }
 
-  HWY_INLINE bool open_leaf(const Step& step) {
+  GRAZE_INLINE bool open_leaf(const Step& step) {
     const Child other = trees_.child(1 - step.side, step.kept);
     return other.is_leaf()
                ? leaves_.add(step.side, step.opened, all_lanes, step.kept)
@@ -186,8 +271,9 @@ class OverlapWalk {
   }
 
   template <class Node>
-  HWY_INLINE void count_box_tests(const Node& node, int against) {
-    if constexpr (counted) counts_->box_tests += against * std::popcount(used_lanes(node));
+  GRAZE_INLINE void count_box_tests(const Node& node, int against) {
+    if (boxes == Boxes::any && counts_ != nullptr)
+      counts_->box_tests += against * std::popcount(used_lanes(node));
   }
 
   TreePair<boxes> trees_;
@@ -198,12 +284,14 @@ class OverlapWalk {
 }  // namespace
 
 bool run_overlap_walk(const OverlapQuery& query) {
-  const bool oriented = query.trees[0]->is_oriented();
-  if (query.counts != nullptr) return OverlapWalk<Boxes::any, true>(query).run(query.order);
-  if (oriented != query.trees[1]->is_oriented())
-    return OverlapWalk<Boxes::any, false>(query).run(query.order);
-  return oriented ? OverlapWalk<Boxes::obb, false>(query).run(query.order)
-                  : OverlapWalk<Boxes::aabb, false>(query).run(query.order);
+  if constexpr (has_walks_by_box_type) {
+    const bool oriented = query.trees[0]->is_oriented();
+    if (query.counts == nullptr && oriented == query.trees[1]->is_oriented()) {
+      return oriented ? OverlapWalk<Boxes::obb>(query).run(query.order)
+                      : OverlapWalk<Boxes::aabb>(query).run(query.order);
+    }
+  }
+  return OverlapWalk<Boxes::any>(query).run(query.order);
 }
 
 }  // namespace graze::detail::HWY_NAMESPACE

@@ -23,8 +23,8 @@ using IndexTag = hn::RebindToUnsigned<LaneTag>;
 class ChildSteps {
  public:
   template <Boxes boxes>
-  HWY_INLINE ChildSteps(const TreePair<boxes>& trees, const Step& step, const MovedBox& kept,
-                        float leaf_weight) {
+  GRAZE_INLINE ChildSteps(const TreePair<boxes>& trees, const Step& step, const MovedBox& kept,
+                          float leaf_weight) {
     const float weight[2] = {1, leaf_weight};
     const unsigned keeps_a_leaf = trees.child(1 - step.side, step.kept).is_leaf() ? 1 : 0;
     trees.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
@@ -43,7 +43,7 @@ class ChildSteps {
 
   /// The step of one lane. `parent` is the one that opened the node.
   template <Boxes boxes>
-  HWY_INLINE Step step(const TreePair<boxes>& trees, const Step& parent, int lane) const {
+  GRAZE_INLINE Step step(const TreePair<boxes>& trees, const Step& parent, int lane) const {
     const BoxIndex box = parent.child.node() * lane_count + lane;
     const unsigned turn = ~larger_ >> lane & 1;
     const unsigned side = parent.side ^ turn;
@@ -53,7 +53,7 @@ class ChildSteps {
 
   /// Packs the steps of `lanes` to the front of both arrays, without a branch on how many. It
   /// writes up to `lane_count` entries.
-  HWY_INLINE void pack(unsigned lanes, BoxIndex* opened, BoxIndex* kept_and_side) const {
+  GRAZE_INLINE void pack(unsigned lanes, BoxIndex* opened, BoxIndex* kept_and_side) const {
     const IndexTag tag;
     const hn::Rebind<std::uint8_t, IndexTag> byte_tag;
     int count = 0;
@@ -68,7 +68,7 @@ class ChildSteps {
   }
 
  private:
-  HWY_INLINE void arrange(const Step& step, const LaneMask& larger) {
+  GRAZE_INLINE void arrange(const Step& step, const LaneMask& larger) {
     const IndexTag tag;
     const auto kept = hn::Set(tag, step.kept);
     for (int i = 0; i < part_count; ++i) {
@@ -94,18 +94,18 @@ class StepStack {
   int size() const { return size_; }
 
   template <Boxes boxes>
-  HWY_INLINE Step pop(const TreePair<boxes>& trees) {
+  GRAZE_INLINE Step pop(const TreePair<boxes>& trees) {
     --size_;
     const unsigned side = kept_and_side_[size_] % 2;
     return {side, trees.child(side, opened_[size_]), opened_[size_], kept_and_side_[size_] / 2};
   }
 
-  HWY_INLINE void push(const Step& step) {
+  GRAZE_INLINE void push(const Step& step) {
     opened_[size_] = step.opened;
     kept_and_side_[size_++] = 2 * step.kept + step.side;
   }
 
-  HWY_INLINE void push(const ChildSteps& children, unsigned lanes) {
+  GRAZE_INLINE void push(const ChildSteps& children, unsigned lanes) {
     const int size = size_;
     children.pack(lanes, opened_ + size, kept_and_side_ + size);
     size_ = size + std::popcount(lanes);
@@ -134,7 +134,7 @@ using NodeSteps = StepStack<batching_limit + most_steps_of_a_batch + most_steps_
 /// branch depends on the outcome of a box test.
 struct Batch {
   template <Boxes boxes>
-  HWY_INLINE Batch(NodeSteps& stack, const TreePair<boxes>& trees)
+  GRAZE_INLINE Batch(NodeSteps& stack, const TreePair<boxes>& trees)
       : size(stack.size() > batching_limit ? 1 : std::min(stack.size(), batch_size)) {
     for (int i = 0; i < size; ++i) {
       const Step step = stack.pop(trees);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The corners and ridges of a relief, sorted by the leaves of the model's tree, for vector code to
+// The corners and ridges of a mesh, sorted by the leaves of the model's tree, for vector code to
 // sift. Lengths are in the tree's unit, and points are from the centre of the leaf's box.
 
 #include <cstddef>

@@ -18,8 +18,8 @@ namespace {
 /// Sifts the features of one side's leaf, as rows, against the lanes of the other's, in its frame.
 class SideSieve {
  public:
-  HWY_INLINE SideSieve(const SieveTask& task, int side, const RelativeFrame& frame,
-                       std::vector<FeaturePair>& pairs)
+  GRAZE_INLINE SideSieve(const SieveTask& task, int side, const RelativeFrame& frame,
+                         std::vector<FeaturePair>& pairs)
       : task_(task), side_(side), frame_(frame), pairs_(pairs) {
     const auto in_frame = [&](double length) {
       return static_cast<float>(std::min(length / frame.unit, 0x1p40)) * (1 + 2 * frame.size_slack);
@@ -29,7 +29,7 @@ class SideSieve {
     farthest_ = std::sqrt(widest_ * widest_ + depth_ * depth_);
   }
 
-  HWY_INLINE void take(const NearLeaves& pair) {
+  GRAZE_INLINE void take(const NearLeaves& pair) {
     rows_ = &pair.leaves[side_];
     lanes_ = &pair.leaves[1 - side_];
     offset_ = frame_.offset(rows_->box.center, lanes_->box.center);
@@ -39,7 +39,7 @@ class SideSieve {
     slack_ = frame_.exact().size_slack * span_ + frame_.exact().point_slack;
   }
 
-  HWY_INLINE void sift_corners() const {
+  GRAZE_INLINE void sift_corners() const {
     for (const CornerGroup& group : task_.features[side_]->corners.of(packet_of(side_, *rows_))) {
       const VectorLanes points = placed(load(group.point));
       const VectorLanes in_box = apply(broadcast_rows(lanes_->box.axes), points);
@@ -118,7 +118,7 @@ class SideSieve {
 
   /// The lanes of `b` that may face one ridge of `a`. The two have the directions u and v, and are
   /// nearest at the ways s and t along them.
-  HWY_INLINE unsigned facing(const RidgeGroup& a, int row, const RidgeGroup& b) const {
+  GRAZE_INLINE unsigned facing(const RidgeGroup& a, int row, const RidgeGroup& b) const {
     const VectorLanes u = broadcast(a.along, row);
     const VectorLanes v = load(b.along);
     const Lanes length_a = a.length[row];
@@ -183,12 +183,12 @@ class SideSieve {
     return near & ~(not_nearest & not_crossing);
   }
 
-  HWY_INLINE unsigned near_box(const VectorLanes& gaps) const {
+  GRAZE_INLINE unsigned near_box(const VectorLanes& gaps) const {
     const float most = farthest_ + 2 * slack_;
     return bits(squared_positive_length(gaps) <= most * most);
   }
 
-  HWY_INLINE Matrix3<Lanes> rotation() const {
+  GRAZE_INLINE Matrix3<Lanes> rotation() const {
     const LaneValues* columns = frame_.model_axes();
     Matrix3<Lanes> rows;
     for (int i = 0; i < 3; ++i) rows[i] = {{columns[0][i], columns[1][i], columns[2][i]}};
@@ -196,15 +196,15 @@ class SideSieve {
   }
 
   /// Points of the rows' leaf, in the frame of the other.
-  HWY_INLINE VectorLanes placed(const VectorLanes& points) const {
+  GRAZE_INLINE VectorLanes placed(const VectorLanes& points) const {
     return broadcast(offset_) + Lanes(frame_.scale()) * apply(rotation(), points);
   }
 
-  HWY_INLINE std::size_t packet_of(int side, const Leaf& leaf) const {
+  GRAZE_INLINE std::size_t packet_of(int side, const Leaf& leaf) const {
     return leaf.packet - task_.listed.trees[side].tree.packets.data();
   }
 
-  HWY_INLINE void add(int row, int row_feature, int lane, int lane_feature) const {
+  GRAZE_INLINE void add(int row, int row_feature, int lane, int lane_feature) const {
     FeaturePair& pair = pairs_.emplace_back();
     pair.triangles[side_] = rows_->packet->triangle[row];
     pair.triangles[1 - side_] = lanes_->packet->triangle[lane];

@@ -45,7 +45,7 @@ class NearWalk {
   }
 
  private:
-  HWY_INLINE void open(const Step& step, const MovedBox& kept, NodeSteps& stack) {
+  GRAZE_INLINE void open(const Step& step, const MovedBox& kept, NodeSteps& stack) {
     const unsigned side = 1 - step.side;
     trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
       const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(side, kept), node);
@@ -72,12 +72,12 @@ class NearWalk {
 
   /// A few large triangles fill their box poorly.
   template <class Node>
-  HWY_INLINE Lanes distance_of_triangles(unsigned side, BoxIndex box, const Node& node) const {
+  GRAZE_INLINE Lanes distance_of_triangles(unsigned side, BoxIndex box, const Node& node) const {
     const Leaf leaf = trees_.leaf(side, box);
     return LooseTriangles(leaf, trees_.frame(side)).distance_bound(leaf.lanes, node);
   }
 
-  HWY_INLINE void list(const std::array<BoxIndex, 2>& pair, double least_distance) {
+  GRAZE_INLINE void list(const std::array<BoxIndex, 2>& pair, double least_distance) {
     pairs_.push_back({{trees_.leaf(0, pair[0]), trees_.leaf(1, pair[1])}, least_distance});
   }
 
@@ -91,8 +91,10 @@ class NearWalk {
 
 void run_near_walk(const PlacedTree& a, const PlacedTree& b, double reach, std::size_t most,
                    std::vector<NearLeaves>& pairs) {
-  if (a.tree.is_oriented() && b.tree.is_oriented())
-    return NearWalk<Boxes::obb>(a, b, reach, pairs).run(most);
+  if constexpr (has_walks_by_box_type) {
+    if (a.tree.is_oriented() && b.tree.is_oriented())
+      return NearWalk<Boxes::obb>(a, b, reach, pairs).run(most);
+  }
   NearWalk<Boxes::any>(a, b, reach, pairs).run(most);
 }
 

@@ -28,14 +28,14 @@ struct Passage {
   Lanes enter, leave;
 };
 
-HWY_INLINE Lanes inverse_rate(const Lanes& rate) {
+GRAZE_INLINE Lanes inverse_rate(const Lanes& rate) {
   return 1.0F / select(abs(rate) < least_rate, least_rate, rate);
 }
 
 template <class Node>
 class RayWalk {
  public:
-  HWY_INLINE RayWalk(const Node* nodes, const Packet* packets, const TreeRay& ray, RaySink& sink)
+  GRAZE_INLINE RayWalk(const Node* nodes, const Packet* packets, const TreeRay& ray, RaySink& sink)
       : nodes_(nodes), packets_(packets), ray_(ray), sink_(sink) {
     if constexpr (!Node::is_oriented) {
       for (int i = 0; i < 3; ++i) inverse_rates_[i] = inverse_rate(ray.along[i]);
@@ -51,7 +51,7 @@ class RayWalk {
 
  private:
   /// Follows the nearest box down, and stacks the others. Returns whether it reached a leaf.
-  HWY_INLINE bool descend(Visit& visit, NearestStack<Visit>& stack) const {
+  GRAZE_INLINE bool descend(Visit& visit, NearestStack<Visit>& stack) const {
     while (!visit.child.is_leaf()) {
       const std::uint32_t index = visit.child.node();
       const Node& node = nodes_[index];
@@ -72,7 +72,7 @@ class RayWalk {
     return true;
   }
 
-  HWY_INLINE Passage pass_through(const Node& node) const {
+  GRAZE_INLINE Passage pass_through(const Node& node) const {
     const VectorLanes offset = load(node.center) - broadcast(ray_.base);
     Passage passage{ray_.start, ray_.limit};
     for (int i = 0; i < 3; ++i) {
@@ -94,7 +94,7 @@ class RayWalk {
   }
 
   /// Looks along the ray, which is then the point (0, 0), at the triangles of a leaf.
-  HWY_INLINE void test_leaf(const Visit& visit) {
+  GRAZE_INLINE void test_leaf(const Visit& visit) {
     const Node& parent = nodes_[visit.box / lane_count];
     const unsigned box = visit.box % lane_count;
     const Packet& packet = packets_[visit.child.packet()];

@@ -1,23 +1,22 @@
-#include "query/contacts/group_features.hpp"
-
 #include <algorithm>
 #include <bit>
 
 #include "base/direction.hpp"
-#include "query/contacts/near_surface.hpp"
+#include "graze/query.hpp"
+#include "shape/model/model_cache.hpp"
 
 namespace graze::detail {
 namespace {
 
 class FeatureGrouper {
  public:
-  FeatureGrouper(const IndexedMesh& mesh, const Relief& relief)
+  FeatureGrouper(const IndexedMesh& mesh, const MeshFeatures& features)
       : mesh_(mesh),
-        relief_(relief),
-        has_rim_(std::ranges::any_of(relief.edges, &Relief::Feature::is_rim)),
-        neighbours_(relief.edges.size(), no_index) {
-    for (std::uint32_t t = 0; t < relief.facets.size(); ++t) {
-      const Relief::Facet& facet = relief.facets[t];
+        features_(features),
+        has_rim_(std::ranges::any_of(features.edges, &MeshFeatures::Feature::is_rim)),
+        neighbours_(features.edges.size(), no_index) {
+    for (std::uint32_t t = 0; t < features.facets.size(); ++t) {
+      const MeshFeatures::Facet& facet = features.facets[t];
       for (int edge = 0; edge < 3 && facet.has_area; ++edge) {
         if ((facet.own_edges >> edge & 1) == 0) neighbours_[facet.edges[edge]] = t;
       }
@@ -46,7 +45,7 @@ class FeatureGrouper {
   void add(const Packet& packet, FeatureGroups& all) const {
     for (int lane = 0; lane < lane_count; ++lane) {
       if (lane > 0 && packet.triangle[lane] == packet.triangle[lane - 1]) break;
-      const Relief::Facet& facet = relief_.facets[packet.triangle[lane]];
+      const MeshFeatures::Facet& facet = features_.facets[packet.triangle[lane]];
       for (int i = 0; i < 3; ++i) {
         if ((facet.own_vertices >> i & 1) != 0) add_corner(packet, lane, i, with_room(all.corners));
         if ((facet.own_edges >> i & 1) != 0) add_ridge(packet, lane, i, with_room(all.ridges));
@@ -66,7 +65,7 @@ class FeatureGrouper {
 
   void add_ridge(const Packet& packet, int triangle_lane, int edge, RidgeGroup& group) const {
     const std::uint32_t triangle = packet.triangle[triangle_lane];
-    const Relief::Facet& facet = relief_.facets[triangle];
+    const MeshFeatures::Facet& facet = features_.facets[triangle];
     const Triangle corners = mesh_.triangle(triangle);
     const int end = (edge + 1) % 3;
     const Point ridge = per_unit_ * (corners[end] - corners[edge]);
@@ -97,8 +96,8 @@ class FeatureGrouper {
   /// Where the triangle does not have both ends, it is the ridge's start, which rules nothing out.
   Point flank_of(std::uint32_t triangle, const std::array<std::uint32_t, 2>& ends,
                  const Point& start, const Point& ridge) const {
-    if (triangle == no_index || !relief_.facets[triangle].has_area) return {};
-    const auto& vertices = relief_.facets[triangle].vertices;
+    if (triangle == no_index || !features_.facets[triangle].has_area) return {};
+    const auto& vertices = features_.facets[triangle].vertices;
     const auto is_apex = [&](std::uint32_t v) { return v != ends[0] && v != ends[1]; };
     if (std::ranges::count_if(vertices, is_apex) != 1) return {};
     const Point apex =
@@ -109,7 +108,7 @@ class FeatureGrouper {
   }
 
   const IndexedMesh& mesh_;
-  const Relief& relief_;
+  const MeshFeatures& features_;
   bool has_rim_;
   double per_unit_ = 1;
   std::vector<std::uint32_t> neighbours_;  // By edge, a triangle that has it and does not own it.
@@ -117,13 +116,11 @@ class FeatureGrouper {
 
 }  // namespace
 
-std::span<const FeatureGroups> feature_groups_of(const ModelData& model) {
-  return model.lazy_feature_groups.get([&] {
-    FeatureGrouper grouper(model.mesh, relief_of(model));
-    std::vector<FeatureGroups> by_tree;
-    for (const Tree& tree : model.trees()) by_tree.push_back(grouper.group(tree));
-    return by_tree;
-  });
+std::vector<FeatureGroups> group_features(const ModelData& model) {
+  FeatureGrouper grouper(model.mesh, model.features());
+  std::vector<FeatureGroups> by_tree;
+  for (const Tree& tree : model.trees.searched()) by_tree.push_back(grouper.group(tree));
+  return by_tree;
 }
 
 }  // namespace graze::detail

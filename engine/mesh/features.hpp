@@ -19,7 +19,7 @@ inline constexpr double flat_angle = 1e-5;
 /// Up to this angle they share a name, so that ids last on a face whose vertices were rounded.
 inline constexpr double named_angle = 2e-3;
 
-class Relief {
+class MeshFeatures {
  public:
   using Direction = std::array<float, 3>;
 
@@ -45,7 +45,8 @@ class Relief {
   using InsideTest = std::function<bool(const Point&)>;
 
   /// `sides` is that of `triangle_sides` for a solid, and empty for a surface.
-  Relief(const IndexedMesh& mesh, std::span<const std::int8_t> sides, const InsideTest& is_inside);
+  MeshFeatures(const IndexedMesh& mesh, std::span<const std::int8_t> sides,
+               const InsideTest& is_inside);
 
   /// How steeply the surface beside a feature rises along a unit direction, as a sine. At 0 or
   /// less, the feature is the farthest point that way. Into a solid it is 1, and so it is far

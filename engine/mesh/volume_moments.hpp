@@ -10,7 +10,7 @@
 
 namespace graze::detail {
 
-struct Bulk {
+struct VolumeMoments {
   double volume = 0;
   Point center{};
   Matrix spread{};  // The mean of (x - center)(x - center)'.
@@ -18,18 +18,19 @@ struct Bulk {
   double thickness = 0;
 
   /// Adds the volume of another, and keeps the lesser thickness.
-  void add(const Bulk& other);
-  Bulk placed(const Placement& placement) const;
+  void add(const VolumeMoments& other);
+  VolumeMoments placed(const Placement& placement) const;
 };
 
 using TriangleList = std::span<const std::array<std::uint32_t, 3>>;
 
 /// What a closed surface holds. `sides` has a sign for each triangle, or is empty if all are wound
 /// alike. Where that is next to nothing, it is the shell of one of the surface's two layers.
-Bulk filled_bulk(std::span<const Point> vertices, TriangleList triangles,
-                 std::span<const std::int8_t> sides = {});
+VolumeMoments filled_moments(std::span<const Point> vertices, TriangleList triangles,
+                             std::span<const std::int8_t> sides = {});
 
 /// A shell as thick as a hundredth of the root of its area.
-Bulk shell_bulk(std::span<const Point> vertices, TriangleList triangles, double layers = 1);
+VolumeMoments shell_moments(std::span<const Point> vertices, TriangleList triangles,
+                            double layers = 1);
 
 }  // namespace graze::detail

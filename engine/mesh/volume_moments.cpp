@@ -1,4 +1,4 @@
-#include "mesh/bulk.hpp"
+#include "mesh/volume_moments.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -31,7 +31,7 @@ class SimplexSums {
     }
   }
 
-  Bulk bulk(double volume, double thickness) const {
+  VolumeMoments moments(double volume, double thickness) const {
     if (measure == 0) return {};
     const Point mean = (1 / measure) * first_;
     return {volume, origin_ + mean, plus_square(scaled(1 / measure, second_), -1, mean), thickness};
@@ -47,7 +47,7 @@ class SimplexSums {
 
 }  // namespace
 
-void Bulk::add(const Bulk& other) {
+void VolumeMoments::add(const VolumeMoments& other) {
   thickness = std::min(thickness, other.thickness);
   if (other.volume == 0) return;
   const double share = other.volume / (volume + other.volume);
@@ -58,28 +58,30 @@ void Bulk::add(const Bulk& other) {
   volume += other.volume;
 }
 
-Bulk Bulk::placed(const Placement& placement) const {
-  Bulk result{volume, placement.to_world(center), {}, thickness};
+VolumeMoments VolumeMoments::placed(const Placement& placement) const {
+  VolumeMoments result{volume, placement.to_world(center), {}, thickness};
   for (int i = 0; i < 3; ++i)
     result.spread[i] = placement.rotated(times(spread, placement.rotation[i]));
   return result;
 }
 
-Bulk filled_bulk(std::span<const Point> vertices, TriangleList triangles,
-                 std::span<const std::int8_t> sides) {
+VolumeMoments filled_moments(std::span<const Point> vertices, TriangleList triangles,
+                             std::span<const std::int8_t> sides) {
   const SimplexSums sums(vertices, triangles, 4, [&](std::size_t t, const Triangle& c, double) {
     return (sides.empty() ? 1 : sides[t]) * dot(c[0], cross(c[1], c[2])) / 6;
   });
   const double volume = std::abs(sums.measure);
-  if (volume <= 1e-12 * sums.area * std::sqrt(sums.area)) return shell_bulk(vertices, triangles, 2);
-  return sums.bulk(volume, 4 * volume / sums.area);
+  if (volume <= 1e-12 * sums.area * std::sqrt(sums.area))
+    return shell_moments(vertices, triangles, 2);
+  return sums.moments(volume, 4 * volume / sums.area);
 }
 
-Bulk shell_bulk(std::span<const Point> vertices, TriangleList triangles, double layers) {
+VolumeMoments shell_moments(std::span<const Point> vertices, TriangleList triangles,
+                            double layers) {
   const SimplexSums sums(vertices, triangles, 3,
                          [](std::size_t, const Triangle&, double area) { return area; });
   const double area = sums.area / layers;
-  return sums.bulk(area * std::sqrt(area) / 100, 0);
+  return sums.moments(area * std::sqrt(area) / 100, 0);
 }
 
 }  // namespace graze::detail

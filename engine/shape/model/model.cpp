@@ -5,12 +5,13 @@
 #include <string>
 #include <utility>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "base/subnormals.hpp"
 #include "graze/error.hpp"
 #include "mesh/edges.hpp"
 #include "mesh/validate.hpp"
-#include "shape/model_data.hpp"
+#include "shape/model/model_cache.hpp"
+#include "shape/model/model_data.hpp"
 #include "tree/build/build.hpp"
 #include "tree/build/forest.hpp"
 
@@ -55,12 +56,23 @@ bool is_oriented(BoxType box_type) {
   return box_type == BoxType::obb;
 }
 
+ModelTrees::ModelTrees(const IndexedMesh& mesh, BoxType box_type)
+    : whole(build_tree(mesh, is_oriented(box_type))),
+      copies(mesh),
+      forest(forest_if_needed(mesh, copies, whole)) {}
+
+std::size_t ModelTrees::heap_bytes() const {
+  std::size_t bytes = whole.heap_bytes() + copies.heap_bytes();
+  for (const Tree& tree : forest) bytes += sizeof tree + tree.heap_bytes();
+  return bytes;
+}
+
 ModelData::ModelData(TriangleMesh source, const ModelOptions& model_options)
     : options(model_options),
       mesh(with_options(std::move(source), options)),
-      tree(build_tree(mesh, is_oriented(options.box_type))),
-      copies(mesh),
-      forest(forest_if_needed(mesh, copies, tree)) {}
+      trees(mesh, options.box_type) {
+  drop_cache();
+}
 
 }  // namespace detail
 
@@ -85,19 +97,6 @@ std::array<Vec3, 3> Model::triangle(std::size_t index) const {
 
 TriangleMesh Model::mesh() const { return data_->mesh.published(); }
 
-std::size_t Model::bytes() const {
-  const detail::Relief* relief = data_->lazy_relief.if_made();
-  const detail::MeshOutline* outline = data_->lazy_outline.if_made();
-  std::size_t forest_bytes = data_->copies.heap_bytes();
-  for (const detail::Tree& tree : data_->forest) forest_bytes += sizeof tree + tree.heap_bytes();
-  std::size_t group_bytes = data_->lazy_feature_groups.heap_bytes();
-  if (const auto* by_tree = data_->lazy_feature_groups.if_made()) {
-    for (const detail::FeatureGroups& groups : *by_tree) group_bytes += groups.heap_bytes();
-  }
-  return sizeof(*this) + forest_bytes + group_bytes + sizeof(*data_) + data_->mesh.heap_bytes() +
-         data_->tree.heap_bytes() + data_->lazy_sides.heap_bytes() +
-         data_->lazy_pieces.heap_bytes() + (relief != nullptr ? relief->heap_bytes() : 0) +
-         data_->lazy_normals.heap_bytes() + (outline != nullptr ? outline->heap_bytes() : 0);
-}
+std::size_t Model::bytes() const { return sizeof(*this) + data_->bytes(); }
 
 }  // namespace graze

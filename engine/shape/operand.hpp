@@ -1,71 +1,52 @@
 #pragma once
 
-// Queries tell shapes apart only by what they can do: convex, half-space, mesh or compound.
+// Shapes at poses, and the dispatch of a query on their kinds.
 
 #include <string_view>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "base/subnormals.hpp"
-#include "convex/convex.hpp"
-#include "graze/shape.hpp"
-#include "shape/model_data.hpp"
+#include "shape/shape_view.hpp"
 
 namespace graze::detail {
 
 /// Any shape, at a pose that has been checked.
 struct Operand {
+  Operand(const ShapeView& any_shape, const Placement& shape_placement)
+      : shape(any_shape), placement(shape_placement) {}
   Operand(ShapeRef any_shape, const Placement& shape_placement)
       : shape(any_shape), placement(shape_placement) {}
   Operand(ShapeRef any_shape, const Pose& pose, std::string_view pose_name)
       : shape(any_shape), placement(checked_placement(pose, pose_name)) {}
 
-  ShapeRef shape;
+  ShapeView shape;
   Placement placement;
 };
 
 struct PlacedConvex {
-  Convex shape;
+  const Convex& shape;
   const Placement& placement;
 };
 
-struct PlacedCompound {
-  const Compound& compound;
+struct PlacedComposite {
+  const Composite& shape;
   const Placement& placement;
 };
 
-/// The shape must be bounded and convex.
-inline Convex convex_of(ShapeRef shape) {
-  switch (shape.type()) {
-    case ShapeType::sphere:
-      return Convex(*shape.get_if<Sphere>());
-    case ShapeType::box:
-      return Convex(*shape.get_if<Box>());
-    case ShapeType::capsule:
-      return Convex(*shape.get_if<Capsule>());
-    case ShapeType::cylinder:
-      return Convex(*shape.get_if<Cylinder>());
-    case ShapeType::cone:
-      return Convex(*shape.get_if<Cone>());
-    case ShapeType::ellipsoid:
-      return Convex(*shape.get_if<Ellipsoid>());
-    case ShapeType::convex_hull:
-      return Convex(*shape.get_if<ConvexHull>());
-    default:
-      return Convex(*shape.get_if<SupportShape>());
-  }
+inline PlacedConvex placed_kind(const Convex& shape, const Placement& at) { return {shape, at}; }
+inline PlacedHalfSpace placed_kind(const HalfSpace& shape, const Placement& at) {
+  return {shape, at};
+}
+inline PlacedModel placed_kind(const ModelData& shape, const Placement& at) { return {shape, at}; }
+inline PlacedComposite placed_kind(const Composite& shape, const Placement& at) {
+  return {shape, at};
 }
 
-/// Calls `function` with a `PlacedCompound`, `PlacedConvex`, `PlacedHalfSpace` or `PlacedModel`.
+/// Calls `function` with a `PlacedConvex`, `PlacedHalfSpace`, `PlacedModel` or `PlacedComposite`.
 template <class Function>
 auto visit_shape(const Operand& operand, const Function& function) {
-  const auto& [shape, placement] = operand;
-  if (const auto* model = shape.get_if<Model>())
-    return function(PlacedModel{ModelData::of(*model), placement});
-  if (const auto* compound = shape.get_if<Compound>())
-    return function(PlacedCompound{*compound, placement});
-  if (const auto* half_space = shape.get_if<HalfSpace>())
-    return function(PlacedHalfSpace(*half_space, placement));
-  return function(PlacedConvex{convex_of(shape), placement});
+  return operand.shape.visit(
+      [&](const auto& kind) { return function(placed_kind(kind, operand.placement)); });
 }
 
 /// A pair query is written for one order of each pair: that of these ranks.
@@ -80,7 +61,7 @@ inline constexpr int rank<PlacedModel> = 3;
 
 inline bool swapped(bool answer) { return answer; }
 
-/// Calls the overload of `query` for two shapes, so a missing pair fails to compile. A compound
+/// Calls the overload of `query` for two shapes, so a missing pair fails to compile. A composite
 /// comes with the other shape as an `Operand`. An answer to the other order goes through `swapped`.
 template <class Query>
 auto visit_pair(const Operand& a, const Operand& b, const Query& query) {

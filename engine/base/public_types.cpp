@@ -1,4 +1,4 @@
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,16 +13,6 @@ constexpr double max_skew = 1e-5;
 
 double determinant(const std::array<Point, 3>& rows) {
   return dot(rows[0], cross(rows[1], rows[2]));
-}
-
-inline double skew_of(const std::array<Point, 3>& r) {
-  const auto column_dot = [&r](int i, int j) {
-    return r[0][i] * r[0][j] + r[1][i] * r[1][j] + r[2][i] * r[2][j];
-  };
-  const auto worst = [&](int i, int j) {
-    return std::max(std::abs(column_dot(i, i) - 1), std::abs(column_dot(i, j)));
-  };
-  return std::max(std::max(worst(0, 1), worst(1, 2)), worst(2, 0));
 }
 
 [[noreturn]] void refuse(const Placement& placement, std::string_view name) {
@@ -60,13 +50,6 @@ Placement checked_placement(const Pose& pose, std::string_view name) {
                      std::abs(m[14]) <= max_coordinate;
   if (!valid) refuse(placement, name);
   return placement;
-}
-
-Placement composed(const Placement& outer, const Placement& inner) {
-  Placement product{{}, outer.to_world(inner.translation)};
-  for (int i = 0; i < 3; ++i) product.rotation[i] = inner.unrotated(outer.rotation[i]);
-  product.skew = skew_of(product.rotation);
-  return product;
 }
 
 }  // namespace graze::detail

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "graze/shapes.hpp"
-#include "mesh/indexed_mesh.hpp"
+#include "shape/model/model_data.hpp"
 
 namespace graze::detail {
 
@@ -28,7 +28,6 @@ struct MeshOutline {
 
 /// For each corner of each triangle as `facing_out` gives them, the mean of the normals round that
 /// point, weighted by angle so that it does not depend on how faces are cut into triangles.
-using CornerNormals = std::array<std::array<float, 3>, 3>;
 std::vector<CornerNormals> corner_normals(const IndexedMesh& mesh, const MeshOutline& outline);
 
 }  // namespace graze::detail

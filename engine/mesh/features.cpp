@@ -1,4 +1,4 @@
-#include "mesh/relief.hpp"
+#include "mesh/features.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,18 +12,18 @@
 
 namespace graze::detail {
 
-class Relief::Builder {
+class MeshFeatures::Builder {
  public:
-  Builder(const IndexedMesh& mesh, Relief& relief)
-      : mesh_(mesh), relief_(relief), normals_(mesh.triangles.size()) {
+  Builder(const IndexedMesh& mesh, MeshFeatures& features)
+      : mesh_(mesh), features_(features), normals_(mesh.triangles.size()) {
     const TriangleMesh merged = welded(mesh.published());
-    relief.vertices.resize(merged.vertices.size());
-    relief.facets.resize(merged.triangles.size());
+    features.vertices.resize(merged.vertices.size());
+    features.facets.resize(merged.triangles.size());
     for (std::uint32_t t = 0; t < merged.triangles.size(); ++t) {
       const auto [a, b, c] = mesh.triangle(t);
       const Point normal = cross(b - a, c - a);
       const double longest = std::max({length(b - a), length(c - b), length(a - c)});
-      Facet& facet = relief.facets[t];
+      Facet& facet = features.facets[t];
       facet.vertices = merged.triangles[t];
       facet.has_area = length(normal) > least_aspect * longest * longest;
       if (facet.has_area) normals_[t] = normalised(normal);
@@ -53,45 +53,45 @@ class Relief::Builder {
         turn[t] =
             static_cast<std::int8_t>(int{is_inside(middle - step)} - int{is_inside(middle + step)});
       }
-      relief_.facets[t].side = static_cast<std::int8_t>(sides[t] * turn[shells.least(t)]);
+      features_.facets[t].side = static_cast<std::int8_t>(sides[t] * turn[shells.least(t)]);
     }
   }
 
   void find_ridges() {
-    DisjointSets faces(relief_.facets.size());
+    DisjointSets faces(features_.facets.size());
     std::vector<std::uint32_t> ridges;
-    for (std::uint32_t edge = 0; edge < relief_.edges.size(); ++edge) {
+    for (std::uint32_t edge = 0; edge < features_.edges.size(); ++edge) {
       if (describe_edge(edge, faces)) ridges.push_back(edge);
     }
-    for (std::uint32_t t = 0; t < relief_.facets.size(); ++t)
-      relief_.facets[t].face = faces.least(t);
+    for (std::uint32_t t = 0; t < features_.facets.size(); ++t)
+      features_.facets[t].face = faces.least(t);
     for (const std::uint32_t edge : ridges) {
       for (const Side& side : sides_of(edge))
-        relief_.edges[edge].name += (faces.least(side.triangle) + 1) * faces.least(side.triangle);
+        features_.edges[edge].name += (faces.least(side.triangle) + 1) * faces.least(side.triangle);
       own(edge);
     }
   }
 
   void find_corners() {
     const auto for_each_corner = [&](const auto& visit) {
-      for (std::uint32_t t = 0; t < relief_.facets.size(); ++t) {
+      for (std::uint32_t t = 0; t < features_.facets.size(); ++t) {
         const Triangle corners = mesh_.triangle(t);
         for (int i = 0; i < 3; ++i) {
-          const std::uint32_t vertex = relief_.facets[t].vertices[i];
+          const std::uint32_t vertex = features_.facets[t].vertices[i];
           if (is_owned_[vertex]) {
-            visit(relief_.vertices[vertex], t, normalised(corners[(i + 1) % 3] - corners[i]),
+            visit(features_.vertices[vertex], t, normalised(corners[(i + 1) % 3] - corners[i]),
                   normalised(corners[(i + 2) % 3] - corners[i]));
           }
         }
       }
     };
     for_each_corner([](Feature& vertex, auto...) { vertex.spoke_count += 2; });
-    auto total = static_cast<std::uint32_t>(relief_.spokes_.size());
-    for (Feature& vertex : relief_.vertices) {
+    auto total = static_cast<std::uint32_t>(features_.spokes_.size());
+    for (Feature& vertex : features_.vertices) {
       vertex.first_spoke = total;
       total += std::exchange(vertex.spoke_count, 0);
     }
-    relief_.spokes_.resize(total);
+    features_.spokes_.resize(total);
     for_each_corner([&](Feature& vertex, std::uint32_t t, const Point& ahead, const Point& behind) {
       // Weighted by angle, the normals point out of the solid at any vertex.
       add(vertex.outward, std::acos(std::clamp(dot(ahead, behind), -1.0, 1.0)) * outward(t));
@@ -115,15 +115,15 @@ class Relief::Builder {
     for (int i = 0; i < 3; ++i) sum[i] += static_cast<float>(p[i]);
   }
 
-  Point outward(std::uint32_t t) const { return relief_.facets[t].side * normals_[t]; }
+  Point outward(std::uint32_t t) const { return features_.facets[t].side * normals_[t]; }
 
   double width_of(std::uint32_t t) const {
     const auto [a, b, c] = mesh_.triangle(t);
-    return relief_.facets[t].has_area ? std::sqrt(length(cross(b - a, c - a))) : 0;
+    return features_.facets[t].has_area ? std::sqrt(length(cross(b - a, c - a))) : 0;
   }
 
   std::uint32_t edge_of(const Side& side) const {
-    return relief_.facets[side.triangle].edges[side.corner];
+    return features_.facets[side.triangle].edges[side.corner];
   }
 
   std::span<const Side> sides_of(std::uint32_t edge) const {
@@ -135,7 +135,7 @@ class Relief::Builder {
     std::uint32_t count = 0;
     for_each_edge(uses, [&](std::span<const EdgeUse> edge) {
       for (const EdgeUse& use : edge) {
-        Facet& facet = relief_.facets[use.triangle];
+        Facet& facet = features_.facets[use.triangle];
         const auto start =
             std::ranges::find(facet.vertices, use.direction > 0 ? use.low : use.high);
         const auto corner = static_cast<int>(start - facet.vertices.begin());
@@ -146,19 +146,19 @@ class Relief::Builder {
     });
     DisjointSets lines(count);
     for (const Side& side : sides_) {
-      const Facet& facet = relief_.facets[side.triangle];
+      const Facet& facet = features_.facets[side.triangle];
       if (!facet.has_area) lines.join(facet.edges[0], edge_of(side));
     }
     first_side_.resize(count + 1);
     for (const Side& side : sides_) {
-      std::uint32_t& edge = relief_.facets[side.triangle].edges[side.corner];
+      std::uint32_t& edge = features_.facets[side.triangle].edges[side.corner];
       edge = lines.least(edge);
       ++first_side_[edge + 1];
     }
     std::partial_sum(first_side_.begin(), first_side_.end(), first_side_.begin());
     std::ranges::stable_sort(sides_, {}, [&](const Side& side) { return edge_of(side); });
-    relief_.edges.resize(count);
-    is_owned_.resize(relief_.vertices.size());
+    features_.edges.resize(count);
+    is_owned_.resize(features_.vertices.size());
   }
 
   /// Returns whether it is a ridge. If it is nearly flat, its faces are joined.
@@ -168,7 +168,7 @@ class Relief::Builder {
     Point wing_sum{};
     double sharpness = 2;
     for (const Side& side : sides_of(index)) {
-      if (!relief_.facets[side.triangle].has_area) continue;
+      if (!features_.facets[side.triangle].has_area) continue;
       const Triangle corners = mesh_.triangle(side.triangle);
       const Point wing = normalised(
           cross(normals_[side.triangle], corners[(side.corner + 1) % 3] - corners[side.corner]));
@@ -184,11 +184,11 @@ class Relief::Builder {
     const bool is_valley = dot(outward_sum, wing_sum) > flat_angle;
     if (sharpness <= flat_angle || is_valley || sides_of(index).empty()) return false;
 
-    Feature& edge = relief_.edges[index];
+    Feature& edge = features_.edges[index];
     edge.sharpness = static_cast<float>(sharpness);
     edge.is_rim = length(wing_sum) > static_cast<double>(wings_.size()) - flat_angle;
-    edge.first_spoke = static_cast<std::uint32_t>(relief_.spokes_.size());
-    relief_.spokes_.resize(relief_.spokes_.size() + wings_.size());
+    edge.first_spoke = static_cast<std::uint32_t>(features_.spokes_.size());
+    features_.spokes_.resize(features_.spokes_.size() + wings_.size());
     for (const auto& wing : wings_) add_spoke(edge, wing.first);
     return true;
   }
@@ -196,7 +196,7 @@ class Relief::Builder {
   void add_spoke(Feature& feature, const Point& spoke) {
     Direction narrowed{};
     add(narrowed, spoke);
-    const auto end = relief_.spokes_.begin() + feature.first_spoke + feature.spoke_count;
+    const auto end = features_.spokes_.begin() + feature.first_spoke + feature.spoke_count;
     const auto recent = std::min<std::ptrdiff_t>(feature.spoke_count, most_compared);
     if (norm1(spoke) == 0 || std::find(end - recent, end, narrowed) != end) return;
     *end = narrowed;
@@ -207,17 +207,17 @@ class Relief::Builder {
   void own(std::uint32_t edge) {
     std::array<std::uint32_t, 2> last{};
     for (const auto& [triangle, corner] : sides_of(edge)) {
-      Facet& facet = relief_.facets[triangle];
+      Facet& facet = features_.facets[triangle];
       const std::array ends{corner, (corner + 1) % 3};
       const auto [low, high] = std::minmax(facet.vertices[ends[0]], facet.vertices[ends[1]]);
       if (std::exchange(last, {low, high}) == std::array{low, high}) continue;
       facet.own_edges |= 1U << corner;
       for (const int end : ends) {
         const std::uint32_t vertex = facet.vertices[end];
-        Feature& feature = relief_.vertices[vertex];
+        Feature& feature = features_.vertices[vertex];
         feature.name = vertex;
-        feature.sharpness = std::max(feature.sharpness, relief_.edges[edge].sharpness);
-        feature.is_rim |= relief_.edges[edge].is_rim;
+        feature.sharpness = std::max(feature.sharpness, features_.edges[edge].sharpness);
+        feature.is_rim |= features_.edges[edge].is_rim;
         if (!is_owned_[vertex]) facet.own_vertices |= 1U << end;
         is_owned_[vertex] = true;
       }
@@ -225,7 +225,7 @@ class Relief::Builder {
   }
 
   const IndexedMesh& mesh_;
-  Relief& relief_;
+  MeshFeatures& features_;
   std::vector<Point> normals_;
   std::vector<Side> sides_;  // By edge.
   std::vector<std::uint32_t> first_side_;
@@ -233,8 +233,8 @@ class Relief::Builder {
   std::vector<std::pair<Point, std::uint32_t>> wings_;
 };
 
-Relief::Relief(const IndexedMesh& mesh, std::span<const std::int8_t> sides,
-               const InsideTest& is_inside) {
+MeshFeatures::MeshFeatures(const IndexedMesh& mesh, std::span<const std::int8_t> sides,
+                           const InsideTest& is_inside) {
   Builder builder(mesh, *this);
   if (!sides.empty()) builder.face_outward(sides, is_inside);
   builder.find_ridges();

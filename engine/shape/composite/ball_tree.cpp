@@ -1,9 +1,9 @@
-#include "shape/ball_tree.hpp"
+#include "shape/composite/ball_tree.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "base/direction.hpp"
+#include "base/bounds.hpp"
 
 namespace graze::detail {
 
@@ -19,23 +19,16 @@ void BallTree::add(std::span<const BoundingBall> balls, std::span<std::uint32_t>
   nodes_.push_back({balls[indices[0]], 0, indices[0]});
   if (indices.size() == 1) return;
 
-  Point low = balls[indices[0]].center;
-  Point high = low;
-  for (const std::uint32_t index : indices) {
-    for (int i = 0; i < 3; ++i) {
-      low[i] = std::min(low[i], balls[index].center[i]);
-      high[i] = std::max(high[i], balls[index].center[i]);
-    }
-  }
-  BoundingBall all{0.5 * (low + high), 0};
+  Bounds centers;
+  for (const std::uint32_t index : indices) centers.include(balls[index].center);
+  BoundingBall all{centers.center(), 0};
   for (const std::uint32_t index : indices)
     all.radius =
         std::max(all.radius, length(balls[index].center - all.center) + balls[index].radius);
   // The last term covers a length whose square underflows.
   nodes_[node].ball = {all.center, (1 + 0x1p-44) * all.radius + 0x1p-500};
 
-  const Point sides = high - low;
-  const auto axis = std::ranges::max_element(sides) - sides.begin();
+  const int axis = greatest_axis(centers.size());
   const std::size_t half = indices.size() / 2;
   std::ranges::nth_element(indices, indices.begin() + static_cast<std::ptrdiff_t>(half), {},
                            [&](std::uint32_t i) { return std::pair(balls[i].center[axis], i); });

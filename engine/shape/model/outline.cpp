@@ -1,20 +1,17 @@
-#include "shape/outline.hpp"
+#include "shape/model/outline.hpp"
 
 #include <algorithm>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "convex/hull/hull.hpp"
+#include "convex/vector.hpp"
 #include "graze/mesh.hpp"
 #include "mesh/edges.hpp"
 #include "mesh/sides.hpp"
 #include "mesh/weld.hpp"
-#include "query/depth/obstacle.hpp"
 
 namespace graze::detail {
 namespace {
-
-using convex::to_vector;
-using convex::Vector;
 
 ConvexHull hull_of_used_vertices(const IndexedMesh& mesh) {
   std::vector<bool> is_taken(mesh.vertices.size());
@@ -29,18 +26,18 @@ ConvexHull hull_of_used_vertices(const IndexedMesh& mesh) {
 }
 
 bool lies_on_hull(const IndexedMesh& mesh, const Convex& hull) {
-  const double scale = convex::unit_scale(hull.size());
+  const double scale = unit_scale(hull.size());
   for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
     const Triangle corners = mesh.triangle(i);
-    const Vector first = scale * to_vector(corners[1] - corners[0]);
-    const Vector second = scale * to_vector(corners[2] - corners[0]);
-    const Vector area = stable_cross(first, second);
-    const auto room_along = [&](const Vector& direction) {
-      return scale * dot(direction, to_vector(hull.support(as_point(direction)) - corners[0]));
+    const Point first = scale * (corners[1] - corners[0]);
+    const Point second = scale * (corners[2] - corners[0]);
+    const Point area = convex::stable_cross(first, second);
+    const auto room_along = [&](const Point& direction) {
+      return scale * dot(direction, hull.support(direction) - corners[0]);
     };
     // The rounding of its corners tilts a sliver, the more so the thinner it is.
     const double tilt =
-        16 * convex::epsilon * (1 + scale * norm1(corners[0])) * (length(first) + length(second));
+        16 * epsilon * (1 + scale * norm1(corners[0])) * (length(first) + length(second));
     if (std::min(room_along(area), room_along(-area)) > 1e-11 * length(area) + tilt) return false;
   }
   return true;
@@ -49,12 +46,11 @@ bool lies_on_hull(const IndexedMesh& mesh, const Convex& hull) {
 /// Tells a hull's surface from a closed mesh that covers a part of it twice.
 bool has_area_of(const ConvexHull& convex_hull, const IndexedMesh& mesh) {
   const Convex hull(convex_hull);
-  const double scale = convex::unit_scale(hull.size());
+  const double scale = unit_scale(hull.size());
   const auto area = [scale](const std::vector<Point>& points, const auto& triangles) {
     double sum = 0;
     for (const auto& [a, b, c] : triangles) {
-      sum += length(cross(scale * to_vector(points[b] - points[a]),
-                          scale * to_vector(points[c] - points[a])));
+      sum += length(cross(scale * (points[b] - points[a]), scale * (points[c] - points[a])));
     }
     return sum;
   };
@@ -81,7 +77,7 @@ MeshOutline::MeshOutline(const IndexedMesh& mesh)
     : hull(hull_of_used_vertices(mesh)),
       is_closed(Closure(welded(mesh.published())).is_closed()),
       fills_hull(is_closed && lies_on_hull(mesh, Convex(hull)) && has_area_of(hull, mesh)),
-      is_turned(is_closed ? triangles_facing_in(mesh, convex::unit_scale(Convex(hull).size()))
+      is_turned(is_closed ? triangles_facing_in(mesh, unit_scale(Convex(hull).size()))
                           : std::vector<bool>(mesh.triangles.size())) {}
 
 std::size_t MeshOutline::heap_bytes() const {
@@ -98,16 +94,16 @@ Triangle MeshOutline::facing_out(const PlacedMesh& mesh, std::uint32_t index) co
 
 std::vector<CornerNormals> corner_normals(const IndexedMesh& mesh, const MeshOutline& outline) {
   TriangleMesh joined = welded(mesh.published());
-  std::vector<Vector> sums(joined.vertices.size(), Vector{0, 0, 0});
+  std::vector<Point> sums(joined.vertices.size(), Point{0, 0, 0});
   for (std::uint32_t i = 0; i < joined.triangles.size(); ++i) {
     auto& vertices = joined.triangles[i];
     if (outline.is_turned[i]) std::swap(vertices[1], vertices[2]);
     const Triangle corners = outline.facing_out({mesh, identity_placement}, i);
     if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) continue;
     for (int k = 0; k < 3; ++k) {
-      const Vector from = unit_or_x(to_vector(corners[(k + 1) % 3] - corners[k]));
-      const Vector to = unit_or_x(to_vector(corners[(k + 2) % 3] - corners[k]));
-      const Vector turn = cross(from, to);
+      const Point from = unit_or_x(corners[(k + 1) % 3] - corners[k]);
+      const Point to = unit_or_x(corners[(k + 2) % 3] - corners[k]);
+      const Point turn = cross(from, to);
       const double sine = length(turn);
       // Corners on one line have no normal.
       if (sine < 0x1p-40) continue;
@@ -117,7 +113,7 @@ std::vector<CornerNormals> corner_normals(const IndexedMesh& mesh, const MeshOut
   std::vector<CornerNormals> normals(joined.triangles.size());
   for (std::size_t i = 0; i < normals.size(); ++i) {
     for (int k = 0; k < 3; ++k) {
-      const Vector normal = unit_or_x(sums[joined.triangles[i][k]]);
+      const Point normal = unit_or_x(sums[joined.triangles[i][k]]);
       normals[i][k] = {static_cast<float>(normal.x), static_cast<float>(normal.y),
                        static_cast<float>(normal.z)};
     }

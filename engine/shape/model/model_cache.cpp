@@ -1,0 +1,75 @@
+#include "shape/model/model_cache.hpp"
+
+#include "mesh/sides.hpp"
+#include "shape/model/inside.hpp"
+
+namespace graze::detail {
+namespace {
+
+template <class Value>
+std::size_t heap_bytes_of(const Value& value) {
+  return value.heap_bytes();
+}
+
+template <class Element>
+std::size_t heap_bytes_of(const std::vector<Element>& list) {
+  std::size_t bytes = list.capacity() * sizeof(Element);
+  if constexpr (requires { list[0].heap_bytes(); }) {
+    for (const Element& element : list) bytes += element.heap_bytes();
+  }
+  return bytes;
+}
+
+template <class Value>
+std::size_t heap_bytes_if_made(const Lazy<Value>& lazy) {
+  return lazy.if_made() != nullptr ? heap_bytes_of(*lazy.if_made()) : 0;
+}
+
+}  // namespace
+
+ModelData::~ModelData() = default;
+
+void ModelData::drop_cache() { cache_ = std::make_unique<ModelCache>(); }
+
+std::size_t ModelData::bytes() const {
+  const ModelCache& cache = *cache_;
+  return sizeof(*this) + mesh.heap_bytes() + trees.heap_bytes() + sizeof cache +
+         heap_bytes_if_made(cache.sides) + heap_bytes_if_made(cache.pieces) +
+         heap_bytes_if_made(cache.outline) + heap_bytes_if_made(cache.normals) +
+         heap_bytes_if_made(cache.features) + heap_bytes_if_made(cache.feature_groups);
+}
+
+std::span<const std::int8_t> ModelData::sides() const {
+  return cache_->sides.get([this] { return triangle_sides(mesh); });
+}
+
+std::span<const PieceCorner> ModelData::pieces() const {
+  return cache_->pieces.get([this] { return piece_corners(mesh); });
+}
+
+const MeshOutline& ModelData::outline() const {
+  return cache_->outline.get([this] { return MeshOutline(mesh); });
+}
+
+std::span<const CornerNormals> ModelData::normals() const {
+  return cache_->normals.get([this] { return corner_normals(mesh, outline()); });
+}
+
+const MeshFeatures& ModelData::features() const {
+  return cache_->features.get([this] {
+    return MeshFeatures(mesh, options.solid ? sides() : std::span<const std::int8_t>(),
+                        [this](const Point& point) {
+                          return model_contains({*this, identity_placement}, point);
+                        });
+  });
+}
+
+std::span<const FeatureGroups> ModelData::feature_groups() const {
+  return cache_->feature_groups.get([this] { return group_features(*this); });
+}
+
+const VolumeMoments& ModelData::volume_moments() const {
+  return cache_->volume_moments.get([this] { return model_moments(*this); });
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "graze/model.hpp"
+#include "mesh/copies.hpp"
+#include "mesh/indexed_mesh.hpp"
+#include "tree/tree.hpp"
+
+namespace graze::detail {
+
+class MeshFeatures;
+struct FeatureGroups;
+struct MeshOutline;
+struct ModelCache;
+struct PieceCorner;
+struct VolumeMoments;
+
+using CornerNormals = std::array<std::array<float, 3>, 3>;
+
+/// The bounding volume hierarchies of one mesh.
+struct ModelTrees {
+  ModelTrees(const IndexedMesh& mesh, BoxType box_type);
+
+  /// What queries search. Together they hold each triangle once, but for the `copies`.
+  std::span<const Tree> searched() const {
+    return forest.empty() ? std::span(&whole, 1) : std::span(forest);
+  }
+
+  std::size_t heap_bytes() const;
+
+  Tree whole;
+  Copies copies;
+  std::vector<Tree> forest;  // Empty, unless `whole` would be slow to search.
+};
+
+/// A mesh, its trees, and a cache of what queries derive from them.
+struct ModelData {
+  ModelData(TriangleMesh source, const ModelOptions& model_options);
+  ~ModelData();
+
+  static const ModelData& of(const Model& model) { return *model.data_; }
+
+  // Each of these is made by the first thread to ask for it, and lasts until `drop_cache`.
+
+  /// For a solid: see `triangle_sides`.
+  std::span<const std::int8_t> sides() const;
+  /// For a model that comes near a solid.
+  std::span<const PieceCorner> pieces() const;
+  /// For depth.
+  const MeshOutline& outline() const;
+  std::span<const CornerNormals> normals() const;
+  /// For contacts. There is a set of groups for each searched tree.
+  const MeshFeatures& features() const;
+  std::span<const FeatureGroups> feature_groups() const;
+  /// For mass.
+  const VolumeMoments& volume_moments() const;
+
+  /// Frees all that was derived, which changes no answer. No query may be running.
+  void drop_cache();
+
+  /// All the memory that it holds, itself included.
+  std::size_t bytes() const;
+
+  ModelOptions options;
+  IndexedMesh mesh;
+  ModelTrees trees;
+
+ private:
+  std::unique_ptr<ModelCache> cache_;
+};
+
+struct PlacedModel {
+  PlacedMesh mesh() const { return {data.mesh, placement}; }
+  PlacedTree tree() const { return {searched, placement}; }
+
+  const ModelData& data;
+  const Placement& placement;
+  const Tree& searched = data.trees.whole;
+};
+
+/// Calls `visit` with the model for each of its trees, until it returns true.
+template <class Visit>
+bool any_tree(const PlacedModel& model, const Visit& visit) {
+  for (const Tree& tree : model.data.trees.searched()) {
+    if (visit(PlacedModel{model.data, model.placement, tree})) return true;
+  }
+  return false;
+}
+
+template <class Visit>
+bool any_tree_pair(const PlacedModel& a, const PlacedModel& b, const Visit& visit) {
+  return any_tree(a, [&](const PlacedModel& part_a) {
+    return any_tree(b, [&](const PlacedModel& part_b) { return visit(part_a, part_b); });
+  });
+}
+
+/// Throws `Error` for a value that is not one of the enumeration's.
+bool is_oriented(BoxType box_type);
+
+}  // namespace graze::detail

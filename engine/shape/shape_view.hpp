@@ -1,0 +1,106 @@
+#pragma once
+
+// The engine tells shapes apart only by what they can do. There are four kinds: convex, half-space,
+// mesh and composite.
+
+#include <concepts>
+#include <optional>
+#include <stdexcept>
+#include <variant>
+
+#include "convex/convex.hpp"
+#include "graze/shape.hpp"
+#include "shape/model/model_data.hpp"
+
+namespace graze::detail {
+
+class Composite;
+
+/// Each public class of composite shape has an overload.
+const Composite& composite_of(const Compound& compound);
+
+/// A shape as one of the four kinds. The shape's data must outlive it.
+class ShapeView {
+ public:
+  template <std::convertible_to<ShapeRef> AnyShape>
+  ShapeView(const AnyShape& shape) : kind_(kind_of(shape)) {}
+  ShapeView(const Convex& convex) : kind_(convex) {}
+  ShapeView(const ModelData& model) : kind_(&model) {}
+
+  /// Calls `function` with a `Convex`, `HalfSpace`, `ModelData` or `Composite`, so code that leaves
+  /// out a kind fails to compile.
+  template <class Function>
+  auto visit(const Function& function) const {
+    return std::visit([&](const auto& kind) { return function(target(kind)); }, kind_);
+  }
+
+  // Each of these is null for a shape of another kind.
+
+  const Convex* convex() const { return std::get_if<Convex>(&kind_); }
+  const HalfSpace* half_space() const { return pointer_to<HalfSpace>(); }
+  const ModelData* model() const { return pointer_to<ModelData>(); }
+  const Composite* composite() const { return pointer_to<Composite>(); }
+
+  /// The kind's place in the list above.
+  std::size_t kind_index() const { return kind_.index(); }
+
+ private:
+  using Kind = std::variant<Convex, const HalfSpace*, const ModelData*, const Composite*>;
+
+  /// It has no default, so a new type that is left out fails to compile.
+  static Kind kind_of(ShapeRef shape) {
+    constexpr auto as_convex = std::in_place_type<Convex>;
+    switch (shape.type()) {
+      case ShapeType::sphere:
+        return Kind(as_convex, *shape.get_if<Sphere>());
+      case ShapeType::box:
+        return Kind(as_convex, *shape.get_if<Box>());
+      case ShapeType::capsule:
+        return Kind(as_convex, *shape.get_if<Capsule>());
+      case ShapeType::cylinder:
+        return Kind(as_convex, *shape.get_if<Cylinder>());
+      case ShapeType::cone:
+        return Kind(as_convex, *shape.get_if<Cone>());
+      case ShapeType::ellipsoid:
+        return Kind(as_convex, *shape.get_if<Ellipsoid>());
+      case ShapeType::convex_hull:
+        return Kind(as_convex, *shape.get_if<ConvexHull>());
+      case ShapeType::support_shape:
+        return Kind(as_convex, *shape.get_if<SupportShape>());
+      case ShapeType::half_space:
+        return shape.get_if<HalfSpace>();
+      case ShapeType::model:
+        return &ModelData::of(*shape.get_if<Model>());
+      case ShapeType::compound:
+        return &composite_of(*shape.get_if<Compound>());
+    }
+    throw std::logic_error("a shape has a type that this release of the library does not know");
+  }
+
+  static const Convex& target(const Convex& convex) { return convex; }
+  template <class Data>
+  static const Data& target(const Data* data) {
+    return *data;
+  }
+
+  template <class Data>
+  const Data* pointer_to() const {
+    const auto* pointer = std::get_if<const Data*>(&kind_);
+    return pointer != nullptr ? *pointer : nullptr;
+  }
+
+  Kind kind_;
+};
+
+/// Joins a lambda for each kind into one function, for `ShapeView::visit` or `visit_shape`.
+template <class... Functions>
+struct Overloads : Functions... {
+  using Functions::operator()...;
+};
+template <class... Functions>
+Overloads(Functions...) -> Overloads<Functions...>;
+
+/// A shape's bounds in its own frame. A half-space, and whatever holds one, has none.
+std::optional<Bounds> local_bounds(const ShapeView& shape);
+
+}  // namespace graze::detail
