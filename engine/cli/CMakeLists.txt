@@ -1,6 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(ICU 70 REQUIRED COMPONENTS uc)
+find_package(nlohmann_json 3.10 REQUIRED)
 find_package(TBB REQUIRED)
 
 add_executable(graze_program
@@ -16,19 +17,13 @@ add_executable(graze_program
   common/command.cpp
   common/display_mesh.cpp
   common/json.cpp
-  common/json_field.cpp
-  common/json_parser.cpp
   common/mesh_file.cpp
-  common/model_files.cpp
   common/numbers.cpp
   common/options.cpp
   common/output.cpp
   common/output_file.cpp
   common/page.cpp
   common/progress.cpp
-  common/quaternion.cpp
-  common/scene_json.cpp
-  common/shape_json.cpp
   common/temporary_file.cpp
   common/text.cpp
   compare/compare.cpp
@@ -50,7 +45,7 @@ add_executable(graze::program ALIAS graze_program)
 graze_compile_options(graze_program)
 target_include_directories(graze_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(graze_program PRIVATE
-  graze::graze graze::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+  graze::graze graze::io CLI11::CLI11 fmt::fmt ICU::uc nlohmann_json::nlohmann_json TBB::tbb)
 
 # The program spends its time in the libraries, so it is compiled for a quick first run: Eigen and
 # the JSON library are read once, and CLI11, which runs for a millisecond, is not optimised.

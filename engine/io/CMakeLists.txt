@@ -32,6 +32,7 @@ target_link_libraries(graze_io PUBLIC graze::graze PRIVATE
   ICU::i18n ICU::uc ICU::data $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(graze_io PROPERTIES GRAZE_USES_INTERNALS ON)
 graze_precompile_headers(graze_io)
+include(scene/scene_files.cmake)
 
 # Assimp decodes the geometry of glTF. Its nodes, and COLLADA, are parsed with the other two.
 if(NOT DEFINED GRAZE_WITH_ASSIMP OR GRAZE_WITH_ASSIMP)

@@ -15,6 +15,7 @@ enum class ErrorCode {
   malformed_file,    ///< A file whose content breaks its format, or holds no faces.
   unsupported,       ///< Sound input that Graze cannot handle, such as a format it lacks.
   limit_exceeded,    ///< Input beyond one of the stated limits.
+  unwritable_file,   ///< A file that cannot be written.
 };
 
 /// What Graze throws on bad input. `what()` names the thing at fault and the cause.

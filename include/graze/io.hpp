@@ -1,6 +1,6 @@
 #pragma once
 
-// Mesh files. Link the target graze::io.
+// Mesh files, scene files and files of queries. Link the target graze::io.
 
 #include <filesystem>
 #include <string>
@@ -8,6 +8,8 @@
 
 #include "graze/error.hpp"
 #include "graze/mesh.hpp"
+#include "graze/query_file.hpp"
+#include "graze/scene_file.hpp"
 
 namespace graze {
 

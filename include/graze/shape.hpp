@@ -108,6 +108,9 @@ class Shape {
     return view_.get_if<T>();
   }
 
+  /// An address that this object and its copies alone have, as a key for what is made once a shape.
+  const void* identity() const { return owner_.get(); }
+
  private:
   friend class ShapeRef;
 

@@ -166,7 +166,7 @@ test('a bad scene is refused with the path of the key and the cause', () => {
     [with_body({shape: 'gear'}), /bodies\[1\]\.shape: there is no "gear" in shapes/],
     [with_body({shape: {type: 'mesh', file: 'gone.obj'}}), /bodies\[1\]\.shape\.file: .*gone\.obj/],
     [with_body({pose: {quaternion: [0, 0, 0, 0]}}), /bodies\[1\]\.pose\.quaternion/],
-    [with_body({motion: 'still'}), /motion: expected dynamic, static or kinematic/],
+    [with_body({motion: 'still'}), /motion: expected dynamic, kinematic or static/],
     [with_body({mass: 1, density: 1}), /bodies\[1\]: .*not both/],
     [with_body({mass: 0}), /mass: expected a number above 0/],
     [with_body({density: -1}), /density: expected a number above 0/],

@@ -137,7 +137,7 @@ check('bodies share the tree of a mesh, however they name it', () => {
 check('a scene may not copy a mesh at too many scales', () => {
   write_scene({bodies: list(1002, (i) => ({shape: hoop_at(1 + i)}))});
   for (const command of ['clash', 'simulate']) {
-    assert_error(capped(`graze ${command} scene.json`), /hoop.obj .*1,002 scales.*20,000,000/);
+    assert_error(capped(`graze ${command} scene.json`), /hoop.obj .*1002 scales.*20000000/);
   }
 });
 

@@ -71,6 +71,19 @@ test('a body moves to its end pose, and the other rests', () => {
   assert_near([through.time, ...through.point, ...through.normal], [0.5, 0, 0, 2, 0, 0, 1], 1e-9);
 });
 
+test('a compound answers every query as its nearest part does', () => {
+  const ball = {type: 'sphere', radius: 1};
+  const inner = {type: 'compound', parts: [{shape: ball, pose: {position: [0, 0, 3]}}]};
+  const compound = {type: 'compound', parts: [{shape: inline_cube},
+    {shape: inner, pose: {position: [0, 0, 2]}}]};
+  const ask = (a) => run_queries(json_lines([
+    ...['intersects', 'distance', 'signed_distance'].map((query) => ({...gap_to(point), query, a})),
+    {...gap_to(point), query: 'contacts', margin: 4.5, a},
+    {query: 'time_of_impact', a, b: {...gap_to(point).b, end_pose: {}}}])).answers.map(
+    (answer) => answer.intersects ?? answer.distance ?? answer.time ?? answer.contacts[0].depth);
+  assert_near(ask({shape: compound}), [false, 4, 4, -4, 0.4], 1e-6);
+});
+
 test('returns any id, and null for none', () => {
   const ids = [null, -3, 1.5, true, '', 'é"\n\u2028😀', [1, [2]], {b: 1, a: {}}];
   const queries = [...ids, undefined].map((id) => ({...gap_to(point), id}));
@@ -137,6 +150,7 @@ const faults = [
   [{...gap_to(point), a: {shape: point, end_pose: {}}}, /a\.end_pose: only a time_of_impact/],
   [{...gap_to(point), query: 'time_of_impact', b: {shape: point, end_pose: {position: [1]}}},
     /b\.end_pose\.position: /],
+  [gap_to({type: 'compound', parts: [{shape: 'gear'}]}), /a\.shape\.parts\[0\]\.shape: expected an/],
   [gap_to({type: 'torus'}), /a\.shape\.type: expected box/],
   [gap_to({...point, length: 1}), /a\.shape\.length: unknown key/],
   [gap_to({type: 'box', size: [1, 1]}), /a\.shape\.size: .*not a list of 2/],

@@ -59,6 +59,32 @@ test('passes on mass, density, restitution, friction and sleeping', () => {
   }
 });
 
+test('passes on damping, groups, the centre of mass and the inertia', () => {
+  const [, ghost, damped] = final_bodies({gravity: [0, 0, -2], bodies: [{...floor, group: 2},
+    ball_at([0, 0, 0.5], {mask: 1}),
+    ball_at([0, 5, 9], {velocity: [1, 0, 0], angular_velocity: [0, 0, 1], linear_damping: 1,
+      angular_damping: 2})]}, 1);
+  assert_near(ghost.velocity, [0, 0, -2], 1e-9);
+  assert_near([damped.velocity[0], damped.angular_velocity[2]], [Math.exp(-1), Math.exp(-2)], 0.01);
+
+  const [orbiting] = final_bodies({gravity: [0, 0, 0], bodies: [ball_at([0, 0, 0], {mass: 1,
+    center_of_mass: [1, 0, 0], inertia: [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+    angular_velocity: [0, 0, Math.PI]})]}, 1);
+  assert_near(orbiting.pose.position, [2, 0, 0], 0.01);
+});
+
+test('a compound comes to rest on a compound of half-spaces, also in the replay', () => {
+  const wall = {shape: {type: 'halfspace', normal: [1, 0, 0], offset: -5}};
+  const feet = [[-1, 0, -1], [1, 1, -1], [1, -1, -1]].map((place) => ball_at(place));
+  const bodies = [
+    {motion: 'static', shape: {type: 'compound', parts: [{shape: floor.shape}, wall]}},
+    {pose: {position: [0, 0, 2]}, shape: {type: 'compound', parts: feet}}];
+  const run = graze_json('simulate', write_scene({bodies}), '--seconds', '2', '--html', 'c.html');
+  assert_near(run.bodies[1].pose.position, [0, 0, 1.5], 0.02);
+  assert.doesNotMatch(fs.readFileSync('c.html', 'utf8').match(/id="data">(.*)<\/script>/)[1],
+    /null/);
+});
+
 test('the motion is the same on any number of threads', () => {
   const on = (threads) => trajectory_of(bundled_scene('bowl'), 1, '--threads', threads).at(-1);
   assert.deepEqual(on('1'), on('4'));

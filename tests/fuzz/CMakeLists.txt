@@ -1,18 +1,17 @@
-find_package(fmt 9 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(ICU 70 REQUIRED COMPONENTS uc)
+find_package(nlohmann_json 3.10 REQUIRED)
 find_package(TBB REQUIRED)
 
-# The part of the program that reads JSON. The lint sees these sources with the program.
+# The part of the program that answers queries and runs scenes. The lint sees these sources with the program.
 set(json_sources
-  common/json.cpp common/json_field.cpp common/json_parser.cpp common/mesh_file.cpp
-  common/model_files.cpp common/output.cpp common/quaternion.cpp common/scene_json.cpp
-  common/shape_json.cpp common/text.cpp query/query_answer.cpp simulate/scene_run.cpp)
+  common/json.cpp common/output.cpp common/text.cpp query/query_answer.cpp simulate/scene_run.cpp)
 list(TRANSFORM json_sources PREPEND ${PROJECT_SOURCE_DIR}/engine/cli/)
 add_library(fuzzed_json STATIC ${json_sources})
 graze_compile_options(fuzzed_json)
 target_include_directories(fuzzed_json PUBLIC ${PROJECT_SOURCE_DIR}/engine/cli)
 set_target_properties(fuzzed_json PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_link_libraries(fuzzed_json PUBLIC graze::io fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+target_link_libraries(fuzzed_json PUBLIC graze::io fmt::fmt ICU::uc nlohmann_json::nlohmann_json TBB::tbb)
 
 add_library(fuzz_targets STATIC decoder.cpp json_files.cpp mesh_files.cpp queries.cpp)
 graze_compile_options(fuzz_targets)

@@ -1,5 +1,10 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <string>
 
 #include "common/json.hpp"
@@ -23,12 +28,31 @@ bool has_null(const cli::Json& value) {
   return value.is_null() || (value.is_structured() && std::ranges::any_of(value, has_null));
 }
 
+/// Saves the scene at `path`, and returns the file's text.
+std::string saved_text(const std::filesystem::path& path, const SceneFile& scene) {
+  save_scene(path, scene);
+  std::ifstream file(path);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+void check_saving(const SceneFile& scene) {
+  const std::filesystem::path path =
+      std::filesystem::temp_directory_path() / ("graze-fuzz-" + std::to_string(getpid()));
+  try {
+    const std::string text = saved_text(path, scene);
+    require(saved_text(path, parse_scene(text)) == text, "a saved scene loads back the same");
+  } catch (const Error& error) {
+    require(false, error.what());
+  }
+  std::filesystem::remove(path);
+}
+
 }  // namespace
 
 void check_query_json(std::string_view bytes) {
   if (may_leave_folder(bytes)) return;
-  cli::ModelFiles files(".");
-  const cli::Answer answer = cli::answer_line({1, std::string(bytes)}, files);
+  const QueryReader queries(".");
+  const cli::Answer answer = cli::answer_line({1, std::string(bytes)}, queries);
   require(std::ranges::all_of(answer.text, [](char c) { return c >= ' ' && c <= '~'; }),
           "an answer is one line of printable ASCII");
   cli::Json parsed = cli::Json::parse(answer.text);
@@ -44,7 +68,9 @@ void check_query_json(std::string_view bytes) {
 void check_scene_json(std::string_view bytes) {
   if (may_leave_folder(bytes)) return;
   try {
-    cli::SceneRun run("scene", cli::parse_scene(bytes, "."));
+    const SceneFile scene = parse_scene(bytes, ".");
+    check_saving(scene);
+    cli::SceneRun run("scene", scene);
     for (int step = 0; step < 2; ++step) run.step();
     for (const World::Handle body : run.bodies()) {
       require(run.world().pose(body).matrix().allFinite(), "a body's pose is finite");

@@ -76,7 +76,9 @@ const shapes = [
   {type: 'convex', vertices: cube.vertices},
   {type: 'halfspace', normal: [0, 0, 1], offset: 0},
   {type: 'mesh', ...cube, solid: true},
-  {type: 'mesh', file: write_mesh('part.obj', cube), scale: [1, 2, -1]},
+  {type: 'mesh', file: write_mesh('part.obj', cube), scale: [1, 2, -1], box_type: 'aabb'},
+  {type: 'compound', parts: [{shape: {type: 'sphere', radius: 1}, pose: {position: [1, 0, 0]}},
+    {shape: {type: 'compound', parts: [{shape: {type: 'mesh', file: 'part.obj'}}]}}]},
 ];
 const pose = {position: [0, 0.5, 1], quaternion: [1, 0, 0, 1]};
 const still = {rotation: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]};
@@ -96,11 +98,13 @@ write_json_target('query_json', shapes.flatMap((shape, id) => queries.map((query
 }))));
 
 write_json_target('scene_json', shapes.map((shape, i) => ({
-  version: 1, gravity: [0, 0, -9], time_step: 0.01, sleeping: true, shapes: {s: shape},
+  version: 1, gravity: [0, 0, -9], time_step: 0.01, sleeping: true, substeps: 2,
+  shapes: {s: shape, c: {type: 'compound', parts: [{shape: 's', pose}]}},
   bodies: [
-    {name: 'base', shape: 's', motion: i % 2 ? 'static' : 'kinematic', friction: 1},
+    {name: 'base', shape: i % 3 ? 's' : 'c', motion: i % 2 ? 'static' : 'kinematic', friction: 1},
     {shape: shapes[(i + 8) % 9], pose, ...(i % 3 ? {mass: 2} : {density: 9}), restitution: 0.5,
-      velocity: [0, 0, -1], angular_velocity: [1, 0, 0]},
+      velocity: [0, 0, -1], angular_velocity: [1, 0, 0], center_of_mass: [0, 0, 0.1],
+      inertia: still.rotation, linear_damping: 1, angular_damping: 1, group: 1, mask: 3, id: 4},
   ],
 })));
 

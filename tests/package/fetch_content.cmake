@@ -22,6 +22,5 @@ endif()
 # Joined into few files, the library parses Eigen a few times instead of over a hundred.
 build_and_run_consumer("-march=native -ffast-math" -DGRAZE_REPOSITORY=file://${repository}
   -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
-  -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=OFF
   -DBUILD_SHARED_LIBS=ON -DGRAZE_WITH_ASSIMP=OFF -DGRAZE_WARNINGS_AS_ERRORS=ON)
 check_symbols(${WORK_DIR}/build)

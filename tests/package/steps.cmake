@@ -6,7 +6,7 @@ file(REMOVE_RECURSE ${WORK_DIR})
 set(sample_mesh ${SOURCE_DIR}/data/meshes/chain_link.obj)
 
 set(without_test_packages GTest CGAL benchmark fcl)
-set(without_program_packages CLI11 fmt nlohmann_json)
+set(without_program_packages CLI11 fmt)
 list(TRANSFORM without_test_packages REPLACE "(.+)" "-DCMAKE_DISABLE_FIND_PACKAGE_\\1=ON")
 list(TRANSFORM without_program_packages REPLACE "(.+)" "-DCMAKE_DISABLE_FIND_PACKAGE_\\1=ON")
 

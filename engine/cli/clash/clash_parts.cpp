@@ -14,7 +14,6 @@
 #include "common/mesh_file.hpp"
 #include "common/parallel_map.hpp"
 #include "common/progress.hpp"
-#include "common/scene_json.hpp"
 #include "graze/io.hpp"
 
 namespace graze::cli {
@@ -38,15 +37,21 @@ AssemblyPart unplaced_part(const Shape& shape, const std::string& path) {
 }
 
 Assembly scene_assembly(const std::string& path) {
-  const SceneFile scene = read_scene_file(path);
+  const SceneFile scene = load_scene(path);
   if (scene.bodies.empty()) throw Error(ErrorCode::malformed_file, path + ": there are no bodies");
-  const std::vector<AssemblyPart> unplaced = parallel_map(
-      scene.shapes.size(), [&](std::size_t i) { return unplaced_part(scene.shapes[i], path); });
-  Assembly assembly{{}, scene.mesh_paths, {}};
-  for (const BodyEntry& body : scene.bodies) {
-    AssemblyPart& part = assembly.parts.emplace_back(unplaced[body.shape]);
-    part.name = body.name;
-    part.pose = body.pose;
+  std::map<const void*, std::size_t> places;
+  std::vector<Shape> shapes;
+  for (const SceneFile::Body& body : scene.bodies) {
+    if (places.emplace(body.shape.identity(), shapes.size()).second) shapes.push_back(body.shape);
+  }
+  const std::vector<AssemblyPart> unplaced =
+      parallel_map(shapes.size(), [&](std::size_t i) { return unplaced_part(shapes[i], path); });
+  Assembly assembly{{}, {scene.mesh_paths.begin(), scene.mesh_paths.end()}, {}};
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const SceneFile::Body& body = scene.bodies[i];
+    AssemblyPart& part = assembly.parts.emplace_back(unplaced[places[body.shape.identity()]]);
+    part.name = scene.name_of(i);
+    part.pose = body.options.pose;
   }
   return assembly;
 }

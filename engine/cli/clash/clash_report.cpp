@@ -1,6 +1,7 @@
 #include "clash/clash_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

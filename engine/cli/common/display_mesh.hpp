@@ -6,6 +6,9 @@
 
 namespace graze::cli {
 
+/// Whether the shape neither is nor holds a half-space.
+bool is_bounded(ShapeRef shape);
+
 /// Any shape of the JSON forms as a mesh for the viewer, in the shape's frame. Only a half-space
 /// needs the pose and the bounds of the other bodies: it becomes a square of its boundary, beside
 /// them.

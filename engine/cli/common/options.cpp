@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "common/numbers.hpp"
-#include "common/quaternion.hpp"
 #include "graze/error.hpp"
+#include "graze/scene_file.hpp"
 
 namespace graze::cli {
 namespace {
@@ -29,7 +29,8 @@ void add_pair_options(Command& command, PairOptions& options) {
                      });
   command.add_option("--quaternion", "W,X,Y,Z", "Turn B about its own origin (need not be unit)",
                      [&options](const std::string& text) {
-                       options.pose_b.linear() = rotation_of_quaternion(parse_numbers(text, 4));
+                       const std::vector<double> q = parse_numbers(text, 4);
+                       options.pose_b.linear() = rotation_of_quaternion(q[0], q[1], q[2], q[3]);
                        options.has_pose = true;
                      });
 }

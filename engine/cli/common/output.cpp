@@ -1,9 +1,11 @@
 #include "common/output.hpp"
 
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <new>
 #include <system_error>
@@ -15,31 +17,10 @@ namespace {
   throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
 }
 
-bool is_printable(char32_t code) {
-  const auto within = [code](char32_t first, char32_t last) {
-    return code >= first && code <= last;
-  };
-  const bool is_control = code < 0x20 || within(0x7f, 0x9f);
-  const bool breaks_or_turns_line =
-      code == 0x61c || within(0x200e, 0x200f) || within(0x2028, 0x202e) || within(0x2066, 0x2069);
-  const bool is_character = code <= 0x10ffff && !within(0xd800, 0xdfff);
-  return is_character && !is_control && !breaks_or_turns_line;
-}
-
-/// The length of the printable UTF-8 character at the start of `text`, or 0 if there is none.
-std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) return is_printable(lead) ? 1 : 0;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-
-  char32_t code = lead & (0x7f >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80) return 0;
-    code = (code << 6) | (byte & 0x3f);
-  }
-  constexpr std::array<char32_t, 5> least_code_of_length{0, 0, 0x80, 0x800, 0x10000};
-  return code >= least_code_of_length[length] && is_printable(code) ? length : 0;
+/// `code` is negative for bytes that are not UTF-8.
+bool is_printable(UChar32 code) {
+  if (code < 0 || u_hasBinaryProperty(code, UCHAR_BIDI_CONTROL) != 0) return false;
+  return (U_GET_GC_MASK(code) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) == 0;
 }
 
 /// How wide the text is on a terminal, going by the padding that {fmt} gives it.
@@ -93,13 +74,17 @@ const char* cause_of(const std::exception& fault) noexcept {
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    if (const std::size_t length = printable_length(text)) {
+    const std::string_view start = text.substr(0, U8_MAX_LENGTH);
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(start.data());
+    std::size_t length = 0;
+    UChar32 code = 0;
+    U8_NEXT(bytes, length, start.size(), code);
+    if (is_printable(code)) {
       result += text.substr(0, length);
-      text.remove_prefix(length);
     } else {
-      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-      text.remove_prefix(1);
+      for (std::size_t i = 0; i < length; ++i) result += fmt::format("\\x{:02x}", bytes[i]);
     }
+    text.remove_prefix(length);
   }
   return result;
 }

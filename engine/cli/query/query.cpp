@@ -27,20 +27,20 @@ struct QueryOptions {
   bool json = false;
 };
 
-std::vector<Answer> answer_lines(const std::vector<Line>& lines, ModelFiles& files) {
+std::vector<Answer> answer_lines(const std::vector<Line>& lines, const QueryReader& queries) {
   std::vector<Answer> answers(lines.size());
   tbb::parallel_for(std::size_t{0}, lines.size(),
-                    [&](std::size_t i) { answers[i] = answer_line(lines[i], files); });
+                    [&](std::size_t i) { answers[i] = answer_line(lines[i], queries); });
   return answers;
 }
 
 int run_query(const QueryOptions& options) {
   LineReader reader(options.path);
-  ModelFiles files(reader.folder());
+  const QueryReader queries(reader.folder());
   std::size_t errors = 0;
   std::string first_error;
   for (auto lines = reader.next_lines(); !lines.empty(); lines = reader.next_lines()) {
-    for (const Answer& answer : answer_lines(lines, files)) {
+    for (const Answer& answer : answer_lines(lines, queries)) {
       print(answer.text + '\n');
       if (!answer.error.empty() && errors++ == 0) first_error = answer.error;
     }

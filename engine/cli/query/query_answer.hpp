@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "common/model_files.hpp"
+#include "graze/query_file.hpp"
 #include "query/line_reader.hpp"
 
 namespace graze::cli {
@@ -13,6 +13,6 @@ struct Answer {
 };
 
 /// Runs the query on one line. Any fault becomes the answer.
-Answer answer_line(const Line& line, ModelFiles& files);
+Answer answer_line(const Line& line, const QueryReader& queries);
 
 }  // namespace graze::cli

@@ -25,18 +25,17 @@ std::int16_t fixed_point(double fraction) {
 /// Each shape that a body uses becomes one mesh, but a half-space one for each body.
 void add_meshes_and_bodies(const SceneFile& scene, const Aabb<3>& bounds, Json& data) {
   Json meshes = Json::array(), bodies = Json::array();
-  std::map<std::size_t, std::size_t> mesh_of_shape;
-  for (const BodyEntry& body : scene.bodies) {
-    const Shape& shape = scene.shapes[body.shape];
+  std::map<const void*, std::size_t> mesh_of_shape;
+  for (const auto& [shape, body] : scene.bodies) {
     std::size_t mesh = meshes.size();
-    if (shape.type() != ShapeType::half_space) {
-      mesh = mesh_of_shape.emplace(body.shape, mesh).first->second;
+    if (is_bounded(shape)) {
+      mesh = mesh_of_shape.emplace(shape.identity(), mesh).first->second;
     }
     if (mesh == meshes.size()) meshes.push_back(mesh_json(display_mesh(shape, body.pose, bounds)));
     bodies.push_back({{"mesh", mesh},
                       {"pose", matrix_json(body.pose)},
-                      {"is_static", body.motion == BodyType::fixed},
-                      {"is_dynamic", body.motion == BodyType::dynamic}});
+                      {"is_static", body.type == BodyType::fixed},
+                      {"is_dynamic", body.type == BodyType::dynamic}});
   }
   data["meshes"] = std::move(meshes);
   data["bodies"] = std::move(bodies);
@@ -50,9 +49,8 @@ std::size_t Replay::Frame::bytes() const {
 }
 
 Replay::Replay(const SceneRun& run, std::size_t last_step) : run_(run), last_step_(last_step) {
-  for (const BodyEntry& body : run.scene().bodies) {
-    const Shape& shape = run.scene().shapes[body.shape];
-    if (shape.type() != ShapeType::half_space) {
+  for (const auto& [shape, body] : run.scene().bodies) {
+    if (is_bounded(shape)) {
       const Aabb3 box = bounding_box(shape, body.pose);
       bounds_.extend(box.min()).extend(box.max());
     }
@@ -79,8 +77,8 @@ void Replay::record() {
 void Replay::add_poses(Frame& frame) {
   constexpr double largest = std::numeric_limits<float>::max();
   for (std::size_t i = 0; i < run_.bodies().size(); ++i) {
-    const BodyEntry& start = run_.scene().bodies[i];
-    if (start.motion == BodyType::fixed) continue;
+    const BodyOptions& start = run_.scene().bodies[i].options;
+    if (start.type == BodyType::fixed) continue;
     const StoredPose pose = run_.world().pose(run_.bodies()[i]);
     bounds_.extend(Vec3(pose.translation()));
     for (const double shift : Vec3(pose.translation() - start.pose.translation())) {

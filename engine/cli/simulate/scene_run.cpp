@@ -1,12 +1,12 @@
 #include "simulate/scene_run.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
 #include <utility>
 
-#include "common/json_field.hpp"
 #include "common/output.hpp"
 #include "common/text.hpp"
 #include "graze/error.hpp"
@@ -14,17 +14,14 @@
 namespace graze::cli {
 namespace {
 
-BodyOptions body_options(const BodyEntry& entry) {
-  // The name goes into messages, which a zero byte would end.
-  return {.name = printable(entry.name),
-          .type = entry.motion,
-          .pose = entry.pose,
-          .velocity = entry.velocity,
-          .angular_velocity = entry.angular_velocity,
-          .density = entry.density,
-          .mass = entry.mass,
-          .friction = entry.friction,
-          .restitution = entry.restitution};
+World printable_world(SceneFile scene, const std::string& path) {
+  // Names go into messages, which a zero byte would end.
+  for (SceneFile::Body& body : scene.bodies) body.options.name = printable(body.options.name);
+  try {
+    return make_world(scene);
+  } catch (const Error& error) {
+    throw Error(error.code(), path + ": " + error.what());
+  }
 }
 
 }  // namespace
@@ -32,18 +29,8 @@ BodyOptions body_options(const BodyEntry& entry) {
 SceneRun::SceneRun(std::string path, SceneFile scene)
     : path_(std::move(path)),
       scene_(std::move(scene)),
-      world_({.gravity = scene_.gravity, .sleeping = scene_.sleeping}) {
-  try {
-    for (const BodyEntry& entry : scene_.bodies) {
-      bodies_.push_back(world_.add(scene_.shapes[entry.shape], body_options(entry)));
-    }
-  } catch (const Error& error) {
-    const std::string place = item_path("bodies", bodies_.size());
-    const bool is_named = scene_.bodies[bodies_.size()].name != place;
-    throw Error(error.code(),
-                fmt::format("{}: {}{}", path_, is_named ? place + ": " : "", error.what()));
-  }
-}
+      world_(printable_world(scene_, path_)),
+      bodies_(world_.bodies()) {}
 
 void SceneRun::step() {
   const auto start = std::chrono::steady_clock::now();
@@ -62,7 +49,8 @@ std::string SceneRun::census() const {
   for (const auto& [motion, name] :
        {std::pair{BodyType::dynamic, "dynamic"}, std::pair{BodyType::kinematic, "kinematic"},
         std::pair{BodyType::fixed, "static"}}) {
-    const auto count = std::ranges::count(scene_.bodies, motion, &BodyEntry::motion);
+    const auto count = std::ranges::count(
+        scene_.bodies, motion, [](const SceneFile::Body& body) { return body.options.type; });
     if (count > 0) kinds.push_back(format_count(count) + ' ' + name);
   }
   if (kinds.empty()) return "no bodies";

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/scene_json.hpp"
+#include "graze/scene_file.hpp"
 #include "graze/world.hpp"
 
 namespace graze::cli {

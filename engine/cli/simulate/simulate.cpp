@@ -11,6 +11,7 @@
 #include "common/output_file.hpp"
 #include "common/progress.hpp"
 #include "common/text.hpp"
+#include "graze/error.hpp"
 #include "simulate/replay.hpp"
 #include "simulate/scene_run.hpp"
 
@@ -65,7 +66,7 @@ Json run_json(const SceneRun& run) {
   Json bodies = Json::array();
   for (std::size_t i = 0; i < run.bodies().size(); ++i) {
     const World::Handle body = run.bodies()[i];
-    bodies.push_back({{"name", run.scene().bodies[i].name},
+    bodies.push_back({{"name", run.scene().name_of(i)},
                       {"pose", pose_json(world.pose(body))},
                       {"velocity", json_of(world.velocity(body))},
                       {"angular_velocity", json_of(world.angular_velocity(body))},
@@ -123,8 +124,8 @@ void step_and_record(SceneRun& run, const SimulateOptions& options) {
 }
 
 int run_simulate(const SimulateOptions& options) {
-  SceneRun run(options.scene_path, read_scene_file(options.scene_path));
-  std::vector<std::string> inputs = run.scene().mesh_paths;
+  SceneRun run(options.scene_path, load_scene(options.scene_path));
+  std::vector<std::string> inputs(run.scene().mesh_paths.begin(), run.scene().mesh_paths.end());
   inputs.push_back(options.scene_path);
   check_output_paths({options.trajectory_path, options.html_path}, inputs);
   step_and_record(run, options);

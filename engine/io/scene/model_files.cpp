@@ -1,12 +1,12 @@
-#include "common/model_files.hpp"
+#include "io/scene/model_files.hpp"
 
 #include <algorithm>
 
-#include "common/mesh_file.hpp"
 #include "graze/error.hpp"
 #include "graze/io.hpp"
+#include "io/faults.hpp"
 
-namespace graze::cli {
+namespace graze::detail::scene_json {
 
 ModelFiles::Key ModelFiles::key_of(const std::string& name, const ModelOptions& options) const {
   // A link keeps its own name, whose extension tells the format.
@@ -14,8 +14,10 @@ ModelFiles::Key ModelFiles::key_of(const std::string& name, const ModelOptions& 
   std::error_code fault;
   const auto folder = canonical(absolute(given, fault).parent_path(), fault);
   const Vec3& scale = options.scale;
-  return {
-      fault ? given : folder / given.filename(), {scale.x(), scale.y(), scale.z()}, options.solid};
+  return {fault ? given : folder / given.filename(),
+          {scale.x(), scale.y(), scale.z()},
+          options.solid,
+          options.box_type};
 }
 
 std::shared_ptr<ModelFiles::Entry> ModelFiles::entry_for(const Key& key) {
@@ -38,7 +40,9 @@ void ModelFiles::note_variant(const Key& key, std::size_t triangles) {
 Model ModelFiles::get(const std::string& name, const ModelOptions& options) {
   namespace fs = std::filesystem;
   const auto build = [&](const fs::path& path) {
-    return build_model(load_mesh(path), path, options);
+    TriangleMesh mesh = load_mesh(path);
+    return with_place([&] { return path.string(); },
+                      [&] { return Model(std::move(mesh), options); });
   };
   // A missing file is not remembered, since the asking program may yet write it.
   const fs::path given = folder_ / name;
@@ -60,4 +64,4 @@ Model ModelFiles::get(const std::string& name, const ModelOptions& options) {
   return *entry->model;
 }
 
-}  // namespace graze::cli
+}  // namespace graze::detail::scene_json

@@ -4,24 +4,33 @@
 // such as "a.shape.vertices[3][0]".
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
+#include <nlohmann/json.hpp>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "common/json.hpp"
 #include "graze/error.hpp"
+#include "graze/pose.hpp"
 
-namespace graze::cli {
+namespace graze::detail::scene_json {
+
+using Json = nlohmann::ordered_json;
+
+/// One line of ASCII, with doubles in full.
+std::string json_text(const Json& value);
 
 /// The start of a text that may be too long for a message.
 std::string shortened(std::string_view text);
 
 std::string member_path(const std::string& parent, std::string_view key);
 std::string item_path(const std::string& parent, std::size_t index);
-[[noreturn]] void throw_at(const std::string& path, const std::string& cause);
+[[noreturn]] void throw_at(const std::string& path, const std::string& cause,
+                           ErrorCode code = ErrorCode::malformed_file);
 
 /// A view of a value, which must outlive it, and the way there.
 class Field {
@@ -34,7 +43,10 @@ class Field {
 
   std::optional<Field> find(const std::string& key) const;
   Field at(const std::string& key) const;
-  void allow_only(std::initializer_list<std::string_view> keys) const;
+  void allow_only(std::span<const std::string_view> keys) const;
+  void allow_only(std::initializer_list<std::string_view> keys) const {
+    allow_only(std::span(keys));
+  }
   /// The keys of an object and their values, in order.
   std::vector<std::pair<std::string, Field>> entries() const;
 
@@ -45,7 +57,11 @@ class Field {
 
   bool boolean() const;
   const std::string& text() const;
+  /// The place of a string among `names`.
+  std::size_t choice(std::span<const std::string_view> names) const;
+  /// It is finite.
   double number() const;
+  std::uint64_t whole_number(std::uint64_t least, std::uint64_t most) const;
   std::vector<double> numbers(std::size_t count) const;
   Vec3 vector() const { return Vec3(numbers(3).data()); }
 
@@ -55,11 +71,14 @@ class Field {
     try {
       return make();
     } catch (const Error& error) {
-      fail(error.what());
+      fail(error.what(), error.code());
     }
   }
 
-  [[noreturn]] void fail(const std::string& cause) const { throw_at(path_, cause); }
+  [[noreturn]] void fail(const std::string& cause,
+                         ErrorCode code = ErrorCode::malformed_file) const {
+    throw_at(path_, cause, code);
+  }
   [[noreturn]] void fail_expecting(std::string_view expected) const;
 
  private:
@@ -69,4 +88,4 @@ class Field {
   std::string path_;
 };
 
-}  // namespace graze::cli
+}  // namespace graze::detail::scene_json

@@ -16,10 +16,10 @@
 
 #include "graze/model.hpp"
 
-namespace graze::cli {
+namespace graze::detail::scene_json {
 
-/// The models of the mesh files that a JSON file names. Each is built once for each scale and
-/// solidity, however many threads ask for it. Of very many such variants, the oldest are dropped.
+/// The models of the mesh files that a JSON file names. Each is built once for each set of
+/// options, however many threads ask for it. Of very many such variants, the oldest are dropped.
 class ModelFiles {
  public:
   /// Equal for requests that give the same model.
@@ -27,12 +27,15 @@ class ModelFiles {
     std::filesystem::path path;
     std::array<double, 3> scale;
     bool solid;
+    BoxType box_type;
 
     auto operator<=>(const Key&) const = default;
   };
 
   /// Relative names start from `folder`.
   explicit ModelFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  const std::filesystem::path& folder() const { return folder_; }
 
   Key key_of(const std::string& name, const ModelOptions& options) const;
 
@@ -55,4 +58,4 @@ class ModelFiles {
   std::map<std::filesystem::path, std::deque<Key>> variants_;  // Oldest first.
 };
 
-}  // namespace graze::cli
+}  // namespace graze::detail::scene_json

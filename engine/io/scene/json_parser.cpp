@@ -1,6 +1,4 @@
-#include "common/json_parser.hpp"
-
-#include <fmt/format.h>
+#include "io/scene/json_parser.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -8,9 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "common/json_field.hpp"
-
-namespace graze::cli {
+namespace graze::detail::scene_json {
 namespace {
 
 /// Copying and writing a value recurse, so its depth must be bounded.
@@ -18,10 +14,10 @@ constexpr std::size_t deepest_nesting = 64;
 
 /// Where the byte with this number, from 1, lies. A text of one line has only columns.
 std::string place_in(std::string_view text, std::size_t byte) {
-  if (text.find('\n') == std::string_view::npos) return fmt::format("column {}", byte);
+  if (text.find('\n') == std::string_view::npos) return "column " + std::to_string(byte);
   const std::string_view before = text.substr(0, byte - 1);
-  return fmt::format("line {}, column {}", std::ranges::count(before, '\n') + 1,
-                     byte - (before.rfind('\n') + 1));
+  return "line " + std::to_string(std::ranges::count(before, '\n') + 1) + ", column " +
+         std::to_string(byte - (before.rfind('\n') + 1));
 }
 
 /// What the writer likely meant, if the last byte of the text is where it goes wrong.
@@ -84,8 +80,8 @@ class JsonBuilder final : public Json::json_sax_t {
     std::string cause = error.what();
     cause = cause.substr(0, cause.find("; last read"));
     if (const auto dash = cause.find(" - "); dash != std::string::npos) cause.erase(0, dash + 3);
-    fail(fmt::format("not valid JSON at {}: {}{}", place_in(text_, byte), cause,
-                     byte <= text_.size() ? hint_for(text_.substr(0, byte)) : ""));
+    if (byte <= text_.size()) cause += hint_for(text_.substr(0, byte));
+    fail("not valid JSON at " + place_in(text_, byte) + ": " + cause);
   }
 
  private:
@@ -109,7 +105,7 @@ class JsonBuilder final : public Json::json_sax_t {
 
   bool open(Json container) {
     if (levels_.size() == deepest_nesting) {
-      fail(fmt::format("nested more than {} levels deep", deepest_nesting));
+      fail("nested more than " + std::to_string(deepest_nesting) + " levels deep");
     }
     levels_.push_back({std::move(container)});
     return true;
@@ -141,10 +137,10 @@ class JsonBuilder final : public Json::json_sax_t {
 void parse_json(std::string_view text, Json& root) {
   // The library would take a zero byte for the end of the text.
   if (const auto zero = text.find('\0'); zero != std::string_view::npos) {
-    throw_at("", fmt::format("not valid JSON at {}: a zero byte", place_in(text, zero + 1)));
+    throw_at("", "not valid JSON at " + place_in(text, zero + 1) + ": a zero byte");
   }
   JsonBuilder builder(text, root);
   Json::sax_parse(text, &builder);
 }
 
-}  // namespace graze::cli
+}  // namespace graze::detail::scene_json

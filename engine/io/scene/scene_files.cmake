@@ -1,0 +1,21 @@
+# The part of graze::io that reads and writes scenes and queries.
+find_package(TBB REQUIRED)
+
+graze_add_unit(graze_io scene_files
+  scene/json_field.cpp
+  scene/json_parser.cpp
+  scene/load_scene.cpp
+  scene/model_files.cpp
+  scene/query_file.cpp
+  scene/replace_file.cpp
+  scene/save_scene.cpp
+  scene/scene_file.cpp
+  scene/scene_keys.cpp
+  scene/shape_json.cpp
+  scene/shape_table.cpp
+  scene/value_json.cpp)
+target_link_libraries(graze_io PRIVATE TBB::tbb)
+
+# The JSON library's templates take twice as long to compile at -O3, and parse little faster.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/scene_files_unit.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> SKIP_PRECOMPILE_HEADERS ON)
