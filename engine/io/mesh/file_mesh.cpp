@@ -36,7 +36,7 @@ void FileMeshBuilder::reserve(std::size_t vertices, std::size_t triangles) {
 }
 
 std::uint32_t FileMeshBuilder::add_vertex(const Point& vertex) {
-  for (const double value : vertex) {
+  for (const double value : {vertex.x, vertex.y, vertex.z}) {
     if (!(std::abs(value) <= max_coordinate)) refuse_coordinate(value);
   }
   check_size(vertex_count() + 1, std::numeric_limits<std::uint32_t>::max(), "vertices");

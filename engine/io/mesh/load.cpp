@@ -93,7 +93,8 @@ void share_out_vertices(const std::vector<Point>& vertices, std::vector<MeshPart
         Use& use = last_uses[corner];
         if (use.part != &part) {
           use = {&part, static_cast<std::uint32_t>(part.mesh.vertices.size())};
-          part.mesh.vertices.emplace_back(vertices[corner].data());
+          part.mesh.vertices.emplace_back(vertices[corner].x, vertices[corner].y,
+                                          vertices[corner].z);
         }
         corner = use.index;
       }

@@ -33,8 +33,7 @@ class PolygonView {
       }
       last = arm;
     }
-    const auto magnitude = [](double value) { return std::abs(value); };
-    const std::size_t axis = std::ranges::max_element(normal, {}, magnitude) - normal.begin();
+    const int axis = greatest_axis(magnitudes(normal));
     x_ = (axis + 1) % 3;
     y_ = (axis + 2) % 3;
     if (normal[axis] < 0) std::swap(x_, y_);

@@ -130,9 +130,10 @@ NodeTransform gltf_transform(const json& node) {
     return NodeTransform::of_matrix(rows);
   }
   const auto [x, y, z, w] = vector_in<4>(node, "rotation", {0, 0, 0, 1});
-  return NodeTransform::translation(vector_in<3>(node, "translation", {})) *
-         NodeTransform::rotation(w, {x, y, z}) *
-         NodeTransform::scaling(vector_in<3>(node, "scale", {1, 1, 1}));
+  const auto [x, y, z] = vector_in<3>(node, "translation", {});
+  const auto [along_x, along_y, along_z] = vector_in<3>(node, "scale", {1, 1, 1});
+  return NodeTransform::translation({x, y, z}) * NodeTransform::rotation(w, {x, y, z}) *
+         NodeTransform::scaling({along_x, along_y, along_z});
 }
 
 std::vector<std::size_t> gltf_node_indices(const json& document, const json& list) {
