@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "base/placement.hpp"
+#include "base/public_types.hpp"
 #include "convex/convex.hpp"
 #include "convex/hull/hull.hpp"
 #include "io/scene/value_json.hpp"
