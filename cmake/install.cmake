@@ -42,6 +42,7 @@ configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/graze-config.cmake.in
   ${package_files}.cmake INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(${package_files}-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${package_files}.cmake ${package_files}-version.cmake DESTINATION ${package_dir})
+install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/modules DESTINATION ${package_dir})
 install(EXPORT graze_targets NAMESPACE graze:: FILE graze-targets.cmake DESTINATION ${package_dir})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/graze TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)

@@ -1,13 +1,15 @@
 # How the libraries' sources are compiled.
 
-# graze_add_unit(<target> <name> [SCALAR] <source>...)
+# graze_add_unit(<target> <name> [SCALAR | COLD] <source>...)
 # Adds sources that are compiled as one file, since most take longer to parse their headers, and to
 # instantiate the same templates again, than to compile their own code.
 #
 # SCALAR is for code that works on 3D vectors of doubles. Packing two of a vector's coordinates
 # costs more in shuffles and stalled loads than it saves.
+#
+# COLD is for code that spends its time in other code, and is compiled for a quick build.
 function(graze_add_unit target name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg SCALAR "" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "SCALAR;COLD" "" "")
   list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
   # CMake's own unity build joins a whole target, and would leave out files with options.
   if(CMAKE_UNITY_BUILD)
@@ -28,6 +30,9 @@ function(graze_add_unit target name)
   if(arg_SCALAR)
     set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
       COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  elseif(arg_COLD)
+    set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
+      COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1> SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endfunction()
 

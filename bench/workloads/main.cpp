@@ -58,7 +58,8 @@ std::string plain_name(std::string name) {
 }
 
 Meshes load_folder(const std::filesystem::path& folder) {
-  const std::set<std::string> formats{".obj", ".stl", ".ply", ".off", ".glb", ".gltf", ".dae"};
+  const std::set<std::string> formats{".obj", ".stl",  ".ply", ".off",
+                                      ".glb", ".gltf", ".dae", ".3mf"};
   std::set<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
   Meshes meshes;
   for (const std::filesystem::path& file : files) {

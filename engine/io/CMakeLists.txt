@@ -13,7 +13,6 @@ endif()
 
 add_library(graze_io)
 graze_add_unit(graze_io mesh_files
-  mesh/corner_tree.cpp
   encoding.cpp
   faults.cpp
   file_bytes.cpp
@@ -23,9 +22,11 @@ graze_add_unit(graze_io mesh_files
   mesh/off.cpp
   mesh/ply.cpp
   mesh/ply_header.cpp
+  mesh/polygon/corner_tree.cpp
+  mesh/polygon/holes.cpp
+  mesh/polygon/triangulate.cpp
   mesh/stl.cpp
-  mesh/text_reader.cpp
-  mesh/triangulate.cpp)
+  mesh/text_reader.cpp)
 graze_public_library(graze_io io)
 target_include_directories(graze_io PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(graze_io PUBLIC graze::graze PRIVATE
@@ -34,37 +35,4 @@ set_target_properties(graze_io PROPERTIES GRAZE_USES_INTERNALS ON)
 graze_precompile_headers(graze_io)
 include(scene/scene_files.cmake)
 
-# Assimp decodes the geometry of glTF. Its nodes, and COLLADA, are parsed with the other two.
-if(NOT DEFINED GRAZE_WITH_ASSIMP OR GRAZE_WITH_ASSIMP)
-  if(GRAZE_WITH_ASSIMP)
-    set(necessity REQUIRED)
-  else()
-    set(necessity QUIET)
-  endif()
-  find_package(assimp 5.2 ${necessity})
-  find_package(EXPAT ${necessity})
-endif()
-if(assimp_FOUND AND EXPAT_FOUND AND nlohmann_json_FOUND)
-  set(can_read_scenes ON)
-else()
-  set(can_read_scenes OFF)
-endif()
-option(GRAZE_WITH_ASSIMP "Read glTF and COLLADA (needs Assimp, Expat and nlohmann/json)"
-  ${can_read_scenes})
-
-if(GRAZE_WITH_ASSIMP)
-  graze_add_unit(graze_io scene_graphs
-    mesh/gltf/assimp_geometry.cpp
-    mesh/collada/collada.cpp
-    mesh/collada/collada_document.cpp
-    mesh/collada/collada_geometry.cpp
-    mesh/gltf/gltf.cpp
-    mesh/gltf/gltf_geometry.cpp
-    mesh/scene_graph.cpp
-    mesh/xml.cpp)
-  target_link_libraries(graze_io PRIVATE
-    assimp::assimp EXPAT::EXPAT $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-else()
-  message(STATUS "GRAZE_WITH_ASSIMP is off: glTF and COLLADA files will be refused")
-  target_sources(graze_io PRIVATE mesh/without_assimp.cpp)
-endif()
+include(mesh/scene_formats.cmake)

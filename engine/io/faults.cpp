@@ -4,6 +4,12 @@ namespace graze::detail {
 
 void refuse(const std::string& cause, ErrorCode code) { throw Error(code, cause); }
 
+void refuse_without_library(const std::string& format, const std::string& library) {
+  refuse("reading " + format + " needs " + library +
+             ", which this build lacks: install it and build again, or convert the file",
+         ErrorCode::unsupported);
+}
+
 std::string excerpt(std::string_view text, std::size_t longest) {
   constexpr std::string_view digits = "0123456789abcdef";
   std::string shown = "'";

@@ -13,6 +13,9 @@ namespace graze::detail {
 
 [[noreturn]] void refuse(const std::string& cause, ErrorCode code = ErrorCode::malformed_file);
 
+/// For a `format` that is read with an optional `library`, in a build that did not find it.
+[[noreturn]] void refuse_without_library(const std::string& format, const std::string& library);
+
 /// Runs `read`, and starts the message of any `Error` with `place()`.
 template <class Place, class Read>
 auto with_place(const Place& place, const Read& read) {

@@ -13,8 +13,9 @@
 
 namespace graze {
 
-/// Reads an OBJ, STL, PLY, OFF, glTF or COLLADA file as one mesh. Throws `Error`, with the file's
-/// name, the cause and any line number, if the file is unreadable, malformed or has no faces.
+/// Reads an OBJ, STL, PLY, OFF, glTF, COLLADA or 3MF file as one mesh. Throws `Error`, with the
+/// file's name, the cause and any line number, if the file is unreadable, malformed or has no
+/// faces.
 TriangleMesh load_mesh(const std::filesystem::path& path);
 
 /// One named object of a file.

@@ -23,7 +23,7 @@ function write(name, content, size) {
   return name;
 }
 
-const skip_scenes = skip || /needs Assimp/.test(graze('info', write('any.dae', '<')).stderr);
+const skip_scenes = skip || /needs pugixml/.test(graze('info', write('any.dae', '<')).stderr);
 const cube = write_mesh('cube.obj', box());
 const list = (count, item) => Array.from({length: count}, (_, i) => item(i));
 
@@ -192,7 +192,8 @@ test('nodes may not repeat or nest without bound', {skip: skip_scenes}, () => {
     assert_error(info(2, repeated(600, 1)), /nesting exceeds the limit of 500/);
   }
   assert_error(capped(`graze info ${write('a.gltf', '['.repeat(2e7))}`), /limit of 500/);
-  assert_error(capped(`graze info ${write('a.dae', '<a>'.repeat(1e7))}`), /limit of 500/);
+  const deep = `<COLLADA>${'<a>'.repeat(1e6)}${'</a>'.repeat(1e6)}</COLLADA>`;
+  assert_error(capped(`graze info ${write('a.dae', deep)}`), /limit of 500/);
 });
 
 /** Raises the cap until the command works. Every run before that must say what it lacked. */

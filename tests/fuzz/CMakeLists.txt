@@ -23,7 +23,7 @@ if(CMAKE_UNITY_BUILD_BATCH_SIZE)
   set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF)
 endif()
 
-foreach(name obj stl ply off scene_json query_json queries)
+foreach(name obj stl ply off gltf collada 3mf scene_json query_json queries)
   add_executable(fuzz_${name} entry.cpp)
   graze_compile_options(fuzz_${name})
   target_compile_definitions(fuzz_${name} PRIVATE GRAZE_FUZZ_TARGET=check_${name})

@@ -2,6 +2,7 @@
 // Writes FOLDER/seeds/TARGET/* and FOLDER/TARGET.dict for each target, and the mesh that the JSON
 // seeds name.
 
+import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 
 import {box, write_mesh, write_objects, write_stl} from '../support/meshes.mjs';
@@ -67,6 +68,98 @@ write_target('off', words_of('OFF COFF NOFF STOFF 4OFF nOFF BINARY'), [
     binary_body('BE', counted_faces.map((face) => [...face, 0]))),
   joined('OFF BINARY\n', packed('Int32LE', [8, 2, 0]), binary_body('LE', counted_faces)),
 ]);
+
+const floats = (values) => packed('FloatLE', values);
+const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+/** A document and its buffer, as `read_loose_gltf` takes them. Each view has one accessor. */
+function loose_gltf(views, primitive, members) {
+  let byteLength = 0;
+  const bufferViews = views.map(([bytes]) => {
+    byteLength += bytes.length;
+    return {buffer: 0, byteOffset: byteLength - bytes.length, byteLength: bytes.length};
+  });
+  const accessors = views.map(([, type, count, more], bufferView) =>
+    ({bufferView, componentType: 5126, type, count, ...more}));
+  const text = JSON.stringify({
+    asset: {version: '2.0'}, scenes: [{nodes: [0]}], nodes: [{mesh: 0}],
+    meshes: [{primitives: [primitive]}], accessors, bufferViews, buffers: [{byteLength}], ...members,
+  });
+  return joined(text, '\0', ...views.map(([bytes]) => bytes));
+}
+
+/** The cube as gltfpack writes it with these options. */
+function gltfpack(...options) {
+  execFileSync('gltfpack', ['-i', write_mesh('cube.obj', cube), '-o', 'cube.glb', ...options]);
+  return fs.readFileSync('cube.glb');
+}
+
+function loosened(glb) {
+  const text_end = 20 + glb.readUInt32LE(12);
+  return joined(glb.subarray(20, text_end), '\0', glb.subarray(text_end + 8));
+}
+
+const wedge = [floats([1, 0, 0, 0, 1, 0, 0, 0, 1]), 'VEC3', 3];
+const attributes = {POSITION: 0};
+const four_bytes = (byte) => [Buffer.alloc(12, byte), 'VEC4', 3, {componentType: 5121}];
+const gltf_seeds = [gltfpack(), loosened(gltfpack()), loosened(gltfpack('-cc'))];
+execFileSync('draco_encoder', ['-i', 'cube.obj', '-o', 'cube.drc']);
+gltf_seeds.push(
+  loose_gltf([[fs.readFileSync('cube.drc'), 'VEC3', 8, {bufferView: undefined}]],
+    {attributes, extensions: {KHR_draco_mesh_compression: {bufferView: 0, attributes}}}),
+  loose_gltf([wedge, four_bytes(0), four_bytes(1), [floats(identity), 'MAT4', 1]],
+    {attributes: {POSITION: 0, JOINTS_0: 1, WEIGHTS_0: 2}, targets: [attributes]},
+    {nodes: [{mesh: 0, skin: 0, weights: [1], children: [1]}, {matrix: identity}],
+      skins: [{joints: [1], inverseBindMatrices: 3}]}),
+  loose_gltf([[...wedge, {sparse: {count: 1, indices: {bufferView: 1, componentType: 5121},
+    values: {bufferView: 0}}}], four_bytes(1)], {attributes, mode: 5},
+  {nodes: [{mesh: 0, scale: [1, 2, -1],
+    extensions: {EXT_mesh_gpu_instancing: {attributes: {TRANSLATION: 0, ROTATION: 1}}}}]}),
+  loose_gltf([wedge], {attributes}, {buffers: [
+    {byteLength: 36, uri: `data:application/gltf-buffer;base64,${wedge[0].toString('base64')}`}]}));
+write_target('gltf', [...new Set(gltf_seeds.join('').match(/"\w+":?/g)),
+  ...words_of('null true [] {} 5120 5122 5125 INDICES QUATERNION EXPONENTIAL')], gltf_seeds);
+
+function write_xml_target(target, words, seeds) {
+  const names = new Set(seeds.join('').match(/<\/?[\w:]+| [\w:]+="/g));
+  write_target(target, [...names, ...words_of(`${words} 0,5 /> <!-- --> <![CDATA[ ]]> &#0;`)], seeds);
+}
+
+const collada = (kind, lists) => `<COLLADA><asset><unit meter="2"/><up_axis>Z_UP</up_axis></asset>
+<geometry id="g"><mesh><source id="s"><float_array id="a" count="24">${lines(corners)}</float_array>
+<technique_common><accessor source="#a" count="8" stride="3"><param name="X"/><param name="Y"/>
+<param name="Z"/></accessor></technique_common></source><vertices><input semantic="POSITION"
+source="#s"/></vertices><${kind} count="1"><input semantic="VERTEX" offset="0"/>${lists}</${kind}>
+</mesh></geometry><controller id="c"><skin source="#g"><bind_shape_matrix>${identity.join(' ')}
+</bind_shape_matrix></skin></controller><node id="n"><asset><up_axis>X_UP</up_axis></asset>
+<rotate>0 0 1 90</rotate><instance_controller url="#c"/></node><library_visual_scenes><visual_scene>
+<node name="top"><scale>1 1 -1</scale><instance_node url="#n"/><instance_geometry url="#g"/></node>
+</visual_scene></library_visual_scenes></COLLADA>`;
+write_xml_target('collada', 'translate matrix lookat morph trifans int_array', [
+  collada('polygons', '<ph><p>0 1 2 3</p><h>4 5 6</h><h>7 6 4</h></ph>'),
+  collada('polylist', `<vcount>10</vcount><p>${faces[0].join(' ')}</p>`),
+  ...['triangles', 'tristrips'].map((kind) => collada(kind, '<p>0 1 2</p>')),
+]);
+
+const mesh_object = `<object id="1" name="a"><mesh><vertices>${
+  corners.slice(0, 3).map(([x, y]) => `<vertex x="${x}" y="${y}" z="0"/>`).join('')
+}</vertices><triangles><triangle v1="0" v2="1" v3="2"/><triangle v1="2" v2="1" v3="0"/></triangles>
+</mesh></object>`;
+const package_files = [
+  '<Relationships><Relationship Target="/a.model" Type="/3dmodel"/></Relationships>',
+  `<model unit="inch" xmlns:p="/production/" requiredextensions="p"><resources>${mesh_object}
+<object id="2"><components><component objectid="1" transform="0 1 0 1 0 0 0 0 1 5 0 0"/>
+<component objectid="1" p:path="/b.model"/></components></object></resources>
+<build><item objectid="2"/></build></model>`,
+  `<model><resources>${mesh_object}</resources></model>`,
+  `<config><object id="1"><part id="3" subtype="modifier_part"/><volume firstid="0" lastid="0">
+<metadata key="volume_type" value="NegativeVolume"/></volume></object></config>`,
+];
+fs.mkdirSync('package/_rels', {recursive: true});
+['_rels/.rels', 'a.model', 'b.model']
+  .forEach((name, i) => fs.writeFileSync(`package/${name}`, package_files[i]));
+write_xml_target('3mf', 'beamlattice micron %20',
+  [package_files.join('\0'), execFileSync('zip', ['-qr', '-', '.'], {cwd: 'package'})]);
 
 const shapes = [
   {type: 'box', size: [1, 2, 3]},

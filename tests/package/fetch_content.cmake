@@ -1,5 +1,5 @@
 # A project that fetches Graze builds only the libraries, and its own flags leave them exact.
-# This build is also the one with Clang, shared libraries and no Assimp.
+# This build is also the one with Clang, shared libraries and no optional library.
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 
 # A repository of the files as they are now, committed or not, and only those the libraries need.
@@ -22,5 +22,7 @@ endif()
 # Joined into few files, the library parses Eigen a few times instead of over a hundred.
 build_and_run_consumer("-march=native -ffast-math" -DGRAZE_REPOSITORY=file://${repository}
   -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
-  -DBUILD_SHARED_LIBS=ON -DGRAZE_WITH_ASSIMP=OFF -DGRAZE_WARNINGS_AS_ERRORS=ON)
+  -DCMAKE_DISABLE_FIND_PACKAGE_pugixml=ON
+  -DCMAKE_DISABLE_FIND_PACKAGE_Draco=ON -DCMAKE_DISABLE_FIND_PACKAGE_meshoptimizer=ON
+  -DBUILD_SHARED_LIBS=ON -DGRAZE_WARNINGS_AS_ERRORS=ON)
 check_symbols(${WORK_DIR}/build)

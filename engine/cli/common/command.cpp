@@ -18,8 +18,8 @@ namespace graze::cli {
 namespace {
 
 constexpr const char* program_notes = R"(
-Meshes may be OBJ, STL, PLY, OFF, glTF or COLLADA files. Errors go to standard error,
-with exit status 2.
+Meshes may be OBJ, STL, PLY, OFF, glTF, COLLADA or 3MF files. Errors go to standard
+error, with exit status 2.
 
 Examples:
   graze info part.stl

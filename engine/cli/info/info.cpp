@@ -88,7 +88,7 @@ int run_info(const InfoOptions& options) {
 
 void define_info(Command& command) {
   const auto options = std::make_shared<InfoOptions>();
-  command.add_argument("MESH", options->path, "An OBJ, STL, PLY, OFF, glTF or COLLADA file");
+  command.add_argument("MESH", options->path, "An OBJ, STL, PLY, OFF, glTF, COLLADA or 3MF file");
   command.add_option("--cap", "N",
                      fmt::format("Count at most N self-intersections (default: {})", options->cap),
                      [options](const std::string& text) { options->cap = parse_count(text, 1); });

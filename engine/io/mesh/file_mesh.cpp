@@ -7,7 +7,7 @@
 #include "graze/mesh.hpp"
 #include "io/encoding.hpp"
 #include "io/faults.hpp"
-#include "io/mesh/triangulate.hpp"
+#include "io/mesh/polygon/triangulate.hpp"
 
 namespace graze::detail {
 namespace {
@@ -57,6 +57,18 @@ void FileMeshBuilder::add_face(std::span<const std::uint32_t> corners) {
   polygons_.push_back({first, corners.size()});
   polygon_corners_.insert(polygon_corners_.end(), corners.begin(), corners.end());
   mesh_.triangles.resize(first + corners.size() - 2);
+}
+
+void FileMeshBuilder::add_strip(std::span<const std::uint32_t> corners) {
+  for (std::size_t i = 2; i < corners.size(); ++i) {
+    add_face(IndexTriangle{corners[i - 2 + i % 2], corners[i - 1 - i % 2], corners[i]});
+  }
+}
+
+void FileMeshBuilder::add_fan(std::span<const std::uint32_t> corners) {
+  for (std::size_t i = 2; i < corners.size(); ++i) {
+    add_face(IndexTriangle{corners[0], corners[i - 1], corners[i]});
+  }
 }
 
 std::size_t FileMeshBuilder::begin_part(std::string_view name) {

@@ -36,10 +36,19 @@ class FileMeshBuilder {
  public:
   void reserve(std::size_t vertices, std::size_t triangles);
   std::size_t vertex_count() const { return mesh_.vertices.size(); }
+  std::span<const Point> vertices() const { return mesh_.vertices; }
+  bool has_faces() const { return !mesh_.triangles.empty(); }
 
   /// Returns the new vertex's index.
   std::uint32_t add_vertex(const Point& vertex);
   void add_face(std::span<const std::uint32_t> corners);
+  /// Adds a face, but passes over a loose point or edge, which some formats list among the faces.
+  void add_element(std::span<const std::uint32_t> corners) {
+    if (corners.size() >= 3) add_face(corners);
+  }
+  /// Turns every second triangle, so that all face one way.
+  void add_strip(std::span<const std::uint32_t> corners);
+  void add_fan(std::span<const std::uint32_t> corners);
 
   /// Puts the faces that follow in a new part, and returns its number.
   std::size_t begin_part(std::string_view name);

@@ -27,6 +27,19 @@ std::string counted_file_bytes(const std::filesystem::path& path,
   return file_bytes(path);
 }
 
+std::string advice_on_extension(const std::string& extension) {
+  if (extension == ".step" || extension == ".stp" || extension == ".iges" || extension == ".igs") {
+    return "STEP and IGES hold curved surfaces, not a mesh: export the parts as glTF with FreeCAD";
+  }
+  if (extension == ".ifc" || extension == ".ifczip") {
+    return "IFC is not read: convert it with IfcOpenShell, as in 'IfcConvert model.ifc model.glb'";
+  }
+  if (extension == ".fbx") return "FBX is not read: convert it to glTF with Blender or FBX2glTF";
+  return (extension.empty() ? "the name has no extension"
+                            : "unknown extension " + excerpt(extension)) +
+         ": the supported formats are .obj, .stl, .ply, .off, .gltf, .glb, .dae and .3mf";
+}
+
 FileMesh read_mesh_file(const std::filesystem::path& path) {
   if (regular_file_size(path) == 0) refuse("the file is empty, so it has no faces");
   const std::string extension = lower_case(path.extension().string());
@@ -34,14 +47,24 @@ FileMesh read_mesh_file(const std::filesystem::path& path) {
   if (extension == ".stl") return read_stl(counted_file_bytes(path, declared_stl_faces));
   if (extension == ".ply") return read_ply(counted_file_bytes(path, declared_ply_faces));
   if (extension == ".off") return read_off(counted_file_bytes(path, declared_off_faces));
-  if (extension == ".dae") return read_collada(file_bytes(path));
   if (extension == ".gltf" || extension == ".glb") {
     return read_gltf(file_bytes(path), "." / path.parent_path());
   }
-  refuse((extension.empty() ? "the name has no extension"
-                            : "unknown extension " + excerpt(extension)) +
-             ": the supported formats are .obj, .stl, .ply, .off, .gltf, .glb and .dae",
-         ErrorCode::unsupported);
+  if (extension == ".dae") {
+#if GRAZE_HAS_COLLADA
+    return read_collada(file_bytes(path));
+#else
+    refuse_without_library("COLLADA", "pugixml");
+#endif
+  }
+  if (extension == ".3mf") {
+#if GRAZE_HAS_3MF
+    return read_3mf(file_bytes(path));
+#else
+    refuse_without_library("3MF", "pugixml with libzip");
+#endif
+  }
+  refuse(advice_on_extension(extension), ErrorCode::unsupported);
 }
 
 /// Reads a file and passes it to `convert`, with the file's name on any error.

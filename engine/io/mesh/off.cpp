@@ -41,31 +41,95 @@ void find_off_line(TextReader& text, const char* missing) {
   if (!text.find_content()) refuse(std::string("the file is cut off before ") + missing);
 }
 
-void read_text_off(TextReader& text, FileMeshBuilder& mesh) {
-  find_off_line(text, "its counts");
-  const std::int64_t vertices = text.integer();
-  const std::int64_t faces = text.integer();
-  text.skip_numbers();
-  check_count(vertices, "vertices", sizeof "0 0 0", text.rest().size());
-  check_count(faces, "faces", sizeof "3 0 1 2", text.rest().size());
-  mesh.reserve(vertices, faces);
+/// Nothing in a text file says whether its line breaks have a meaning.
+enum class OffLayout {
+  lines,  // Each vertex and each face has a line, which may end with values such as a colour.
+  free,   // Line breaks count as blanks, and there are no undeclared values.
+  free_with_colours,  // Each face starts a line, and a colour runs to the end of its last line.
+};
 
-  for (std::int64_t i = 0; i < vertices; ++i) {
-    find_off_line(text, "its last vertex");
-    mesh.add_vertex(text.point());
-    text.skip_numbers();
+constexpr std::size_t least_off_face_size = sizeof "1 0";
+
+void add_off_face(std::span<const std::uint32_t> corners, FileMeshBuilder& mesh) {
+  // The format allows a point or an edge in place of a face, but not an empty list.
+  if (corners.empty()) refuse("a face has no corners");
+  mesh.add_element(corners);
+}
+
+class TextOffParser {
+ public:
+  TextOffParser(const TextReader& text, const OffHeader& header, OffLayout layout)
+      : text_(text), header_(header), layout_(layout) {}
+
+  FileMesh parse() && {
+    with_place_of(text_, [&] {
+      find_off_line(text_, "its counts");
+      const std::int64_t vertices = text_.integer();
+      const std::int64_t faces = next().integer();
+      end_record(1);
+      check_count(vertices, "vertices", sizeof "0 0 0", text_.rest().size());
+      check_count(faces, "faces", least_off_face_size, text_.rest().size());
+      mesh_.reserve(vertices, faces);
+      for (std::int64_t i = 0; i < vertices; ++i) read_vertex();
+      if (layout_ == OffLayout::free_with_colours && !text_.at_line_end()) refuse_surplus();
+      for (std::int64_t i = 0; i < faces; ++i) read_face(vertices);
+      if (text_.find_content()) refuse_surplus();
+    });
+    return std::move(mesh_).finish();
   }
-  std::vector<std::uint32_t> corners;
-  for (std::int64_t i = 0; i < faces; ++i) {
-    find_off_line(text, "its last face");
-    const std::int64_t count = text.integer();
-    check_count(count, "corners", sizeof "0", text.rest().size());
-    corners.resize(count);
-    for (std::uint32_t& corner : corners) corner = checked_index(text.integer(), vertices);
-    mesh.add_face(corners);
-    text.skip_numbers();
+
+ private:
+  /// The reader, at the next value of a vertex, a face or the counts.
+  TextReader& next() {
+    if (layout_ != OffLayout::lines) text_.find_content();
+    return text_;
   }
-  if (text.find_content()) refuse_surplus();
+
+  void end_record(std::size_t declared_values) {
+    if (layout_ == OffLayout::lines) return text_.skip_numbers();
+    for (std::size_t i = 0; i < declared_values; ++i) next().real();
+  }
+
+  void read_vertex() {
+    find_off_line(text_, "its last vertex");
+    mesh_.add_vertex({text_.real(), next().real(), next().real()});
+    end_record(header_.extra_vertex_values);
+  }
+
+  void read_face(std::int64_t vertices) {
+    find_off_line(text_, "its last face");
+    const std::int64_t count = text_.integer();
+    check_count(count, "corners", sizeof "0", text_.rest().size());
+    corners_.resize(count);
+    for (std::uint32_t& corner : corners_) corner = checked_index(next().integer(), vertices);
+    if (layout_ == OffLayout::free) {
+      // Here a point or an edge could be an index that a lost value has moved into a count's place.
+      mesh_.add_face(corners_);
+    } else {
+      add_off_face(corners_, mesh_);
+      text_.skip_numbers();
+    }
+  }
+
+  TextReader text_;
+  OffHeader header_;
+  OffLayout layout_;
+  FileMeshBuilder mesh_;
+  std::vector<std::uint32_t> corners_;
+};
+
+/// The right layout is the one that accounts for every value. If none does, the fault is named for
+/// the usual one, in which it has not shifted the values that follow.
+FileMesh read_text_off(const TextReader& text, const OffHeader& header) {
+  std::exception_ptr first_error;
+  for (const OffLayout layout : {OffLayout::lines, OffLayout::free, OffLayout::free_with_colours}) {
+    try {
+      return TextOffParser(text, header, layout).parse();
+    } catch (const Error&) {
+      if (!first_error) first_error = std::current_exception();
+    }
+  }
+  std::rethrow_exception(first_error);
 }
 
 struct BinaryOffDialect {
@@ -82,7 +146,7 @@ void read_binary_off_data(BinaryReader& data, const OffHeader& header, bool has_
     return count;
   };
   const std::int64_t vertices = read_count("vertices", 3 + header.extra_vertex_values);
-  const std::int64_t faces = read_count("faces", 4);
+  const std::int64_t faces = read_count("faces", 2);
   data.take(value_size);
   mesh.reserve(vertices, faces);
 
@@ -94,7 +158,7 @@ void read_binary_off_data(BinaryReader& data, const OffHeader& header, bool has_
   for (std::int64_t i = 0; i < faces; ++i) {
     corners.resize(read_count("corners", 1));
     for (auto& corner : corners) corner = checked_index(data.read<std::int32_t>(), vertices);
-    mesh.add_face(corners);
+    add_off_face(corners, mesh);
     if (has_face_colours) data.take(read_count("colour values", 1) * value_size);
   }
   if (!is_padding(data.rest())) refuse_surplus();
@@ -133,7 +197,7 @@ std::size_t declared_off_faces(std::string_view start, std::size_t size) {
   find_off_line(text, "its counts");
   text.integer();
   const std::int64_t faces = text.integer();
-  check_count(faces, "faces", sizeof "3 0 1 2", size);
+  check_count(faces, "faces", least_off_face_size, size);
   return faces;
 }
 
@@ -147,9 +211,7 @@ FileMesh read_off(std::string_view bytes) {
     if (line_end == std::string_view::npos) refuse("the file is cut off before its counts");
     return read_binary_off(bytes, line_end + 1, header);
   }
-  FileMeshBuilder mesh;
-  with_place_of(text, [&] { read_text_off(text, mesh); });
-  return std::move(mesh).finish();
+  return read_text_off(text, header);
 }
 
 }  // namespace graze::detail

@@ -18,7 +18,9 @@ struct PlyTextValues {
       refuse("the file is cut off before its last " + excerpt(element.name) + " element");
     }
   }
-  void end_element() {
+  void end_element(const PlyElement& element) {
+    // Some exporters follow a face with a colour that the header does not declare.
+    if (element.is_face()) reader.skip_numbers();
     if (!reader.at_line_end()) refuse("the line has more values than the header declares");
   }
   bool has_surplus() { return reader.find_content(); }
@@ -33,7 +35,7 @@ struct PlyBinaryValues {
   BinaryReader reader;
 
   void begin_element(const PlyElement& /*element*/) {}
-  void end_element() {}
+  void end_element(const PlyElement& /*element*/) {}
   bool has_surplus() const { return !is_padding(reader.rest()); }
 
   double real(PlyType type) {
@@ -86,7 +88,7 @@ class PlyParser {
         }
       }
       if (is_vertex) mesh_.add_vertex(vertex);
-      values_.end_element();
+      values_.end_element(element);
     }
   }
 
@@ -109,20 +111,18 @@ class PlyParser {
     mesh_.add_face(corners_);
   }
 
-  /// An index of -1 ends a strip. Every second triangle is turned, so that all face one way.
+  /// An index of -1 ends a strip.
   void read_strips(PlyType type, std::int64_t count) {
-    IndexTriangle last{};
-    std::int64_t length = 0;
+    corners_.clear();
     for (std::int64_t i = 0; i < count; ++i) {
-      const std::int64_t index = whole_number(type);
-      if (index == -1) {
-        length = 0;
-        continue;
+      if (const std::int64_t index = whole_number(type); index != -1) {
+        corners_.push_back(checked_index(index, header_.vertex_count));
+      } else {
+        mesh_.add_strip(corners_);
+        corners_.clear();
       }
-      last = {last[1], last[2], checked_index(index, header_.vertex_count)};
-      if (++length < 3) continue;
-      mesh_.add_face(length % 2 == 1 ? last : IndexTriangle{last[1], last[0], last[2]});
     }
+    mesh_.add_strip(corners_);
   }
 
   /// A header may give indices any type, floats too.

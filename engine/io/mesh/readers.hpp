@@ -22,8 +22,10 @@ std::size_t declared_off_faces(std::string_view start, std::size_t size);
 std::size_t declared_ply_faces(std::string_view start, std::size_t size);
 std::size_t declared_stl_faces(std::string_view start, std::size_t size);
 
-// These two throw `unsupported` in a build without Assimp.
+/// Exists only in a build with pugixml.
 FileMesh read_collada(std::string_view bytes);
+/// Exists only in a build with pugixml and libzip.
+FileMesh read_3mf(std::string_view bytes);
 /// Reads text or GLB. Separate buffers are sought from `folder`; if it is empty, no file is opened.
 FileMesh read_gltf(std::string_view bytes, const std::filesystem::path& folder);
 

@@ -64,7 +64,7 @@ class Flattener {
       if (below.size > 0) total.children_with_faces.push_back(child);
     }
     if (total.size > 0) total.nodes += std::max<std::size_t>(node.geometries.size(), 1);
-    if (total.nodes > max_placed_nodes) refuse_beyond("the number of instances", max_placed_nodes);
+    if (total.nodes > max_placed_nodes) refuse_instances();
     if (total.size > size_limit_) refuse_repetition();
     total.state = Total::State::known;
     return total;
@@ -82,7 +82,7 @@ class Flattener {
     if (!node.name.empty()) name = shortened(node.name);
     if (!node.geometries.empty()) mesh_.begin_part(name);
     for (const GeometryUse& use : node.geometries) {
-      add(geometries_[use.index], transform * use.transform);
+      add(geometries_[use.index], use.is_posed ? use.transform : transform * use.transform);
     }
     for (const std::size_t child : totals_[index].children_with_faces) {
       place(child, transform, name, depth + 1);
@@ -109,6 +109,8 @@ class Flattener {
 }  // namespace
 
 void refuse_nesting() { refuse_beyond("the depth of nesting", max_nesting); }
+
+void refuse_instances() { refuse_beyond("the number of instances", max_placed_nodes); }
 
 void refuse_repetition() {
   refuse_beyond("the number of vertices or triangles that instances add", max_repeated);

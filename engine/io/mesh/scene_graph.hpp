@@ -1,6 +1,6 @@
 #pragma once
 
-// What glTF and COLLADA have in common: nodes that place geometries and other nodes.
+// What glTF, COLLADA and 3MF have in common: nodes that place geometries and other nodes.
 
 #include <array>
 #include <cstddef>
@@ -13,7 +13,7 @@
 
 namespace graze::detail {
 
-/// How deep nodes, XML elements or JSON values may nest. It bounds every recursion.
+/// How deep nodes, COLLADA's elements or JSON values may nest. It bounds every recursion.
 inline constexpr std::size_t max_nesting = 500;
 /// How many nodes with geometry in or below them a scene may place, counting every instance.
 inline constexpr std::size_t max_placed_nodes = 1'000'000;
@@ -21,6 +21,7 @@ inline constexpr std::size_t max_placed_nodes = 1'000'000;
 inline constexpr std::size_t max_repeated = 20'000'000;
 
 [[noreturn]] void refuse_nesting();
+[[noreturn]] void refuse_instances();
 [[noreturn]] void refuse_repetition();
 
 /// The top three rows of a 4 by 4 matrix.
@@ -42,6 +43,7 @@ struct NodeTransform {
 struct GeometryUse {
   std::size_t index;
   NodeTransform transform{};  // To the frame of its node.
+  bool is_posed = false;      // Joints have put it in the scene's frame, so no node moves it.
 };
 
 struct SceneNode {

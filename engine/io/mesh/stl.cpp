@@ -26,18 +26,34 @@ bool looks_like_text_stl(std::string_view text) {
          std::ranges::none_of(start, [](unsigned char c) { return c < '\t'; });
 }
 
+bool is_stl_note(std::string_view bytes) {
+  return std::ranges::all_of(without_padding(bytes),
+                             [](unsigned char c) { return c >= '\t' && c <= '~'; });
+}
+
 /// Whether the bytes after the counted triangles are more of them, and not padding or a note.
 bool holds_stl_records(std::string_view surplus) {
   const std::size_t whole = surplus.size() - surplus.size() % stl_record_size;
-  const auto is_text = [](unsigned char c) { return c >= '\t' && c <= '~'; };
   return !is_padding(surplus.substr(0, whole)) && is_padding(surplus.substr(whole)) &&
-         !std::ranges::all_of(without_padding(surplus), is_text);
+         !is_stl_note(surplus);
+}
+
+/// A program that writes to a stream cannot go back to fill in the count, and leaves it at 0.
+std::size_t uncounted_stl_records(std::string_view data) {
+  if (is_padding(data) || is_stl_note(data)) return 0;
+  std::size_t count = data.size() / stl_record_size;
+  if (!is_padding(data.substr(count * stl_record_size))) refuse("the file is cut off");
+  while (count > 0 && is_padding(data.substr((count - 1) * stl_record_size, stl_record_size))) {
+    --count;
+  }
+  return count;
 }
 
 FileMesh read_binary_stl(std::string_view bytes) {
   BinaryReader data(bytes, 0, std::endian::little);
   data.take(stl_title_size);
-  const std::size_t count = data.read<std::uint32_t>();
+  std::size_t count = data.read<std::uint32_t>();
+  if (count == 0) count = uncounted_stl_records(data.rest());
   check_count(static_cast<std::int64_t>(count), "triangles", stl_record_size, data.rest().size());
   if (holds_stl_records(data.rest().substr(count * stl_record_size))) refuse_surplus();
 

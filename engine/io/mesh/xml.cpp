@@ -1,112 +1,109 @@
 #include "io/mesh/xml.hpp"
 
-#include <expat.h>
-
 #include <algorithm>
-#include <exception>
-#include <memory>
 #include <new>
-#include <utility>
 
 #include "io/encoding.hpp"
-#include "io/faults.hpp"
-#include "io/mesh/scene_graph.hpp"
+#include "io/mesh/text_reader.hpp"
 
 namespace graze::detail {
 namespace {
 
-class XmlParser {
- public:
-  XmlParser() : parser_(XML_ParserCreate("UTF-8"), XML_ParserFree) {
-    if (!parser_) throw std::bad_alloc();
-    XML_SetUserData(parser_.get(), this);
-    XML_SetElementHandler(parser_.get(), call<&XmlParser::open>, call<&XmlParser::close>);
-    XML_SetCharacterDataHandler(parser_.get(), call<&XmlParser::add_text>);
+std::string_view without_prefix(std::string_view name) { return name.substr(name.find(':') + 1); }
+
+TextReader xml_values(std::string_view text) {
+  // The text reader would take the mark for a comment.
+  if (text.find('#') != std::string_view::npos) refuse("a value is not a finite number");
+  return TextReader(text);
+}
+
+double next_xml_number(TextReader& values, bool has_commas) {
+  if (!has_commas) return values.real();
+  std::string word(values.word());
+  if (std::ranges::count(word, ',') == 1 && word.find('.') == std::string::npos) {
+    word[word.find(',')] = '.';
   }
+  return TextReader(word).real();
+}
 
-  XmlElement parse(std::string_view text) && {
-    // Expat takes sizes as int.
-    constexpr std::size_t block_size = 1 << 24;
-    for (std::size_t at = 0; at < text.size(); at += block_size) {
-      const std::string_view block = text.substr(at, block_size);
-      if (XML_Parse(parser_.get(), block.data(), static_cast<int>(block.size()), 0) == 0) {
-        pass_on_failure();
-        refuse(place() + ": bad XML: " + XML_ErrorString(XML_GetErrorCode(parser_.get())));
-      }
-    }
-    if (XML_Parse(parser_.get(), nullptr, 0, 1) == 0) {
-      pass_on_failure();
-      refuse(place() + ": the file is cut off");
-    }
-    return std::move(open_.front().children.front());
-  }
-
- private:
-  /// An exception must not unwind through Expat, which is C.
-  template <auto Handler, class... Arguments>
-  static void call(void* user_data, Arguments... arguments) {
-    auto& self = *static_cast<XmlParser*>(user_data);
-    if (self.failure_) return;
-    try {
-      (self.*Handler)(arguments...);
-    } catch (...) {
-      self.failure_ = std::current_exception();
-      XML_StopParser(self.parser_.get(), 0);
-    }
-  }
-
-  /// Throws if the parser stopped for another cause than bad XML.
-  void pass_on_failure() const {
-    if (failure_) std::rethrow_exception(failure_);
-    if (XML_GetErrorCode(parser_.get()) == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
-  }
-
-  void open(const char* name, const char** attributes) {
-    if (open_.size() > max_nesting) refuse_nesting();
-    XmlElement& element = open_.emplace_back();
-    element.name = name;
-    element.line = XML_GetCurrentLineNumber(parser_.get());
-    for (; *attributes != nullptr; attributes += 2) element.attributes[*attributes] = attributes[1];
-  }
-
-  void close(const char* /*name*/) {
-    open_[open_.size() - 2].children.push_back(std::move(open_.back()));
-    open_.pop_back();
-  }
-
-  void add_text(const char* text, int size) { open_.back().text.append(text, size); }
-
-  std::string place() const {
-    return "line " + std::to_string(XML_GetCurrentLineNumber(parser_.get()));
-  }
-
-  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
-  std::vector<XmlElement> open_ = std::vector<XmlElement>(1);  // The first holds the root.
-  std::exception_ptr failure_;
-};
+template <class Read>
+auto only_value_in(std::string_view text, const Read& read) {
+  TextReader values = xml_values(text);
+  if (!values.find_content()) refuse("a number is missing");
+  const auto value = read(values);
+  if (values.find_content()) refuse(excerpt(text) + " is not one number");
+  return value;
+}
 
 }  // namespace
 
-std::string_view XmlElement::attribute(std::string_view key) const {
-  const auto found = attributes.find(key);
-  return found == attributes.end() ? std::string_view() : found->second;
-}
-
-const XmlElement* XmlElement::child(std::string_view child_name) const {
-  const auto found = std::ranges::find(children, child_name, &XmlElement::name);
-  return found == children.end() ? nullptr : &*found;
-}
-
-XmlElement parse_xml(std::string_view bytes) {
-  std::string storage;
-  std::string text = valid_utf8(without_padding(narrowed(bytes, storage)));
-  // XML allows nothing before its declaration. Moving blanks past it keeps the line numbers.
-  const std::size_t start = text.find_first_not_of(" \t\r\n");
-  if (start != std::string::npos && text.compare(start, 5, "<?xml") == 0) {
-    const std::size_t end = std::min(text.find('>', start), text.size() - 1) + 1;
-    std::rotate(text.begin(), text.begin() + start, text.begin() + end);
+XmlFile::XmlFile(std::string_view bytes, std::string_view root_name) : text_(utf8_text(bytes)) {
+  const pugi::xml_parse_result result =
+      document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
+  if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
+  if (!result) {
+    const bool is_at_end =
+        result.offset + 1 >= std::ssize(text_) && result.status != pugi::status_no_document_element;
+    refuse(place(result.offset) + (is_at_end ? ": the file is cut off"
+                                             : ": bad XML: " + lower_case(result.description())));
   }
-  return XmlParser().parse(text);
+  if (name_of(root()) != root_name) {
+    refuse("expected " + excerpt(root_name) + ", but found " + excerpt(root().name()));
+  }
+  if (const pugi::xml_node second = root().next_sibling()) {
+    refuse(place(second.offset_debug()) + ": bad XML: there is a second root element");
+  }
+}
+
+std::string XmlFile::place(std::ptrdiff_t offset) const {
+  TextReader text(text_);
+  text.skip(std::clamp<std::ptrdiff_t>(offset, 0, std::ssize(text_)));
+  return text.place();
+}
+
+std::string_view name_of(pugi::xml_node element) { return without_prefix(element.name()); }
+
+pugi::xml_node child_of(pugi::xml_node parent, std::string_view name) {
+  return parent.find_child([&](pugi::xml_node child) { return name_of(child) == name; });
+}
+
+std::string_view attribute_of(pugi::xml_node element, std::string_view name) {
+  return element
+      .find_attribute([&](pugi::xml_attribute each) { return without_prefix(each.name()) == name; })
+      .value();
+}
+
+std::string text_of(pugi::xml_node element) {
+  std::string text;
+  for (const pugi::xml_node piece : element) text.append(piece.value()).push_back(' ');
+  return text;
+}
+
+std::vector<double> numbers_in(std::string_view text) {
+  const bool has_commas = text.find(',') != std::string_view::npos;
+  std::vector<double> numbers;
+  for (TextReader values = xml_values(text); values.find_content();) {
+    numbers.push_back(next_xml_number(values, has_commas));
+  }
+  return numbers;
+}
+
+double number_in(std::string_view text) {
+  const bool has_commas = text.find(',') != std::string_view::npos;
+  return only_value_in(text,
+                       [&](TextReader& values) { return next_xml_number(values, has_commas); });
+}
+
+std::vector<std::int64_t> integers_in(std::string_view text) {
+  std::vector<std::int64_t> integers;
+  for (TextReader values = xml_values(text); values.find_content();) {
+    integers.push_back(values.integer());
+  }
+  return integers;
+}
+
+std::int64_t integer_in(std::string_view text) {
+  return only_value_in(text, [](TextReader& values) { return values.integer(); });
 }
 
 }  // namespace graze::detail

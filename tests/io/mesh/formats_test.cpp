@@ -38,7 +38,7 @@ std::string binary_stl(std::string title, std::uint32_t count = 2) {
   for (const Triangle& triangle : sample_triangles) {
     bytes += packed(endian::little, NAN, NAN, NAN);
     for (const Point& corner : triangle) {
-      for (const double value : corner) bytes += packed(endian::little, static_cast<float>(value));
+      for (int i = 0; i < 3; ++i) bytes += packed(endian::little, static_cast<float>(corner[i]));
     }
     bytes += "\xff\x7f";
   }
@@ -206,6 +206,13 @@ TEST(Stl, TellsUncountedTrianglesFromPaddingAndNotes) {
   }
 }
 
+TEST(Stl, CountsTheTrianglesOfAFileWhoseCountIsZero) {
+  const std::string bytes = binary_stl("solid, streamed", 0);
+  for (const std::size_t padding : {0, 2, 50, 120})
+    expect_sample(read_stl, bytes + std::string(padding, '\0'));
+  EXPECT_THAT(refusal(read_stl, bytes.substr(0, bytes.size() - 9)), HasSubstr("cut off"));
+}
+
 TEST(Stl, ReadsClosingWordsInTwoParts) {
   expect_sample(read_stl, replaced(stl, "end", "END "));
   expect_refusals(read_stl, stl, {{"endloop", "end facet", "line 7: expected 'endloop'"}});
@@ -222,6 +229,32 @@ TEST(Off, ReadsEveryHeaderAndRefusesFaults) {
                    {"3 0 2 3", "3 0 2 4", "line 8: vertex index 4 is out of range"},
                    {"3 0 2 3", "2000000000 0 2 3", "line 8: the count of corners"},
                    {"OFF", "4OFF", "three-dimensional"}});
+}
+
+TEST(Off, ReadsValuesInFreeFormat) {
+  expect_sample(read_off, replaced(off, "\n", " "));
+  expect_sample(read_off, replaced(off, " ", "\n"));
+  expect_sample(read_off, replaced(off, "0 0 0\n", "0 0 0  "));
+  expect_sample(read_off, replaced(off, "3 0 1 2\n", "3 0\n1 # a comment\n2 0.5 0.5 1\n"));
+  expect_sample(read_off, "NOFF 4 2 0 " + replaced(vertex_lines, "\n", " 0 0 1 ") + face_lines);
+}
+
+TEST(Off, PassesOverPointsAndEdges) {
+  expect_sample(read_off, replaced(off, "4 2 0", "4 4 0") + "2 0 1 1.0 0 0\n1 3\n");
+  expect_refusals(read_off, off, {{"3 0 2 3", "0", "line 8: a face has no corners"}});
+}
+
+TEST(Off, NeverMakesUpForALostValueWithThoseThatFollow) {
+  const std::string body = vertex_lines + "3 2 1 0\n3 1 2 3\n3 3 2 1\n";
+  for (std::size_t at = body.find(' '); at != std::string::npos; at = body.find(' ', at + 1)) {
+    const std::string rest = body.substr(0, at) + body.substr(body.find_first_of(" \n", at + 1));
+    EXPECT_NE(refusal(read_off, "OFF\n4 3 0\n" + rest), "(accepted)") << rest;
+  }
+}
+
+TEST(Ply, PassesOverStrayValuesAfterAFace) {
+  expect_sample(read_ply, replaced(ply, "3 0 1 2", "3 0 1 2 255 0 0.5"));
+  expect_refusals(read_ply, ply, {{"3 0 1 2", "3 0 1 2 red", "line 14: 'red' is not a number"}});
 }
 
 TEST(Ply, ReadsStripsAndFacesBeforeVertices) {

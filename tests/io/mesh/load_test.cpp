@@ -35,10 +35,25 @@ TEST(LoadMesh, NamesTheFileAndTheCause) {
   expect(folder.path() / "no.obj", ErrorCode::unreadable_file, "cannot read the file: No such");
   expect(folder.path(), ErrorCode::unreadable_file, "cannot read the file: it is a directory");
   expect(folder.write("empty.stl", ""), ErrorCode::malformed_file, "the file is empty");
-  expect(folder.write("a.step", "ISO"), ErrorCode::unsupported, "unknown extension '.step'");
+  expect(folder.write("a.max", "ISO"), ErrorCode::unsupported, "unknown extension '.max'");
   expect(folder.write("a.obj", "\nv 1 nan 0"), ErrorCode::malformed_file, "line 2: a vertex");
-  if (GRAZE_WITH_ASSIMP) return;
-  expect(folder.write("a.glb", "glTF"), ErrorCode::unsupported, "reading glTF needs Assimp");
+  if (!GRAZE_HAS_COLLADA) {
+    expect(folder.write("a.dae", "<"), ErrorCode::unsupported, "reading COLLADA needs pugixml");
+  }
+  if (!GRAZE_HAS_3MF) {
+    expect(folder.write("a.3mf", "PK"), ErrorCode::unsupported, "reading 3MF needs pugixml");
+  }
+}
+
+TEST(LoadMesh, NamesAConverterForFormatsThatItDoesNotRead) {
+  const auto expect = [](const char* name, const char* converter) {
+    EXPECT_THAT([&] { load_mesh(ScratchFolder().write(name, "data")); },
+                throws_error(ErrorCode::unsupported, converter));
+  };
+  expect("a.STEP", "FreeCAD");
+  expect("a.stp", "FreeCAD");
+  expect("a.ifc", "IfcConvert");
+  expect("a.fbx", "Blender");
 }
 
 TEST(LoadParts, SplitsByObjectsOrElseByGroups) {
@@ -89,8 +104,9 @@ void expect_reading(const std::filesystem::path& path, std::istream& row) {
   EXPECT_EQ(triangles, 0);
 }
 
-TEST_F(SharedFiles, ReadAsTheirTableSays) {
-  std::ifstream table(shared_data_dir() / "formats" / "expected.tsv");
+/// Returns the number of rows.
+int expect_table(const std::filesystem::path& folder) {
+  std::ifstream table(folder / "expected.tsv");
   std::string line;
   std::getline(table, line);
   int rows = 0;
@@ -100,15 +116,20 @@ TEST_F(SharedFiles, ReadAsTheirTableSays) {
     std::string outcome;
     row >> name >> outcome;
     SCOPED_TRACE(name);
-    const std::filesystem::path path = shared_data_dir() / "formats" / name;
-    const bool is_scene = name.ends_with("glb") || name.ends_with("dae") || name.ends_with("DAE");
+    const std::filesystem::path path = folder / name;
+    const bool is_collada = name.ends_with("dae") || name.ends_with("DAE");
     if (outcome == "refuse") {
       EXPECT_THAT([&] { load_mesh(path); }, throws_error(ErrorCode::malformed_file, "no faces"));
-    } else if (GRAZE_WITH_ASSIMP || !is_scene) {
+    } else if ((GRAZE_HAS_COLLADA || !is_collada) && (GRAZE_HAS_3MF || !name.ends_with("3mf"))) {
       expect_reading(path, row);
     }
   }
-  EXPECT_GT(rows, 50);
+  return rows;
+}
+
+TEST_F(SharedFiles, ReadAsTheirTablesSay) {
+  EXPECT_GT(expect_table(shared_data_dir() / "formats"), 50);
+  EXPECT_GT(expect_table(shared_data_dir() / "more_formats"), 10);
 }
 
 TEST_F(SharedFiles, ScansAndRobotLinksLoad) {

@@ -1,4 +1,4 @@
-#include "io/mesh/triangulate.hpp"
+#include "io/mesh/polygon/triangulate.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,6 +8,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "io/mesh/polygon/holes.hpp"
 #include "support/random.hpp"
 
 namespace graze::test {
@@ -16,6 +17,10 @@ namespace {
 using detail::IndexTriangle;
 using detail::Point;
 using Outline = std::vector<Point>;
+
+Point cycled(const Point& point, int by) {
+  return {point[by], point[(by + 1) % 3], point[(by + 2) % 3]};
+}
 
 /// Also checks what holds for any polygon: the triangles' edges cancel but for the outline.
 std::vector<IndexTriangle> triangulated(const Outline& outline) {
@@ -99,10 +104,50 @@ TEST(Triangulate, CoversOutlinesThatTouchThemselvesAtAnyScale) {
     Outline placed;
     for (const auto& [x, y, z] : flat) {
       Point& corner = placed.emplace_back(Point{(x + shear * y + 5e6) * scale, y * scale, z});
-      std::rotate(corner.begin(), corner.begin() + axis, corner.end());
+      corner = cycled(corner, axis);
       if (round % 2 == 0) std::swap(corner[0], corner[1]);
     }
     ASSERT_NO_FATAL_FAILURE(expect_cover(flat, placed));
+  }
+}
+
+TEST(Triangulate, LeavesOutHolesOfEitherWindingThatLineUpOrTouch) {
+  Random random(5);
+  for (int round = 0; round < 600; ++round) {
+    // Each cell of a grid may have a square or a triangle for a hole. In every second round those
+    // of the black cells of a chequerboard reach their cells' corners, where they touch.
+    const bool touch = round % 2 == 0;
+    const int cells = 1 + round % 7;
+    const double side = 4 * cells + 1, inset = touch ? 0 : 1;
+    Outline points{{-1, -1, 0}, {side, -1, 0}, {side, side, 0}, {-1, side, 0}};
+    std::vector<std::vector<std::uint32_t>> holes;
+    double expected = (side + 1) * (side + 1);
+    for (int cell = 0; cell < cells * cells; ++cell) {
+      const int column = cell % cells, row = cell / cells;
+      if (random.integer(0, 2) == 0 || (touch && (row + column) % 2 == 1)) continue;
+      const double x = 4 * column + inset, y = 4 * row + inset, size = 4 - 2 * inset;
+      Outline hole{{x, y, 0}, {x + size, y, 0}, {x + size, y + size, 0}, {x, y + size, 0}};
+      if (random.integer(0, 1) == 0) hole.erase(hole.begin() + random.integer(0, 3));
+      if (random.integer(0, 1) == 0) std::ranges::reverse(hole);
+      expected -= size * size * (hole.size() == 3 ? 0.5 : 1);
+      holes.emplace_back(hole.size());
+      std::iota(holes.back().begin(), holes.back().end(), points.size());
+      points.insert(points.end(), hole.begin(), hole.end());
+    }
+    Outline placed = points;
+    for (Point& point : placed) point = cycled(point, round % 3);
+    std::vector<std::uint32_t> outline{0, 1, 2, 3};
+    if (round % 5 == 0) std::ranges::reverse(outline);
+
+    const std::vector<std::uint32_t> corners = detail::bridge_holes(placed, outline, holes);
+    ASSERT_EQ(corners.size(), points.size() + 2 * holes.size());
+    std::vector<IndexTriangle> triangles(corners.size() - 2);
+    detail::triangulate(placed, corners, triangles);
+    double area = 0;
+    for (const auto& [a, b, c] : triangles) {
+      area += std::abs(detail::cross(points[b] - points[a], points[c] - points[a])[2]) / 2;
+    }
+    EXPECT_EQ(area, expected) << round;
   }
 }
 
@@ -116,7 +161,7 @@ TEST(Triangulate, CoversTiltedStarsWithBridgedHolesAtSurveyCoordinates) {
     const Pose pose = random.pose(5e6);
     Outline placed;
     for (const Point& corner : flat) {
-      const Vec3 moved = pose * Vec3(corner.data());
+      const Vec3 moved = pose * Vec3(corner.x, corner.y, corner.z);
       placed.push_back({moved[0], moved[1], moved[2]});
     }
     ASSERT_NO_FATAL_FAILURE(expect_cover(flat, placed));

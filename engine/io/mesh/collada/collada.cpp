@@ -24,13 +24,14 @@ NodeTransform turn_about(const Point& axis, double degrees) {
 }
 
 /// The identity for an element that is no transform.
-NodeTransform collada_transform(const XmlElement& element) {
+NodeTransform collada_transform(pugi::xml_node element) {
   std::vector<double> values;
   const auto is = [&](std::string_view kind, std::size_t count) {
-    if (element.name != kind) return false;
-    values = numbers_in(element);
-    if (values.size() != count)
+    if (name_of(element) != kind) return false;
+    values = numbers_in(text_of(element));
+    if (values.size() != count) {
       refuse(excerpt(kind) + " needs " + std::to_string(count) + " values");
+    }
     return true;
   };
   if (is("translate", 3)) return NodeTransform::translation({values[0], values[1], values[2]});
@@ -42,19 +43,20 @@ NodeTransform collada_transform(const XmlElement& element) {
 
 class ColladaParser {
  public:
-  explicit ColladaParser(const XmlElement& root) : document_(root) {}
+  explicit ColladaParser(const XmlFile& file) : document_(file) {}
 
   FileMesh parse() && {
     SceneNode top;
     const double unit = document_.metres_per_unit();
     top.transform = NodeTransform::scaling({unit, unit, unit});
-    for (const XmlElement& element : visual_scene().children) {
-      if (element.name == "node") top.children.push_back(nodes_.number_of(element));
+    for (const pugi::xml_node element : visual_scene()) {
+      if (name_of(element) == "node") top.children.push_back(nodes_.number_of(element));
     }
     // Reading a node may add more to the list.
     std::vector<SceneNode> nodes;
-    while (nodes.size() < nodes_.list.size())
-      nodes.push_back(read_node(*nodes_.list[nodes.size()]));
+    while (nodes.size() < nodes_.list.size()) {
+      nodes.push_back(read_node(nodes_.list[nodes.size()]));
+    }
     nodes.push_back(std::move(top));
     return flatten(nodes, decode_collada_geometries(document_, geometries_.list));
   }
@@ -62,31 +64,31 @@ class ColladaParser {
  private:
   /// Numbers elements by first use.
   struct UsedElements {
-    std::vector<const XmlElement*> list;
-    std::map<const XmlElement*, std::size_t> numbers;
+    std::vector<pugi::xml_node> list;
+    std::map<pugi::xml_node, std::size_t> numbers;
 
-    std::size_t number_of(const XmlElement& element) {
-      const auto [entry, is_new] = numbers.try_emplace(&element, list.size());
-      if (is_new) list.push_back(&element);
+    std::size_t number_of(pugi::xml_node element) {
+      const auto [entry, is_new] = numbers.try_emplace(element, list.size());
+      if (is_new) list.push_back(element);
       return entry->second;
     }
   };
 
-  const XmlElement& visual_scene() const {
-    const XmlElement* scene = document_.root().child("scene");
-    const XmlElement* chosen = scene != nullptr ? scene->child("instance_visual_scene") : nullptr;
-    if (chosen != nullptr) return document_.target("visual_scene", chosen->attribute("url"));
-    const XmlElement* library = document_.root().child("library_visual_scenes");
-    const XmlElement* first = library != nullptr ? library->child("visual_scene") : nullptr;
-    if (first == nullptr) refuse("the file has no scene, so it has no faces");
-    return *first;
+  pugi::xml_node visual_scene() const {
+    const pugi::xml_node scene = child_of(document_.file().root(), "scene");
+    const pugi::xml_node chosen = child_of(scene, "instance_visual_scene");
+    if (chosen) return document_.target("visual_scene", attribute_of(chosen, "url"));
+    const pugi::xml_node library = child_of(document_.file().root(), "library_visual_scenes");
+    const pugi::xml_node first = child_of(library, "visual_scene");
+    if (!first) refuse("the file has no scene, so it has no faces");
+    return first;
   }
 
-  SceneNode read_node(const XmlElement& element) {
+  SceneNode read_node(pugi::xml_node element) {
     SceneNode node;
-    node.name = element.attribute(element.attribute("name").empty() ? "id" : "name");
-    for (const XmlElement& child : element.children) {
-      with_place_of(child, [&] { add_to_node(child, node); });
+    node.name = attribute_of(element, attribute_of(element, "name").empty() ? "id" : "name");
+    for (const pugi::xml_node child : element) {
+      document_.file().at(child, [&] { add_to_node(child, node); });
     }
     if (node.transform) {
       node.transform = document_.to_root(element) * *node.transform * document_.from_root(element);
@@ -94,17 +96,17 @@ class ColladaParser {
     return node;
   }
 
-  void add_to_node(const XmlElement& element, SceneNode& node) {
-    const std::string_view url = element.attribute("url");
-    if (element.name == "node") {
+  void add_to_node(pugi::xml_node element, SceneNode& node) {
+    const std::string_view url = attribute_of(element, "url");
+    if (name_of(element) == "node") {
       node.children.push_back(nodes_.number_of(element));
-    } else if (element.name == "instance_node") {
+    } else if (name_of(element) == "instance_node") {
       node.children.push_back(nodes_.number_of(document_.target("node", url)));
-    } else if (element.name == "instance_geometry") {
+    } else if (name_of(element) == "instance_geometry") {
       add_geometry(url, {}, node);
-    } else if (element.name == "instance_controller") {
+    } else if (name_of(element) == "instance_controller") {
       add_controlled_geometry(url, node);
-    } else if (element.name == "lookat" || element.name == "skew") {
+    } else if (name_of(element) == "lookat" || name_of(element) == "skew") {
       node.transform.reset();
     } else if (node.transform) {
       node.transform = *node.transform * collada_transform(element);
@@ -115,24 +117,24 @@ class ColladaParser {
   void add_controlled_geometry(std::string_view url, SceneNode& node) {
     NodeTransform bound;
     for (const std::string_view kind : {"skin", "morph"}) {
-      const XmlElement* controller = document_.lookup("controller", url);
-      const XmlElement* step = controller != nullptr ? controller->child(kind) : nullptr;
-      if (step == nullptr) continue;
-      url = step->attribute("source");
-      if (const XmlElement* matrix = step->child("bind_shape_matrix")) {
-        bound = document_.to_root(*step) * collada_transform(*matrix) * document_.from_root(*step);
+      const pugi::xml_node controller = document_.lookup("controller", url);
+      const pugi::xml_node step = child_of(controller, kind);
+      if (!step) continue;
+      url = attribute_of(step, "source");
+      if (const pugi::xml_node matrix = child_of(step, "bind_shape_matrix")) {
+        bound = document_.to_root(step) * collada_transform(matrix) * document_.from_root(step);
       }
     }
     add_geometry(url, bound, node);
   }
 
   void add_geometry(std::string_view url, const NodeTransform& transform, SceneNode& node) {
-    const XmlElement& geometry = document_.target("geometry", url);
+    const pugi::xml_node geometry = document_.target("geometry", url);
     for (const std::string_view solid : {"convex_mesh", "brep"}) {
-      if (geometry.child(solid) == nullptr) continue;
+      if (!child_of(geometry, solid)) continue;
       refuse(excerpt(solid) + " is not read: export a mesh", ErrorCode::unsupported);
     }
-    if (geometry.child("mesh") == nullptr) return;
+    if (!child_of(geometry, "mesh")) return;
     node.geometries.push_back({geometries_.number_of(geometry), transform});
   }
 
@@ -144,9 +146,8 @@ class ColladaParser {
 }  // namespace
 
 FileMesh read_collada(std::string_view bytes) {
-  const XmlElement root = parse_xml(bytes);
-  if (root.name != "COLLADA") refuse("expected 'COLLADA', but found " + excerpt(root.name));
-  return ColladaParser(root).parse();
+  const XmlFile file(bytes, "COLLADA");
+  return ColladaParser(file).parse();
 }
 
 }  // namespace graze::detail

@@ -12,23 +12,23 @@ namespace graze::detail {
 /// What a COLLADA file's elements refer to: each other by id, and the `<asset>` that governs them.
 class ColladaDocument {
  public:
-  /// `root` must outlive this.
-  explicit ColladaDocument(const XmlElement& root);
+  /// `file` must outlive this.
+  explicit ColladaDocument(const XmlFile& file);
 
-  const XmlElement& root() const { return root_; }
+  const XmlFile& file() const { return file_; }
   double metres_per_unit() const { return root_asset_.metres; }
 
   /// The element of a kind that `url` names, or null. A child of `near` comes before any other.
-  const XmlElement* lookup(std::string_view kind, std::string_view url,
-                           const XmlElement* near = nullptr) const;
-  /// The same, but it refuses a missing one.
-  const XmlElement& target(std::string_view kind, std::string_view url,
-                           const XmlElement* near = nullptr) const;
+  pugi::xml_node lookup(std::string_view kind, std::string_view url,
+                        const pugi::xml_node near = {}) const;
+  /// As `lookup`, but a missing element is refused.
+  pugi::xml_node target(std::string_view kind, std::string_view url,
+                        const pugi::xml_node near = {}) const;
 
   /// Any element may have a unit and an up axis of its own. For a node, a geometry or a skin, these
   /// turn its coordinates into those of the root, and back.
-  NodeTransform to_root(const XmlElement& element) const;
-  NodeTransform from_root(const XmlElement& element) const;
+  NodeTransform to_root(pugi::xml_node element) const;
+  NodeTransform from_root(pugi::xml_node element) const;
 
  private:
   struct Asset {
@@ -38,17 +38,16 @@ class ColladaDocument {
     bool operator==(const Asset&) const = default;
   };
 
-  static Asset asset_of(const XmlElement& element, Asset inherited);
+  Asset asset_of(pugi::xml_node element, Asset inherited) const;
   static NodeTransform conversion(const Asset& from, const Asset& to);
-  void index(const XmlElement& parent, const Asset& inherited);
+  void index(pugi::xml_node parent, const Asset& inherited, std::size_t depth);
 
-  const XmlElement& root_;
+  const XmlFile& file_;
   Asset root_asset_;
-  std::map<const XmlElement*, Asset> other_assets_;
+  std::map<pugi::xml_node, Asset> other_assets_;
   // By kind, id and parent, since exporters reuse ids. The first of a kind and id is also listed
   // under no parent.
-  std::map<std::tuple<std::string_view, std::string_view, const XmlElement*>, const XmlElement*>
-      by_id_;
+  std::map<std::tuple<std::string_view, std::string_view, pugi::xml_node>, pugi::xml_node> by_id_;
 };
 
 }  // namespace graze::detail

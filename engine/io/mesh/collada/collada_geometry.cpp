@@ -6,49 +6,37 @@
 #include <utility>
 
 #include "io/faults.hpp"
-#include "io/mesh/text_reader.hpp"
-
-// Assimp's reader is not used here: it rounds to floats, takes a fan for a flat polygon, ignores
-// which of an accessor's values have names, and trusts every count.
+#include "io/mesh/polygon/holes.hpp"
 
 namespace graze::detail {
 namespace {
 
-std::int64_t size_attribute(const XmlElement& element, std::string_view key, std::int64_t absent) {
-  const std::string_view text = element.attribute(key);
-  const std::int64_t size = text.empty() ? absent : TextReader(text).integer();
+std::int64_t size_attribute(pugi::xml_node element, std::string_view key, std::int64_t absent) {
+  const std::string_view text = attribute_of(element, key);
+  const std::int64_t size = text.empty() ? absent : integer_in(text);
   if (size < 0 || size >= std::int64_t{1} << 31) refuse(excerpt(key) + " is out of range");
   return size;
 }
 
-void check_declared_count(const XmlElement& element, std::size_t found) {
+void check_declared_count(pugi::xml_node element, std::size_t found) {
   const auto count = static_cast<std::int64_t>(found);
   const std::int64_t declared = size_attribute(element, "count", 0);
   if (declared == count) return;
-  refuse("the count of " + excerpt(element.name) + " is " + std::to_string(declared) +
+  refuse("the count of " + excerpt(name_of(element)) + " is " + std::to_string(declared) +
          ", but it holds " + std::to_string(count));
 }
 
-const XmlElement& required_child(const XmlElement& parent, std::string_view name) {
-  const XmlElement* child = parent.child(name);
-  if (child == nullptr) refuse(excerpt(parent.name) + " has no " + excerpt(name));
-  return *child;
+pugi::xml_node required_child(pugi::xml_node parent, std::string_view name) {
+  const pugi::xml_node child = child_of(parent, name);
+  if (!child) refuse(excerpt(name_of(parent)) + " has no " + excerpt(name));
+  return child;
 }
 
-const XmlElement& input_of(const XmlElement& parent, std::string_view semantic) {
-  for (const XmlElement& child : parent.children) {
-    if (child.name == "input" && child.attribute("semantic") == semantic) return child;
+pugi::xml_node input_of(pugi::xml_node parent, std::string_view semantic) {
+  for (const pugi::xml_node child : parent) {
+    if (name_of(child) == "input" && attribute_of(child, "semantic") == semantic) return child;
   }
-  refuse(excerpt(parent.name) + " has no input for " + excerpt(semantic));
-}
-
-template <class Number>
-std::vector<Number> values_in(const XmlElement& element, Number (TextReader::*read)()) {
-  // The text reader would take the mark for a comment.
-  if (element.text.find('#') != std::string::npos) refuse("a value is not a finite number");
-  std::vector<Number> values;
-  for (TextReader text(element.text); text.find_content();) values.push_back((text.*read)());
-  return values;
+  refuse(excerpt(name_of(parent)) + " has no input for " + excerpt(semantic));
 }
 
 /// The positions that an `<accessor>` picks from an array.
@@ -69,30 +57,31 @@ class ColladaSources {
  public:
   explicit ColladaSources(const ColladaDocument& document) : document_(document) {}
 
-  const ColladaPositions& positions_of(const XmlElement& mesh) {
-    const XmlElement& source = *with_place_of(mesh, [&] {
-      const XmlElement& input = input_of(required_child(mesh, "vertices"), "POSITION");
-      return &document_.target("source", input.attribute("source"), &mesh);
+  const ColladaPositions& positions_of(pugi::xml_node mesh) {
+    const pugi::xml_node source = document_.file().at(mesh, [&] {
+      const pugi::xml_node input = input_of(required_child(mesh, "vertices"), "POSITION");
+      return document_.target("source", attribute_of(input, "source"), mesh);
     });
-    if (!sources_.contains(&source)) {
-      sources_.emplace(&source, with_place_of(source, [&] { return read_source(source); }));
+    if (!sources_.contains(source)) {
+      sources_.emplace(source, document_.file().at(source, [&] { return read_source(source); }));
     }
-    return sources_.at(&source);
+    return sources_.at(source);
   }
 
  private:
-  ColladaPositions read_source(const XmlElement& source) {
-    const XmlElement& accessor =
+  ColladaPositions read_source(pugi::xml_node source) {
+    const pugi::xml_node accessor =
         required_child(required_child(source, "technique_common"), "accessor");
     // The values that have a name are x, y and z in turn, whatever the names are.
     std::vector<std::int64_t> named;
     std::int64_t offset = size_attribute(accessor, "offset", 0);
-    for (const XmlElement& param : accessor.children) {
-      if (!param.attribute("name").empty()) named.push_back(offset);
+    for (const pugi::xml_node param : accessor) {
+      if (name_of(param) != "param") continue;
+      if (!attribute_of(param, "name").empty()) named.push_back(offset);
       ++offset;
     }
     if (named.size() < 3) refuse("an accessor of positions needs three params with names");
-    const ColladaPositions positions{&array_at(accessor.attribute("source"), source),
+    const ColladaPositions positions{&array_at(attribute_of(accessor, "source"), source),
                                      size_attribute(accessor, "count", 0),
                                      size_attribute(accessor, "stride", 1),
                                      {named[0], named[1], named[2]},
@@ -105,34 +94,34 @@ class ColladaSources {
     return positions;
   }
 
-  const std::vector<double>& array_at(std::string_view url, const XmlElement& source) {
-    const XmlElement* array = document_.lookup("int_array", url, &source);
-    if (array == nullptr) array = &document_.target("float_array", url, &source);
+  const std::vector<double>& array_at(std::string_view url, pugi::xml_node source) {
+    pugi::xml_node array = document_.lookup("int_array", url, source);
+    if (!array) array = document_.target("float_array", url, source);
     const auto [entry, is_new] = arrays_.try_emplace(array);
-    if (is_new) entry->second = numbers_in(*array);
-    check_declared_count(*array, entry->second.size());
+    if (is_new) entry->second = numbers_in(text_of(array));
+    check_declared_count(array, entry->second.size());
     return entry->second;
   }
 
   const ColladaDocument& document_;
-  std::map<const XmlElement*, ColladaPositions> sources_;
-  std::map<const XmlElement*, std::vector<double>> arrays_;
+  std::map<pugi::xml_node, ColladaPositions> sources_;
+  std::map<pugi::xml_node, std::vector<double>> arrays_;
 };
 
 class ColladaMeshReader {
  public:
-  ColladaMeshReader(const XmlElement& mesh, ColladaSources& sources)
-      : element_(mesh), sources_(sources) {}
+  ColladaMeshReader(const ColladaDocument& document, pugi::xml_node mesh, ColladaSources& sources)
+      : document_(document), element_(mesh), sources_(sources) {}
 
   FileMesh read() && {
     constexpr std::array<std::string_view, 5> kinds{"triangles", "polylist", "polygons",
                                                     "tristrips", "trifans"};
-    for (const XmlElement& primitives : element_.children) {
-      if (std::ranges::find(kinds, primitives.name) == kinds.end()) continue;
+    for (const pugi::xml_node primitives : element_) {
+      if (std::ranges::find(kinds, name_of(primitives)) == kinds.end()) continue;
       if (positions_ == nullptr) positions_ = &sources_.positions_of(element_);
-      with_place_of(primitives, [&] { read_primitives(primitives); });
+      document_.file().at(primitives, [&] { read_primitives(primitives); });
     }
-    if (!has_faces_) return {};
+    if (!mesh_.has_faces()) return {};
     FileMesh mesh = std::move(mesh_).finish();
     for (Point& vertex : mesh.vertices) vertex = positions_->to_root * vertex;
     return mesh;
@@ -141,33 +130,34 @@ class ColladaMeshReader {
  private:
   using Corners = std::span<const std::uint32_t>;
 
-  void read_primitives(const XmlElement& primitives) {
-    if (primitives.child("ph") != nullptr) {
-      refuse("polygons with holes are not read: export triangles", ErrorCode::unsupported);
+  void read_primitives(pugi::xml_node primitives) {
+    if (!child_of(primitives, "p") && !child_of(primitives, "ph")) {
+      return check_declared_count(primitives, 0);
     }
-    if (primitives.child("p") == nullptr) return check_declared_count(primitives, 0);
     // A corner has an index for each offset of the inputs.
     std::int64_t stride = 0;
-    for (const XmlElement& input : primitives.children) {
-      if (input.name == "input") stride = std::max(stride, size_attribute(input, "offset", 0) + 1);
+    for (const pugi::xml_node input : primitives) {
+      if (name_of(input) == "input")
+        stride = std::max(stride, size_attribute(input, "offset", 0) + 1);
     }
     const std::int64_t offset = size_attribute(input_of(primitives, "VERTEX"), "offset", 0);
 
     std::vector<std::uint32_t> corners;
-    for (const XmlElement& list : primitives.children) {
-      if (list.name != "p") continue;
+    for (const pugi::xml_node list : primitives) {
+      if (name_of(list) == "ph") add_polygon_with_holes(list, offset, stride);
+      if (name_of(list) != "p") continue;
       append_corners(list, offset, stride, corners);
-      if (primitives.name == "triangles" || primitives.name == "polylist") continue;
-      add_run(primitives.name, corners);
+      if (name_of(primitives) == "triangles" || name_of(primitives) == "polylist") continue;
+      add_run(name_of(primitives), corners);
       corners.clear();
     }
-    if (primitives.name == "triangles") add_triangles(primitives, corners);
-    if (primitives.name == "polylist") add_polygons(primitives, corners);
+    if (name_of(primitives) == "triangles") add_triangles(primitives, corners);
+    if (name_of(primitives) == "polylist") add_polygons(primitives, corners);
   }
 
-  void append_corners(const XmlElement& list, std::int64_t offset, std::int64_t stride,
+  void append_corners(pugi::xml_node list, std::int64_t offset, std::int64_t stride,
                       std::vector<std::uint32_t>& corners) {
-    const std::vector<std::int64_t> indices = values_in(list, &TextReader::integer);
+    const std::vector<std::int64_t> indices = integers_in(text_of(list));
     if (indices.size() % stride != 0) refuse("the count of indices makes no whole corners");
     for (std::size_t i = offset; i < indices.size(); i += stride) {
       const auto [vertex, is_new] =
@@ -177,64 +167,60 @@ class ColladaMeshReader {
     }
   }
 
-  void add_triangles(const XmlElement& triangles, Corners corners) {
+  void add_triangles(pugi::xml_node triangles, Corners corners) {
     if (corners.size() % 3 != 0) refuse("the count of corners makes no whole triangles");
     check_declared_count(triangles, corners.size() / 3);
-    for (; !corners.empty(); corners = corners.subspan(3)) add_polygon(corners.first(3));
+    for (; !corners.empty(); corners = corners.subspan(3)) mesh_.add_face(corners.first(3));
   }
 
-  void add_polygons(const XmlElement& polylist, Corners corners) {
-    const XmlElement* list = polylist.child("vcount");
-    const auto sizes =
-        list != nullptr ? values_in(*list, &TextReader::integer) : std::vector<std::int64_t>();
+  void add_polygons(pugi::xml_node polylist, Corners corners) {
+    const std::vector<std::int64_t> sizes = integers_in(text_of(child_of(polylist, "vcount")));
     check_declared_count(polylist, sizes.size());
     for (const std::int64_t size : sizes) {
       check_count(size, "corners", 1, corners.size());
-      add_polygon(corners.first(size));
+      mesh_.add_element(corners.first(size));
       corners = corners.subspan(size);
     }
     if (!corners.empty()) refuse_surplus();
   }
 
+  void add_polygon_with_holes(pugi::xml_node polygon, std::int64_t offset, std::int64_t stride) {
+    std::vector<std::uint32_t> outline;
+    append_corners(required_child(polygon, "p"), offset, stride, outline);
+    std::vector<std::vector<std::uint32_t>> holes;
+    for (const pugi::xml_node list : polygon) {
+      if (name_of(list) == "h") append_corners(list, offset, stride, holes.emplace_back());
+    }
+    std::erase_if(holes, [](const auto& hole) { return hole.size() < 3; });
+    if (outline.size() < 3) return;
+    mesh_.add_face(bridge_holes(mesh_.vertices(), outline, std::move(holes)));
+  }
+
   /// One polygon, strip or fan.
   void add_run(std::string_view kind, Corners corners) {
-    if (kind == "polygons") return add_polygon(corners);
-    for (std::size_t i = 2; i < corners.size(); ++i) {
-      IndexTriangle triangle{corners[kind == "trifans" ? 0 : i - 2], corners[i - 1], corners[i]};
-      if (kind == "tristrips" && i % 2 == 1) std::swap(triangle[0], triangle[1]);
-      add_polygon(triangle);
-    }
+    if (kind == "polygons") mesh_.add_element(corners);
+    if (kind == "tristrips") mesh_.add_strip(corners);
+    if (kind == "trifans") mesh_.add_fan(corners);
   }
 
-  /// Exporters list loose points and edges among the polygons.
-  void add_polygon(Corners corners) {
-    if (corners.size() < 3) return;
-    mesh_.add_face(corners);
-    has_faces_ = true;
-  }
-
-  const XmlElement& element_;
+  const ColladaDocument& document_;
+  pugi::xml_node element_;
   ColladaSources& sources_;
   const ColladaPositions* positions_ = nullptr;
   // Only the positions that are used are copied, since many geometries may share one large array.
   std::unordered_map<std::uint32_t, std::uint32_t> vertices_;
   FileMeshBuilder mesh_;
-  bool has_faces_ = false;
 };
 
 }  // namespace
 
-std::vector<double> numbers_in(const XmlElement& element) {
-  return values_in(element, &TextReader::real);
-}
-
 std::vector<FileMesh> decode_collada_geometries(const ColladaDocument& document,
-                                                const std::vector<const XmlElement*>& geometries) {
+                                                const std::vector<pugi::xml_node>& geometries) {
   ColladaSources sources(document);
   std::vector<FileMesh> meshes;
   meshes.reserve(geometries.size());
-  for (const XmlElement* geometry : geometries) {
-    meshes.push_back(ColladaMeshReader(*geometry->child("mesh"), sources).read());
+  for (const pugi::xml_node geometry : geometries) {
+    meshes.push_back(ColladaMeshReader(document, child_of(geometry, "mesh"), sources).read());
   }
   return meshes;
 }

@@ -1,6 +1,7 @@
-#include <algorithm>
-#include <cmath>
-#include <nlohmann/json.hpp>
+#include <array>
+#include <map>
+#include <optional>
+#include <tuple>
 #include <utility>
 
 #include "io/encoding.hpp"
@@ -10,16 +11,15 @@
 #include "io/mesh/scene_graph.hpp"
 
 namespace graze::detail {
+namespace gltf {
 namespace {
 
-using nlohmann::json;
-
-struct GltfChunks {
+struct Chunks {
   std::string_view text;
   std::string_view binary;
 };
 
-GltfChunks split_glb(std::string_view bytes) {
+Chunks split_glb(std::string_view bytes) {
   if (!bytes.starts_with("glTF")) return {bytes, {}};
   BinaryReader header(bytes, 4, std::endian::little);
   if (header.read<std::uint32_t>() != 2) refuse("only glTF 2 is read", ErrorCode::unsupported);
@@ -27,7 +27,7 @@ GltfChunks split_glb(std::string_view bytes) {
   check_count(length, "bytes", 1, bytes.size());
   BinaryReader data(bytes.substr(0, length), 0, std::endian::little);
   data.take(bytes.size() - header.rest().size());
-  GltfChunks chunks;
+  Chunks chunks;
   // The text is the first chunk, and any buffer the second. Others belong to extensions.
   for (int i = 0; i < 2 && !is_padding(data.rest()); ++i) {
     const std::uint32_t size = data.read<std::uint32_t>();
@@ -39,147 +39,181 @@ GltfChunks split_glb(std::string_view bytes) {
   return chunks;
 }
 
-/// Looks at the text, since a parsed level takes some 50 times the memory of its bracket.
-void check_json_nesting(std::string_view text) {
-  std::size_t depth = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"') in_string = !in_string;
-    if (in_string) {
-      if (text[i] == '\\') ++i;
-    } else if (text[i] == '[' || text[i] == '{') {
-      if (++depth > max_nesting) refuse_nesting();
-    } else if ((text[i] == ']' || text[i] == '}') && depth > 0) {
-      --depth;
-    }
+std::vector<double> vector_in(const json& node, const char* key, std::vector<double> absent) {
+  if (member_of(node, key).is_null()) return absent;
+  std::vector<double> values = numbers_of(node, key);
+  if (values.size() != absent.size()) {
+    refuse(excerpt(key) + " needs " + std::to_string(absent.size()) + " values");
   }
-}
-
-/// glTF lets an index or a count be written as 3.0 or 3e0.
-void make_whole_numbers_integers(json& value) {
-  if (value.is_structured()) {
-    for (json& member : value) make_whole_numbers_integers(member);
-  } else if (value.is_number_float()) {
-    const auto number = value.get<double>();
-    if (number >= 0 && number < 0x1p53 && number == std::floor(number)) {
-      value = static_cast<std::uint64_t>(number);
-    }
-  }
-}
-
-json parse_gltf_text(std::string_view bytes) {
-  std::string storage;
-  const std::string text = valid_utf8(without_padding(narrowed(bytes, storage)));
-  check_json_nesting(text);
-  try {
-    json document = json::parse(text);
-    make_whole_numbers_integers(document);
-    return document;
-  } catch (const json::parse_error& error) {
-    const std::string_view before = std::string_view(text).substr(0, error.byte - 1);
-    refuse("line " + std::to_string(std::ranges::count(before, '\n') + 1) + ": " +
-           (error.byte > text.size() ? "the file is cut off"
-                                     : "bad JSON at " + excerpt(text.substr(before.size()), 10)));
-  }
-}
-
-/// Whether an extension leaves the shape alone, or is looked at where a mesh or a node uses it.
-bool is_known_extension(const std::string& name) {
-  constexpr std::array topics{"material",
-                              "texture",
-                              "light",
-                              "technique",
-                              "animation",
-                              "audio",
-                              "KHR_draco_mesh_compression",
-                              "KHR_mesh_quantization",
-                              "EXT_meshopt_compression",
-                              "EXT_mesh_gpu_instancing"};
-  return std::ranges::any_of(
-      topics, [&](const char* topic) { return name.find(topic) != std::string::npos; });
-}
-
-void check_requirements(const json& document) {
-  const json& asset = document.at("asset");
-  if (!asset.value("version", "").starts_with("2.") || asset.value("minVersion", "2.0") != "2.0") {
-    refuse("only glTF 2.0 is read", ErrorCode::unsupported);
-  }
-  for (const json& extension : list_in(document, "extensionsRequired")) {
-    const auto name = extension.get<std::string>();
-    if (is_known_extension(name)) continue;
-    refuse("the file requires the extension " + excerpt(name) + ", which is not read",
-           ErrorCode::unsupported);
-  }
-}
-
-template <std::size_t Size>
-std::array<double, Size> vector_in(const json& node, const char* key,
-                                   std::array<double, Size> values) {
-  if (!node.contains(key)) return values;
-  const json& list = list_in(node, key);
-  if (list.size() != Size) refuse(excerpt(key) + " needs " + std::to_string(Size) + " values");
-  for (std::size_t i = 0; i < Size; ++i) values[i] = list[i].get<double>();
   return values;
 }
 
-NodeTransform gltf_transform(const json& node) {
-  if (node.contains("matrix")) {
-    const std::array<double, 16> columns = vector_in<16>(node, "matrix", {});
-    std::array<double, 16> rows;
-    for (int i = 0; i < 16; ++i) rows[i] = columns[i % 4 * 4 + i / 4];
-    return NodeTransform::of_matrix(rows);
-  }
-  const auto [x, y, z, w] = vector_in<4>(node, "rotation", {0, 0, 0, 1});
-  const auto [x, y, z] = vector_in<3>(node, "translation", {});
-  const auto [along_x, along_y, along_z] = vector_in<3>(node, "scale", {1, 1, 1});
-  return NodeTransform::translation({x, y, z}) * NodeTransform::rotation(w, {x, y, z}) *
-         NodeTransform::scaling({along_x, along_y, along_z});
+NodeTransform of_columns(const double* columns) {
+  std::array<double, 16> rows;
+  for (int i = 0; i < 16; ++i) rows[i] = columns[i % 4 * 4 + i / 4];
+  return NodeTransform::of_matrix(rows);
 }
 
-std::vector<std::size_t> gltf_node_indices(const json& document, const json& list) {
-  std::vector<std::size_t> indices;
-  for (const json& index : list) indices.push_back(index_into(document, "nodes", index));
-  return indices;
+/// The `rotation` is a quaternion with w last.
+NodeTransform of_steps(const double* translation, const double* rotation, const double* scale) {
+  return NodeTransform::translation({translation[0], translation[1], translation[2]}) *
+         NodeTransform::rotation(rotation[3], {rotation[0], rotation[1], rotation[2]}) *
+         NodeTransform::scaling({scale[0], scale[1], scale[2]});
 }
 
-SceneNode gltf_node(const json& document, const json& source) {
-  SceneNode node{source.value("name", ""),
-                 gltf_transform(source),
-                 gltf_node_indices(document, list_in(source, "children")),
-                 {}};
-  if (source.contains("mesh")) {
-    const std::size_t mesh = index_into(document, "meshes", source["mesh"]);
-    node.geometries.push_back({mesh});
-    if (node.name.empty()) node.name = document["meshes"][mesh].value("name", "");
+NodeTransform transform_of(const json& node) {
+  if (!member_of(node, "matrix").is_null()) {
+    return of_columns(vector_in(node, "matrix", std::vector<double>(16)).data());
   }
-  if (source.contains("extensions") && source["extensions"].contains("EXT_mesh_gpu_instancing")) {
-    refuse("GPU instancing is not read: export one node an instance", ErrorCode::unsupported);
-  }
-  return node;
+  return of_steps(vector_in(node, "translation", {0, 0, 0}).data(),
+                  vector_in(node, "rotation", {0, 0, 0, 1}).data(),
+                  vector_in(node, "scale", {1, 1, 1}).data());
 }
 
-std::vector<SceneNode> gltf_nodes(const json& document) {
-  std::vector<SceneNode> nodes;
-  for (const json& node : list_in(document, "nodes")) nodes.push_back(gltf_node(document, node));
-  if (list_in(document, "scenes").empty()) refuse("the file has no scene, so it has no faces");
-  const std::size_t scene = index_into(document, "scenes", document.value("scene", json(0U)));
-  nodes.emplace_back().children =
-      gltf_node_indices(document, list_in(document["scenes"][scene], "nodes"));
-  return nodes;
-}
+class SceneReader {
+ public:
+  SceneReader(const json& document, Accessors& accessors)
+      : document_(document), accessors_(accessors) {}
+
+  FileMesh read() && {
+    const json& sources = list_in(document_, "nodes");
+    for (const json& source : sources) {
+      nodes_.push_back({std::string(text_in(source, "name")),
+                        transform_of(source),
+                        node_indices(source, "children"),
+                        {}});
+    }
+    parents_.resize(nodes_.size());
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      for (const std::size_t child : nodes_[i].children) parents_[child] = i;
+    }
+    if (list_in(document_, "scenes").empty()) refuse("the file has no scene, so it has no faces");
+    const json& chosen = member_of(document_, "scene");
+    const json& scene =
+        chosen.is_null() ? list_in(document_, "scenes")[0] : item_of(document_, "scenes", chosen);
+    SceneNode root;
+    root.children = node_indices(scene, "nodes");
+
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      if (!member_of(sources[i], "mesh").is_null()) add_mesh(sources[i], i);
+    }
+    nodes_.push_back(std::move(root));
+    return flatten(nodes_, geometries_);
+  }
+
+ private:
+  std::vector<std::size_t> node_indices(const json& object, const char* key) const {
+    std::vector<std::size_t> indices;
+    for (const json& index : list_in(object, key)) {
+      indices.push_back(index_into(document_, "nodes", index));
+    }
+    return indices;
+  }
+
+  /// From a node's frame to the scene's.
+  NodeTransform global_transform(std::size_t node) const {
+    NodeTransform transform;
+    std::size_t depth = 0;
+    for (std::optional<std::size_t> at = node; at; at = parents_[*at]) {
+      if (++depth > max_nesting) refuse_nesting();
+      transform = *nodes_[*at].transform * transform;
+    }
+    return transform;
+  }
+
+  /// For each joint, the transform from the mesh as it was bound to the scene's frame.
+  const std::vector<NodeTransform>& joints_of(const json& skin) {
+    const auto [entry, is_new] = skins_.try_emplace(&skin);
+    std::vector<NodeTransform>& joints = entry->second;
+    if (!is_new) return joints;
+    for (const std::size_t node : node_indices(skin, "joints")) {
+      joints.push_back(global_transform(node));
+    }
+    if (joints.empty()) refuse("a skin has no joints");
+    if (const json& accessor = member_of(skin, "inverseBindMatrices"); !accessor.is_null()) {
+      const std::vector<double> matrices = accessors_.read(accessor, 16);
+      if (matrices.size() < 16 * joints.size()) refuse("a skin has fewer matrices than joints");
+      for (std::size_t i = 0; i < joints.size(); ++i) {
+        joints[i] = joints[i] * of_columns(&matrices[16 * i]);
+      }
+    }
+    return joints;
+  }
+
+  void add_mesh(const json& source, std::size_t node) {
+    const json& mesh = item_of(document_, "meshes", member_of(source, "mesh"));
+    if (nodes_[node].name.empty()) nodes_[node].name = text_in(mesh, "name");
+    const json& skin_index = member_of(source, "skin");
+    const bool is_skinned = !skin_index.is_null() && has_joints(mesh);
+    const json* skin = is_skinned ? &item_of(document_, "skins", skin_index) : nullptr;
+    // Nodes share a geometry unless they deform it differently.
+    const auto [entry, is_new] = geometry_numbers_.try_emplace(
+        {&mesh, skin, numbers_of(source, "weights")}, geometries_.size());
+    if (is_new) {
+      Deformation deformation;
+      deformation.morph_weights =
+          numbers_of(list_in(source, "weights").empty() ? mesh : source, "weights");
+      if (is_skinned) deformation.joints = joints_of(*skin);
+      geometries_.push_back(decode_mesh(mesh, deformation, accessors_));
+    }
+    const GeometryUse use{entry->second, {}, is_skinned};
+    const json& attributes =
+        member_of(extension_of(source, "EXT_mesh_gpu_instancing"), "attributes");
+    if (attributes.empty()) return nodes_[node].geometries.push_back(use);
+    if (is_skinned) refuse("GPU instances of a skinned mesh are not read", ErrorCode::unsupported);
+    add_instances(attributes, use, node);
+  }
+
+  /// Gives `node` a child for each GPU instance, so that each is a part.
+  void add_instances(const json& attributes, const GeometryUse& use, std::size_t node) {
+    // Every attribute has one value an instance, also those that say nothing about its place.
+    const std::size_t count = size_in(item_of(document_, "accessors", attributes.front()), "count");
+    if (nodes_.size() + count > max_placed_nodes) refuse_instances();
+    const auto values_of = [&](const char* name, const std::vector<double>& absent) {
+      std::vector<double> values;
+      if (const json& accessor = member_of(attributes, name); !accessor.is_null()) {
+        values = accessors_.read(accessor, absent.size());
+      } else {
+        for (std::size_t i = 0; i < count; ++i)
+          values.insert(values.end(), absent.begin(), absent.end());
+      }
+      if (values.size() != count * absent.size()) refuse("the counts of GPU instances differ");
+      return values;
+    };
+    const std::vector<double> translations = values_of("TRANSLATION", {0, 0, 0});
+    const std::vector<double> rotations = values_of("ROTATION", {0, 0, 0, 1});
+    const std::vector<double> scales = values_of("SCALE", {1, 1, 1});
+    for (std::size_t i = 0; i < count; ++i) {
+      nodes_[node].children.push_back(nodes_.size());
+      nodes_.push_back(
+          {{}, of_steps(&translations[3 * i], &rotations[4 * i], &scales[3 * i]), {}, {use}});
+    }
+  }
+
+  const json& document_;
+  Accessors& accessors_;
+  std::vector<SceneNode> nodes_;
+  std::vector<std::optional<std::size_t>> parents_;
+  std::vector<FileMesh> geometries_;
+  // By mesh, skin and the node's own morph weights.
+  std::map<std::tuple<const json*, const json*, std::vector<double>>, std::size_t>
+      geometry_numbers_;
+  std::map<const json*, std::vector<NodeTransform>> skins_;
+};
 
 }  // namespace
+}  // namespace gltf
 
 FileMesh read_gltf(std::string_view bytes, const std::filesystem::path& folder) {
-  const GltfChunks chunks = split_glb(bytes);
+  const gltf::Chunks chunks = gltf::split_glb(bytes);
   try {
-    const json document = parse_gltf_text(chunks.text);
-    check_requirements(document);
-    const std::vector<SceneNode> nodes = gltf_nodes(document);
-    return flatten(nodes, decode_gltf_meshes(document, chunks.binary, folder));
-  } catch (const json::exception& error) {
+    const gltf::json document = gltf::parse_document(chunks.text);
+    gltf::Buffers buffers(document, chunks.binary, folder);
+    gltf::Accessors accessors(document, buffers);
+    return gltf::SceneReader(document, accessors).read();
+  } catch (const gltf::json::exception& error) {
     const std::string_view message = error.what();
-    refuse("not valid glTF: " + excerpt(message.substr(message.find(' ') + 1), 200));
+    refuse("not valid glTF: " + excerpt(message.substr(message.find(' ') + 1), 100));
   }
 }
 

@@ -1,26 +1,23 @@
 #pragma once
 
-#include <cstddef>
-#include <filesystem>
-#include <nlohmann/json_fwd.hpp>
-#include <string_view>
+#include <span>
 #include <vector>
 
-#include "io/mesh/file_mesh.hpp"
+#include "io/mesh/gltf/gltf_accessors.hpp"
+#include "io/mesh/scene_graph.hpp"
 
-namespace graze::detail {
+namespace graze::detail::gltf {
 
-/// An array member of `object`, or an empty array if it has none.
-const nlohmann::json& list_in(const nlohmann::json& object, const char* key);
+/// How a node changes the shape of its mesh, before any animation.
+struct Deformation {
+  std::vector<double> morph_weights;
+  std::span<const NodeTransform> joints;  // Each to the scene's frame. Empty without a skin.
+};
 
-/// Checks an index into the document's array `key`.
-std::size_t index_into(const nlohmann::json& document, const char* key,
-                       const nlohmann::json& index);
+/// Whether a skin would move the mesh's faces. Exporters also leave skins on meshes without joints.
+bool has_joints(const json& mesh);
 
-/// Checks and decodes every mesh. `binary_chunk` is that of a GLB file; for `folder` see
-/// `read_gltf`.
-std::vector<FileMesh> decode_gltf_meshes(const nlohmann::json& document,
-                                         std::string_view binary_chunk,
-                                         const std::filesystem::path& folder);
+/// The faces of all of a mesh's primitives. The result is empty if it has only points and lines.
+FileMesh decode_mesh(const json& mesh, const Deformation& deformation, Accessors& accessors);
 
-}  // namespace graze::detail
+}  // namespace graze::detail::gltf

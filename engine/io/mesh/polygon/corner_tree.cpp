@@ -1,4 +1,4 @@
-#include "io/mesh/corner_tree.hpp"
+#include "io/mesh/polygon/corner_tree.hpp"
 
 #include <algorithm>
 #include <bit>
