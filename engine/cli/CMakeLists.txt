@@ -15,6 +15,7 @@ add_executable(graze_program
   collide/collide_page.cpp
   collide/meeting.cpp
   common/command.cpp
+  common/crossing.cpp
   common/display_mesh.cpp
   common/json.cpp
   common/mesh_file.cpp
@@ -63,6 +64,8 @@ graze_embed_files(graze_program viewer_files
   viewer/camera.js
   viewer/clash.html
   viewer/clash.js
+  viewer/clash_list.js
+  viewer/clash_scenes.js
   viewer/collide.html
   viewer/collide.js
   viewer/compare.html
@@ -77,6 +80,7 @@ graze_embed_files(graze_program viewer_files
   viewer/player.js
   viewer/plot.js
   viewer/renderer.js
+  viewer/section.js
   viewer/shaders.js
   viewer/simulate.html
   viewer/simulate.js

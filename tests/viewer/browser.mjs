@@ -9,6 +9,8 @@ const chromium_flags = [
   '--headless', '--remote-debugging-pipe', '--use-angle=swiftshader', '--enable-unsafe-swiftshader',
   '--disable-gpu-compositing', '--disable-dev-shm-usage', '--hide-scrollbars', '--no-first-run',
   '--disable-quic', '--disable-background-networking', '--disable-component-update',
+  // Back then loads the page again, and restores its form, as browsers do with a large page.
+  '--disable-features=BackForwardCache',
   '--disable-sync', '--host-resolver-rules=MAP * ~NOTFOUND',
   ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
 ];
@@ -100,6 +102,16 @@ export class Browser {
     await this.settle();
   }
 
+  /** Goes to another page, and then back. */
+  async leave_and_return() {
+    await Promise.all([this.wait_for('Page.loadEventFired'),
+      this.send('Page.navigate', {url: 'about:blank'})]);
+    const {currentIndex, entries} = await this.send('Page.getNavigationHistory');
+    await Promise.all([this.wait_for('Page.loadEventFired'),
+      this.send('Page.navigateToHistoryEntry', {entryId: entries[currentIndex - 1].id})]);
+    await this.settle();
+  }
+
   /** Calls a function in the page, with arguments that JSON can carry. */
   async run(action, ...args) {
     const {result, exceptionDetails} = await this.send('Runtime.evaluate',
@@ -151,9 +163,15 @@ export class Browser {
     return this.drag(selector, 0, 0);
   }
 
-  async scroll(selector, deltaY) {
-    await this.send('Input.dispatchMouseEvent',
-      {type: 'mouseWheel', ...await this.middle(selector), deltaX: 0, deltaY});
+  /** Gives a value to a slider, a list or a text field, as a user would. */
+  set(selector, value) {
+    return this.run((s, v) => Object.assign(document.querySelector(s), {value: v})
+      .dispatchEvent(new Event('input', {bubbles: true})), selector, value);
+  }
+
+  async scroll(selector, deltaY, {ctrl = false} = {}) {
+    await this.send('Input.dispatchMouseEvent', {type: 'mouseWheel',
+      ...await this.middle(selector), deltaX: 0, deltaY, modifiers: ctrl ? 2 : 0});
   }
 
   /** Moves two fingers about the middle of an element, from one distance apart to another. */

@@ -2,36 +2,24 @@
 
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import {after, before, describe, it} from 'node:test';
+import {describe} from 'node:test';
 
-import {box, moved, ring, shifted, write_mesh, write_objects} from '../support/meshes.mjs';
-import {assert_near, graze, graze_json, shell} from '../support/program.mjs';
+import {box, moved, ring, write_mesh} from '../support/meshes.mjs';
+import {assert_near, graze_json, shell} from '../support/program.mjs';
 import {ball_at, floor, write_scene} from '../support/scenes.mjs';
-import {Browser} from './browser.mjs';
+import {browser_session} from './session.mjs';
 
 const hoop = write_mesh('hoop.obj', ring(32, 0.25));
 const cube = write_mesh('cube.obj', box());
 const crossing = ['--position', '0.9,0.2,0.1'];
 
 describe('pages', () => {
-  const browser = new Browser();
-  before(() => browser.start(900, 640));
-  after(() => browser.close());
-
-  const check = (name, steps) => it(name, async () => {
-    await steps();
-    assert.deepEqual(browser.problems.splice(0), []);
-  });
+  const {browser, check, text_of, view_after} = browser_session();
 
   async function open_page(...args) {
     const result = graze_json(...args, '--html', 'page.html');
     await browser.open('page.html');
     return result;
-  }
-
-  async function view_after(action) {
-    await action;
-    return browser.survey('canvas');
   }
 
   check('collide marks the triangles that meet, and says where', async () => {
@@ -63,6 +51,58 @@ describe('pages', () => {
     const turned = await view_after(browser.drag('canvas', 0, 100));
     assert.ok(turned.blue > 1.1 * start.blue, 'a ring seen from above covers more');
     assert.notEqual((await view_after(browser.press('ArrowLeft'))).hash, turned.hash);
+  });
+
+  /** Where the tip of an axis is drawn among the view's marks, as [right, down]. */
+  const axis_tip = (name) => browser.run((axis) => {
+    const mark = [...document.querySelectorAll('.view text')].find((e) => e.textContent === axis);
+    return ['x', 'y'].map((coordinate) => Number(mark.getAttribute(coordinate)));
+  }, name);
+
+  async function assert_upright(axis) {
+    await browser.settle();
+    const [right, down] = await axis_tip(axis);
+    assert.ok(Math.abs(right) < 1e-9 && down < 1e-9, `${axis} points to ${[right, down]}`);
+  }
+
+  check('the up axis stays up, and the first view comes back', async () => {
+    const start = await view_after(open_page('collide', hoop, hoop, ...crossing));
+    for (const [right, down] of [[200, 0], [-70, 230], [90, 230]]) {
+      await browser.drag('canvas', right, down);
+      await assert_upright('z');
+    }
+    await browser.scroll('canvas', 300);
+    assert.equal((await view_after(browser.click('#reset'))).hash, start.hash);
+
+    // The keys work without a click on the view.
+    assert.match(await text_of('#hint'), /arrow keys.*R resets/);
+    assert.notEqual((await view_after(browser.press('ArrowRight'))).hash, start.hash);
+    assert.equal((await view_after(browser.press('r'))).hash, start.hash);
+
+    for (const axis of ['x', 'y']) {
+      await browser.set('#up', axis);
+      await browser.drag('canvas', 150, 20);
+      await assert_upright(axis);
+    }
+  });
+
+  check('after Back, the picture agrees with the checkboxes', async () => {
+    const scene = write_scene({bodies: [floor, ball_at([0, 0, 2])]});
+    for (const args of [['collide', hoop, hoop, ...crossing], ['distance', hoop, cube, ...crossing],
+      ['simulate', scene, '--seconds', '0.01']]) {
+      await open_page(...args);
+      const state = async () => {
+        while (await text_of('#play') === 'Pause') await browser.settle();
+        return [await browser.run(() => document.getElementById('see-through').checked),
+          (await browser.survey('canvas')).hash];
+      };
+      const pictures = new Map([await state()]);
+      await browser.click('#see-through');
+      pictures.set(...await state());
+      await browser.leave_and_return();
+      const [is_checked, picture] = await state();
+      assert.equal(picture, pictures.get(is_checked), args[0]);
+    }
   });
 
   check('what is hidden inside a mesh can be uncovered', async () => {
@@ -127,6 +167,32 @@ describe('pages', () => {
     assert.ok(end.red < 0.8 * start.red, "B's point comes to cover A's");
   });
 
+  check('distance says how far B has to go, and "Fit B" follows it', async () => {
+    await open_page('distance', cube, cube, '--position', '0.6,0,0', '--solid');
+    const fit_b = () => view_after(browser.click('#fits button:nth-child(3)'));
+    assert.equal(await text_of('h1'), 'The meshes overlap by 0.4.');
+    await browser.set('#moved', 0.25);
+    assert.equal(await text_of('h1'), 'B has moved by 0.1, and has 0.3 to go.');
+    const early = await fit_b();
+    await browser.set('#moved', 1);
+    assert.match(await text_of('h1'), /moved by 0\.4 and is free/);
+    const stale = await browser.survey('canvas');
+    assert.equal(new Set([early.hash, stale.hash, (await fit_b()).hash]).size, 3);
+  });
+
+  check('on the comparison page the wheel scrolls, and zooms only with Ctrl', async () => {
+    const start = await view_after(open_page('compare', hoop, cube, ...crossing));
+    const scrolled = () => browser.run(() => scrollY);
+    const zoomed = await view_after(browser.scroll('canvas', 200, {ctrl: true}));
+    assert.ok(zoomed.blue < 0.8 * start.blue && await scrolled() === 0);
+    assert.match(await text_of('#hint'), /Ctrl-scroll/);
+
+    await browser.scroll('canvas', 60);
+    for (let frame = 0; frame < 100 && await scrolled() < 60; ++frame) await browser.settle();
+    assert.equal(await scrolled(), 60);
+    assert.equal((await view_after(browser.run(() => scrollTo(0, 0)))).hash, zoomed.hash);
+  });
+
   check('compare steps through the levels of both trees', async () => {
     await open_page('compare', hoop, cube, ...crossing, '--layout', 'binary');
     const box_counts = async () => (await browser.texts('.columns figcaption:has(span)'))
@@ -164,48 +230,7 @@ describe('pages', () => {
     }
   });
 
-  async function open_clashes(...args) {
-    assert.equal(graze('clash', ...args, '--html', 'page.html').status, 1);
-    await browser.open('page.html');
-  }
-
-  check('clash lists the pairs, and a click isolates one', async () => {
-    await open_clashes(write_objects('kit.obj', {base: box([4, 1, 1]),
-      lid: shifted(box(), [0, 0, 1]), peg: shifted(box([1, 1, 2]), [2, 0, 0.75])}));
-    assert.deepEqual(await browser.texts('h1'), ['1 clash: 1 penetrating. 1 touching pair.']);
-    assert.deepEqual(await browser.texts('#pairs bdi'), ['base', 'peg', 'base', 'lid']);
-    const whole = await browser.survey('canvas');
-    assert.ok(whole.red > 1000 && whole.purple > 10 && whole.amber === 0);
-
-    await browser.click('#see-through');
-    const pair = await view_after(browser.click('#pairs button:nth-child(2)'));
-    assert.ok(pair.red < 20 && Math.min(pair.blue, pair.amber) > 1000 && pair.purple > 30);
-    assert.notEqual((await view_after(browser.click('#fits button:last-child'))).hash, pair.hash);
-    await browser.click('#pairs button:nth-child(2)');
-    await browser.press('ArrowDown');
-    assert.deepEqual(await browser.texts('[aria-current] strong'), ['touching']);
-    await browser.click('#see-through');
-    assert.equal((await view_after(browser.click('#pairs button'))).hash, whole.hash);
-  });
-
-  check('clash draws the shapes of a scene, and its names stay text', async () => {
-    const name = '</script><img src=x>"{{data}}';
-    fs.writeFileSync('scene.json', JSON.stringify({bodies: [
-      {name, shape: {type: 'cone', radius: 1, length: 2}},
-      {name: 'floor', shape: {type: 'halfspace', normal: [0, 0, 2], offset: -1}}]}));
-    await open_clashes('scene.json');
-    assert.deepEqual([await browser.texts('bdi'), await browser.texts('img')],
-      [[name, 'floor'], []]);
-    await browser.click('#see-through');
-    const {blue, amber} = await view_after(browser.click('#pairs button:last-child'));
-    assert.ok(Math.min(blue, amber) > 1000);
-  });
-
-  const text_of = async (selector) => (await browser.texts(selector))[0];
-  const scrub_to = (frame) => browser.run((value) => {
-    const slider = Object.assign(document.getElementById('frame'), {value});
-    slider.dispatchEvent(new Event('input'));
-  }, frame);
+  const scrub_to = (frame) => browser.set('#frame', frame);
 
   check('simulate plays to the end, pauses and scrubs', async () => {
     const scene = write_scene({bodies: [floor, ball_at([0, 0, 2], {velocity: [1, 0, 0]})]});
@@ -231,6 +256,23 @@ describe('pages', () => {
     while (await text_of('#play') === 'Pause') await browser.settle();
     assert.equal(await text_of('#time'), '2.000 of 2.000 s');
     assert.equal((await view_after(scrub_to(0))).hash, start.hash);
+  });
+
+  check('a thinned replay says so, and keeps its times and its last step', async () => {
+    const bodies = Array.from({length: 150}, (_, i) => ({shape: {type: 'box', size: [1, 1, 1]},
+      motion: 'kinematic', pose: {position: [2 * (i % 15), 0, 2 * Math.floor(i / 15)]},
+      velocity: [0, 1, 0]}));
+    await open_page('simulate', write_scene({bodies, gravity: [0, -10, 0], time_step: 0.01}),
+      '--seconds', '25.01');
+    assert.match(await text_of('#census'), /One step in 2 is shown/);
+    const start = await view_after(scrub_to(0));
+    await scrub_to(500);
+    assert.equal(await text_of('#time'), '10.00 of 25.01 s');
+    const end = await view_after(scrub_to(1e6));
+    assert.equal(await text_of('#time'), '25.01 of 25.01 s');
+    assert.ok(Math.min(start.amber, end.amber) > 1000 && start.hash !== end.hash);
+    await assert_upright('y');
+    assert.match(await text_of('#hint'), /Space plays/);
   });
 
   check('simulate shows contact points on request', async () => {

@@ -1,6 +1,5 @@
 #include "collide/collide_page.hpp"
 
-#include <algorithm>
 #include <cstdint>
 
 #include "common/page.hpp"
@@ -20,31 +19,6 @@ Json marked_part_json(const MeshFile& file, const Pose& pose, const Meeting& mee
   return part;
 }
 
-std::vector<Vec3> distinct_corners(const std::vector<Vec3>& outline, double resolution) {
-  std::vector<Vec3> corners;
-  for (const Vec3& corner : outline) {
-    const auto is_near = [&](const Vec3& other) { return (other - corner).norm() <= resolution; };
-    if (std::ranges::none_of(corners, is_near)) corners.push_back(corner);
-  }
-  return corners;
-}
-
-/// The outlines of what the surfaces share, as segments. A point is one of no length.
-Json curve_json(const Meeting& meeting) {
-  PackedPoints ends(meeting.region);
-  if (meeting.pairs.size() > most_pairs_with_curve) return ends.json();
-  const double resolution = 1e-6 * meeting.region.diagonal().norm();
-  for (const TrianglePair& pair : meeting.pairs) {
-    const std::vector<Vec3> corners = distinct_corners(meeting.shared_outline(pair), resolution);
-    const std::size_t segments = corners.size() == 2 ? 1 : corners.size();
-    for (std::size_t i = 0; i < segments; ++i) {
-      ends.add_point(corners[i]);
-      ends.add_point(corners[(i + 1) % corners.size()]);
-    }
-  }
-  return ends.json();
-}
-
 }  // namespace
 
 std::string collide_page(const Meeting& meeting) {
@@ -54,7 +28,11 @@ std::string collide_page(const Meeting& meeting) {
       {"parts",
        Json::array({marked_part_json(meeting.a, Pose::Identity(), meeting, &TrianglePair::a),
                     marked_part_json(meeting.b, meeting.pose_b, meeting, &TrianglePair::b)})}};
-  if (!meeting.pairs.empty()) data["curve"] = curve_json(meeting);
+  if (meeting.pairs.size() > most_pairs_with_curve) {
+    data["curve"] = PackedPoints(meeting.region).json();
+  } else if (!meeting.pairs.empty()) {
+    data["curve"] = meeting.crossing().curve_json(meeting.pairs, meeting.region);
+  }
   return render_page("collide", data);
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "common/crossing.hpp"
 #include "common/mesh_file.hpp"
 #include "graze/collision.hpp"
 
@@ -18,9 +19,7 @@ struct Meeting {
 
   bool intersects() const { return !pairs.empty() || inner != Inner::neither; }
 
-  /// The corners of what a pair's triangles share, in the world frame: a point, a segment or a
-  /// polygon, in which corners may repeat. It is never empty.
-  std::vector<Vec3> shared_outline(const TrianglePair& pair) const;
+  Crossing crossing() const { return {a.model, Pose::Identity(), b.model, pose_b}; }
 
   /// The middle of what a pair's triangles share.
   Vec3 shared_point(const TrianglePair& pair) const;

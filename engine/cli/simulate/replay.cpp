@@ -113,6 +113,7 @@ std::string Replay::page() const {
   Json data{{"name", printable(run_.path())},
             {"census", run_.census()},
             {"time_step", run_.scene().time_step},
+            {"gravity", json_of(run_.world().options().gravity)},
             {"stride", stride_},
             {"unit", unit_}};
   add_meshes_and_bodies(run_.scene(), Aabb<3>(bounds_), data);

@@ -1,8 +1,18 @@
 import {add, distance_between, product, scale_and_move, scaled} from './matrix.js';
-import {transform_point, turn_about_x, turn_about_y} from './matrix.js';
+import {transform_point, turn_about_x, turn_about_y, turn_about_z} from './matrix.js';
 
 /** The tangent of half the angle of view, across the shorter side of the canvas. */
 const half_view = 0.25;
+
+/** For each axis that can be up, the turn that takes it to the top of the screen. */
+export const upright_turns = new Map([
+  ['x', turn_about_z(Math.PI / 2)], ['y', turn_about_x(0)], ['z', turn_about_x(-Math.PI / 2)],
+  ['-x', turn_about_z(-Math.PI / 2)], ['-y', turn_about_x(Math.PI)],
+  ['-z', turn_about_x(Math.PI / 2)],
+]);
+
+/** glTF defines y as up. Other files are most often drawn with z up. */
+export const usual_up = (files) => files.every((file) => /\.(gltf|glb)$/i.test(file)) ? 'y' : 'z';
 
 /** Visits the world position of each vertex that a triangle uses. */
 function for_each_vertex(surfaces, visit) {
@@ -34,11 +44,28 @@ export function ball_around(...surfaces) {
  * Several viewers may share one camera. It sends a 'change' event when it moves.
  */
 export class Camera extends EventTarget {
-  constructor(ball) {
+  /** The first view holds `ball`, from one side and from `elevation` radians above. */
+  constructor(ball, up, elevation = 0.65) {
     super();
-    // From above and to one side, with z up.
-    this.rotation = product(turn_about_x(0.65), turn_about_y(-0.5), turn_about_x(-Math.PI / 2));
+    Object.assign(this, {home: ball, up, home_elevation: elevation});
+    this.reset();
+  }
+
+  /** Returns to the first view. */
+  reset() {
+    this.set_angles(-0.5, this.home_elevation);
+    this.fit(this.home);
+  }
+
+  /** Fits a ball, to which `reset` then returns. */
+  set_home(ball) {
+    this.home = ball;
     this.fit(ball);
+  }
+
+  set_up(up) {
+    this.up = up;
+    this.reset();
   }
 
   /** Fills the view with a ball. */
@@ -48,9 +75,10 @@ export class Camera extends EventTarget {
     this.announce();
   }
 
-  /** Turns the scene by these angles towards the right and the top of the screen. */
+  /** Turns the scene about its up axis, and tilts it, but never over the top. */
   turn(right, up) {
-    this.rotation = product(turn_about_y(right), turn_about_x(-up), this.rotation);
+    this.set_angles(
+      this.azimuth + right, Math.min(Math.max(this.elevation - up, -Math.PI / 2), Math.PI / 2));
     this.announce();
   }
 
@@ -85,6 +113,23 @@ export class Camera extends EventTarget {
     const focus = Math.min(width, height) / half_view;
     return [focus / width, 0, 0, 0, 0, focus / height, 0, 0,
       0, 0, (near + far) / (near - far), -1, 0, 0, 2 * near * far / (near - far), 0];
+  }
+
+  /**
+   * The plane of a section as [a, b, c, d], where ax + by + cz + d is positive on the eye's side.
+   * The coordinates are the eye's, but measured from the target.
+   */
+  plane_of({axis, point}) {
+    const in_eye = this.to_eye(scale_and_move(1, point)).slice(12, 15);
+    const normal = this.rotation.slice(4 * axis, 4 * axis + 3);
+    const offset = normal.reduce((sum, x, i) => sum + x * in_eye[i], 0);
+    return scaled([...normal, -offset - normal[2]], offset > 0 ? -1 : 1);
+  }
+
+  set_angles(azimuth, elevation) {
+    Object.assign(this, {azimuth, elevation});
+    this.rotation =
+      product(turn_about_x(elevation), turn_about_y(azimuth), upright_turns.get(this.up));
   }
 
   announce() {

@@ -1,6 +1,6 @@
 // The page of `graze collide`.
 
-import {ball_around, Camera} from './camera.js';
+import {ball_around, Camera, usual_up} from './camera.js';
 import {mesh_item, page_data, points_item, unpack} from './data.js';
 import {by_id, element} from './dom.js';
 import {add_part_toggle, add_view_controls, pair_styles, swatch, Viewer} from './viewer.js';
@@ -37,17 +37,17 @@ by_id('region').textContent = data.whereabouts;
 const parts = data.parts.map((part, i) => marked_part(part, pair_styles[i]));
 const balls = parts.map(({mesh}) => ball_around(mesh));
 const whole = ball_around(...parts.map(({mesh}) => mesh));
-const named_balls = [['both', whole], ['A', balls[0]], ['B', balls[1]]];
+const targets = [['both', () => whole], ['A', () => balls[0]], ['B', () => balls[1]]];
 const curves = [];
 if (data.curve) {
   by_id('region').prepend(swatch(curve_color));
-  named_balls.push(['where they meet', meeting_ball(data.curve, balls)]);
+  targets.push(['where they meet', () => meeting_ball(data.curve, balls)]);
   curves.push({...points_item('segments', data.curve), color: curve_color, hidden_opacity: 0.25});
 }
 
-const view_camera = new Camera(whole);
+const view_camera = new Camera(whole, usual_up(data.parts.map(({name}) => name)));
 const viewer = new Viewer(by_id('view'), view_camera, whole);
-add_view_controls(view_camera, named_balls);
+add_view_controls(view_camera, targets);
 
 function show_parts() {
   const opacity = by_id('see-through').checked ? 0.22 : 1;

@@ -1,6 +1,6 @@
 // The page of `graze compare`.
 
-import {ball_around, Camera} from './camera.js';
+import {ball_around, Camera, usual_up} from './camera.js';
 import {mesh_item, page_data, points_item} from './data.js';
 import {by_id, element, format_count, table_element} from './dom.js';
 import {log_log_plot} from './plot.js';
@@ -95,9 +95,9 @@ function add_tree_views(data) {
   const whole = ball_around(...shown_parts.map(({mesh}) => mesh));
   // The corners of a turned box may reach beyond the ball around its mesh.
   const reach = {center: whole.center, radius: 2 * whole.radius};
-  const camera = new Camera(whole);
+  const camera = new Camera(whole, usual_up(data.parts.map(({name}) => name)));
   const views = tree_keys.map((key) => tree_view(key, data, shown_parts, camera, reach));
-  add_view_controls(camera, [['both', whole], ['A', balls[0]], ['B', balls[1]]]);
+  add_view_controls(camera, [['both', () => whole], ['A', () => balls[0]], ['B', () => balls[1]]]);
   add_level_controls(data.trees, (level) => views.forEach((show) => show(level)));
 }
 

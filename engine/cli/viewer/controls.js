@@ -1,18 +1,38 @@
 // Moves a camera with the mouse, fingers and keys.
 
-export const controls_hint = 'Drag to turn, scroll to zoom, shift-drag to pan';
+/**
+ * In a page that scrolls, the plain wheel is left to the page, and so are the keys until a view
+ * has the focus. A page that a view fills gives both to the view.
+ */
+const page_scrolls = () => document.querySelector('main.full') === null;
+
+export function controls_hint() {
+  const [wheel, focus] =
+    page_scrolls() ? ['Ctrl-scroll', ' Click a view to use the keys.'] : ['Scroll', ''];
+  return 'Drag or press the arrow keys to turn, and hold Shift to pan. ' +
+    `${wheel} or press + and \u2212 to zoom. R resets the view.${focus}`;
+}
 
 const radians_per_half_side = 2;
 
+const arrow_action = (right, up) => (camera, {shiftKey}) =>
+  shiftKey ? camera.pan(right, up) : camera.turn(right, up);
+
 const key_actions = new Map([
-  ['ArrowLeft', (camera) => camera.turn(-0.15, 0)],
-  ['ArrowRight', (camera) => camera.turn(0.15, 0)],
-  ['ArrowUp', (camera) => camera.turn(0, 0.15)],
-  ['ArrowDown', (camera) => camera.turn(0, -0.15)],
+  ['arrowleft', arrow_action(-0.15, 0)],
+  ['arrowright', arrow_action(0.15, 0)],
+  ['arrowup', arrow_action(0, 0.15)],
+  ['arrowdown', arrow_action(0, -0.15)],
   ['+', (camera) => camera.zoom(1.25)],
   ['=', (camera) => camera.zoom(1.25)],
   ['-', (camera) => camera.zoom(0.8)],
+  ['r', (camera) => camera.reset()],
 ]);
+
+/** Whether the browser, or the control that has the focus, has its own use for a key. */
+const is_key_taken = ({key, target, ctrlKey, metaKey, altKey, defaultPrevented}) =>
+  ctrlKey || metaKey || altKey || defaultPrevented || target.matches('[type=search]') ||
+  (key.startsWith('Arrow') && target.matches('select, [type=range]'));
 
 /** Right and up from the middle of the canvas, in halves of its shorter side. */
 function pointer_position(canvas, {clientX, clientY}) {
@@ -62,13 +82,16 @@ export function attach_controls(canvas, camera) {
   attach_pointers(canvas, camera);
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());
   canvas.addEventListener('wheel', (event) => {
+    // A pinch on a touchpad arrives as the wheel with Ctrl.
+    if (page_scrolls() && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     camera.zoom(Math.exp(-pixels / 500), pointer_position(canvas, event));
   }, {passive: false});
-  canvas.addEventListener('keydown', (event) => {
-    if (!key_actions.has(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+  (page_scrolls() ? canvas : document).addEventListener('keydown', (event) => {
+    const action = key_actions.get(event.key.toLowerCase());
+    if (!action || is_key_taken(event)) return;
     event.preventDefault();
-    key_actions.get(event.key)(camera);
+    action(camera, event);
   });
 }

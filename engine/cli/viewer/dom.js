@@ -21,3 +21,5 @@ export function table_element([heading, ...rows]) {
 
 export const format_count = (count, noun, plural = `${noun}s`) =>
   `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+
+export const format_length = (length, digits) => String(Number(length.toPrecision(digits)));

@@ -14,7 +14,12 @@ import {shaders} from './shaders.js';
  * @property {number} [opacity=1]
  * @property {number} [hidden_opacity=0] How strongly it shows through what covers it.
  * @property {number} [width=2] For segments, in CSS pixels.
+ * @property {0|1} [stripe] Draws a surface only in the even or the odd stripes of the screen.
+ * @property {boolean} [is_cut] Whether a section removes what lies on the eye's side of its plane.
+ * @property {Item} [cap] A surface in that plane, drawn only where it is inside this surface.
  */
+
+const no_cut = [0, 0, 0, -1];
 
 const opacity_of = ({opacity = 1}) => opacity;
 
@@ -45,15 +50,16 @@ export class Renderer {
     gl.polygonOffset(1, 1);
   }
 
-  /** Draws the items, all of which lie in `ball`. */
-  draw(items, camera, ball) {
+  /** Draws the items, all of which lie in `ball`. A section (see section.js) is optional. */
+  draw(items, camera, ball, section) {
     const {gl} = this;
     const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     const view = {camera, projection: camera.projection(width, height, ball),
-      pixel: [2 / width, 2 / height]};
+      pixel: [2 / width, 2 / height], cut: section ? camera.plane_of(section) : no_cut};
     gl.viewport(0, 0, width, height);
     gl.depthMask(true);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    if (section) this.draw_caps(items.filter(({cap}) => cap), section.overlap_color, view);
 
     gl.depthFunc(gl.LEQUAL);
     for (const is_opaque of [true, false]) {
@@ -66,7 +72,42 @@ export class Renderer {
       .forEach((item) => this.draw_item(item, item.hidden_opacity, view));
   }
 
-  draw_item(item, opacity, {camera, projection, pixel}) {
+  /**
+   * Fills the section of each solid, and in `overlap_color` what several fill. The low seven bits
+   * of the stencil count the faces behind the plane by their side, which gives the winding number
+   * of each point of the plane. The top bit marks what an earlier solid has filled.
+   */
+  draw_caps(solids, overlap_color, view) {
+    const {gl} = this;
+    const [winding, filled] = [0x7f, 0x80];
+    gl.enable(gl.STENCIL_TEST);
+    gl.stencilMask(filled | winding);
+    gl.clear(gl.STENCIL_BUFFER_BIT);
+    gl.depthFunc(gl.ALWAYS);
+    for (const solid of solids) {
+      const draw_pass = (item, is_visible) => {
+        gl.colorMask(is_visible, is_visible, is_visible, is_visible);
+        gl.depthMask(is_visible);
+        this.draw_item(item, 1, view);
+      };
+      gl.stencilMask(winding);
+      gl.stencilFunc(gl.ALWAYS, 0, 0);
+      gl.stencilOpSeparate(gl.BACK, gl.KEEP, gl.KEEP, gl.INCR_WRAP);
+      gl.stencilOpSeparate(gl.FRONT, gl.KEEP, gl.KEEP, gl.DECR_WRAP);
+      draw_pass(solid, false);
+
+      // Each pass clears the count of what it draws, so the second draws only the rest.
+      gl.stencilMask(filled | winding);
+      gl.stencilOp(gl.KEEP, gl.KEEP, gl.REPLACE);
+      gl.stencilFunc(gl.LESS, filled, filled | winding);
+      draw_pass({...solid.cap, color: overlap_color}, true);
+      gl.stencilFunc(gl.NOTEQUAL, filled, winding);
+      draw_pass(solid.cap, true);
+    }
+    gl.disable(gl.STENCIL_TEST);
+  }
+
+  draw_item(item, opacity, {camera, projection, pixel, cut}) {
     const {gl} = this;
     const program = this.programs.get(item.kind);
     const uniform = (name) => gl.getUniformLocation(program, name);
@@ -76,6 +117,8 @@ export class Renderer {
     gl.uniform4f(uniform('color'), ...item.color.map((byte) => byte / 255), opacity);
     gl.uniform2fv(uniform('pixel'), pixel);
     gl.uniform1f(uniform('line_width'), (item.width || 2) * devicePixelRatio);
+    gl.uniform4fv(uniform('cut'), item.is_cut ? cut : no_cut);
+    gl.uniform1i(uniform('stripe'), item.stripe ?? -1);
 
     if (item.kind === 'surface') {
       this.bind_vectors(item.values, 1, false);

@@ -68,6 +68,13 @@ function action_ball(start_balls, later_balls, fixed_balls) {
     with_nearby(with_nearby(start_balls, later_balls, reach), fixed_balls, 2));
 }
 
+/** The name of the axis that points most nearly against gravity, and z if there is none. */
+function axis_against(gravity) {
+  const sizes = gravity.map(Math.abs);
+  const axis = sizes.lastIndexOf(Math.max(...sizes));
+  return (gravity[axis] > 0 ? '-' : '') + 'xyz'[axis];
+}
+
 document.title = `${data.name} - graze simulate`;
 by_id('name').textContent = data.name;
 by_id('census').textContent = data.census +
@@ -78,13 +85,13 @@ const sampled_balls = frames.filter((_, i) => i % Math.ceil(frames.length / 64) 
 const fixed_balls = fixed.map(body_ball);
 const whole = ball_around_balls([...data.bodies.map(body_ball), ...sampled_balls]);
 const action = action_ball(moving.map(body_ball), sampled_balls, fixed_balls);
-const moving_now = {};
-const view_camera = new Camera(action);
+let moving_now;
 // From higher up than usual, to see into what holds the bodies.
-view_camera.turn(0, -0.15);
+const view_camera = new Camera(action, axis_against(data.gravity), 0.8);
 const viewer = new Viewer(by_id('view'), view_camera, whole);
-add_view_controls(view_camera, [['action', action],
-  ...(moving.length > 0 ? [['movers', moving_now]] : []), ['all', whole]]);
+add_view_controls(view_camera, [['action', () => action],
+  ...(moving.length > 0 ? [['movers', () => moving_now]] : []), ['all', () => whole]]);
+by_id('hint').append(' Space plays and pauses.');
 
 function show_frame(index) {
   const bodies = moving_at(frames[index]);
@@ -92,7 +99,7 @@ function show_frame(index) {
   const color_of = ({is_dynamic}, i) =>
     is_dynamic ? dynamic_colors[i % dynamic_colors.length] : kinematic_color;
   const dots = by_id('contacts').checked ? [contacts_item(frames[index])] : [];
-  Object.assign(moving_now, ball_around_balls(bodies.map(body_ball)));
+  moving_now = ball_around_balls(bodies.map(body_ball));
   by_id('contact-count').textContent =
     dots.map(({values}) => `: ${values.length / 6}`).join('');
   viewer.show([...fixed.map((body) => body_item(body, {color: static_color, opacity})),

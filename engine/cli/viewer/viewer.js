@@ -1,3 +1,4 @@
+import {upright_turns} from './camera.js';
 import {attach_controls, controls_hint} from './controls.js';
 import {by_id, element, format_count, svg_element} from './dom.js';
 import {Renderer} from './renderer.js';
@@ -20,7 +21,7 @@ export class Viewer {
     this.axes = svg_element('svg', {viewBox: '-36 -36 72 72'});
     container.classList.add('view');
 
-    const gl = this.canvas.getContext('webgl2');
+    const gl = this.canvas.getContext('webgl2', {stencil: true});
     if (!gl) {
       container.append(element('p', {}, 'The 3D view needs a browser with WebGL 2.'));
       return;
@@ -38,8 +39,8 @@ export class Viewer {
   }
 
   /** Replaces what is shown. A replay calls it each frame, with new matrices on the same arrays. */
-  show(items) {
-    this.items = items;
+  show(items, section) {
+    Object.assign(this, {items, section});
     this.request_draw();
   }
 
@@ -55,19 +56,32 @@ export class Viewer {
     const [width, height] = [canvas.clientWidth, canvas.clientHeight]
       .map((length) => Math.max(1, Math.round(length * devicePixelRatio)));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
-    this.renderer.draw(this.items, this.camera, this.ball);
+    this.renderer.draw(this.items, this.camera, this.ball, this.section);
     this.axes.replaceChildren(...axis_marks(this.camera));
   }
 }
 
-/** Fills #fits with a button for each named ball, which fits the view to it, and #hint. */
-export function add_view_controls(camera, named_balls) {
-  for (const [name, ball] of named_balls) {
-    const button = element('button', {}, `Fit ${name}`);
-    button.addEventListener('click', () => camera.fit(ball));
-    by_id('fits').append(button);
-  }
-  by_id('hint').textContent = controls_hint;
+function view_button(attributes, text, action) {
+  const button = element('button', attributes, text);
+  button.addEventListener('click', action);
+  return button;
+}
+
+/**
+ * Fills #fits with the camera's controls, and #hint with the keys. `targets` pairs each name with
+ * a function that gives the ball around that thing as it is now. Returns their "Fit" buttons.
+ */
+export function add_view_controls(camera, targets) {
+  const fits = targets.map(([name, ball_now]) =>
+    view_button({}, `Fit ${name}`, () => camera.fit(ball_now())));
+  const up = element('select', {id: 'up', autocomplete: 'off'},
+    ...[...upright_turns.keys()].map((axis) => element('option', {}, axis)));
+  up.value = camera.up;
+  up.addEventListener('input', () => camera.set_up(up.value));
+  by_id('fits').append(...fits, view_button({id: 'reset'}, 'Reset view', () => camera.reset()),
+    element('label', {}, 'Up ', up));
+  by_id('hint').textContent = controls_hint();
+  return fits;
 }
 
 /** How pages that mark places on two meshes colour them. */
