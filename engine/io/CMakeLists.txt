@@ -32,7 +32,6 @@ target_include_directories(graze_io PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(graze_io PUBLIC graze::graze PRIVATE
   ICU::i18n ICU::uc ICU::data $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(graze_io PROPERTIES GRAZE_USES_INTERNALS ON)
-graze_precompile_headers(graze_io)
 include(scene/scene_files.cmake)
 
 include(mesh/scene_formats.cmake)

@@ -23,7 +23,7 @@ const std::vector<unsigned> tetrahedron_corners{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2,
   std::vector<Triangle> found = triangles_of(mesh);
   for (Triangle& each : found) {
     for (Point& corner : each) corner = corner - shift;
-    std::ranges::rotate(each, std::ranges::min_element(each));
+    std::rotate(each.begin(), std::ranges::min_element(each), each.end());
   }
   std::ranges::sort(found);
   const Point o{}, x{3, 0, 0}, y{0, 3, 0}, z{0, 0, 3};

@@ -23,7 +23,7 @@ void orient_hole(const PolygonView& view, std::vector<std::uint32_t>& hole) {
   for (std::size_t i = 2; i < hole.size(); ++i) twice_area += cross(arm(i - 1), arm(i))[2];
   if (twice_area > 0) std::ranges::reverse(hole);
   const auto place = [&](std::uint32_t vertex) { return view.projected(vertex); };
-  std::ranges::rotate(hole, std::ranges::max_element(hole, {}, place));
+  std::rotate(hole.begin(), std::ranges::max_element(hole, {}, place), hole.end());
 }
 
 /// Whether the edge from `a` to `b` crosses a bridge, or starts within it. `from` is not to the
