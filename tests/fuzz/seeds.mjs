@@ -83,7 +83,8 @@ function loose_gltf(views, primitive, members) {
     ({bufferView, componentType: 5126, type, count, ...more}));
   const text = JSON.stringify({
     asset: {version: '2.0'}, scenes: [{nodes: [0]}], nodes: [{mesh: 0}],
-    meshes: [{primitives: [primitive]}], accessors, bufferViews, buffers: [{byteLength}], ...members,
+    meshes: [{primitives: [primitive]}], accessors, bufferViews, buffers: [{byteLength}],
+    ...members,
   });
   return joined(text, '\0', ...views.map(([bytes]) => bytes));
 }
@@ -122,7 +123,8 @@ write_target('gltf', [...new Set(gltf_seeds.join('').match(/"\w+":?/g)),
 
 function write_xml_target(target, words, seeds) {
   const names = new Set(seeds.join('').match(/<\/?[\w:]+| [\w:]+="/g));
-  write_target(target, [...names, ...words_of(`${words} 0,5 /> <!-- --> <![CDATA[ ]]> &#0;`)], seeds);
+  const markup = '0,5 /> <!-- --> <![CDATA[ ]]> &#0;';
+  write_target(target, [...names, ...words_of(`${words} ${markup}`)], seeds);
 }
 
 const collada = (kind, lists) => `<COLLADA><asset><unit meter="2"/><up_axis>Z_UP</up_axis></asset>
