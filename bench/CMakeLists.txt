@@ -1,7 +1,7 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(hwy 1.0 REQUIRED)
 
-# What tests/study checks too. Nothing here needs a peer or Google Benchmark.
+# What tests/study checks too. Nothing here needs a peer.
 add_library(bench_logic STATIC
   convex/workloads.cpp
   report/comparison.cpp
@@ -21,69 +21,123 @@ if(NOT GRAZE_BUILD_BENCHMARKS)
   return()
 endif()
 
-set(GRAZE_COAL_PREFIX "" CACHE PATH "A conda prefix that holds Coal; without it Coal is left out")
+# A peer whose prefix is empty is left out. scripts/bench sets all of these.
+set(GRAZE_FCL_PREFIX "" CACHE PATH "A conda prefix that holds FCL")
+set(GRAZE_COAL_PREFIX "" CACHE PATH "A conda prefix that holds Coal")
+set(GRAZE_JOLT_PREFIX "" CACHE PATH "A conda prefix that holds Jolt")
+set(GRAZE_BASELINE "" CACHE PATH "Another checkout of Graze, built by its scripts/run")
 
-find_package(benchmark REQUIRED)
-find_package(fcl REQUIRED)
+find_package(Bullet MODULE REQUIRED)
+find_package(embree 3 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
-add_library(bench_harness STATIC harness/markdown.cpp harness/records.cpp harness/suite.cpp)
+add_library(bench_harness STATIC
+  dynamics/engine.cpp harness/markdown.cpp harness/records.cpp harness/suite.cpp)
 graze_compile_options(bench_harness)
+set_target_properties(bench_harness PROPERTIES UNITY_BUILD ON)
 target_compile_options(bench_harness PRIVATE -O1)
 target_include_directories(bench_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(bench_harness
-  PUBLIC benchmark::benchmark
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(bench_harness PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
+# CONDA names the prefix that holds a PEER. An UNTIMED program's own code is not measured.
 function(graze_add_bench_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "PEER;UNTIMED" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PEER;UNTIMED" "CONDA" "SOURCES;LIBRARIES")
   add_executable(bench_${name} ${arg_SOURCES})
   target_link_libraries(bench_${name} PRIVATE bench_harness ${arg_LIBRARIES})
-  # A peer's inline code is not held to Graze's rules of rounding.
-  if(NOT arg_PEER)
+  set_target_properties(bench_${name} PROPERTIES UNITY_BUILD ON)
+  if(arg_PEER)
+    # A peer's inline code is not held to Graze's rules of rounding, and runs no assertions.
+    target_compile_options(bench_${name} PRIVATE -O3 -DNDEBUG)
+  else()
     graze_compile_options(bench_${name})
   endif()
   if(arg_UNTIMED)
     target_compile_options(bench_${name} PRIVATE -O1)
   endif()
+  # The peers' CMake packages would bring a prefix's other libraries into the rest of the build.
+  if(arg_CONDA)
+    target_include_directories(bench_${name} SYSTEM PRIVATE ${arg_CONDA}/include)
+    target_link_directories(bench_${name} PRIVATE ${arg_CONDA}/lib)
+  endif()
 endfunction()
 
 graze_add_bench_program(workloads UNTIMED
-  SOURCES distance/workloads.cpp motion/workloads.cpp scenes/workloads.cpp workloads/main.cpp
+  SOURCES distance/workloads.cpp dynamics/workloads.cpp motion/workloads.cpp scenes/workloads.cpp
+    workloads/main.cpp
   LIBRARIES bench_logic graze::io robot_cell)
-graze_add_bench_program(report UNTIMED SOURCES report/main.cpp LIBRARIES bench_logic fmt::fmt)
+target_compile_definitions(bench_workloads PRIVATE
+  GRAZE_SCENES_DIR="${PROJECT_SOURCE_DIR}/data/scenes")
+
+graze_add_bench_program(report UNTIMED
+  SOURCES report/baseline_table.cpp report/main.cpp report/step_table.cpp
+  LIBRARIES bench_logic fmt::fmt)
 
 graze_add_bench_program(study UNTIMED
   SOURCES study/claims.cpp study/costs.cpp study/main.cpp study/plot.cpp
   LIBRARIES bench_logic fmt::fmt TBB::tbb)
-set_target_properties(bench_study PROPERTIES UNITY_BUILD ON)
 
 graze_add_bench_program(scaling UNTIMED SOURCES scaling/main.cpp scaling/mesh_files.cpp
   LIBRARIES graze::io graze_samples fmt::fmt TBB::tbb)
 target_include_directories(bench_scaling PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
-graze_add_bench_program(graze SOURCES graze/main.cpp
-  LIBRARIES graze::graze hwy::hwy robot_cell TBB::tbb)
+# The same sources time this build of Graze and the baseline, so they use only the public headers.
+function(graze_add_timed_programs name library)
+  graze_add_bench_program(${name}
+    SOURCES graze/main.cpp ${PROJECT_SOURCE_DIR}/demos/robot/work_cell.cpp
+    LIBRARIES ${library} hwy::hwy robot_chain TBB::tbb)
+  graze_add_bench_program(${name}_world UNTIMED
+    SOURCES dynamics/graze_world.cpp LIBRARIES ${library} hwy::hwy TBB::tbb)
+endfunction()
 
-# Each peer has a program of its own: FCL and Coal link different OctoMaps, and crash together.
-graze_add_bench_program(fcl PEER SOURCES fcl/main.cpp LIBRARIES fcl robot_chain)
+graze_add_timed_programs(graze graze::graze)
 
-find_package(Bullet MODULE REQUIRED)
-graze_add_bench_program(bullet PEER SOURCES bullet/main.cpp LIBRARIES ${BULLET_LIBRARIES})
-target_include_directories(bench_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
-
-find_package(embree 3 REQUIRED)
-graze_add_bench_program(embree PEER SOURCES embree/main.cpp LIBRARIES embree)
-
-# Coal's CMake package would bring the prefix's Qhull and Assimp into the rest of the build.
-if(GRAZE_COAL_PREFIX)
-  graze_add_bench_program(coal PEER
-    SOURCES coal/main.cpp
-    LIBRARIES Eigen3::Eigen robot_chain
-      ${GRAZE_COAL_PREFIX}/lib/libcoal.so ${GRAZE_COAL_PREFIX}/lib/libstdc++.so)
-  target_include_directories(bench_coal SYSTEM PRIVATE ${GRAZE_COAL_PREFIX}/include)
+if(GRAZE_BASELINE)
+  find_package(Qhull REQUIRED CONFIG)
+  add_library(baseline_graze STATIC IMPORTED)
+  set_target_properties(baseline_graze PROPERTIES
+    IMPORTED_LOCATION ${GRAZE_BASELINE}/build/release/engine/libgraze.a
+    INTERFACE_INCLUDE_DIRECTORIES ${GRAZE_BASELINE}/include
+    INTERFACE_LINK_LIBRARIES "Eigen3::Eigen;Qhull::qhull_r;TBB::tbb;hwy::hwy")
+  graze_add_timed_programs(baseline baseline_graze)
 endif()
 
-add_subdirectory(dynamics)
+# Each peer has a program of its own: FCL and Coal crash together.
+graze_add_bench_program(embree PEER SOURCES embree/main.cpp LIBRARIES embree)
+
+add_library(system_bullet INTERFACE IMPORTED)
+target_include_directories(system_bullet INTERFACE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(system_bullet INTERFACE ${BULLET_LIBRARIES})
+graze_add_bench_program(bullet PEER SOURCES bullet/main.cpp LIBRARIES system_bullet)
+graze_add_bench_program(bullet_world PEER SOURCES dynamics/bullet_world.cpp LIBRARIES system_bullet)
+
+# Debian's FCL has Eigen's assertions compiled in, which slow it down.
+if(GRAZE_FCL_PREFIX)
+  set(fcl_libraries Eigen3::Eigen -lfcl -lccd -loctomap -loctomath)
+  graze_add_bench_program(fcl PEER CONDA ${GRAZE_FCL_PREFIX}
+    SOURCES fcl/main.cpp LIBRARIES ${fcl_libraries} robot_chain)
+  graze_add_bench_program(fcl_porting PEER UNTIMED CONDA ${GRAZE_FCL_PREFIX}
+    SOURCES porting/fcl.cpp LIBRARIES ${fcl_libraries})
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # FCL's CMake package asks for this. Wider vectors would change Eigen's alignment under it.
+    target_compile_options(bench_fcl PRIVATE -mssse3)
+  endif()
+endif()
+
+if(GRAZE_COAL_PREFIX)
+  graze_add_bench_program(coal PEER CONDA ${GRAZE_COAL_PREFIX}
+    SOURCES coal/main.cpp LIBRARIES Eigen3::Eigen -lcoal robot_chain)
+  graze_add_bench_program(coal_porting PEER UNTIMED CONDA ${GRAZE_COAL_PREFIX}
+    SOURCES porting/coal.cpp LIBRARIES Eigen3::Eigen -lcoal)
+endif()
+
+if(GRAZE_JOLT_PREFIX)
+  graze_add_bench_program(jolt_world PEER CONDA ${GRAZE_JOLT_PREFIX}
+    SOURCES dynamics/jolt_world.cpp LIBRARIES -lJolt)
+  target_compile_definitions(bench_jolt_world PRIVATE
+    JPH_CROSS_PLATFORM_DETERMINISTIC JPH_OBJECT_STREAM JPH_SHARED_LIBRARY)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(bench_jolt_world PRIVATE -mavx2 -mbmi -mf16c -mlzcnt -mpopcnt)
+  endif()
+endif()

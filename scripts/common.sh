@@ -11,7 +11,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
     libicu-dev libpugixml-dev libzip-dev libdraco-dev libmeshoptimizer-dev
     libcli11-dev nlohmann-json3-dev libfmt-dev)
   test_packages=(libgtest-dev libgmock-dev libcgal-dev clang git dpkg-dev file nodejs chromium)
-  bench_packages=(libbenchmark-dev libfcl-dev libembree-dev libbullet-dev)
+  bench_packages=(libembree-dev libbullet-dev)
   lint_packages=(clang-format clang-tidy-22 shellcheck eslint jq)
 }
 

@@ -1,5 +1,5 @@
 // Usage: node bench/clash/assemblies.mjs FOLDER
-// Writes the assemblies that docs/clash.md times. Each is a folder of 1,000 binary STL files, with
+// Writes the assemblies that `scripts/bench --clash` times. Each is a folder of 1,000 binary STL files, with
 // about a million triangles in all.
 
 import fs from 'node:fs';

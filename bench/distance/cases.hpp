@@ -18,7 +18,7 @@ namespace graze::bench {
 template <class Library, class Query, class Check>
 Trial median_trial(const Workload& workload, const Query& query, const Check& shows_a_gap) {
   const auto seconds = std::make_shared<std::vector<double>>();
-  Trial trial = slow_pose_trial<Library>(workload, [=](const auto& pose_a, const auto& pose_b) {
+  Trial trial = pose_trial<Library>(workload, [=](const auto& pose_a, const auto& pose_b) {
     const auto start = std::chrono::steady_clock::now();
     const auto result = query(pose_a, pose_b);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
@@ -56,7 +56,7 @@ struct MeshContender {
     const std::vector<Solid> pair = bodies(workload);
     const auto library = std::make_shared<Library>(pair.at(0), pair.at(1), /*is_signed=*/false);
     // The peers give some negative number for shapes that meet.
-    return slow_pose_trial<Library>(workload, [library](const auto& pose_a, const auto& pose_b) {
+    return pose_trial<Library>(workload, [library](const auto& pose_a, const auto& pose_b) {
       return std::max<double>(library->distance(pose_a, pose_b), 0);
     });
   }
@@ -76,7 +76,7 @@ struct MeshContender {
   template <class Collider>
   static Trial intersects(const Workload& workload) {
     const std::vector<Solid> pair = bodies(workload);
-    return slow_pose_trial<Library>(workload, Collider{pair.at(0), pair.at(1)});
+    return pose_trial<Library>(workload, Collider{pair.at(0), pair.at(1)});
   }
 };
 

@@ -43,7 +43,7 @@ struct CachedDistance {
 
 inline Trial cached_distance_trial(const Workload& workload) {
   const std::vector<Shape> pair = GrazeMesh::bodies(workload);
-  return slow_pose_trial<GrazeConvex>(workload, CachedDistance{pair.at(0), pair.at(1)});
+  return pose_trial<GrazeConvex>(workload, CachedDistance{pair.at(0), pair.at(1)});
 }
 
 /// The answer is whether the meshes are apart just beyond their depth.

@@ -3,29 +3,40 @@
 // A pile's parts as Graze's own types.
 
 #include <utility>
+#include <vector>
 
-#include "dynamics/engine.hpp"
+#include "convex/graze_convex.hpp"
 #include "graze/model.hpp"
+#include "harness/records.hpp"
 
 namespace graze::bench {
 
-inline Model solid_model(const StoredMesh& stored) {
-  TriangleMesh mesh{{}, stored.triangles};
-  for (const auto& vertex : stored.vertices) mesh.vertices.emplace_back(vertex.data());
-  return Model(std::move(mesh), {.solid = true});
+inline Shape graze_shape(const PileShape& stored) {
+  if (stored.form == PileShape::Form::primitive) return GrazeConvex::solid(stored.primitive);
+  if (stored.form == PileShape::Form::half_space)
+    return HalfSpace(Vec3(stored.normal.data()), stored.offset);
+  TriangleMesh mesh{{}, stored.mesh.triangles};
+  for (const auto& vertex : stored.mesh.vertices) mesh.vertices.emplace_back(vertex.data());
+  return Model(std::move(mesh), {.solid = stored.is_solid});
 }
 
-inline Pose pose_of_ring(const RingState& ring) {
-  const auto [w, x, y, z] = ring.quaternion;
-  return Eigen::Translation3d(Vec3(ring.position.data())) *
+inline std::vector<Shape> graze_shapes(const Pile& pile) {
+  std::vector<Shape> shapes;
+  shapes.reserve(pile.shapes.size());
+  for (const PileShape& shape : pile.shapes) shapes.push_back(graze_shape(shape));
+  return shapes;
+}
+
+inline Pose graze_pose(const BodyPose& pose) {
+  const auto [w, x, y, z] = pose.quaternion;
+  return Eigen::Translation3d(Vec3(pose.position.data())) *
          Eigen::Quaterniond(w, x, y, z).normalized();
 }
 
-inline RingState state_of(const Pose& pose, double speed = 0) {
+inline BodyPose body_pose(const Pose& pose) {
   const Vec3 position = pose.translation();
   const Eigen::Quaterniond turn(pose.linear());
-  return {
-      {position.x(), position.y(), position.z()}, {turn.w(), turn.x(), turn.y(), turn.z()}, speed};
+  return {{position.x(), position.y(), position.z()}, {turn.w(), turn.x(), turn.y(), turn.z()}};
 }
 
 }  // namespace graze::bench

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "dynamics/engine.hpp"
 #include "dynamics/graze_types.hpp"
 #include "graze/vector_limit.hpp"
 #include "graze/version.hpp"
@@ -14,24 +15,27 @@ class GrazeEngine : public Engine {
  public:
   explicit GrazeEngine(const Pile& pile)
       : world_({.gravity = {0, 0, -Pile::gravity}, .sleeping = false}) {
-    world_.add(solid_model(pile.bowl), {.type = BodyType::fixed, .friction = Pile::friction});
-    const Shape shape = solid_model(pile.ring);
-    for (const RingState& start : pile.rings) {
-      rings_.push_back(world_.add(
-          shape,
-          {.pose = pose_of_ring(start), .mass = Pile::ring_mass, .friction = Pile::friction}));
+    const std::vector<Shape> shapes = graze_shapes(pile);
+    for (const PileBody& body : pile.bodies) {
+      BodyOptions options{.pose = graze_pose(body.start), .friction = Pile::friction};
+      if (body.mass > 0) {
+        options.mass = body.mass;
+      } else {
+        options.type = BodyType::fixed;
+      }
+      bodies_.push_back(world_.add(shapes[body.shape], options));
     }
   }
 
   void step() override { world_.step(Pile::time_step); }
 
-  RingState ring(std::size_t index) const override {
-    return state_of(world_.pose(rings_[index]), world_.velocity(rings_[index]).norm());
-  }
+  BodyPose pose(std::size_t body) const override { return body_pose(world_.pose(bodies_[body])); }
+
+  double speed(std::size_t body) const override { return world_.velocity(bodies_[body]).norm(); }
 
  private:
   World world_;
-  std::vector<World::Handle> rings_;
+  std::vector<World::Handle> bodies_;
 };
 
 }  // namespace
@@ -41,6 +45,6 @@ int main(int argc, char** argv) {
   using namespace graze::bench;
   apply_vector_limit();
   const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
-  return run_piles(argc, argv, "Graze " + std::string(graze::version()),
-                   [](const Pile& pile) { return std::make_unique<GrazeEngine>(pile); });
+  return run_pile(argc, argv, "Graze", std::string(graze::version()),
+                  [](const Pile& pile) { return std::make_unique<GrazeEngine>(pile); });
 }

@@ -5,13 +5,17 @@
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
-#include <cmath>
+#include <algorithm>
 #include <numbers>
 #include <stdexcept>
 #include <string>
@@ -20,9 +24,6 @@
 
 namespace graze::bench {
 namespace {
-
-// The hulls of 16 pieces reach 8 mm into a ring's hole, and those of 8 pieces 30 mm.
-constexpr int ring_pieces = 16;
 
 constexpr JPH::ObjectLayer static_layer = 0, moving_layer = 1;
 
@@ -36,17 +37,11 @@ JPH::ShapeRefC built(const JPH::ShapeSettings& settings) {
   return result.Get();
 }
 
-JPH::ShapeRefC cut_ring(const StoredMesh& ring) {
-  constexpr double turn = 2 * std::numbers::pi, sector = turn / ring_pieces;
+JPH::ShapeRefC hulls_of(const std::vector<StoredMesh>& pieces) {
   JPH::StaticCompoundShapeSettings compound;
-  for (int piece = 0; piece < ring_pieces; ++piece) {
+  for (const StoredMesh& piece : pieces) {
     JPH::Array<JPH::Vec3> points;
-    for (const auto& vertex : ring.vertices) {
-      const double from_middle = std::atan2(vertex[1], vertex[0]) - (piece + 0.5) * sector;
-      if (std::abs(std::remainder(from_middle, turn)) < 0.501 * sector) {
-        points.push_back(jolt_vector(vertex));
-      }
-    }
+    for (const auto& vertex : piece.vertices) points.push_back(jolt_vector(vertex));
     compound.AddShape(JPH::Vec3::sZero(), JPH::Quat::sIdentity(),
                       built(JPH::ConvexHullShapeSettings(points)));
   }
@@ -62,25 +57,49 @@ JPH::ShapeRefC static_mesh(const StoredMesh& mesh) {
   return built(JPH::MeshShapeSettings(triangles));
 }
 
+JPH::ShapeRefC jolt_primitive(const StoredSolid& solid) {
+  const JPH::Vec3 sizes = jolt_vector(solid.sizes);
+  if (solid.type == SolidType::sphere) return built(JPH::SphereShapeSettings(sizes[0]));
+  if (solid.type == SolidType::box) {
+    // The rounding of the edges may not be larger than the box.
+    const float rounding = std::min(JPH::cDefaultConvexRadius, sizes.ReduceMin() / 4);
+    return built(JPH::BoxShapeSettings(sizes / 2, rounding));
+  }
+  if (solid.type == SolidType::capsule)
+    return built(JPH::CapsuleShapeSettings(sizes[1] / 2, sizes[0]));
+  throw std::runtime_error("a pile's primitive is no sphere, capsule or box");
+}
+
+JPH::ShapeRefC jolt_shape(const PileShape& shape) {
+  if (shape.form == PileShape::Form::primitive) return jolt_primitive(shape.primitive);
+  if (shape.form == PileShape::Form::half_space) {
+    return built(
+        JPH::PlaneShapeSettings({jolt_vector(shape.normal), static_cast<float>(-shape.offset)}));
+  }
+  return shape.pieces.empty() ? static_mesh(shape.mesh) : hulls_of(shape.pieces);
+}
+
+/// Jolt's capsules lie along y, and Graze's along z. Turning the body costs a step nothing, as a
+/// turned shape would.
+JPH::Quat turn_of_body_in_shape(const PileShape& shape) {
+  const bool is_capsule =
+      shape.form == PileShape::Form::primitive && shape.primitive.type == SolidType::capsule;
+  return JPH::Quat::sRotation(JPH::Vec3::sAxisX(), is_capsule ? std::numbers::pi_v<float> / 2 : 0);
+}
+
 class JoltEngine : public Engine {
  public:
   explicit JoltEngine(const Pile& pile) {
     layers_.MapObjectToBroadPhaseLayer(static_layer, JPH::BroadPhaseLayer(static_layer));
     layers_.MapObjectToBroadPhaseLayer(moving_layer, JPH::BroadPhaseLayer(moving_layer));
-    const auto bodies = static_cast<JPH::uint>(pile.rings.size() + 1);
+    const auto bodies = static_cast<JPH::uint>(pile.bodies.size());
     system_.Init(bodies, 0, 32 * bodies, 32 * bodies, layers_, any_layer_, any_pair_);
     system_.SetGravity(jolt_vector({0, 0, -Pile::gravity}));
-    add({static_mesh(pile.bowl), JPH::Vec3::sZero(), JPH::Quat::sIdentity(),
-         JPH::EMotionType::Static, static_layer});
-    const JPH::ShapeRefC shape = cut_ring(pile.ring);
-    for (const RingState& start : pile.rings) {
-      const auto [w, x, y, z] = start.quaternion;
-      const JPH::Quat turn(JPH::Vec4(jolt_vector({x, y, z}), static_cast<float>(w)));
-      JPH::BodyCreationSettings body(shape, jolt_vector(start.position), turn.Normalized(),
-                                     JPH::EMotionType::Dynamic, moving_layer);
-      body.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
-      body.mMassPropertiesOverride.mMass = Pile::ring_mass;
-      rings_.push_back(add(body));
+    std::vector<JPH::ShapeRefC> shapes;
+    for (const PileShape& shape : pile.shapes) shapes.push_back(jolt_shape(shape));
+    for (const PileBody& body : pile.bodies) {
+      turns_.push_back(turn_of_body_in_shape(pile.shapes[body.shape]));
+      bodies_.push_back(add(body, shapes[body.shape], turns_.back()));
     }
     system_.OptimizeBroadPhase();
   }
@@ -91,17 +110,29 @@ class JoltEngine : public Engine {
     }
   }
 
-  RingState ring(std::size_t index) const override {
+  BodyPose pose(std::size_t body) const override {
     const JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
-    const JPH::RVec3 position = bodies.GetPosition(rings_[index]);
-    const JPH::Quat turn = bodies.GetRotation(rings_[index]);
+    const JPH::RVec3 position = bodies.GetPosition(bodies_[body]);
+    const JPH::Quat turn = bodies.GetRotation(bodies_[body]) * turns_[body].Conjugated();
     return {{position.GetX(), position.GetY(), position.GetZ()},
-            {turn.GetW(), turn.GetX(), turn.GetY(), turn.GetZ()},
-            bodies.GetLinearVelocity(rings_[index]).Length()};
+            {turn.GetW(), turn.GetX(), turn.GetY(), turn.GetZ()}};
+  }
+
+  double speed(std::size_t body) const override {
+    return system_.GetBodyInterfaceNoLock().GetLinearVelocity(bodies_[body]).Length();
   }
 
  private:
-  JPH::BodyID add(JPH::BodyCreationSettings body) {
+  JPH::BodyID add(const PileBody& stored, const JPH::Shape* shape, JPH::QuatArg turn_in_shape) {
+    const auto [w, x, y, z] = stored.start.quaternion;
+    const JPH::Quat turn(JPH::Vec4(jolt_vector({x, y, z}), static_cast<float>(w)));
+    const bool moves = stored.mass > 0;
+    JPH::BodyCreationSettings body(shape, jolt_vector(stored.start.position),
+                                   (turn * turn_in_shape).Normalized(),
+                                   moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static,
+                                   moves ? moving_layer : static_layer);
+    body.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+    body.mMassPropertiesOverride.mMass = static_cast<float>(stored.mass);
     body.mFriction = Pile::friction;
     body.mLinearDamping = body.mAngularDamping = 0;
     body.mAllowSleeping = false;
@@ -114,7 +145,8 @@ class JoltEngine : public Engine {
   JPH::ObjectVsBroadPhaseLayerFilter any_layer_;
   JPH::ObjectLayerPairFilter any_pair_;
   JPH::PhysicsSystem system_;
-  std::vector<JPH::BodyID> rings_;
+  std::vector<JPH::BodyID> bodies_;
+  std::vector<JPH::Quat> turns_;
 };
 
 }  // namespace
@@ -126,9 +158,8 @@ int main(int argc, char** argv) {
   JPH::Factory factory;
   JPH::Factory::sInstance = &factory;
   JPH::RegisterTypes();
-  const std::string name = "Jolt " + std::to_string(JPH_VERSION_MAJOR) + "." +
-                           std::to_string(JPH_VERSION_MINOR) + ", " + std::to_string(ring_pieces) +
-                           " hulls a ring";
-  return run_piles(argc, argv, name,
-                   [](const Pile& pile) { return std::make_unique<JoltEngine>(pile); });
+  const std::string version =
+      std::to_string(JPH_VERSION_MAJOR) + "." + std::to_string(JPH_VERSION_MINOR);
+  return run_pile(argc, argv, "Jolt", version,
+                  [](const Pile& pile) { return std::make_unique<JoltEngine>(pile); });
 }

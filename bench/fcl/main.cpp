@@ -7,7 +7,6 @@
 #include "distance/fcl_meshes.hpp"
 #include "harness/fcl_family.hpp"
 #include "harness/mesh_cases.hpp"
-#include "motion/fcl_motion.hpp"
 #include "scenes/fcl_scenes.hpp"
 
 namespace {
@@ -39,7 +38,6 @@ int main(int argc, char** argv) {
   add_convex_cases<FclConvex<fcl::GST_LIBCCD>>(cases, "FCL", "libccd");
   add_convex_distance_cases<FclConvex<fcl::GST_INDEP>>(cases, "FCL", "own");
   add_mesh_distance_cases(cases, "FCL", fcl_mesh_settings<FclApi>());
-  cases.push_back(fcl_impact_case<FclApi>());
   add_fcl_scene_cases<FclApi>(cases);
   return run_cases(argc, argv, "FCL " FCL_VERSION, cases);
 }

@@ -70,7 +70,7 @@ Trial batch_trial(const Workload& workload, BatchQuery<Results, Operand> query, 
                    [](const auto& result) { return answer_of(result); });
     return all;
   };
-  return {workload.poses_a.size(), pass, answers, {}};
+  return {workload.poses_a.size(), pass, answers, {}, /*is_parallel=*/true};
 }
 
 template <class Results, class Operand>
@@ -96,7 +96,7 @@ int main(int argc, char** argv) {
   add_batch_cases(cases, "batch_pairs", intersecting_triangles_batch);
   add_convex_cases<GrazeConvex>(cases, "Graze", "");
   add_graze_distance_cases(cases);
-  cases.push_back(impact_case("Graze", {{"", graze_impact_trial}}));
+  add_impact_cases(cases);
   add_graze_scene_cases(cases);
   const std::string library =
       "Graze " + std::string(version()) + " (" + std::string(vector_target()) + ")";

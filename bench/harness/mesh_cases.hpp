@@ -5,8 +5,6 @@
 //   input(StoredMesh), placement(StoredPose), build(Input)      static
 //   intersects(a, pose_a, b, pose_b), intersecting_triangles(...)     may reuse its own buffers
 
-#include <benchmark/benchmark.h>
-
 #include <memory>
 #include <string>
 #include <vector>
@@ -35,9 +33,7 @@ Trial query_trial(const Workload& workload) {
 
 template <class Library>
 Trial build_trial(const Workload& workload) {
-  const auto pass = [input = Library::input(workload.meshes.at(0))] {
-    benchmark::DoNotOptimize(Library::build(input));
-  };
+  const auto pass = [input = Library::input(workload.meshes.at(0))] { Library::build(input); };
   return {workload.meshes[0].triangles.size(), pass, {}, {}};
 }
 
@@ -45,8 +41,7 @@ template <class Library>
 Trial memory_trial(const Workload& workload) {
   const auto bytes = [input = Library::input(workload.meshes.at(0))] {
     const double before = heap_bytes();
-    const auto tree = Library::build(input);
-    benchmark::DoNotOptimize(tree);
+    [[maybe_unused]] const auto tree = Library::build(input);
     return heap_bytes() - before;
   };
   return {workload.meshes[0].triangles.size(), {}, {}, bytes};

@@ -35,12 +35,4 @@ Trial pose_trial(const Workload& workload, Query query) {
   return {answers->size(), pass, [answers] { return *answers; }, {}};
 }
 
-/// The same, where one pass may be all that there is time for.
-template <class Library, class Query>
-Trial slow_pose_trial(const Workload& workload, const Query& query) {
-  Trial trial = pose_trial<Library>(workload, query);
-  trial.may_be_slow = true;
-  return trial;
-}
-
 }  // namespace graze::bench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <filesystem>
 #include <iostream>
 
 namespace graze::bench {
@@ -14,6 +15,10 @@ int exit_status_of(Body body) {
     std::cerr << "bench: " << error.what() << '\n';
     return 2;
   }
+}
+
+inline void say_skipped(const char* what, const std::filesystem::path& missing) {
+  std::cout << what << " was SKIPPED: there is no " << missing << ".\n\n";
 }
 
 }  // namespace graze::bench

@@ -1,5 +1,7 @@
 #include "harness/records.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <regex>
@@ -8,13 +10,47 @@
 
 namespace graze::bench {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredMesh, vertices, triangles)
+namespace {
+
+template <class Item>
+nlohmann::json packed(const std::vector<Item>& items) {
+  const auto* first = reinterpret_cast<const std::uint8_t*>(items.data());
+  return nlohmann::json::binary(std::vector(first, first + items.size() * sizeof(Item)));
+}
+
+template <class Item>
+void unpack(const nlohmann::json& json, std::vector<Item>& items) {
+  const std::vector<std::uint8_t>& bytes = json.get_binary();
+  items.resize(bytes.size() / sizeof(Item));
+  if (!items.empty()) std::memcpy(items.data(), bytes.data(), items.size() * sizeof(Item));
+}
+
+}  // namespace
+
+// Every turn reads its meshes again, so they are kept as plain bytes.
+void to_json(nlohmann::json& json, const StoredMesh& mesh) {
+  json = {{"vertices", packed(mesh.vertices)}, {"triangles", packed(mesh.triangles)}};
+}
+
+void from_json(const nlohmann::json& json, StoredMesh& mesh) {
+  unpack(json.at("vertices"), mesh.vertices);
+  unpack(json.at("triangles"), mesh.triangles);
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSolid, type, sizes, hull)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSwarm, boxes, moving_stride, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredObstacle, solid, pose)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredRobot, chain, ignored, obstacles, clearance, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PileShape, form, primitive, normal, offset, mesh, is_solid,
+                                   pieces, center_of_mass)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyPose, position, quaternion)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PileBody, shape, start, mass)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pile, shapes, bodies, most_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkloadEntry, number, kind, name, is_in_means, triangles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepRecord, workload, contender, library, step_seconds,
+                                   snapshots, late_speed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, name, meshes, poses_a, poses_b, is_in_means,
-                                   solids, distance_poses, query_count, swarm, robot)
+                                   solids, distance_poses, query_count, swarm, robot, pile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, value, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, measure, workload, contender, setting, library, figure,
                                    answers)
@@ -23,8 +59,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* workloads_file = "workloads.cbor";
-constexpr const char* results_folder = "results";
+void write_cbor(const fs::path& path, const nlohmann::json& json) {
+  std::string bytes;
+  nlohmann::json::to_cbor(json, bytes);
+  write_file(path, bytes);
+}
+
+nlohmann::json read_cbor(const fs::path& path) {
+  return nlohmann::json::from_cbor(read_file(path));
+}
+
+/// The records of every contender whose files' names start with `row`.
+template <class Record>
+std::vector<Record> records_of_row(const fs::path& folder, const std::string& row) {
+  std::vector<Record> records;
+  if (!fs::exists(folder)) return records;
+  for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
+    if (path.filename().string().starts_with(row) && path.extension() == ".cbor")
+      records.push_back(read_cbor(path));
+  }
+  std::ranges::stable_sort(records, {}, &Record::contender);
+  return records;
+}
 
 }  // namespace
 
@@ -45,31 +101,41 @@ void write_file(const fs::path& path, const std::string& bytes) {
   fs::rename(partial, path);
 }
 
-void Store::replace_workloads(const std::vector<Workload>& workloads) const {
-  std::string bytes;
-  nlohmann::json::to_cbor(nlohmann::json(workloads), bytes);
-  const fs::path path = folder_ / workloads_file;
-  if (fs::exists(path) && read_file(path) == bytes) return;
-  fs::remove_all(folder_ / results_folder);
-  write_file(path, bytes);
-}
-
-std::vector<Workload> Store::workloads() const {
-  return nlohmann::json::from_cbor(read_file(folder_ / workloads_file));
-}
-
-void Store::add(const Result& result, const std::string& slot) const {
-  const std::string name = result.measure + "." + result.workload + "." + slot + ".json";
-  write_file(folder_ / results_folder / result.contender / name, nlohmann::json(result).dump());
-}
-
-std::vector<Result> Store::results() const {
-  std::vector<Result> results;
-  if (!fs::exists(folder_ / results_folder)) return results;
-  for (const fs::path& path : fs::recursive_directory_iterator(folder_ / results_folder)) {
-    if (path.extension() == ".json") results.push_back(nlohmann::json::parse(read_file(path)));
+void WorkloadStore::write(const std::vector<Workload>& workloads) const {
+  std::vector<WorkloadEntry> index;
+  for (const Workload& workload : workloads) {
+    WorkloadEntry entry{index.size(), workload.kind, workload.name, workload.is_in_means, {}};
+    for (const StoredMesh& mesh : workload.meshes) entry.triangles.push_back(mesh.triangles.size());
+    write_cbor(folder_ / (std::to_string(entry.number) + ".cbor"), workload);
+    index.push_back(entry);
   }
-  return results;
+  write_cbor(folder_ / "index.cbor", index);
+}
+
+std::vector<WorkloadEntry> WorkloadStore::entries() const {
+  return read_cbor(folder_ / "index.cbor");
+}
+
+Workload WorkloadStore::read(const WorkloadEntry& entry) const {
+  return read_cbor(folder_ / (std::to_string(entry.number) + ".cbor"));
+}
+
+void ResultStore::write(const Result& result, const std::string& slot) const {
+  const std::string name = result.measure + "." + result.workload + "." + slot + ".cbor";
+  write_cbor(folder_ / result.contender / name, result);
+}
+
+void ResultStore::write(const StepRecord& record) const {
+  write_cbor(folder_ / record.contender / ("step." + record.workload + ".cbor"), record);
+}
+
+std::vector<Result> ResultStore::results(const std::string& measure,
+                                         const std::string& workload) const {
+  return records_of_row<Result>(folder_, measure + "." + workload + ".");
+}
+
+std::vector<StepRecord> ResultStore::step_records(const std::string& workload) const {
+  return records_of_row<StepRecord>(folder_, "step." + workload + ".");
 }
 
 bool is_selected(const std::string& filter, const std::string& measure,

@@ -48,6 +48,44 @@ struct StoredRobot {
   std::uint64_t seed = 0;  ///< Of the configurations.
 };
 
+/// One shape of a pile, in the forms that the engines need.
+struct PileShape {
+  enum class Form { primitive, half_space, mesh };
+
+  Form form = Form::primitive;
+  StoredSolid primitive{};
+  std::array<double, 3> normal{};  ///< Of a half-space, a unit vector.
+  double offset = 0;               ///< Of a half-space, along its normal.
+  StoredMesh mesh{};
+  bool is_solid = false;
+  /// A peer takes a mesh that moves as the convex hulls of these meshes' vertices.
+  std::vector<StoredMesh> pieces{};
+  std::array<double, 3> center_of_mass{};  ///< Of a mesh that has pieces.
+};
+
+/// The pose of a shape's frame.
+struct BodyPose {
+  std::array<double, 3> position{};
+  std::array<double, 4> quaternion{1, 0, 0, 0};  ///< w, x, y, z
+
+  bool operator==(const BodyPose&) const = default;
+};
+
+struct PileBody {
+  std::size_t shape = 0;  ///< An index into `Pile::shapes`.
+  BodyPose start{};
+  double mass = 0;  ///< 0 for a body that is fixed.
+};
+
+/// Bodies that fall from rest. Nothing bounces, sleeps or is damped.
+struct Pile {
+  static constexpr double time_step = 1.0 / 120, gravity = 9.81, friction = 0.5;
+
+  std::vector<PileShape> shapes;
+  std::vector<PileBody> bodies;
+  double most_seconds = 0;  ///< An engine stops early once it has used this much processor time.
+};
+
 enum class WorkloadKind {
   mesh,       ///< One mesh, to build.
   mesh_pair,  ///< Two meshes, and a pose of each for every query.
@@ -64,6 +102,7 @@ enum class WorkloadKind {
   /// The first mesh rests at the origin, and the second moves from `poses_a` to `poses_b`.
   mesh_motion,
   mesh_overlaps,  ///< As `mesh_pair`: a half that overlap, and then a half that are just apart.
+  pile,           ///< Rigid bodies, and a query for each step.
 };
 
 /// The input of one row of a table.
@@ -75,9 +114,23 @@ struct Workload {
   bool is_in_means = true;  ///< False for a special case that only must not be lost.
   std::vector<StoredSolid> solids{};
   std::size_t distance_poses = 0;  ///< If not 0, a distance to a mesh takes only so many poses.
-  std::size_t query_count = 0;     ///< Of a swarm or a robot, which store no poses.
+  std::size_t query_count = 0;     ///< Of a swarm, robot or pile, which store no poses.
   StoredSwarm swarm{};
   StoredRobot robot{};
+  Pile pile{};
+
+  // The rest serves the choice of a peer's setting, and is not stored.
+  std::string settled_setting{};  ///< The fastest of an earlier round, if there was one.
+  double seconds_to_beat = 0;     ///< If not 0, a pass may give up once it has taken longer.
+};
+
+/// What can be known of a workload without reading it.
+struct WorkloadEntry {
+  std::size_t number = 0;
+  WorkloadKind kind = WorkloadKind::mesh;
+  std::string name;
+  bool is_in_means = true;
+  std::vector<std::size_t> triangles;  ///< Of each mesh.
 };
 
 /// One query's answer: a yes, a count or a length, and a hash of any set that comes with it.
@@ -104,24 +157,48 @@ struct Result {
   std::vector<Answer> answers;
 };
 
+/// One engine's run of one pile.
+struct StepRecord {
+  static constexpr std::size_t steps_between_snapshots = 30;
+
+  std::string workload, contender;
+  std::string library;  ///< Its name and version.
+  std::vector<double> step_seconds{};
+  std::vector<std::vector<BodyPose>> snapshots{};
+  double late_speed = -1;  ///< The greatest after 9 s, or negative if the run ended before that.
+};
+
 std::string read_file(const std::filesystem::path& path);
 
 /// Through a rename, so that an interrupted run leaves no half of a file.
 void write_file(const std::filesystem::path& path, const std::string& bytes);
 
-/// The folder that holds the workloads and the results measured on them. Its functions throw
-/// `std::exception` on a file that cannot be read or written.
-class Store {
+/// The folder that holds the workloads, one to a file. The functions of this class and the next
+/// throw `std::exception` on a file that cannot be read or written.
+class WorkloadStore {
  public:
-  explicit Store(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  explicit WorkloadStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  /// Drops all results if the workloads differ, so that none is compared across inputs.
-  void replace_workloads(const std::vector<Workload>& workloads) const;
-  std::vector<Workload> workloads() const;
+  void write(const std::vector<Workload>& workloads) const;
+  std::vector<WorkloadEntry> entries() const;
+  Workload read(const WorkloadEntry& entry) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+/// The folder that holds what was measured, with a folder for each contender.
+class ResultStore {
+ public:
+  explicit ResultStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   /// Replaces any earlier result for the same cell and `slot`.
-  void add(const Result& result, const std::string& slot) const;
-  std::vector<Result> results() const;
+  void write(const Result& result, const std::string& slot) const;
+  void write(const StepRecord& record) const;
+
+  /// The cells of one row.
+  std::vector<Result> results(const std::string& measure, const std::string& workload) const;
+  std::vector<StepRecord> step_records(const std::string& workload) const;
 
  private:
   std::filesystem::path folder_;

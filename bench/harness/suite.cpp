@@ -1,58 +1,93 @@
 #include "harness/suite.hpp"
 
-#include <benchmark/benchmark.h>
 #include <malloc.h>
 
 #include <algorithm>
 #include <chrono>
 #include <iostream>
-#include <stdexcept>
+#include <limits>
+#include <optional>
 
+#include "harness/measures.hpp"
 #include "harness/program.hpp"
+#include "harness/turn.hpp"
 
 namespace graze::bench {
 namespace {
 
-constexpr const char* bytes_counter = "bytes";
+constexpr double seconds_of_a_turn = 0.1, seconds_of_a_sample = 0.02;
 
-// Keeps the least time of one pass, or the least bytes. Other work on the machine only adds time.
-class BestRun : public benchmark::BenchmarkReporter {
- public:
-  bool ReportContext(const Context& /*context*/) override { return true; }
-
-  void ReportRuns(const std::vector<Run>& runs) override {
-    for (const Run& run : runs) {
-      if (run.run_type != Run::RT_Iteration) continue;
-      const auto bytes = run.counters.find(bytes_counter);
-      figures_.push_back(bytes != run.counters.end() ? bytes->second.value
-                                                     : run.real_accumulated_time / run.iterations);
-    }
-  }
-
-  double figure() const {
-    if (figures_.empty()) throw std::runtime_error("Google Benchmark's flags left nothing to run");
-    return std::ranges::min(figures_);
-  }
-
- private:
-  std::vector<double> figures_;
-};
-
-double seconds_of_one_pass(const Trial& trial) {
-  const auto start = std::chrono::steady_clock::now();
-  trial.pass();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+double wall_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Result run_case(const Case& one, const Workload& workload, const std::string& library) {
-  std::cerr << one.measure << '/' << workload.name << ": " << one.contender << ' ' << one.setting
+/// Repeats the pass until `seconds` are used. Other work on the machine only ever adds time, so
+/// the least counts.
+double best_pass(const Trial& trial, double seconds) {
+  const auto now = trial.is_parallel ? wall_seconds : thread_seconds;
+  double best = std::numeric_limits<double>::infinity();
+  for (double used = 0; used < seconds;) {
+    const double start = now();
+    trial.pass();
+    const double taken = now() - start;
+    best = std::min(best, taken);
+    used += taken;
+  }
+  return best;
+}
+
+std::vector<Standing> standings(const std::vector<Result>& row, const std::string& measure) {
+  const std::string_view subject = std::ranges::find(measures, measure, &Measure::name)->subject;
+  std::vector<Standing> peers;
+  for (const Result& result : row) {
+    if (result.contender != subject) peers.push_back({result.contender, result.figure});
+  }
+  return peers;
+}
+
+/// The workload is read only if a case needs it.
+void run_case(const Case& one, const Turn& turn, const std::string& library,
+              std::optional<Workload>& workload) {
+  const std::vector<Result> row =
+      turn.is_first ? std::vector<Result>() : turn.results.results(one.measure, turn.entry.name);
+  const auto earlier = std::ranges::find_if(row, [&](const Result& result) {
+    return result.contender == one.contender &&
+           (one.setting.empty() || result.setting == one.setting);
+  });
+  const bool has_run = earlier != row.end();
+  if (has_run && sits_out({one.contender, earlier->figure}, standings(row, one.measure))) return;
+
+  if (!workload) workload = turn.workloads.read(turn.entry);
+  workload->settled_setting = has_run ? earlier->setting : "";
+  std::cerr << one.measure << '/' << workload->name << ": " << one.contender << ' ' << one.setting
             << '\n';
-  const Trial trial = one.prepare(workload);
-  Result result{one.measure, workload.name, one.contender, one.setting, library, 0, {}};
+  const Trial trial = one.prepare(*workload);
+  Result result{one.measure, workload->name, one.contender, one.setting, library, figure_of(trial),
+                {}};
+  if (has_run && earlier->figure <= result.figure) return;
   if (!trial.setting.empty()) result.setting = trial.setting;
-  result.figure = figure_of(trial);
   if (trial.answers) result.answers = trial.answers();
-  return result;
+  turn.results.write(result, one.setting);
+}
+
+const Setting& fastest_setting(const std::vector<Setting>& settings, const Workload& workload) {
+  if (settings.size() == 1) return settings[0];
+  const auto settled = std::ranges::find(settings, workload.settled_setting, &Setting::name);
+  if (settled != settings.end()) return *settled;
+
+  constexpr std::size_t poses_for_one_sampled = 25;
+  // A broad phase shows its lasting speed only after some steps.
+  constexpr std::size_t fewest_steps = 20;
+  Workload sample = with_first_poses(
+      workload, std::max<std::size_t>(workload.poses_a.size() / poses_for_one_sampled, 1));
+  sample.query_count = std::max(workload.query_count / poses_for_one_sampled, fewest_steps);
+  std::vector<double> seconds;
+  seconds.reserve(settings.size());
+  for (const Setting& setting : settings) {
+    seconds.push_back(best_pass(setting.prepare(sample), seconds_of_a_sample));
+    sample.seconds_to_beat = std::ranges::min(seconds);
+  }
+  return settings[std::ranges::min_element(seconds) - seconds.begin()];
 }
 
 }  // namespace
@@ -64,18 +99,7 @@ Workload with_first_poses(Workload workload, std::size_t count) {
 }
 
 Trial fastest_trial(const std::vector<Setting>& settings, const Workload& workload) {
-  constexpr std::size_t poses_for_one_sampled = 25;
-  // A broad phase shows its lasting speed only after some steps.
-  constexpr std::size_t fewest_steps = 20;
-  Workload sample = with_first_poses(
-      workload, std::max<std::size_t>(workload.poses_a.size() / poses_for_one_sampled, 1));
-  sample.query_count = std::max(workload.query_count / poses_for_one_sampled, fewest_steps);
-  std::vector<double> seconds;
-  seconds.reserve(settings.size());
-  for (const Setting& setting : settings) {
-    seconds.push_back(seconds_of_one_pass(setting.prepare(sample)));
-  }
-  const Setting& fastest = settings[std::ranges::min_element(seconds) - seconds.begin()];
+  const Setting& fastest = fastest_setting(settings, workload);
   Trial trial = fastest.prepare(workload);
   trial.setting = fastest.name;
   return trial;
@@ -86,37 +110,15 @@ double figure_of(const Trial& trial) {
     trial.pass();
     return trial.median_seconds();
   }
-  if (trial.may_be_slow) {
-    constexpr double long_seconds = 0.1;
-    const double seconds = seconds_of_one_pass(trial);
-    if (seconds > long_seconds) return seconds / trial.items;
-  }
-  benchmark::ClearRegisteredBenchmarks();
-  if (trial.bytes) {
-    benchmark::RegisterBenchmark("trial", [&](benchmark::State& state) {
-      while (state.KeepRunning()) state.counters[bytes_counter] = trial.bytes();
-    })->Iterations(1);
-  } else {
-    benchmark::RegisterBenchmark("trial", [&](benchmark::State& state) {
-      while (state.KeepRunning()) trial.pass();
-    })->UseRealTime();
-  }
-  BestRun best;
-  benchmark::RunSpecifiedBenchmarks(&best);
-  return best.figure() / trial.items;
+  return (trial.bytes ? trial.bytes() : best_pass(trial, seconds_of_a_turn)) / trial.items;
 }
 
 int run_cases(int argc, char** argv, const std::string& library, const std::vector<Case>& cases) {
   return exit_status_of([&] {
-    benchmark::Initialize(&argc, argv);
-    if (argc != 3) throw std::runtime_error("expected FOLDER FILTER [--benchmark_...]");
-    const Store store(argv[1]);
-    for (const Workload& workload : store.workloads()) {
-      for (const Case& one : cases) {
-        if (one.kind != workload.kind || !is_selected(argv[2], one.measure, workload.name))
-          continue;
-        store.add(run_case(one, workload, library), one.setting);
-      }
+    const Turn turn(argc, argv);
+    std::optional<Workload> workload;
+    for (const Case& one : cases) {
+      if (turn.selects(one.kind, one.measure)) run_case(one, turn, library, workload);
     }
     return 0;
   });

@@ -15,13 +15,13 @@ struct Trial {
   std::function<void()> pass;                    ///< All that is timed.
   std::function<std::vector<Answer>()> answers;  ///< Those of the last pass, if it has any.
   std::function<double()> bytes;                 ///< If set, it is measured instead of `pass`.
-  bool may_be_slow = false;  ///< If the first pass takes long, it is the only one.
-  std::string setting{};     ///< If set, it replaces that of the `Case`.
+  bool is_parallel = false;                      ///< If so, the time is that of the wall clock.
+  std::string setting{};                         ///< If set, it replaces that of the `Case`.
   /// If set, the figure is what this gives after one pass.
   std::function<double()> median_seconds{};
 };
 
-/// The seconds or bytes for one item, in the best of Google Benchmark's repetitions.
+/// The seconds or bytes for one item, in the best of the passes that fit into one turn.
 double figure_of(const Trial& trial);
 
 /// One cell and setting of a table, with the way to measure it.
@@ -40,11 +40,11 @@ struct Setting {
   std::function<Trial(const Workload&)> prepare;
 };
 
-/// The trial of the setting that is fastest on a sample of the poses.
+/// The trial of the setting that is fastest on a sample of the poses, or was in the first round.
 Trial fastest_trial(const std::vector<Setting>& settings, const Workload& workload);
 
-/// The `main` of a library's program: `PROGRAM FOLDER FILTER [--benchmark_...]`. Runs the selected
-/// cases under Google Benchmark, and stores the best repetition of each with its answers.
+/// The `main` of a library's program, which takes the arguments of a `Turn`. It runs the selected
+/// cases, and stores the best pass of each so far, with its answers.
 int run_cases(int argc, char** argv, const std::string& library, const std::vector<Case>& cases);
 
 /// The bytes that the process has taken from the heap and not given back.

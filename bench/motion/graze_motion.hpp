@@ -6,9 +6,11 @@
 
 #include "distance/graze_meshes.hpp"
 #include "graze/motion.hpp"
-#include "motion/cases.hpp"
 
 namespace graze::bench {
+
+/// An answer is the time of impact, or this.
+inline constexpr double no_impact = 2;
 
 /// Whether the meshes are apart at many times before `time`, and all but touch then.
 inline bool sampling_confirms(const std::vector<Shape>& pair, const Motion& motion, double time) {
@@ -23,10 +25,10 @@ inline bool sampling_confirms(const std::vector<Shape>& pair, const Motion& moti
          within_distance(pair[0], still, pair[1], motion.at(time), 1e-7 * path);
 }
 
-/// FCL is too often wrong to confirm the answers, so they are checked here, outside the timing.
+/// No peer can confirm the answers, so they are checked here, outside the timing.
 inline Trial graze_impact_trial(const Workload& workload) {
   const std::vector<Shape> pair = GrazeMesh::bodies(workload);
-  Trial trial = slow_pose_trial<GrazeConvex>(workload, [pair](const Pose& start, const Pose& end) {
+  Trial trial = pose_trial<GrazeConvex>(workload, [pair](const Pose& start, const Pose& end) {
     const auto impact = time_of_impact(pair[0], Pose::Identity(), pair[1], {start, end});
     return impact ? impact->time : no_impact;
   });
@@ -41,6 +43,26 @@ inline Trial graze_impact_trial(const Workload& workload) {
     return answers;
   };
   return trial;
+}
+
+/// What a program does without a time of impact: it tries even steps until the meshes meet.
+inline Trial sampled_impact_trial(const Workload& workload) {
+  constexpr int samples = 100;
+  const std::vector<Shape> pair = GrazeMesh::bodies(workload);
+  return pose_trial<GrazeConvex>(workload, [pair](const Pose& start, const Pose& end) {
+    const Motion motion(start, end);
+    for (int i = 1; i <= samples; ++i) {
+      const double time = 1.0 * i / samples;
+      if (intersects(pair[0], Pose::Identity(), pair[1], motion.at(time))) return time;
+    }
+    return no_impact;
+  });
+}
+
+inline void add_impact_cases(std::vector<Case>& cases) {
+  constexpr WorkloadKind kind = WorkloadKind::mesh_motion;
+  cases.push_back({"mesh_impact", "Graze", "", kind, graze_impact_trial});
+  cases.push_back({"mesh_impact", "100 samples", "", kind, sampled_impact_trial});
 }
 
 }  // namespace graze::bench

@@ -1,39 +1,41 @@
 #include "motion/workloads.hpp"
 
-#include <algorithm>
+#include <string>
 
 #include "distance/graze_meshes.hpp"
 #include "support/random.hpp"
+#include "workloads/stored.hpp"
 
 namespace graze::bench {
 namespace {
 
-constexpr std::size_t most_paths = 300;
+constexpr std::size_t path_count = 300;
 
-/// FCL takes seconds for one path between large meshes, so their rows are short.
-std::size_t path_count(const Workload& pair) {
-  const std::size_t size = pair.meshes.at(0).triangles.size() + pair.meshes.at(1).triangles.size();
-  return std::clamp<std::size_t>(600000 / size, 5, most_paths);
-}
+enum class Path { sliding, turning, passing };
 
-/// Each path starts clear of `a`, and ends at one of the pair's poses near contact.
-Workload paths_to(const Workload& pair, bool turns, test::Random& random) {
-  Workload paths{
-      WorkloadKind::mesh_motion, pair.name + (turns ? "-turning" : "-sliding"), pair.meshes, {}, {},
-      pair.is_in_means};
+/// Each path starts clear of `a`, and ends at one of the pair's poses near contact. One that passes
+/// comes from the side instead, and goes on beyond that pose.
+Workload paths_to(const Workload& pair, Path path, const std::string& name, test::Random& random) {
+  Workload paths{WorkloadKind::mesh_motion, pair.name + "-" + name, pair.meshes, {}, {},
+                 pair.is_in_means};
   const std::vector<Shape> bodies = GrazeMesh::bodies(pair);
-  const std::size_t first = turns ? most_paths : 0;
-  for (std::size_t i = first; i < first + path_count(pair); ++i) {
-    const Pose end = GrazeConvex::placement(pair.poses_a.at(i)).inverse() *
-                     GrazeConvex::placement(pair.poses_b.at(i));
-    const Vec3 outward = end.translation() + 0.7 * end.translation().norm() * random.direction();
+  const std::size_t first = static_cast<std::size_t>(path) * path_count;
+  for (std::size_t i = first; i < first + path_count; ++i) {
+    Pose end = GrazeConvex::placement(pair.poses_a.at(i)).inverse() *
+               GrazeConvex::placement(pair.poses_b.at(i));
+    const Vec3 place = end.translation();
+    const Vec3 back = place.norm() * (path == Path::passing
+                                          ? place.cross(random.direction()).normalized()
+                                          : Vec3(place.normalized() + 0.7 * random.direction()));
     Pose start = end;
-    if (turns) start.rotate(Eigen::AngleAxisd(random.uniform(0, 1.5), random.direction()));
+    if (path == Path::turning)
+      start.rotate(Eigen::AngleAxisd(random.uniform(0, 1.5), random.direction()));
     do {
-      start.pretranslate(random.uniform(0.2, 1) * outward);
+      start.pretranslate(random.uniform(0.2, 1) * back);
     } while (intersects(bodies[0], Pose::Identity(), bodies[1], start));
-    std::copy_n(start.data(), 16, paths.poses_a.emplace_back().begin());
-    std::copy_n(end.data(), 16, paths.poses_b.emplace_back().begin());
+    if (path == Path::passing) end.pretranslate(-random.uniform(0.2, 1) * back);
+    paths.poses_a.push_back(stored(start));
+    paths.poses_b.push_back(stored(end));
   }
   return paths;
 }
@@ -44,8 +46,10 @@ std::vector<Workload> motion_workloads(const std::vector<Workload>& others, std:
   test::Random random(seed);
   std::vector<Workload> all;
   for (const Workload& pair : others) {
-    if (pair.kind != WorkloadKind::mesh_pair || pair.poses_a.size() < 2 * most_paths) continue;
-    for (const bool turns : {false, true}) all.push_back(paths_to(pair, turns, random));
+    if (pair.kind != WorkloadKind::mesh_pair || pair.poses_a.size() < 3 * path_count) continue;
+    all.push_back(paths_to(pair, Path::sliding, "sliding", random));
+    all.push_back(paths_to(pair, Path::turning, "turning", random));
+    all.push_back(paths_to(pair, Path::passing, "passing", random));
   }
   return all;
 }

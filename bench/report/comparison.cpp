@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace graze::bench {
 namespace {
@@ -30,12 +31,10 @@ double Comparison::ratio() const {
   return std::ranges::min(rivals, {}, &Result::figure)->figure / subject->figure;
 }
 
-Comparison compare(const Measure& measure, const std::string& workload,
-                   const std::vector<Result>& results) {
+Comparison compare(const Measure& measure, const std::vector<Result>& results) {
   Comparison comparison;
   std::vector<const Result*> others;
   for (const Result& result : results) {
-    if (result.measure != measure.name || result.workload != workload) continue;
     if (result.contender == measure.subject) {
       comparison.subject = &result;
     } else {
@@ -55,6 +54,30 @@ Comparison compare(const Measure& measure, const std::string& workload,
   if (!measure.checks_itself)
     comparison.unconfirmed = std::count(confirmed.begin(), confirmed.end(), false);
   return comparison;
+}
+
+Change change_between(const Result& ours, const Result& baseline) {
+  Change change{ours.figure / baseline.figure, ours.answers.size()};
+  for (std::size_t i = 0; i < ours.answers.size(); ++i) {
+    const Answer one = ours.answers[i], other = baseline.answers.at(i);
+    change.different_answers += one.value == other.value && one.digest == other.digest ? 0 : 1;
+  }
+  return change;
+}
+
+Change change_between(const StepRecord& ours, const StepRecord& baseline) {
+  const std::size_t steps = std::min(ours.step_seconds.size(), baseline.step_seconds.size());
+  const auto seconds = [steps](const StepRecord& record) {
+    return std::accumulate(record.step_seconds.data(), record.step_seconds.data() + steps, 0.0);
+  };
+  Change change{seconds(ours) / seconds(baseline)};
+  for (std::size_t i = 0; i < std::min(ours.snapshots.size(), baseline.snapshots.size()); ++i) {
+    for (std::size_t body = 0; body < ours.snapshots[i].size(); ++body) {
+      ++change.answers;
+      change.different_answers += ours.snapshots[i][body] == baseline.snapshots[i].at(body) ? 0 : 1;
+    }
+  }
+  return change;
 }
 
 }  // namespace graze::bench

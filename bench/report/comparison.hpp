@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/measures.hpp"
 #include "harness/records.hpp"
-#include "report/measures.hpp"
 
 namespace graze::bench {
 
@@ -28,7 +28,18 @@ struct Comparison {
   double ratio() const;
 };
 
-Comparison compare(const Measure& measure, const std::string& workload,
-                   const std::vector<Result>& results);
+/// `results` are the cells of one row.
+Comparison compare(const Measure& measure, const std::vector<Result>& results);
+
+/// How a row went in this build of Graze, beside another build.
+struct Change {
+  double time_ratio = 1;                           ///< This build's figure over the other's.
+  std::size_t answers = 0, different_answers = 0;  ///< Any bit counts as a difference.
+};
+
+Change change_between(const Result& ours, const Result& baseline);
+
+/// Over the steps that both ran. An answer is the pose of one body in one snapshot.
+Change change_between(const StepRecord& ours, const StepRecord& baseline);
 
 }  // namespace graze::bench

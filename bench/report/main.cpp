@@ -1,23 +1,26 @@
-// Prints the stored results as Markdown: bench_report FOLDER FILTER
-// The exit status is 1 if Graze gave an answer that no rival gave.
+// Prints the stored results as Markdown: bench_report WORKLOADS RESULTS FILTER [BASELINE]
+// BASELINE holds the results of another build of Graze. The exit status is 1 if Graze gave an
+// answer that no rival gave.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <set>
 #include <stdexcept>
 
-#include "dynamics/step_record.hpp"
 #include "harness/markdown.hpp"
 #include "harness/program.hpp"
+#include "report/baseline_table.hpp"
 #include "report/comparison.hpp"
+#include "report/step_table.hpp"
 
 namespace graze::bench {
 namespace {
 
 struct Row {
-  const Workload* workload;
+  const WorkloadEntry* workload;
   Comparison comparison;
 };
 
@@ -43,12 +46,12 @@ std::string ratio_cell(const Comparison& comparison) {
   return rounded(comparison.ratio()) + (comparison.ratio() < 1 ? " (lost)" : "");
 }
 
-std::string triangles_cell(const Workload& workload) {
+std::string triangles_cell(const WorkloadEntry& workload) {
   Cells counts;
   std::size_t total = 0;
-  for (const StoredMesh& mesh : workload.meshes) {
-    counts.push_back(grouped(mesh.triangles.size()));
-    total += mesh.triangles.size();
+  for (const std::size_t count : workload.triangles) {
+    counts.push_back(grouped(count));
+    total += count;
   }
   if (counts.size() > 2) return grouped(total);
   return counts.empty() ? "-" : fmt::to_string(fmt::join(counts, " + "));
@@ -124,7 +127,7 @@ Cells summary_line(const Table& table) {
   const Measure& measure = table.measure;
   std::vector<Row> rows = table.rows;
   const auto figure = [&](const Comparison& c) { return c.subject->figure * measure.scale; };
-  Cells line{std::string(measure.title), std::string(measure.target),
+  Cells line{std::string(measure.title),
              fmt::format("{} {}", geometric_mean(rows, figure), measure.unit)};
   std::erase_if(rows, [](const Row& row) { return row.comparison.rivals.empty(); });
   if (rows.empty()) return line;
@@ -135,14 +138,18 @@ Cells summary_line(const Table& table) {
   return line;
 }
 
-std::vector<Table> select_tables(const std::vector<Workload>& workloads,
-                                 const std::vector<Result>& results, const std::string& filter) {
+/// The tables point into `workloads`, and into `cells`, to which each row's results are added.
+std::vector<Table> select_tables(const std::vector<WorkloadEntry>& workloads,
+                                 const ResultStore& store, const std::string& filter,
+                                 std::deque<std::vector<Result>>& cells) {
   std::vector<Table> tables;
   for (const Measure& measure : measures) {
     Table table{measure, {}};
-    for (const Workload& workload : workloads) {
-      if (!is_selected(filter, std::string(measure.name), workload.name)) continue;
-      const Comparison comparison = compare(measure, workload.name, results);
+    const std::string name(measure.name);
+    for (const WorkloadEntry& workload : workloads) {
+      if (!is_selected(filter, name, workload.name)) continue;
+      const Comparison comparison =
+          compare(measure, cells.emplace_back(store.results(name, workload.name)));
       if (comparison.subject != nullptr) table.rows.push_back({&workload, comparison});
     }
     if (!table.rows.empty()) tables.push_back(table);
@@ -164,7 +171,7 @@ std::set<std::string> libraries_in(const std::vector<Table>& tables) {
 int print_tables(const std::vector<Table>& tables) {
   fmt::print("{} on {}.\nA ratio is the best other column's figure over Graze's.\n",
              fmt::join(libraries_in(tables), ", "), processor_name());
-  std::vector<Cells> summary{{"measure", "target", "Graze", "ratio", "lowest ratio"}};
+  std::vector<Cells> summary{{"measure", "Graze", "ratio", "lowest ratio"}};
   std::size_t alone = 0;
   for (const Table& table : tables) {
     fmt::print("\n### {}, {}\n\n{}{}", table.measure.title, table.measure.unit, figures(table),
@@ -177,12 +184,11 @@ int print_tables(const std::vector<Table>& tables) {
   return alone > 0 ? 1 : 0;
 }
 
-int report(const std::filesystem::path& folder, const std::string& filter) {
-  const Store store(folder);
-  const std::vector<Workload> workloads = store.workloads();
-  const std::vector<Result> results = store.results();
-  const std::vector<Table> tables = select_tables(workloads, results, filter);
-  const std::string steps = step_table(folder, filter);
+int report(const WorkloadStore& store, const ResultStore& results, const std::string& filter) {
+  const std::vector<WorkloadEntry> workloads = store.entries();
+  std::deque<std::vector<Result>> cells;
+  const std::vector<Table> tables = select_tables(workloads, results, filter, cells);
+  const std::string steps = step_table(store, results, filter);
   if (tables.empty() && steps.empty()) {
     throw std::runtime_error("no measure/workload matches " + filter);
   }
@@ -197,7 +203,13 @@ int report(const std::filesystem::path& folder, const std::string& filter) {
 int main(int argc, char** argv) {
   using namespace graze::bench;
   return exit_status_of([&] {
-    if (argc != 3) throw std::runtime_error("expected FOLDER FILTER");
-    return report(argv[1], argv[2]);
+    if (argc != 4 && argc != 5)
+      throw std::runtime_error("expected WORKLOADS RESULTS FILTER [BASELINE]");
+    const WorkloadStore workloads(argv[1]);
+    const ResultStore results(argv[2]);
+    const int status = report(workloads, results, argv[3]);
+    if (argc == 5)
+      fmt::print("{}", baseline_table(workloads, results, ResultStore(argv[4]), argv[3]));
+    return status;
   });
 }

@@ -1,4 +1,5 @@
-// Prints the tables of docs/scaling.md: how time and memory grow with the size of the input.
+// Prints the scaling tables of docs/benchmarks.md: how time and memory grow with the size of the
+// input.
 
 #include <malloc.h>
 #include <tbb/global_control.h>

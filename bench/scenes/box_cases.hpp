@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "harness/suite.hpp"
+#include "harness/turn.hpp"
 
 namespace graze::bench {
 
@@ -81,8 +82,11 @@ Setting swarm_setting(const std::string& name, Options... options) {
     broad_phase->list_pairs([](std::size_t, std::size_t) {});
     const auto answers = std::make_shared<std::vector<Answer>>();
     const std::size_t steps = workload.query_count;
-    const auto pass = [=] {
+    const auto pass = [=, limit = workload.seconds_to_beat] {
+      const double start = thread_seconds();
       for (std::size_t step = 0; step < steps; ++step) {
+        // Some settings wear a large tree out, and would take many minutes to lose.
+        if (limit > 0 && thread_seconds() - start > limit) return;
         swarm->step([&](std::size_t box, const auto& center) { broad_phase->move(box, center); });
         Answer answer;
         broad_phase->list_pairs(
@@ -90,9 +94,7 @@ Setting swarm_setting(const std::string& name, Options... options) {
         if (answers->size() < steps) answers->push_back(answer);
       }
     };
-    Trial trial{steps, pass, [answers] { return *answers; }, {}};
-    trial.may_be_slow = true;
-    return trial;
+    return Trial{steps, pass, [answers] { return *answers; }, {}};
   };
   return {name, prepare};
 }

@@ -25,9 +25,7 @@ Setting robot_setting(const std::string& name) {
                          static_cast<std::uint64_t>(verdict)};
       }
     };
-    Trial trial{answers->size(), pass, [answers] { return *answers; }, {}};
-    trial.may_be_slow = true;
-    return trial;
+    return Trial{answers->size(), pass, [answers] { return *answers; }, {}};
   };
   return {name, prepare};
 }

@@ -1,10 +1,9 @@
 #include "scenes/workloads.hpp"
 
-#include <iostream>
-#include <stdexcept>
 #include <string>
 
 #include "graze/io.hpp"
+#include "harness/program.hpp"
 #include "robot/work_cell.hpp"
 #include "workloads/stored.hpp"
 
@@ -13,34 +12,38 @@ namespace {
 
 constexpr std::size_t configuration_count = 100'000;
 
-StoredSolid stored_obstacle(const Shape& shape) {
-  if (const auto* box = shape.get_if<Box>())
-    return {SolidType::box, {box->size().x(), box->size().y(), box->size().z()}};
-  if (const auto* cylinder = shape.get_if<Cylinder>())
-    return {SolidType::cylinder, {cylinder->radius(), cylinder->length()}};
-  throw std::runtime_error("an obstacle is neither a box nor a cylinder");
+/// The file of `folder` that has this name, or else the same name in another format.
+std::filesystem::path file_like(const std::filesystem::path& name,
+                                const std::filesystem::path& folder) {
+  for (const char* format : {".stl", ".obj", ".ply"}) {
+    std::filesystem::path other = (folder / name).replace_extension(format);
+    if (!exists(folder / name) && exists(other)) return other;
+  }
+  return folder / name;
 }
 
-Workload robot_workload(const std::filesystem::path& folder, std::uint64_t seed) {
-  Workload workload{WorkloadKind::robot, "workshop", {}, {}, {}};
+Workload robot_workload(const std::string& name, const std::filesystem::path& folder,
+                        const std::filesystem::path& mesh_folder, std::uint64_t seed) {
+  Workload workload{WorkloadKind::robot, name, {}, {}, {}};
   workload.query_count = configuration_count;
   const std::string text = read_file(folder / "chain.json");
   const robot::Chain chain(text);
   std::vector<Shape> models;
   for (const robot::Link& link : chain.links()) {
-    const TriangleMesh mesh = load_mesh(folder / link.mesh_file);
+    const TriangleMesh mesh = load_mesh(file_like(link.mesh_file, mesh_folder));
     workload.meshes.push_back(stored(mesh));
     models.emplace_back(Model(mesh));
   }
   workload.robot = {text, pairs_to_ignore(chain, models), {}, robot::workshop_clearance, seed};
   for (const auto& [shape, pose] : robot::workshop())
-    workload.robot.obstacles.push_back({stored_obstacle(shape), stored(pose)});
+    workload.robot.obstacles.push_back({stored_primitive(shape), stored(pose)});
   return workload;
 }
 
 }  // namespace
 
 std::vector<Workload> scene_workloads(const std::filesystem::path& robot_folder,
+                                      const std::filesystem::path& collision_meshes,
                                       std::uint64_t seed) {
   std::vector<Workload> workloads;
   for (const auto& [boxes, steps] : {std::pair{1000U, 1000}, {10'000, 200}, {100'000, 50}}) {
@@ -51,11 +54,18 @@ std::vector<Workload> scene_workloads(const std::filesystem::path& robot_folder,
       workload.swarm = {boxes, stride, seed};
     }
   }
-  if (std::filesystem::exists(robot_folder)) {
-    workloads.push_back(robot_workload(robot_folder, seed));
-  } else {
-    std::cout << "The robot was SKIPPED: there is no folder " << robot_folder << ".\n\n";
+  if (!exists(robot_folder)) {
+    say_skipped("The robot", robot_folder);
+    return workloads;
   }
+  if (exists(collision_meshes)) {
+    workloads.push_back(robot_workload("collision-meshes", robot_folder, collision_meshes, seed));
+  } else {
+    say_skipped("The robot on its collision meshes", collision_meshes);
+  }
+  workloads.push_back(robot_workload("visual-meshes", robot_folder, robot_folder, seed));
+  // Planners use the collision meshes, on which Graze's lead is smaller.
+  workloads.back().is_in_means = false;
   return workloads;
 }
 

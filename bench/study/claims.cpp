@@ -28,20 +28,19 @@ void sweep(Panel& panel, const std::string& label, bool is_dashed, const std::ve
   }
 }
 
-std::vector<Cells> panel_rows(const Panel& panel) {
-  std::vector<Cells> rows{{panel.x_label}};
-  for (const Sample& sample : panel.series[0].samples)
-    rows.push_back({fmt::format("{}", sample.x)});
-  for (const Series& series : panel.series) {
-    rows[0].push_back(series.label);
-    for (std::size_t i = 1; i < rows.size(); ++i)
-      rows[i].push_back(rounded(series.samples[i - 1].y));
+// The two ends of each panel's sweep. Its plot shows what lies between them.
+std::vector<Cells> end_rows(const std::vector<Panel>& panels) {
+  std::vector<Cells> rows{{"a query"}};
+  for (const Series& series : panels[0].series) rows[0].push_back(series.label);
+  for (const Panel& panel : panels) {
+    const std::vector<Sample>& steps = panel.series[0].samples;
+    for (const std::size_t i : {std::size_t{0}, steps.size() - 1}) {
+      const std::string unit = panel.y_label.substr(0, panel.y_label.find(' '));
+      Cells& row = rows.emplace_back(1, fmt::format("{}, {} {}", unit, panel.x_label, steps[i].x));
+      for (const Series& series : panel.series) row.push_back(rounded(series.samples[i].y));
+    }
   }
   return rows;
-}
-
-std::string titled_table(const Panel& panel, const std::vector<Cells>& rows) {
-  return fmt::format("{} ({}):\n\n{}", panel.title, panel.y_label, markdown_table(rows));
 }
 
 std::string exponent_text(const std::vector<Sample>& samples) {
@@ -49,14 +48,7 @@ std::string exponent_text(const std::vector<Sample>& samples) {
 }
 
 Cells operation_row(const std::string& name, const OperationCount& count) {
-  Cells row{name, bench::grouped(count.tests)};
-  for (const auto total :
-       {count.additions, count.multiplications, count.absolute_values, count.comparisons}) {
-    row.push_back(fmt::format("{:.1f}", static_cast<double>(total) / count.tests));
-  }
-  row.push_back(fmt::format("{:.1f}", count.mean()));
-  row.push_back(std::to_string(count.most));
-  return row;
+  return {name, fmt::format("{:.1f}", count.mean()), std::to_string(count.most)};
 }
 
 }  // namespace
@@ -83,24 +75,23 @@ Figures box_tightness() {
 Figures sphere_gaps() {
   const std::vector<double> gaps{0.16, 0.08, 0.04, 0.02, 0.01, 0.005};
   const SceneAt spheres = [](double gap) { return nested_spheres(gap, sphere_divisions, 4); };
-  Panel tests{"Box tests", "gap", "pairs a query", {}}, time{"Time", "gap", "µs a query", {}};
+  Panel tests{"Box tests", "gap", "tests a query", {}}, time{"Time", "gap", "µs a query", {}};
   for (const Layout layout : layouts) {
     const bool is_dashed = layout == Layout::wide;
     sweep(tests, name_of(layout), is_dashed, gaps, spheres, layout, mean_box_tests);
     sweep(time, name_of(layout), is_dashed, gaps, spheres, layout, microseconds_a_query);
   }
-  std::vector<Cells> rows = panel_rows(tests);
-  rows.push_back({"exponent, 0.16 to 0.02"});
+  std::vector<Cells> rows = end_rows({tests, time});
+  rows.push_back({"exponent of tests, 0.16 to 0.02"});
   for (const Series& series : tests.series) {
     rows.back().push_back(exponent_text({series.samples.begin(), series.samples.begin() + 4}));
   }
-  return {titled_table(tests, rows) + '\n' + titled_table(time, panel_rows(time)),
-          log_log_svg({tests, time})};
+  return {markdown_table(rows), log_log_svg({tests, time})};
 }
 
 Figures piston_clearances() {
   const std::vector<double> clearances{0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005};
-  Panel tests{"Box tests, binary layout", "clearance", "pairs a query", {}};
+  Panel tests{"Box tests, binary layout", "clearance", "tests a query", {}};
   Panel time{"Time, wide layout", "clearance", "µs a query", {}};
   for (const bool is_turned : {false, true}) {
     const SceneAt stroke = [&](double clearance) {
@@ -111,13 +102,11 @@ Figures piston_clearances() {
     sweep(tests, label, is_turned, clearances, stroke, Layout::binary, mean_box_tests);
     sweep(time, label, is_turned, clearances, stroke, Layout::wide, microseconds_a_query);
   }
-  return {titled_table(tests, panel_rows(tests)) + '\n' + titled_table(time, panel_rows(time)),
-          log_log_svg({tests, time})};
+  return {markdown_table(end_rows({tests, time})), log_log_svg({tests, time})};
 }
 
 Figures box_test_operations() {
-  std::vector<Cells> rows{
-      {"pairs of boxes", "tests", "add", "multiply", "abs", "compare", "all", "most"}};
+  std::vector<Cells> rows{{"pairs of boxes", "mean operations", "most"}};
   WalkOperations all;
   const TriangleMesh knot = samples::knot(1, 480, 24);
   for (const auto& [name, scene] :

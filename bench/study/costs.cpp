@@ -1,5 +1,3 @@
-#include <benchmark/benchmark.h>
-
 #include <algorithm>
 #include <numbers>
 
@@ -32,19 +30,17 @@ Measurement first_hit_time(const MeshScene& scene, TreeKind kind) {
   if (kind.layout == Layout::binary) return {};
   const Model a(scene.a, {.box_type = kind.box_type}), b(scene.b, {.box_type = kind.box_type});
   return timing(1e6, scene.poses.size(), [a, b, poses = scene.poses] {
-    for (const Pose& pose : poses)
-      benchmark::DoNotOptimize(intersects(a, Pose::Identity(), b, pose));
+    for (const Pose& pose : poses) intersects(a, Pose::Identity(), b, pose);
   });
 }
 
-// Rows of one figure for each kind of tree, and each layout's winner.
+// Rows of one figure for each kind of tree. Each layout's winner is in bold, if it leads by 5%.
 class Contest {
  public:
   explicit Contest(const std::string& heading) : rows_{{heading}} {
     for (const Layout layout : layouts) {
       for (const BoxType type : box_types)
         rows_[0].push_back(name_of(type) + ", " + name_of(layout));
-      rows_[0].emplace_back("winner");
     }
   }
 
@@ -63,19 +59,17 @@ class Contest {
  private:
   // The two take turns, so that a slow spell of the machine decides nothing.
   static bench::Cells duel(const Measurement& measure_obb, const Measurement& measure_aabb) {
-    if (!measure_obb) return {"-", "-", "-"};
+    if (!measure_obb) return {"-", "-"};
     double obb = measure_obb(), aabb = measure_aabb();
     for (int round = 1; round < 3; ++round) {
       obb = std::min(obb, measure_obb());
       aabb = std::min(aabb, measure_aabb());
     }
-    return {bench::rounded(obb), bench::rounded(aabb), winner(obb, aabb)};
+    return {cell(obb, aabb), cell(aabb, obb)};
   }
 
-  static std::string winner(double obb, double aabb) {
-    if (obb > 1.05 * aabb) return "**AABB** " + bench::rounded(obb / aabb) + "x";
-    if (aabb > 1.05 * obb) return "OBB " + bench::rounded(aabb / obb) + "x";
-    return "even";
+  static std::string cell(double figure, double rival) {
+    return rival > 1.05 * figure ? "**" + bench::rounded(figure) + "**" : bench::rounded(figure);
   }
 
   std::vector<bench::Cells> rows_;
@@ -135,7 +129,7 @@ Figures tree_costs() {
     return [figure = static_cast<double>(bytes(kind)) / triangles] { return figure; };
   });
   contest.add("building, ns", [&](TreeKind kind) {
-    return timing(1e9, triangles, [&bytes, kind] { benchmark::DoNotOptimize(bytes(kind)); });
+    return timing(1e9, triangles, [&bytes, kind] { bytes(kind); });
   });
   return contest.figures();
 }

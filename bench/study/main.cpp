@@ -1,6 +1,5 @@
 // Runs the experiments, and rewrites their tables and plots: bench_study DOCS FILTER
 
-#include <benchmark/benchmark.h>
 #include <tbb/task_arena.h>
 
 #include <filesystem>
@@ -32,7 +31,7 @@ void replace_block(const std::filesystem::path& path, const std::string& name,
 }
 
 void update_docs(const std::filesystem::path& docs, const std::string& filter) {
-  const std::filesystem::path page = docs / "obb-and-aabb.md";
+  const std::filesystem::path page = docs / "benchmarks.md";
   bool has_run = false;
   for (const auto& [name, run] : {Experiment{"box-tightness", box_tightness},
                                   {"nested-spheres", sphere_gaps},
@@ -49,7 +48,7 @@ void update_docs(const std::filesystem::path& docs, const std::string& filter) {
   }
   if (!has_run) throw std::runtime_error("no experiment matches " + filter);
   replace_block(page, "hardware",
-                "Times are for one thread of " + bench::processor_name() + ", vector target " +
+                "These ran on one thread of " + bench::processor_name() + ", vector target " +
                     std::string(vector_target()) + ".\n");
 }
 
@@ -58,8 +57,7 @@ void update_docs(const std::filesystem::path& docs, const std::string& filter) {
 
 int main(int argc, char** argv) {
   return graze::bench::exit_status_of([&] {
-    benchmark::Initialize(&argc, argv);
-    if (argc != 3) throw std::runtime_error("expected DOCS FILTER [--benchmark_...]");
+    if (argc != 3) throw std::runtime_error("expected DOCS FILTER");
     tbb::task_arena(1).execute([&] { graze::study::update_docs(argv[1], argv[2]); });
     return 0;
   });

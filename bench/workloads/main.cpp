@@ -1,5 +1,5 @@
 // Chooses the rows of the benchmark and stores their input:
-// bench_workloads FOLDER MESHES SEED ROBOT
+// bench_workloads FOLDER SEED MESHES ROBOT COLLISION_MESHES SCENES
 
 #include <algorithm>
 #include <cctype>
@@ -12,6 +12,7 @@
 
 #include "convex/workloads.hpp"
 #include "distance/workloads.hpp"
+#include "dynamics/workloads.hpp"
 #include "graze/io.hpp"
 #include "harness/program.hpp"
 #include "harness/records.hpp"
@@ -178,14 +179,16 @@ void add_distance_workloads(std::vector<Workload>& all, const Meshes& meshes, st
 int main(int argc, char** argv) {
   using namespace graze::bench;
   return exit_status_of([&] {
-    if (argc != 5) throw std::runtime_error("expected FOLDER MESHES SEED ROBOT");
-    const Meshes meshes = load_folder(argv[2]);
-    const std::uint64_t seed = std::stoull(argv[3]);
+    if (argc != 7)
+      throw std::runtime_error("expected FOLDER SEED MESHES ROBOT COLLISION_MESHES SCENES");
+    const Meshes meshes = load_folder(argv[3]);
+    const std::uint64_t seed = std::stoull(argv[2]);
     std::vector<Workload> workloads = make_workloads(meshes, seed);
     add_distance_workloads(workloads, meshes, seed);
     std::ranges::move(motion_workloads(workloads, seed), std::back_inserter(workloads));
-    std::ranges::move(scene_workloads(argv[4], seed), std::back_inserter(workloads));
-    Store(argv[1]).replace_workloads(workloads);
+    std::ranges::move(scene_workloads(argv[4], argv[5], seed), std::back_inserter(workloads));
+    std::ranges::move(pile_workloads(argv[6]), std::back_inserter(workloads));
+    WorkloadStore(argv[1]).write(workloads);
     return 0;
   });
 }

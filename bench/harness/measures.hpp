@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace graze::bench {
+
+/// One table of the report.
+struct Measure {
+  std::string_view name;  ///< As in `Case::measure` and in filters.
+  std::string_view title;
+  std::string_view unit;
+  double scale;                ///< From seconds or bytes to `unit`.
+  std::string_view subject;    ///< The contender that the best of the others is divided by.
+  double tolerance = 0;        ///< By how much the values of two equal answers may differ.
+  bool checks_itself = false;  ///< The subject's program confirms its answers, so no rival need.
+};
+
+inline constexpr std::array measures{
+    Measure{"intersects", "`intersects`", "µs a query", 1e6, "Graze"},
+    Measure{"pairs", "`intersecting_triangles`", "µs a query", 1e6, "Graze"},
+    Measure{"rays", "`cast_ray`", "µs a ray", 1e6, "Graze", 1e-3},
+    Measure{"build", "Building a model", "ns a triangle", 1e9, "Graze"},
+    Measure{"memory", "Memory", "bytes a triangle", 1, "Graze"},
+    Measure{"hull_distance", "`distance`, hulls", "ns a query", 1e9, "Graze", 1e-4},
+    Measure{"hull_depth", "`signed_distance`, hulls", "ns a query", 1e9, "Graze", 1e-4},
+    Measure{"primitive_distance", "`distance`, primitives", "ns a query", 1e9, "Graze", 1e-4},
+    Measure{"primitive_depth", "`signed_distance`, primitives", "ns a query", 1e9, "Graze", 1e-4},
+    Measure{"mesh_distance", "`distance` between meshes", "µs a query", 1e6, "Graze", 1e-9},
+    Measure{"mesh_depth", "Depth of meshes, beside a peer's plain distance", "median µs", 1e6,
+            "Graze"},
+    Measure{"shape_mesh_distance", "`distance` from a primitive to a mesh", "µs a query", 1e6,
+            "Graze", 1e-6},
+    Measure{"shape_mesh_intersects", "`intersects` of a primitive and a mesh", "µs a query", 1e6,
+            "Graze"},
+    Measure{"mesh_impact", "`time_of_impact` between meshes", "µs a query", 1e6, "Graze", 1e-2,
+            true},
+    Measure{"mesh_cache", "`distance` between meshes on a path", "µs a query", 1e6, "with cache",
+            1e-9},
+    Measure{"hull_cache", "`distance` between hulls on a path", "µs a query", 1e6, "with cache",
+            1e-9},
+    Measure{"broad_phase", "Moving boxes and listing their pairs", "µs a step", 1e6, "Graze"},
+    Measure{"robot", "A robot's self-collision and clearance", "µs a configuration", 1e6, "Graze"},
+    Measure{"batch_intersects", "`intersects_batch`", "µs a query", 1e6, "2 threads"},
+    Measure{"batch_pairs", "`intersecting_triangles_batch`", "µs a query", 1e6, "2 threads"},
+};
+
+}  // namespace graze::bench
