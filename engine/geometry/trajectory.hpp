@@ -1,7 +1,7 @@
 #pragma once
 
-// Rigid motion at constant rates, and how far it strays from a straight line. docs/motion.md
-// derives the bound.
+// Rigid motion at constant rates, and how far it strays from a straight line.
+// docs/methods/queries.md derives the bound.
 
 #include <algorithm>
 #include <array>

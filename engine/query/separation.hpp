@@ -19,7 +19,7 @@ Nearest separation(const Operand& a, const Operand& b, const Request& request);
 /// `signed_distance` with its default options, for other queries.
 Nearest signed_separation(const Operand& a, const Operand& b);
 
-/// `signed_distance` for any two shapes that meet. docs/depth.md describes the search.
+/// `signed_distance` for any two shapes that meet. docs/methods/queries.md describes the search.
 Nearest overlap_depth(const Operand& a, const Operand& b, std::uint32_t starts);
 
 }  // namespace graze::detail

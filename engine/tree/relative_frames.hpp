@@ -1,7 +1,7 @@
 #pragma once
 
-// Carries each of two placed models into the other's normalised frame. docs/exactness.md derives
-// the bounds.
+// Carries each of two placed models into the other's normalised frame.
+// docs/methods/exactness.md derives the bounds.
 
 #include <array>
 

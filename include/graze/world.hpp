@@ -1,6 +1,6 @@
 #pragma once
 
-// Rigid bodies of any shape, under gravity, forces and contact. docs/dynamics.md has the method.
+// Rigid bodies of any shape, under gravity, forces and contact. docs/dynamics.md is the guide.
 
 #include <compare>
 #include <concepts>

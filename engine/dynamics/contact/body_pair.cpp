@@ -84,6 +84,7 @@ bool BodyPair::is_used_up(double duration) const {
   if (points.empty()) return moved_ + travel(duration) + tolerance > clearance_;
   // A rolling body needs its point right under it. One that is held at many points does not roll.
   const bool rolls = is_round_ && points.size() <= 8;
+  // Carrying points further than this is quicker, but lets overlaps grow several times deeper.
   const double drift = tolerance * (rolls ? 1.0 / 32 : 5);
   return moved_ + travel(duration) > clearance_ || moved_ > drift;
 }
@@ -102,6 +103,7 @@ void BodyPair::refresh(const RigidBody& body_a, const RigidBody& body_b, double 
     clearance_ = std::min(gap, rough.cutoff) - rough.allowed_error - skin_;
     if (clearance_ > needed) return points.clear();
   }
+  // A narrower margin is used up too often, and a wider one leaves more bodies rocking in a pile.
   clearance_ = travel(duration) + 4 * tolerance;
   adopt(contacts(body_a.shape, pose_a, body_b.shape, pose_b, {clearance_ + skin_}), body_a, body_b);
 }

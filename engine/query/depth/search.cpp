@@ -1,3 +1,11 @@
+// The stages of the search for a depth. They end as soon as a move is proved the shortest.
+// - Branch and bound on the obstacles' faces solves shallow overlaps, and gives a lower bound.
+// - An exact fit shows when the meshes part once both are shrunk a little.
+// - The first starts lie along the area vector of the crossing curves, and beyond the hulls.
+// - Where room is tight, the origin is projected onto the faces that this vector presses on.
+// - Further starts are spread just within the best move so far.
+// Each free start slides towards the origin, and `intersects` confirms each better move.
+
 #include "query/depth/stages.hpp"
 
 #include <algorithm>

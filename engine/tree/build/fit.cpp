@@ -259,7 +259,7 @@ void enclose(std::span<const Packet> packets, FloatBox& box) {
   for (int i = 0; i < 3; ++i) {
     box.center[i] =
         box.axes[0][i] * middle[0] + box.axes[1][i] * middle[1] + box.axes[2][i] * middle[2];
-    // The rounding of the corners, of this fit and of a query's move: docs/exactness.md.
+    // The rounding of the corners, of this fit and of a query's move: docs/methods/exactness.md.
     box.half[i] += 48 * float_epsilon * reach + 0x1p-60F;
   }
 }

@@ -29,7 +29,7 @@ struct Footprint {
              std::max(norm1(corners[1] - corners[0]), norm1(corners[2] - corners[0]))) {}
 
   /// Whether it is no larger than the padding of a box there, or than the least model that a query
-  /// tells from a point: docs/exactness.md.
+  /// tells from a point: docs/methods/exactness.md.
   bool is_blurred() const { return size < 0x1p-18 * norm1(place) + 0x1p-22; }
 
   int cell() const {

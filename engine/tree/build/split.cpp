@@ -1,5 +1,7 @@
 // Tries 16 directions through the middle of a sample of the triangles, then 8 cuts along the best.
 // A side costs its triangle count times the size of its box, which its moments estimate.
+// Cuts fill the leaves but not the nodes above them, since forcing that gives worse boxes. Slivers
+// are never split, so that each triangle is in just one leaf.
 
 #include "tree/build/hierarchy.hpp"
 

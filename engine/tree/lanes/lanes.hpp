@@ -1,5 +1,8 @@
 // Eight floats that act as one number. Highway reads this header, and all with a guard like the one
 // below, once for each instruction set.
+//
+// AVX-512 also takes eight. Two tests side by side in 512 bits gain nothing, because processors
+// either run them as two halves or lower their clock.
 
 #if defined(GRAZE_LANES_HPP) == defined(HWY_TARGET_TOGGLE)
 #ifdef GRAZE_LANES_HPP

@@ -1,4 +1,6 @@
-// The float filter for the triangles of two leaves. docs/exactness.md derives its bounds.
+// The float filter for the triangles of two leaves. docs/methods/exactness.md derives its bounds.
+// Two leaves test only a few rows, too few to repay work done ahead for each edge or plane, such as
+// Pluecker coordinates.
 
 #if defined(GRAZE_LEAF_OVERLAP_HPP) == defined(HWY_TARGET_TOGGLE)
 #ifdef GRAZE_LEAF_OVERLAP_HPP

@@ -25,11 +25,12 @@ namespace {
 // A leaf is opened against a node only if it is much larger.
 constexpr float leaf_weight = 0.6F;
 
-// Dives that find no hit in this many tries are better done in batches.
+// Dives that find no hit in this many tries are better done in batches. A dive needs each node at
+// once, so it waits for memory, and prefetching cannot help it.
 constexpr int most_dives = 256;
 
 /// An oriented box is thinnest along its last axis, whose edges so part few boxes that the other
-/// axes do not.
+/// axes do not. The other four edge axes repay their cost on the long, thin triangles of CAD parts.
 template <class Node>
 GRAZE_INLINE Lanes widest_useful_edge_gap(const BoxPair<Lanes>& pair) {
   if constexpr (Node::is_oriented) {

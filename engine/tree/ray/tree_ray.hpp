@@ -1,7 +1,7 @@
 #pragma once
 
 // Finds the triangles of a tree that a ray may meet. Floats only rule triangles out, under the
-// bounds of docs/solids-and-rays.md, and a sink decides on the rest. Nothing is allocated.
+// bounds of docs/methods/exactness.md, and a sink decides on the rest. Nothing is allocated.
 
 #include <array>
 #include <cstdint>
