@@ -1,6 +1,17 @@
 # How the libraries' sources are compiled.
 
-# graze_add_unit(<target> <name> [SCALAR | COLD] <source>...)
+# Sets `result` to a line that includes each of the engine's files that follow.
+function(graze_include_lines result)
+  set(lines "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file)
+    file(RELATIVE_PATH file ${PROJECT_SOURCE_DIR}/engine ${file})
+    string(APPEND lines "#include \"${file}\"\n")
+  endforeach()
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+# graze_add_unit(<target> <name> [SCALAR] <source>...)
 # Adds sources that are compiled as one file, since most take longer to parse their headers, and to
 # instantiate the same templates again, than to compile their own code.
 #
@@ -18,11 +29,7 @@ function(graze_add_unit target name)
   endif()
 
   if(GRAZE_JOIN_SOURCES)
-    set(includes "")
-    foreach(file IN LISTS files)
-      file(RELATIVE_PATH file ${PROJECT_SOURCE_DIR}/engine ${file})
-      string(APPEND includes "#include \"${file}\"\n")
-    endforeach()
+    graze_include_lines(includes ${files})
     set(files ${CMAKE_CURRENT_BINARY_DIR}/${name}_unit.cpp)
     file(CONFIGURE OUTPUT ${files} CONTENT "${includes}")
   endif()
@@ -40,8 +47,17 @@ include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-mprefer-vector-width=256 GRAZE_HAS_VECTOR_WIDTH)
 check_cxx_compiler_flag("-mmove-max=256 -mstore-max=256" GRAZE_HAS_MOVE_WIDTH)
 
-# Adds sources to graze::graze that Highway compiles once for every instruction set.
-function(graze_add_vector_sources)
+# graze_add_vector_unit(<name> [FUSED] <source>...)
+# Adds sources to graze::graze as one file, which Highway reads once for every instruction set.
+# FUSED lets their lanes fuse multiply-adds.
+function(graze_add_vector_unit name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg FUSED "" "")
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}_unit.cpp)
+  file(RELATIVE_PATH own_name ${PROJECT_BINARY_DIR}/engine ${unit})
+  graze_include_lines(includes ${arg_UNPARSED_ARGUMENTS})
+  set(GRAZE_FUSED_LANES ${arg_FUSED})
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/vector_unit.cpp.in ${unit})
+
   # Lane types stay in registers only once their small loops are unrolled.
   set(options $<$<NOT:$<CONFIG:Debug>>:-O3>)
   # The lanes are 256 bits wide. Left alone, a compiler copies nodes with 512-bit moves, for which
@@ -58,8 +74,8 @@ function(graze_add_vector_sources)
     list(APPEND options -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
       -fno-sanitize-address-use-after-scope)
   endif()
-  target_sources(graze PRIVATE ${ARGN})
-  set_source_files_properties(${ARGN} TARGET_DIRECTORY graze PROPERTIES
+  target_sources(graze PRIVATE ${unit})
+  set_source_files_properties(${unit} TARGET_DIRECTORY graze PROPERTIES
     COMPILE_OPTIONS "${options}"
     SKIP_PRECOMPILE_HEADERS ON
     SKIP_UNITY_BUILD_INCLUSION ON)

@@ -13,7 +13,7 @@ target_include_directories(graze
   PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(graze PUBLIC Eigen3::Eigen PRIVATE TBB::tbb hwy::hwy)
 
 # Each layer uses only those before it.

@@ -12,5 +12,5 @@ graze_add_unit(graze scene
   narrow/scene_ray.cpp
   scene.cpp)
 
-graze_add_vector_sources(
+graze_add_vector_unit(box_pack
   broad/box_pack.cpp)

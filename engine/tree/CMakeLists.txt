@@ -9,14 +9,19 @@ graze_add_unit(graze tree
   ray/tree_ray.cpp
   relative_frames.cpp)
 
-graze_add_vector_sources(
-  build/fit.cpp
+graze_add_vector_unit(tree_build
   build/split.cpp
-  earliest/earliest_walk.cpp
+  build/fit.cpp
   extent/tree_extent.cpp
-  lanes/vector_target.cpp
-  nearest/nearest_walk.cpp
-  overlap/overlap_walk.cpp
+  lanes/vector_target.cpp)
+
+graze_add_vector_unit(distance_walks
+  earliest/earliest_walk.cpp
   proximity/feature_sieve.cpp
   proximity/near_walk.cpp
+  nearest/nearest_walk.cpp)
+
+# In these, floats only choose what goes to the exact test, so their rounding shows in no answer.
+graze_add_vector_unit(exact_walks FUSED
+  overlap/overlap_walk.cpp
   ray/ray_walk.cpp)

@@ -7,12 +7,6 @@
 #include <cmath>
 #include <limits>
 
-#include "tree/lanes/highway_setup.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/build/fit.cpp"
-#include <hwy/foreach_target.h>
-
 #include "tree/lanes/float_frame.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -9,12 +9,6 @@
 #include <bit>
 #include <utility>
 
-#include "tree/lanes/highway_setup.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/build/split.cpp"
-#include <hwy/foreach_target.h>
-
 #include "tree/lanes/vector3.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -3,12 +3,6 @@
 
 #include "tree/earliest/earliest_first.hpp"
 #include "tree/earliest/straight_sweep.hpp"
-#include "tree/lanes/highway_setup.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/earliest/earliest_walk.cpp"
-#include <hwy/foreach_target.h>
-
 #include "tree/earliest/time_stack.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,11 +1,5 @@
 #include "tree/extent/tree_extent.hpp"
 
-#include "tree/lanes/highway_setup.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/extent/tree_extent.cpp"
-#include <hwy/foreach_target.h>
-
 #include "tree/lanes/float_frame.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -14,8 +14,8 @@
 // A lambda in vector code does not inherit its instruction set.
 #define GRAZE_LAMBDA HWY_ATTR __attribute__((always_inline))
 
-// Lane code rounds each operation, and so gives the same bits on every instruction set. A file
-// whose answers cannot depend on that defines GRAZE_FUSED_LANES first, for fused multiply-adds.
+// Lane code rounds each operation, and so gives the same bits on every instruction set. A unit
+// whose answers cannot depend on that has GRAZE_FUSED_LANES defined, for fused multiply-adds.
 // Each form has its own namespace.
 #ifdef GRAZE_FUSED_LANES
 #define GRAZE_LANE_NAMESPACE graze::detail::HWY_NAMESPACE::inline fused

@@ -34,19 +34,29 @@ using LaneTag = hn::CappedTag<float, lane_count>;
 inline constexpr int part_size = static_cast<int>(hn::MaxLanes(LaneTag()));
 inline constexpr int part_count = lane_count / part_size;
 
+// Evaluates the expression for each part `i`. A loop would be inlined thousands of times before the
+// compiler unrolled it.
+#define GRAZE_FOR_PARTS(expression)                                      \
+  if constexpr (part_count > 2) {                                        \
+    for (int i = 0; i < part_count; ++i) (expression);                   \
+  } else {                                                               \
+    if constexpr (constexpr int i = 0; i < part_count) (expression);     \
+    if constexpr (constexpr int i = part_count - 1; i > 0) (expression); \
+  }
+
 struct Lanes {
   Lanes() = default;
 
   /// The same value in every lane.
-  GRAZE_INLINE Lanes(float value) {
-    for (auto& p : part) p = hn::Set(LaneTag(), value);
-  }
+  GRAZE_INLINE Lanes(float value){GRAZE_FOR_PARTS(part[i] = hn::Set(LaneTag(), value))}
 
   // GCC makes the default copy of a large aggregate through memory, in halves that stall the
   // next load. Copying vector by vector keeps them in registers.
-  GRAZE_INLINE Lanes(const Lanes& other) { *this = other; }
+  GRAZE_INLINE Lanes(const Lanes& other) {
+    *this = other;
+  }
   GRAZE_INLINE Lanes& operator=(const Lanes& other) {  // NOLINT(bugprone-unhandled-self-assignment)
-    for (int i = 0; i < part_count; ++i) part[i] = other.part[i];
+    GRAZE_FOR_PARTS(part[i] = other.part[i])
     return *this;
   }
 
@@ -61,9 +71,9 @@ struct LaneMask {
   hn::Mask<LaneTag> part[part_count];
 };
 
-#define GRAZE_EACH_PART(Result, expression)                           \
-  Result result;                                                      \
-  for (int i = 0; i < part_count; ++i) result.part[i] = (expression); \
+#define GRAZE_EACH_PART(Result, expression)      \
+  Result result;                                 \
+  GRAZE_FOR_PARTS(result.part[i] = (expression)) \
   return result
 
 /// `values` must be aligned to 32 bytes, here and in `store`.
@@ -132,9 +142,8 @@ GRAZE_INLINE Lanes zero_unless(const LaneMask& mask, const Lanes& yes) {
 
 #undef GRAZE_EACH_PART
 
-GRAZE_INLINE void store(const Lanes& lanes, float* values) {
-  for (int i = 0; i < part_count; ++i) hn::Store(lanes.part[i], LaneTag(), values + i * part_size);
-}
+GRAZE_INLINE void store(const Lanes& lanes, float* values){
+    GRAZE_FOR_PARTS(hn::Store(lanes.part[i], LaneTag(), values + i * part_size))}
 
 /// One bit a lane, lane 0 lowest.
 GRAZE_INLINE unsigned bits(LaneMask mask) {

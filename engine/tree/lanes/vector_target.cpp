@@ -1,10 +1,5 @@
-#include "graze/version.hpp"
-#include "tree/lanes/highway_setup.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/lanes/vector_target.cpp"
-#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "graze/version.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {

@@ -1,16 +1,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "tree/lanes/highway_setup.hpp"
-#include "tree/nearest/nearest_search.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/nearest/nearest_walk.cpp"
-#include <hwy/foreach_target.h>
-
 #include "tree/lanes/distance_bounds.hpp"
 #include "tree/lanes/tree_pair.hpp"
 #include "tree/lanes/triangle_slabs.hpp"
+#include "tree/nearest/nearest_search.hpp"
 #include "tree/nearest/nearest_stack.hpp"
 
 HWY_BEFORE_NAMESPACE();

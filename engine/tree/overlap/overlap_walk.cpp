@@ -1,6 +1,3 @@
-// Floats only choose which pairs go to the exact test, so their rounding never shows in an answer.
-#define GRAZE_FUSED_LANES
-
 #include "tree/overlap/overlap_walk.hpp"
 
 #include <algorithm>
@@ -8,12 +5,6 @@
 #include <span>
 #include <type_traits>
 #include <utility>
-
-#include "tree/lanes/highway_setup.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/overlap/overlap_walk.cpp"
-#include <hwy/foreach_target.h>
 
 #include "tree/overlap/leaf_overlap.hpp"
 #include "tree/overlap/step_stack.hpp"

@@ -3,12 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tree/lanes/highway_setup.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/proximity/feature_sieve.cpp"
-#include <hwy/foreach_target.h>
-
 #include "tree/lanes/float_frame.hpp"
 
 HWY_BEFORE_NAMESPACE();

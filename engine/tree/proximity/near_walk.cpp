@@ -2,12 +2,6 @@
 
 #include <algorithm>
 
-#include "tree/lanes/highway_setup.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/proximity/near_walk.cpp"
-#include <hwy/foreach_target.h>
-
 #include "tree/lanes/distance_bounds.hpp"
 #include "tree/overlap/leaf_overlap.hpp"
 #include "tree/overlap/step_stack.hpp"

@@ -1,15 +1,6 @@
-// The floats only choose which triangles the sink sees, so their rounding may vary.
-#define GRAZE_FUSED_LANES
-
-#include "tree/lanes/highway_setup.hpp"
-#include "tree/ray/tree_ray.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tree/ray/ray_walk.cpp"
-#include <hwy/foreach_target.h>
-
 #include "tree/lanes/vector3.hpp"
 #include "tree/nearest/nearest_stack.hpp"
+#include "tree/ray/tree_ray.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
