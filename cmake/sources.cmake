@@ -11,16 +11,17 @@ function(graze_include_lines result)
   set(${result} "${lines}" PARENT_SCOPE)
 endfunction()
 
-# graze_add_unit(<target> <name> [SCALAR] <source>...)
+# graze_add_unit(<target> <name> [SCALAR] [HOT | COLD] <source>...)
 # Adds sources that are compiled as one file, since most take longer to parse their headers, and to
 # instantiate the same templates again, than to compile their own code.
 #
 # SCALAR is for code that works on 3D vectors of doubles. Packing two of a vector's coordinates
 # costs more in shuffles and stalled loads than it saves.
 #
-# COLD is for code that spends its time in other code, and is compiled for a quick build.
+# HOT code keeps a release build's -O3. The rest is as fast at -O2, once its loops over three
+# coordinates are unrolled. COLD code spends its time in other code, and is built at -O1.
 function(graze_add_unit target name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "SCALAR;COLD" "" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "SCALAR;HOT;COLD" "" "")
   list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
   # CMake's own unity build joins a whole target, and would leave out files with options.
   if(CMAKE_UNITY_BUILD)
@@ -34,13 +35,18 @@ function(graze_add_unit target name)
     file(CONFIGURE OUTPUT ${files} CONTENT "${includes}")
   endif()
   target_sources(${target} PRIVATE ${files})
+
+  set(options "")
   if(arg_SCALAR)
-    set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
-      COMPILE_OPTIONS -fno-tree-slp-vectorize)
-  elseif(arg_COLD)
-    set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
-      COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1> SKIP_PRECOMPILE_HEADERS ON)
+    list(APPEND options -fno-tree-slp-vectorize)
   endif()
+  if(arg_COLD)
+    list(APPEND options $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  elseif(NOT arg_HOT AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_FLAGS_RELEASE MATCHES -O3)
+    list(APPEND options "$<$<CONFIG:Release>:-O2;-fpeel-loops>")
+  endif()
+  set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
+    COMPILE_OPTIONS "${options}")
 endfunction()
 
 include(CheckCXXCompilerFlag)

@@ -1,4 +1,5 @@
 graze_add_unit(graze base
+  parallel.cpp
   public_types.cpp
   subnormals.cpp
   version.cpp)

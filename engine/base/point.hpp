@@ -5,6 +5,7 @@
 #include <cmath>
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 
 namespace graze::detail {
@@ -29,6 +30,7 @@ struct Point {
 };
 
 using Triangle = std::array<Point, 3>;
+using IndexTriangle = std::array<std::uint32_t, 3>;
 
 inline Point operator-(const Point& p) { return {-p.x, -p.y, -p.z}; }
 inline Point operator+(const Point& a, const Point& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }

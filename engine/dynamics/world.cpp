@@ -106,7 +106,7 @@ std::vector<World::Handle> World::bodies() const {
   return ids;
 }
 
-Shape World::shape(Handle body) const { return simulation_->body(body).shape; }
+Shape World::shape(Handle body) const { return simulation_->body(body).given_shape; }
 std::string World::name(Handle body) const { return simulation_->body(body).name; }
 std::uint64_t World::id(Handle body) const { return simulation_->body(body).user_id; }
 BodyType World::type(Handle body) const { return simulation_->body(body).type; }

@@ -17,14 +17,12 @@ graze_add_unit(graze_io mesh_files
   faults.cpp
   file_bytes.cpp
   mesh/file_mesh.cpp
+  mesh/holes.cpp
   mesh/load.cpp
   mesh/obj.cpp
   mesh/off.cpp
   mesh/ply.cpp
   mesh/ply_header.cpp
-  mesh/polygon/corner_tree.cpp
-  mesh/polygon/holes.cpp
-  mesh/polygon/triangulate.cpp
   mesh/stl.cpp
   mesh/text_reader.cpp)
 graze_public_library(graze_io io)

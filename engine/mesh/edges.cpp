@@ -57,21 +57,20 @@ Closure::Closure(const TriangleMesh& mesh) : has_area(any_triangle_has_area(mesh
   });
 }
 
-void require_closed(const TriangleMesh& mesh) {
+void refuse_as_solid(const TriangleMesh& mesh) {
   const TriangleMesh merged = welded(mesh);
   const Closure closure(merged);
-  if (closure.is_closed()) return;
   std::ostringstream message;
-  message << std::setprecision(9) << "a solid needs a closed mesh, but this one has ";
-  if (closure.open_edges == 0) {
-    message << "no area";
+  message << std::setprecision(9) << "a solid needs a mesh that encloses something, but this one ";
+  if (!closure.has_area) {
+    message << "has no area";
   } else {
     const auto print_vertex = [&](const char* before, std::uint32_t index) {
       const Vec3& vertex = merged.vertices[index];
       message << before << " (" << vertex[0] << ", " << vertex[1] << ", " << vertex[2] << ")";
     };
-    message << closure.open_edges << " open edges; one is on triangle "
-            << closure.first_open.triangle;
+    message << "is a sheet or has a wide opening. It has " << closure.open_edges
+            << " open edges; one is on triangle " << closure.first_open.triangle;
     print_vertex(", from", closure.first_open.low);
     print_vertex(" to", closure.first_open.high);
   }

@@ -33,7 +33,7 @@ void for_each_edge(std::span<const EdgeUse> uses, const Visit& visit) {
   }
 }
 
-/// Whether a welded mesh can have an inside.
+/// Whether a welded mesh is closed.
 struct Closure {
   explicit Closure(const TriangleMesh& mesh);
 
@@ -44,7 +44,7 @@ struct Closure {
   bool has_area;
 };
 
-/// Throws `Error` unless the mesh, which is valid, is closed once it is welded.
-void require_closed(const TriangleMesh& mesh);
+/// Throws an `Error` that locates an open edge of a valid mesh.
+[[noreturn]] void refuse_as_solid(const TriangleMesh& mesh);
 
 }  // namespace graze::detail

@@ -11,8 +11,6 @@
 #include <span>
 #include <tuple>
 
-#include "base/disjoint_sets.hpp"
-#include "mesh/edges.hpp"
 #include "mesh/weld.hpp"
 
 namespace graze::detail {
@@ -26,45 +24,18 @@ int imbalance_of(std::span<const EdgeUse> edge, const Sides& sides) {
   return sum;
 }
 
-struct Patches {
-  Patches(std::span<const EdgeUse> uses, std::size_t triangles)
-      : patch_of(triangles), sizes(triangles), sides(triangles) {
-    // Element 2t is triangle t as given, and 2t + 1 is the same turned over.
-    DisjointSets faces(2 * triangles);
-    for_each_edge(uses, [&](std::span<const EdgeUse> edge) {
-      if (edge.size() != 2) return;
-      const std::uint32_t first = 2 * edge[0].triangle;
-      const std::uint32_t second =
-          2 * edge[1].triangle + (edge[0].direction == edge[1].direction ? 1 : 0);
-      faces.join(first, second);
-      faces.join(first ^ 1, second ^ 1);
-    });
-    std::vector<int> votes(triangles);
-    for (std::uint32_t t = 0; t < triangles; ++t) {
-      const std::uint32_t face = faces.least(2 * t);
-      patch_of[t] = face / 2;
-      sides[t] = face % 2 == 0 ? 1 : -1;
-      votes[patch_of[t]] += sides[t];
-      ++sizes[patch_of[t]];
-    }
-    for (std::uint32_t t = 0; t < triangles; ++t) sides[t] *= votes[patch_of[t]] < 0 ? -1 : 1;
-  }
-
-  std::vector<std::uint32_t> patch_of;  // A patch is known by its first triangle.
-  std::vector<std::uint32_t> sizes;     // By patch.
-  Sides sides;
-};
-
 /// Turns patches while that lowers the total imbalance of the edges between them: first the patch
 /// that mends the largest share of its rim, and of equals the smallest.
 class Balancer {
  public:
-  Balancer(std::span<const EdgeUse> uses, const Patches& patches) : sizes_(patches.sizes) {
+  Balancer(std::span<const EdgeUse> uses, const WoundGroups& patches)
+      : sizes_(patches.sides.size()) {
+    for (const std::uint32_t patch : patches.group_of) ++sizes_[patch];
     for_each_edge(uses, [&](std::span<const EdgeUse> edge) {
       if (edge.size() == 2) return;
       std::map<std::uint32_t, int> runs;
       for (const EdgeUse& use : edge)
-        runs[patches.patch_of[use.triangle]] += use.direction * patches.sides[use.triangle];
+        runs[patches.group_of[use.triangle]] += use.direction * patches.sides[use.triangle];
       Seam& seam = seams_.emplace_back(Seam{imbalance_of(edge, patches.sides), 0, {}});
       for (const auto& [patch, run] : runs) {
         if (run == 0) continue;
@@ -135,7 +106,7 @@ class Balancer {
     for (const std::uint32_t neighbour : neighbours) consider(neighbour);
   }
 
-  const std::vector<std::uint32_t>& sizes_;
+  std::vector<std::uint32_t> sizes_;
   std::vector<Seam> seams_;
   std::map<std::uint32_t, Rim> rims_;
   std::set<Rank> queue_;  // A rank that has changed since it was added is passed over.
@@ -162,15 +133,38 @@ void clear_unbalanced_shells(std::span<const EdgeUse> uses, Sides& sides) {
 
 }  // namespace
 
+WoundGroups WindingJoiner::by_majority(std::span<const double> weights) {
+  WoundGroups groups{std::vector<std::uint32_t>(weights.size()), Sides(weights.size())};
+  std::vector<double> votes(weights.size());
+  for (std::uint32_t i = 0; i < weights.size(); ++i) {
+    const std::uint32_t face = faces_.least(2 * i);
+    groups.group_of[i] = face / 2;
+    groups.sides[i] = face % 2 == 0 ? 1 : -1;
+    votes[face / 2] += groups.sides[i] * weights[i];
+  }
+  for (std::uint32_t i = 0; i < weights.size(); ++i)
+    groups.sides[i] *= votes[groups.group_of[i]] < 0 ? -1 : 1;
+  return groups;
+}
+
+WoundGroups patches_of(std::span<const EdgeUse> uses, std::size_t triangles) {
+  WindingJoiner joiner(triangles);
+  for_each_edge(uses, [&](std::span<const EdgeUse> edge) {
+    if (edge.size() == 2)
+      joiner.join(edge[0].triangle, edge[1].triangle, edge[0].direction == edge[1].direction);
+  });
+  return joiner.by_majority(std::vector<double>(triangles, 1));
+}
+
 std::vector<std::int8_t> triangle_sides(const IndexedMesh& mesh) {
   const std::vector<EdgeUse> uses = edge_uses(welded(mesh.published()));
   Sides sides(mesh.triangles.size(), 1);
   if (unbalanced_triangles(uses, sides).empty()) return sides;
 
-  const Patches patches(uses, sides.size());
+  const WoundGroups patches = patches_of(uses, sides.size());
   const Balancer balancer(uses, patches);
   for (std::size_t t = 0; t < sides.size(); ++t)
-    sides[t] = balancer.is_turned(patches.patch_of[t]) ? -patches.sides[t] : patches.sides[t];
+    sides[t] = balancer.is_turned(patches.group_of[t]) ? -patches.sides[t] : patches.sides[t];
   clear_unbalanced_shells(uses, sides);
   return sides;
 }

@@ -1,5 +1,6 @@
 #include "graze/mesh.hpp"
 #include "mesh/edges.hpp"
+#include "mesh/seal/seal.hpp"
 #include "mesh/validate.hpp"
 #include "mesh/weld.hpp"
 
@@ -24,6 +25,11 @@ MeshSummary summarize(const TriangleMesh& mesh) {
   const detail::Closure closure(merged);
   summary.open_edges = closure.open_edges;
   summary.closed = closure.is_closed();
+  summary.has_inside = summary.closed;
+  if (!summary.closed) {
+    detail::IndexedMesh sealed(merged);
+    summary.has_inside = detail::seal_gaps(sealed).has_value();
+  }
   return summary;
 }
 

@@ -6,10 +6,7 @@
 
 #include "convex/hull/hull.hpp"
 #include "graze/error.hpp"
-#include "mesh/edges.hpp"
-#include "mesh/weld.hpp"
 #include "shape/composite/composite.hpp"
-#include "shape/model/model_cache.hpp"
 
 namespace graze {
 namespace detail {
@@ -67,20 +64,6 @@ VolumeMoments convex_moments(const Convex& shape) {
 }
 
 }  // namespace
-
-VolumeMoments model_moments(const ModelData& model) {
-  const IndexedMesh& mesh = model.mesh;
-  if (!model.options.solid && !Closure(welded(mesh.published())).is_closed())
-    return shell_moments(mesh.vertices, mesh.triangles);
-  std::vector<std::int8_t> sides(model.sides().begin(), model.sides().end());
-  if (model.options.solid) {
-    // The features knows which way each shell is wound, unless it lies within another.
-    const auto& facets = model.features().facets;
-    const bool is_known = std::ranges::none_of(facets, [](const auto& f) { return f.side == 0; });
-    if (is_known) std::ranges::transform(facets, sides.begin(), &MeshFeatures::Facet::side);
-  }
-  return filled_moments(mesh.vertices, mesh.triangles, sides);
-}
 
 VolumeMoments volume_moments_of(const ShapeView& shape) {
   constexpr VolumeMoments nothing{.thickness = infinity};

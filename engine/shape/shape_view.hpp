@@ -100,6 +100,13 @@ struct Overloads : Functions... {
 template <class... Functions>
 Overloads(Functions...) -> Overloads<Functions...>;
 
+/// Takes the caps of sealed models out of a result's triangle indices.
+inline void hide_caps(const ShapeView& a, const ShapeView& b,
+                      std::array<std::uint32_t, 2>& triangles) {
+  if (a.model() != nullptr) triangles[0] = a.model()->public_index(triangles[0]);
+  if (b.model() != nullptr) triangles[1] = b.model()->public_index(triangles[1]);
+}
+
 /// A shape's bounds in its own frame. A half-space, and whatever holds one, has none.
 std::optional<Bounds> local_bounds(const ShapeView& shape);
 

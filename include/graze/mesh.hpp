@@ -27,6 +27,7 @@ struct MeshSummary {
   Vec3 max = Vec3::Zero();     ///< Its greatest corner.
   std::size_t open_edges = 0;  ///< Edges that an odd number of triangles use.
   bool closed = false;         ///< There is some area and no open edge.
+  bool has_inside = false;     ///< It is closed or nearly so, and `ModelOptions::solid` accepts it.
 };
 
 /// Measures a mesh. Throws `Error` for a mesh that `Model` would refuse.

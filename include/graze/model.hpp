@@ -21,7 +21,8 @@ enum class BoxType {
 
 /// How a mesh becomes a `Model`.
 struct ModelOptions {
-  /// Gives a closed mesh an inside: the points around which its winding number is not zero.
+  /// Gives the mesh an inside: the points around which its winding number is not zero. Cracks and
+  /// small holes are closed first, as docs/solids-and-rays.md describes.
   bool solid = false;
   /// Multiplies the vertices, axis by axis. A negative factor mirrors; none may be zero. For one
   /// factor, write `Vec3::Constant(factor)`.
@@ -35,7 +36,8 @@ struct ModelOptions {
 class Model {
  public:
   /// Builds the tree, on TBB's threads if the mesh is large. Throws `Error` for an empty mesh, a
-  /// vertex that is not finite, an index out of range, a bad scale, or a solid that is not closed.
+  /// vertex that is not finite, an index out of range, a bad scale, or a solid that encloses
+  /// nothing.
   explicit Model(TriangleMesh mesh, const ModelOptions& options = {});
 
   // Moving copies, so that no model is ever left empty.
@@ -61,6 +63,8 @@ class Model {
 
  private:
   friend struct detail::ModelData;
+  Model() = default;
+
   std::shared_ptr<const detail::ModelData> data_;
 };
 

@@ -57,6 +57,18 @@ TEST(Mass, OfAnOpenMeshIsThatOfAShell) {
   expect_same_mass(mass_properties(Box(4, 1, 0)), {0.08, Vec3::Zero(), inertia}, 1e-12);
 }
 
+TEST(Physics, APartWithAHoleIsSolidWithoutBeingAsked) {
+  TriangleMesh mesh = samples::box({1, 1, 1}, 4);
+  mesh.triangles.pop_back();
+  World world = weightless();
+  const World::Handle part = world.add(Model(mesh), {.density = 2});
+  const World::Handle buried = world.add(Sphere(0.05), {.pose = moved_to({0.4, 0, 0})});
+  EXPECT_NEAR(world.mass_properties(part).mass, 2, 1e-12);
+  EXPECT_FALSE(world.shape(part).get_if<Model>()->options().solid);
+  run(world, 3);
+  EXPECT_GT(position(world, buried).x() - position(world, part).x(), 0.54);
+}
+
 TEST(Physics, FreeFallIsAParabola) {
   World world;
   const World::Handle body = world.add(Box(1, 2, 3), {.velocity = {1, 2, 3}});

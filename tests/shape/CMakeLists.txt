@@ -1,1 +1,1 @@
-graze_add_tests(shape model_test.cpp)
+graze_add_tests(shape mass_test.cpp model_test.cpp)

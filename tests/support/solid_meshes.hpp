@@ -3,7 +3,6 @@
 // Meshes and loops that the tests of solids and rays share.
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <set>
 #include <string_view>
@@ -15,6 +14,7 @@
 #include "graze/version.hpp"
 #include "samples.hpp"
 #include "support/meshes.hpp"
+#include "support/vector_targets.hpp"
 
 namespace graze::test {
 

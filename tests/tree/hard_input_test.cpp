@@ -7,10 +7,10 @@
 #include <limits>
 #include <numbers>
 
+#include "geometry/ball_tree.hpp"
 #include "geometry/triangle_intersection.hpp"
 #include "graze/study.hpp"
 #include "mesh/fans.hpp"
-#include "shape/composite/ball_tree.hpp"
 #include "shape/model/model_data.hpp"
 #include "support/errors.hpp"
 #include "support/hard_meshes.hpp"

@@ -8,6 +8,7 @@
 #include "dynamics/body/rigid_body.hpp"
 #include "graze/error.hpp"
 #include "shape/composite/composite.hpp"
+#include "shape/insides.hpp"
 #include "shape/mass.hpp"
 
 namespace graze::detail {
@@ -56,7 +57,7 @@ bool has_curves(const ShapeView& shape) {
 }
 
 bool lacks_inside(const ShapeView& shape) {
-  return shape.model() != nullptr && !shape.model()->options.solid;
+  return shape.model() != nullptr && !shape.model()->is_all_solid();
 }
 
 /// The farthest corner of the bounds serves every shape. Meshes and spheres have a tighter radius.
@@ -87,18 +88,19 @@ RigidBody::RigidBody(const Shape& body_shape, const BodyOptions& options)
     : velocity{checked_vector(options.velocity, "its velocity"),
                checked_vector(options.angular_velocity, "its angular velocity")},
       is_round(any_leaf(body_shape, &has_curves)),
-      is_hollow(any_leaf(body_shape, &lacks_inside)),
       type(options.type),
       friction(checked_amount(options.friction, "friction")),
       restitution(checked_amount(options.restitution, "restitution", 1)),
       linear_damping(checked_amount(options.linear_damping, "linear damping")),
       angular_damping(checked_amount(options.angular_damping, "angular damping")),
-      shape(body_shape),
+      given_shape(body_shape),
+      shape(is_dynamic() ? with_insides(body_shape) : body_shape),
       name(options.name),
       user_id(options.id) {
   if (type < BodyType::dynamic || type > BodyType::fixed) refuse_body("its type is unknown");
   if (type == BodyType::fixed && norm1(velocity.linear) + norm1(velocity.angular) > 0)
     refuse_body("it is static, yet has a velocity");
+  is_hollow = any_leaf(shape, &lacks_inside);
   const std::optional<Bounds> bounds = local_bounds(shape);
   if (is_dynamic() && !bounds) refuse_body("a half-space cannot be dynamic");
 

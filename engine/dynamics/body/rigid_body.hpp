@@ -75,6 +75,9 @@ struct RigidBody {
   MassProperties mass;
   Matrix principal_axes{};  // Rows, in the shape's frame.
   Point inverse_moments{};  // About those.
+  Shape given_shape;
+  // What collides. A dynamic body has the mass of its inside, and so has that inside too. Any other
+  // closed surface may be a room or a drum with bodies in it.
   Shape shape;
   std::string name;
   std::uint64_t user_id;

@@ -4,10 +4,10 @@
 #include <limits>
 #include <utility>
 
+#include "geometry/polygon/triangulate.hpp"
 #include "graze/mesh.hpp"
 #include "io/encoding.hpp"
 #include "io/faults.hpp"
-#include "io/mesh/polygon/triangulate.hpp"
 
 namespace graze::detail {
 namespace {

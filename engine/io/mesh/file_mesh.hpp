@@ -12,8 +12,6 @@
 
 namespace graze::detail {
 
-using IndexTriangle = std::array<std::uint32_t, 3>;
-
 /// What a file holds. Every coordinate is within `max_coordinate`, and every index is in range.
 struct FileMesh {
   /// The triangles from `first` up to the next run's belong to one part.

@@ -38,7 +38,14 @@ std::vector<TrianglePair> all_pairs(const Model& model_a, const Pose& pose_a, co
   const Placement place_a = checked_placement(pose_a, "pose_a");
   const Placement place_b = checked_placement(pose_b, "pose_b");
   const PlacedModel a{ModelData::of(model_a), place_a}, b{ModelData::of(model_b), place_b};
-  return with_copies(meeting_triangles(a, b, counters), a.data.trees.copies, b.data.trees.copies);
+  std::vector<TrianglePair> pairs =
+      with_copies(meeting_triangles(a, b, counters), a.data.trees.copies, b.data.trees.copies);
+  if (a.data.seal.cap_count + b.data.seal.cap_count > 0) {
+    std::erase_if(pairs, [&](const TrianglePair& pair) {
+      return pair.a >= a.data.given_triangles() || pair.b >= b.data.given_triangles();
+    });
+  }
+  return pairs;
 }
 
 }  // namespace

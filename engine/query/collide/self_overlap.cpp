@@ -3,10 +3,10 @@
 
 #include "base/direction.hpp"
 #include "base/subnormals.hpp"
+#include "geometry/ball_tree.hpp"
 #include "mesh/fans.hpp"
 #include "query/collide/mesh_overlap.hpp"
 #include "query/collide/pair_list.hpp"
-#include "shape/composite/ball_tree.hpp"
 #include "tree/build/forest.hpp"
 
 namespace graze {
@@ -71,6 +71,7 @@ class SelfSearch {
   const IndexedMesh& mesh() const { return model_.mesh; }
 
   bool test(TrianglePair pair) const {
+    if (std::max(pair.a, pair.b) >= model_.given_triangles()) return false;
     return triangles_meet_beyond_shared_corners(mesh().triangle(pair.a), mesh().triangle(pair.b)) &&
            visit_(pair);
   }

@@ -155,7 +155,10 @@ void add_candidates(const Operand& a, const Operand& b, const Lengths& lengths, 
       } else if constexpr (rank<A> == 0) {
         CandidateSearch(a, b, lengths, found)(placed_a);
       } else {
+        const std::size_t first = found.size();
         CandidateSearch(a, b, lengths, found)(placed_a, placed_b);
+        for (Candidate& added : std::span(found).subspan(first))
+          hide_caps(a.shape, b.shape, added.triangles);
       }
     });
   });

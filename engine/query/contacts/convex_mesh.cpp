@@ -145,7 +145,7 @@ class ShapeOnMesh final : public Neighbourhood {
     });
   }
 
-  bool is_solid() const override { return b_.data.options.solid; }
+  bool is_solid() const override { return b_.data.is_all_solid(); }
 
   bool is_enclosed(const Point& shift) const override {
     const Placement moved = shifted(b_.placement, shift);

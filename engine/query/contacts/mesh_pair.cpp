@@ -165,7 +165,7 @@ class MeshPair final : public Neighbourhood {
     });
   }
 
-  bool is_solid() const override { return a_.data.options.solid && b_.data.options.solid; }
+  bool is_solid() const override { return a_.data.is_all_solid() && b_.data.is_all_solid(); }
 
   bool is_enclosed(const Point& shift) const override {
     const Placement moved = shifted(b_.placement, shift);

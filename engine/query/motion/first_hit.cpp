@@ -210,15 +210,20 @@ struct FindFirstHit {
   const ImpactRequest& request;
 };
 
+FirstHit without_caps(FirstHit hit, const MovingShape& a, const MovingShape& b) {
+  if (hit.contact) hide_caps(a.shape, b.shape, hit.contact->nearest.triangles);
+  return hit;
+}
+
 }  // namespace
 
 FirstHit first_hit(const MovingShape& a, const MovingShape& b, const ImpactRequest& request) {
   return visit_shape({a.shape, a.path.start}, [&]<class A>(const A& placed_a) {
     return visit_shape({b.shape, b.path.start}, [&]<class B>(const B& placed_b) {
       if constexpr (rank<A> <= rank<B>) {
-        return FindFirstHit{a, b, request}(placed_a, placed_b);
+        return without_caps(FindFirstHit{a, b, request}(placed_a, placed_b), a, b);
       } else {
-        return swapped(FindFirstHit{b, a, request}(placed_b, placed_a));
+        return without_caps(swapped(FindFirstHit{b, a, request}(placed_b, placed_a)), a, b);
       }
     });
   });

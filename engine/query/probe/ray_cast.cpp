@@ -57,7 +57,7 @@ class RayCast {
     const FirstTriangle first(model, ray_, is_inside ? 0 : max_parameter());
     if (is_inside || first.parameter == 0) {
       return RayHit{0, to_vec3(ray_.origin), to_vec3(backwards()),
-                    first.parameter == 0 ? first.triangle : no_index};
+                    first.parameter == 0 ? model.data.public_index(first.triangle) : no_index};
     }
     if (first.triangle == no_index || first.parameter * speed_ > limit_) return std::nullopt;
 
@@ -70,7 +70,7 @@ class RayCast {
     }
     const std::optional<Point> normal = facing_normal(corners, ray_.direction);
     return RayHit{first.parameter * speed_, to_vec3(point), to_vec3(normal ? *normal : backwards()),
-                  first.triangle};
+                  model.data.public_index(first.triangle)};
   }
 
   std::optional<RayHit> operator()(const PlacedComposite& composite) const {

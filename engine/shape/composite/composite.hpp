@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "base/function_ref.hpp"
-#include "shape/composite/ball_tree.hpp"
+#include "geometry/ball_tree.hpp"
 #include "shape/operand.hpp"
 
 namespace graze::detail {

@@ -39,12 +39,15 @@ void apply_scale(const Vec3& scale, std::vector<Vec3>& vertices) {
   }
 }
 
-TriangleMesh with_options(TriangleMesh mesh, const ModelOptions& options) {
-  if (!options.solid && to_point(options.scale) == Point{1, 1, 1}) return mesh;
-  validate(mesh);
-  if (options.solid) require_closed(mesh);
-  apply_scale(options.scale, mesh.vertices);
-  return mesh;
+std::shared_ptr<const ModelData> built_model(TriangleMesh source, const ModelOptions& options) {
+  if (to_point(options.scale) != Point{1, 1, 1}) {
+    validate(source);
+    apply_scale(options.scale, source.vertices);
+  }
+  IndexedMesh mesh(std::move(source));
+  std::optional<Seal> seal = options.solid ? seal_gaps(mesh) : Seal{};
+  if (!seal) refuse_as_solid(mesh.published());
+  return std::make_shared<ModelData>(std::move(mesh), std::move(*seal), options);
 }
 
 }  // namespace
@@ -67,9 +70,10 @@ std::size_t ModelTrees::heap_bytes() const {
   return bytes;
 }
 
-ModelData::ModelData(TriangleMesh source, const ModelOptions& model_options)
+ModelData::ModelData(IndexedMesh whole_mesh, Seal mesh_seal, const ModelOptions& model_options)
     : options(model_options),
-      mesh(with_options(std::move(source), options)),
+      mesh(std::move(whole_mesh)),
+      seal(std::move(mesh_seal)),
       trees(mesh, options.box_type) {
   drop_cache();
 }
@@ -78,12 +82,12 @@ ModelData::ModelData(TriangleMesh source, const ModelOptions& model_options)
 
 Model::Model(TriangleMesh mesh, const ModelOptions& options) {
   const detail::KeptSubnormals kept;
-  data_ = std::make_shared<const detail::ModelData>(std::move(mesh), options);
+  data_ = detail::built_model(std::move(mesh), options);
 }
 
 const ModelOptions& Model::options() const { return data_->options; }
 
-std::size_t Model::triangle_count() const { return data_->mesh.triangles.size(); }
+std::size_t Model::triangle_count() const { return data_->given_triangles(); }
 
 std::array<Vec3, 3> Model::triangle(std::size_t index) const {
   if (index >= triangle_count()) {
@@ -95,7 +99,11 @@ std::array<Vec3, 3> Model::triangle(std::size_t index) const {
   return {detail::to_vec3(a), detail::to_vec3(b), detail::to_vec3(c)};
 }
 
-TriangleMesh Model::mesh() const { return data_->mesh.published(); }
+TriangleMesh Model::mesh() const {
+  TriangleMesh given = data_->mesh.published();
+  given.triangles.resize(triangle_count());
+  return given;
+}
 
 std::size_t Model::bytes() const { return sizeof(*this) + data_->bytes(); }
 

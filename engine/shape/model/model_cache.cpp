@@ -11,6 +11,8 @@ std::size_t heap_bytes_of(const Value& value) {
   return value.heap_bytes();
 }
 
+std::size_t heap_bytes_of(const std::optional<Model>& model) { return model ? model->bytes() : 0; }
+
 template <class Element>
 std::size_t heap_bytes_of(const std::vector<Element>& list) {
   std::size_t bytes = list.capacity() * sizeof(Element);
@@ -33,13 +35,29 @@ void ModelData::drop_cache() { cache_ = std::make_unique<ModelCache>(); }
 
 std::size_t ModelData::bytes() const {
   const ModelCache& cache = *cache_;
-  return sizeof(*this) + mesh.heap_bytes() + trees.heap_bytes() + sizeof cache +
+  return sizeof(*this) + mesh.heap_bytes() + seal.heap_bytes() +
+         heap_bytes_if_made(cache.solid_twin) + trees.heap_bytes() + sizeof cache +
          heap_bytes_if_made(cache.sides) + heap_bytes_if_made(cache.pieces) +
          heap_bytes_if_made(cache.outline) + heap_bytes_if_made(cache.normals) +
          heap_bytes_if_made(cache.features) + heap_bytes_if_made(cache.feature_groups);
 }
 
+const Model* ModelData::solid_twin() const {
+  const std::optional<Model>& twin = cache_->solid_twin.get([this]() -> std::optional<Model> {
+    IndexedMesh sealed = mesh;
+    std::optional<Seal> found = seal_gaps(sealed);
+    if (!found) return std::nullopt;
+    ModelOptions solid_options = options;
+    solid_options.solid = true;
+    Model model;
+    model.data_ = std::make_shared<ModelData>(std::move(sealed), std::move(*found), solid_options);
+    return model;
+  });
+  return twin ? &*twin : nullptr;
+}
+
 std::span<const std::int8_t> ModelData::sides() const {
+  if (!seal.empty()) return seal.sides;
   return cache_->sides.get([this] { return triangle_sides(mesh); });
 }
 
@@ -48,7 +66,7 @@ std::span<const PieceCorner> ModelData::pieces() const {
 }
 
 const MeshOutline& ModelData::outline() const {
-  return cache_->outline.get([this] { return MeshOutline(mesh); });
+  return cache_->outline.get([this] { return MeshOutline(*this); });
 }
 
 std::span<const CornerNormals> ModelData::normals() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/lazy.hpp"
@@ -15,6 +16,7 @@ namespace graze::detail {
 
 /// What a model derives from its mesh and trees. `ModelData` tells what each is for.
 struct ModelCache {
+  Lazy<std::optional<Model>> solid_twin;
   Lazy<std::vector<std::int8_t>> sides;
   Lazy<std::vector<PieceCorner>> pieces;
   Lazy<MeshOutline> outline;
@@ -27,7 +29,7 @@ struct ModelCache {
 /// Sorts the model's features by the leaves of each searched tree.
 std::vector<FeatureGroups> group_features(const ModelData& model);
 
-/// A closed mesh counts as filled, and an open one as a shell.
+/// What has an inside counts as filled, and the rest as a shell.
 VolumeMoments model_moments(const ModelData& model);
 
 }  // namespace graze::detail

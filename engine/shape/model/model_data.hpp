@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "graze/model.hpp"
+#include "graze/query.hpp"
 #include "mesh/copies.hpp"
 #include "mesh/indexed_mesh.hpp"
+#include "mesh/seal/seal.hpp"
 #include "tree/tree.hpp"
 
 namespace graze::detail {
@@ -41,14 +43,26 @@ struct ModelTrees {
 
 /// A mesh, its trees, and a cache of what queries derive from them.
 struct ModelData {
-  ModelData(TriangleMesh source, const ModelOptions& model_options);
+  /// The mesh is scaled already, and has the caps of its seal.
+  ModelData(IndexedMesh whole_mesh, Seal mesh_seal, const ModelOptions& model_options);
   ~ModelData();
 
   static const ModelData& of(const Model& model) { return *model.data_; }
 
+  /// Those that the caller gave. The caps that seal a solid follow them.
+  std::size_t given_triangles() const { return mesh.triangles.size() - seal.cap_count; }
+  /// For a result: a cap has no index.
+  std::uint32_t public_index(std::uint32_t triangle) const {
+    return triangle < given_triangles() ? triangle : no_index;
+  }
+  /// Whether every triangle has the inside behind it, and so none is a sheet with two sides.
+  bool is_all_solid() const { return options.solid && !seal.has_sheets; }
+
   // Each of these is made by the first thread to ask for it, and lasts until `drop_cache`.
 
-  /// For a solid: see `triangle_sides`.
+  /// For a model that is not solid: the same made solid, or null if it encloses nothing.
+  const Model* solid_twin() const;
+  /// For a solid or a closed mesh: see `triangle_sides`.
   std::span<const std::int8_t> sides() const;
   /// For a model that comes near a solid.
   std::span<const PieceCorner> pieces() const;
@@ -69,6 +83,7 @@ struct ModelData {
 
   ModelOptions options;
   IndexedMesh mesh;
+  Seal seal;
   ModelTrees trees;
 
  private:

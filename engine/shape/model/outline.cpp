@@ -7,7 +7,6 @@
 #include "convex/vector.hpp"
 #include "graze/mesh.hpp"
 #include "mesh/edges.hpp"
-#include "mesh/sides.hpp"
 #include "mesh/weld.hpp"
 
 namespace graze::detail {
@@ -58,8 +57,9 @@ bool has_area_of(const ConvexHull& convex_hull, const IndexedMesh& mesh) {
   return std::abs(area(mesh.vertices, mesh.triangles) - whole) <= 1e-9 * whole;
 }
 
-std::vector<bool> triangles_facing_in(const IndexedMesh& mesh, double scale) {
-  const std::vector<std::int8_t> sides = triangle_sides(mesh);
+std::vector<bool> triangles_facing_in(const ModelData& model, double scale) {
+  const IndexedMesh& mesh = model.mesh;
+  const std::span<const std::int8_t> sides = model.sides();
   const Point origin = mesh.triangle(0)[0];
   double volume = 0;
   for (std::uint32_t i = 0; i < sides.size(); ++i) {
@@ -73,12 +73,15 @@ std::vector<bool> triangles_facing_in(const IndexedMesh& mesh, double scale) {
 
 }  // namespace
 
-MeshOutline::MeshOutline(const IndexedMesh& mesh)
-    : hull(hull_of_used_vertices(mesh)),
-      is_closed(Closure(welded(mesh.published())).is_closed()),
-      fills_hull(is_closed && lies_on_hull(mesh, Convex(hull)) && has_area_of(hull, mesh)),
-      is_turned(is_closed ? triangles_facing_in(mesh, unit_scale(Convex(hull).size()))
-                          : std::vector<bool>(mesh.triangles.size())) {}
+MeshOutline::MeshOutline(const ModelData& model)
+    : hull(hull_of_used_vertices(model.mesh)),
+      is_closed(model.options.solid ? model.is_all_solid()
+                                    : Closure(welded(model.mesh.published())).is_closed()),
+      fills_hull(is_closed && lies_on_hull(model.mesh, Convex(hull)) &&
+                 has_area_of(hull, model.mesh)),
+      is_turned(is_closed || model.options.solid
+                    ? triangles_facing_in(model, unit_scale(Convex(hull).size()))
+                    : std::vector<bool>(model.mesh.triangles.size())) {}
 
 std::size_t MeshOutline::heap_bytes() const {
   const HullData& data = *Convex(hull).hull;

@@ -13,7 +13,7 @@
 namespace graze::detail {
 
 struct MeshOutline {
-  explicit MeshOutline(const IndexedMesh& mesh);
+  explicit MeshOutline(const ModelData& model);
 
   std::size_t heap_bytes() const;
 

@@ -1,4 +1,4 @@
-#include "io/mesh/polygon/triangulate.hpp"
+#include "geometry/polygon/triangulate.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "io/mesh/polygon/holes.hpp"
+#include "io/mesh/holes.hpp"
 #include "support/random.hpp"
 
 namespace graze::test {

@@ -235,11 +235,11 @@ TEST(Solids, BuildWhatTheyNeedOnceAndThenAllocateNothing) {
   EXPECT_EQ(allocation_count(), before);
 }
 
-TEST(Solids, MustBeClosed) {
+TEST(Solids, MustEncloseSomething) {
   TriangleMesh open = cube_mesh(2);
-  open.triangles.pop_back();
+  open.triangles.resize(10);
   EXPECT_THAT([&] { solid_of(open); },
-              throws_error(ErrorCode::invalid_mesh, "3 open edges; one is on triangle"));
+              throws_error(ErrorCode::invalid_mesh, "4 open edges; one is on triangle"));
   const TriangleMesh line{{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, {{0, 1, 2}, {2, 1, 0}}};
   EXPECT_FALSE(summarize(line).closed);
   EXPECT_THAT([&] { solid_of(line); }, throws_error(ErrorCode::invalid_mesh, "no area"));

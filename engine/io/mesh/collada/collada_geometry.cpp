@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "io/faults.hpp"
-#include "io/mesh/polygon/holes.hpp"
+#include "io/mesh/holes.hpp"
 
 namespace graze::detail {
 namespace {

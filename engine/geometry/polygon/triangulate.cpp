@@ -1,4 +1,4 @@
-#include "io/mesh/polygon/triangulate.hpp"
+#include "geometry/polygon/triangulate.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,8 +7,8 @@
 #include <tuple>
 #include <utility>
 
-#include "io/mesh/polygon/corner_tree.hpp"
-#include "io/mesh/polygon/polygon_view.hpp"
+#include "geometry/polygon/corner_tree.hpp"
+#include "geometry/polygon/polygon_view.hpp"
 
 namespace graze::detail {
 namespace {

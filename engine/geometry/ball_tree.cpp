@@ -1,4 +1,4 @@
-#include "shape/composite/ball_tree.hpp"
+#include "geometry/ball_tree.hpp"
 
 #include <algorithm>
 #include <numeric>

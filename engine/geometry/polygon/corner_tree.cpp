@@ -1,4 +1,4 @@
-#include "io/mesh/polygon/corner_tree.hpp"
+#include "geometry/polygon/corner_tree.hpp"
 
 #include <algorithm>
 #include <bit>

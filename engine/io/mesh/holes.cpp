@@ -1,12 +1,12 @@
-#include "io/mesh/polygon/holes.hpp"
+#include "io/mesh/holes.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <map>
 #include <utility>
 
+#include "geometry/polygon/polygon_view.hpp"
 #include "io/faults.hpp"
-#include "io/mesh/polygon/polygon_view.hpp"
 
 // Holes are joined from right to left, each by its rightmost corner, with a bridge that leads to
 // the right. No hole that is still to be joined can lie in the way of such a bridge.

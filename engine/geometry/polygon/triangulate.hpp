@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "io/mesh/file_mesh.hpp"
+#include "base/point.hpp"
 
 namespace graze::detail {
 

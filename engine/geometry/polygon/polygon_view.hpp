@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "io/mesh/polygon/corner_tree.hpp"
+#include "geometry/polygon/corner_tree.hpp"
 
 namespace graze::detail {
 

@@ -1,0 +1,271 @@
+#include "mesh/seal/seal.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "base/bounds.hpp"
+#include "base/direction.hpp"
+#include "base/disjoint_sets.hpp"
+#include "base/public_types.hpp"
+#include "mesh/edges.hpp"
+#include "mesh/seal/rim.hpp"
+#include "mesh/sides.hpp"
+#include "mesh/weld.hpp"
+
+namespace graze::detail {
+namespace {
+
+// Holes are measured by the area that spans them, as a share of the surface's own.
+constexpr double small_holes = 0.04;
+constexpr double sheet_holes = 0.4;  // Half a sphere has 0.5, and a flat sheet 1.
+// The mouth of any bowl, cup or tube is at least as wide as the space in it is thick.
+constexpr double narrow_hole = 0.95;
+// A cap is a hole, and not a crack, if its gap is wider than this share of its shell's size.
+constexpr double crack_share = 0x1p-6;
+
+/// Patches that are joined at seams, with their caps.
+struct Shell {
+  bool is_sheet() const {
+    return hole_area > sheet_holes * area || std::abs(volume) <= 1e-9 * area * std::sqrt(area);
+  }
+  /// Whether it is a part with faults, and not a container.
+  bool is_nearly_closed() const {
+    const double thickness = 4 * std::abs(volume) / (area + hole_area);
+    return hole_area <= small_holes * area || widest_hole < narrow_hole * thickness;
+  }
+
+  double area = 0, hole_area = 0, widest_hole = 0, volume = 0;
+  bool encloses = false;
+};
+
+/// Corners in rising order, and 1 if that keeps the winding or else -1.
+std::pair<IndexTriangle, int> sorted_corners(IndexTriangle corners) {
+  const int rises =
+      int{corners[0] < corners[1]} + int{corners[1] < corners[2]} + int{corners[2] < corners[0]};
+  std::ranges::sort(corners);
+  return {corners, rises == 2 ? 1 : -1};
+}
+
+/// The triangles that have the same three corners as an earlier one.
+class Repeats {
+ public:
+  explicit Repeats(const TriangleMesh& mesh) : first_of(mesh.triangles.size()) {
+    std::vector<std::pair<IndexTriangle, std::uint32_t>> order(first_of.size());
+    for (std::uint32_t t = 0; t < order.size(); ++t)
+      order[t] = {sorted_corners(mesh.triangles[t]).first, t};
+    std::ranges::sort(order);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      const bool repeats = i > 0 && order[i].first == order[i - 1].first;
+      first_of[order[i].second] = repeats ? first_of[order[i - 1].second] : order[i].second;
+    }
+  }
+
+  /// The mesh with its repeats collapsed to points, which have no edges. Two copies that face each
+  /// other are either a wall between two flush shells, which then goes whole, or one face that was
+  /// written twice. The reading that leaves fewer open edges wins.
+  TriangleMesh collapsed(TriangleMesh mesh) const {
+    std::vector<int> balance(first_of.size());
+    for (std::uint32_t t = 0; t < first_of.size(); ++t) {
+      balance[first_of[t]] += sorted_corners(mesh.triangles[t]).second;
+      if (first_of[t] != t) mesh.triangles[t] = {};
+    }
+    TriangleMesh without_walls = mesh;
+    for (std::uint32_t t = 0; t < first_of.size(); ++t) {
+      if (balance[t] == 0) without_walls.triangles[t] = {};
+    }
+    if (without_walls.triangles == mesh.triangles) return mesh;
+    const Closure closure(without_walls);
+    return closure.has_area && closure.open_edges < Closure(mesh).open_edges ? without_walls : mesh;
+  }
+
+  std::vector<std::uint32_t> first_of;
+};
+
+class Sealer {
+ public:
+  explicit Sealer(const TriangleMesh& welded_mesh)
+      : whole_(welded_mesh),
+        repeats_(whole_),
+        mesh_(repeats_.collapsed(whole_)),
+        uses_(edge_uses(mesh_)),
+        patches_(patches_of(uses_, mesh_.triangles.size())) {
+    normalise_vertices();
+    std::vector<RimEdge> rim = rims_of_patches();
+    zip_cracks(vertices_, rim, caps_);
+    std::vector<double> areas(mesh_.triangles.size());
+    for (std::size_t t = 0; t < areas.size(); ++t)
+      areas[patches_.group_of[t]] += area_of(vertices_, mesh_.triangles[t]);
+    patch_signs_ = orient_patches(vertices_, rim, areas);
+    fill_holes(vertices_, join_shells(rim), caps_);
+    measure_shells();
+    judge_shells();
+  }
+
+  bool encloses_anything() const {
+    return std::ranges::any_of(shells_, [](const auto& entry) { return entry.second.encloses; });
+  }
+
+  /// Welding keeps each triangle's place, so `given` tells its own index for each vertex.
+  Seal append_caps(IndexedMesh& given) const {
+    using Role = Seal::Role;
+    Seal seal;
+    for (std::uint32_t t = 0; t < mesh_.triangles.size(); ++t) {
+      const std::uint32_t first = repeats_.first_of[t];
+      const auto winding = [&](std::uint32_t i) {
+        return sorted_corners(whole_.triangles[i]).second;
+      };
+      const int side = side_of(first) * winding(first) * winding(t);
+      const bool encloses = side != 0 && shell_of_triangle(first).encloses;
+      seal.sides.push_back(static_cast<std::int8_t>(encloses ? side : 0));
+      const bool is_redundant = t != first || side == 0 || shell_of_triangle(t).area == 0;
+      seal.roles.push_back(is_redundant ? Role::redundant : encloses ? Role::wall : Role::sheet);
+      seal.has_sheets |= seal.roles.back() == Role::sheet;
+    }
+    std::vector<std::uint32_t> given_index(vertices_.size());
+    for (std::size_t t = 0; t < whole_.triangles.size(); ++t) {
+      for (int i = 0; i < 3; ++i) given_index[whole_.triangles[t][i]] = given.triangles[t][i];
+    }
+    for (const auto& [corners, count] : net_caps()) {
+      const auto [a, b, c] = corners;
+      for (int i = 0; i < std::abs(count); ++i, ++seal.cap_count) {
+        given.triangles.push_back(
+            {given_index[a], given_index[count > 0 ? b : c], given_index[count > 0 ? c : b]});
+      }
+    }
+    given.triangles.shrink_to_fit();
+    seal.sides.resize(given.triangles.size(), 1);
+    seal.roles.resize(given.triangles.size(), Role::wall);
+    return seal;
+  }
+
+ private:
+  void normalise_vertices() {
+    vertices_.resize(mesh_.vertices.size());
+    std::ranges::transform(mesh_.vertices, vertices_.begin(), to_point);
+    const Bounds bounds = bounds_of(vertices_);
+    const double diagonal = dot(bounds.size(), unit_or_x(bounds.size()));
+    for (Point& vertex : vertices_) vertex = (vertex - bounds.center()) / diagonal;
+  }
+
+  std::vector<RimEdge> rims_of_patches() const {
+    std::vector<RimEdge> rim;
+    for_each_edge(uses_, [&](std::span<const EdgeUse> edge) {
+      const auto run = [&](const EdgeUse& use) {
+        return use.direction * patches_.sides[use.triangle];
+      };
+      if (edge.size() == 2 && run(edge[0]) != run(edge[1])) return;
+      for (const EdgeUse& use : edge) {
+        const std::uint32_t patch = patches_.group_of[use.triangle];
+        rim.push_back(run(use) > 0 ? RimEdge{use.low, use.high, patch}
+                                   : RimEdge{use.high, use.low, patch});
+      }
+    });
+    return rim;
+  }
+
+  /// Gives the rim and the caps to the shells, turned as their patches are, and returns that rim.
+  std::vector<RimEdge> join_shells(std::vector<RimEdge> rim) {
+    std::erase_if(rim, [&](const RimEdge& edge) { return patch_signs_[edge.patch] == 0; });
+    std::erase_if(caps_, [&](const Cap& cap) { return patch_signs_[cap.patch] == 0; });
+    DisjointSets joined(patch_signs_.size());
+    for_each_seam(rim, [&](std::span<const RimEdge> seam) {
+      for (const RimEdge& edge : seam) joined.join(edge.patch, seam[0].patch);
+    });
+    shell_of_patch_.resize(patch_signs_.size());
+    for (std::uint32_t p = 0; p < patch_signs_.size(); ++p) shell_of_patch_[p] = joined.least(p);
+    for (RimEdge& edge : rim) {
+      if (patch_signs_[edge.patch] < 0) std::swap(edge.from, edge.to);
+      edge.patch = shell_of_patch_[edge.patch];
+    }
+    for (Cap& cap : caps_) {
+      if (patch_signs_[cap.patch] < 0) std::swap(cap.corners[0], cap.corners[1]);
+      cap.patch = shell_of_patch_[cap.patch];
+    }
+    return rim;
+  }
+
+  /// 0 for a triangle that was collapsed or dropped.
+  int side_of(std::uint32_t t) const {
+    const auto& [a, b, c] = mesh_.triangles[t];
+    if (a == b || b == c || c == a) return 0;
+    return patches_.sides[t] * patch_signs_[patches_.group_of[t]];
+  }
+
+  const Shell& shell_of_triangle(std::uint32_t t) const {
+    return shells_.at(shell_of_patch_[patches_.group_of[t]]);
+  }
+
+  void measure_shells() {
+    // About a vertex of the shell, so that a small one far from the middle keeps its digits.
+    const auto cone_volume = [&](std::uint32_t shell, const IndexTriangle& corners) {
+      const Point& apex = vertices_[mesh_.triangles[shell][0]];
+      const auto arm = [&](int i) { return vertices_[corners[i]] - apex; };
+      return dot(arm(0), cross(arm(1), arm(2))) / 6;
+    };
+    for (std::uint32_t t = 0; t < mesh_.triangles.size(); ++t) {
+      if (side_of(t) == 0) continue;
+      const std::uint32_t shell = shell_of_patch_[patches_.group_of[t]];
+      shells_[shell].area += area_of(vertices_, mesh_.triangles[t]);
+      shells_[shell].volume += side_of(t) * cone_volume(shell, mesh_.triangles[t]);
+    }
+    for (const Cap& cap : caps_) {
+      Shell& shell = shells_[cap.patch];
+      shell.volume += cone_volume(cap.patch, cap.corners);
+      if (cap.gap_width <= crack_share * std::sqrt(shell.area)) continue;
+      shell.hole_area += area_of(vertices_, cap.corners);
+      shell.widest_hole = std::max(shell.widest_hole, cap.gap_width);
+    }
+  }
+
+  /// An open end is often buried in another shell, so it also counts as a fault if it is small
+  /// beside the whole mesh.
+  void judge_shells() {
+    double area = 0, hole_area = 0;
+    for (const auto& [index, shell] : shells_) {
+      if (shell.is_sheet()) continue;
+      area += shell.area;
+      hole_area += shell.hole_area;
+    }
+    for (auto& [index, shell] : shells_) {
+      shell.encloses =
+          !shell.is_sheet() && (shell.is_nearly_closed() || hole_area <= small_holes * area);
+    }
+  }
+
+  /// By their sorted corners, how often the caps are wound that way, less the other.
+  std::map<IndexTriangle, int> net_caps() const {
+    std::map<IndexTriangle, int> counts;
+    for (const Cap& cap : caps_) {
+      const auto [corners, winding] = sorted_corners(cap.corners);
+      if (shells_.at(cap.patch).encloses) counts[corners] += winding;
+    }
+    return counts;
+  }
+
+  const TriangleMesh& whole_;
+  Repeats repeats_;
+  TriangleMesh mesh_;  // With the repeats collapsed.
+  std::vector<EdgeUse> uses_;
+  WoundGroups patches_;
+  std::vector<Point> vertices_;  // In a box about the origin whose diagonal is 1.
+  std::vector<Cap> caps_;
+  std::vector<std::int8_t> patch_signs_;
+  std::vector<std::uint32_t> shell_of_patch_;  // Patches and shells are known by a first triangle.
+  std::map<std::uint32_t, Shell> shells_;
+};
+
+}  // namespace
+
+std::optional<Seal> seal_gaps(IndexedMesh& mesh) {
+  const TriangleMesh merged = welded(mesh.published());
+  const Closure closure(merged);
+  if (closure.is_closed()) return Seal{};
+  if (!closure.has_area) return std::nullopt;
+  const Sealer sealer(merged);
+  if (!sealer.encloses_anything()) return std::nullopt;
+  return sealer.append_caps(mesh);
+}
+
+}  // namespace graze::detail
