@@ -13,6 +13,7 @@ option(GRAZE_INSTALL "Add Graze to what is installed" ${PROJECT_IS_TOP_LEVEL})
 option(GRAZE_BUILD_BENCHMARKS "Build the benchmarks, which need Bullet and Embree" OFF)
 option(GRAZE_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
 option(GRAZE_JOIN_SOURCES "Compile the sources of each folder as one file, which is quicker" ON)
+option(GRAZE_HOST_VECTORS_ONLY "Compile the walks only for this machine's vector instructions" OFF)
 option(GRAZE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)

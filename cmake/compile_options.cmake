@@ -38,7 +38,16 @@ endif()
 # among them, so a source must still include those that it uses.
 function(graze_precompile_headers target)
   if(GRAZE_PRECOMPILE_HEADERS)
-    target_precompile_headers(${target} PRIVATE
-      <Eigen/Geometry> <algorithm> <memory> <mutex> <optional> <ranges> <span> ${ARGN})
+    target_precompile_headers(${target} PRIVATE <Eigen/Geometry> <algorithm> <filesystem> <map>
+      <memory> <mutex> <optional> <ranges> <span> <unordered_map> ${ARGN})
+  endif()
+endfunction()
+
+# Gives a target the engine's precompiled headers, and the flags under which GCC accepts them.
+function(graze_reuse_engine_headers target)
+  if(GRAZE_PRECOMPILE_HEADERS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT BUILD_SHARED_LIBS)
+    target_precompile_headers(${target} REUSE_FROM graze)
+    target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:graze,COMPILE_DEFINITIONS>)
+    target_compile_options(${target} PRIVATE -fPIC)
   endif()
 endfunction()

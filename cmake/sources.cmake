@@ -11,17 +11,17 @@ function(graze_include_lines result)
   set(${result} "${lines}" PARENT_SCOPE)
 endfunction()
 
-# graze_add_unit(<target> <name> [SCALAR] [HOT | COLD] <source>...)
+# graze_add_unit(<target> <name> [SCALAR | COLD] <source>...)
 # Adds sources that are compiled as one file, since most take longer to parse their headers, and to
 # instantiate the same templates again, than to compile their own code.
 #
 # SCALAR is for code that works on 3D vectors of doubles. Packing two of a vector's coordinates
 # costs more in shuffles and stalled loads than it saves.
 #
-# HOT code keeps a release build's -O3. The rest is as fast at -O2, once its loops over three
-# coordinates are unrolled. COLD code spends its time in other code, and is built at -O1.
+# COLD is for code that seldom runs, or spends its time in other code, and is compiled for a quick
+# build.
 function(graze_add_unit target name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "SCALAR;HOT;COLD" "" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "SCALAR;COLD" "" "")
   list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
   # CMake's own unity build joins a whole target, and would leave out files with options.
   if(CMAKE_UNITY_BUILD)
@@ -35,23 +35,33 @@ function(graze_add_unit target name)
     file(CONFIGURE OUTPUT ${files} CONTENT "${includes}")
   endif()
   target_sources(${target} PRIVATE ${files})
-
-  set(options "")
   if(arg_SCALAR)
-    list(APPEND options -fno-tree-slp-vectorize)
+    set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
+      COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  elseif(arg_COLD)
+    set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
+      COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
   endif()
-  if(arg_COLD)
-    list(APPEND options $<$<NOT:$<CONFIG:Debug>>:-O1>)
-  elseif(NOT arg_HOT AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_FLAGS_RELEASE MATCHES -O3)
-    list(APPEND options "$<$<CONFIG:Release>:-O2;-fpeel-loops>")
-  endif()
-  set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
-    COMPILE_OPTIONS "${options}")
 endfunction()
 
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-mprefer-vector-width=256 GRAZE_HAS_VECTOR_WIDTH)
 check_cxx_compiler_flag("-mmove-max=256 -mstore-max=256" GRAZE_HAS_MOVE_WIDTH)
+
+# The x86 instruction sets to leave out. Plain code stays, so the build still runs on any processor.
+set(GRAZE_UNUSED_TARGETS 0)
+if(GRAZE_HOST_VECTORS_ONLY AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckCXXSourceRuns)
+  foreach(feature IN ITEMS avx2 avx512vl)
+    check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"${feature}\"); }"
+      GRAZE_HOST_HAS_${feature})
+  endforeach()
+  if(GRAZE_HOST_HAS_avx512vl)
+    set(GRAZE_UNUSED_TARGETS "(HWY_SSE4 | HWY_AVX2)")
+  elseif(GRAZE_HOST_HAS_avx2)
+    set(GRAZE_UNUSED_TARGETS "(HWY_SSE4 | HWY_AVX3)")
+  endif()
+endif()
 
 # graze_add_vector_unit(<name> [FUSED] <source>...)
 # Adds sources to graze::graze as one file, which Highway reads once for every instruction set.

@@ -15,6 +15,9 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
   lint_packages=(clang-format clang-tidy-22 shellcheck eslint jq)
 }
 
+# What a script adds to its preset.
+cmake_options=()
+
 # What `require_packages` could not check, for the message after a failed build.
 unchecked_packages=()
 
@@ -69,7 +72,9 @@ configure_preset() {
     grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$build/CMakeCache.txt"; then
     return
   fi
-  cmake -S "$root" --preset "$1" --fresh </dev/null >&2 || fail_to_build "could not configure"
+  rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"
+  cmake -S "$root" --preset "$1" "${cmake_options[@]}" </dev/null >&2 ||
+    fail_to_build "could not configure"
 }
 
 # build_preset PRESET [TARGET...]: brings build/PRESET up to date, silently if it already is.

@@ -16,6 +16,19 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 /// A point or a direction. The engine keeps clear of Eigen's types: their template instances are
 /// shared with the user's program, which may be compiled to fuse or reorder their arithmetic.
 struct Point {
+  Point() = default;
+  constexpr Point(double along_x, double along_y, double along_z)
+      : x(along_x), y(along_y), z(along_z) {}
+
+  // A default copy moves 16 bytes at once, which stalls on coordinates that were just stored.
+  constexpr Point(const Point& other) : Point(other.x, other.y, other.z) {}
+  constexpr Point& operator=(const Point& other) {
+    x = other.x;
+    y = other.y;
+    z = other.z;
+    return *this;
+  }
+
   constexpr double& operator[](std::size_t axis) { return this->*axes[axis]; }
   constexpr const double& operator[](std::size_t axis) const { return this->*axes[axis]; }
 

@@ -44,6 +44,7 @@ add_executable(graze_program
   simulate/simulate.cpp)
 add_executable(graze::program ALIAS graze_program)
 graze_compile_options(graze_program)
+graze_reuse_engine_headers(graze_program)
 target_include_directories(graze_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(graze_program PRIVATE
   graze::graze graze::io CLI11::CLI11 fmt::fmt ICU::uc nlohmann_json::nlohmann_json TBB::tbb)
@@ -57,7 +58,8 @@ set_target_properties(graze_program PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(graze_program PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(common/command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(common/command.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake)
 graze_embed_files(graze_program viewer_files

@@ -1,7 +1,7 @@
 find_package(Qhull 8 REQUIRED CONFIG)
 target_link_libraries(graze PRIVATE Qhull::qhull_r)
 
-graze_add_unit(graze convex SCALAR HOT
+graze_add_unit(graze convex SCALAR
   closed_forms.cpp
   convex.cpp
   exact.cpp

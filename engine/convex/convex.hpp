@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <optional>
 
@@ -46,6 +47,13 @@ struct Convex {
   explicit Convex(const Point& p) : kind(CoreKind::point), corners{p, p, p} {}
   Convex(const Point& p, const Point& q) : kind(CoreKind::segment), corners{p, q, q} {}
   explicit Convex(const Triangle& triangle) : kind(CoreKind::triangle), corners(triangle) {}
+
+  // Points copy themselves, so the union cannot. Its members are plain numbers all the same.
+  Convex(const Convex& other) { *this = other; }
+  Convex& operator=(const Convex& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    std::memmove(static_cast<void*>(this), static_cast<const void*>(&other), sizeof other);
+    return *this;
+  }
 
   /// Whether it is the hull of its vertices, which makes `intersects` exact.
   bool is_polytope() const { return kind <= CoreKind::hull && rounding == 0; }

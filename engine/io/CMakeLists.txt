@@ -26,6 +26,7 @@ graze_add_unit(graze_io mesh_files
   mesh/stl.cpp
   mesh/text_reader.cpp)
 graze_public_library(graze_io io)
+graze_reuse_engine_headers(graze_io)
 target_include_directories(graze_io PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(graze_io PUBLIC graze::graze PRIVATE
   ICU::i18n ICU::uc ICU::data $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

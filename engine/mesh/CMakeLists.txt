@@ -5,12 +5,14 @@ graze_add_unit(graze mesh
   features.cpp
   indexed_mesh.cpp
   pieces.cpp
-  seal/fill_holes.cpp
-  seal/orient_patches.cpp
-  seal/seal.cpp
-  seal/zip_cracks.cpp
   sides.cpp
   summary.cpp
   validate.cpp
   volume_moments.cpp
   weld.cpp)
+
+graze_add_unit(graze seal COLD
+  seal/fill_holes.cpp
+  seal/orient_patches.cpp
+  seal/seal.cpp
+  seal/zip_cracks.cpp)

@@ -24,11 +24,11 @@ struct CacheAccess {
   /// Runs `query(hint)` on the cache's hint.
   template <class Query>
   static auto with_hint(QueryCache& cache, const Query& query) {
-    static_assert(sizeof(Hint) <= sizeof cache.state_ && std::is_trivially_copyable_v<Hint>);
+    static_assert(sizeof(Hint) <= sizeof cache.state_ && std::is_standard_layout_v<Hint>);
     Hint hint;
     std::memcpy(static_cast<void*>(&hint), cache.state_.data(), sizeof hint);
     auto result = query(hint);
-    std::memcpy(cache.state_.data(), &hint, sizeof hint);
+    std::memcpy(cache.state_.data(), static_cast<const void*>(&hint), sizeof hint);
     return result;
   }
 };
