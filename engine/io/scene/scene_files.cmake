@@ -18,4 +18,4 @@ target_link_libraries(graze_io PRIVATE TBB::tbb)
 
 # The JSON library's templates take twice as long to compile at -O3, and parse little faster.
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/scene_files_unit.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> SKIP_PRECOMPILE_HEADERS ON)
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
