@@ -61,6 +61,23 @@ target_compile_options(graze_program PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(common/command.cpp PROPERTIES
   COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
+# Where the tests are built too, it is split in three, so that an edit costs less.
+if(BUILD_TESTING AND NOT CMAKE_UNITY_BUILD)
+  set_target_properties(graze_program PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources graze_program SOURCES)
+  foreach(source IN LISTS sources)
+    set(group common)
+    if(source MATCHES "^(collide|compare|distance|info)/")
+      set(group meshes)
+    elseif(source MATCHES "^(clash|query|simulate)/")
+      set(group scenes)
+    endif()
+    if(NOT source STREQUAL common/command.cpp)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endif()
+
 include(${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake)
 graze_embed_files(graze_program viewer_files
   viewer/camera.js

@@ -1,7 +1,6 @@
 #include "clash/clash_report.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -48,10 +47,9 @@ std::string clash_summary(const ClashCheck& check) {
     if (count > 0) counts.push_back(format_count(count) + " " + name_of(verdict));
   }
   const std::size_t clashes = check.clash_count(), touches = check.count_of(Verdict::touching);
-  std::string summary = clashes == 0
-                            ? "No clashes."
-                            : fmt::format("{} clash{}: {}.", format_count(clashes),
-                                          clashes == 1 ? "" : "es", fmt::join(counts, ", "));
+  std::string summary = clashes == 0 ? "No clashes."
+                                     : fmt::format("{} clash{}: {}.", format_count(clashes),
+                                                   clashes == 1 ? "" : "es", format_list(counts));
   if (touches > 0) summary += " " + format_count(touches, "touching pair") + ".";
   return summary;
 }
@@ -65,8 +63,7 @@ std::string surfaces_note(const ClashCheck& check) {
   const std::vector<std::string> names = surface_names(check);
   if (names.empty()) return "";
   return printable(fmt::format("Open, so checked as {}: {}",
-                               names.size() == 1 ? "a surface" : "surfaces",
-                               fmt::join(names, ", ")));
+                               names.size() == 1 ? "a surface" : "surfaces", format_list(names)));
 }
 
 std::string distance_text(const ListedPair& pair) {

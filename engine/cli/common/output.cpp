@@ -25,7 +25,7 @@ bool is_printable(UChar32 code) {
 
 /// How wide the text is on a terminal, going by the padding that {fmt} gives it.
 std::size_t columns_of(std::string_view text) {
-  return 2 * text.size() - fmt::formatted_size("{:<{}}", text, text.size());
+  return 2 * text.size() - fmt::format("{:<{}}", text, text.size()).size();
 }
 
 }  // namespace

@@ -25,6 +25,12 @@ std::string format_count(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 
+std::string format_list(const std::vector<std::string>& items) {
+  std::string list;
+  for (std::size_t i = 0; i < items.size(); ++i) list += (i == 0 ? "" : ", ") + items[i];
+  return list;
+}
+
 std::string format_point(const Vec3& point, double size) {
   return fmt::format("({}, {}, {})", format_coordinate(point.x(), size),
                      format_coordinate(point.y(), size), format_coordinate(point.z(), size));

@@ -1,7 +1,6 @@
 #include "simulate/scene_run.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
@@ -55,7 +54,7 @@ std::string SceneRun::census() const {
   }
   if (kinds.empty()) return "no bodies";
   return fmt::format("{} {} ({})", format_count(bodies_.size()),
-                     bodies_.size() == 1 ? "body" : "bodies", fmt::join(kinds, ", "));
+                     bodies_.size() == 1 ? "body" : "bodies", format_list(kinds));
 }
 
 }  // namespace graze::cli

@@ -16,6 +16,8 @@ graze_add_unit(graze_io scene_files
   scene/value_json.cpp)
 target_link_libraries(graze_io PRIVATE TBB::tbb)
 
-# The JSON library's templates take twice as long to compile at -O3, and parse little faster.
+# The JSON library's templates take twice as long to compile at -O3, and parse little faster. Its parser
+# also names every binary format, which GCC drops only if it follows constants into a call.
+set(options $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-fipa-cp>)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/scene_files_unit.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  COMPILE_OPTIONS "${options}")
