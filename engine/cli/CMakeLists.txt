@@ -10,7 +10,6 @@ add_executable(graze_program
   clash/clash_page.cpp
   clash/clash_parts.cpp
   clash/clash_report.cpp
-  clash/text_rounding.cpp
   collide/collide.cpp
   collide/collide_page.cpp
   collide/meeting.cpp

@@ -45,9 +45,13 @@ graze_add_unit(graze motion
 
 graze_add_unit(graze clash
   clash/curved.cpp
+  clash/exposed.cpp
   clash/facet.cpp
   clash/far_point.cpp
   clash/flat_overlap.cpp
+  clash/interior.cpp
+  clash/lengths.cpp
+  clash/open_parts.cpp
   clash/part.cpp
   clash/polygon.cpp
   clash/relations.cpp

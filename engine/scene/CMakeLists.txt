@@ -1,4 +1,5 @@
 graze_add_unit(graze scene
+  assembly.cpp
   body.cpp
   body_table.cpp
   broad/body_index.cpp

@@ -37,12 +37,15 @@ struct Clash {
   Verdict verdict = Verdict::touching;  ///< It may be `touching`, which is no clash.
   /// The signed distance. For a snug fit, which no short move frees, minus the interference.
   double distance = 0;
-  Vec3 point = Vec3::Zero();  ///< In the overlap, or midway across the gap.
+  Vec3 point = Vec3::Zero();  ///< The deepest point, or midway across the gap.
   bool a_is_inner = false;    ///< For `contained`: whether `a` lies in `b`, and not `b` in `a`.
+  /// How far the deepest point of one part lies inside the other, or for two surfaces how far one
+  /// sticks through the other. It is 0 for parts that do not overlap.
+  double interference = 0;
 };
 
 /// The verdict on two parts, even `touching`, or none if they are well apart. A `Model` has an
-/// inside only if it is solid; two that are not penetrate if their depth exceeds the tolerance.
+/// inside only if it is solid; `check_assembly` sees to that for many parts.
 /// Throws `Error` for a bad pose, or a length that is negative or not finite.
 std::optional<Clash> check_clash(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                                  const ClashOptions& options = {});

@@ -4,6 +4,7 @@
 
 #include "graze/aabb.hpp"
 #include "graze/aabb_tree.hpp"
+#include "graze/assembly.hpp"
 #include "graze/ball.hpp"
 #include "graze/bounds.hpp"
 #include "graze/clash.hpp"

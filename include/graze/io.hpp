@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "graze/clash_file.hpp"
 #include "graze/error.hpp"
 #include "graze/mesh.hpp"
 #include "graze/query_file.hpp"

@@ -5,7 +5,8 @@ import test from 'node:test';
 import {
   box, lathe, moved, shifted, soup, turned, write_mesh, write_objects, write_stl,
 } from '../support/meshes.mjs';
-import {assert_error, assert_near, graze, graze_json, shell} from '../support/program.mjs';
+import {assert_error, assert_near, graze, graze_json} from '../support/program.mjs';
+import {shell, source_dir} from '../support/program.mjs';
 import {write_scene} from '../support/scenes.mjs';
 
 function clash(...args) {
@@ -20,7 +21,7 @@ const parts = {
   base: box([10, 1, 1]),
   lid: shifted(box(), [0, 0, 1]),
   peg: shifted(box(), [2, 0, 0.75]),
-  shard: shifted(box([0.5, 0.5, 0.5]), [4, 0.25, 0]),
+  shard: shifted(box([0.5, 0.5, 0.4]), [4, 0.25, 0]),
   guard: shifted(box(), [6, 0, 1.25]),
   nut: shifted(box(), [0, 5, 0]),
   nut_copy: shifted(box(), [0, 5, 0]),
@@ -32,14 +33,105 @@ test('lists each verdict, worst first, with its distance and point', () => {
   assert.deepEqual(listed(result), ['duplicate nut.obj nut_copy.obj',
     'contained shard.obj base.obj', 'penetrating base.obj peg.obj', 'too_close base.obj guard.obj',
     'touching base.obj lid.obj']);
-  assert_near(result.pairs.map(({distance}) => distance), [-1, -0.5, -0.25, 0.25, 0], 1e-6);
+  assert_near(result.pairs.map(({distance}) => distance), [-1, -0.4, -0.25, 0.25, 0], 1e-6);
+  assert_near(result.pairs.map(({interference}) => interference), [0.5, 0.4, 0.25, 0, 0], 1e-3);
   assert_near(result.pairs.map(({point}) => point[0]), [0.5, 4.25, 2.5, 6.5, 0.5], 0.5);
   assert.deepEqual([result.status, result.clashes, result.surfaces], [1, 4, []]);
 
   const {stdout} = graze('clash', ...files, '--clearance', '0.5');
   assert.match(stdout, /^7 parts, tolerance .*\n\nverdict .*\nduplicate +nut\.obj +nut_copy\.obj/);
-  assert.match(stdout, /\npenetrating +base\.obj +peg\.obj +-0\.25 +\(2.*\)\n/);
+  assert.match(stdout, /\npenetrating +base\.obj +peg\.obj +0\.25 +-0\.25 +\(2.*\)\n/);
   assert.match(stdout, /\n4 clashes: 1 duplicate, .*1 too_close\. 1 touching pair\.\n$/);
+});
+
+test('a press fit ranks below a real overlap, however long its way out', () => {
+  const sleeve = lathe([[20, -10], [20, 10], [10, 10], [10, -10]], 64);
+  const shaft = lathe([[0, -11], [10.007, -11], [10.007, 11], [0, 11]], 64);
+  const tab = shifted(box([5, 1, 1]), [14, 0, 9.5]);
+  const file = write_objects('fit.obj', {sleeve, shaft, tab});
+  const {pairs} = clash(file, '--tolerance', '0.001', '--csv', 'fit.csv');
+  assert.deepEqual(listed({pairs}), ['penetrating sleeve tab', 'penetrating shaft sleeve']);
+  assert_near(pairs.map(({interference}) => interference), [0.5, 0.007], 5e-5);
+  assert.ok(pairs[1].distance < -20);
+  assert.deepEqual(fs.readFileSync('fit.csv', 'utf8').match(/[^,\n]+$/gm).slice(1).map(Number),
+    pairs.map(({interference}) => interference));
+});
+
+test('--against checks only the pairs with a part from each side', () => {
+  const against = ['--against', 'base.obj', 'nut.obj', '--against', 'shard.obj'];
+  assert.deepEqual(listed(clash('peg.obj', 'lid.obj', 'nut_copy.obj', ...against)),
+    ['duplicate nut.obj nut_copy.obj', 'penetrating base.obj peg.obj',
+      'touching base.obj lid.obj']);
+  const {status, stdout} = graze('clash', 'guard.obj', ...against);
+  assert.match(stdout, /^1 part against 3, .*\n\nNo clashes\.\n$/);
+  assert.equal(status, 0);
+  assert_error(graze('clash', 'peg.obj', '--against', 'gone.obj'), /gone\.obj/);
+  assert_error(graze('clash', 'peg.obj', '--against'), /--against/);
+  assert_error(graze('clash', 'peg.obj', ...against, '--csv', 'nut.obj'), /also uses/);
+});
+
+test('--accept passes the clashes of an earlier report until they get worse', () => {
+  const with_heights = (peg, guard, lid, ...options) => graze('clash', write_objects('rig.obj', {
+    base: parts.base, peg: shifted(box(), [2, 0, peg]), guard: shifted(box(), [6, 0, guard]),
+    lid: shifted(box(), [0, 0, lid])}), '--clearance', '0.5', ...options);
+  fs.writeFileSync('known.json', with_heights(0.75, 1.25, 1, '--json').stdout);
+  const new_clashes = (...heights) => {
+    const {status, stdout} = with_heights(...heights, '--accept', 'known.json', '--json');
+    const {pairs, clashes} = JSON.parse(stdout);
+    assert.equal(status, Math.min(clashes, 1));
+    assert.ok(pairs.slice(clashes).every((pair) => pair.accepted || pair.verdict === 'touching'));
+    return listed({pairs: pairs.slice(0, clashes)});
+  };
+  assert.deepEqual(new_clashes(0.75, 1.25, 1), []);
+  assert.deepEqual(new_clashes(1.1, 1.4, 1), []);
+  assert.deepEqual(new_clashes(0.7, 1.25, 1), ['penetrating base peg']);
+  assert.deepEqual(new_clashes(0.75, 1.2, 1), ['too_close base guard']);
+  assert.deepEqual(new_clashes(0.75, 0.999, 1), ['penetrating base guard']);
+  assert.deepEqual(new_clashes(0.75, 1.25, 1.1), ['too_close base lid']);
+  assert.match(with_heights(0.75, 9, 1, '--accept', 'known.json', '--csv', 'rig.csv').stdout,
+    /penetrating \(accepted\) [^]*No new clashes\. 1 accepted pair, 1 no longer found\./);
+  assert.match(fs.readFileSync('rig.csv', 'utf8'), /,z,accepted,interference\n.*,true,0\.2\d+\n/);
+
+  fs.writeFileSync('known.json', '\ufeff{"pairs": [{"a": "peg", "b": "base", "note": "glued"}]}');
+  assert.deepEqual(new_clashes(0.1, 1.25, 1), ['too_close base guard']);
+});
+
+test('a bad list of accepted pairs is refused', () => {
+  for (const [text, pattern] of [['', /empty/], ['{}', /pairs: the key is missing/],
+    ['a,b,verdict\n', /--json/], ['{"pairs": [{"a": "peg"}]}', /pairs\[0\]\.b: the key is missing/],
+    ['{"pairs": [{"a": "", "b": "", "interferance": 1}]}', /interferance: unknown key/]]) {
+    fs.writeFileSync('bad.json', text);
+    assert_error(graze('clash', 'peg.obj', '--accept', 'bad.json'), pattern);
+  }
+  assert_error(graze('clash', 'peg.obj', '--accept', 'bad.json', '--csv', 'bad.json'), /also uses/);
+});
+
+test('a part with a crack still has an inside', () => {
+  const {vertices, triangles} = box([3, 3, 3]);
+  const corners = triangles.flat().map((i) => [...vertices[i]]);
+  corners[0][0] += 1e-4;
+  const result = clash(write_mesh('cracked.obj', soup(...corners)),
+    write_mesh('core.obj', shifted(box(), [1, 1, 1])));
+  assert.deepEqual([listed(result), result.surfaces], [['contained core.obj cracked.obj'], []]);
+});
+
+const so100 = `${source_dir}/../shared/data/robots/so100/assets`;
+test('the open parts of a real robot get the right verdicts', {skip: !fs.existsSync(so100)}, () => {
+  const [base, motor] = ['Base', 'Base_Motor'].map((name) => `${so100}/${name}.stl`);
+  const cube = `${source_dir}/../shared/cases/parts/cube_in_so100_base.stl`;
+  assert.deepEqual(listed(clash(base, cube)), ['contained cube_in_so100_base.stl Base.stl']);
+  const [fit] = clash(base, motor, '--tolerance', '0.002').pairs;
+  assert.equal(fit.verdict, 'touching');
+  assert_near(fit.interference, 5e-5, 1e-5);
+  assert.deepEqual(listed(clash(motor, motor)), ['duplicate Base_Motor.stl Base_Motor.stl (2)']);
+});
+
+test('a long list of open parts becomes a count', () => {
+  const foils =
+    Array.from({length: 6}, (_, z) => [`foil${z}`, soup([0, 0, z], [1, 0, z], [0, 1, z])]);
+  const file = write_objects('foils.obj', Object.fromEntries(foils));
+  assert.match(graze('clash', file).stdout, /\n6 parts are open, so checked as surfaces;/);
+  assert.equal(clash(file).surfaces.length, 6);
 });
 
 test('gives the same for any order of files and number of threads', () => {
@@ -122,13 +214,14 @@ test('names stay text in the table and in CSV', () => {
   assert.deepEqual(clash(file).parts.map(({name}) => name), names);
   assert.match(graze('clash', file, '--csv', 'pairs.csv').stdout, /=1\+1 +a,"b"\\x0a\\x1b\[2J/);
   assert.equal(fs.readFileSync('pairs.csv', 'utf8'),
-    'a,b,verdict,distance,x,y,z\n\'=1+1,"a,""b""\\x0a\\x1b[2J",touching,0,1,0,0\n');
+    'a,b,verdict,distance,x,y,z,interference\n' +
+    '\'=1+1,"a,""b""\\x0a\\x1b[2J",touching,0,1,0,0,0\n');
 });
 
 test('a column is as wide as its names look', () => {
   const bodies = ['шайба', '齿轮'].map((name) => ({name, shape: {type: 'sphere', radius: 1}}));
   assert.match(graze('clash', write_scene({bodies})).stdout,
-    / a {6}b {5}distance.*\n.* шайба {2}齿轮 /);
+    / a {6}b {5}interference.*\n.* шайба {2}齿轮 /);
 });
 
 test('a scene gives a part for each body, and its closed meshes are solid', () => {

@@ -1,17 +1,33 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
-import {box, moved, soup, write_mesh} from '../support/meshes.mjs';
-import {assert_error, graze, graze_json, graze_text} from '../support/program.mjs';
+import {box, moved, shifted, soup, write_mesh, write_objects} from '../support/meshes.mjs';
+import {assert_error, assert_near, graze, graze_json, graze_text} from '../support/program.mjs';
 
 test('measures a box', () => {
   write_mesh('box.obj', box([1, 2, 3]));
-  assert.deepEqual(graze_json('info', 'box.obj'), {
+  const {volume, center_of_mass, parts, ...counts} = graze_json('info', 'box.obj');
+  assert_near([volume, ...center_of_mass], [6, 0.5, 1, 1.5], 1e-12);
+  assert.deepEqual(parts.map((part) => [part.name, part.volume]), [['box', volume]]);
+  assert.deepEqual(counts, {
     triangles: 12, vertices: 8, area: 22, min: [0, 0, 0], max: [1, 2, 3], closed: true,
     open_edges: 0, self_intersections: 0, self_intersections_capped: false,
   });
   assert.match(graze_text('info', 'box.obj'),
-    /area +22\n.*\n +max +\(1, 2, 3\)\n.*\n +closed +yes\n +self-intersections +none\n/);
+    /area +22\n +volume +6\n +centre of mass +\(0\.5, 1, 1\.5\)\n.*\n +max +\(1, 2, 3\)\n/);
+  assert.match(graze_text('info', 'box.obj'), /closed +yes\n +self-intersections +none\n/);
+});
+
+test('lists the parts, with no volume for one that has no inside', () => {
+  write_objects('kit.obj', {block: box([2, 2, 2]), cube: shifted(box(), [4, 0, 0]),
+    foil: soup([0, 0, 9], [3, 0, 9], [0, 3, 9])});
+  const {triangles, volume, parts} = graze_json('info', 'kit.obj');
+  assert.deepEqual([triangles, ...parts.map(({name}) => name)], [25, 'block', 'cube', 'foil']);
+  assert_near(volume, 9, 1e-9);
+  assert_near(parts.flatMap((part) => [part.volume, ...part.center_of_mass]),
+    [8, 1, 1, 1, 1, 4.5, 0.5, 0.5, 0, 1, 1, 9], 1e-9);
+  assert.match(graze_text('info', 'kit.obj'),
+    /parts +3\n\npart .*\nblock +12 +yes +8 +\(1, 1, 1\)\n.*\nfoil +1 +no +0 \(no inside\) /);
 });
 
 test('counts open edges', () => {

@@ -1,66 +1,70 @@
 #include "clash/clash_check.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <map>
+#include <optional>
 
-#include "common/parallel_map.hpp"
 #include "common/progress.hpp"
-#include "graze/scene.hpp"
 
 namespace graze::cli {
 namespace {
 
-std::vector<Scene::Pair> pairs_near(const std::vector<AssemblyPart>& parts, double reach) {
-  Scene scene;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    scene.add(parts[i].shape, parts[i].pose, {.id = i, .padding = reach / 2});
-  }
-  return scene.overlapping_pairs();
-}
-
-/// Clashes come first, and within a verdict the deepest or nearest.
-auto severity(const ListedPair& pair) {
-  const Clash& clash = pair.clash;
-  return std::tuple(clash.verdict == Verdict::touching, clash.verdict, clash.distance, pair.a,
-                    pair.b);
+/// The same for either order of the names. A name's key holds no line end.
+std::string pair_key(const std::string& a, const std::string& b) {
+  const std::string first = name_key(a), second = name_key(b);
+  return first < second ? first + '\n' + second : second + '\n' + first;
 }
 
 }  // namespace
 
-ClashCheck::ClashCheck(const std::vector<AssemblyPart>& assembly_parts, const ClashOptions& options)
-    : parts(assembly_parts), clearance(options.clearance) {
-  DefaultTolerance rounding;
-  double coarsest_text = 0;
+ClashCheck::ClashCheck(std::vector<AssemblyPart> assembly_parts, AssemblyOptions options)
+    : parts(std::move(assembly_parts)), clearance(options.clearance) {
+  const bool has_two_sets = std::any_of(parts.begin(), parts.end(),
+                                        [](const AssemblyPart& part) { return part.is_against; });
+  std::vector<ClashPart> placed;
+  placed.reserve(parts.size());
   for (const AssemblyPart& part : parts) {
-    rounding.add(part.shape, part.pose);
-    coarsest_text = std::max(coarsest_text, part.text_rounding);
+    const std::uint32_t group = part.is_against ? 2 : 1;
+    placed.push_back({part.shape, part.pose, group, has_two_sets ? ~group : all_groups});
   }
-  bounds = rounding.bounds();
-  tolerance = options.tolerance.value_or(rounding.value() + 2 * coarsest_text);
+  std::optional<Progress> progress;
+  options.on_start = [&](std::size_t count) { progress.emplace("Checking pairs", count); };
+  options.on_pair = [&] { progress->advance(); };
 
-  const std::vector<Scene::Pair> near = pairs_near(parts, std::max(tolerance, clearance));
-  Progress progress("Checking pairs", near.size());
-  const auto clashes = parallel_map(near.size(), [&](std::size_t i) {
-    const AssemblyPart &a = parts[near[i].a.id], &b = parts[near[i].b.id];
-    auto clash = check_clash(a.shape, a.pose, b.shape, b.pose,
-                             {tolerance, clearance, a.text_rounding + b.text_rounding});
-    progress.advance();
-    return clash;
-  });
-  for (std::size_t i = 0; i < near.size(); ++i) {
-    if (!clashes[i]) continue;
-    ListedPair& pair = pairs.emplace_back(ListedPair{near[i].a.id, near[i].b.id, *clashes[i]});
-    if (pair.clash.verdict == Verdict::contained && !pair.clash.a_is_inner) {
-      std::swap(pair.a, pair.b);
-      pair.clash.a_is_inner = true;
-    }
+  const ClashReport report = check_assembly(placed, options);
+  bounds = report.bounds;
+  tolerance = report.tolerance;
+  for (const std::size_t surface : report.surfaces) parts[surface].has_inside = false;
+  for (const ClashReport::Pair& pair : report.pairs) pairs.push_back({pair});
+}
+
+void ClashCheck::accept(const std::vector<AcceptedClash>& list) {
+  std::map<std::string, std::vector<ClashAllowance>> allowances;
+  for (const AcceptedClash& entry : list) {
+    allowances[pair_key(entry.a, entry.b)].push_back(entry.allowance);
   }
-  std::ranges::sort(pairs, {}, severity);
+  has_accepted_list = true;
+  stale = list.size();
+  std::vector<ListedPair> front, behind;
+  for (ListedPair& pair : pairs) {
+    if (pair.is_new_clash()) {
+      const auto& named = allowances[pair_key(parts[pair.a].name, parts[pair.b].name)];
+      for (const ClashAllowance& allowance : named) {
+        pair.is_accepted = pair.is_accepted || allowance.covers(pair.clash, tolerance);
+      }
+      stale -= named.size();
+      if (!named.empty()) ++(pair.is_accepted ? accepted : outgrown);
+    }
+    (pair.is_new_clash() ? front : behind).push_back(pair);
+  }
+  pairs = std::move(front);
+  for (const ListedPair& pair : behind) pairs.push_back(pair);
 }
 
 std::size_t ClashCheck::count_of(Verdict verdict) const {
-  return std::ranges::count(pairs, verdict,
-                            [](const ListedPair& pair) { return pair.clash.verdict; });
+  return std::count_if(pairs.begin(), pairs.end(), [&](const ListedPair& pair) {
+    return pair.clash.verdict == verdict && !pair.is_accepted;
+  });
 }
 
 }  // namespace graze::cli

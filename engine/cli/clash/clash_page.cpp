@@ -79,6 +79,7 @@ std::string clash_page(const ClashCheck& check) {
     Json entry{{"a", pair.a},
                {"b", pair.b},
                {"verdict", name_of(pair.clash.verdict)},
+               {"interference", interference_text(pair)},
                {"distance", distance_text(pair)},
                {"point", json_of(pair.clash.point)},
                {"place", place_text(check, pair)}};

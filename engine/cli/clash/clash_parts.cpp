@@ -7,9 +7,8 @@
 #include <filesystem>
 #include <map>
 #include <set>
-#include <tuple>
+#include <utility>
 
-#include "clash/text_rounding.hpp"
 #include "common/json.hpp"
 #include "common/mesh_file.hpp"
 #include "common/parallel_map.hpp"
@@ -25,33 +24,13 @@ bool is_scene_path(const std::string& path) {
                             [](unsigned char a, char b) { return std::tolower(a) == b; });
 }
 
-AssemblyPart unplaced_part(const Shape& shape, const std::string& path) {
-  AssemblyPart part{"", path, shape};
-  if (const auto* model = shape.get_if<Model>()) {
-    TriangleMesh mesh = model->mesh();
-    part.text_rounding = text_rounding(mesh);
-    if (!model->options().solid && summarize(mesh).closed)
-      part.shape = Model(std::move(mesh), {.solid = true});
-  }
-  return part;
-}
-
 Assembly scene_assembly(const std::string& path) {
   const SceneFile scene = load_scene(path);
   if (scene.bodies.empty()) throw Error(ErrorCode::malformed_file, path + ": there are no bodies");
-  std::map<const void*, std::size_t> places;
-  std::vector<Shape> shapes;
-  for (const SceneFile::Body& body : scene.bodies) {
-    if (places.emplace(body.shape.identity(), shapes.size()).second) shapes.push_back(body.shape);
-  }
-  const std::vector<AssemblyPart> unplaced =
-      parallel_map(shapes.size(), [&](std::size_t i) { return unplaced_part(shapes[i], path); });
   Assembly assembly{{}, {scene.mesh_paths.begin(), scene.mesh_paths.end()}, {}};
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const SceneFile::Body& body = scene.bodies[i];
-    AssemblyPart& part = assembly.parts.emplace_back(unplaced[places[body.shape.identity()]]);
-    part.name = scene.name_of(i);
-    part.pose = body.options.pose;
+    assembly.parts.push_back({scene.name_of(i), path, body.shape, body.options.pose});
   }
   return assembly;
 }
@@ -60,11 +39,8 @@ Assembly scene_assembly(const std::string& path) {
 Assembly mesh_assembly(const std::string& path) {
   std::vector<MeshPart> objects = load_parts(path);
   const auto build = [&](std::size_t i) {
-    const ModelOptions options{.solid = summarize(objects[i].mesh).closed};
-    const double rounding = text_rounding(objects[i].mesh);
     return AssemblyPart{objects.size() > 1 ? objects[i].name : "", path,
-                        build_model(std::move(objects[i].mesh), path, options),
-                        StoredPose::Identity(), rounding};
+                        build_part(std::move(objects[i].mesh), path)};
   };
   return {parallel_map(objects.size(), build), {}, {}};
 }
@@ -76,9 +52,6 @@ Assembly file_assembly(const std::string& path) {
     return {{}, {}, {error.what()}};
   }
 }
-
-/// Names are compared as JSON, which shows all bytes that are not UTF-8 alike.
-std::string name_key(const std::string& name) { return json_text(name); }
 
 void add_paths_to_shared_names(std::vector<AssemblyPart>& parts) {
   const auto short_name = [](const AssemblyPart& part) {
@@ -106,29 +79,35 @@ void number_repeated_names(std::vector<AssemblyPart>& parts) {
   }
 }
 
-}  // namespace
-
-bool AssemblyPart::is_surface() const {
-  const auto* model = shape.get_if<Model>();
-  return model != nullptr && !model->options().solid;
+void sort_by_name(std::vector<AssemblyPart>& parts) {
+  std::multimap<std::pair<std::string, std::string>, AssemblyPart> sorted;
+  for (const AssemblyPart& part : parts) sorted.emplace(std::pair(part.name, part.file), part);
+  parts.clear();
+  for (const auto& entry : sorted) parts.push_back(entry.second);
 }
 
-Assembly load_assembly(std::span<const std::string> paths) {
-  Progress progress("Reading files", paths.size());
-  const std::vector<Assembly> files = parallel_map(paths.size(), [&](std::size_t i) {
-    Assembly file = file_assembly(paths[i]);
+}  // namespace
+
+std::string name_key(const std::string& name) { return json_text(name); }
+
+Assembly load_assembly(std::span<const std::string> paths, std::span<const std::string> against) {
+  const std::size_t count = paths.size() + against.size();
+  Progress progress("Reading files", count);
+  const std::vector<Assembly> files = parallel_map(count, [&](std::size_t i) {
+    const bool is_against = i >= paths.size();
+    Assembly file = file_assembly(is_against ? against[i - paths.size()] : paths[i]);
+    for (AssemblyPart& part : file.parts) part.is_against = is_against;
     progress.advance();
     return file;
   });
   Assembly whole;
   for (const Assembly& file : files) {
-    std::ranges::copy(file.parts, std::back_inserter(whole.parts));
-    std::ranges::copy(file.mesh_paths, std::back_inserter(whole.mesh_paths));
-    std::ranges::copy(file.faults, std::back_inserter(whole.faults));
+    for (const AssemblyPart& part : file.parts) whole.parts.push_back(part);
+    for (const std::string& path : file.mesh_paths) whole.mesh_paths.push_back(path);
+    for (const std::string& fault : file.faults) whole.faults.push_back(fault);
   }
   add_paths_to_shared_names(whole.parts);
-  std::ranges::stable_sort(whole.parts, {},
-                           [](const AssemblyPart& part) { return std::tie(part.name, part.file); });
+  sort_by_name(whole.parts);
   number_repeated_names(whole.parts);
   return whole;
 }

@@ -10,13 +10,14 @@
 namespace graze::cli {
 
 struct AssemblyPart {
-  bool is_surface() const;
+  bool is_surface() const { return !has_inside; }
 
   std::string name;  ///< Any bytes. No two parts have the same, even as JSON.
   std::string file;  ///< The path as given.
-  Shape shape;       ///< A closed mesh is solid.
+  Shape shape;
   StoredPose pose = StoredPose::Identity();
-  double text_rounding = 0;  ///< How far the digits of its file may have moved a vertex.
+  bool is_against = false;  ///< Its file came after --against.
+  bool has_inside = true;   ///< `ClashCheck` finds this out.
 };
 
 struct Assembly {
@@ -26,6 +27,9 @@ struct Assembly {
 };
 
 /// Reads mesh files and scene files, on TBB's threads.
-Assembly load_assembly(std::span<const std::string> paths);
+Assembly load_assembly(std::span<const std::string> paths, std::span<const std::string> against);
+
+/// Names are compared as JSON, which shows all bytes that are not UTF-8 alike.
+std::string name_key(const std::string& name);
 
 }  // namespace graze::cli

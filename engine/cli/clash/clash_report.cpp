@@ -20,9 +20,36 @@ std::vector<std::string> surface_names(const ClashCheck& check) {
   return names;
 }
 
+std::string surfaces_note(const ClashCheck& check) {
+  constexpr std::size_t most_names = 5;
+  const std::vector<std::string> names = surface_names(check);
+  if (names.empty()) return "";
+  if (names.size() > most_names) {
+    return format_count(names.size(), "part") +
+           " are open, so checked as surfaces; --json names them.";
+  }
+  return printable(fmt::format("Open, so checked as {}: {}",
+                               names.size() == 1 ? "a surface" : "surfaces", format_list(names)));
+}
+
+std::string verdict_text(const ListedPair& pair) {
+  return std::string(name_of(pair.clash.verdict)) + (pair.is_accepted ? " (accepted)" : "");
+}
+
+std::string accepted_summary(const ClashCheck& check) {
+  std::string summary = " " + format_count(check.accepted, "accepted pair");
+  if (check.outgrown > 0) summary += ", " + format_count(check.outgrown) + " worse than accepted";
+  if (check.stale > 0) summary += ", " + format_count(check.stale) + " no longer found";
+  return summary + ".";
+}
+
 /// No move parts two crossing half-spaces, and neither JSON nor a spreadsheet has infinity.
 double finite_distance(const ListedPair& pair) {
   return std::max(pair.clash.distance, std::numeric_limits<double>::lowest());
+}
+
+double finite_interference(const ListedPair& pair) {
+  return std::min(pair.clash.interference, std::numeric_limits<double>::max());
 }
 
 /// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
@@ -47,23 +74,26 @@ std::string clash_summary(const ClashCheck& check) {
     if (count > 0) counts.push_back(format_count(count) + " " + name_of(verdict));
   }
   const std::size_t clashes = check.clash_count(), touches = check.count_of(Verdict::touching);
-  std::string summary = clashes == 0 ? "No clashes."
-                                     : fmt::format("{} clash{}: {}.", format_count(clashes),
+  const char* kind = check.has_accepted_list ? "new clash" : "clash";
+  std::string summary = clashes == 0 ? fmt::format("No {}es.", kind)
+                                     : fmt::format("{} {}{}: {}.", format_count(clashes), kind,
                                                    clashes == 1 ? "" : "es", format_list(counts));
+  if (check.has_accepted_list) summary += accepted_summary(check);
   if (touches > 0) summary += " " + format_count(touches, "touching pair") + ".";
   return summary;
 }
 
 std::string clash_settings(const ClashCheck& check) {
-  return fmt::format("{}, tolerance {:.3g}, clearance {:.6g}",
-                     format_count(check.parts.size(), "part"), check.tolerance, check.clearance);
+  std::size_t against = 0;
+  for (const AssemblyPart& part : check.parts) against += part.is_against ? 1 : 0;
+  std::string parts = format_count(check.parts.size() - against, "part");
+  if (against > 0) parts += " against " + format_count(against);
+  return fmt::format("{}, tolerance {:.3g}, clearance {:.6g}", parts, check.tolerance,
+                     check.clearance);
 }
 
-std::string surfaces_note(const ClashCheck& check) {
-  const std::vector<std::string> names = surface_names(check);
-  if (names.empty()) return "";
-  return printable(fmt::format("Open, so checked as {}: {}",
-                               names.size() == 1 ? "a surface" : "surfaces", format_list(names)));
+std::string interference_text(const ListedPair& pair) {
+  return fmt::format("{:.3g}", pair.clash.interference);
 }
 
 std::string distance_text(const ListedPair& pair) {
@@ -78,11 +108,11 @@ void print_clashes(const ClashCheck& check) {
   print_line("{}", clash_settings(check));
   if (const std::string note = surfaces_note(check); !note.empty()) print_line("{}", note);
   if (!check.pairs.empty()) {
-    Table table{{"verdict", "a", "b", "distance", "at"}};
+    Table table{{"verdict", "a", "b", "interference", "distance", "at"}};
     for (const ListedPair& pair : check.pairs) {
-      table.push_back({name_of(pair.clash.verdict), printable(check.parts[pair.a].name),
-                       printable(check.parts[pair.b].name), distance_text(pair),
-                       place_text(check, pair)});
+      table.push_back({verdict_text(pair), printable(check.parts[pair.a].name),
+                       printable(check.parts[pair.b].name), interference_text(pair),
+                       distance_text(pair), place_text(check, pair)});
     }
     print("\n");
     print_table(table, 3);
@@ -96,8 +126,10 @@ Json clashes_json(const ClashCheck& check) {
     pairs.push_back({{"a", check.parts[pair.a].name},
                      {"b", check.parts[pair.b].name},
                      {"verdict", name_of(pair.clash.verdict)},
+                     {"interference", finite_interference(pair)},
                      {"distance", finite_distance(pair)},
                      {"point", json_of(pair.clash.point)}});
+    if (check.has_accepted_list) pairs.back()["accepted"] = pair.is_accepted;
   }
   for (const AssemblyPart& part : check.parts) {
     parts.push_back({{"name", part.name}, {"file", part.file}});
@@ -108,12 +140,15 @@ Json clashes_json(const ClashCheck& check) {
 }
 
 std::string clashes_csv(const ClashCheck& check) {
-  std::string csv = "a,b,verdict,distance,x,y,z\n";
+  std::string csv = "a,b,verdict,distance,x,y,z,";
+  csv += check.has_accepted_list ? "accepted,interference\n" : "interference\n";
   for (const ListedPair& pair : check.pairs) {
     const Vec3& point = pair.clash.point;
-    csv += fmt::format("{},{},{},{},{},{},{}\n", csv_text(check.parts[pair.a].name),
+    csv += fmt::format("{},{},{},{},{},{},{},", csv_text(check.parts[pair.a].name),
                        csv_text(check.parts[pair.b].name), name_of(pair.clash.verdict),
                        finite_distance(pair), point.x(), point.y(), point.z());
+    if (check.has_accepted_list) csv += pair.is_accepted ? "true," : "false,";
+    csv += fmt::format("{}\n", finite_interference(pair));
   }
   return csv;
 }

@@ -13,8 +13,7 @@ namespace graze::cli {
 std::string clash_summary(const ClashCheck& check);
 /// The size of the assembly, and the lengths that were used.
 std::string clash_settings(const ClashCheck& check);
-/// Names the open parts. Empty if there are none.
-std::string surfaces_note(const ClashCheck& check);
+std::string interference_text(const ListedPair& pair);
 std::string distance_text(const ListedPair& pair);
 std::string place_text(const ClashCheck& check, const ListedPair& pair);
 

@@ -85,8 +85,8 @@ void define_collide(Command& command) {
   add_pair_options(command, options->meshes);
   add_solid_flag(command, options->model.solid);
   command.add_flag("--pairs", options->pairs, "List every pair of triangles that meet");
-  add_output_option(command, "--html", options->html_path,
-                    "Write a 3D view with the triangles that meet marked");
+  add_file_option(command, "--html", options->html_path,
+                  "Write a 3D view with the triangles that meet marked");
   add_json_flag(command, options->json);
   command.set_notes(collide_notes);
   command.on_run([options] { return run_collide(*options); });

@@ -68,6 +68,11 @@ void Command::add_option(const std::string& name, const std::string& value_name,
   app_.add_option(name, CLI::callback_t(read_or_name_option), help)->option_text(value_name);
 }
 
+void Command::add_list_option(const std::string& name, const std::string& value_name,
+                              std::vector<std::string>& values, const std::string& help) {
+  app_.add_option(name, values, help)->option_text(value_name + "...");
+}
+
 void Command::set_notes(const std::string& notes) { app_.footer(notes.substr(notes[0] == '\n')); }
 
 int run_command_line(std::span<const CommandDefinition> definitions, int argc,

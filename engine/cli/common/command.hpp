@@ -30,6 +30,9 @@ class Command {
   void add_flag(const std::string& name, bool& value, const std::string& help);
   void add_option(const std::string& name, const std::string& value_name, const std::string& help,
                   const Reader& read);
+  /// Takes one or more, and may be repeated.
+  void add_list_option(const std::string& name, const std::string& value_name,
+                       std::vector<std::string>& values, const std::string& help);
 
   /// Sets the end of the help: what the results mean, and examples.
   void set_notes(const std::string& notes);

@@ -1,5 +1,6 @@
 #include "common/display_mesh.hpp"
 
+#include "common/mesh_file.hpp"
 #include "graze/bounds.hpp"
 #include "graze/tessellate.hpp"
 
@@ -30,11 +31,8 @@ TriangleMesh display_mesh(ShapeRef shape, const Pose& pose, const Aabb<3>& other
 
   TriangleMesh whole;
   for (const Compound::Part& part : compound->parts()) {
-    const TriangleMesh mesh = display_mesh(part.shape, pose * Pose(part.pose), others);
-    const auto first = static_cast<std::uint32_t>(whole.vertices.size());
-    for (const auto& [a, b, c] : mesh.triangles)
-      whole.triangles.push_back({first + a, first + b, first + c});
-    for (const Vec3& vertex : mesh.vertices) whole.vertices.emplace_back(part.pose * vertex);
+    const Pose own = part.pose;
+    append_mesh(whole, display_mesh(part.shape, pose * own, others), own);
   }
   return whole;
 }

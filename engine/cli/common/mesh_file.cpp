@@ -17,11 +17,28 @@ Model build_model(TriangleMesh mesh, const std::string& path, const ModelOptions
   }
 }
 
+Model build_part(TriangleMesh mesh, const std::string& path) {
+  try {
+    return Model(mesh, {.solid = true});
+  } catch (const Error&) {
+    // Any fault but the lack of an inside comes again.
+    return build_model(std::move(mesh), path, {});
+  }
+}
+
 MeshFile load_mesh_file(const std::string& path, const ModelOptions& options) {
   TriangleMesh mesh = load_mesh(path);
   const Model model = build_model(mesh, path, options);
   const Bounds bounds = bounds_at(mesh, Pose::Identity());
   return {printable(path), std::move(mesh), model, bounds};
+}
+
+void append_mesh(TriangleMesh& whole, const TriangleMesh& mesh, const Pose& pose) {
+  const auto first = static_cast<std::uint32_t>(whole.vertices.size());
+  for (const Vec3& vertex : mesh.vertices) whole.vertices.push_back(pose * vertex);
+  for (const auto& [a, b, c] : mesh.triangles) {
+    whole.triangles.push_back({first + a, first + b, first + c});
+  }
 }
 
 Bounds bounds_at(const TriangleMesh& mesh, const Pose& pose) {

@@ -23,8 +23,14 @@ struct MeshFile {
 /// Puts the file's name before any `Error` from `Model`.
 Model build_model(TriangleMesh mesh, const std::string& path, const ModelOptions& options);
 
+/// The same, and solid if the mesh encloses something.
+Model build_part(TriangleMesh mesh, const std::string& path);
+
 /// Throws `Error` with the file's name if it cannot be read or `Model` refuses it.
 MeshFile load_mesh_file(const std::string& path, const ModelOptions& options = {});
+
+/// Adds the triangles of `mesh`, at a pose, to `whole`.
+void append_mesh(TriangleMesh& whole, const TriangleMesh& mesh, const Pose& pose);
 
 /// The bounds of a mesh's triangles at a pose.
 Bounds bounds_at(const TriangleMesh& mesh, const Pose& pose);

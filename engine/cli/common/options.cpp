@@ -36,15 +36,15 @@ void add_pair_options(Command& command, PairOptions& options) {
 }
 
 void add_solid_flag(Command& command, bool& solid) {
-  command.add_flag("--solid", solid, "Give both meshes an inside; they must be closed");
+  command.add_flag("--solid", solid, "Give both meshes an inside");
 }
 
 void add_json_flag(Command& command, bool& json) {
   command.add_flag("--json", json, "Print one JSON object in place of the text");
 }
 
-void add_output_option(Command& command, const std::string& name, std::string& path,
-                       const std::string& help) {
+void add_file_option(Command& command, const std::string& name, std::string& path,
+                     const std::string& help) {
   command.add_option(name, "FILE", help, [&path](const std::string& text) {
     // The parser hands over whatever follows the option, even the next option.
     if (text.empty() || text.starts_with('-')) {

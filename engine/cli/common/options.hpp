@@ -22,8 +22,8 @@ void add_pair_options(Command& command, PairOptions& options);
 void add_solid_flag(Command& command, bool& solid);
 void add_json_flag(Command& command, bool& json);
 
-/// Adds an option that names a file to write. `path` stays empty without it.
-void add_output_option(Command& command, const std::string& name, std::string& path,
-                       const std::string& help);
+/// Adds an option that names a file. `path` stays empty without it.
+void add_file_option(Command& command, const std::string& name, std::string& path,
+                     const std::string& help);
 
 }  // namespace graze::cli

@@ -95,9 +95,9 @@ void define_compare(Command& command) {
                        options->seed = parse_count(text, 0);
                        options->sweep_option = "--seed";
                      });
-  add_output_option(command, "--csv", options->csv_path, "Write the rows as a table");
-  add_output_option(command, "--html", options->html_path,
-                    "Write a report with plots and a 3D view of the trees");
+  add_file_option(command, "--csv", options->csv_path, "Write the rows as a table");
+  add_file_option(command, "--html", options->html_path,
+                  "Write a report with plots and a 3D view of the trees");
   add_json_flag(command, options->json);
   command.set_notes(compare_notes);
   command.on_run([options] { return run_compare(*options); });

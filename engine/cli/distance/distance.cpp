@@ -86,8 +86,8 @@ void define_distance(Command& command) {
                        arguments->depth.starts =
                            static_cast<std::uint32_t>(parse_count(text, 0, most_starts));
                      });
-  add_output_option(command, "--html", arguments->html_path,
-                    "Write a 3D view of the gap, or of the move that parts the meshes");
+  add_file_option(command, "--html", arguments->html_path,
+                  "Write a 3D view of the gap, or of the move that parts the meshes");
   add_json_flag(command, arguments->json);
   command.set_notes(distance_notes);
   command.on_run([arguments] { return run_distance(*arguments); });

@@ -1,4 +1,6 @@
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include "commands.hpp"
 #include "common/json.hpp"
@@ -6,8 +8,11 @@
 #include "common/numbers.hpp"
 #include "common/options.hpp"
 #include "common/output.hpp"
+#include "common/parallel_map.hpp"
 #include "common/text.hpp"
 #include "graze/collision.hpp"
+#include "graze/io.hpp"
+#include "graze/mass.hpp"
 
 namespace graze::cli {
 namespace {
@@ -15,7 +20,8 @@ namespace {
 constexpr const char* info_notes = R"(
 Vertices at one position count as one. A mesh is closed if every edge has an even number
 of triangles. A self-intersection is a pair of triangles that meet anywhere but in a
-corner or an edge that both have.
+corner or an edge that both have. The volume is 0 for a mesh that encloses nothing, whose
+centre of mass is that of its surface.
 
 Examples:
   graze info part.stl
@@ -27,23 +33,99 @@ struct InfoOptions {
   bool json = false;
 };
 
-struct MeshInfo {
+/// What is told of a whole file, and of each part of it.
+struct Measures {
+  explicit Measures(const Model& model) : summary(summarize(model.mesh())) {
+    if (summary.area == 0) return;
+    const MassProperties at_unit_density = mass_properties(model);
+    if (summary.has_inside) volume = at_unit_density.mass;
+    center_of_mass = at_unit_density.center;
+  }
+
   MeshSummary summary;
+  double volume = 0;
+  std::optional<Vec3> center_of_mass;  ///< A mesh with no area has none.
+};
+
+struct MeshInfo {
+  Measures whole;
+  std::vector<std::string> part_names;
+  std::vector<Measures> parts;
   std::size_t self_intersections;
   bool is_capped;
 };
 
-Json info_json(const MeshInfo& info) {
-  const MeshSummary& summary = info.summary;
+TriangleMesh joined(const std::vector<MeshPart>& parts) {
+  TriangleMesh whole;
+  for (const MeshPart& part : parts) append_mesh(whole, part.mesh, Pose::Identity());
+  return whole;
+}
+
+/// A mass counts a sheet as a thin shell, but a volume should not. Sheets that enclose something
+/// together, like the faces of a box that is saved face by face, stay in.
+void leave_out_sheets(const std::vector<MeshPart>& parts, MeshInfo& info) {
+  TriangleMesh solids, sheets;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    append_mesh(info.parts[i].summary.has_inside ? solids : sheets, parts[i].mesh,
+                Pose::Identity());
+  }
+  if (solids.triangles.empty() || sheets.triangles.empty() || summarize(sheets).has_inside) return;
+  const Measures filled{Model(std::move(solids))};
+  info.whole.volume = filled.volume;
+  info.whole.center_of_mass = filled.center_of_mass;
+}
+
+MeshInfo measure_file(const InfoOptions& options) {
+  const std::vector<MeshPart> parts = load_parts(options.path);
+  const Model model = build_model(joined(parts), options.path, {});
+  const std::size_t count = count_self_intersections(model, options.cap);
+  MeshInfo info{Measures(model), {}, {}, count, count == options.cap};
+  for (const MeshPart& part : parts) info.part_names.push_back(part.name);
+  if (parts.size() == 1) {
+    info.parts.push_back(info.whole);
+    return info;
+  }
+  info.parts = parallel_map(parts.size(), [&](std::size_t i) {
+    return Measures(build_part(parts[i].mesh, options.path));
+  });
+  leave_out_sheets(parts, info);
+  return info;
+}
+
+Json measures_json(const Measures& measures) {
+  const MeshSummary& summary = measures.summary;
   return {{"triangles", summary.triangles},
           {"vertices", summary.vertices},
           {"area", summary.area},
+          {"volume", measures.volume},
+          {"center_of_mass", measures.center_of_mass ? json_of(*measures.center_of_mass) : Json()},
           {"min", json_of(summary.min)},
           {"max", json_of(summary.max)},
           {"closed", summary.closed},
-          {"open_edges", summary.open_edges},
-          {"self_intersections", info.self_intersections},
-          {"self_intersections_capped", info.is_capped}};
+          {"open_edges", summary.open_edges}};
+}
+
+Json info_json(const MeshInfo& info) {
+  Json result = measures_json(info.whole), parts = Json::array();
+  for (std::size_t i = 0; i < info.parts.size(); ++i) {
+    parts.push_back({{"name", info.part_names[i]}});
+    parts.back().update(measures_json(info.parts[i]));
+  }
+  result["self_intersections"] = info.self_intersections;
+  result["self_intersections_capped"] = info.is_capped;
+  result["parts"] = std::move(parts);
+  return result;
+}
+
+double radius_of(const MeshSummary& summary) { return (summary.max - summary.min).norm() / 2; }
+
+std::string describe_volume(const Measures& measures) {
+  return measures.summary.has_inside ? fmt::format("{:.6g}", measures.volume) : "0 (no inside)";
+}
+
+std::string describe_center(const Measures& measures) {
+  if (!measures.center_of_mass) return "none";
+  return format_point(*measures.center_of_mass, radius_of(measures.summary));
 }
 
 std::string describe_closure(const MeshSummary& summary) {
@@ -59,27 +141,42 @@ std::string describe_self_intersections(const MeshInfo& info) {
   return pairs;
 }
 
-void print_info(const MeshFile& file, const MeshInfo& info) {
-  const MeshSummary& summary = info.summary;
-  print_line("{}", file.name);
+void print_parts(const MeshInfo& info) {
+  Table table{{"part", "triangles", "closed", "volume", "centre of mass"}};
+  for (std::size_t i = 0; i < info.parts.size(); ++i) {
+    const Measures& part = info.parts[i];
+    table.push_back({printable(info.part_names[i]), format_count(part.summary.triangles),
+                     part.summary.closed ? "yes" : "no", describe_volume(part),
+                     describe_center(part)});
+  }
+  print("\n");
+  print_table(table);
+}
+
+void print_info(const std::string& path, const MeshInfo& info) {
+  const MeshSummary& summary = info.whole.summary;
+  const double radius = radius_of(summary);
+  print_line("{}", printable(path));
   print_line("  triangles           {}", format_count(summary.triangles));
   print_line("  vertices            {}", format_count(summary.vertices));
   print_line("  area                {:.6g}", summary.area);
-  print_line("  min                 {}", format_point(summary.min, file.radius()));
-  print_line("  max                 {}", format_point(summary.max, file.radius()));
-  print_line("  size                {}", format_point(summary.max - summary.min, file.radius()));
+  print_line("  volume              {}", describe_volume(info.whole));
+  print_line("  centre of mass      {}", describe_center(info.whole));
+  print_line("  min                 {}", format_point(summary.min, radius));
+  print_line("  max                 {}", format_point(summary.max, radius));
+  print_line("  size                {}", format_point(summary.max - summary.min, radius));
   print_line("  closed              {}", describe_closure(summary));
   print_line("  self-intersections  {}", describe_self_intersections(info));
+  print_line("  parts               {}", format_count(info.parts.size()));
+  if (info.parts.size() > 1) print_parts(info);
 }
 
 int run_info(const InfoOptions& options) {
-  const MeshFile file = load_mesh_file(options.path);
-  const std::size_t count = count_self_intersections(file.model, options.cap);
-  const MeshInfo info{summarize(file.mesh), count, count == options.cap};
+  const MeshInfo info = measure_file(options);
   if (options.json) {
     print_json(info_json(info));
   } else {
-    print_info(file, info);
+    print_info(options.path, info);
   }
   return 0;
 }

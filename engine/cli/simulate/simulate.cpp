@@ -145,10 +145,10 @@ void define_simulate(Command& command) {
   command.add_option(
       "--seconds", "S", "Simulate this long, to the nearest step (default: 10)",
       [&seconds = options->seconds](const std::string& text) { seconds = parse_duration(text); });
-  add_output_option(command, "--trajectory", options->trajectory_path,
-                    "Write every body's pose, as a line of JSON for each step");
-  add_output_option(command, "--html", options->html_path,
-                    "Write a 3D replay, which can also show the contact points");
+  add_file_option(command, "--trajectory", options->trajectory_path,
+                  "Write every body's pose, as a line of JSON for each step");
+  add_file_option(command, "--html", options->html_path,
+                  "Write a 3D replay, which can also show the contact points");
   add_json_flag(command, options->json);
   command.set_notes(simulate_notes);
   command.on_run([options] { return run_simulate(*options); });

@@ -1,10 +1,17 @@
 #include "io/scene/json_parser.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
 #include <deque>
+#include <memory>
 #include <set>
 #include <string>
+#include <system_error>
 #include <utility>
+
+#include "io/faults.hpp"
 
 namespace graze::detail::scene_json {
 namespace {
@@ -133,6 +140,29 @@ class JsonBuilder final : public Json::json_sax_t {
 };
 
 }  // namespace
+
+std::string json_bytes(const std::filesystem::path& path) {
+  const auto refuse_for_errno = [] {
+    refuse("cannot read the file: " + std::generic_category().message(errno),
+           ErrorCode::unreadable_file);
+  };
+  const auto close = [](std::FILE* open) { std::fclose(open); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (!file) refuse_for_errno();
+  std::string bytes;
+  std::array<char, 1 << 14> buffer;
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    if (bytes.size() + count > largest_json_bytes) {
+      refuse("the file is larger than " + std::to_string(largest_json_bytes >> 20) +
+                 " MiB; put large meshes in files of their own",
+             ErrorCode::limit_exceeded);
+    }
+    bytes.append(buffer.data(), count);
+  }
+  if (std::ferror(file.get()) != 0) refuse_for_errno();
+  if (bytes.empty()) refuse("the file is empty");
+  return bytes;
+}
 
 void parse_json(std::string_view text, Json& root) {
   // The library would take a zero byte for the end of the text.

@@ -5,6 +5,7 @@
 #include "base/subnormals.hpp"
 #include "graze/scene_file.hpp"
 #include "io/faults.hpp"
+#include "io/scene/json_parser.hpp"
 #include "io/scene/replace_file.hpp"
 #include "io/scene/scene_keys.hpp"
 #include "io/scene/shape_json.hpp"
@@ -73,8 +74,8 @@ class SceneWriter {
     list += list.empty() ? "\n " : ",\n ";
     list += line;
     constexpr std::size_t frame_bytes = 32;  // More than `text` adds.
-    if (settings_.size() + shapes_.size() + bodies_.size() + frame_bytes > largest_scene_bytes) {
-      refuse("it takes the scene past " + std::to_string(largest_scene_bytes >> 20) +
+    if (settings_.size() + shapes_.size() + bodies_.size() + frame_bytes > largest_json_bytes) {
+      refuse("it takes the scene past " + std::to_string(largest_json_bytes >> 20) +
                  " MiB, the most that a file may hold",
              ErrorCode::limit_exceeded);
     }

@@ -1,7 +1,8 @@
 # The part of graze::io that reads and writes scenes and queries.
 find_package(TBB REQUIRED)
 
-graze_add_unit(graze_io scene_files
+graze_add_unit(graze_io scene_files COLD
+  scene/clash_file.cpp
   scene/json_field.cpp
   scene/json_parser.cpp
   scene/load_scene.cpp
@@ -16,8 +17,7 @@ graze_add_unit(graze_io scene_files
   scene/value_json.cpp)
 target_link_libraries(graze_io PRIVATE TBB::tbb)
 
-# The JSON library's templates take twice as long to compile at -O3, and parse little faster. Its parser
-# also names every binary format, which GCC drops only if it follows constants into a call.
-set(options $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-fipa-cp>)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/scene_files_unit.cpp PROPERTIES
-  COMPILE_OPTIONS "${options}")
+# The JSON library's parser names every binary format, which GCC drops only if it follows constants
+# into a call.
+set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/scene_files_unit.cpp APPEND PROPERTY
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fipa-cp>)

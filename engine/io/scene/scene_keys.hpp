@@ -3,14 +3,10 @@
 // The keys of a scene and of a body that each set one field. One row of a table reads and writes a
 // key, so the two cannot drift apart.
 
-#include <cstddef>
-
 #include "graze/scene_file.hpp"
 #include "io/scene/json_field.hpp"
 
 namespace graze::detail::scene_json {
-
-inline constexpr std::size_t largest_scene_bytes = std::size_t{256} << 20;
 
 /// Reads all of a scene but its shapes and bodies, and refuses keys that a scene does not have.
 void read_settings(const Field& root, SceneFile& scene);

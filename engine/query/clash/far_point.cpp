@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "query/clash/interior.hpp"
+
 namespace graze::detail::clash {
 namespace {
 
@@ -79,9 +81,14 @@ void FarPointSearch::search(const Surface& source, bool with_inside, const Filte
 // A far region can lie wholly within the source only if the two surfaces run together around it.
 void FarPointSearch::try_inside_beside(const Surface& source, const Point& point,
                                        const Facet& facet) {
-  const Point foot = point - facet.offset_to(point), step = 1.25 * enough_ * facet.normal();
+  const bool seeks_deepest = enough_ == infinity;
+  const Point foot = point - facet.offset_to(point);
+  const Point step = (seeks_deepest ? 1.01 * level_ : 1.25 * enough_) * facet.normal();
   const Point inner = source.encloses(foot + step) ? foot + step : foot - step;
-  if (is_wanted(inner) && source.encloses(inner)) try_point(inner);
+  if (!is_wanted(inner) || !source.encloses(inner)) return;
+  const double before = best_distance_;
+  try_point(inner);
+  if (seeks_deepest && best_distance_ > before) try_point(climbed(target_, source, *best_).point);
 }
 
 bool FarPointSearch::reduce(Polygon& piece, const Point& middle,

@@ -20,6 +20,10 @@ struct FarPoint {
   double distance;
 };
 
+inline double depth_of(const std::optional<FarPoint>& deepest) {
+  return deepest ? deepest->distance : 0;
+}
+
 enum class Side { inside, outside, either };
 
 /// Lengths, rising. None may be below 2^-34 of the coordinates that the search meets, or 2^-43 of
@@ -30,6 +34,7 @@ struct SearchLevels {
   double sampled;   // Points beyond this are kept if the search happens on them.
   double searched;  // If any is beyond this, the farthest is found, to within 0.2%.
   double enough;    // The search ends soon after a point beyond this; at once if all are equal.
+                    // If it is infinite, the search also climbs from what it finds inside.
 };
 
 class FarPointSearch {
@@ -39,7 +44,7 @@ class FarPointSearch {
   void try_point(const Point& point);
 
   /// Tries the source's surface, and its inside if it is solid.
-  void try_part(const Surface& source) { search(source, source.model().data.options.solid, {}); }
+  void try_part(const Surface& source) { search(source, source.is_solid(), {}); }
 
   /// Tells whether a point counts, from the normal there. If not, neither does the piece around it.
   using Filter = std::function<bool(const Point& point, const Point& normal)>;

@@ -2,6 +2,7 @@
 
 #include "base/public_types.hpp"
 #include "graze/tessellate.hpp"
+#include "query/clash/exposed.hpp"
 #include "shape/composite/composite.hpp"
 
 namespace graze::detail::clash {
@@ -79,6 +80,11 @@ bool Part::is_curved() const { return view.convex() != nullptr && !view.convex()
 
 bool Part::is_solid() const { return is_primitive() || facets().options.solid; }
 
+bool Part::is_open() const {
+  if (view.convex() != nullptr || is_half_space()) return false;
+  return !is_solid() || !facets().seal.empty();
+}
+
 Point Part::support(const Point& direction) const {
   return detail::support(*view.convex(), placement, direction);
 }
@@ -90,13 +96,18 @@ std::optional<Compound::Part> Part::core(double depth) const {
   return result;
 }
 
-const ModelData& Part::facets() const {
-  if (view.model() != nullptr) return *view.model();
+Surface Part::boundary(const Point& origin) const {
+  if (view.convex() != nullptr || !is_solid()) return surface(origin);
+  return {ModelData::of(exposed_surface(model())), facets(), placement, origin};
+}
+
+const Model& Part::model() const {
+  if (const auto* own = shape.get_if<Model>()) return *own;
   if (!tessellated_) {
     const TriangleMesh mesh = tessellate(shape);
-    tessellated_.emplace(mesh, ModelOptions{.solid = summarize(mesh).closed});
+    tessellated_.emplace(mesh, ModelOptions{.solid = summarize(mesh).has_inside});
   }
-  return ModelData::of(*tessellated_);
+  return *tessellated_;
 }
 
 }  // namespace graze::detail::clash

@@ -18,9 +18,13 @@ class Part {
   /// Whether it is convex, and its facets only come close to it.
   bool is_curved() const;
   bool is_solid() const;
+  /// Whether it is a mesh with gaps, or with no inside.
+  bool is_open() const;
 
   /// The model itself, or a mesh made on first use. A half-space has none.
   Surface surface(const Point& origin) const { return {facets(), placement, origin}; }
+  /// The same without the triangles that are buried in a solid, for measuring depths.
+  Surface boundary(const Point& origin) const;
 
   /// A farthest point of a bounded convex part, in the world frame.
   Point support(const Point& direction) const;
@@ -35,7 +39,8 @@ class Part {
   TurnedBox bounds;  // In the world frame. For a half-space, a point of its boundary.
 
  private:
-  const ModelData& facets() const;
+  const Model& model() const;
+  const ModelData& facets() const { return ModelData::of(model()); }
 
   mutable std::optional<Model> tessellated_;
 };

@@ -1,7 +1,10 @@
 #include "query/clash/relations.hpp"
 
+#include <utility>
+
 #include "graze/collision.hpp"
 #include "graze/distance.hpp"
+#include "query/clash/interior.hpp"
 
 namespace graze::detail::clash {
 namespace {
@@ -11,6 +14,11 @@ PlacedHalfSpace half_space_of(const Part& part) {
 }
 
 std::optional<FarPoint> deepest_in_primitive(const Part& part, const Part& other, double enough) {
+  const bool seeks_deepest = enough == infinity;
+  if (seeks_deepest && other.is_half_space()) {
+    const Separation way_out = signed_distance(part.shape, part.pose, other.shape, other.pose);
+    return FarPoint{to_point(way_out.point_a), -way_out.distance};
+  }
   std::optional<FarPoint> best;
   const auto reaches = [&](double depth) {
     const auto core = other.core(depth);
@@ -18,10 +26,10 @@ std::optional<FarPoint> deepest_in_primitive(const Part& part, const Part& other
     best = {{}, depth};
     return true;
   };
-  double low = resolution(part, other), high = enough;
-  if (!reaches(std::nextafter(enough, infinity))) {
+  double low = resolution(part, other), high = seeks_deepest ? length(other.bounds.half) : enough;
+  if (!reaches(std::nextafter(high, infinity))) {
     if (!reaches(low)) return std::nullopt;
-    while (high > (1 + 0x1p-10) * low) {
+    while (high > (1 + (seeks_deepest ? 0x1p-30 : 0x1p-10)) * low) {
       const double middle = std::sqrt(low * high);
       (reaches(middle) ? low : high) = middle;
     }
@@ -29,6 +37,21 @@ std::optional<FarPoint> deepest_in_primitive(const Part& part, const Part& other
   const auto core = other.core(best->distance);
   best->point = to_point(distance(part.shape, part.pose, core->shape, core->pose).point_a);
   return best;
+}
+
+/// Searches a part's surface for a point that is deeper in the mesh `other` than `best`.
+FarPoint deeper_in_mesh(const Part& part, const Part& other, FarPoint best, double noise) {
+  const Surface target = other.boundary(other.bounds.center);
+  const Surface source = part.boundary(target.origin());
+  const double least = std::max(best.distance, resolution(part, other));
+  FarPointSearch search(target, Side::inside, {least, std::max(least, noise), infinity});
+  if (best.distance > 0) search.try_point(best.point - target.origin());
+  for (const Point& point : extreme_points(part, target)) search.try_point(point);
+  search.try_part(source);
+  if (!search.best()) return best;
+  const FarPoint found =
+      source.is_solid() ? climbed(target, source, *search.best()) : *search.best();
+  return {found.point + target.origin(), found.distance};
 }
 
 bool lies_within_primitive(const Part& part, const Part& other, double level) {
@@ -95,7 +118,7 @@ std::optional<FarPoint> deepest_point(const Part& part, const Part& other, doubl
   // Around a half-space's deep point is a ball of the other, which reaches as deep the other way.
   if (part.is_half_space()) return std::nullopt;
 
-  const Surface target = other.surface(other.bounds.center);
+  const Surface target = other.boundary(other.bounds.center);
   const double least = resolution(part, other);
   FarPointSearch search(target, Side::inside, {least, std::max(least, noise), enough});
   for (const Point& point : extreme_points(part, target)) search.try_point(point);
@@ -103,6 +126,28 @@ std::optional<FarPoint> deepest_point(const Part& part, const Part& other, doubl
   std::optional<FarPoint> best = search.best();
   if (best) best->point = best->point + target.origin();
   return best;
+}
+
+FarPoint deepest_of_either(const Part& a, const Part& b, const FarPoint& known, double noise) {
+  FarPoint best = known;
+  for (const auto& [part, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    if (other->is_primitive()) {
+      const auto found = deepest_in_primitive(*part, *other, infinity);
+      if (depth_of(found) > best.distance) best = *found;
+    } else if (other->is_solid() && !part->is_half_space()) {
+      best = deeper_in_mesh(*part, *other, best, noise);
+    }
+  }
+  // What remains is the inside of two solids. A primitive's core has been tested against that
+  // already, and nothing lies deeper in a part than the part does in a half-space.
+  if ((a.is_primitive() && b.is_primitive()) || a.is_half_space() || b.is_half_space()) return best;
+  if (!a.is_solid() || !b.is_solid()) return best;
+
+  TurnedBox box = length(a.bounds.half) < length(b.bounds.half) ? a.bounds : b.bounds;
+  const Point origin = std::exchange(box.center, {});
+  const FarPoint found = deepest_within_both(a.boundary(origin), b.boundary(origin), box,
+                                             {best.point - origin, best.distance});
+  return found.distance > best.distance ? FarPoint{found.point + origin, found.distance} : best;
 }
 
 bool lies_within(const Part& part, const Part& other, double level) {

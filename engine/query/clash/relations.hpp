@@ -20,11 +20,23 @@ double resolution(const Part& a, const Part& b);
 std::optional<FarPoint> deepest_point(const Part& part, const Part& other, double noise,
                                       double enough);
 
+/// The point of either part that lies deepest in the other, or `known` if none is deeper than that.
+/// Unless its distance is 0, `known` lies in both.
+FarPoint deepest_of_either(const Part& a, const Part& b, const FarPoint& known, double noise);
+
 /// Whether every point of `part` is in `other`, or within `level` of it.
 bool lies_within(const Part& part, const Part& other, double level);
 
 /// Whether each point of either surface is within `level` of the other surface.
 bool have_same_surface(const Part& a, const Part& b, double level);
+
+// Open parts, whose meshes have gaps or enclose nothing.
+
+/// Whether one part is open, and nearly all of each surface is within `level` of the other.
+bool are_damaged_copies(const Part& a, const Part& b, double level);
+
+/// Where two surfaces stick farthest through each other, if they meet.
+std::optional<FarPoint> deepest_crossing(const Part& a, const Part& b);
 
 // Curved parts, which reach beyond their facets.
 

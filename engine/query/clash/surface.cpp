@@ -77,8 +77,10 @@ std::array<float, lane_count> ranks_by_face_normals(const FloatBox& region, cons
 
 }  // namespace
 
-Surface::Surface(const ModelData& model, const Placement& placement, const Point& origin)
+Surface::Surface(const ModelData& model, const ModelData& solid, const Placement& placement,
+                 const Point& origin)
     : model_{model, placement},
+      solid_(solid),
       origin_(origin),
       inverse_(inverse_of(placement.rotation)),
       rounding_(0x1p-48 * (model_.data.trees.whole.frame.reach + norm1(placement.translation) +
@@ -99,7 +101,9 @@ Polygon Surface::polygon(std::uint32_t index) const {
   return {corners.begin(), corners.end()};
 }
 
-bool Surface::encloses(const Point& point) const { return model_contains(model_, point + origin_); }
+bool Surface::encloses(const Point& point) const {
+  return model_contains({solid_, model_.placement}, point + origin_);
+}
 
 const Facet& Surface::facet(std::uint32_t index) const {
   constexpr std::uint32_t slots = 1531;

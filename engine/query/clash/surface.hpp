@@ -22,7 +22,11 @@ struct NearestFacet {
 /// cutting them rounds by the parts' size and not by their place. It is for one thread.
 class Surface {
  public:
-  Surface(const ModelData& model, const Placement& placement, const Point& origin);
+  Surface(const ModelData& model, const Placement& placement, const Point& origin)
+      : Surface(model, model, placement, origin) {}
+  /// The triangles of `model`, as the boundary of `solid`.
+  Surface(const ModelData& model, const ModelData& solid, const Placement& placement,
+          const Point& origin);
 
   const PlacedModel& model() const { return model_; }
   const Point& origin() const { return origin_; }
@@ -33,6 +37,7 @@ class Surface {
   /// The reference lasts until the next call, or the next search.
   const Facet& facet(std::uint32_t index) const;
 
+  bool is_solid() const { return solid_.options.solid; }
   /// Whether the point is inside a solid, or on the surface.
   bool encloses(const Point& point) const;
 
@@ -130,6 +135,7 @@ class Surface {
   }
 
   PlacedModel model_;
+  const ModelData& solid_;
   Point origin_;
   Frame inverse_;    // The rows of the true inverse of the rotation, which may be skewed.
   double rounding_;  // Of the step into the tree's frame, as a length.

@@ -1,25 +1,17 @@
 #include <algorithm>
 #include <array>
-#include <string>
 
 #include "base/public_types.hpp"
 #include "graze/clash.hpp"
+#include "graze/collision.hpp"
 #include "graze/distance.hpp"
 #include "graze/error.hpp"
+#include "query/clash/lengths.hpp"
 #include "query/clash/relations.hpp"
-#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail::clash {
 namespace {
-
-double checked_length(double value, const char* name) {
-  if (value >= 0 && value <= max_coordinate) return value;
-  throw Error(ErrorCode::invalid_argument,
-              std::string(name) + (value < 0 ? " is negative" : " is too large or not a number"));
-}
-
-double depth_of(const std::optional<FarPoint>& deepest) { return deepest ? deepest->distance : 0; }
 
 /// The verdict on two parts whose gap is within the tolerance.
 class Judge {
@@ -32,34 +24,51 @@ class Judge {
 
   Clash judge(const Separation& gap) const {
     const Vec3 middle = (gap.point_a + gap.point_b) / 2;
-    if (have_same_surface(a_, b_, tolerance_)) return {Verdict::duplicate, signed_gap(), middle};
+    if (have_same_surface(a_, b_, tolerance_) || are_damaged_copies(a_, b_, tolerance_)) {
+      return overlap(Verdict::duplicate, {to_point(middle), 0});
+    }
     if (gap.distance > 0) return {Verdict::touching, gap.distance, middle};
-    if (const double overlap = flat_overlap(a_, b_); overlap <= rounding_) {
-      return {Verdict::touching, overlap > resolution(a_, b_) ? -overlap : 0, middle};
+    if (const double flat = flat_overlap(a_, b_); flat <= rounding_) {
+      const double depth = flat > resolution(a_, b_) ? flat : 0;
+      return {Verdict::touching, 0 - depth, middle, false, depth};
     }
-    if (!a_.is_solid() && !b_.is_solid()) {
-      const double distance = signed_gap();
-      return {-distance > tolerance_ ? Verdict::penetrating : Verdict::touching, distance, middle};
-    }
+    if (!a_.is_solid() && !b_.is_solid()) return judge_surfaces(middle);
 
     const auto a_in_b = deepest_point(a_, b_, rounding_ / 2, tolerance_);
-    if (is_contained(a_, b_, depth_of(a_in_b))) {
-      return {Verdict::contained, signed_gap(), to_vec3(a_in_b->point), true};
-    }
+    if (is_contained(a_, b_, depth_of(a_in_b))) return overlap(Verdict::contained, *a_in_b, true);
     const auto b_in_a = deepest_point(b_, a_, rounding_ / 2, tolerance_);
-    if (is_contained(b_, a_, depth_of(b_in_a))) {
-      return {Verdict::contained, signed_gap(), to_vec3(b_in_a->point), false};
-    }
+    if (is_contained(b_, a_, depth_of(b_in_a))) return overlap(Verdict::contained, *b_in_a);
     const auto& deepest = depth_of(a_in_b) >= depth_of(b_in_a) ? a_in_b : b_in_a;
     if (!deepest) return {Verdict::touching, 0, middle};
-    const Vec3 point = to_vec3(deepest->point);
-    if (deepest->distance > tolerance_) return {Verdict::penetrating, signed_gap(), point};
-    return {Verdict::touching, touching_gap(deepest->distance), point};
+    if (deepest->distance > tolerance_) return overlap(Verdict::penetrating, *deepest);
+    return {Verdict::touching, touching_gap(deepest->distance), to_vec3(deepest->point), false,
+            deepest->distance};
   }
 
  private:
   double signed_gap() const {
     return signed_distance(a_.shape, a_.pose, b_.shape, b_.pose).distance + 0.0;
+  }
+
+  /// A verdict needs only some point that is deep enough, so the deepest is sought afterwards.
+  Clash overlap(Verdict verdict, const FarPoint& known, bool a_is_inner = false) const {
+    const FarPoint deepest = deepest_of_either(a_, b_, known, rounding_ / 2);
+    return {verdict, signed_gap(), to_vec3(deepest.point), a_is_inner, deepest.distance};
+  }
+
+  /// Neither has an inside, so what counts is how far one sticks through the other. That is less
+  /// than the way out where they hold each other, as a tube in a tube does.
+  Clash judge_surfaces(const Vec3& middle) const {
+    const double distance = signed_gap();
+    FarPoint deepest{to_point(middle), 0 - distance};
+    if (deepest.distance > tolerance_) {
+      const auto crossing = deepest_crossing(a_, b_);
+      if (crossing && crossing->distance < deepest.distance) deepest = *crossing;
+    }
+    const bool is_deep = deepest.distance > tolerance_;
+    return {is_deep ? Verdict::penetrating : Verdict::touching,
+            is_deep ? distance : 0 - deepest.distance, to_vec3(deepest.point), false,
+            deepest.distance};
   }
 
   double touching_gap(double interference) const {
@@ -85,13 +94,94 @@ class Judge {
   double rounding_;  // What the files may have added to the overlap; at most the tolerance.
 };
 
+/// A compound is judged as one mesh, which falls short of its curved members and has no room for a
+/// half-space. So those members are also judged by themselves, and may make the result worse.
+class MemberJudge {
+ public:
+  MemberJudge(ShapeRef a, ShapeRef b, double tolerance, double rounding)
+      : a_is_whole_(a.type() != ShapeType::compound),
+        b_is_whole_(b.type() != ShapeType::compound),
+        judges_all_((!a_is_whole_ && !local_bounds(a)) || (!b_is_whole_ && !local_bounds(b))),
+        tolerance_(tolerance),
+        rounding_(rounding) {}
+
+  bool has_members() const { return !a_is_whole_ || !b_is_whole_; }
+  /// Whether the pair cannot be judged as a whole.
+  bool judges_all() const { return judges_all_; }
+
+  void worsen(Clash& result, ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) const {
+    if (!intersects(a, pose_a, b, pose_b)) return;
+    if (const auto* first = a.get_if<Compound>()) {
+      for (const Compound::Part& member : first->parts())
+        worsen(result, member.shape, placed(pose_a, member), b, pose_b);
+    } else if (const auto* second = b.get_if<Compound>()) {
+      for (const Compound::Part& member : second->parts())
+        worsen(result, a, pose_a, member.shape, placed(pose_b, member));
+    } else {
+      const Part part_a(a, pose_a, "pose_a"), part_b(b, pose_b, "pose_b");
+      if (!judges_all_ && !part_a.is_curved() && !part_b.is_curved()) return;
+      const Judge judge(part_a, part_b, tolerance_, rounding_);
+      merge(result, judge.judge(distance(a, pose_a, b, pose_b)));
+    }
+  }
+
+ private:
+  /// Each factor may be as skewed as a query allows, so a step of Newton's method squares it up.
+  static Pose placed(const Pose& pose, const Compound::Part& member) {
+    Pose whole = own_pose(pose) * member.pose;
+    const Eigen::Matrix3d turn = whole.linear();
+    const Eigen::Matrix3d skew = turn.transpose() * turn - Eigen::Matrix3d::Identity();
+    if (skew.cwiseAbs().maxCoeff() > 9e-6) whole.linear() = turn - turn * skew / 2;
+    return whole;
+  }
+
+  void merge(Clash& result, Clash found) const {
+    // What is the same as a member, or lies in one, lies in the compound.
+    if (found.verdict == Verdict::duplicate) found.a_is_inner = a_is_whole_;
+    if (found.verdict <= Verdict::contained) {
+      const bool is_inner_whole = found.a_is_inner ? a_is_whole_ : b_is_whole_;
+      found.verdict = is_inner_whole ? Verdict::contained : Verdict::penetrating;
+    }
+    if (found.verdict < result.verdict) {
+      result.verdict = found.verdict;
+      result.a_is_inner = found.verdict == Verdict::contained && found.a_is_inner;
+    }
+    if (found.interference > result.interference) {
+      result.interference = found.interference;
+      result.point = found.point;
+      if (result.verdict == Verdict::touching) result.distance = found.distance;
+    }
+  }
+
+  bool a_is_whole_, b_is_whole_, judges_all_;
+  double tolerance_, rounding_;
+};
+
+Clash judge_near_pair(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                      const Separation& gap, double tolerance, double rounding) {
+  const MemberJudge members(a, b, tolerance, rounding);
+  Clash clash{Verdict::touching, gap.distance, (gap.point_a + gap.point_b) / 2};
+  if (!members.judges_all()) {
+    const Part part_a(a, pose_a, "pose_a"), part_b(b, pose_b, "pose_b");
+    clash = Judge(part_a, part_b, tolerance, rounding).judge(gap);
+  }
+  if (!members.has_members()) return clash;
+  const bool was_touching = clash.verdict == Verdict::touching;
+  members.worsen(clash, a, pose_a, b, pose_b);
+  if (was_touching && clash.verdict != Verdict::touching) {
+    clash.distance = signed_distance(a, pose_a, b, pose_b).distance;
+  }
+  return clash;
+}
+
 }  // namespace
 }  // namespace detail::clash
 
 std::optional<Clash> check_clash(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                                  const ClashOptions& options) {
   using namespace detail::clash;
-  const Part part_a(a, pose_a, "pose_a"), part_b(b, pose_b, "pose_b");
+  detail::checked_placement(pose_a, "pose_a");
+  detail::checked_placement(pose_b, "pose_b");
   DefaultTolerance of_floats;
   of_floats.add(a, pose_a);
   of_floats.add(b, pose_b);
@@ -101,7 +191,9 @@ std::optional<Clash> check_clash(ShapeRef a, const Pose& pose_a, ShapeRef b, con
   const double clearance = checked_length(options.clearance, "the clearance");
 
   const Separation gap = distance(a, pose_a, b, pose_b, {.cutoff = std::max(tolerance, clearance)});
-  if (gap.distance <= tolerance) return Judge(part_a, part_b, tolerance, rounding).judge(gap);
+  if (gap.distance <= tolerance) {
+    return judge_near_pair(a, pose_a, b, pose_b, gap, tolerance, rounding);
+  }
   if (gap.distance >= clearance) return std::nullopt;
   return Clash{Verdict::too_close, gap.distance, (gap.point_a + gap.point_b) / 2};
 }
@@ -111,23 +203,6 @@ const char* name_of(Verdict verdict) {
   const auto index = static_cast<std::size_t>(verdict);
   if (index >= names.size()) throw Error(ErrorCode::invalid_argument, "the value is no verdict");
   return names[index];
-}
-
-void DefaultTolerance::add(ShapeRef part, const Pose& pose) {
-  using namespace detail;
-  for_each_leaf({part, pose, "the pose"}, [&](const Operand& leaf) {
-    const std::optional<Bounds> own = local_bounds(leaf.shape);
-    if (!own) return;
-    for (const Vec3& corner : Aabb<3>(to_vec3(own->min), to_vec3(own->max)).corners()) {
-      const Point placed = leaf.placement.to_world(to_point(corner));
-      bounds_ = bounds_.merged({to_vec3(placed), to_vec3(placed)});
-      reach_ = std::max({reach_, length(to_point(corner)), length(placed)});
-    }
-  });
-}
-
-double DefaultTolerance::value() const {
-  return 1e-6 * detail::length(detail::to_point(bounds_.size())) + 0x1p-22 * reach_;
 }
 
 }  // namespace graze

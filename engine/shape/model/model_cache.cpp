@@ -36,10 +36,11 @@ void ModelData::drop_cache() { cache_ = std::make_unique<ModelCache>(); }
 std::size_t ModelData::bytes() const {
   const ModelCache& cache = *cache_;
   return sizeof(*this) + mesh.heap_bytes() + seal.heap_bytes() +
-         heap_bytes_if_made(cache.solid_twin) + trees.heap_bytes() + sizeof cache +
-         heap_bytes_if_made(cache.sides) + heap_bytes_if_made(cache.pieces) +
-         heap_bytes_if_made(cache.outline) + heap_bytes_if_made(cache.normals) +
-         heap_bytes_if_made(cache.features) + heap_bytes_if_made(cache.feature_groups);
+         heap_bytes_if_made(cache.solid_twin) + heap_bytes_if_made(cache.exposed_surface) +
+         trees.heap_bytes() + sizeof cache + heap_bytes_if_made(cache.sides) +
+         heap_bytes_if_made(cache.pieces) + heap_bytes_if_made(cache.outline) +
+         heap_bytes_if_made(cache.normals) + heap_bytes_if_made(cache.features) +
+         heap_bytes_if_made(cache.feature_groups);
 }
 
 const Model* ModelData::solid_twin() const {
@@ -84,6 +85,11 @@ const MeshFeatures& ModelData::features() const {
 
 std::span<const FeatureGroups> ModelData::feature_groups() const {
   return cache_->feature_groups.get([this] { return group_features(*this); });
+}
+
+const Model* ModelData::exposed_surface(FunctionRef<std::optional<Model>()> make) const {
+  const std::optional<Model>& surface = cache_->exposed_surface.get(make);
+  return surface ? &*surface : nullptr;
 }
 
 const VolumeMoments& ModelData::volume_moments() const {

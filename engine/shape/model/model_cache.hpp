@@ -17,6 +17,7 @@ namespace graze::detail {
 /// What a model derives from its mesh and trees. `ModelData` tells what each is for.
 struct ModelCache {
   Lazy<std::optional<Model>> solid_twin;
+  Lazy<std::optional<Model>> exposed_surface;
   Lazy<std::vector<std::int8_t>> sides;
   Lazy<std::vector<PieceCorner>> pieces;
   Lazy<MeshOutline> outline;

@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "base/function_ref.hpp"
 #include "graze/model.hpp"
 #include "graze/query.hpp"
 #include "mesh/copies.hpp"
@@ -72,6 +74,9 @@ struct ModelData {
   /// For contacts. There is a set of groups for each searched tree.
   const MeshFeatures& features() const;
   std::span<const FeatureGroups> feature_groups() const;
+  /// For clash: what `make` gives, which is a solid's surface without its buried triangles, or
+  /// null.
+  const Model* exposed_surface(FunctionRef<std::optional<Model>()> make) const;
   /// For mass.
   const VolumeMoments& volume_moments() const;
 

@@ -1,82 +1,12 @@
 #include "graze/clash.hpp"
 
-#include <numbers>
-
 #include "graze/graze.hpp"
+#include "query/clash/parts.hpp"
 #include "support/errors.hpp"
 #include "support/random.hpp"
-#include "support/solid_meshes.hpp"
 
 namespace graze::test {
 namespace {
-
-const Pose unmoved = Pose::Identity();
-
-TriangleMesh placed(TriangleMesh mesh, const Pose& pose) {
-  for (Vec3& vertex : mesh.vertices) vertex = pose * vertex;
-  return mesh;
-}
-
-TriangleMesh slab(const Vec3& size, const Vec3& center = Vec3::Zero(), int divisions = 1) {
-  return placed(samples::box(size, divisions), moved_to(center));
-}
-
-TriangleMesh sheet(double side, double z) {
-  const double h = side / 2;
-  return {{{-h, -h, z}, {h, -h, z}, {h, h, z}, {-h, h, z}}, {{0, 1, 2}, {0, 2, 3}}};
-}
-
-/// As `graze clash` reads it from a float file.
-Model saved_part(TriangleMesh mesh) {
-  for (Vec3& vertex : mesh.vertices) {
-    for (double& x : vertex) {
-      // GCC 12 drops a round trip through floats when it vectorises one.
-      const volatile auto rounded = static_cast<float>(x);
-      x = rounded;
-    }
-  }
-  return Model(mesh, {.solid = summarize(mesh).closed});
-}
-
-/// A tube of `segments` sides, or with a bore of 0 a shaft.
-TriangleMesh tube(double radius, double bore, double length, std::uint32_t segments,
-                  std::uint32_t bands) {
-  std::vector<std::array<double, 2>> profile;
-  for (std::uint32_t i = 0; i <= bands; ++i) profile.push_back({radius, 1.0 * i / bands - 0.5});
-  profile.push_back({bore, 0.5});
-  profile.push_back({bore, -0.5});
-  TriangleMesh mesh;
-  const auto at = [&](std::uint32_t i, std::uint32_t j) {
-    return static_cast<std::uint32_t>(i % profile.size() * segments + j % segments);
-  };
-  for (std::uint32_t i = 0; i < profile.size(); ++i) {
-    for (std::uint32_t j = 0; j < segments; ++j) {
-      const double angle = 2 * std::numbers::pi * j / segments;
-      const auto [r, z] = profile[i];
-      mesh.vertices.emplace_back(r * std::cos(angle), r * std::sin(angle), z * length);
-      mesh.triangles.push_back({at(i, j), at(i, j + 1), at(i + 1, j + 1)});
-      mesh.triangles.push_back({at(i, j), at(i + 1, j + 1), at(i + 1, j)});
-    }
-  }
-  return mesh;
-}
-
-/// Checks both orders, and returns one.
-std::optional<Clash> judged(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
-                            const ClashOptions& options = {}) {
-  auto clash = check_clash(a, pose_a, b, pose_b, options);
-  const auto other = check_clash(b, pose_b, a, pose_a, options);
-  EXPECT_EQ(clash.has_value(), other.has_value());
-  if (clash && other) {
-    EXPECT_EQ(clash->verdict, other->verdict);
-    EXPECT_EQ(clash->a_is_inner != other->a_is_inner, clash->verdict == Verdict::contained);
-  }
-  return clash;
-}
-
-std::optional<Verdict> verdict_of(const std::optional<Clash>& clash) {
-  return clash ? std::optional(clash->verdict) : std::nullopt;
-}
 
 struct MeshCase {
   const char* name;
@@ -248,16 +178,6 @@ TEST(Clash, APartSmallerThanTheToleranceIsStillContained) {
   EXPECT_EQ(verdict_of(judged(solid_of(cube_mesh(0.01, {0.49, 0, 0})), unmoved,
                               solid_of(cube_mesh(1)), unmoved, {.tolerance = 0.1})),
             Verdict::contained);
-}
-
-/// How deep `a` reaches into a box at the origin, by bisection on the exact `intersects`.
-double reach_into_box(ShapeRef a, const Pose& pose, const Vec3& size) {
-  double low = 0, high = size.minCoeff() / 2;
-  for (int i = 0; i < 40; ++i) {
-    const double depth = (low + high) / 2;
-    (intersects(a, pose, Box(size - Vec3::Constant(2 * depth)), unmoved) ? low : high) = depth;
-  }
-  return low;
 }
 
 TEST(Clash, BoxMeshesPenetrateJustWhereShrunkenBoxesMeet) {
