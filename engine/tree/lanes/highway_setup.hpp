@@ -8,9 +8,11 @@
 #endif
 
 // Scalable vectors cannot be members of the lane types, and SSSE3 without SSE4 is too rare to
-// earn its build time. Those processors use NEON or scalar code.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | GRAZE_UNUSED_TARGETS)
+// earn its build time. Those processors use NEON or plain code. The bits below AVX3_DL are the
+// later forms of AVX-512, which add nothing that the lanes use.
+#define HWY_DISABLED_TARGETS                                                                   \
+  (HWY_SSSE3 | (HWY_AVX3_DL - 1) | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | \
+   GRAZE_UNUSED_TARGETS)
 
 // With flags such as -march=native this target is the baseline, which must then be compiled.
 #if defined(__AVX512VBMI2__) && !defined(HWY_WANT_AVX3_DL)

@@ -16,8 +16,10 @@ namespace GRAZE_LANE_NAMESPACE {
 enum class Boxes { obb, aabb, any };
 
 /// Processors without AVX2 or NEON are too rare to earn the build time of a walk for each type.
-inline constexpr bool has_walks_by_box_type =
-    (HWY_TARGET & (HWY_SSE4 | HWY_EMU128 | HWY_SCALAR)) == 0;
+/// Highway gives the better targets the lower numbers.
+inline constexpr bool has_walks_by_box_type = HWY_TARGET != HWY_SCALAR &&
+                                              HWY_TARGET != HWY_EMU128 &&
+                                              (!HWY_ARCH_X86 || HWY_TARGET <= HWY_AVX2);
 
 /// A pair of boxes, of which one is to be opened and the other kept whole.
 struct Step {
