@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "base/public_types.hpp"
+#include "graze/error.hpp"
+#include "scene/callback_scope.hpp"
 #include "scene/scene_data.hpp"
 
 namespace graze {
@@ -29,6 +31,10 @@ const detail::SceneData& Scene::data() const {
 
 detail::BodyTable& Scene::edited() {
   if (!data_) data_ = std::make_unique<detail::SceneData>();
+  if (detail::CallbackScope::is_reading(data_->table())) {
+    throw Error(ErrorCode::invalid_argument,
+                "a scene cannot be edited from a callback of one of its own queries");
+  }
   return data_->edited_table();
 }
 

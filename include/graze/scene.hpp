@@ -109,7 +109,8 @@ class Scene {
   };
 
   /// Says whether to keep a pair. Callbacks run only on the thread that called the query, perhaps
-  /// more than once, and must not edit the scene. What they throw passes through.
+  /// more than once, and an edit of the scene from one throws `Error`. What they throw passes
+  /// through.
   using PairFilter = std::function<bool(const Member& a, const Member& b)>;
   /// Says whether to keep a body, on the same terms.
   using MemberFilter = std::function<bool(const Member&)>;

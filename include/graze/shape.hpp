@@ -66,13 +66,20 @@ concept ConcreteShape = std::same_as<decltype(shape_type<T>), const ShapeType>;
 
 class Shape;
 
+// Lets a compiler that can tell warn of a view that outlives a temporary.
+#if __has_cpp_attribute(clang::lifetimebound)
+#define GRAZE_LIFETIMEBOUND [[clang::lifetimebound]]
+#else
+#define GRAZE_LIFETIMEBOUND
+#endif
+
 /// What a query takes: a view of any shape, which must outlive it. It copies nothing.
 class ShapeRef {
  public:
   /// Any shape converts to one.
   template <detail::ConcreteShape T>
-  ShapeRef(const T& shape) : object_(&shape), type_(detail::shape_type<T>) {}
-  ShapeRef(const Shape& shape);
+  ShapeRef(const T& shape GRAZE_LIFETIMEBOUND) : object_(&shape), type_(detail::shape_type<T>) {}
+  ShapeRef(const Shape& shape GRAZE_LIFETIMEBOUND);
 
   /// Which class the shape has.
   ShapeType type() const { return type_; }
@@ -121,7 +128,7 @@ class Shape {
   ShapeRef view_;
 };
 
-inline ShapeRef::ShapeRef(const Shape& shape) : ShapeRef(shape.view_) {}
+inline ShapeRef::ShapeRef(const Shape& shape GRAZE_LIFETIMEBOUND) : ShapeRef(shape.view_) {}
 
 /// The union of shapes that move as one. A part is placed by the product of the compound's pose
 /// and its own. Copies share their data.

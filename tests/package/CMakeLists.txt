@@ -43,3 +43,13 @@ add_test(NAME package.predicates_under_ofast COMMAND predicates_under_ofast)
 add_library(package_consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cpp)
 target_link_libraries(package_consumer PRIVATE graze::graze graze::io)
 graze_compile_options(package_consumer)
+
+if(GRAZE_CLANG)
+  find_package(Eigen3 REQUIRED NO_MODULE)
+  add_test(NAME package.dangling_view COMMAND ${GRAZE_CLANG} -std=c++20 -fsyntax-only
+    -I ${PROJECT_SOURCE_DIR}/include
+    "-isystem$<JOIN:$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>,;-isystem>"
+    ${CMAKE_CURRENT_SOURCE_DIR}/dangling_view.cpp COMMAND_EXPAND_LISTS)
+  set_tests_properties(package.dangling_view PROPERTIES
+    PASS_REGULAR_EXPRESSION "Wdangling.*[^0-9]1 warning generated")
+endif()

@@ -46,6 +46,29 @@ TEST(Scene, FindsNothingWhenEmpty) {
   EXPECT_TRUE(taken.any_collision());
 }
 
+TEST(Scene, RefusesAnEditFromItsOwnCallback) {
+  Scene scene, other, unrelated;
+  const Scene::Handle first = scene.add(Sphere(1), origin);
+  scene.add(Sphere(1), origin);
+  other.add(Sphere(1), origin);
+  const auto removes = [&](const auto&...) {
+    unrelated.add(Sphere(1), origin);
+    scene.remove(first);
+    return true;
+  };
+  const auto refuses = throws_error(ErrorCode::invalid_argument, "callback");
+  const Scene::MemberFilter of_member = removes;
+  EXPECT_THAT([&] { scene.any_collision(Sphere(1), origin, of_member); }, refuses);
+  EXPECT_THAT([&] { other.colliding_pairs(scene, removes); }, refuses);
+  scene.set_pair_filter(removes);
+  EXPECT_THAT([&] { scene.overlapping_pairs(); }, refuses);
+  EXPECT_THAT([&] { scene.any_collision(); }, refuses);
+  EXPECT_EQ(unrelated.size(), 4);
+  EXPECT_EQ(scene.size(), 2);
+  scene.remove(first);
+  EXPECT_EQ(scene.size(), 1);
+}
+
 TEST(Scene, StopsAMovingShapeAtThePaddedSurface) {
   Scene scene;
   scene.add(Box({2, 2, 2}), along_x(20), {.id = 1});

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/public_types.hpp"
+#include "scene/callback_scope.hpp"
 
 namespace graze::detail {
 namespace {
@@ -42,6 +43,7 @@ class LeastGap {
 bool BodyPairs::passes_callback(IndexPair pair) const {
   if (!filter_) return true;
   const Scene::Pair members = named(pair);
+  const CallbackScope reads_a(scene_a_.table()), reads_b(scene_b_.table());
   return filter_(members.a, members.b);
 }
 
@@ -108,8 +110,10 @@ std::optional<double> PairsBetweenScenes::least_gap(double limit) const {
 }
 
 bool is_selected(const BodyTable& table, std::uint32_t slot, const Scene::Selection& among) {
-  return (among.mask == all_groups || (table.label(slot).group & among.mask) != 0) &&
-         (!among.filter || among.filter(table.member(slot)));
+  if (among.mask != all_groups && (table.label(slot).group & among.mask) == 0) return false;
+  if (!among.filter) return true;
+  const CallbackScope reads(table);
+  return among.filter(table.member(slot));
 }
 
 std::vector<std::uint32_t> selected_near(const SceneData& scene, const Region& region, double reach,

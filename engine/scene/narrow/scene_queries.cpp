@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graze/scene.hpp"
+#include "scene/callback_scope.hpp"
 #include "scene/narrow/pair_sources.hpp"
 
 namespace graze {
@@ -62,8 +63,10 @@ std::vector<Scene::Pair> Scene::overlapping_pairs() const {
 
 void Scene::overlapping_pairs(std::vector<Pair>& pairs) const {
   data().overlaps().list(pairs);
-  if (const PairFilter& filter = data().table().pair_filter)
+  if (const PairFilter& filter = data().table().pair_filter) {
+    const detail::CallbackScope reads(data().table());
     std::erase_if(pairs, [&](const Pair& pair) { return !filter(pair.a, pair.b); });
+  }
 }
 
 bool Scene::any_collision() const { return any_pair_collides(PairsInScene(data())); }
