@@ -82,7 +82,8 @@ function(graze_add_vector_unit name)
     list(APPEND options -mprefer-vector-width=256)
     # clang-tidy reads the commands of a unity build, and does not know these two.
     if(GRAZE_HAS_MOVE_WIDTH AND NOT CMAKE_UNITY_BUILD)
-      list(APPEND options -mmove-max=256 -mstore-max=256)
+      list(APPEND options -mmove-max=256
+        $<$<VERSION_LESS:$<CXX_COMPILER_VERSION>,16>:-mstore-max=256>)
     endif()
   endif()
   # These checks would keep every lane in memory, and make each walk take minutes to compile.
