@@ -43,9 +43,15 @@ function(graze_precompile_headers target)
   endif()
 endfunction()
 
+# Other compilers refuse headers that were precompiled at another level of optimisation.
+set(GRAZE_HEADERS_SUIT_ANY_LEVEL OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  set(GRAZE_HEADERS_SUIT_ANY_LEVEL ON)
+endif()
+
 # Gives a target the engine's precompiled headers, and the flags under which GCC accepts them.
 function(graze_reuse_engine_headers target)
-  if(GRAZE_PRECOMPILE_HEADERS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT BUILD_SHARED_LIBS)
+  if(GRAZE_PRECOMPILE_HEADERS AND GRAZE_HEADERS_SUIT_ANY_LEVEL AND NOT BUILD_SHARED_LIBS)
     target_precompile_headers(${target} REUSE_FROM graze)
     target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:graze,COMPILE_DEFINITIONS>)
     target_compile_options(${target} PRIVATE -fPIC)

@@ -41,6 +41,10 @@ function(graze_add_unit target name)
   elseif(arg_COLD)
     set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
       COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+    if(NOT GRAZE_HEADERS_SUIT_ANY_LEVEL)
+      set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
+        SKIP_PRECOMPILE_HEADERS ON)
+    endif()
   endif()
 endfunction()
 
