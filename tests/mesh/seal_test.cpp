@@ -121,6 +121,16 @@ TEST(Seal, KeepsCavitiesAndPassesOverPartitions) {
                      transformed(samples::box({4, 2, 2}), 1, {1, 0, 0}), 1e-9);
 }
 
+TEST(Seal, ClosesOpenShellsThatCoverEachOther) {
+  const TriangleMesh ball = samples::sphere(1, 12);
+  const TriangleMesh lower = without(ball, [](const Vec3& p) { return p.z() > 0.2; });
+  const TriangleMesh upper = without(ball, [](const Vec3& p) { return p.z() < -0.2; });
+  const Pose turn(Eigen::AngleAxisd(0.1, Vec3::UnitZ()));
+  TriangleMesh lid = upper;
+  for (Vec3& vertex : lid.vertices) vertex = 1.001 * (turn * vertex);
+  expect_same_inside(together(lower, lid), ball, 0.02);
+}
+
 TEST(Seal, RefusesWhatEnclosesNothing) {
   const auto above = [](double z) { return [z](const Vec3& middle) { return middle.z() > z; }; };
   const TriangleMesh rod = tessellate(Cylinder(1, 8));

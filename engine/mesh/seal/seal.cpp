@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <numeric>
 
 #include "base/bounds.hpp"
@@ -25,11 +26,28 @@ constexpr double narrow_hole = 0.95;
 // A cap is a hole, and not a crack, if its gap is wider than this share of its shell's size.
 constexpr double crack_share = 0x1p-6;
 
+// Seen from a hole, its own shell fills half of all directions. If the other shells fill half of
+// the rest, the hole is covered or buried.
+constexpr double covering_winding = 0.25;
+// That holds only for shells that close up together, whose areas, as vectors, then nearly cancel.
+constexpr double closed_net_area = 0.15;
+// Each sample takes a pass over the mesh, so only the largest open shells get them.
+constexpr std::size_t most_sampled_shells = 16;
+constexpr int samples_of_a_hole = 6;
+
+/// The share of all directions from the origin that a triangle fills, signed by its winding.
+double winding_share(const Point& a, const Point& b, const Point& c) {
+  const double la = length(a), lb = length(b), lc = length(c);
+  return std::atan2(dot(a, cross(b, c)),
+                    la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb) /
+         (2 * std::numbers::pi);
+}
+
 /// Patches that are joined at seams, with their caps.
 struct Shell {
-  bool is_sheet() const {
-    return hole_area > sheet_holes * area || std::abs(volume) <= 1e-9 * area * std::sqrt(area);
-  }
+  bool is_hole(const Cap& cap) const { return cap.gap_width > crack_share * std::sqrt(area); }
+  bool is_flat() const { return std::abs(volume) <= 1e-9 * area * std::sqrt(area); }
+  bool is_sheet() const { return hole_area > sheet_holes * area || is_flat(); }
   /// Whether it is a part with faults, and not a container.
   bool is_nearly_closed() const {
     const double thickness = 4 * std::abs(volume) / (area + hole_area);
@@ -100,6 +118,7 @@ class Sealer {
     patch_signs_ = orient_patches(vertices_, rim, areas);
     fill_holes(vertices_, join_shells(rim), caps_);
     measure_shells();
+    excuse_covered_holes();
     judge_shells();
   }
 
@@ -213,9 +232,62 @@ class Sealer {
     for (const Cap& cap : caps_) {
       Shell& shell = shells_[cap.patch];
       shell.volume += cone_volume(cap.patch, cap.corners);
-      if (cap.gap_width <= crack_share * std::sqrt(shell.area)) continue;
+      if (!shell.is_hole(cap)) continue;
       shell.hole_area += area_of(vertices_, cap.corners);
       shell.widest_hole = std::max(shell.widest_hole, cap.gap_width);
+    }
+  }
+
+  /// The generalised winding number of all shells but one.
+  double winding_of_others(std::uint32_t shell, const Point& point) const {
+    double sum = 0;
+    for (std::uint32_t t = 0; t < mesh_.triangles.size(); ++t) {
+      if (side_of(t) == 0 || shell_of_patch_[patches_.group_of[t]] == shell) continue;
+      const auto& [a, b, c] = mesh_.triangles[t];
+      sum += side_of(t) *
+             winding_share(vertices_[a] - point, vertices_[b] - point, vertices_[c] - point);
+    }
+    return sum;
+  }
+
+  bool is_covered(std::uint32_t index) const {
+    const Shell& shell = shells_.at(index);
+    double winding = 0, passed = 0;
+    int samples = 0;
+    for (const Cap& cap : caps_) {
+      if (cap.patch != index || !shell.is_hole(cap)) continue;
+      passed += area_of(vertices_, cap.corners);
+      const auto& [a, b, c] = cap.corners;
+      for (; (samples + 0.5) * shell.hole_area < samples_of_a_hole * passed; ++samples)
+        winding += winding_of_others(index, (vertices_[a] + vertices_[b] + vertices_[c]) / 3);
+    }
+    return std::copysign(1.0, shell.volume) * winding > covering_winding * samples;
+  }
+
+  /// A housing and its covers may overlap without meeting rim to rim. Each is then closed by
+  /// itself.
+  void excuse_covered_holes() {
+    Point net_area{};
+    double area = 0;
+    for (std::uint32_t t = 0; t < mesh_.triangles.size(); ++t) {
+      const auto& [a, b, c] = mesh_.triangles[t];
+      const Point vector =
+          side_of(t) * cross(vertices_[b] - vertices_[a], vertices_[c] - vertices_[a]);
+      net_area = net_area + vector;
+      area += length(vector);
+    }
+    if (shells_.size() < 2 || length(net_area) > closed_net_area * area) return;
+    std::vector<std::pair<double, std::uint32_t>> open;
+    for (const auto& [index, shell] : shells_) {
+      if (!shell.is_flat() && (shell.is_sheet() || !shell.is_nearly_closed()))
+        open.emplace_back(-std::abs(shell.volume), index);
+    }
+    std::ranges::sort(open);
+    open.resize(std::min(open.size(), most_sampled_shells));
+    for (const auto& entry : open) {
+      if (!is_covered(entry.second)) continue;
+      shells_[entry.second].hole_area = 0;
+      has_covers_ = true;
     }
   }
 
@@ -228,9 +300,11 @@ class Sealer {
       area += shell.area;
       hole_area += shell.hole_area;
     }
+    // A mesh that is pieced together from open shells is less likely to mean a hole as a mouth.
+    const double allowed = has_covers_ ? 2 * small_holes : small_holes;
     for (auto& [index, shell] : shells_) {
       shell.encloses =
-          !shell.is_sheet() && (shell.is_nearly_closed() || hole_area <= small_holes * area);
+          !shell.is_sheet() && (shell.is_nearly_closed() || hole_area <= allowed * area);
     }
   }
 
@@ -254,6 +328,7 @@ class Sealer {
   std::vector<std::int8_t> patch_signs_;
   std::vector<std::uint32_t> shell_of_patch_;  // Patches and shells are known by a first triangle.
   std::map<std::uint32_t, Shell> shells_;
+  bool has_covers_ = false;
 };
 
 }  // namespace
