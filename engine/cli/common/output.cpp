@@ -78,6 +78,7 @@ std::string printable(std::string_view text) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(start.data());
     std::size_t length = 0;
     UChar32 code = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the condition is within ICU's macro.
     U8_NEXT(bytes, length, start.size(), code);
     if (is_printable(code)) {
       result += text.substr(0, length);

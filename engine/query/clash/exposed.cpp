@@ -169,10 +169,8 @@ std::optional<Model> without_buried_triangles(const Model& solid) {
 
 }  // namespace
 
-const Model& exposed_surface(const Model& solid) {
-  const Model* exposed =
-      ModelData::of(solid).exposed_surface([&] { return without_buried_triangles(solid); });
-  return exposed != nullptr ? *exposed : solid;
+const Model* exposed_surface(const Model& solid) {
+  return ModelData::of(solid).exposed_surface([&] { return without_buried_triangles(solid); });
 }
 
 }  // namespace graze::detail::clash

@@ -6,7 +6,7 @@ namespace graze::detail::clash {
 
 /// A surface that holds the boundary of a solid and nothing within it. Where shells overlap or are
 /// flush, some triangles have the solid on both sides, and a depth that was measured to those would
-/// be too small. If there are none, this is the solid itself. It is made once for each model.
-const Model& exposed_surface(const Model& solid);
+/// be too small. If there are none, it is null. It is made once for each model.
+const Model* exposed_surface(const Model& solid);
 
 }  // namespace graze::detail::clash

@@ -146,7 +146,7 @@ bool FarPointSearch::cut_away_prism(Polygon& piece, const Facet& facet, double h
 }
 
 // Beside an edge or a corner of the target, what lies within the level is round, and no prism fits.
-void FarPointSearch::cut_along_tangent(Polygon& piece, const Facet& facet, Point corner) {
+void FarPointSearch::cut_along_tangent(Polygon& piece, const Facet& facet, const Point& corner) {
   const Point offset = facet.offset_to(corner);
   const Point normal = (1 / length(offset)) * offset;
   Polygon beyond =

@@ -70,7 +70,7 @@ class FarPointSearch {
   /// Returns false unless the piece enters the prism, whose sizes are multiples of the level.
   bool cut_away_prism(Polygon& piece, const Facet& facet, double height, double margin);
   void cut_at_crossing(Polygon& piece);
-  void cut_along_tangent(Polygon& piece, const Facet& facet, Point corner);
+  void cut_along_tangent(Polygon& piece, const Facet& facet, const Point& corner);
   void keep(Polygon piece);
 
   const Surface& target_;

@@ -42,7 +42,7 @@ struct Cell {
 // Depth has ridges, midway between walls. Where a step fails, the next goes along the shortest mean
 // of the slopes that were met, which rises from all of those walls at once. This is Wolfe's method
 // of conjugate subgradients.
-FarPoint climbed(const Surface& target, const Surface& source, FarPoint start) {
+FarPoint climbed(const Surface& target, const Surface& source, const FarPoint& start) {
   constexpr int most_rounds = 200, most_walls = 6;
   // A step that is shorter than the depth cannot leave the target.
   constexpr double longest_step = 0.9, shortest_step = 0x1p-16, level_ground = 0x1p-10;

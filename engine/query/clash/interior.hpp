@@ -8,7 +8,7 @@
 namespace graze::detail::clash {
 
 /// Moves a point of both solids deeper into `target`, as far as it can go within `source`.
-FarPoint climbed(const Surface& target, const Surface& source, FarPoint start);
+FarPoint climbed(const Surface& target, const Surface& source, const FarPoint& start);
 
 /// The point of both solids that is deepest in either, or `best` if none is found deeper than that.
 /// No point of either surface may be deeper in the other solid than `best`. The box holds all that

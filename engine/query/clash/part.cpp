@@ -98,7 +98,9 @@ std::optional<Compound::Part> Part::core(double depth) const {
 
 Surface Part::boundary(const Point& origin) const {
   if (view.convex() != nullptr || !is_solid()) return surface(origin);
-  return {ModelData::of(exposed_surface(model())), facets(), placement, origin};
+  const Model* exposed = exposed_surface(model());
+  if (exposed == nullptr) return surface(origin);
+  return {ModelData::of(*exposed), facets(), placement, origin};
 }
 
 const Model& Part::model() const {

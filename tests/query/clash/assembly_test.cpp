@@ -14,6 +14,7 @@ TEST(Assembly, ListsWhatCheckingEveryPairGivesWorstFirst) {
   Random random(21);
   const std::array<Shape, 3> shapes{solid_of(cube_mesh(1)), Sphere(0.6), Capsule(0.2, 1)};
   std::vector<ClashPart> parts;
+  parts.reserve(30);
   for (std::uint32_t i = 0; i < 30; ++i) {
     parts.push_back({shapes[i % 3], random.pose(1.8), i < 10 ? 1U : 2U, i < 10 ? 2U : 3U});
   }
