@@ -1,5 +1,7 @@
 // RAPID's walk, one pair of boxes at a time. It uses no vector code.
 
+#define GRAZE_SINGLE_FLOATS
+
 #include "study/binary_tree.hpp"
 #include "tree/lanes/separating_axes.hpp"
 

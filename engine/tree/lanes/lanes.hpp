@@ -17,9 +17,10 @@
 #include <hwy/highway.h>
 
 // Lanes stay in registers only if every function on them is inlined. Without vectors they fit in no
-// register, and eight inlined copies of each operation would take minutes to compile.
+// register, and eight inlined copies of each operation would take minutes to compile. A file that
+// uses these functions only on single floats defines GRAZE_SINGLE_FLOATS first.
 #undef GRAZE_INLINE
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if (HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128) && !defined(GRAZE_SINGLE_FLOATS)
 #define GRAZE_INLINE inline HWY_NOINLINE
 #else
 #define GRAZE_INLINE HWY_INLINE
