@@ -1,6 +1,6 @@
 // Usage: node bench/clash/assemblies.mjs FOLDER
-// Writes the assemblies that `scripts/bench --clash` times. Each is a folder of 1,000 binary STL files, with
-// about a million triangles in all.
+// Writes the assemblies that `scripts/bench --clash` times. Each is a folder of 1,000 binary STL
+// files, with about a million triangles in all.
 
 import fs from 'node:fs';
 import path from 'node:path';

@@ -9,7 +9,7 @@ import test from 'node:test';
 import {box, write_mesh} from '../support/meshes.mjs';
 import {program, scratch, shell, source_dir} from '../support/program.mjs';
 
-const real_tools = ['bash', 'dirname', 'env', 'getconf', 'grep', 'mkdir', 'readlink'];
+const real_tools = ['bash', 'dirname', 'env', 'getconf', 'grep', 'mkdir', 'readlink', 'rm'];
 const logs_and_chatters = 'echo "${0##*/} $*" >>"$LOG"; echo chatter';
 const debian = {
   'id': 'echo 0',
