@@ -12,6 +12,8 @@ namespace graze::detail {
 namespace {
 
 constexpr std::uint32_t disc_corners = 16;
+// Lines that part by less than this share of their length run along each other.
+constexpr double rod_slope = 0.005;
 
 /// The corners of a regular polygon on the unit circle, by exact steps, for the same bits anywhere.
 Point on_circle(std::uint32_t corner) {
@@ -57,8 +59,18 @@ class LocalFace {
 
   void hull() {
     const HullData& hull = *shape_.hull;
-    const auto* polygon = hull.faces().facing(hull.table.farthest(direction_), direction_);
+    const std::uint32_t top = hull.table.farthest(direction_);
+    const auto* polygon = hull.faces().facing(top, direction_);
     if (polygon == nullptr) return segment(hull.points[0], hull.points[hull.corner_count - 1]);
+    // The face that looks most this way need not have a level edge that ends at the top. Leaning
+    // away from that face finds the edge's other end.
+    const Point lean = direction_ - polygon->normal;
+    const std::uint32_t end =
+        norm1(lean) > rod_slope ? hull.table.farthest(direction_ + rod_slope * lean) : top;
+    if (end != top && std::ranges::count(polygon->corners, end) == 0) {
+      add(hull.points[top], top);
+      return add(hull.points[end], end);
+    }
     face_.normal = polygon->normal;
     for (const std::uint32_t corner : polygon->corners) add(hull.points[corner], corner);
   }
@@ -143,7 +155,6 @@ class SeenFace {
 
   /// The point of the face that lies over `other`, if any does.
   bool find_over(const Point& other, Point& found) const {
-    if (size() == 2) return find_on_segment(other, found);
     if (turn_ == 0) return false;
     for (std::size_t i = 0; i < size(); ++i) {
       const Point inward = turn_ * cross(direction_, edge(i));
@@ -154,28 +165,60 @@ class SeenFace {
     return true;
   }
 
- private:
-  std::size_t after(std::size_t i) const { return i + 1 == size() ? 0 : i + 1; }
-  Point flattened(const Point& v) const { return v - dot(v, direction_) * direction_; }
-
-  /// Two rods that lie almost along each other must rest on two points, and not balance on one.
-  bool find_on_segment(const Point& other, Point& found) const {
-    constexpr double aside = 0.005;
-    const Point along = flattened(edge(0));
-    const Point offset = flattened(other - point(0));
+  /// The point of an edge that `other` lies over, or nearly so.
+  bool find_on_edge(std::size_t i, const Point& other, Point& found) const {
+    const Point along = flattened(edge(i));
+    const Point offset = flattened(other - point(i));
     const double reach = length(along);
     if (reach <= slack_) return false;
     const double way = dot(offset, along) / reach;
     if (way < -slack_ || way > reach + slack_) return false;
-    found = point(0) + (way / reach) * edge(0);
-    return length(flattened(other - found)) <= slack_ + aside * reach;
+    found = point(i) + (way / reach) * edge(i);
+    return length(flattened(other - found)) <= slack_ + rod_slope * reach;
   }
+
+  /// Whether an edge runs along a segment, which at the point `on_segment` is not over the face.
+  bool rests_on_edge(std::size_t i, const SeenFace& segment, const Point& on_segment) const {
+    if (size() == 2) return true;
+    const Point u = flattened(edge(i));
+    const Point v = flattened(segment.edge(0));
+    const Point inward = normalised(turn_ * cross(direction_, u));
+    return length(cross(u, v)) <= rod_slope * length(u) * length(v) &&
+           dot(inward, on_segment - point(i)) <= slack_;
+  }
+
+  std::size_t after(std::size_t i) const { return i + 1 == size() ? 0 : i + 1; }
+
+ private:
+  Point flattened(const Point& v) const { return v - dot(v, direction_) * direction_; }
 
   const Face& face_;
   Point direction_;
   double slack_;
   double turn_;  // 1 if it is seen anticlockwise, -1 if clockwise, 0 if it shows no area.
 };
+
+/// A rod that lies almost along an edge must rest on both ends of the stretch that they share, and
+/// not balance on one point. Where that is an end of the edge, rounding decides whether they cross.
+void add_rod_ends(const SeenFace& face, const SeenFace& rod, bool is_rod_first,
+                  std::vector<FaceMeeting>& meetings) {
+  const auto add = [&](const Point& on_face, const Point& on_rod, std::uint64_t of_face,
+                       std::uint64_t of_rod) {
+    meetings.push_back(is_rod_first ? FaceMeeting{on_rod, on_face, of_rod, of_face}
+                                    : FaceMeeting{on_face, on_rod, of_face, of_rod});
+  };
+  Point found;
+  for (std::size_t i = 0; i < face.edge_count(); ++i) {
+    for (const std::size_t end : {i, face.after(i)}) {
+      if (rod.find_on_edge(0, face.point(end), found) && face.rests_on_edge(i, rod, found))
+        add(face.point(end), found, face.corner_name(end), whole_face);
+    }
+    for (std::size_t end = 0; end < 2; ++end) {
+      if (face.find_on_edge(i, rod.point(end), found) && face.rests_on_edge(i, rod, rod.point(end)))
+        add(found, rod.point(end), whole_face, rod.corner_name(end));
+    }
+  }
+}
 
 }  // namespace
 
@@ -214,14 +257,17 @@ void overlay(const Face& a, const Face& b, const Point& direction, double slack,
   meetings.clear();
   const SeenFace seen_a(a, direction, slack);
   const SeenFace seen_b(b, direction, slack);
-  // A corner that is merely near a segment rests on it only if it ends a segment too.
-  const bool are_rods = seen_a.size() == 2 && seen_b.size() == 2;
+  if (seen_b.size() == 2) {
+    add_rod_ends(seen_a, seen_b, false, meetings);
+  } else if (seen_a.size() == 2) {
+    add_rod_ends(seen_b, seen_a, true, meetings);
+  }
   Point found;
-  for (std::size_t i = 0; i < seen_a.size() && (are_rods || seen_b.size() > 2); ++i) {
+  for (std::size_t i = 0; i < seen_a.size() && seen_b.size() > 2; ++i) {
     if (seen_b.find_over(seen_a.point(i), found))
       meetings.push_back({seen_a.point(i), found, seen_a.corner_name(i), whole_face});
   }
-  for (std::size_t j = 0; j < seen_b.size() && (are_rods || seen_a.size() > 2); ++j) {
+  for (std::size_t j = 0; j < seen_b.size() && seen_a.size() > 2; ++j) {
     if (seen_a.find_over(seen_b.point(j), found))
       meetings.push_back({found, seen_b.point(j), whole_face, seen_b.corner_name(j)});
   }

@@ -33,7 +33,8 @@ struct FaceMeeting {
 
 inline constexpr std::uint64_t whole_face = ~std::uint64_t{0};
 
-/// Looks along a unit `direction`. What is within `slack` of a face counts as over it.
+/// Looks along a unit `direction`. What is within `slack` of a face counts as over it. The
+/// two points of a meeting at the end of a segment may lie a little beside each other.
 void overlay(const Face& a, const Face& b, const Point& direction, double slack,
              std::vector<FaceMeeting>& meetings);
 

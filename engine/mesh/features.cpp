@@ -57,6 +57,22 @@ class MeshFeatures::Builder {
     }
   }
 
+  void find_shells() {
+    DisjointSets shells(features_.facets.size());
+    for (std::uint32_t edge = 0; edge < features_.edges.size(); ++edge) {
+      const std::span<const Side> sides = sides_of(edge);
+      const auto has_area = [&](const Side& side) {
+        return features_.facets[side.triangle].has_area;
+      };
+      if (std::ranges::count_if(sides, has_area) > 2) continue;
+      for (const Side& side : sides) shells.join(side.triangle, sides[0].triangle);
+    }
+    for (std::uint32_t t = 0; t < features_.facets.size(); ++t) {
+      features_.facets[t].shell = shells.least(t);
+      features_.has_several_shells |= shells.least(t) != shells.least(0);
+    }
+  }
+
   void find_ridges() {
     DisjointSets faces(features_.facets.size());
     std::vector<std::uint32_t> ridges;
@@ -185,6 +201,7 @@ class MeshFeatures::Builder {
     if (sharpness <= flat_angle || is_valley || sides_of(index).empty()) return false;
 
     Feature& edge = features_.edges[index];
+    add(edge.outward, outward_sum);
     edge.sharpness = static_cast<float>(sharpness);
     edge.is_rim = length(wing_sum) > static_cast<double>(wings_.size()) - flat_angle;
     edge.first_spoke = static_cast<std::uint32_t>(features_.spokes_.size());
@@ -237,6 +254,7 @@ MeshFeatures::MeshFeatures(const IndexedMesh& mesh, std::span<const std::int8_t>
                            const InsideTest& is_inside) {
   Builder builder(mesh, *this);
   if (!sides.empty()) builder.face_outward(sides, is_inside);
+  builder.find_shells();
   builder.find_ridges();
   builder.find_corners();
 }

@@ -36,6 +36,7 @@ class MeshFeatures {
   struct Facet {
     std::array<std::uint32_t, 3> vertices, edges;  // Equal positions share a vertex.
     std::uint32_t face;                            // The flat face that it is part of.
+    std::uint32_t shell;  // Its triangles are joined by edges that no third one has.
     // One bit for each corner or edge that stands out, set in just one of its triangles.
     std::uint8_t own_vertices = 0, own_edges = 0;
     std::int8_t side = 0;  // 1 if it faces out as given, -1 if it faces in, 0 if it has two sides.
@@ -67,6 +68,7 @@ class MeshFeatures {
 
   std::vector<Facet> facets;
   std::vector<Feature> vertices, edges;
+  bool has_several_shells = false;
 
  private:
   class Builder;

@@ -27,13 +27,18 @@ graze_add_unit(graze depth
   depth/walls.cpp)
 
 graze_add_unit(graze contacts SCALAR
+  contacts/composite_contacts.cpp
   contacts/contacts.cpp
   contacts/convex_mesh.cpp
+  contacts/convex_pair.cpp
   contacts/local_overlap.cpp
   contacts/mesh_contacts.cpp
   contacts/mesh_pair.cpp
   contacts/near_surface.cpp
-  contacts/patches.cpp)
+  contacts/normal_cones.cpp
+  contacts/patches.cpp
+  contacts/seams.cpp
+  contacts/way_out.cpp)
 
 graze_add_unit(graze motion
   motion/advance.cpp

@@ -6,6 +6,7 @@ graze_add_unit(graze tree
   earliest/straight_sweep.cpp
   model_frame.cpp
   nearest/nearest_search.cpp
+  proximity/facing_walk.cpp
   ray/tree_ray.cpp
   relative_frames.cpp)
 

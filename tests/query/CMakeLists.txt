@@ -5,7 +5,7 @@ target_link_libraries(test_query PRIVATE graze::io)
 graze_add_tests(depth depth/depth_test.cpp)
 target_link_libraries(test_depth PRIVATE graze::io)
 
-graze_add_tests(contacts contacts/contacts_test.cpp)
+graze_add_tests(contacts contacts/contacts_test.cpp contacts/seams_test.cpp)
 graze_add_tests(motion motion/motion_test.cpp)
 graze_add_tests(probe ../support/allocations.cpp probe/probe_test.cpp probe/solids_test.cpp)
 graze_add_tests(clash clash/assembly_test.cpp clash/clash_test.cpp clash/interference_test.cpp)

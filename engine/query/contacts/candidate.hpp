@@ -2,8 +2,11 @@
 
 // Possible contact points, before they are grouped and thinned out.
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/direction.hpp"
@@ -64,8 +67,30 @@ inline void swap_sides(Candidate& candidate) {
   std::swap(candidate.parts[0], candidate.parts[1]);
 }
 
+inline void name_part(Candidate& candidate, int side, std::uint32_t part) {
+  candidate.parts[side] = part;
+  candidate.features[side] = joint_name(candidate.features[side], part);
+}
+
+/// Infinite if none is lowest.
+inline double least_gap_of_lowest(std::span<const Candidate> candidates) {
+  double least = infinity;
+  for (const Candidate& c : candidates) least = c.is_lowest ? std::min(least, c.gap) : least;
+  return least;
+}
+
+/// Erases the candidates from `first` on that pass the test.
+template <class Test>
+void erase_from(Candidates& found, std::size_t first, const Test& test) {
+  const auto start = found.begin() + static_cast<std::ptrdiff_t>(first);
+  found.erase(std::remove_if(start, found.end(), test), found.end());
+}
+
 /// What a search for contacts takes from the pair of shapes.
 struct Lengths {
+  bool is_within_margin(double gap) const { return gap <= margin + noise; }
+  Lengths with_margin(double other) const { return {other, size, larger_size, noise, grain}; }
+
   double margin;
   double size;  // Of the smaller shape.
   double larger_size;

@@ -6,12 +6,10 @@
 #include <limits>
 
 #include "graze/error.hpp"
-#include "query/contacts/candidate.hpp"
-#include "query/contacts/mesh_contacts.hpp"
-#include "query/contacts/near_surface.hpp"
+#include "mesh/features.hpp"
+#include "query/contacts/convex_pair.hpp"
+#include "query/contacts/pair_contacts.hpp"
 #include "query/distance/mesh_nearest.hpp"
-#include "query/separation.hpp"
-#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail {
@@ -28,18 +26,6 @@ ShapeExtent extent_of(const Operand& operand) {
   return {length(bounds->size()), bounds->reach()};
 }
 
-Lengths lengths_of(const Operand& a, const Operand& b, double margin) {
-  const auto [size_a, reach_a] = extent_of(a);
-  const auto [size_b, reach_b] = extent_of(b);
-  const double places = norm1(a.placement.translation) + norm1(b.placement.translation);
-  const double noise = 0x1p-49 * (places + (reach_a + reach_b)) + 0x1p-1000;
-  const double size = std::min(size_a, size_b);
-  return {margin, std::isfinite(size) ? std::max(size, noise) : noise, std::max(size_a, size_b),
-          noise, 0x1p-23 * (reach_a + reach_b)};
-}
-
-void add_candidates(const Operand& a, const Operand& b, const Lengths& lengths, Candidates& found);
-
 /// Adds the candidates of two operands, which are in the order of their ranks.
 class CandidateSearch {
  public:
@@ -47,32 +33,16 @@ class CandidateSearch {
       : a_(a), b_(b), lengths_(lengths), found_(found) {}
 
   void operator()(const PlacedConvex& a, const PlacedConvex& b) const {
-    const ConvexSeparation nearest = signed_distance(a.shape, a.placement, b.shape, b.placement);
-    if (!is_within_margin(nearest.distance)) return;
-    Face face_a;
-    Face face_b;
-    find_face(a.shape, a.placement, nearest.normal, face_a);
-    find_face(b.shape, b.placement, -1.0 * nearest.normal, face_b);
-    std::vector<FaceMeeting> meetings;
-    overlay(face_a, face_b, nearest.normal, lengths_.noise, meetings);
-    add_patch(nearest, meetings);
+    add_convex_contacts(a, b, lengths_, found_);
   }
 
   void operator()(const PlacedConvex& a, const PlacedHalfSpace& b) const {
-    const ConvexSeparation nearest = signed_distance(a.shape, a.placement, b);
-    if (!is_within_margin(nearest.distance)) return;
-    Face face;
-    find_face(a.shape, a.placement, nearest.normal, face);
-    std::vector<FaceMeeting> meetings;
-    meetings.reserve(face.corners.size());
-    for (const auto& [point, name] : face.corners)
-      meetings.push_back({point, point + b.height(point) * nearest.normal, name, whole_face});
-    add_patch(nearest, meetings);
+    add_convex_contacts(a, b, lengths_, found_);
   }
 
   void operator()(const PlacedHalfSpace& a, const PlacedHalfSpace& b) const {
     const ConvexSeparation nearest = signed_distance(a, b);
-    if (is_within_margin(nearest.distance)) found_.push_back(witness(nearest));
+    if (lengths_.is_within_margin(nearest.distance)) found_.push_back(witness(nearest));
   }
 
   void operator()(const PlacedHalfSpace& a, const PlacedModel& b) const {
@@ -83,7 +53,7 @@ class CandidateSearch {
         const int corner = std::countr_zero(bits);
         const Point point = b.placement.to_world(b.data.mesh.triangle(triangle)[corner]);
         const double gap = a.height(point);
-        if (!is_within_margin(gap)) continue;
+        if (!lengths_.is_within_margin(gap)) continue;
         found_.push_back({point - (0.5 * gap) * a.normal(),
                           a.normal(),
                           gap,
@@ -94,56 +64,36 @@ class CandidateSearch {
     }
   }
 
-  void operator()(const PlacedConvex& a, const PlacedModel& b) const {
-    MeshContacts(a_, b_, lengths_, found_).add(a, b);
+  void operator()(const PlacedConvex& /*a*/, const PlacedModel& /*b*/) const {
+    add_mesh_contacts(a_, b_, lengths_, found_);
   }
 
-  void operator()(const PlacedModel& a, const PlacedModel& b) const {
-    MeshContacts(a_, b_, lengths_, found_).add(a, b);
+  void operator()(const PlacedModel& /*a*/, const PlacedModel& /*b*/) const {
+    add_mesh_contacts(a_, b_, lengths_, found_);
   }
 
-  void operator()(const PlacedComposite& a) const {
-    const PartsAgainst parts(a, b_);
-    std::vector<std::uint32_t> near;
-    parts.any_within(lengths_.margin + lengths_.noise, [&](std::uint32_t part) {
-      near.push_back(part);
-      return false;
-    });
-    std::ranges::sort(near);
-    for (const std::uint32_t part : near) {
-      const std::size_t first = found_.size();
-      const Operand piece = parts.part(part);
-      add_candidates(piece, b_, lengths_of(piece, b_, lengths_.margin), found_);
-      for (Candidate& candidate : std::span(found_).subspan(first)) {
-        candidate.parts[0] = part;
-        candidate.features[0] = joint_name(candidate.features[0], part);
-      }
-    }
+  void operator()(const PlacedComposite& /*a*/) const {
+    add_composite_contacts(a_, b_, lengths_, found_);
   }
 
  private:
-  bool is_within_margin(double gap) const { return gap <= lengths_.margin + lengths_.noise; }
-
-  /// A curved shape may reach deeper than any corner of its flat part.
-  void add_patch(const ConvexSeparation& nearest, std::span<const FaceMeeting> meetings) const {
-    bool has_lowest = false;
-    for (const auto& [on_a, on_b, feature_a, feature_b] : meetings) {
-      const Candidate candidate = between(on_a, on_b, nearest.normal,
-                                          {feature_name(FeatureKind::convex, feature_a),
-                                           feature_name(FeatureKind::convex, feature_b)},
-                                          true);
-      if (!is_within_margin(candidate.gap)) continue;
-      has_lowest |= candidate.gap <= nearest.distance + 1e-9 * lengths_.size + lengths_.noise;
-      found_.push_back(candidate);
-    }
-    if (!has_lowest) found_.push_back(witness(nearest));
-  }
-
   const Operand& a_;
   const Operand& b_;
   const Lengths& lengths_;
   Candidates& found_;
 };
+
+}  // namespace
+
+Lengths lengths_of(const Operand& a, const Operand& b, double margin) {
+  const auto [size_a, reach_a] = extent_of(a);
+  const auto [size_b, reach_b] = extent_of(b);
+  const double places = norm1(a.placement.translation) + norm1(b.placement.translation);
+  const double noise = 0x1p-49 * (places + (reach_a + reach_b)) + 0x1p-1000;
+  const double size = std::min(size_a, size_b);
+  return {margin, std::isfinite(size) ? std::max(size, noise) : noise, std::max(size_a, size_b),
+          noise, 0x1p-23 * (reach_a + reach_b)};
+}
 
 void add_candidates(const Operand& a, const Operand& b, const Lengths& lengths, Candidates& found) {
   visit_shape(a, [&]<class A>(const A& placed_a) {
@@ -164,7 +114,6 @@ void add_candidates(const Operand& a, const Operand& b, const Lengths& lengths, 
   });
 }
 
-}  // namespace
 }  // namespace detail
 
 std::vector<Contact> contacts(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,

@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "query/contacts/convex_pair.hpp"
 #include "query/contacts/near_surface.hpp"
 #include "query/contacts/neighbourhood.hpp"
+#include "query/contacts/seams.hpp"
 #include "query/distance/mesh_nearest.hpp"
 #include "query/solid.hpp"
 
@@ -16,15 +18,16 @@ namespace {
 class ShapeFeatureSearch {
  public:
   ShapeFeatureSearch(const PlacedConvex& shape, const NearSurface& surface, const Point& shift,
-                     const Neighbourhood::Gaps& gaps, double noise, Candidates& found)
+                     const Neighbourhood::Gaps& gaps, const Lengths& lengths, Candidates& found)
       : shape_(shape.shape),
         placement_(shifted(shape.placement, -1.0 * shift)),
         surface_(surface),
         shift_(shift),
         gaps_(gaps),
-        noise_(noise),
+        noise_(lengths.noise),
+        grain_(lengths.grain),
         size_(shape.shape.size()),
-        level_(noise + 1e-9 * size_),
+        level_(noise_ + 1e-9 * size_),
         found_(found) {}
 
   void test(const NearFacet& facet) {
@@ -34,6 +37,9 @@ class ShapeFeatureSearch {
     for (unsigned bits = facet.features->own_edges; bits != 0; bits &= bits - 1)
       test_ridge(facet, std::countr_zero(bits));
   }
+
+  /// The least signed distance of the ridges that were tested.
+  double least_ridge_gap() const { return least_ridge_gap_; }
 
  private:
   bool is_wanted(double gap) const { return gap >= gaps_.least && gap <= gaps_.most; }
@@ -56,7 +62,8 @@ class ShapeFeatureSearch {
       const double gap = height(point);
       const double slack = noise_ + slack_beside(gap);
       // A corner that floats have put just past an edge still widens a patch.
-      if (!facet.is_under(point, slack + 0x1p-20 * size_)) return;
+      if (!facet.is_under(point, slack + 0x1p-20 * size_ + std::min(grain_, 0x1p-12 * size_)))
+        return;
       // The triangles of one flat face differ on which corner is the lowest.
       const bool is_lowest =
           gap <= least + level_ + level_rise * size_ && facet.is_under(point, slack);
@@ -74,6 +81,7 @@ class ShapeFeatureSearch {
   void test_ridge(const NearFacet& facet, int edge) {
     const ConvexSeparation nearest = signed_distance(
         shape_, placement_, Convex(facet.corners[edge], facet.end(edge)), identity_placement);
+    least_ridge_gap_ = std::min(least_ridge_gap_, nearest.distance);
     if (!is_wanted(nearest.distance)) return;
     const auto spot_at = [&](const Point& point) {
       return spot_on_edge(facet, edge, dot(point - facet.corners[edge], facet.along[edge]), level_);
@@ -88,12 +96,17 @@ class ShapeFeatureSearch {
     bool has_lowest = false;
     for (const FaceMeeting& meeting : meetings_) {
       const Spot other = spot_at(meeting.on_b);
-      const double rise = surface_.rise(other, -1.0 * normal);
-      if (rise > gentle_rise) continue;
-      Candidate candidate = between(
-          meeting.on_a, meeting.on_b, normal,
-          {feature_name(FeatureKind::convex, meeting.feature_a), surface_.name(other)}, false);
-      candidate.is_lowest = is_lowest && candidate.gap <= nearest.distance + level_;
+      const std::array names{feature_name(FeatureKind::convex, meeting.feature_a),
+                             surface_.name(other)};
+      Candidate candidate = between(meeting.on_a, meeting.on_b, normal, names, false);
+      if (is_askew(meeting, normal, size_, noise_)) {
+        const ConvexSeparation beside =
+            signed_distance(shape_, placement_, Convex(meeting.on_b), identity_placement);
+        candidate = between(beside.point_a, beside.point_b, beside.normal, names, false);
+      } else {
+        candidate.is_lowest = is_lowest && candidate.gap <= nearest.distance + level_;
+      }
+      if (surface_.rise(other, -candidate.normal) > gentle_rise) continue;
       has_lowest |= candidate.is_lowest;
       add(facet, candidate);
     }
@@ -108,26 +121,30 @@ class ShapeFeatureSearch {
   const NearSurface& surface_;
   Point shift_;
   Neighbourhood::Gaps gaps_;
-  double noise_;
+  double noise_, grain_;
   double size_;
   double level_;  // Gaps that differ by less are equal.
   Candidates& found_;
+  double least_ridge_gap_ = infinity;
   Face face_, ridge_{};
   std::vector<FaceMeeting> meetings_;
 };
 
 class ShapeOnMesh final : public Neighbourhood {
  public:
-  ShapeOnMesh(const PlacedConvex& a, const PlacedModel& b, double noise)
-      : a_(a), b_(b), surface_(b, noise), noise_(noise) {}
+  ShapeOnMesh(const PlacedConvex& a, const PlacedModel& b, const Lengths& lengths)
+      : a_(a), b_(b), surface_(b, lengths.noise), lengths_(lengths) {}
 
-  std::size_t gather(double reach, std::size_t /*most*/) override {
+  /// There is at most a pair for each triangle, so they are never too many.
+  bool gather(double reach, Effort /*effort*/) override {
     const std::vector<std::uint32_t> triangles = triangles_within(a_, b_, reach);
     surface_.clear(triangles.size());
     for (const std::uint32_t triangle : triangles) surface_.place_of(triangle);
     last_meeting_ = 0;
-    return triangles.size();
+    return true;
   }
+
+  bool is_empty() const override { return surface_.facets().empty(); }
 
   bool meets(const Point& shift) override {
     const std::vector<NearFacet>& facets = surface_.facets();
@@ -152,9 +169,32 @@ class ShapeOnMesh final : public Neighbourhood {
     return enclosed_point(a_, {b_.data, moved}).has_value();
   }
 
+  /// A sunk ridge gives only its own shortest way out, which the faces beside it may bar. The way
+  /// out of the mesh is then no feature's, and a far longer one may be found in its place. But no
+  /// way out of the mesh is shorter than that of one ridge or triangle.
+  bool confirms_depth(double depth) const override {
+    if (least_ridge_gap_ > lengths_.noise || least_ridge_gap_ <= -depth) return true;
+    return std::ranges::any_of(surface_.facets(), [&](const NearFacet& facet) {
+      return meets(facet, {}) &&
+             signed_distance(a_.shape, a_.placement, Convex(facet.corners), identity_placement)
+                     .distance <= -depth;
+    });
+  }
+
   void find(const Point& shift, const Gaps& gaps, Candidates& found) override {
-    ShapeFeatureSearch search(a_, surface_, shift, gaps, noise_, found);
+    ShapeFeatureSearch search(a_, surface_, shift, gaps, lengths_, found);
     for (const NearFacet& facet : surface_.facets()) search.test(facet);
+    if (shift == Point{}) least_ridge_gap_ = search.least_ridge_gap();
+  }
+
+  void drop_buried(const Point& shift, Candidates& found, std::size_t first) const override {
+    const std::vector<NearFacet>& facets = surface_.facets();
+    const auto is_in_first_shell = [&](const NearFacet& facet) {
+      return facet.features->shell == facets.front().features->shell;
+    };
+    if (std::ranges::all_of(facets, is_in_first_shell)) return;
+    drop_buried_in_meshes({a_.shape, a_.placement}, {b_.data, shifted(b_.placement, shift)},
+                          {false, true}, lengths_, found, first);
   }
 
  private:
@@ -166,15 +206,16 @@ class ShapeOnMesh final : public Neighbourhood {
   PlacedConvex a_;
   PlacedModel b_;
   NearSurface surface_;
-  double noise_;
+  const Lengths& lengths_;
+  double least_ridge_gap_ = infinity;
   std::size_t last_meeting_ = 0;  // The triangle that met last is the likeliest to meet again.
 };
 
 }  // namespace
 
 std::unique_ptr<Neighbourhood> neighbourhood_of(const PlacedConvex& a, const PlacedModel& b,
-                                                double noise) {
-  return std::make_unique<ShapeOnMesh>(a, b, noise);
+                                                const Lengths& lengths) {
+  return std::make_unique<ShapeOnMesh>(a, b, lengths);
 }
 
 }  // namespace graze::detail

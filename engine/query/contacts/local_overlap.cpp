@@ -5,75 +5,88 @@
 #include "query/contacts/local_overlap.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <cmath>
 #include <optional>
+#include <set>
 #include <utility>
 
+#include "query/contacts/way_out.hpp"
 #include "query/depth/walls.hpp"
 
 namespace graze::detail {
 namespace {
 
 // The search for an overlap widens between these shares of the smaller shape's size, or until it
-// holds so many pairs that the depth of the whole shapes is quicker to find.
+// holds so many features that the depth of the whole shapes is quicker to find.
 constexpr double first_reach = 0x1p-9;
 constexpr double last_reach = 0x1p-3;
-constexpr std::size_t most_searched_pairs = 1 << 14;
+constexpr std::size_t most_searched_features = 1 << 12;
 // A wedge that is deeper than this share may be a deep overlap that only looks like one.
 constexpr double sure_wedge = 0x1p-7;
 // A shift meets the latest so many features. The time to find it goes as up to their cube.
 constexpr std::size_t most_bounds = 12;
-
-void move_back(const Point& shift, double margin, Candidates& found, std::size_t first) {
-  for (std::size_t i = first; i < found.size(); ++i) {
-    found[i].gap -= dot(found[i].normal, shift);
-    found[i].point = found[i].point - 0.5 * shift;
-  }
-  found.erase(std::remove_if(found.begin() + static_cast<std::ptrdiff_t>(first), found.end(),
-                             [&](const Candidate& c) { return c.gap > margin; }),
-              found.end());
-}
+// Normals that differ by less than about this give one way out.
+constexpr double same_way = 0x1p-8;
 
 class LocalOverlap {
  public:
   LocalOverlap(Neighbourhood& near, const Lengths& lengths, Candidates& found)
-      : near_(near), lengths_(lengths), found_(found), margin_(lengths.margin + lengths.noise) {}
+      : near_(near),
+        lengths_(lengths),
+        found_(found),
+        first_(found.size()),
+        margin_(lengths.margin + lengths.noise) {}
 
-  LocalOutcome run(std::size_t most_pairs) {
-    const std::size_t first = found_.size();
-    gather(margin_, most_pairs);
-    if (pair_count_ > most_pairs) return LocalOutcome::too_many_pairs;
+  LocalOutcome run() {
+    gather_margin();
     if (!near_.meets({})) {
       if (near_.is_enclosed({})) return LocalOutcome::unsolved;
       // A gap of mere rounding does not tell the side, so it counts as an overlap.
-      near_.find({}, {-lengths_.noise, margin_}, found_);
-      const auto added = std::span(found_).subspan(first);
-      if (std::ranges::all_of(added, [&](const Candidate& c) { return has_gap(&c); })) {
-        const bool is_answered =
-            pair_count_ == 0 || std::ranges::any_of(added, &Candidate::is_lowest);
+      add_exposed({});
+      if (std::ranges::all_of(added(), [&](const Candidate& c) { return has_gap(&c); })) {
+        const bool is_answered = has_lowest() || (listed_reach_ >= margin_ && near_.is_empty());
         return is_answered ? LocalOutcome::settled : LocalOutcome::unsolved;
       }
-      found_.resize(first);
+      found_.resize(first_);
     }
+    // The search widens in the same steps whatever the margin, so that depths do not depend on it.
     const double least_reach = first_reach * lengths_.size + 8 * lengths_.noise;
-    if (reach_ < least_reach) gather(least_reach);
-    // Most overlaps are far shallower than a wide margin, and few features are that near.
-    if (reach_ > 2 * least_reach && resolve_within(least_reach)) return LocalOutcome::settled;
-    while (!resolve()) {
-      if (reach_ >= last_reach * lengths_.size || pair_count_ > most_searched_pairs) break;
-      gather((is_short_of_reach_ ? 2 : 4) * reach_);
+    reach_ = least_reach;
+    gather(reach_, Effort::unbounded);
+    while (!resolve() && reach_ < last_reach * lengths_.size && !is_crowded_) {
+      reach_ *= is_short_of_reach_ ? 2 : 4;
+      if (!gather(reach_, Effort::brief)) break;
     }
+    const bool is_wedge = !wedge_.empty();
     found_.insert(found_.end(), wedge_.begin(), wedge_.end());
-    if (found_.size() == first) return LocalOutcome::unsolved;
-    const auto is_deep = [&](const Candidate& c) { return -c.gap > sure_wedge * lengths_.size; };
-    const bool is_doubtful = !near_.is_solid() || std::ranges::any_of(wedge_, is_deep);
-    return is_doubtful ? LocalOutcome::doubtful : LocalOutcome::settled;
+    if (!has_lowest()) return LocalOutcome::unsolved;
+    const double depth = -least_gap_of_lowest(added());
+    const bool is_sure = (near_.is_solid() || (!is_wedge && reach_ == least_reach)) &&
+                         (!is_wedge || depth <= sure_wedge * lengths_.size) &&
+                         near_.confirms_depth(depth / 2 - lengths_.grain - lengths_.noise);
+    return is_sure ? LocalOutcome::settled : LocalOutcome::doubtful;
+  }
+
+  /// A margin that holds too many pairs to list is searched by `find` as it goes.
+  void gather_margin() {
+    if (!gather(margin_, Effort::lengthy)) gather(lengths_.noise, Effort::unbounded);
+  }
+
+  /// Adds the features that would be within the margin, if the shift were undone.
+  void add_exposed(const Point& shift) {
+    near_.find(shift, {-lengths_.noise, margin_ + length(shift)}, found_);
+    near_.drop_buried(shift, found_, first_);
   }
 
  private:
-  void gather(double reach, std::size_t most = any_number) {
-    reach_ = reach;
-    pair_count_ = near_.gather(reach, most);
+  std::span<const Candidate> added() const { return std::span(found_).subspan(first_); }
+  bool has_lowest() const { return std::ranges::any_of(added(), &Candidate::is_lowest); }
+
+  bool gather(double reach, Effort effort) {
+    if (reach <= listed_reach_) return true;
+    const bool is_listed = near_.gather(reach, effort);
+    listed_reach_ = is_listed ? reach : -1;
+    return is_listed;
   }
 
   bool frees(const Point& shift) { return !near_.meets(shift) && !near_.is_enclosed(shift); }
@@ -140,12 +153,6 @@ class LocalOverlap {
     return lowest;
   }
 
-  bool resolve_within(double reach) {
-    const Candidates features = features_within(reach);
-    const std::optional<Point> shift = free_shift(lowest_in_order(features), reach);
-    return shift && add_after(*shift);
-  }
-
   bool resolve() {
     const Candidates features = features_within(reach_);
     const std::vector<const Candidate*> lowest = lowest_in_order(features);
@@ -154,6 +161,7 @@ class LocalOverlap {
                          }));
 
     is_short_of_reach_ = false;
+    is_crowded_ = lowest.size() > most_searched_features;
     if (const std::optional<Point> shift = free_shift(lowest, reach_)) return add_after(*shift);
     // A surface with two sides can seem wedged within the very shape that it crosses.
     const bool is_sure = near_.is_solid() && !is_short_of_reach_;
@@ -161,30 +169,34 @@ class LocalOverlap {
     if (sunk.empty() || (!near_.is_solid() && sunk.back()->gap >= -lengths_.noise) ||
         !each_meeting_has_a_way_out(sunk))
       return false;
-    std::ranges::copy_if(features, std::back_inserter(wedge_),
-                         [&](const Candidate& c) { return c.gap <= margin_; });
+    wedge_ = features;
+    if (margin_ > reach_) {
+      wedge_.clear();
+      near_.find({}, {-reach_, margin_}, wedge_);
+    }
+    std::erase_if(wedge_, [&](const Candidate& c) { return c.gap > margin_; });
+    near_.drop_buried({}, wedge_, 0);
     return is_sure;
   }
 
   bool add_after(const Point& shift) {
-    const std::size_t first = found_.size();
-    near_.find(shift, {-lengths_.noise, margin_ + length(shift)}, found_);
-    move_back(shift, margin_, found_, first);
-    if (std::ranges::any_of(std::span(found_).subspan(first), &Candidate::is_lowest)) {
+    add_exposed(shift);
+    move_back(shift, lengths_, found_, first_);
+    if (has_lowest()) {
       wedge_.clear();
       return true;
     }
-    found_.resize(first);
+    found_.resize(first_);
     return false;
   }
 
   bool each_meeting_has_a_way_out(std::span<const Candidate* const> sunk) const {
     std::vector<Point> ways;
+    std::set<Point> cells;
     for (std::size_t i = sunk.size(); i-- > 0;) {
       const Point& normal = sunk[i]->normal;
-      if (std::ranges::none_of(ways, [&](const Point& way) {
-            return dot(way, normal) > (1 - flat_angle) * length(way);
-          }))
+      const Point cell = normal / same_way;
+      if (cells.insert({std::round(cell.x), std::round(cell.y), std::round(cell.z)}).second)
         ways.push_back(2 * clear_of(*sunk[i]) * normal);
     }
     return near_.is_each_parted(ways);
@@ -193,31 +205,28 @@ class LocalOverlap {
   Neighbourhood& near_;
   const Lengths& lengths_;
   Candidates& found_;
+  std::size_t first_;
   Candidates wedge_;
   double margin_;
-  double reach_ = 0;
+  double listed_reach_ = -1;
+  double reach_ = 0;  // Of the search for sunk features.
+  bool is_crowded_ = false;
   bool is_short_of_reach_ = false;  // The way out of a corner is longer than any of its depths.
-  std::size_t pair_count_ = 0;
 };
 
 }  // namespace
 
-LocalOutcome add_local_contacts(Neighbourhood& near, const Lengths& lengths, std::size_t most_pairs,
-                                Candidates& found) {
+LocalOutcome add_local_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found) {
   const std::size_t first = found.size();
-  const LocalOutcome outcome = LocalOverlap(near, lengths, found).run(most_pairs);
+  const LocalOutcome outcome = LocalOverlap(near, lengths, found).run();
   if (outcome == LocalOutcome::unsolved) found.resize(first);
   return outcome;
 }
 
-void add_contacts_after(const Point& escape, Neighbourhood& near, const Lengths& lengths,
-                        Candidates& found) {
-  const double reach =
-      lengths.margin + 4 * lengths.noise + std::min(length(escape), 4 * first_reach * lengths.size);
-  const std::size_t first = found.size();
-  near.gather(reach, any_number);
-  near.find({}, {-lengths.noise, reach}, found);
-  move_back(escape, lengths.margin + lengths.noise, found, first);
+void add_parted_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found) {
+  LocalOverlap parted(near, lengths, found);
+  parted.gather_margin();
+  parted.add_exposed({});
 }
 
 }  // namespace graze::detail

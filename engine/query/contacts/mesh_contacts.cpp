@@ -1,97 +1,109 @@
-#include "query/contacts/mesh_contacts.hpp"
+// A mesh against a convex shape or another mesh: first by their nearby features, and where those
+// leave a doubt, by the depth of the whole shapes.
 
 #include <algorithm>
 #include <span>
 
+#include "mesh/features.hpp"
 #include "query/contacts/local_overlap.hpp"
+#include "query/contacts/pair_contacts.hpp"
+#include "query/contacts/way_out.hpp"
+#include "query/distance/mesh_nearest.hpp"
 #include "query/separation.hpp"
 #include "shape/model/outline.hpp"
 
 namespace graze::detail {
 namespace {
 
-/// Two closed surfaces that nearly coincide hold each other from within, which is no wedge.
-bool presses_from_within(const PlacedModel& a, const PlacedModel& b, const Candidate& candidate) {
-  if (!a.data.outline().is_closed || !b.data.outline().is_closed) return false;
+// Surfaces coincide if they are this share of their size apart, at 3 in 4 of so many triangles.
+constexpr double coinciding_gap = 0x1p-5;
+constexpr std::size_t coinciding_samples = 16;
+
+PlacedModel placed_model(const Operand& operand) {
+  return {*operand.shape.model(), operand.placement};
+}
+
+/// Whether the surface of `a` mostly runs along that of `b`, and faces the same way.
+bool runs_along(const PlacedModel& a, const PlacedModel& b, double reach) {
+  const auto normal_of = [](const PlacedModel& model, std::uint32_t triangle) {
+    const auto [p, q, r] = model.mesh().triangle(triangle);
+    return (model.data.features().facets[triangle].side < 0 ? -1.0 : 1.0) * cross(q - p, r - p);
+  };
+  std::size_t misses = 0;
+  for (std::size_t i = 0; i < coinciding_samples; ++i) {
+    const auto triangle = static_cast<std::uint32_t>((2 * i + 1) * a.data.mesh.triangles.size() /
+                                                     (2 * coinciding_samples));
+    const auto [p, q, r] = a.mesh().triangle(triangle);
+    const Convex middle((p + q + r) / 3);
+    const Nearest near =
+        nearest_on_surface(PlacedConvex{middle, identity_placement}, b, {{reach, 0}});
+    const bool is_hit = near.separation.distance <= reach &&
+                        dot(normal_of(a, triangle), normal_of(b, near.triangles[1])) >= 0;
+    if (!is_hit && 4 * ++misses > coinciding_samples) return false;
+  }
+  return true;
+}
+
+/// A mesh on its own copy has every feature at a gap of about 0, and none of them is a contact.
+bool coincide(const Operand& a, const Operand& b, const Lengths& lengths) {
+  if (a.shape.model() == nullptr) return false;
+  const auto center_of = [](const Operand& operand) {
+    return operand.placement.to_world(local_bounds(operand.shape)->center());
+  };
+  const double reach = coinciding_gap * lengths.size;
+  return length(center_of(a) - center_of(b)) <= 4 * reach &&
+         runs_along(placed_model(a), placed_model(b), reach) &&
+         runs_along(placed_model(b), placed_model(a), reach) && shapes_meet(a, b);
+}
+
+/// Two closed surfaces that coincide in part hold each other from within, which is no wedge.
+bool presses_from_within(const Operand& a, const Operand& b, const Candidate& candidate) {
+  if (a.shape.model() == nullptr || !a.shape.model()->outline().is_closed ||
+      !b.shape.model()->outline().is_closed)
+    return false;
   const auto outward = [&](const PlacedModel& model, int side) {
     const auto [p, q, r] = model.data.outline().facing_out(model.mesh(), candidate.triangles[side]);
     return dot(normalised(cross(q - p, r - p)), candidate.normal);
   };
-  return outward(a, 0) < -0.99 || outward(b, 1) > 0.99;
+  return outward(placed_model(a), 0) < -0.99 || outward(placed_model(b), 1) > 0.99;
 }
 
-bool presses_from_within(const PlacedConvex& /*a*/, const PlacedModel& /*b*/,
-                         const Candidate& /*candidate*/) {
-  return false;
+std::unique_ptr<Neighbourhood> neighbourhood_between(const Operand& a, const PlacedModel& b,
+                                                     const Lengths& lengths) {
+  if (const Convex* convex = a.shape.convex())
+    return neighbourhood_of(PlacedConvex{*convex, a.placement}, b, lengths);
+  return neighbourhood_of(placed_model(a), b, lengths);
 }
 
 }  // namespace
 
-/// Returns false, and adds nothing, if the margin holds more than so many pairs of pieces.
-template <class Placed>
-bool MeshContacts::try_adding(const Placed& a, const PlacedModel& b, const Lengths& lengths,
-                              std::size_t most_pairs) const {
-  const std::size_t first = found_.size();
+void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
+                       Candidates& found) {
+  const std::size_t first = found.size();
   const LocalOutcome local =
-      add_local_contacts(*neighbourhood_of(a, b, lengths.noise), lengths, most_pairs, found_);
-  if (local == LocalOutcome::too_many_pairs) return false;
-  if (local == LocalOutcome::settled) return true;
+      coincide(a, b, lengths)
+          ? LocalOutcome::unsolved
+          : add_local_contacts(*neighbourhood_between(a, placed_model(b), lengths), lengths, found);
+  if (local == LocalOutcome::settled) return;
 
   // Boxes may be within the margin where their triangles are not, and a cutoff soon shows that.
-  const double within = lengths_.margin + lengths_.noise;
-  if (local == LocalOutcome::unsolved &&
-      separation(a_, b_, {{within, 0}, true}).separation.distance > within)
-    return true;
-  const Nearest nearest = signed_separation(a_, b_);
-  const double distance = nearest.separation.distance;
+  const double within = lengths.margin + lengths.noise;
+  if (local == LocalOutcome::unsolved && !shapes_within(a, b, within)) return;
+  const Nearest whole = signed_separation(a, b);
   if (local == LocalOutcome::doubtful) {
-    const double deepest =
-        -std::ranges::min(std::span(found_).subspan(first), {}, &Candidate::gap).gap;
+    const auto added = std::span(found).subspan(first);
     const auto is_inward = [&](const Candidate& c) { return presses_from_within(a, b, c); };
-    if (-distance > 8 * deepest + lengths.grain &&
-        std::ranges::none_of(std::span(found_).subspan(first), is_inward))
-      return true;
-    found_.resize(first);
+    if (is_wedged(whole, -std::ranges::min(added, {}, &Candidate::gap).gap, lengths) &&
+        std::ranges::none_of(added, is_inward))
+      return;
+    found.resize(first);
   }
-  if (distance > within) return true;
-  if (distance <= lengths.noise) {
-    const Point escape = escape_of(nearest.separation);
-    const Placement clear = shifted(b.placement, escape);
-    add_contacts_after(escape, *neighbourhood_of(a, {b.data, clear}, lengths.noise), lengths,
-                       found_);
-  }
-  const auto is_sunk = [&](const Candidate& c) { return c.is_lowest && c.gap <= lengths.noise; };
-  if (std::ranges::any_of(std::span(found_).subspan(first), is_sunk)) return true;
-  found_.push_back(witness(nearest.separation));
-  found_.back().triangles = nearest.triangles;
-  return true;
-}
-
-/// A move of `b` that leaves a gap with a true direction. An exact fit has none.
-Point MeshContacts::escape_of(const ConvexSeparation& overlap) const {
-  // The depth's escape is sure to be free this far beyond its end.
-  const double clearance = 1e-8 * lengths_.larger_size + 4 * lengths_.noise;
-  const Point roomy = (clearance - (1 + overshoot) * overlap.distance) * overlap.normal;
-  if (!shapes_meet(a_, {b_.shape, shifted(b_.placement, roomy)})) return roomy;
-  return overlap.distance < 0 ? (clearance - overlap.distance) * overlap.normal : Point{};
-}
-
-void MeshContacts::add(const PlacedConvex& a, const PlacedModel& b) const {
-  try_adding(a, b, lengths_, any_number);
-}
-
-// A wide margin would pair every triangle with every other, so it shrinks towards the gap.
-void MeshContacts::add(const PlacedModel& a, const PlacedModel& b) const {
-  const std::size_t most_pairs =
-      (1 << 17) + 4 * (a.data.mesh.triangles.size() + b.data.mesh.triangles.size());
-  if (try_adding(a, b, lengths_, most_pairs)) return;
-  const double gap = separation(a_, b_, {}).separation.distance;
-  Lengths narrowed = lengths_;
-  double beyond = std::min(lengths_.margin - gap, lengths_.size);
-  do {
-    beyond /= 4;
-    narrowed.margin = std::min(lengths_.margin, gap + beyond);
-  } while (!try_adding(a, b, narrowed, beyond > 0x1p-12 * lengths_.size ? most_pairs : any_number));
+  if (whole.separation.distance > within) return;
+  const auto add_parted = [&](const Placement& clear, double margin) {
+    const Lengths wider = lengths.with_margin(margin);
+    add_parted_contacts(*neighbourhood_between(a, {*b.shape.model(), clear}, wider), wider, found);
+  };
+  add_way_out(a, b, whole, lengths, add_parted, found);
 }
 
 }  // namespace graze::detail

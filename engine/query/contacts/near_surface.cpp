@@ -20,7 +20,8 @@ NearSurface::NearSurface(const PlacedModel& model, double noise)
       placement_(model.placement),
       noise_(noise) {}
 
-void NearSurface::clear(std::size_t most) {
+void NearSurface::clear(std::size_t most, bool is_whole) {
+  is_whole_ = is_whole;
   most = std::min(most, model_.mesh.triangles.size());
   facets_.clear();
   widest_slack_ = 0;
@@ -32,7 +33,7 @@ double NearSurface::slack_of(const NearFacet& facet) const {
   return noise_ + flat_angle * std::ranges::min(facet.lengths);
 }
 
-std::uint32_t NearSurface::add(std::uint32_t triangle) {
+NearFacet NearSurface::placed(std::uint32_t triangle) const {
   NearFacet facet;
   facet.corners = placement_.to_world(model_.mesh.triangle(triangle));
   for (int i = 0; i < 3; ++i) {
@@ -43,8 +44,12 @@ std::uint32_t NearSurface::add(std::uint32_t triangle) {
   facet.normal = normalised(cross(facet.along[0], facet.along[1]));
   facet.features = &features_.facets[triangle];
   facet.triangle = triangle;
-  widest_slack_ = std::max(widest_slack_, slack_of(facet));
-  facets_.push_back(facet);
+  return facet;
+}
+
+std::uint32_t NearSurface::add(std::uint32_t triangle) {
+  facets_.push_back(placed(triangle));
+  widest_slack_ = std::max(widest_slack_, slack_of(facets_.back()));
   return static_cast<std::uint32_t>(facets_.size() - 1);
 }
 
@@ -65,12 +70,12 @@ double NearSurface::rise_at_rim(const Spot& spot, const Point& direction, double
     };
     return !is_joined && (own > level_rise || std::ranges::any_of(other.corners, rises));
   };
-  if (facets_.size() <= most_scanned_facets)
+  if (is_whole_ && facets_.size() <= most_scanned_facets)
     return std::ranges::any_of(facets_, covers_spot) ? 1 : own;
   for (const std::uint32_t triangle : triangles_within({Convex(spot.point), identity_placement},
                                                        {model_, placement_}, 2 * widest_slack_)) {
     const std::uint32_t place = places_[slot_of(triangle)];
-    if (place != no_index && covers_spot(facets_[place])) return 1;
+    if (covers_spot(place != no_index ? facets_[place] : placed(triangle))) return 1;
   }
   return own;
 }

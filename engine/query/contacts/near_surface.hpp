@@ -61,8 +61,9 @@ class NearSurface {
  public:
   NearSurface(const PlacedModel& model, double noise);
 
-  /// Empties the list, and makes room for so many triangles.
-  void clear(std::size_t most);
+  /// Empties the list, and makes room for so many triangles. It is whole if it will have all those
+  /// around each rim that is asked about, which saves a search for them.
+  void clear(std::size_t most, bool is_whole = true);
 
   /// Where a triangle comes in the list, to which it is added if it is new.
   std::uint32_t place_of(std::uint32_t triangle) {
@@ -100,6 +101,7 @@ class NearSurface {
   }
 
   double slack_of(const NearFacet& facet) const;
+  NearFacet placed(std::uint32_t triangle) const;
   std::uint32_t add(std::uint32_t triangle);
   double rise_at_rim(const Spot& spot, const Point& direction, double own) const;
 
@@ -108,6 +110,7 @@ class NearSurface {
   Placement placement_;
   double noise_;
   double widest_slack_ = 0;
+  bool is_whole_ = true;
   std::vector<NearFacet> facets_;
   std::vector<std::uint32_t> places_;  // A hash table, by triangle.
 };

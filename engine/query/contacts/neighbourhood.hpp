@@ -11,7 +11,12 @@
 
 namespace graze::detail {
 
-inline constexpr std::size_t any_number = ~std::size_t{0};
+/// How many pairs of pieces `Neighbourhood::gather` may list.
+enum class Effort {
+  brief,    // About as many as take longer to search than the depth of the whole shapes does.
+  lengthy,  // About as many as a surface has that lies along the other.
+  unbounded,
+};
 
 class Neighbourhood {
  public:
@@ -22,9 +27,11 @@ class Neighbourhood {
 
   virtual ~Neighbourhood() = default;
 
-  /// Lists the pairs of pieces within `reach` of each other, and returns their cost in triangles.
-  /// The other questions hold for shifts no longer than that. Over `most`, the list may be cut off.
-  virtual std::size_t gather(double reach, std::size_t most) = 0;
+  /// Lists the pairs of pieces within `reach` of each other. The other questions hold for shifts no
+  /// longer than that. Returns false, with nothing listed, if there are too many.
+  virtual bool gather(double reach, Effort effort) = 0;
+  /// Whether the whole of the last reach was searched, and holds no pair.
+  virtual bool is_empty() const = 0;
   /// Whether any two pieces share a point.
   virtual bool meets(const Point& shift) = 0;
   /// Whether each two pieces that share a point are parted by one of the shifts.
@@ -33,13 +40,19 @@ class Neighbourhood {
   virtual bool is_solid() const = 0;
   /// Whether one shape has a point within a solid on the other side.
   virtual bool is_enclosed(const Point& shift) const = 0;
-  /// Adds the features that face each other. Points and gaps are those after the shift.
+  /// Whether the features that were found sunk, with no shift, leave no doubt that every way out is
+  /// at least this long.
+  virtual bool confirms_depth(double depth) const = 0;
+  /// Adds the features that face each other, also those with a gap beyond the reach of the list.
+  /// Points and gaps are those after the shift.
   virtual void find(const Point& shift, const Gaps& gaps, Candidates& found) = 0;
+  /// Drops those from `first` on that lie between the shells of a mesh.
+  virtual void drop_buried(const Point& shift, Candidates& found, std::size_t first) const = 0;
 };
 
 std::unique_ptr<Neighbourhood> neighbourhood_of(const PlacedModel& a, const PlacedModel& b,
-                                                double noise);
+                                                const Lengths& lengths);
 std::unique_ptr<Neighbourhood> neighbourhood_of(const PlacedConvex& a, const PlacedModel& b,
-                                                double noise);
+                                                const Lengths& lengths);
 
 }  // namespace graze::detail

@@ -1,105 +1,14 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <map>
 #include <numbers>
 #include <set>
 
-#include "samples.hpp"
+#include "query/contacts/contact_scenes.hpp"
 #include "support/errors.hpp"
-#include "support/meshes.hpp"
 
 namespace graze::test {
 namespace {
-
-using Named = std::pair<std::string, Shape>;
-
-Model solid(const TriangleMesh& mesh) { return Model(mesh, {.solid = true}); }
-
-Pose turned(double angle, const Vec3& axis) { return Pose(Eigen::AngleAxisd(angle, axis)); }
-
-TriangleMesh inside_out(TriangleMesh mesh) {
-  for (auto& triangle : mesh.triangles) std::swap(triangle[0], triangle[1]);
-  return mesh;
-}
-
-void append(TriangleMesh& mesh, const TriangleMesh& more) {
-  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-  mesh.vertices.insert(mesh.vertices.end(), more.vertices.begin(), more.vertices.end());
-  for (const auto& [a, b, c] : more.triangles)
-    mesh.triangles.push_back({first + a, first + b, first + c});
-}
-
-/// The parallelogram from `start` along `u` and `v`, in `2 * cells^2` triangles.
-TriangleMesh sheet(const Vec3& start, const Vec3& u, const Vec3& v, std::uint32_t cells) {
-  TriangleMesh mesh;
-  for (std::uint32_t i = 0; i <= cells; ++i) {
-    for (std::uint32_t j = 0; j <= cells; ++j) {
-      mesh.vertices.emplace_back(start + u * i / cells + v * j / cells);
-      const std::uint32_t at = i * (cells + 1) + j;
-      if (i == cells || j == cells) continue;
-      mesh.triangles.push_back({at, at + cells + 1, at + cells + 2});
-      mesh.triangles.push_back({at, at + cells + 2, at + 1});
-    }
-  }
-  return mesh;
-}
-
-TriangleMesh ground(double size, std::uint32_t cells) {
-  return sheet({-size / 2, -size / 2, 0}, {size, 0, 0}, {0, size, 0}, cells);
-}
-
-std::vector<Named> cubes(double size) {
-  const Vec3 sides = Vec3::Constant(size);
-  const SupportShape own([=](const Vec3& d) {
-    return Vec3(d.unaryExpr([=](double x) { return std::copysign(size / 2, x); }));
-  });
-  return {{"box", Box(sides)},
-          {"hull", ConvexHull(samples::box(sides, 2).vertices)},
-          {"support", own},
-          {"solid", solid(samples::box(sides))},
-          {"inside out", solid(inside_out(samples::box(sides)))},
-          {"surface", Model(samples::box(sides))},
-          {"fine", solid(samples::box(sides, 32))}};
-}
-
-/// Each has its top at z = 0.
-std::vector<Named> floors(double size) {
-  const TriangleMesh slab = transformed(samples::box({6, 6, 1}, 3), size, {0, 0, -size / 2});
-  return {{"half-space", HalfSpace(Vec3::UnitZ(), 0)},
-          {"hull", ConvexHull(slab.vertices)},
-          {"compound", Compound({{Box(6 * size, 6 * size, size), moved_to({0, 0, -size / 2})}})},
-          {"slab", solid(slab)},
-          {"sheet", Model(ground(6 * size, 1))},
-          {"fine", Model(ground(6 * size, 60))}};
-}
-
-std::size_t patch_count(const std::vector<Contact>& found) {
-  return found.empty() ? 0 : found.back().patch + 1;
-}
-
-double deepest(const std::vector<Contact>& found) {
-  return std::ranges::max(found, {}, &Contact::depth).depth;
-}
-
-std::set<std::uint64_t> ids_of(const std::vector<Contact>& found) {
-  std::set<std::uint64_t> ids;
-  for (const Contact& contact : found) ids.insert(contact.id);
-  return ids;
-}
-
-void expect_well_formed(const std::vector<Contact>& found, double margin) {
-  EXPECT_EQ(ids_of(found).size(), found.size());
-  EXPECT_TRUE(std::ranges::is_sorted(found, {}, &Contact::patch));
-  std::map<std::uint32_t, int> sizes;
-  for (const Contact& contact : found) {
-    EXPECT_LE(++sizes[contact.patch], 4);
-    EXPECT_NEAR(contact.normal.norm(), 1, 1e-12);
-    EXPECT_TRUE(contact.point.allFinite());
-    EXPECT_GE(contact.depth, -margin * (1 + 1e-6) - 1e-12);
-  }
-  EXPECT_EQ(sizes.size(), patch_count(found));
-}
 
 TEST(Contacts, CubeAtRestGivesItsFourCorners) {
   Random random(1);
@@ -370,6 +279,18 @@ TEST(Contacts, DeepestPointAgreesWithTheSignedDistance) {
   EXPECT_LT(deeper, overlaps / 20);
 }
 
+TEST(Contacts, MeshOnItsOwnCopyIsPushedRightOut) {
+  TriangleMesh open = samples::torus(0.7, 0.15, 24, 8);
+  open.triangles.pop_back();
+  for (const Model& model : {solid(samples::knot(1, 40, 6)), Model(open)}) {
+    for (const double offset : {0.0, 1e-4, 0.01}) {
+      const Pose pose = moved_to(offset * Vec3(0.6, 0, 0.8));
+      const double depth = -signed_distance(model, origin, model, pose).distance;
+      EXPECT_NEAR(deepest(contacts(model, origin, model, pose)), depth, 0.5 * depth) << offset;
+    }
+  }
+}
+
 // Each convex chip is nearest to the ball at one place, which a convex query finds without a tree.
 TEST(Contacts, EachChipAroundABallHasAPointAtItsDistance) {
   Random random(11);
@@ -448,20 +369,6 @@ TEST(Contacts, DegenerateShapesStillTouch) {
   }
 }
 
-/// Turned, moved by `offset` and rounded to floats, as in an STL file. The pose puts it back.
-std::pair<TriangleMesh, Pose> stored_in_floats(TriangleMesh mesh, double offset, Random& random) {
-  Pose stored = random.pose(0);
-  stored.translation() = offset * random.direction();
-  for (Vec3& vertex : mesh.vertices) {
-    vertex = stored * vertex;
-    for (double& coordinate : vertex) {
-      const volatile auto rounded = static_cast<float>(coordinate);
-      coordinate = rounded;
-    }
-  }
-  return {mesh, stored.inverse()};
-}
-
 /// Each contact is at its own corner of the unit cube, and pushes along an axis.
 void expect_corners(const std::vector<Contact>& found, const Pose& cube, double depth) {
   std::set<std::array<int, 4>> seen;
@@ -500,6 +407,26 @@ TEST(Contacts, CubeRestsOnItsCornersWhenMeshesAreRoundedToFloats) {
         }
       }
       EXPECT_EQ(ids.size(), 1) << name << " " << offset;
+    }
+  }
+}
+
+TEST(Contacts, FacesOfFarFloatsTouchAtFourPoints) {
+  Random random(15);
+  for (int i = 0; i < 200; ++i) {
+    SCOPED_TRACE(i);
+    const double offset = i % 2 == 0 ? 100 : 800;
+    Random again = random;
+    const TriangleMesh cube = samples::box({1, 1, 1}, 1 + i % 3);
+    const auto [lower, back] = stored_in_floats(cube, offset, random);
+    const TriangleMesh upper =
+        stored_in_floats(transformed(cube, 1, {0, 0, 1}), offset, again).first;
+    const auto found = i % 4 < 2 ? contacts(solid(lower), back, solid(upper), back, {0.005})
+                                 : contacts(Box(1, 1, 1), origin, solid(upper), back, {0.005});
+    EXPECT_EQ(found.size(), 4);
+    for (const Contact& contact : found) {
+      EXPECT_LT((contact.normal - Vec3::UnitZ()).norm(), 1e-3);
+      EXPECT_LT((contact.point.cwiseAbs() - Vec3::Constant(0.5)).norm(), 1e-3);
     }
   }
 }
@@ -555,6 +482,36 @@ TEST(Contacts, WideMarginOnFineMeshesFindsTheGap) {
   const auto found = contacts(ball, origin, ball, pose, {1e9});
   ASSERT_FALSE(found.empty());
   EXPECT_NEAR(deepest(found), -distance(ball, origin, ball, pose).distance, 1e-9);
+}
+
+// Each ball of the cloud is convex, so its hull tells how near it is.
+TEST(Contacts, WideMarginOnFineMeshesLosesNoContact) {
+  Random random(16);
+  const TriangleMesh ball = samples::sphere(1, 20);
+  const ConvexHull ball_hull(ball.vertices);
+  for (int trial = 0; trial < 4; ++trial) {
+    const Pose spread = random.pose(0);
+    TriangleMesh cloud;
+    std::vector<double> gaps;
+    for (int i = 0; i < 6; ++i) {
+      // In every other trial, the first one is sunk.
+      const double way = i == 0 && trial % 2 == 1 ? 1.29 : random.uniform(1.4, 3);
+      const Vec3 center = spread * ((i < 3 ? way : -way) * Vec3::Unit(i % 3));
+      const TriangleMesh bead = transformed(samples::sphere(0.3, 7), 1, center);
+      gaps.push_back(
+          signed_distance(ball_hull, origin, ConvexHull(bead.vertices), origin).distance);
+      append(cloud, bead);
+    }
+    const Pose world = random.pose(10);
+    const ModelOptions options{.solid = trial < 2};
+    const auto found = contacts(Model(ball, options), world, Model(cloud, options), world, {5});
+    for (const double gap : gaps) {
+      const double tolerance = gap < 0 ? 1e-3 : trial % 2 == 1 ? 1e-4 : 1e-9;
+      EXPECT_TRUE(std::ranges::any_of(
+          found, [&](const Contact& contact) { return std::abs(contact.depth + gap) < tolerance; }))
+          << "trial " << trial << ", gap " << gap;
+    }
+  }
 }
 
 TEST(Contacts, RefuseABadMargin) {
