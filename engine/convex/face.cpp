@@ -177,14 +177,16 @@ class SeenFace {
     return length(flattened(other - found)) <= slack_ + rod_slope * reach;
   }
 
-  /// Whether an edge runs along a segment, which at the point `on_segment` is not over the face.
+  /// Whether an edge runs along a segment, which at the point `on_segment` would rest on it. It
+  /// does not if it lies over the face there, and the face is level.
   bool rests_on_edge(std::size_t i, const SeenFace& segment, const Point& on_segment) const {
     if (size() == 2) return true;
     const Point u = flattened(edge(i));
     const Point v = flattened(segment.edge(0));
     const Point inward = normalised(turn_ * cross(direction_, u));
     return length(cross(u, v)) <= rod_slope * length(u) * length(v) &&
-           dot(inward, on_segment - point(i)) <= slack_;
+           (dot(inward, on_segment - point(i)) <= slack_ ||
+            length(flattened(face_.normal)) > rod_slope);
   }
 
   std::size_t after(std::size_t i) const { return i + 1 == size() ? 0 : i + 1; }

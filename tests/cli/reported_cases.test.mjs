@@ -46,12 +46,14 @@ function assert_answer(answer, {tolerance = 0, ...expect}) {
   assert.ok(Math.abs(Math.hypot(...answer.normal) - 1) < 1e-12);
 }
 
-const cases = fs.readFileSync(path.join(source_dir, 'tests', 'cases', 'reported.jsonl'), 'utf8')
-  .trim().split('\n').map((line) => JSON.parse(line)).flatMap((one) => [one, swapped(one)]);
+const cases = ['reported.jsonl', 'contacts.jsonl']
+  .flatMap((name) => fs.readFileSync(path.join(source_dir, 'tests', 'cases', name), 'utf8')
+    .trim().split('\n'))
+  .map((line) => JSON.parse(line)).flatMap((one) => [one, swapped(one)]);
 const {status, answers} = run_queries(json_lines(cases));
 
 test('every case is answered, in order', () => {
-  assert.equal(cases.length, 2 * 56);
+  assert.equal(cases.length, 2 * (56 + 11));
   assert.deepEqual(answers.map(({id}) => id), cases.map(({id}) => id));
   assert.equal(status, 0);
 });

@@ -112,7 +112,7 @@ class CompositeContacts {
     std::vector<PartPair> pairs;
     for (const Candidate& lowest : buried) {
       const auto is_convex = [&](int side) {
-        return has_seam[side] && lowest.triangles[side] == no_index;
+        return has_seam[side] && part(side, lowest.parts[side]).shape.convex() != nullptr;
       };
       if (!lowest.is_lowest || (!is_convex(0) && !is_convex(1))) continue;
       const auto shares_normal = [&](const Candidate& c) {

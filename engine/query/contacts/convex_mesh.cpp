@@ -14,6 +14,9 @@
 namespace graze::detail {
 namespace {
 
+// The triangles of a brief `Effort`.
+constexpr std::size_t brief_triangles = 1 << 14;
+
 /// Works with the mesh at rest, and the shape shifted the other way.
 class ShapeFeatureSearch {
  public:
@@ -135,9 +138,10 @@ class ShapeOnMesh final : public Neighbourhood {
   ShapeOnMesh(const PlacedConvex& a, const PlacedModel& b, const Lengths& lengths)
       : a_(a), b_(b), surface_(b, lengths.noise), lengths_(lengths) {}
 
-  /// There is at most a pair for each triangle, so they are never too many.
-  bool gather(double reach, Effort /*effort*/) override {
+  /// There is at most a pair for each triangle, so a lengthy effort lists them all.
+  bool gather(double reach, Effort effort) override {
     const std::vector<std::uint32_t> triangles = triangles_within(a_, b_, reach);
+    if (effort == Effort::brief && triangles.size() > brief_triangles) return false;
     surface_.clear(triangles.size());
     for (const std::uint32_t triangle : triangles) surface_.place_of(triangle);
     last_meeting_ = 0;
@@ -173,7 +177,8 @@ class ShapeOnMesh final : public Neighbourhood {
   /// out of the mesh is then no feature's, and a far longer one may be found in its place. But no
   /// way out of the mesh is shorter than that of one ridge or triangle.
   bool confirms_depth(double depth) const override {
-    if (least_ridge_gap_ > lengths_.noise || least_ridge_gap_ <= -depth) return true;
+    const bool is_any_sunk = least_ridge_gap_ <= 1e-9 * lengths_.larger_size + lengths_.noise;
+    if (!is_any_sunk || least_ridge_gap_ <= -depth) return true;
     return std::ranges::any_of(surface_.facets(), [&](const NearFacet& facet) {
       return meets(facet, {}) &&
              signed_distance(a_.shape, a_.placement, Convex(facet.corners), identity_placement)

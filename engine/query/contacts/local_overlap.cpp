@@ -60,11 +60,13 @@ class LocalOverlap {
     const bool is_wedge = !wedge_.empty();
     found_.insert(found_.end(), wedge_.begin(), wedge_.end());
     if (!has_lowest()) return LocalOutcome::unsolved;
-    const double depth = -least_gap_of_lowest(added());
+    const double depth = -std::ranges::min(added(), {}, &Candidate::gap).gap;
     const bool is_sure = (near_.is_solid() || (!is_wedge && reach_ == least_reach)) &&
                          (!is_wedge || depth <= sure_wedge * lengths_.size) &&
                          near_.confirms_depth(depth / 2 - lengths_.grain - lengths_.noise);
-    return is_sure ? LocalOutcome::settled : LocalOutcome::doubtful;
+    if (!is_sure) return LocalOutcome::doubtful;
+    if (is_wedge) near_.drop_buried({}, found_, first_);
+    return has_lowest() ? LocalOutcome::settled : LocalOutcome::unsolved;
   }
 
   /// A margin that holds too many pairs to list is searched by `find` as it goes.
@@ -102,6 +104,7 @@ class LocalOverlap {
   std::optional<Point> free_shift(std::span<const Candidate* const> features, double reach) {
     Point shift{};
     bool is_tested = true;
+    double first_untested = 0;  // The length of the first shift since the last test.
     const auto is_free = [&] {
       if (std::exchange(is_tested, true)) return false;
       if (frees(shift)) return true;
@@ -117,13 +120,15 @@ class LocalOverlap {
       const double least = has_gap(feature) ? -0.5 * feature->gap : clear_of(*feature);
       const double along = dot(feature->normal, shift);
       if (along >= least) continue;
-      const bool is_same_way = along > 0.5 * least && along > 0.9 * length(shift);
+      // A shift that only grows a little, the same way, need not be tested in between.
+      const bool is_same_way = least < 1.75 * first_untested && along > 0.9 * length(shift);
       if (!is_same_way && is_free()) return shift;
       if (bounds.size() == most_bounds) bounds.pop_back();
       bounds.insert(bounds.begin(), {feature->normal, least});
       const auto wider = depth::shortest_move(bounds, lengths_.noise);
       if (wider && length(*wider) <= reach) {
         shift = *wider;
+        if (is_tested) first_untested = length(shift);
         is_tested = false;
       } else {
         bounds.erase(bounds.begin());
@@ -175,7 +180,6 @@ class LocalOverlap {
       near_.find({}, {-reach_, margin_}, wedge_);
     }
     std::erase_if(wedge_, [&](const Candidate& c) { return c.gap > margin_; });
-    near_.drop_buried({}, wedge_, 0);
     return is_sure;
   }
 

@@ -6,7 +6,9 @@ namespace graze::detail {
 
 enum class LocalOutcome {
   settled,
-  doubtful,  // The contacts that were added stand, unless the whole shapes have a short way out.
+  // The contacts that were added stand, less any that are buried, unless the whole shapes have a
+  // short way out.
+  doubtful,
   unsolved,  // None were added: it takes a look at the whole shapes.
 };
 

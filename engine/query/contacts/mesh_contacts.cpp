@@ -80,10 +80,9 @@ std::unique_ptr<Neighbourhood> neighbourhood_between(const Operand& a, const Pla
 void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
                        Candidates& found) {
   const std::size_t first = found.size();
+  const std::unique_ptr<Neighbourhood> near = neighbourhood_between(a, placed_model(b), lengths);
   const LocalOutcome local =
-      coincide(a, b, lengths)
-          ? LocalOutcome::unsolved
-          : add_local_contacts(*neighbourhood_between(a, placed_model(b), lengths), lengths, found);
+      coincide(a, b, lengths) ? LocalOutcome::unsolved : add_local_contacts(*near, lengths, found);
   if (local == LocalOutcome::settled) return;
 
   // Boxes may be within the margin where their triangles are not, and a cutoff soon shows that.
@@ -94,8 +93,10 @@ void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& length
     const auto added = std::span(found).subspan(first);
     const auto is_inward = [&](const Candidate& c) { return presses_from_within(a, b, c); };
     if (is_wedged(whole, -std::ranges::min(added, {}, &Candidate::gap).gap, lengths) &&
-        std::ranges::none_of(added, is_inward))
-      return;
+        std::ranges::none_of(added, is_inward)) {
+      near->drop_buried({}, found, first);
+      if (least_gap_of_lowest(std::span(found).subspan(first)) <= lengths.noise) return;
+    }
     found.resize(first);
   }
   if (whole.separation.distance > within) return;

@@ -28,7 +28,7 @@ class Neighbourhood {
   virtual ~Neighbourhood() = default;
 
   /// Lists the pairs of pieces within `reach` of each other. The other questions hold for shifts no
-  /// longer than that. Returns false, with nothing listed, if there are too many.
+  /// longer than that. Returns false if there are too many, and the list is then of no use.
   virtual bool gather(double reach, Effort effort) = 0;
   /// Whether the whole of the last reach was searched, and holds no pair.
   virtual bool is_empty() const = 0;

@@ -12,6 +12,8 @@ namespace {
 // Cosines of 5 and 15 degrees: lowest points this alike share a patch, and others may join one.
 constexpr double same_patch = 0.9962;
 constexpr double near_patch = 0.966;
+// A surface that bends with a radius under this share of the size is a bump, and no wider support.
+constexpr double least_bend_radius = 0x1p-6;
 
 constexpr std::uint64_t id_mask = (std::uint64_t{1} << 53) - 1;
 
@@ -39,7 +41,12 @@ class Span {
     const double apart = 1e-4 * width + 1e-6 * lengths.size + 4 * lengths.noise;
     if (!add(apart, [&](const Candidate& c) { return length(c.point - kept[0]->point); })) return;
     const double least_area = apart * length(kept[1]->point - kept[0]->point);
-    if (!add(least_area, [&](const Candidate& c) { return std::abs(area(0, 1, c)); })) return;
+    if (!add(least_area, [&](const Candidate& c) { return std::abs(area(0, 1, c)); })) {
+      // The points lie in a line, and the deepest need not be at one of its ends.
+      const Point back = normalised(kept[0]->point - kept[1]->point);
+      add(apart, [&](const Candidate& c) { return dot(back, c.point - kept[0]->point); });
+      return;
+    }
     const double inside = area(0, 1, *kept[2]) > 0 ? -1 : 1;
     add(least_area, [&](const Candidate& c) {
       return std::max({inside * area(0, 1, c), inside * area(1, 2, c), inside * area(2, 0, c)});
@@ -84,26 +91,35 @@ class Span {
   double least_gap_, clearance_;
 };
 
+/// Whether a point is only the bump of the lowest one, seen from a little aside.
+bool is_same_bump(const Candidate& lowest, const Candidate& other, const Lengths& lengths) {
+  return length(other.point - lowest.point) <
+         least_bend_radius * lengths.size * length(other.normal - lowest.normal);
+}
+
 /// For each candidate its patch, or `no_index`. Patches are numbered from the deepest.
-std::vector<std::uint32_t> assign_patches(const Candidates& candidates) {
+std::vector<std::uint32_t> assign_patches(const Candidates& candidates, const Lengths& lengths) {
   std::vector<std::uint32_t> order(candidates.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::uint32_t i) {
     return std::tuple(!candidates[i].is_lowest, candidates[i].gap, i);
   });
-  std::vector<Point> normals;
+  std::vector<const Candidate*> starts;  // By patch.
   std::vector<std::uint32_t> patch_of(candidates.size(), no_index);
   for (const std::uint32_t i : order) {
     const Candidate& candidate = candidates[i];
     double best = candidate.is_lowest ? same_patch : near_patch;
-    for (std::uint32_t patch = 0; patch < normals.size(); ++patch) {
-      const double cosine = dot(normals[patch], candidate.normal);
+    for (std::uint32_t patch = 0; patch < starts.size(); ++patch) {
+      const double cosine = dot(starts[patch]->normal, candidate.normal);
       if (cosine > best) patch_of[i] = patch;
       best = std::max(best, cosine);
     }
+    if (patch_of[i] != no_index && !candidate.is_lowest &&
+        is_same_bump(*starts[patch_of[i]], candidate, lengths))
+      patch_of[i] = no_index;
     if (patch_of[i] != no_index || !candidate.is_lowest) continue;
-    patch_of[i] = static_cast<std::uint32_t>(normals.size());
-    normals.push_back(candidate.normal);
+    patch_of[i] = static_cast<std::uint32_t>(starts.size());
+    starts.push_back(&candidate);
   }
   return patch_of;
 }
@@ -111,7 +127,7 @@ std::vector<std::uint32_t> assign_patches(const Candidates& candidates) {
 }  // namespace
 
 std::vector<Contact> patches_of(const Candidates& candidates, const Lengths& lengths) {
-  const std::vector<std::uint32_t> patch_of = assign_patches(candidates);
+  const std::vector<std::uint32_t> patch_of = assign_patches(candidates, lengths);
   const auto patch_at = [&](const Candidate* c) { return patch_of[c - candidates.data()]; };
   std::vector<const Candidate*> sorted;
   sorted.reserve(candidates.size());
