@@ -4,6 +4,7 @@
 #include <numbers>
 #include <set>
 
+#include "graze/tessellate.hpp"
 #include "query/contacts/contact_scenes.hpp"
 #include "support/errors.hpp"
 
@@ -113,6 +114,44 @@ TEST(Contacts, RoundShapesRestOnTheirEnds) {
   const auto logs = contacts(log, origin, log, moved_to({0.49, 0, 0.5}));
   ASSERT_EQ(logs.size(), 2);
   EXPECT_NEAR(std::abs(logs[0].point.z() - logs[1].point.z()), 1.5, 1e-9);
+}
+
+TEST(Contacts, RodAlongAnEdgeRestsOnBothEnds) {
+  // The prism's edge is sharp, and its bevelled ends look more along x than its sides do.
+  const ConvexHull prism(std::vector<Vec3>{
+      {0, 0, -0.5}, {0, 0, 0.5}, {-1, 0.2, -1}, {-1, -0.2, -1}, {-1, 0.2, 1}, {-1, -0.2, 1}});
+  const Pose on_edge = turned(std::numbers::pi / 4, Vec3::UnitZ()) * moved_to({-0.5, 0.5, 0});
+  std::vector<std::tuple<std::string, Shape, Pose>> blocks{{"prism", prism, origin}};
+  for (const auto& [name, cube] : cubes(1)) {
+    if (name != "support" && name != "fine") blocks.emplace_back(name, cube, on_edge);
+  }
+  Random random(13);
+  for (const auto& [name, block, own] : blocks) {
+    for (int i = 0; i < 48; ++i) {
+      SCOPED_TRACE(testing::Message() << name << " " << i);
+      const double length = i % 2 == 0 ? 2 : 0.5;
+      const double depth = i % 3 == 0 ? 0.001 : -0.001;
+      const double skew = i < 40 || depth > 0 ? 0 : 1e-3;
+      const Shape rod = i % 4 < 2 ? Shape(Cylinder(0.1, length)) : Shape(Capsule(0.1, length));
+      const Pose world = random.pose(1);
+      const Pose around = world * turned(random.uniform(-0.7, 0.7), Vec3::UnitZ());
+      const Pose pose = around * moved_to({0.1 - depth, 0, 0}) * turned(skew, Vec3::UnitX());
+      const auto found = contacts(block, world * own, rod, pose, {0.01});
+      ASSERT_EQ(patch_count(found), 1);
+      EXPECT_TRUE(found.size() == 2 || skew > 0) << found.size();
+      std::set<double> heights;
+      for (const Contact& contact : found) {
+        EXPECT_LT((contact.normal - around.linear().col(0)).norm(), 1e-4 + 10 * skew);
+        EXPECT_LT(contact.depth, depth + 1e-8);
+        EXPECT_LT(closest_point(block, world * own, contact.point).distance,
+                  std::abs(contact.depth) / 2 + 1e-5);
+        if (contact.depth > depth - 1e-7 - 2 * skew * skew)
+          heights.insert((world.inverse() * contact.point).z());
+      }
+      ASSERT_FALSE(heights.empty());
+      EXPECT_NEAR(*heights.rbegin() - *heights.begin(), std::min(length, 1.0), 1e-4 + skew);
+    }
+  }
 }
 
 TEST(Contacts, FlatGroundHasNoInnerEdges) {
@@ -277,6 +316,28 @@ TEST(Contacts, DeepestPointAgreesWithTheSignedDistance) {
     }
   }
   EXPECT_LT(deeper, overlaps / 20);
+}
+
+// The meshes are convex, so their hulls give the depth by a method that shares nothing with theirs.
+TEST(Contacts, ShallowPressOnARidgeIsNoDeeperThanItsWayOut) {
+  const std::vector<TriangleMesh> meshes{samples::box({2, 2, 0.1}), tessellate(Cone(1, 0.5), 16),
+                                         tessellate(Cylinder(0.5, 1), 8)};
+  const std::vector<Shape> tools{Cone(1, 0.5), Cone(0.25, 2), Cylinder(0.5, 0.1), Box(1, 1, 0.1)};
+  Random random(14);
+  for (const TriangleMesh& mesh : meshes) {
+    const Model model = solid(mesh);
+    const ConvexHull hull(mesh.vertices);
+    for (const Shape& tool : tools) {
+      for (int i = 0; i < 150; ++i) {
+        const Pose pose = approached(hull, tool, -std::pow(10, random.uniform(-4, -2)), random);
+        const double depth = -signed_distance(hull, origin, tool, pose).distance;
+        if (depth <= 0) continue;
+        const double found = deepest(contacts(model, origin, tool, pose, {0.01}));
+        EXPECT_LE(found, 2 * depth + 1e-6) << i;
+        EXPECT_GE(found, depth / 2) << i;
+      }
+    }
+  }
 }
 
 TEST(Contacts, MeshOnItsOwnCopyIsPushedRightOut) {
