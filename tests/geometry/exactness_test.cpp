@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "geometry/orientation.hpp"
-#include "geometry/triangle_intersection.hpp"
 #include "support/meshes.hpp"
+#include "support/predicates.hpp"
 #include "support/vector_targets.hpp"
 
 namespace graze::test {
@@ -22,7 +22,9 @@ TEST(Orientation, MatchesCgalOverTheWholeRangeOfDoubles) {
     // The fourth corner of a parallelogram is in the plane, but for rounding.
     for (int i = 0; i < 3 && trial % 3 != 0; ++i) p[3][i] = p[0][i] + p[1][i] - p[2][i];
     const int expected = oracle_orientation(p[0], p[1], p[2], p[3]);
-    ASSERT_EQ(detail::orient3d(p[0], p[1], p[2], p[3]), expected) << "trial " << trial;
+    const int found = detail::orient3d(engine_point(p[0]), engine_point(p[1]), engine_point(p[2]),
+                                       engine_point(p[3]));
+    ASSERT_EQ(found, expected) << "trial " << trial;
     zeros += expected == 0 ? 1 : 0;
   }
   EXPECT_GT(zeros, 100);
@@ -48,7 +50,7 @@ TEST(DegenerateTriangles, MatchCgalOnEveryVectorTarget) {
     const std::vector<Corners> b = world_triangles(mesh_b, pose);
     const std::vector<TrianglePair> expected = pairs_by_brute_force(a, b, oracle_triangles_meet);
     meeting += expected.size();
-    ASSERT_EQ(pairs_by_brute_force(a, b, detail::triangles_meet), expected);
+    ASSERT_EQ(pairs_by_brute_force(a, b, triangles_meet), expected);
     on_each_vector_target([&] {
       const Model model_a(mesh_a, with_boxes(round % 2 == 0 ? BoxType::obb : BoxType::aabb));
       const Model model_b(mesh_b, with_boxes(round % 4 < 2 ? BoxType::obb : BoxType::aabb));
@@ -95,8 +97,8 @@ TEST(SharedCorner, MatchesCgalWithTheCornerCutOff) {
     if (!oracle_triangles_meet({a[1], a[2], a[2]}, {apex, apex, apex})) {
       expected |= oracle_triangles_meet({near_apex(a[1]), near_apex(a[2]), a[1]}, b);
     }
-    ASSERT_EQ(detail::triangles_meet_beyond_shared_corners(a, b), expected) << "trial " << trial;
-    ASSERT_EQ(detail::triangles_meet_beyond_shared_corners(b, a), expected) << "trial " << trial;
+    ASSERT_EQ(triangles_meet_beyond_shared_corners(a, b), expected) << "trial " << trial;
+    ASSERT_EQ(triangles_meet_beyond_shared_corners(b, a), expected) << "trial " << trial;
     beyond += expected ? 1 : 0;
   }
   EXPECT_GT(beyond, 500);
@@ -105,16 +107,16 @@ TEST(SharedCorner, MatchesCgalWithTheCornerCutOff) {
 TEST(SharedCorner, IsAllThatAPointThereCanMeet) {
   const Corner p{1, 1, 0};
   const Corner q{2, 0, 0};
-  EXPECT_FALSE(detail::triangles_meet_beyond_shared_corners({p, p, p}, {p, p, p}));
-  EXPECT_FALSE(detail::triangles_meet_beyond_shared_corners({p, p, p}, {q, p, {0, 2, 0}}));
-  EXPECT_TRUE(detail::triangles_meet_beyond_shared_corners({p, p, p}, {q, q, {0, 2, 0}}));
+  EXPECT_FALSE(triangles_meet_beyond_shared_corners({p, p, p}, {p, p, p}));
+  EXPECT_FALSE(triangles_meet_beyond_shared_corners({p, p, p}, {q, p, {0, 2, 0}}));
+  EXPECT_TRUE(triangles_meet_beyond_shared_corners({p, p, p}, {q, q, {0, 2, 0}}));
 }
 
 TEST(SharedEdge, CountsOnlyWhereTrianglesLieOnEachOther) {
   const auto beyond = [](const Corner& a, const Corner& b) {
     const Corner p{0, 0, 0};
     const Corner q{2, 2, 0};
-    return detail::triangles_meet_beyond_shared_corners({p, q, a}, {b, q, p});
+    return triangles_meet_beyond_shared_corners({p, q, a}, {b, q, p});
   };
   EXPECT_FALSE(beyond({0, 2, 0}, {2, 0, 0}));
   EXPECT_FALSE(beyond({0, 2, 0}, {0, 2, 1e-300}));

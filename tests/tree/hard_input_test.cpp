@@ -8,13 +8,13 @@
 #include <numbers>
 
 #include "geometry/ball_tree.hpp"
-#include "geometry/triangle_intersection.hpp"
 #include "graze/study.hpp"
 #include "mesh/fans.hpp"
 #include "shape/model/model_data.hpp"
 #include "support/errors.hpp"
 #include "support/hard_meshes.hpp"
 #include "support/meshes.hpp"
+#include "support/predicates.hpp"
 #include "support/solid_meshes.hpp"
 
 namespace graze::test {
@@ -69,7 +69,7 @@ TEST(HardInput, GivesThePairsOfBruteForce) {
     for (const Pose& pose : {origin, random.pose(0.5), moved_to({2e-8, 3e-8, 0}),
                              moved_to({0, 0, 1.9}), moved_to({0, 0, 2.1})}) {
       const auto expected = pairs_by_brute_force(world_triangles(a, origin),
-                                                 world_triangles(b, pose), detail::triangles_meet);
+                                                 world_triangles(b, pose), triangles_meet);
       for_each_tree_and_target(a, false, [&](const Model& model_a) {
         EXPECT_TRUE(intersecting_triangles(model_a, origin, model_b, pose) == expected);
         EXPECT_EQ(intersects(model_b, pose, model_a, origin), !expected.empty());
@@ -237,7 +237,7 @@ TEST(HardInput, CrossesItselfWhereBruteForceSays) {
        {tangled_fans(), three_scales(), ball_with_repeats(), with_repeats(points, 0, 400)}) {
     const std::vector<Corners> triangles = world_triangles(mesh, origin);
     auto expected =
-        pairs_by_brute_force(triangles, triangles, detail::triangles_meet_beyond_shared_corners);
+        pairs_by_brute_force(triangles, triangles, triangles_meet_beyond_shared_corners);
     std::erase_if(expected, [](const TrianglePair& pair) { return pair.a >= pair.b; });
     for_each_tree_and_target(mesh, false, [&](const Model& model) {
       EXPECT_TRUE(self_intersections(model) == expected);

@@ -37,7 +37,7 @@ std::string verdict_text(const ListedPair& pair) {
 }
 
 std::string accepted_summary(const ClashCheck& check) {
-  std::string summary = " " + format_count(check.accepted, "accepted pair");
+  std::string summary = fmt::format(" {}", format_count(check.accepted, "accepted pair"));
   if (check.outgrown > 0) summary += ", " + format_count(check.outgrown) + " worse than accepted";
   if (check.stale > 0) summary += ", " + format_count(check.stale) + " no longer found";
   return summary + ".";
@@ -56,7 +56,8 @@ double finite_interference(const ListedPair& pair) {
 std::string csv_text(std::string_view name) {
   std::string cell = printable(name);
   const std::size_t first = cell.find_first_not_of(' ');
-  if (first != std::string::npos && cell.find_first_of("=+-@") == first) cell.insert(0, "'");
+  if (first != std::string::npos && cell.find_first_of("=+-@") == first)
+    cell.insert(cell.begin(), '\'');
   if (cell.find_first_of("\",;") == std::string::npos) return cell;
   std::string quoted = "\"";
   for (const char character : cell) quoted.append(character == '"' ? 2 : 1, character);
@@ -79,7 +80,7 @@ std::string clash_summary(const ClashCheck& check) {
                                      : fmt::format("{} {}{}: {}.", format_count(clashes), kind,
                                                    clashes == 1 ? "" : "es", format_list(counts));
   if (check.has_accepted_list) summary += accepted_summary(check);
-  if (touches > 0) summary += " " + format_count(touches, "touching pair") + ".";
+  if (touches > 0) summary += fmt::format(" {}.", format_count(touches, "touching pair"));
   return summary;
 }
 

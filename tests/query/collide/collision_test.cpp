@@ -2,12 +2,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "geometry/triangle_intersection.hpp"
 #include "graze/io.hpp"
 #include "support/allocations.hpp"
 #include "support/errors.hpp"
 #include "support/mesh_pairs.hpp"
 #include "support/paths.hpp"
+#include "support/predicates.hpp"
 #include "support/vector_targets.hpp"
 
 namespace graze::test {
@@ -24,8 +24,8 @@ std::size_t check_against_brute_force(const PosedMeshes& posed) {
   SCOPED_TRACE(posed.name);
   const Pose& pose_a = posed.pose_a;
   const Pose& pose_b = posed.pose_b;
-  const auto expected = pairs_by_brute_force(
-      world_triangles(posed.a, pose_a), world_triangles(posed.b, pose_b), detail::triangles_meet);
+  const auto expected = pairs_by_brute_force(world_triangles(posed.a, pose_a),
+                                             world_triangles(posed.b, pose_b), triangles_meet);
   for (const BoxType type_a : {BoxType::obb, BoxType::aabb}) {
     QueryCounters counters;
     EXPECT_EQ(intersecting_triangles(BinaryModel(posed.a, type_a), pose_a,
@@ -127,7 +127,7 @@ TEST(Collision, HoldsWhereTrianglesOfAnyShapeGraze) {
     Pose pose_b = random.pose(0);
     pose_b.translation() = std::exp2(random.uniform(-36, -20)) * random.direction();
     const auto expected = pairs_by_brute_force(world_triangles(a, pose_a),
-                                               world_triangles(b, pose_b), detail::triangles_meet);
+                                               world_triangles(b, pose_b), triangles_meet);
     const Model model_a(a), model_b(b);
     on_each_vector_target([&] {
       EXPECT_EQ(intersecting_triangles(model_a, pose_a, model_b, pose_b), expected) << i;
@@ -244,7 +244,7 @@ TEST(SelfIntersections, MatchBruteForce) {
   Random random(9);
   for (int round = 0; round < 12; ++round) {
     const std::vector<Corners> soup = degenerate_triangles(random, 60, 0.1, round % 2 * 1e6);
-    auto expected = pairs_by_brute_force(soup, soup, detail::triangles_meet_beyond_shared_corners);
+    auto expected = pairs_by_brute_force(soup, soup, triangles_meet_beyond_shared_corners);
     std::erase_if(expected, [](const TrianglePair& pair) { return pair.a >= pair.b; });
     const Model model(soup_of(soup));
     on_each_vector_target([&] { EXPECT_EQ(self_intersections(model), expected); });

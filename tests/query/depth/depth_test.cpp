@@ -7,9 +7,9 @@
 
 #include "depth_judge.hpp"
 #include "graze/io.hpp"
-#include "solid_meshes.hpp"
 #include "support/meshes.hpp"
 #include "support/paths.hpp"
+#include "support/solid_meshes.hpp"
 
 namespace graze::test {
 namespace {
