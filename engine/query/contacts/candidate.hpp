@@ -92,10 +92,10 @@ struct Lengths {
   Lengths with_margin(double other) const { return {other, size, larger_size, noise, grain}; }
 
   double margin;
-  double size;  // Of the smaller shape.
-  double larger_size;
-  double noise;  // Shorter lengths are rounding.
-  double grain;  // How uneven a flat face can be, if its shape was once stored in floats.
+  double size;         // Of the smaller shape.
+  double larger_size;  // The same as `size` if the larger shape is unbounded.
+  double noise;        // Shorter lengths are rounding.
+  double grain;        // How uneven a flat face can be, if its shape was once stored in floats.
 };
 
 /// Groups candidates by their normals, and keeps the four that span each group.

@@ -90,9 +90,11 @@ Lengths lengths_of(const Operand& a, const Operand& b, double margin) {
   const auto [size_b, reach_b] = extent_of(b);
   const double places = norm1(a.placement.translation) + norm1(b.placement.translation);
   const double noise = 0x1p-49 * (places + (reach_a + reach_b)) + 0x1p-1000;
-  const double size = std::min(size_a, size_b);
-  return {margin, std::isfinite(size) ? std::max(size, noise) : noise, std::max(size_a, size_b),
-          noise, 0x1p-23 * (reach_a + reach_b)};
+  const double smaller = std::min(size_a, size_b);
+  const double larger = std::max(size_a, size_b);
+  const double size = std::isfinite(smaller) ? std::max(smaller, noise) : noise;
+  return {margin, size, std::isfinite(larger) ? larger : size, noise,
+          0x1p-23 * (reach_a + reach_b)};
 }
 
 void add_candidates(const Operand& a, const Operand& b, const Lengths& lengths, Candidates& found) {

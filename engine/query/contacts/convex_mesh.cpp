@@ -175,10 +175,12 @@ class ShapeOnMesh final : public Neighbourhood {
 
   /// A sunk ridge gives only its own shortest way out, which the faces beside it may bar. The way
   /// out of the mesh is then no feature's, and a far longer one may be found in its place. But no
-  /// way out of the mesh is shorter than that of one ridge or triangle.
+  /// way out of the mesh is shorter than that of one ridge or triangle. A ridge that is merely near
+  /// counts too, since a thin tip may leave sideways, past it.
   bool confirms_depth(double depth) const override {
-    const bool is_any_sunk = least_ridge_gap_ <= 1e-9 * lengths_.larger_size + lengths_.noise;
-    if (!is_any_sunk || least_ridge_gap_ <= -depth) return true;
+    const bool is_any_near =
+        least_ridge_gap_ <= std::max(depth, 0.0) + 1e-9 * lengths_.larger_size + lengths_.noise;
+    if (!is_any_near || least_ridge_gap_ <= -depth) return true;
     return std::ranges::any_of(surface_.facets(), [&](const NearFacet& facet) {
       return meets(facet, {}) &&
              signed_distance(a_.shape, a_.placement, Convex(facet.corners), identity_placement)
