@@ -24,6 +24,11 @@ function(graze_compile_options target)
       "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}" MATCHES -Ofast)
     target_compile_options(${target} PRIVATE -fno-allow-store-data-races)
   endif()
+  # Each of GCC's garbage collections walks all of the precompiled headers, and frees little. So it
+  # waits until it holds a gigabyte, which few files reach.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND GRAZE_PRECOMPILE_HEADERS)
+    target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=1048576)
+  endif()
 endfunction()
 
 # Most files take longer to parse Eigen than to compile. A compiler cache such as ccache would
