@@ -29,18 +29,20 @@ struct Point {
     return *this;
   }
 
-  constexpr double& operator[](std::size_t axis) { return this->*axes[axis]; }
-  constexpr const double& operator[](std::size_t axis) const { return this->*axes[axis]; }
+  // By address, since GCC would read a table of pointers to members even for a constant axis, and
+  // so keep the point in memory.
+  double& operator[](std::size_t axis) {
+    return *reinterpret_cast<double*>(reinterpret_cast<char*>(this) + axis * sizeof(double));
+  }
+  const double& operator[](std::size_t axis) const { return const_cast<Point&>(*this)[axis]; }
 
   /// By x, then y, then z.
   // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads the defaulted comparison.
   friend auto operator<=>(const Point&, const Point&) = default;
 
   double x, y, z;
-
- private:
-  static constexpr std::array axes{&Point::x, &Point::y, &Point::z};
 };
+static_assert(sizeof(Point) == 3 * sizeof(double));
 
 using Triangle = std::array<Point, 3>;
 using IndexTriangle = std::array<std::uint32_t, 3>;
