@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 
 #include "base/direction.hpp"
@@ -76,10 +77,13 @@ class UnusedEdges {
   /// Takes an edge that follows `last`, if one is left. Where rims meet, it is the one that most
   /// nearly leads back, which is the other side of the same gap.
   const RimEdge* take_after(const RimEdge& last) {
-    const auto exits =
-        std::ranges::equal_range(edges_, std::pair(last.patch, last.to), {}, start_of);
+    // Clang 14 cannot compile the subrange that `equal_range` returns.
+    const std::pair start(last.patch, last.to);
+    const std::span exits(std::ranges::lower_bound(edges_, start, {}, start_of),
+                          std::ranges::upper_bound(edges_, start, {}, start_of));
     if (exits.empty()) return nullptr;
-    const auto first = exits.begin() + taken_[exits.begin() - edges_.begin()];
+    auto& taken = taken_[exits.data() - edges_.data()];
+    const auto first = exits.begin() + taken;
     if (first == exits.end()) return nullptr;
     const Point& corner = vertices_[last.to];
     const auto alignment = [&](const RimEdge& exit) {
@@ -87,7 +91,7 @@ class UnusedEdges {
     };
     const auto compared_end = first + std::min(exits.end() - first, most_compared_exits);
     std::iter_swap(first, std::ranges::max_element(first, compared_end, {}, alignment));
-    ++taken_[exits.begin() - edges_.begin()];
+    ++taken;
     return &*first;
   }
 
