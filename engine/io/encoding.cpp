@@ -62,10 +62,51 @@ std::string wide_encoding(std::string_view bytes) {
   return {};
 }
 
+/// Bytes that were appended to wide text decode as one long word of ideographs, which a reader
+/// might pass over. True ideographs do not spell a row of numbers, as each vertex and face does.
+void refuse_narrow_numbers(std::string_view wide) {
+  constexpr int numbers_in_a_row = 3;
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  int numbers = 0;
+  for (std::size_t i = 1, start = 0; i < wide.size(); ++i) {
+    const char c = wide[i];
+    if (!is_blank(c) && (c < ' ' || c > '~')) {
+      numbers = 0;
+      start = i + 1;
+    } else if (is_blank(wide[i - 1]) && ((c >= '0' && c <= '9') || c == '-' || c == '.') &&
+               ++numbers == numbers_in_a_row) {
+      refuse("near byte " + std::to_string(start) +
+             ": 8-bit text follows UTF-16 or UTF-32: save the whole file in one encoding");
+    }
+  }
+}
+
+/// The encoding that the first bytes of an XML file name, if they are a declaration in ASCII.
+std::string declared_encoding(std::string_view xml) {
+  if (!xml.starts_with("<?xml")) return {};
+  xml = xml.substr(0, xml.find("?>"));
+  const std::size_t quote = xml.find_first_of("\"'", xml.find("encoding"));
+  if (quote == std::string_view::npos) return {};
+  const std::string name = lower_case(xml.substr(quote + 1));
+  return name.substr(0, name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-"));
+}
+
+/// Whether ICU has the encoding, and it is neither ASCII nor a form of Unicode. Exporters declare
+/// those whatever they write.
+bool is_code_page(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  const std::unique_ptr<UConverter, void (*)(UConverter*)> converter(
+      ucnv_open(name.c_str(), &status), ucnv_close);
+  if (U_FAILURE(status) || ucnv_getMinCharSize(converter.get()) > 1) return false;
+  const UConverterType type = ucnv_getType(converter.get());
+  return type != UCNV_UTF8 && type != UCNV_US_ASCII;
+}
+
 }  // namespace
 
 std::string_view narrowed(std::string_view bytes, std::string& storage) {
   if (const std::string encoding = wide_encoding(bytes); !encoding.empty()) {
+    refuse_narrow_numbers(bytes);
     // Padding may end within a character, which would be read as U+FFFD.
     bytes.remove_suffix(bytes.size() % (encoding.starts_with("UTF-16") ? 2 : 4));
     storage = converted_to_utf8(bytes, encoding.c_str());
@@ -87,6 +128,14 @@ std::string valid_utf8(std::string_view text) {
 std::string utf8_text(std::string_view bytes) {
   std::string storage;
   return valid_utf8(without_padding(narrowed(bytes, storage)));
+}
+
+std::string utf8_xml(std::string_view bytes) {
+  const std::string encoding = declared_encoding(bytes);
+  if (encoding.empty() || !is_code_page(encoding)) return utf8_text(bytes);
+  // Files that say Latin-1 use Windows' extension of it, as web pages do.
+  return converted_to_utf8(without_padding(bytes),
+                           encoding == "iso-8859-1" ? "windows-1252" : encoding.c_str());
 }
 
 std::string_view without_padding(std::string_view text) {

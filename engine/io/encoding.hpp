@@ -9,8 +9,12 @@ namespace graze::detail {
 /// UTF-8, UTF-16 or UTF-32, with or without a mark, or Latin-1.
 std::string utf8_text(std::string_view bytes);
 
+/// The same for XML, which may also be in any code page that its declaration names and ICU knows.
+std::string utf8_xml(std::string_view bytes);
+
 /// Drops a byte order mark, and turns UTF-16 or UTF-32 into UTF-8, which `storage` then holds.
-/// Other bytes stay as they are, so binary data may follow a text header.
+/// Other bytes stay as they are, so binary data may follow a text header. Refuses wide text to
+/// which numbers were appended as 8-bit text.
 std::string_view narrowed(std::string_view bytes, std::string& storage);
 
 /// The text itself if it is valid UTF-8, or else its reading as Latin-1, as Windows extends it.

@@ -37,7 +37,7 @@ auto only_value_in(std::string_view text, const Read& read) {
 
 }  // namespace
 
-XmlFile::XmlFile(std::string_view bytes, std::string_view root_name) : text_(utf8_text(bytes)) {
+XmlFile::XmlFile(std::string_view bytes, std::string_view root_name) : text_(utf8_xml(bytes)) {
   const pugi::xml_parse_result result =
       document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
   if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();

@@ -37,6 +37,20 @@ TEST(Collada, AppliesNodesAndUnitsInDouble) {
             placed_triangles);
 }
 
+TEST(Collada, ReadsNamesInTheDeclaredEncoding) {
+  const auto name_in = [](const std::string& encoding, const std::string& bytes) {
+    const std::string declared = replaced(collada, "?>", " encoding='" + encoding + "'?>");
+    return read_collada(replaced(declared, "turned", bytes)).part_names[1];
+  };
+  EXPECT_EQ(name_in("Shift_JIS", "\x95\x5c"), "表");
+  EXPECT_EQ(name_in("windows-1251", "\xe2\xe0\xeb"), "вал");
+  EXPECT_EQ(name_in("ISO-8859-1", "\x80\xe9"), "€é");
+  for (const char* untrue : {"UTF-8", "utf-16", "US-ASCII", "unheard-of", ""}) {
+    EXPECT_EQ(name_in(untrue, "é"), "é") << untrue;
+    EXPECT_EQ(name_in(untrue, "\xe9"), "é") << untrue;
+  }
+}
+
 TEST(Collada, RefusesAMatrixThatIsNotAffine) {
   const auto with_last_row = [](const std::string& row) {
     return replaced(collada, "0 0 0 1</matrix>", row + "</matrix>");

@@ -295,6 +295,21 @@ TEST(Encoding, EveryFormOfUnicodeReadsWithOrWithoutAMark) {
   EXPECT_EQ(utf8_text(""), "");
 }
 
+TEST(Encoding, RefusesWideTextWithNarrowLinesAppended) {
+  const std::string start = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+  for (const endian order : {endian::big, endian::little}) {
+    for (const std::string& wide :
+         {widened<char16_t>(start, order, true), widened<char16_t>(start + "# end", order, false),
+          widened<char32_t>(start, order, true)}) {
+      for (const std::string more : {"f 3 2 1", "f -1 -2 -3\r\n", "v 0 0 1\nf 1 2 4\n"})
+        EXPECT_THAT(refusal(read_obj, wide + more), HasSubstr("one encoding")) << more;
+    }
+    // Both bytes of each of these ideographs are ASCII, and some are line ends or blanks.
+    const std::string remark = packed(order, u'#', u'上', u'不', u'传', u'上', u'不', u'月');
+    EXPECT_EQ(refusal(read_obj, widened<char16_t>(start, order, true) + remark), "(accepted)");
+  }
+}
+
 TEST(Encoding, NamesBecomeValidUtf8) {
   EXPECT_EQ(valid_utf8("caf\xc3\xa9"), "caf\xc3\xa9");
   EXPECT_EQ(valid_utf8("caf\xe9"), "caf\xc3\xa9");
