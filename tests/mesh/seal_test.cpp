@@ -131,6 +131,16 @@ TEST(Seal, ClosesOpenShellsThatCoverEachOther) {
   expect_same_inside(together(lower, lid), ball, 0.02);
 }
 
+TEST(Seal, ClosesACoverWhoseRimRestsOnABody) {
+  const auto dome_above_cube = [](double gap) {
+    TriangleMesh dome = without(samples::sphere(0.6, 8), [](const Vec3& p) { return p.z() < 0; });
+    for (Vec3& vertex : dome.vertices) vertex.z() += 1 + gap;
+    return solid_of(together(cube_mesh(2), dome));
+  };
+  EXPECT_TRUE(contains(dome_above_cube(0.005), origin, {0.1, 0.2, 1.3}));
+  EXPECT_FALSE(contains(dome_above_cube(0.1), origin, {0.1, 0.2, 1.3}));
+}
+
 TEST(Seal, RefusesWhatEnclosesNothing) {
   const auto above = [](double z) { return [z](const Vec3& middle) { return middle.z() > z; }; };
   const TriangleMesh rod = tessellate(Cylinder(1, 8));

@@ -108,7 +108,6 @@ class UnusedEdges {
 }  // namespace
 
 void fill_holes(std::span<const Point> vertices, std::vector<RimEdge> rim, std::vector<Cap>& caps) {
-  cancel_opposite_edges(rim);
   UnusedEdges unused(vertices, std::move(rim));
   for (const RimEdge start : unused.all()) {
     std::vector<std::uint32_t> path{start.from};

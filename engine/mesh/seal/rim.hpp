@@ -51,7 +51,8 @@ std::vector<std::int8_t> orient_patches(std::span<const Point> vertices,
                                         std::span<const RimEdge> rim,
                                         std::span<const double> patch_areas);
 
-/// Spans each loop of the rim. At each vertex, as many edges of a patch must start as end.
+/// Spans each loop of a rim whose opposite edges are cancelled. At each vertex, as many edges of a
+/// patch must start as end.
 void fill_holes(std::span<const Point> vertices, std::vector<RimEdge> rim, std::vector<Cap>& caps);
 
 inline double area_of(std::span<const Point> vertices, const IndexTriangle& corners) {

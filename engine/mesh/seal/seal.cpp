@@ -34,6 +34,9 @@ constexpr double closed_net_area = 0.15;
 // Each sample takes a pass over the mesh, so only the largest open shells get them.
 constexpr std::size_t most_sampled_shells = 16;
 constexpr int samples_of_a_hole = 6;
+// A rim rests on other shells if all but one of so many points are within a crack's width of them.
+constexpr int samples_of_a_rim = 12;
+constexpr double resting_gap = 0x1p-7;
 
 /// The share of all directions from the origin that a triangle fills, signed by its winding.
 double winding_share(const Point& a, const Point& b, const Point& c) {
@@ -41,6 +44,17 @@ double winding_share(const Point& a, const Point& b, const Point& c) {
   return std::atan2(dot(a, cross(b, c)),
                     la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb) /
          (2 * std::numbers::pi);
+}
+
+/// Whether a triangle comes within about `reach` of the origin.
+bool is_near_origin(const Triangle& corners, double reach) {
+  if (gap_between(bounds_of(corners), Bounds::around({}, {})) > reach) return false;
+  const Point normal = normalised(cross(corners[1] - corners[0], corners[2] - corners[0]));
+  for (int i = 0; i < 3; ++i) {
+    const Point inward = normalised(cross(normal, corners[(i + 1) % 3] - corners[i]));
+    if (dot(inward, corners[i]) > reach) return false;
+  }
+  return squared(normal) > 0 && std::abs(dot(normal, corners[0])) <= reach;
 }
 
 /// Patches that are joined at seams, with their caps.
@@ -116,9 +130,11 @@ class Sealer {
     for (std::size_t t = 0; t < areas.size(); ++t)
       areas[patches_.group_of[t]] += area_of(vertices_, mesh_.triangles[t]);
     patch_signs_ = orient_patches(vertices_, rim, areas);
-    fill_holes(vertices_, join_shells(rim), caps_);
+    rim = join_shells(std::move(rim));
+    cancel_opposite_edges(rim);
+    fill_holes(vertices_, rim, caps_);
     measure_shells();
-    excuse_covered_holes();
+    excuse_covered_holes(rim);
     judge_shells();
   }
 
@@ -264,9 +280,41 @@ class Sealer {
     return std::copysign(1.0, shell.volume) * winding > covering_winding * samples;
   }
 
+  bool touches_others(std::uint32_t shell, const Point& point) const {
+    for (std::uint32_t t = 0; t < mesh_.triangles.size(); ++t) {
+      if (side_of(t) == 0 || shell_of_patch_[patches_.group_of[t]] == shell) continue;
+      const auto& [a, b, c] = mesh_.triangles[t];
+      if (is_near_origin({vertices_[a] - point, vertices_[b] - point, vertices_[c] - point},
+                         resting_gap))
+        return true;
+    }
+    return false;
+  }
+
+  /// A cover that is set on a closed body may have its cap in the space between the two, where the
+  /// body's winding number is 0. Its rim then shows that it has no mouth.
+  bool rests_on_others(std::uint32_t shell, std::span<const RimEdge> rim) const {
+    const auto length_in_shell = [&](const RimEdge& edge) {
+      return edge.patch == shell ? length(vertices_[edge.to] - vertices_[edge.from]) : 0;
+    };
+    double perimeter = 0, passed = 0;
+    for (const RimEdge& edge : rim) perimeter += length_in_shell(edge);
+    int samples = 0, misses = 0;
+    for (const RimEdge& edge : rim) {
+      passed += length_in_shell(edge);
+      for (; (samples + 0.5) * perimeter < samples_of_a_rim * passed; ++samples) {
+        const Point middle = (vertices_[edge.from] + vertices_[edge.to]) / 2;
+        if (!touches_others(shell, middle) && std::abs(winding_of_others(shell, middle)) < 0.5 &&
+            ++misses > 1)
+          return false;
+      }
+    }
+    return true;
+  }
+
   /// A housing and its covers may overlap without meeting rim to rim. Each is then closed by
   /// itself.
-  void excuse_covered_holes() {
+  void excuse_covered_holes(std::span<const RimEdge> rim) {
     Point net_area{};
     double area = 0;
     for (std::uint32_t t = 0; t < mesh_.triangles.size(); ++t) {
@@ -278,15 +326,21 @@ class Sealer {
     }
     if (shells_.size() < 2 || length(net_area) > closed_net_area * area) return;
     std::vector<std::pair<double, std::uint32_t>> open;
+    double body_volume = 0;
     for (const auto& [index, shell] : shells_) {
+      if (std::abs(shell.volume) > std::abs(body_volume)) body_volume = shell.volume;
       if (!shell.is_flat() && (shell.is_sheet() || !shell.is_nearly_closed()))
         open.emplace_back(-std::abs(shell.volume), index);
     }
     std::ranges::sort(open);
     open.resize(std::min(open.size(), most_sampled_shells));
     for (const auto& entry : open) {
-      if (!is_covered(entry.second)) continue;
-      shells_[entry.second].hole_area = 0;
+      Shell& shell = shells_[entry.second];
+      // A cover faces as its body does and is smaller, which two tubes in each other are not.
+      const bool may_be_cover = body_volume / shell.volume > 2;
+      if (!is_covered(entry.second) && !(may_be_cover && rests_on_others(entry.second, rim)))
+        continue;
+      shell.hole_area = 0;
       has_covers_ = true;
     }
   }
