@@ -52,4 +52,11 @@ Placement checked_placement(const Pose& pose, std::string_view name) {
   return placement;
 }
 
+void check_longest_side(double side, std::string_view name) {
+  if (side == 0 || side >= min_size) return;
+  std::ostringstream message;
+  message << name << " is only " << side << " across; the limit is " << min_size;
+  throw Error(ErrorCode::invalid_shape, message.str());
+}
+
 }  // namespace graze::detail

@@ -16,6 +16,9 @@ inline Vec3 to_vec3(const Point& p) { return {p[0], p[1], p[2]}; }
 /// Throws `Error`, with `name` in its message, unless the pose is finite and a rotation.
 Placement checked_placement(const Pose& pose, std::string_view name);
 
+/// Throws `Error`, which starts with `name`, if a shape is smaller than `min_size` and no point.
+void check_longest_side(double side, std::string_view name);
+
 /// A copy that Eigen may compute with. The caller's flags decide how its own pose is aligned, and
 /// the library's vector loads would fault on one that is aligned less.
 inline Pose own_pose(const Pose& callers) {

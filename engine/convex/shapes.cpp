@@ -1,5 +1,6 @@
 #include "graze/shapes.hpp"
 
+#include <algorithm>
 #include <sstream>
 #include <string_view>
 #include <utility>
@@ -61,6 +62,7 @@ std::vector<Point> checked_hull_points(std::vector<Vec3> points) {
     }
     result[i] = to_point(points[i]);
   }
+  check_longest_side(max_norm(bounds_of(result).size()), "a convex hull");
   return result;
 }
 
@@ -81,32 +83,46 @@ SupportData measured(SupportShape::Function function) {
     data.centre = data.centre + (low + high);
   }
   data.centre = data.centre / 6;
+  check_longest_side(max_norm(data.bounds.size()), "a support shape");
   return data;
 }
 
 }  // namespace
 }  // namespace detail::convex
 
+using detail::check_longest_side;
 using detail::convex::checked_size;
 using detail::convex::checked_sizes;
 
-Sphere::Sphere(double radius) : radius_(checked_size(radius, "a sphere's radius")) {}
+Sphere::Sphere(double radius) : radius_(checked_size(radius, "a sphere's radius")) {
+  check_longest_side(2 * radius_, "a sphere");
+}
 
-Box::Box(const Vec3& size) : size_(checked_sizes(size, "a box's size")) {}
+Box::Box(const Vec3& size) : size_(checked_sizes(size, "a box's size")) {
+  check_longest_side(size_.maxCoeff(), "a box");
+}
 
 Capsule::Capsule(double radius, double length)
     : radius_(checked_size(radius, "a capsule's radius")),
-      length_(checked_size(length, "a capsule's length")) {}
+      length_(checked_size(length, "a capsule's length")) {
+  check_longest_side(2 * radius_ + length_, "a capsule");
+}
 
 Cylinder::Cylinder(double radius, double length)
     : radius_(checked_size(radius, "a cylinder's radius")),
-      length_(checked_size(length, "a cylinder's length")) {}
+      length_(checked_size(length, "a cylinder's length")) {
+  check_longest_side(std::max(2 * radius_, length_), "a cylinder");
+}
 
 Cone::Cone(double radius, double length)
     : radius_(checked_size(radius, "a cone's radius")),
-      length_(checked_size(length, "a cone's length")) {}
+      length_(checked_size(length, "a cone's length")) {
+  check_longest_side(std::max(2 * radius_, length_), "a cone");
+}
 
-Ellipsoid::Ellipsoid(const Vec3& radii) : radii_(checked_sizes(radii, "an ellipsoid's radius")) {}
+Ellipsoid::Ellipsoid(const Vec3& radii) : radii_(checked_sizes(radii, "an ellipsoid's radius")) {
+  check_longest_side(2 * radii_.maxCoeff(), "an ellipsoid");
+}
 
 ConvexHull::ConvexHull(std::vector<Vec3> points) {
   const detail::KeptSubnormals kept;

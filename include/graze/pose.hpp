@@ -23,6 +23,9 @@ using StoredPose = Eigen::Transform<double, 3, Eigen::Isometry, Eigen::DontAlign
 /// The largest magnitude of a coordinate, size or translation that Graze accepts.
 inline constexpr double max_coordinate = 1e60;
 
+/// The least that a shape may measure along its longest side, unless it is a point.
+inline constexpr double min_size = 1e-60;
+
 /// A view of one shape's poses in a batch query: a vector, array or span with a pose for each
 /// query, or a single pose that serves all of them.
 class BatchPoses {

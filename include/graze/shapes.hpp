@@ -1,7 +1,7 @@
 #pragma once
 
 // The convex shapes. Each is solid, immutable and cheap to copy. A size may be zero; one that is
-// negative, not finite or beyond `max_coordinate` throws `Error`.
+// negative, not finite or beyond `max_coordinate` throws `Error`, as does a shape below `min_size`.
 
 #include <array>
 #include <cstddef>

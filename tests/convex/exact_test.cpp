@@ -100,7 +100,7 @@ TEST(ExactIntersects, MatchesBruteForceWhereRoundingDecides) {
 }
 
 TEST(ExactIntersects, SeesOneUlpBetweenBoxes) {
-  for (const double side : {0x1p-600, 1.0, 0x1p190}) {
+  for (const double side : {0x1p-190, 1.0, 0x1p190}) {
     const Convex cube(Box(side, side, side));
     const Placement origin = moved_to(0, 0, 0);
     EXPECT_TRUE(intersects(cube, origin, cube, moved_to(side, side, side)));

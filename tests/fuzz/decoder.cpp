@@ -11,7 +11,7 @@ namespace {
 class Decoder {
  public:
   Decoder(std::string_view bytes, double scale) : bytes_(bytes) {
-    constexpr std::array exponents{0, 0, 0, 0, 20, -20, 140, -140};
+    constexpr std::array exponents{0, 0, 0, 0, 20, -20, 140, -110};
     unit_ = std::ldexp(scale, exponents[below(exponents.size())]);
   }
 

@@ -39,12 +39,22 @@ void apply_scale(const Vec3& scale, std::vector<Vec3>& vertices) {
   }
 }
 
+/// Vertices that no triangle uses do not count.
+double longest_side(const IndexedMesh& mesh) {
+  Bounds bounds;
+  for (const IndexTriangle& corners : mesh.triangles) {
+    for (const std::uint32_t corner : corners) bounds.include(mesh.vertices[corner]);
+  }
+  return max_norm(bounds.size());
+}
+
 std::shared_ptr<const ModelData> built_model(TriangleMesh source, const ModelOptions& options) {
   if (to_point(options.scale) != Point{1, 1, 1}) {
     validate(source);
     apply_scale(options.scale, source.vertices);
   }
   IndexedMesh mesh(std::move(source));
+  check_longest_side(longest_side(mesh), "the mesh");
   std::optional<Seal> seal = options.solid ? seal_gaps(mesh) : Seal{};
   if (!seal) refuse_as_solid(mesh.published());
   return std::make_shared<ModelData>(std::move(mesh), std::move(*seal), options);

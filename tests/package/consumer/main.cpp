@@ -159,7 +159,7 @@ int main(int argc, char** argv) {
                        model.triangle_count());
   passed &= report("a missing file is refused",
                    throws(ErrorCode::unreadable_file, [] { graze::load_mesh("missing.obj"); }));
-  for (const double scale : {1e-90, 1.0, 1e50}) {
+  for (const double scale : {1e-55, 1.0, 1e50}) {
     passed &= report("touching is exact", touching_is_exact(scale));
   }
   passed &= report("subnormal gaps count", subnormal_gaps_count());

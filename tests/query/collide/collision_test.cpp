@@ -97,7 +97,7 @@ TEST(Collision, FlushFacesTouchUntilOneUlpApart) {
 TEST(Collision, HoldsAtAnyRatioOfSizes) {
   Random random(4);
   const TriangleMesh large = samples::box({2, 2, 2}, 3);
-  for (const double ratio : {1e-3, 1e-6, 1e-9, 1e-14, 1e-100, 0.0}) {
+  for (const double ratio : {1e-3, 1e-6, 1e-9, 1e-14, 1e-60, 0.0}) {
     Pose pose = random.pose(0.9);
     pose.translation().z() = 1;
     EXPECT_GT(check_against_brute_force(

@@ -245,7 +245,8 @@ TEST(Solids, MustEncloseSomething) {
   EXPECT_THAT([&] { solid_of(line); }, throws_error(ErrorCode::invalid_mesh, "no area"));
   EXPECT_THAT([&] { solid_of({{}, {{0, 1, 2}}}); }, throws_error(ErrorCode::invalid_mesh, "index"));
   EXPECT_TRUE(summarize(cube_mesh(1e-200)).closed);
-  EXPECT_TRUE(contains(solid_of(cube_mesh(1e-200)), at_rest, Vec3::Zero()));
+  EXPECT_TRUE(contains(solid_of(together(cube_mesh(1e-200), cube_mesh(1, {2, 2, 2}))), at_rest,
+                       Vec3::Zero()));
 }
 
 TEST(Scale, MultipliesEachAxisAndMayMirror) {
