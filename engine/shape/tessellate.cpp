@@ -8,6 +8,7 @@
 #include "convex/hull/hull.hpp"
 #include "graze/error.hpp"
 #include "shape/composite/composite.hpp"
+#include "shape/tessellation.hpp"
 
 namespace graze {
 namespace detail {
@@ -119,8 +120,7 @@ TriangleMesh mesh_of(const Composite& composite, int segments) {
   TriangleMesh whole;
   for (std::uint32_t i = 0; i < composite.part_count(); ++i) {
     const Operand part = composite.local_part(i);
-    const TriangleMesh mesh =
-        part.shape.visit([&](const auto& kind) { return mesh_of(kind, segments); });
+    const TriangleMesh mesh = tessellated(part.shape, segments);
     const auto first = static_cast<std::uint32_t>(whole.vertices.size());
     for (const Vec3& vertex : mesh.vertices)
       whole.vertices.push_back(to_vec3(part.placement.to_world(to_point(vertex))));
@@ -131,6 +131,11 @@ TriangleMesh mesh_of(const Composite& composite, int segments) {
 }
 
 }  // namespace
+
+TriangleMesh tessellated(const ShapeView& shape, int segments) {
+  return shape.visit([&](const auto& kind) { return mesh_of(kind, segments); });
+}
+
 }  // namespace detail
 
 TriangleMesh tessellate(ShapeRef shape, int segments) {
@@ -139,8 +144,7 @@ TriangleMesh tessellate(ShapeRef shape, int segments) {
                                                  ", is not a multiple of 4 from 4 to 4096");
   }
   const detail::KeptSubnormals kept;
-  return detail::ShapeView(shape).visit(
-      [&](const auto& kind) { return detail::mesh_of(kind, segments); });
+  return detail::tessellated(shape, segments);
 }
 
 }  // namespace graze

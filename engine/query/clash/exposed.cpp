@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/public_types.hpp"
-#include "graze/collision.hpp"
 #include "query/clash/surface.hpp"
+#include "query/collide/mesh_overlap.hpp"
 #include "shape/shape_view.hpp"
 
 namespace graze::detail::clash {
@@ -152,12 +152,10 @@ bool has_sliver(const IndexedMesh& mesh, double gap) {
   return false;
 }
 
-std::optional<Model> without_buried_triangles(const Model& solid) {
-  const ModelData& data = ModelData::of(solid);
+std::optional<Model> without_buried_triangles(const ModelData& data) {
   const bool is_one_closed_shell = data.seal.empty() && data.pieces().size() == 1;
   const Bounds bounds = *local_bounds(data);
-  if (is_one_closed_shell && !has_sliver(data.mesh, flush_gap(bounds)) &&
-      count_self_intersections(solid, 1) == 0) {
+  if (is_one_closed_shell && !has_sliver(data.mesh, flush_gap(bounds)) && !crosses_itself(data)) {
     return std::nullopt;
   }
   ExposedPieces pieces(data, bounds);
@@ -169,8 +167,8 @@ std::optional<Model> without_buried_triangles(const Model& solid) {
 
 }  // namespace
 
-const Model* exposed_surface(const Model& solid) {
-  return ModelData::of(solid).exposed_surface([&] { return without_buried_triangles(solid); });
+const Model* exposed_surface(const ModelData& solid) {
+  return solid.exposed_surface([&] { return without_buried_triangles(solid); });
 }
 
 }  // namespace graze::detail::clash

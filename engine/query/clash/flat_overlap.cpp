@@ -1,7 +1,7 @@
 #include "query/clash/relations.hpp"
 
 #include "base/public_types.hpp"
-#include "graze/distance.hpp"
+#include "query/separation.hpp"
 
 namespace graze::detail::clash {
 namespace {
@@ -25,7 +25,7 @@ SupportShape scanned_hull(const std::vector<Point>& vertices) {
 }  // namespace
 
 double flat_overlap(const Part& a, const Part& b) {
-  const ModelData *model_a = a.view.model(), *model_b = b.view.model();
+  const ModelData *model_a = a.shape.model(), *model_b = b.shape.model();
   if (model_a == nullptr || model_b == nullptr) return infinity;
   const std::vector<Point>& vertices_a = model_a->mesh.vertices;
   const std::vector<Point>& vertices_b = model_b->mesh.vertices;
@@ -34,11 +34,11 @@ double flat_overlap(const Part& a, const Part& b) {
 
   // Drawn a little apart, hulls that barely overlapped have a gap, whose normal is the plane's.
   const SupportShape hull_a = scanned_hull(vertices_a), hull_b = scanned_hull(vertices_b);
-  Pose drawn_apart = own_pose(b.pose);
-  drawn_apart.translation() += to_vec3(0x1p-8 * (b.bounds.center - a.bounds.center));
-  const Separation gap = distance(hull_a, a.pose, hull_b, drawn_apart);
+  const Placement drawn_apart = shifted(b.placement, 0x1p-8 * (b.bounds.center - a.bounds.center));
+  const ConvexSeparation gap =
+      separation({Convex(hull_a), a.placement}, {Convex(hull_b), drawn_apart}, {}).separation;
   if (gap.distance == 0) return infinity;
-  const Point normal = to_point(gap.normal);
+  const Point normal = gap.normal;
   return dot(normal, support(Convex(hull_a), a.placement, normal) -
                          support(Convex(hull_b), b.placement, -1.0 * normal));
 }

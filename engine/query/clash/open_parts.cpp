@@ -3,8 +3,8 @@
 #include <numbers>
 #include <vector>
 
-#include "graze/contacts.hpp"
 #include "query/clash/relations.hpp"
+#include "query/contacts/pair_contacts.hpp"
 
 namespace graze::detail::clash {
 namespace {
@@ -46,7 +46,10 @@ bool are_damaged_copies(const Part& a, const Part& b, double level) {
 }
 
 std::optional<FarPoint> deepest_crossing(const Part& a, const Part& b) {
-  const std::vector<Contact> found = contacts(a.shape, a.pose, b.shape, b.pose);
+  const Lengths lengths = lengths_of(a, b, 0);
+  Candidates candidates;
+  add_candidates(a, b, lengths, candidates);
+  const std::vector<Contact> found = patches_of(candidates, lengths);
   if (found.empty()) return std::nullopt;
   const Contact& deepest = *std::ranges::max_element(found, {}, &Contact::depth);
   return FarPoint{to_point(deepest.point), std::max(deepest.depth, 0.0)};

@@ -7,14 +7,20 @@
 
 namespace graze::detail::clash {
 
+/// The points of a primitive that lie at least some depth inside it.
+struct PrimitiveCore {
+  Operand operand;
+  std::optional<SupportShape> held{};  // What the operand views, if that needs an owner.
+};
+
 /// One side of a clash check, for one thread.
-class Part {
+class Part : public Operand {
  public:
-  Part(ShapeRef any_shape, const Pose& shape_pose, std::string_view pose_name);
+  explicit Part(const Operand& operand);
 
   /// Whether it has an exact `core`: a half-space, or a convex shape given by its sizes.
   bool is_primitive() const;
-  bool is_half_space() const { return view.half_space() != nullptr; }
+  bool is_half_space() const { return shape.half_space() != nullptr; }
   /// Whether it is convex, and its facets only come close to it.
   bool is_curved() const;
   bool is_solid() const;
@@ -29,18 +35,13 @@ class Part {
   /// A farthest point of a bounded convex part, in the world frame.
   Point support(const Point& direction) const;
 
-  /// The points of a primitive that lie at least `depth` inside it, if any, placed in the world.
-  std::optional<Compound::Part> core(double depth) const;
+  /// For a primitive. It is empty if no point is that deep.
+  std::optional<PrimitiveCore> core(double depth) const;
 
-  ShapeRef shape;
-  ShapeView view;
-  const Pose& pose;
-  Placement placement;
   TurnedBox bounds;  // In the world frame. For a half-space, a point of its boundary.
 
  private:
-  const Model& model() const;
-  const ModelData& facets() const { return ModelData::of(model()); }
+  const ModelData& facets() const;
 
   mutable std::optional<Model> tessellated_;
 };

@@ -2,27 +2,26 @@
 
 #include <utility>
 
-#include "graze/collision.hpp"
-#include "graze/distance.hpp"
 #include "query/clash/interior.hpp"
+#include "query/separation.hpp"
 
 namespace graze::detail::clash {
 namespace {
 
 PlacedHalfSpace half_space_of(const Part& part) {
-  return {*part.view.half_space(), part.placement};
+  return {*part.shape.half_space(), part.placement};
 }
 
 std::optional<FarPoint> deepest_in_primitive(const Part& part, const Part& other, double enough) {
   const bool seeks_deepest = enough == infinity;
   if (seeks_deepest && other.is_half_space()) {
-    const Separation way_out = signed_distance(part.shape, part.pose, other.shape, other.pose);
-    return FarPoint{to_point(way_out.point_a), -way_out.distance};
+    const ConvexSeparation way_out = signed_separation(part, other).separation;
+    return FarPoint{way_out.point_a, -way_out.distance};
   }
   std::optional<FarPoint> best;
   const auto reaches = [&](double depth) {
     const auto core = other.core(depth);
-    if (!core || !intersects(part.shape, part.pose, core->shape, core->pose)) return false;
+    if (!core || !shapes_meet(part, core->operand)) return false;
     best = {{}, depth};
     return true;
   };
@@ -35,7 +34,7 @@ std::optional<FarPoint> deepest_in_primitive(const Part& part, const Part& other
     }
   }
   const auto core = other.core(best->distance);
-  best->point = to_point(distance(part.shape, part.pose, core->shape, core->pose).point_a);
+  best->point = separation(part, core->operand, {}).separation.point_a;
   return best;
 }
 
@@ -58,7 +57,7 @@ bool lies_within_primitive(const Part& part, const Part& other, double level) {
   const auto is_near = [&](const Point& point) {
     const Point nearest = other.is_half_space()
                               ? closest_point(half_space_of(other), point)
-                              : closest_point(*other.view.convex(), other.placement, point);
+                              : closest_point(*other.shape.convex(), other.placement, point);
     return length(nearest - point) <= level;
   };
   if (part.is_curved()) {

@@ -3,15 +3,17 @@
 
 #include "base/public_types.hpp"
 #include "graze/clash.hpp"
-#include "graze/collision.hpp"
-#include "graze/distance.hpp"
 #include "graze/error.hpp"
 #include "query/clash/lengths.hpp"
 #include "query/clash/relations.hpp"
+#include "query/separation.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail::clash {
 namespace {
+
+Vec3 midway(const ConvexSeparation& gap) { return to_vec3(0.5 * (gap.point_a + gap.point_b)); }
 
 /// The verdict on two parts whose gap is within the tolerance.
 class Judge {
@@ -22,8 +24,8 @@ class Judge {
         tolerance_(std::max(tolerance, resolution(a, b))),
         rounding_(std::clamp(rounding, resolution(a, b), tolerance_)) {}
 
-  Clash judge(const Separation& gap) const {
-    const Vec3 middle = (gap.point_a + gap.point_b) / 2;
+  Clash judge(const ConvexSeparation& gap) const {
+    const Vec3 middle = midway(gap);
     if (have_same_surface(a_, b_, tolerance_) || are_damaged_copies(a_, b_, tolerance_)) {
       return overlap(Verdict::duplicate, {to_point(middle), 0});
     }
@@ -46,9 +48,7 @@ class Judge {
   }
 
  private:
-  double signed_gap() const {
-    return signed_distance(a_.shape, a_.pose, b_.shape, b_.pose).distance + 0.0;
-  }
+  double signed_gap() const { return signed_separation(a_, b_).separation.distance + 0.0; }
 
   /// A verdict needs only some point that is deep enough, so the deepest is sought afterwards.
   Clash overlap(Verdict verdict, const FarPoint& known, bool a_is_inner = false) const {
@@ -94,13 +94,13 @@ class Judge {
   double rounding_;  // What the files may have added to the overlap; at most the tolerance.
 };
 
-/// A compound is judged as one mesh, which falls short of its curved members and has no room for a
+/// A composite is judged as one mesh, which falls short of its curved members and has no room for a
 /// half-space. So those members are also judged by themselves, and may make the result worse.
 class MemberJudge {
  public:
-  MemberJudge(ShapeRef a, ShapeRef b, double tolerance, double rounding)
-      : a_is_whole_(a.type() != ShapeType::compound),
-        b_is_whole_(b.type() != ShapeType::compound),
+  MemberJudge(const ShapeView& a, const ShapeView& b, double tolerance, double rounding)
+      : a_is_whole_(a.composite() == nullptr),
+        b_is_whole_(b.composite() == nullptr),
         judges_all_((!a_is_whole_ && !local_bounds(a)) || (!b_is_whole_ && !local_bounds(b))),
         tolerance_(tolerance),
         rounding_(rounding) {}
@@ -109,34 +109,23 @@ class MemberJudge {
   /// Whether the pair cannot be judged as a whole.
   bool judges_all() const { return judges_all_; }
 
-  void worsen(Clash& result, ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) const {
-    if (!intersects(a, pose_a, b, pose_b)) return;
-    if (const auto* first = a.get_if<Compound>()) {
-      for (const Compound::Part& member : first->parts())
-        worsen(result, member.shape, placed(pose_a, member), b, pose_b);
-    } else if (const auto* second = b.get_if<Compound>()) {
-      for (const Compound::Part& member : second->parts())
-        worsen(result, a, pose_a, member.shape, placed(pose_b, member));
+  void worsen(Clash& result, const Operand& a, const Operand& b) const {
+    if (!shapes_meet(a, b)) return;
+    if (a.shape.composite() != nullptr) {
+      for_each_leaf(a, [&](const Operand& member) { worsen(result, member, b); });
+    } else if (b.shape.composite() != nullptr) {
+      for_each_leaf(b, [&](const Operand& member) { worsen(result, a, member); });
     } else {
-      const Part part_a(a, pose_a, "pose_a"), part_b(b, pose_b, "pose_b");
+      const Part part_a(a), part_b(b);
       if (!judges_all_ && !part_a.is_curved() && !part_b.is_curved()) return;
       const Judge judge(part_a, part_b, tolerance_, rounding_);
-      merge(result, judge.judge(distance(a, pose_a, b, pose_b)));
+      merge(result, judge.judge(separation(a, b, {}).separation));
     }
   }
 
  private:
-  /// Each factor may be as skewed as a query allows, so a step of Newton's method squares it up.
-  static Pose placed(const Pose& pose, const Compound::Part& member) {
-    Pose whole = own_pose(pose) * member.pose;
-    const Eigen::Matrix3d turn = whole.linear();
-    const Eigen::Matrix3d skew = turn.transpose() * turn - Eigen::Matrix3d::Identity();
-    if (skew.cwiseAbs().maxCoeff() > 9e-6) whole.linear() = turn - turn * skew / 2;
-    return whole;
-  }
-
   void merge(Clash& result, Clash found) const {
-    // What is the same as a member, or lies in one, lies in the compound.
+    // What is the same as a member, or lies in one, lies in the composite.
     if (found.verdict == Verdict::duplicate) found.a_is_inner = a_is_whole_;
     if (found.verdict <= Verdict::contained) {
       const bool is_inner_whole = found.a_is_inner ? a_is_whole_ : b_is_whole_;
@@ -157,19 +146,16 @@ class MemberJudge {
   double tolerance_, rounding_;
 };
 
-Clash judge_near_pair(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
-                      const Separation& gap, double tolerance, double rounding) {
-  const MemberJudge members(a, b, tolerance, rounding);
-  Clash clash{Verdict::touching, gap.distance, (gap.point_a + gap.point_b) / 2};
-  if (!members.judges_all()) {
-    const Part part_a(a, pose_a, "pose_a"), part_b(b, pose_b, "pose_b");
-    clash = Judge(part_a, part_b, tolerance, rounding).judge(gap);
-  }
+Clash judge_near_pair(const Operand& a, const Operand& b, const ConvexSeparation& gap,
+                      double tolerance, double rounding) {
+  const MemberJudge members(a.shape, b.shape, tolerance, rounding);
+  Clash clash{Verdict::touching, gap.distance, midway(gap)};
+  if (!members.judges_all()) clash = Judge(Part(a), Part(b), tolerance, rounding).judge(gap);
   if (!members.has_members()) return clash;
   const bool was_touching = clash.verdict == Verdict::touching;
-  members.worsen(clash, a, pose_a, b, pose_b);
+  members.worsen(clash, a, b);
   if (was_touching && clash.verdict != Verdict::touching) {
-    clash.distance = signed_distance(a, pose_a, b, pose_b).distance;
+    clash.distance = signed_separation(a, b).separation.distance;
   }
   return clash;
 }
@@ -180,8 +166,8 @@ Clash judge_near_pair(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& po
 std::optional<Clash> check_clash(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                                  const ClashOptions& options) {
   using namespace detail::clash;
-  detail::checked_placement(pose_a, "pose_a");
-  detail::checked_placement(pose_b, "pose_b");
+  const detail::KeptSubnormals kept;
+  const detail::Operand first(a, pose_a, "pose_a"), second(b, pose_b, "pose_b");
   DefaultTolerance of_floats;
   of_floats.add(a, pose_a);
   of_floats.add(b, pose_b);
@@ -190,12 +176,11 @@ std::optional<Clash> check_clash(ShapeRef a, const Pose& pose_a, ShapeRef b, con
   const double tolerance = checked_length(options.tolerance.value_or(rounding), "the tolerance");
   const double clearance = checked_length(options.clearance, "the clearance");
 
-  const Separation gap = distance(a, pose_a, b, pose_b, {.cutoff = std::max(tolerance, clearance)});
-  if (gap.distance <= tolerance) {
-    return judge_near_pair(a, pose_a, b, pose_b, gap, tolerance, rounding);
-  }
+  const detail::ConvexSeparation gap =
+      detail::separation(first, second, {{std::max(tolerance, clearance), 0}}).separation;
+  if (gap.distance <= tolerance) return judge_near_pair(first, second, gap, tolerance, rounding);
   if (gap.distance >= clearance) return std::nullopt;
-  return Clash{Verdict::too_close, gap.distance, (gap.point_a + gap.point_b) / 2};
+  return Clash{Verdict::too_close, gap.distance, midway(gap)};
 }
 
 const char* name_of(Verdict verdict) {

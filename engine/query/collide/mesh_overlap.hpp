@@ -27,4 +27,7 @@ std::optional<TrianglePair> any_meeting_pair(const PlacedModel& a, const PlacedM
 std::vector<TrianglePair> meeting_triangles(const PlacedModel& a, const PlacedModel& b,
                                             QueryCounters* counters);
 
+/// Whether the model has any `self_intersections`.
+bool crosses_itself(const ModelData& model);
+
 }  // namespace graze::detail

@@ -121,6 +121,13 @@ class SelfSearch {
 };
 
 }  // namespace
+
+bool crosses_itself(const ModelData& model) {
+  bool has_pair = false;
+  SelfSearch(model, [&](TrianglePair /*pair*/) { return has_pair = true; }).run();
+  return has_pair;
+}
+
 }  // namespace detail
 
 std::vector<TrianglePair> self_intersections(const Model& model) {
