@@ -21,6 +21,7 @@ graze_add_unit(graze depth
   depth/move_space.cpp
   depth/near_pieces.cpp
   depth/obstacle.cpp
+  depth/pockets.cpp
   depth/push_out.cpp
   depth/search.cpp
   depth/starts.cpp

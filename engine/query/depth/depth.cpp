@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "graze/distance.hpp"
 #include "query/depth/exact_fit.hpp"
 #include "query/depth/stages.hpp"
 
@@ -29,14 +30,11 @@ Nearest touch_after(const Operand& a, const Operand& b, const Escape& escape, do
   return near.separation.distance <= tolerance ? near : separation(a, moved_b, {});
 }
 
-Nearest depth_in_order(const Operand& a, const Operand& b, std::uint32_t starts) {
+std::optional<Nearest> depth_in_order(const Operand& a, const Operand& b, std::uint32_t starts,
+                                      double longest) {
   MoveSpace space(a, b);
-  const std::optional<Escape> escape = find_escape(space, starts);
-  if (!escape) {
-    Nearest shared = separation(a, b, {});
-    shared.separation.distance = -infinity;
-    return shared;
-  }
+  const std::optional<Escape> escape = find_escape(space, starts, longest);
+  if (!escape) return std::nullopt;
   Nearest found = touch_after(a, b, *escape, fit_tolerance(space));
   const Point on_a = found.separation.point_a;
   found.separation = {0 - escape->depth, on_a, on_a - (escape->depth * escape->normal),
@@ -44,13 +42,27 @@ Nearest depth_in_order(const Operand& a, const Operand& b, std::uint32_t starts)
   return found;
 }
 
+std::optional<Nearest> depth_within(const Operand& a, const Operand& b, std::uint32_t starts,
+                                    double longest) {
+  if (!(order_key(b) < order_key(a))) return depth_in_order(a, b, starts, longest);
+  const std::optional<Nearest> found = depth_in_order(b, a, starts, longest);
+  return found ? std::optional(swapped(*found)) : std::nullopt;
+}
+
 }  // namespace
 }  // namespace depth
 
 Nearest overlap_depth(const Operand& a, const Operand& b, std::uint32_t starts) {
-  if (depth::order_key(b) < depth::order_key(a))
-    return swapped(depth::depth_in_order(b, a, starts));
-  return depth::depth_in_order(a, b, starts);
+  if (const auto found = depth::depth_within(a, b, starts, infinity)) return *found;
+  const bool is_swapped = depth::order_key(b) < depth::order_key(a);
+  Nearest shared = is_swapped ? swapped(separation(b, a, {})) : separation(a, b, {});
+  shared.separation.distance = -infinity;
+  return shared;
+}
+
+std::optional<Nearest> shallow_separation(const Operand& a, const Operand& b, double deepest) {
+  if (!shapes_meet(a, b)) return signed_separation(a, b);
+  return depth::depth_within(a, b, DepthOptions{}.starts, deepest);
 }
 
 }  // namespace graze::detail

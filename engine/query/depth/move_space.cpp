@@ -30,15 +30,14 @@ std::vector<Wall> walls_of_half_spaces(const Body& a, const Body& b) {
   return walls;
 }
 
-/// A point or a half-space has no size, and takes the other shape's.
-double smaller_size(const Body& a, const Body& b) {
+double smaller_size_of(const Body& a, const Body& b) {
   return a.size > 0 && b.size > 0 ? std::min(a.size, b.size) : std::max(a.size, b.size);
 }
 
 double clearance_for(const Body& a, const Body& b) {
   const double rounding = 4 * epsilon * std::max(a.farthest, b.farthest);
   // A curved shape counts as touching within the accuracy of its distance.
-  const double curved = a.is_curved || b.is_curved ? 0x1p-33 * smaller_size(a, b) : 0;
+  const double curved = a.is_curved || b.is_curved ? 0x1p-33 * smaller_size_of(a, b) : 0;
   return 0x1p-42 * std::max(a.size, b.size) + rounding + curved + 0x1p-480;
 }
 
@@ -48,8 +47,9 @@ MoveSpace::MoveSpace(const Operand& first, const Operand& second)
     : a(first),
       b(second),
       fixed_walls(walls_of_half_spaces(a, b)),
+      smaller_size(smaller_size_of(a, b)),
       clearance(clearance_for(a, b)),
-      least_overshoot(0x1p-31 * smaller_size(a, b)),
+      least_overshoot(0x1p-31 * smaller_size),
       most_overshoot(4e-7 * std::max(a.size, b.size) + 2 * clearance) {}
 
 bool MoveSpace::are_convex() const {
@@ -88,8 +88,8 @@ void MoveSpace::list_obstacles(const Point& move, std::vector<Obstacle>& obstacl
     if (wall.shortfall(move) > -clearance / 2) obstacles.emplace_back(wall);
   }
   any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
-    const std::vector<TrianglePair> pairs = meeting_pieces(member_a, member_b, move);
-    work_ += pairs.size();
+    const auto [pairs, stride] = meeting_pieces(member_a, member_b, move);
+    work_ += stride * pairs.size();
     for (std::size_t i = 0; i < pairs.size(); i += 1 + pairs.size() / most_obstacles)
       obstacles.emplace_back(member_a.piece(pairs[i].a), member_b.piece(pairs[i].b));
     return false;

@@ -47,6 +47,8 @@ class MoveSpace {
   const Body a, b;
   /// Those of the half-spaces. An infinite offset means that no move will do.
   const std::vector<Wall> fixed_walls;
+  /// A point or a half-space has no size, and takes the other shape's.
+  const double smaller_size;
   /// A move this far in front of a wall is free of its obstacle, whatever the rounding.
   const double clearance;
   /// The shapes must be free from `least_overshoot` to `most_overshoot` beyond the depth.

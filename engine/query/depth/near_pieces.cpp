@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "query/collide/mesh_overlap.hpp"
+#include "query/collide/pair_list.hpp"
 #include "tree/nearest/nearest_search.hpp"
 
 namespace graze::detail::depth {
 namespace {
+
+constexpr std::size_t most_sampled_pairs = 1 << 13;
 
 class NearPieces final : public NearestSink {
  public:
@@ -37,15 +40,31 @@ class NearPieces final : public NearestSink {
     // A search gives the model's triangle second, whichever member that is.
     const TrianglePair pair = b_.model != nullptr ? TrianglePair{a, b} : TrianglePair{b, a};
     const Piece piece_a = a_.piece(pair.a), piece_b = b_.piece(pair.b);
-    if (within_distance(piece_a.shape, *piece_a.placement, piece_b.shape,
-                        shifted(*piece_b.placement, move_), reach_) &&
-        test_(pair)) {
+    if (!within_distance(piece_a.shape, *piece_a.placement, piece_b.shape,
+                         shifted(*piece_b.placement, move_), reach_)) {
+      if (round_ != nullptr) rule_out_beyond(b);
+    } else if (test_(pair)) {
       has_passed_ = true;
       state_.stop();
     }
   }
 
  private:
+  /// A convex shape, and the tree that is being searched round it.
+  struct Round {
+    PlacedConvex convex;
+    const PlacedModel& model;
+  };
+
+  /// A shape may fill its box poorly. The plane that parts it from one triangle rules out many.
+  void rule_out_beyond(std::uint32_t triangle) {
+    const auto& [shape, placement] = round_->convex;
+    const Convex missed(round_->model.mesh().triangle(triangle));
+    const Point normal = distance(shape, placement, missed, identity_placement).normal;
+    slot_ = 1 - slot_;
+    state_.set_plane(slot_, normal, support(shape, placement, normal), round_->model.tree());
+  }
+
   void start(const SearchState& state) {
     state_ = state;
     state_.set_limit(reach_);
@@ -56,7 +75,10 @@ class NearPieces final : public NearestSink {
     const RoundedBox box{ModelFrame(bounds), placement, shape.rounding};
     any_tree(model, [&](const PlacedModel& part) {
       start(start_search(box.frame, placement, part.searched.frame, part.placement, box.rounding));
+      const Round round{{shape, placement}, part};
+      round_ = &round;
       search_nearest(&box, part.tree(), state_, *this, nullptr);
+      round_ = nullptr;
       return has_passed_;
     });
   }
@@ -66,8 +88,53 @@ class NearPieces final : public NearestSink {
   double reach_;
   const PairTest& test_;
   SearchState state_{0, 1, 0};
+  const Round* round_ = nullptr;
+  int slot_ = 0;
   bool has_passed_ = false;
 };
+
+/// Keeps one in `stride` of the pairs that meet, by a hash, and spares the others their exact test.
+/// The stride doubles whenever the sample is full, so the order of the walk does not matter.
+class PairSample final : public HitSink {
+ public:
+  explicit PairSample(ExactJudge& judge) : judge_(judge) { found.pairs.reserve(512); }
+
+  bool take(const LeafHits& hits) override {
+    for (PairBits bits = hits.crossing; bits != 0; bits &= bits - 1) {
+      if (const TrianglePair pair = first_pair(hits, bits); is_sampled(pair))
+        found.pairs.push_back(pair);
+    }
+    for (PairBits bits = hits.unsure; bits != 0; bits &= bits - 1) {
+      if (const TrianglePair pair = first_pair(hits, bits); is_sampled(pair) && judge_.meet(pair))
+        found.pairs.push_back(pair);
+    }
+    while (found.pairs.size() > most_sampled_pairs) {
+      found.stride *= 2;
+      std::erase_if(found.pairs, [&](const TrianglePair& pair) { return !is_sampled(pair); });
+    }
+    return false;
+  }
+
+  MeetingPieces found;
+
+ private:
+  bool is_sampled(const TrianglePair& pair) const {
+    const std::uint64_t hash = pair.a * 0x9e3779b97f4a7c15 + pair.b * 0xbf58476d1ce4e5b9;
+    return (hash >> 24 & (found.stride - 1)) == 0;
+  }
+
+  ExactJudge& judge_;
+};
+
+MeetingPieces sampled_triangles(const PlacedModel& a, const PlacedModel& b) {
+  ExactJudge judge(a.mesh(), b.mesh());
+  PairSample sample(judge);
+  any_tree_pair(a, b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {
+    return walk_trees(part_a.tree(), part_b.tree(), WalkOrder::batched, sample);
+  });
+  sort_pairs(sample.found.pairs);
+  return std::move(sample.found);
+}
 
 }  // namespace
 
@@ -76,10 +143,10 @@ bool any_near_pieces(const Member& a, const Member& b, const Point& move, double
   return NearPieces(a, b, move, reach, test).run();
 }
 
-std::vector<TrianglePair> meeting_pieces(const Member& a, const Member& b, const Point& move) {
+MeetingPieces meeting_pieces(const Member& a, const Member& b, const Point& move) {
   if (a.model != nullptr && b.model != nullptr) {
-    return meeting_triangles({*a.model, a.operand.placement},
-                             {*b.model, shifted(b.operand.placement, move)}, nullptr);
+    return sampled_triangles({*a.model, a.operand.placement},
+                             {*b.model, shifted(b.operand.placement, move)});
   }
   std::vector<TrianglePair> pairs;
   any_near_pieces(a, b, move, 0, [&](const TrianglePair& pair) {
@@ -87,7 +154,7 @@ std::vector<TrianglePair> meeting_pieces(const Member& a, const Member& b, const
     return false;
   });
   std::ranges::sort(pairs);
-  return pairs;
+  return {std::move(pairs)};
 }
 
 }  // namespace graze::detail::depth

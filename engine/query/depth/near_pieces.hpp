@@ -16,7 +16,12 @@ using PairTest = std::function<bool(const TrianglePair&)>;
 bool any_near_pieces(const Member& a, const Member& b, const Point& move, double reach,
                      const PairTest& test);
 
-/// Every pair that meets, sorted.
-std::vector<TrianglePair> meeting_pieces(const Member& a, const Member& b, const Point& move);
+struct MeetingPieces {
+  std::vector<TrianglePair> pairs;  // Sorted.
+  std::size_t stride = 1;           // Each stands for so many.
+};
+
+/// The pairs that meet, or a sample if two meshes have very many.
+MeetingPieces meeting_pieces(const Member& a, const Member& b, const Point& move);
 
 }  // namespace graze::detail::depth

@@ -3,7 +3,8 @@
 // - An exact fit shows when the meshes part once both are shrunk a little.
 // - The first starts lie along the area vector of the crossing curves, and beyond the hulls.
 // - Where room is tight, the origin is projected onto the faces that this vector presses on.
-// - Further starts are spread just within the best move so far.
+// - Further starts are spread just within the best move so far. In a deep overlap, blocked ones
+//   follow the push to a pocket, and branch and bound goes on for as long as it may yet finish.
 // Each free start slides towards the origin, and `intersects` confirms each better move.
 
 #include "query/depth/stages.hpp"
@@ -12,6 +13,7 @@
 
 #include "query/depth/cells.hpp"
 #include "query/depth/exact_fit.hpp"
+#include "query/depth/pockets.hpp"
 
 namespace graze::detail::depth {
 namespace {
@@ -20,6 +22,16 @@ namespace {
 constexpr std::size_t first_cells_work = 256;
 constexpr std::size_t second_cells_work = 1024;
 constexpr std::size_t fit_work = 256;
+constexpr std::size_t pocket_work_of_a_start = 3072;
+constexpr std::size_t cells_work_of_a_start = 512;
+// Among the starts, branch and bound gets the first amount, and then goes on unless it seems to
+// need more than the second.
+constexpr std::size_t trial_cells_work = 2048;
+constexpr double hopeless_cells_work = 1 << 17;
+
+// An overlap is deep if its best move exceeds this share of the smaller shape's size. It takes less
+// if the shapes are tangled, so that the push leads elsewhere.
+constexpr double deep_share = 0.2, deep_share_of_tangle = 1.0 / 32;
 
 // With no more obstacles than this at the origin, every stage is cheap enough to try.
 constexpr std::size_t few_obstacles = 64;
@@ -32,7 +44,8 @@ constexpr double fit_preference = 8;
 
 class EscapeSearch {
  public:
-  explicit EscapeSearch(MoveSpace& space) : space_(space), cells_(space, space.clearance) {}
+  EscapeSearch(MoveSpace& space, double longest)
+      : space_(space), cells_(space, space.clearance), shortest_(longest) {}
 
   std::optional<Escape> run(std::uint32_t starts) {
     if (space_.are_convex() && offer(opening_beyond_hulls(space_))) return best_;
@@ -45,26 +58,30 @@ class EscapeSearch {
     if (may_only_touch && at_most_touch(space_, no_move)) return from_touch(hardest.wall, starts);
 
     bool may_be_tight = obstacle_count <= few_obstacles || is_proved();
+    bool is_tangled = false;
     if (!is_proved()) {
       const std::optional<Point> push = push_direction(space_.obstacles_at(no_move), no_move);
       start_from_outside(push, hardest.length);
-      may_be_tight = may_be_tight || is_hemmed_in(push);
+      const bool is_hemmed = is_hemmed_in(push);
+      may_be_tight = may_be_tight || is_hemmed;
+      // The push on a convex shape is that of one triangle, and turns at every bump.
+      is_tangled = is_hemmed && are_all_of_triangles(space_.obstacles_at(no_move));
       if (may_be_tight && !is_proved()) start_from_inside();
       if (may_be_tight || cells_.lower_bound() > shortest_ / 2) search_cells(second_cells_work);
     }
     if (may_be_tight && !fit_ && hardest.length < fit_limit())
       offer_fit(CellSearch(space_, -fit_tolerance(space_) / 4).next(fit_limit(), fit_work));
     if (fit_ && fit_->depth < fit_limit()) return fit_;
-    try_starts(starts);
+    try_starts(starts, is_tangled ? deep_share_of_tangle : deep_share);
     return best_;
   }
 
  private:
   /// What a move must be shorter than to be of interest.
   double limit() const { return shortest_ - space_.least_overshoot - 2 * space_.clearance; }
-  double fit_limit() const { return shortest_ / fit_preference; }
+  double fit_limit() const { return best_ ? shortest_ / fit_preference : shortest_; }
   bool is_touch() const { return best_ && best_->depth <= fit_tolerance(space_); }
-  bool is_proved() const { return best_ && cells_.lower_bound() >= limit(); }
+  bool is_proved() const { return shortest_ < infinity && cells_.lower_bound() >= limit(); }
 
   bool offer(const std::optional<Opening>& opening) {
     if (!opening || length(opening->move) >= shortest_) return false;
@@ -106,7 +123,7 @@ class EscapeSearch {
     }
     if (far && length(far->move) < limit() && !offer(descend(space_, far->move))) offer(far);
     // However coarse the rounding, bounded shapes part somewhere.
-    for (double factor = 2; far && !best_ && factor < 0x1p20; factor *= 2)
+    for (double factor = 2; far && shortest_ == infinity && factor < 0x1p20; factor *= 2)
       offer(Opening{factor * far->move, {}});
   }
 
@@ -134,11 +151,33 @@ class EscapeSearch {
     }
   }
 
-  void try_starts(std::uint32_t count) {
+  /// Its work goes with the volume that it has ruled out.
+  bool may_cells_finish(std::size_t spent) const {
+    const double share = cells_.lower_bound() / shortest_;
+    return spent < trial_cells_work ||
+           static_cast<double>(spent) < hopeless_cells_work * share * share * share;
+  }
+
+  /// No step depends on `count`, so more starts never give a longer move.
+  void try_starts(std::uint32_t count, double least_deep) {
+    // Pockets are sought a little within the best move, or that one would be found again.
+    constexpr double pocket_start = 0.75, pocket_reach = 0.97;
     StartSequence sequence(space_);
-    for (std::uint32_t i = 0; i < count && shortest_ < infinity && !is_proved(); ++i) {
+    PocketSearch pockets(space_);
+    // Where the origin has very many obstacles, so have the cells around it.
+    std::size_t cells_work = 4 * space_.obstacles_at(no_move).size();
+    for (std::size_t i = 0; i < count && shortest_ < infinity && !is_proved(); ++i) {
       const Point move = shortest_ * sequence.next();
       if (space_.is_free(move)) descend_from(move);
+      if (!(shortest_ > least_deep * space_.smaller_size)) continue;
+      if (i % 2 == 0 && pockets.work() <= i * pocket_work_of_a_start) {
+        if (const auto pocket = pockets.seek(pocket_start * move, pocket_reach * shortest_))
+          descend_from(*pocket);
+      }
+      if (!may_cells_finish(cells_work)) continue;
+      const std::size_t before = space_.work();
+      search_cells(cells_work_of_a_start);
+      cells_work += std::max(space_.work() - before, cells_work_of_a_start);
     }
   }
 
@@ -147,7 +186,7 @@ class EscapeSearch {
     best_.reset();
     shortest_ = space_.most_overshoot;
     search_cells(second_cells_work);
-    if (!best_) try_starts(std::max(starts, tries_round_a_touch));
+    if (!best_) try_starts(std::max(starts, tries_round_a_touch), infinity);
     return best_.value_or(Escape{contact.normal, 0, no_move});
   }
 
@@ -167,15 +206,15 @@ class EscapeSearch {
   MoveSpace& space_;
   CellSearch cells_;
   std::optional<Escape> best_, fit_;
-  double shortest_ = infinity;  // The best move, before it was given room in a wedge.
+  double shortest_;  // The best move, before it was given room in a wedge.
 };
 
 }  // namespace
 
-std::optional<Escape> find_escape(MoveSpace& space, std::uint32_t starts) {
+std::optional<Escape> find_escape(MoveSpace& space, std::uint32_t starts, double longest) {
   const auto is_endless = [](const Wall& wall) { return wall.offset == infinity; };
   if (std::ranges::any_of(space.fixed_walls, is_endless)) return std::nullopt;
-  return EscapeSearch(space).run(starts);
+  return EscapeSearch(space, longest).run(starts);
 }
 
 }  // namespace graze::detail::depth

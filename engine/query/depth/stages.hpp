@@ -66,7 +66,8 @@ struct Escape {
 /// it a little way from the walls that it would run into. It is empty where there is no such room.
 std::optional<Escape> escape_through(MoveSpace& space, Opening opening);
 
-/// The shortest escape that a search with this many starts finds. Only half-spaces can leave none.
-std::optional<Escape> find_escape(MoveSpace& space, std::uint32_t starts);
+/// The shortest escape that a search with this many starts finds. Only half-spaces or a finite
+/// `longest` can leave none.
+std::optional<Escape> find_escape(MoveSpace& space, std::uint32_t starts, double longest);
 
 }  // namespace graze::detail::depth

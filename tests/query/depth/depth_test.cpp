@@ -286,6 +286,35 @@ TEST(Depth, IsNearlyTheShortestOnKnotsThatAreEntangled) {
   EXPECT_LE(beaten, 2);
 }
 
+TEST(Depth, FindsThePocketsOfDeepOverlaps) {
+  Random random(11);
+  int beaten = 0;
+  // Branch and bound solves the coarse knot, and the others need the push.
+  for (const auto& [segments, sides, solid] :
+       {std::tuple(24, 3, true), {120, 10, true}, {60, 6, false}}) {
+    const Model knot(samples::knot(1, segments, sides), {.solid = solid});
+    for (int round = 0; round < 20; ++round) {
+      const Overlap overlap{knot, origin, knot, random.pose(0.4)};
+      const Separation found = overlap.measured();
+      if (found.distance >= 0) continue;
+      EXPECT_TRUE(overlap.is_left_by(found, 1));
+      EXPECT_FALSE(overlap.can_leave_within(-found.distance / 1.5, 1500)) << segments;
+      beaten += overlap.can_leave_within(-found.distance / 1.05, 3000) ? 1 : 0;
+    }
+  }
+  EXPECT_LE(beaten, 1);
+}
+
+TEST(Depth, IsTheSameOnAnyTreeForAFineMeshOnItsCopy) {
+  const TriangleMesh ring = samples::torus(1, 0.3, 64, 16);
+  const Model reference(ring);
+  const double depth = checked_depth({reference, origin, reference, origin}, 1);
+  EXPECT_NEAR(depth, 0.6, 0.01);
+  for_each_tree_and_target(ring, false, [&](const Model& model) {
+    EXPECT_EQ(signed_distance(model, origin, model, origin).distance, -depth);
+  });
+}
+
 TEST(Depth, IsNearlyTheShortestOnTheSharedMeshes) {
   const std::filesystem::path folder = shared_data_dir() / "meshes";
   if (!exists(folder)) GTEST_SKIP() << folder << " is absent";
