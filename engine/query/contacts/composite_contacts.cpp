@@ -68,8 +68,8 @@ class CompositeContacts {
     const double gap = least_gap_of_lowest(buried);
     const double exposed = least_gap_of_lowest(added());
     if (gap > lengths_.noise || exposed <= gap / 2 + lengths_.grain + lengths_.noise) return;
-    const Nearest whole = signed_separation(a_, b_);
-    if (is_wedged(whole, -gap, lengths_)) {
+    const std::optional<Nearest> whole = separation_unless_wedged(a_, b_, -gap, lengths_);
+    if (!whole) {
       if (exposed > lengths_.noise) found_.insert(found_.end(), buried.begin(), buried.end());
       return;
     }
@@ -77,7 +77,7 @@ class CompositeContacts {
     const auto add_parted = [&](const Placement& clear, double margin) {
       CompositeContacts(a_, {b_.shape, clear}, lengths_.with_margin(margin), found_).add_exposed();
     };
-    add_way_out(a_, b_, whole, lengths_, add_parted, found_);
+    add_way_out(a_, b_, *whole, lengths_, add_parted, found_);
   }
 
  private:

@@ -105,7 +105,8 @@ class ShapeFeatureSearch {
       if (is_askew(meeting, normal, size_, noise_)) {
         const ConvexSeparation beside =
             signed_distance(shape_, placement_, Convex(meeting.on_b), identity_placement);
-        candidate = between(beside.point_a, beside.point_b, beside.normal, names, false);
+        candidate = truer_of(between(beside.point_a, beside.point_b, beside.normal, names, false),
+                             candidate);
       } else {
         candidate.is_lowest = is_lowest && candidate.gap <= nearest.distance + level_;
       }

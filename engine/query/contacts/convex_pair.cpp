@@ -23,8 +23,8 @@ Candidate measured_askew(const PlacedConvex& a, const PlacedConvex& b, const Fac
   const ConvexSeparation to_a =
       signed_distance(a.shape, a.placement, Convex(meeting.on_b), identity_placement);
   const ConvexSeparation& best = dot(to_b.normal - to_a.normal, normal) > 0 ? to_b : to_a;
-  return between(best.point_a, best.point_b, best.normal, candidate_at(meeting, normal).features,
-                 false);
+  const Candidate plain = candidate_at(meeting, normal);
+  return truer_of(between(best.point_a, best.point_b, best.normal, plain.features, false), plain);
 }
 
 using Faces = std::array<Face, 2>;

@@ -24,4 +24,14 @@ inline bool is_askew(const FaceMeeting& meeting, const Point& normal, double siz
   return length(cross(meeting.on_b - meeting.on_a, normal)) > 1e-6 * size + 2 * noise;
 }
 
+/// Of an askew meeting's two candidates, the measured one, unless its point is sunk so near another
+/// face, such as a rod's end, that it leaves through that. The one along the normal is then better.
+inline Candidate truer_of(const Candidate& measured, Candidate along_normal) {
+  constexpr double same_face = 0.99;
+  along_normal.is_lowest = false;
+  const bool leaves_aside = std::abs(measured.gap) < -along_normal.gap &&
+                            dot(measured.normal, along_normal.normal) < same_face;
+  return leaves_aside ? along_normal : measured;
+}
+
 }  // namespace graze::detail

@@ -25,6 +25,7 @@ constexpr std::size_t most_searched_features = 1 << 12;
 constexpr double sure_wedge = 0x1p-7;
 // A shift meets the latest so many features. The time to find it goes as up to their cube.
 constexpr std::size_t most_bounds = 12;
+constexpr int most_shortcuts = 4;
 // Normals that differ by less than about this give one way out.
 constexpr double same_way = 0x1p-8;
 
@@ -62,7 +63,7 @@ class LocalOverlap {
     if (!has_lowest()) return LocalOutcome::unsolved;
     const double depth = -std::ranges::min(added(), {}, &Candidate::gap).gap;
     const bool is_sure = (near_.is_solid() || (!is_wedge && reach_ == least_reach)) &&
-                         (!is_wedge || depth <= sure_wedge * lengths_.size) &&
+                         (!is_wedge || depth <= sure_wedge * lengths_.size) && !is_detour_ &&
                          near_.confirms_depth(depth / 2 - lengths_.grain - lengths_.noise);
     if (!is_sure) return LocalOutcome::doubtful;
     if (is_wedge) near_.drop_buried({}, found_, first_);
@@ -138,6 +139,18 @@ class LocalOverlap {
     return is_free() ? std::optional(shift) : std::nullopt;
   }
 
+  /// A feature that is no way out may have barred another that is, and is far shorter.
+  Point shortcut(Point shift, std::span<const Candidate* const> sunk) {
+    int tried = 0;
+    for (std::size_t i = sunk.size(); i-- > 0 && tried < most_shortcuts;) {
+      const double clear = clear_of(*sunk[i]), way = length(shift);
+      if (1.5 * clear > way || dot(sunk[i]->normal, shift) > 0.9 * way) continue;
+      ++tried;
+      if (frees(clear * sunk[i]->normal)) shift = clear * sunk[i]->normal;
+    }
+    return shift;
+  }
+
   Candidates features_within(double reach) {
     Candidates features;
     features.reserve(32);
@@ -167,7 +180,8 @@ class LocalOverlap {
 
     is_short_of_reach_ = false;
     is_crowded_ = lowest.size() > most_searched_features;
-    if (const std::optional<Point> shift = free_shift(lowest, reach_)) return add_after(*shift);
+    if (const std::optional<Point> shift = free_shift(lowest, reach_))
+      return add_after(shortcut(*shift, sunk));
     // A surface with two sides can seem wedged within the very shape that it crosses.
     const bool is_sure = near_.is_solid() && !is_short_of_reach_;
     if (!wedge_.empty()) return is_sure;
@@ -188,10 +202,27 @@ class LocalOverlap {
     move_back(shift, lengths_, found_, first_);
     if (has_lowest()) {
       wedge_.clear();
+      is_detour_ = is_detour(shift);
       return true;
     }
     found_.resize(first_);
     return false;
+  }
+
+  /// Whether the contacts that a shift led to call for a much shorter one. They then belong to a
+  /// pose some way aside.
+  bool is_detour(const Point& shift) const {
+    const double needless =
+        length(shift) / 2 - level_rise * lengths_.size - lengths_.grain - 4 * lengths_.noise;
+    if (needless <= -least_gap_of_lowest(added())) return false;
+    std::vector<depth::Wall> bounds;
+    for (const Candidate& c : added()) {
+      if (c.is_lowest) bounds.push_back({c.normal, -c.gap});
+    }
+    std::ranges::sort(bounds, {}, [](const depth::Wall& wall) { return -wall.offset; });
+    bounds.resize(std::min(bounds.size(), most_bounds));
+    const std::optional<Point> needed = depth::shortest_move(bounds, lengths_.noise);
+    return needed && length(*needed) < needless;
   }
 
   bool each_meeting_has_a_way_out(std::span<const Candidate* const> sunk) const {
@@ -215,6 +246,7 @@ class LocalOverlap {
   double listed_reach_ = -1;
   double reach_ = 0;  // Of the search for sunk features.
   bool is_crowded_ = false;
+  bool is_detour_ = false;
   bool is_short_of_reach_ = false;  // The way out of a corner is longer than any of its depths.
 };
 

@@ -88,23 +88,25 @@ void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& length
   // Boxes may be within the margin where their triangles are not, and a cutoff soon shows that.
   const double within = lengths.margin + lengths.noise;
   if (local == LocalOutcome::unsolved && !shapes_within(a, b, within)) return;
-  const Nearest whole = signed_separation(a, b);
+  std::optional<Nearest> whole;
   if (local == LocalOutcome::doubtful) {
     const auto added = std::span(found).subspan(first);
     const auto is_inward = [&](const Candidate& c) { return presses_from_within(a, b, c); };
-    if (is_wedged(whole, -std::ranges::min(added, {}, &Candidate::gap).gap, lengths) &&
-        std::ranges::none_of(added, is_inward)) {
-      near->drop_buried({}, found, first);
-      if (least_gap_of_lowest(std::span(found).subspan(first)) <= lengths.noise) return;
+    if (std::ranges::none_of(added, is_inward)) {
+      const double depth = -std::ranges::min(added, {}, &Candidate::gap).gap;
+      whole = separation_unless_wedged(a, b, depth, lengths);
+      if (!whole) near->drop_buried({}, found, first);
+      if (!whole && least_gap_of_lowest(std::span(found).subspan(first)) <= lengths.noise) return;
     }
     found.resize(first);
   }
-  if (whole.separation.distance > within) return;
+  if (!whole) whole = signed_separation(a, b);
+  if (whole->separation.distance > within) return;
   const auto add_parted = [&](const Placement& clear, double margin) {
     const Lengths wider = lengths.with_margin(margin);
     add_parted_contacts(*neighbourhood_between(a, {*b.shape.model(), clear}, wider), wider, found);
   };
-  add_way_out(a, b, whole, lengths, add_parted, found);
+  add_way_out(a, b, *whole, lengths, add_parted, found);
 }
 
 }  // namespace graze::detail

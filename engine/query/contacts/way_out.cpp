@@ -32,6 +32,11 @@ void move_back(const Point& shift, const Lengths& lengths, Candidates& found, st
   erase_from(found, first, [&](const Candidate& c) { return !lengths.is_within_margin(c.gap); });
 }
 
+std::optional<Nearest> separation_unless_wedged(const Operand& a, const Operand& b, double depth,
+                                                const Lengths& lengths) {
+  return shallow_separation(a, b, 8 * std::max(depth, 0.0) + lengths.grain + 4 * lengths.noise);
+}
+
 void add_way_out(const Operand& a, const Operand& b, const Nearest& whole, const Lengths& lengths,
                  FunctionRef<void(const Placement&, double)> add_parted, Candidates& found) {
   const std::size_t first = found.size();

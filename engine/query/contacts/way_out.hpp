@@ -3,6 +3,7 @@
 // Shapes that overlap have the contacts that they would have once parted, moved back.
 
 #include <cstddef>
+#include <optional>
 
 #include "base/function_ref.hpp"
 #include "query/contacts/candidate.hpp"
@@ -18,11 +19,10 @@ inline constexpr double overshoot = 0x1p-10;
 /// those that are then beyond the margin.
 void move_back(const Point& shift, const Lengths& lengths, Candidates& found, std::size_t first);
 
-/// Whether shapes that overlap by `depth` in places are wedged: the way out of the whole shapes is
-/// then far longer, and says nothing of how they press on each other.
-inline bool is_wedged(const Nearest& whole, double depth, const Lengths& lengths) {
-  return -whole.separation.distance > 8 * depth + lengths.grain;
-}
+/// The `signed_separation` of shapes that overlap by `depth` in places, or nothing if they are
+/// wedged: their way out is then far longer, and says nothing of how they press on each other.
+std::optional<Nearest> separation_unless_wedged(const Operand& a, const Operand& b, double depth,
+                                                const Lengths& lengths);
 
 /// Adds the contacts that `signed_separation` leads to, at least one. `add_parted` adds those that
 /// the shapes have within a margin once `b` has another placement, at which they are apart.

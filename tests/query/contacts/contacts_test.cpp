@@ -131,7 +131,7 @@ TEST(Contacts, RodAlongAnEdgeRestsOnBothEnds) {
       SCOPED_TRACE(testing::Message() << name << " " << i);
       const double length = i % 2 == 0 ? 2 : 0.5;
       const double depth = i % 3 == 0 ? 0.001 : -0.001;
-      const double skew = i < 40 || depth > 0 ? 0 : 1e-3;
+      const double skew = i < 36 ? 0 : 1e-3;
       const Shape rod = i % 4 < 2 ? Shape(Cylinder(0.1, length)) : Shape(Capsule(0.1, length));
       const Pose world = random.pose(1);
       const Pose around = world * turned(random.uniform(-0.7, 0.7), Vec3::UnitZ());
