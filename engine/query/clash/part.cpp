@@ -96,10 +96,13 @@ Surface Part::boundary(const Point& origin) const {
 
 const ModelData& Part::facets() const {
   if (const ModelData* own = shape.model()) return *own;
-  if (!tessellated_) {
+  const auto make = [&] {
     const TriangleMesh mesh = tessellated(shape, segments_of_a_circle);
-    tessellated_.emplace(mesh, ModelOptions{.solid = summarize(mesh).has_inside});
-  }
+    return Model(mesh, {.solid = summarize(mesh).has_inside});
+  };
+  if (const Composite* composite = shape.composite())
+    return ModelData::of(composite->as_model(make));
+  if (!tessellated_) tessellated_ = make();
   return ModelData::of(*tessellated_);
 }
 

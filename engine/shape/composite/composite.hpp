@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/function_ref.hpp"
+#include "base/lazy.hpp"
 #include "geometry/ball_tree.hpp"
 #include "shape/operand.hpp"
 
@@ -48,6 +49,12 @@ class Composite {
     placed.placement = composed(placement, placed.placement);
     return placed;
   }
+
+  /// For clash: what `make` gives, which is all of it as one model. The first call makes it.
+  const Model& as_model(FunctionRef<Model()> make) const { return model_.get(make); }
+
+ private:
+  Lazy<Model> model_;
 };
 
 /// The parts of a placed composite, and how near each can be to another shape.
