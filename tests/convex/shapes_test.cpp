@@ -34,17 +34,17 @@ TEST(Shapes, NameTheSizeThatTheyRefuse) {
 }
 
 TEST(Shapes, AreRefusedIfTinyButNotIfThinOrAPoint) {
-  constexpr double tiny = 1e-170;
-  const auto is_too_small = is_refused("across; the limit is 1e-60");
-  EXPECT_THAT([] { return Sphere(tiny); }, is_too_small);
-  EXPECT_THAT([] { return Box(0, 0.9 * min_size, tiny); }, is_too_small);
-  EXPECT_THAT([] { return Capsule(0, tiny); }, is_too_small);
-  EXPECT_THAT([] { return Cylinder(tiny, 0); }, is_too_small);
-  EXPECT_THAT([] { return Cone(tiny, tiny); }, is_too_small);
-  EXPECT_THAT([] { return Ellipsoid(tiny, tiny, tiny); }, is_too_small);
-  EXPECT_THAT([] { return ConvexHull({Vec3(1, 0, 0), Vec3(1, tiny, 0)}); }, is_too_small);
+  static constexpr double tiny = 1e-170;
+  const auto is_below_limit = is_refused("across; the limit is 1e-60");
+  EXPECT_THAT([] { return Sphere(tiny); }, is_below_limit);
+  EXPECT_THAT([] { return Box(0, 0.9 * min_size, tiny); }, is_below_limit);
+  EXPECT_THAT([] { return Capsule(0, tiny); }, is_below_limit);
+  EXPECT_THAT([] { return Cylinder(tiny, 0); }, is_below_limit);
+  EXPECT_THAT([] { return Cone(tiny, tiny); }, is_below_limit);
+  EXPECT_THAT([] { return Ellipsoid(tiny, tiny, tiny); }, is_below_limit);
+  EXPECT_THAT([] { return ConvexHull({Vec3(1, 0, 0), Vec3(1, tiny, 0)}); }, is_below_limit);
   EXPECT_THAT([] { return SupportShape([](const Vec3& d) -> Vec3 { return tiny * d; }); },
-              is_too_small);
+              is_below_limit);
   EXPECT_NO_THROW(Box(min_size, tiny, 0));
   EXPECT_NO_THROW(Sphere(0));
 }

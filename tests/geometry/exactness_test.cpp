@@ -41,8 +41,7 @@ TEST(DegenerateTriangles, MatchCgalOnEveryVectorTarget) {
     const double shift = round % 5 == 0 ? 1e6 : 0;
     std::vector<Corners> soup = degenerate_triangles(random, 32, scales[round % 7], shift);
     // A model must not be tiny as a whole, so there each has one corner far from the rest.
-    const bool is_tiny = scales[round % 7] < min_size;
-    if (is_tiny) soup[15][0].x() = soup[31][0].y() = 1e-50;
+    if (scales[round % 7] < min_size) soup[15][0][0] = soup[31][0][1] = 1e-50;
     const TriangleMesh mesh_a = soup_of({soup.begin(), soup.begin() + 16});
     const TriangleMesh mesh_b = soup_of({soup.begin() + 16, soup.end()});
     // One pose for both keeps the contacts, and leaves them to the rounding of world coordinates.
@@ -58,7 +57,7 @@ TEST(DegenerateTriangles, MatchCgalOnEveryVectorTarget) {
       const Model model_a(mesh_a, with_boxes(round % 2 == 0 ? BoxType::obb : BoxType::aabb));
       const Model model_b(mesh_b, with_boxes(round % 4 < 2 ? BoxType::obb : BoxType::aabb));
       EXPECT_EQ(intersecting_triangles(model_a, pose, model_b, pose), expected);
-      if (is_tiny) return;
+      if (is_too_small(soup_of({soup[0]})) || is_too_small(soup_of({soup[31]}))) return;
       const Model first(soup_of({soup[0]}));
       const Model last(soup_of({soup[31]}));
       const bool meet = oracle_triangles_meet(a.front(), b.back());

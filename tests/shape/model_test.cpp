@@ -93,9 +93,9 @@ TEST(Summary, CountsOpenEdgesAfterWelding) {
 TEST(Model, IsRefusedIfTinyAfterScaling) {
   TriangleMesh speck = cube_mesh(1e-170);
   speck.vertices.emplace_back(1, 1, 1);
-  const auto is_too_small = throws_error(ErrorCode::invalid_shape, "the limit is 1e-60");
-  EXPECT_THAT([&] { return Model(speck); }, is_too_small);
-  EXPECT_THAT([] { return Model(cube_mesh(1), {.scale = Vec3::Constant(1e-61)}); }, is_too_small);
+  const auto is_below_limit = throws_error(ErrorCode::invalid_shape, "the limit is 1e-60");
+  EXPECT_THAT([&] { return Model(speck); }, is_below_limit);
+  EXPECT_THAT([] { return Model(cube_mesh(1), {.scale = Vec3::Constant(1e-61)}); }, is_below_limit);
   EXPECT_NO_THROW(Model(cube_mesh(1e-100), {.scale = Vec3::Constant(1e50)}));
 }
 

@@ -88,6 +88,13 @@ inline std::vector<Corners> degenerate_triangles(Random& random, int count, doub
   return triangles;
 }
 
+/// Whether a `Model` refuses it for its size, as it does a point that was nudged by subnormals.
+inline bool is_too_small(const TriangleMesh& mesh) {
+  Eigen::AlignedBox3d bounds;
+  for (const Vec3& vertex : mesh.vertices) bounds.extend(vertex);
+  return bounds.sizes().maxCoeff() > 0 && bounds.sizes().maxCoeff() < min_size;
+}
+
 /// Every pair for which `meet` holds, in order.
 template <class Meet>
 std::vector<TrianglePair> pairs_by_brute_force(const std::vector<Corners>& a,

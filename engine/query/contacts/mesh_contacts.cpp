@@ -11,6 +11,7 @@
 #include "query/distance/mesh_nearest.hpp"
 #include "query/separation.hpp"
 #include "shape/model/outline.hpp"
+#include "tree/proximity/feature_groups.hpp"
 
 namespace graze::detail {
 namespace {
@@ -68,6 +69,24 @@ bool presses_from_within(const Operand& a, const Operand& b, const Candidate& ca
   return outward(placed_model(a), 0) < -0.99 || outward(placed_model(b), 1) > 0.99;
 }
 
+bool has_rim(const Operand& operand) {
+  const ModelData* model = operand.shape.model();
+  return model != nullptr && model->feature_groups().front().has_rim;
+}
+
+/// A rim that lies on another triangle is no feature. Where open meshes cross themselves, it can
+/// be their nearest point all the same.
+void add_missed_rim(const Operand& a, const Operand& b, const Lengths& lengths, Candidates& found,
+                    std::size_t first) {
+  const double least = least_gap_of_lowest(std::span(found).subspan(first));
+  const double nearer = least - level_rise * lengths.size - lengths.grain - lengths.noise;
+  if (nearer <= 0 || least == infinity || (!has_rim(a) && !has_rim(b))) return;
+  const Nearest nearest = separation(a, b, {{nearer, 0}});
+  if (nearest.separation.distance > nearer) return;
+  found.push_back(witness(nearest.separation));
+  found.back().triangles = nearest.triangles;
+}
+
 std::unique_ptr<Neighbourhood> neighbourhood_between(const Operand& a, const PlacedModel& b,
                                                      const Lengths& lengths) {
   if (const Convex* convex = a.shape.convex())
@@ -83,7 +102,7 @@ void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& length
   const std::unique_ptr<Neighbourhood> near = neighbourhood_between(a, placed_model(b), lengths);
   const LocalOutcome local =
       coincide(a, b, lengths) ? LocalOutcome::unsolved : add_local_contacts(*near, lengths, found);
-  if (local == LocalOutcome::settled) return;
+  if (local == LocalOutcome::settled) return add_missed_rim(a, b, lengths, found, first);
 
   // Boxes may be within the margin where their triangles are not, and a cutoff soon shows that.
   const double within = lengths.margin + lengths.noise;

@@ -53,8 +53,8 @@ bool Seams::is_buried(int side, const Candidate& candidate) const {
     for (const Point& beside : {point + step * way, point - step * way}) {
       const Point across = beside + candidate.gap * normal;
       const Operand ahead(Convex(across, across + (4 * step) * normal), identity_placement);
-      if (shapes_within(ahead, *shapes_[1 - side], radius_ / 2) &&
-          ball_touches(side, beside, normal))
+      if (ball_touches(side, beside, normal) &&
+          shapes_within(ahead, *shapes_[1 - side], radius_ / 2))
         return false;
     }
   }

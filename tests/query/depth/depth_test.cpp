@@ -15,8 +15,8 @@ namespace graze::test {
 namespace {
 
 /// What every depth promises, in both orders. Returns the depth.
-double checked_depth(const Overlap& overlap, double size) {
-  const Separation found = overlap.measured();
+double checked_depth(const Overlap& overlap, double size, const DepthOptions& options = {}) {
+  const Separation found = overlap.measured(options);
   const double rounding = 1e-9 * size + 4e-15 * found.point_a.norm();
   EXPECT_LE(found.distance, 0);
   EXPECT_NEAR(found.normal.norm(), 1, 1e-12);
@@ -24,7 +24,7 @@ double checked_depth(const Overlap& overlap, double size) {
   EXPECT_LE((found.point_b - found.point_a - found.distance * found.normal).norm(), rounding);
   EXPECT_LE(closest_point(overlap.a, overlap.pose_a, found.point_a).distance, rounding);
   EXPECT_LE(closest_point(overlap.b, overlap.pose_b, found.point_b).distance, 2 * rounding);
-  const Separation other = overlap.swapped().measured();
+  const Separation other = overlap.swapped().measured(options);
   EXPECT_NEAR(other.distance, found.distance, rounding);
   EXPECT_TRUE(overlap.swapped().is_left_by(other, size));
   return -found.distance;
@@ -101,7 +101,8 @@ TEST(Depth, AlwaysPartsEveryPairOfShapesAtAnyScaleAndPlace) {
           if (overlap.is_free(Vec3::Zero())) continue;
           SCOPED_TRACE(testing::Message()
                        << i << " " << j << " " << round << " " << scale << " " << away);
-          checked_depth(overlap, scale);
+          // The promises hold for any number of starts, and a few take each kind of step.
+          checked_depth(overlap, scale, scale * away == 1 ? DepthOptions{} : DepthOptions{8});
           ++overlaps;
         }
       }
@@ -114,8 +115,10 @@ TEST(Depth, PartsTrianglesThatAreCollapsedOrInOnePlane) {
   Random random(9);
   int parted = 0;
   for (int round = 0; round < 3000; ++round) {
-    const Model a(soup_of(degenerate_triangles(random, random.integer(1, 8), 1, 0)));
-    const Model b(soup_of(degenerate_triangles(random, random.integer(1, 8), 1, 0)));
+    const TriangleMesh soup_a = soup_of(degenerate_triangles(random, random.integer(1, 8), 1, 0));
+    const TriangleMesh soup_b = soup_of(degenerate_triangles(random, random.integer(1, 8), 1, 0));
+    if (is_too_small(soup_a) || is_too_small(soup_b)) continue;
+    const Model a(soup_a), b(soup_b);
     const Overlap overlap{a, origin, b, origin};
     const Separation found = overlap.measured();
     if (found.distance >= 0) continue;

@@ -11,6 +11,7 @@
 
 #include "graze/graze.hpp"
 #include "graze/tessellate.hpp"
+#include "samples.hpp"
 #include "support/meshes.hpp"
 #include "support/random.hpp"
 
