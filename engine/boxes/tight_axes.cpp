@@ -132,9 +132,8 @@ AxisTriple search_frames(const std::vector<Point>& points, const AxisTriple& gue
   constexpr int max_rounds = 8;
   for (int round = 0; round < max_rounds; ++round) {
     const double before = least_volume;
-    const AxisTriple start = best;
-    try_around(start[0]);
-    try_around(start[1]);
+    // They are copied, since each try may change `best`.
+    for (const Point& axis : {best[0], best[1]}) try_around(axis);
     if (least_volume > 0.999 * before) break;
   }
   return best;

@@ -138,7 +138,7 @@ struct Core {
  private:
   /// Returns the local centre.
   [[gnu::always_inline]] Point place_corners(const Triangle& corners) {
-    const Point first = corners[0];
+    const Point& first = corners[0];
     if (kind == CoreKind::point) {
       axes = {};
       return first;

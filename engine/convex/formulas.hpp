@@ -74,7 +74,7 @@ inline Elevation over_revolved(const Core& core, const Point& p) {
 /// The normal at the nearest point is along `p[i] / (root + radii[i]^2 - least^2)`, where `root`
 /// puts that point on the surface. Newton's method rises to it from below.
 inline Elevation over_ellipsoid(const Point& radii, const Point& point) {
-  const Point r = radii;
+  const Point& r = radii;
   Point p = point, spread;
   const int thinnest = greatest_axis(-r);
   const double least = r[thinnest];

@@ -49,7 +49,7 @@ ConvexSeparation without_depth(const ConvexSeparation& found) {
 Point shared_point(const PlacedHalfSpace& a, const PlacedHalfSpace& b) {
   const Point on_a = a.anchor(), on_b = b.anchor();
   if (contains(b, on_a)) return on_a;
-  const Point normal_a = a.normal(), normal_b = b.normal();
+  const Point &normal_a = a.normal(), &normal_b = b.normal();
   if (dot(normal_a, normal_b) >= 0) return contains(a, on_b) ? on_b : closest_point(b, on_a);
   const Point crease = stable_cross(normal_a, normal_b);
   return on_a - (b.height(on_a) / squared(crease)) * cross(crease, normal_a);
@@ -109,7 +109,7 @@ bool intersects(const Convex& a, const Placement& placement_a, const PlacedHalfS
 
 ConvexSeparation signed_distance(const PlacedHalfSpace& a, const PlacedHalfSpace& b) {
   using namespace convex;
-  const Point normal_a = a.normal(), normal_b = b.normal();
+  const Point &normal_a = a.normal(), &normal_b = b.normal();
   if (dot(normal_a, normal_b) >= 0 || max_norm(cross(normal_a, normal_b)) > parallel_sine) {
     const Point shared = shared_point(a, b);
     return {-infinity, shared, shared, a.normal()};

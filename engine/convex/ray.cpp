@@ -72,7 +72,7 @@ std::optional<ConvexRayHit> cast_ray(const PlacedHalfSpace& shape, const Point& 
   const UnitRay ray(origin, direction);
   const double height = shape.height(origin);
   if (height <= 0) return ray.hit(0, -ray.along, max_parameter);
-  const Point normal = shape.normal();
+  const Point& normal = shape.normal();
   const double approach = -dot(normal, ray.along);
   if (approach <= 0) return std::nullopt;
   return ray.hit(height / approach, normal, max_parameter);

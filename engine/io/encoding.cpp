@@ -119,7 +119,7 @@ std::string_view narrowed(std::string_view bytes, std::string& storage) {
 std::string valid_utf8(std::string_view text) {
   for (std::size_t i = 0; i < text.size();) {
     UChar32 character = 0;
-    U8_NEXT(text, i, text.size(), character);
+    U8_NEXT(text, i, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
     if (character < 0) return converted_to_utf8(text, "windows-1252");
   }
   return std::string(text);

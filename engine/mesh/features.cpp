@@ -101,7 +101,7 @@ class MeshFeatures::Builder {
         }
       }
     };
-    for_each_corner([](Feature& vertex, auto...) { vertex.spoke_count += 2; });
+    for_each_corner([](Feature& vertex, const auto&...) { vertex.spoke_count += 2; });
     auto total = static_cast<std::uint32_t>(features_.spokes_.size());
     for (Feature& vertex : features_.vertices) {
       vertex.first_spoke = total;

@@ -66,9 +66,9 @@ VolumeMoments convex_moments(const Convex& shape) {
 }  // namespace
 
 VolumeMoments volume_moments_of(const ShapeView& shape) {
-  constexpr VolumeMoments nothing{.thickness = infinity};
+  static constexpr VolumeMoments nothing{.thickness = infinity};
   return shape.visit(Overloads{[](const Convex& convex) { return convex_moments(convex); },
-                               [&](const HalfSpace&) { return nothing; },
+                               [](const HalfSpace&) { return nothing; },
                                [](const ModelData& model) { return model.volume_moments(); },
                                [&](const Composite& composite) {
                                  VolumeMoments sum = nothing;

@@ -77,6 +77,7 @@ class ShapeView {
     throw std::logic_error("a shape has a type that this release of the library does not know");
   }
 
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is given only `kind_`.
   static const Convex& target(const Convex& convex) { return convex; }
   template <class Data>
   static const Data& target(const Data* data) {

@@ -106,7 +106,7 @@ SupportTable::SupportTable(std::vector<Point> points) : points_(std::move(points
   std::vector<Point> in_cube;
   in_cube.reserve(points_.size());
   for (const Point& p : points_) {
-    in_cube.push_back({fraction(p.x, half.x), fraction(p.y, half.y), fraction(p.z, half.z)});
+    in_cube.emplace_back(fraction(p.x, half.x), fraction(p.y, half.y), fraction(p.z, half.z));
   }
   const CubeMap map = build_cube_map(in_cube);
   resolution_ = map.resolution;

@@ -58,7 +58,7 @@ bool is_near_origin(const Triangle& corners, double reach) {
 }
 
 /// Patches that are joined at seams, with their caps.
-struct Shell {
+struct SealedShell {
   bool is_hole(const Cap& cap) const { return cap.gap_width > crack_share * std::sqrt(area); }
   bool is_flat() const { return std::abs(volume) <= 1e-9 * area * std::sqrt(area); }
   bool is_sheet() const { return hole_area > sheet_holes * area || is_flat(); }
@@ -228,7 +228,7 @@ class Sealer {
     return patches_.sides[t] * patch_signs_[patches_.group_of[t]];
   }
 
-  const Shell& shell_of_triangle(std::uint32_t t) const {
+  const SealedShell& shell_of_triangle(std::uint32_t t) const {
     return shells_.at(shell_of_patch_[patches_.group_of[t]]);
   }
 
@@ -246,7 +246,7 @@ class Sealer {
       shells_[shell].volume += side_of(t) * cone_volume(shell, mesh_.triangles[t]);
     }
     for (const Cap& cap : caps_) {
-      Shell& shell = shells_[cap.patch];
+      SealedShell& shell = shells_[cap.patch];
       shell.volume += cone_volume(cap.patch, cap.corners);
       if (!shell.is_hole(cap)) continue;
       shell.hole_area += area_of(vertices_, cap.corners);
@@ -267,7 +267,7 @@ class Sealer {
   }
 
   bool is_covered(std::uint32_t index) const {
-    const Shell& shell = shells_.at(index);
+    const SealedShell& shell = shells_.at(index);
     double winding = 0, passed = 0;
     int samples = 0;
     for (const Cap& cap : caps_) {
@@ -381,7 +381,7 @@ class Sealer {
   std::vector<Cap> caps_;
   std::vector<std::int8_t> patch_signs_;
   std::vector<std::uint32_t> shell_of_patch_;  // Patches and shells are known by a first triangle.
-  std::map<std::uint32_t, Shell> shells_;
+  std::map<std::uint32_t, SealedShell> shells_;
   bool has_covers_ = false;
 };
 

@@ -17,7 +17,7 @@ constexpr std::size_t work_of_a_walk = 16;
 std::vector<Wall> walls_of_half_spaces(const Body& a, const Body& b) {
   std::vector<Wall> walls;
   const auto add = [&](const PlacedHalfSpace& ground, const Body& other, double sign) {
-    const Point up = ground.normal();
+    const Point& up = ground.normal();
     if (!other.members.empty())
       walls.push_back({sign * up, -ground.height(other.farthest_along(-up))});
   };

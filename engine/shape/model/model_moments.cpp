@@ -159,7 +159,7 @@ std::vector<std::int8_t> outward_weights(const ModelData& model) {
 
 VolumeMoments inside_moments(const ModelData& model) {
   const std::vector<std::int8_t> weights = outward_weights(model);
-  const VolumeMoments exact = filled_moments(model.mesh.vertices, model.mesh.triangles, weights);
+  VolumeMoments exact = filled_moments(model.mesh.vertices, model.mesh.triangles, weights);
   LineSampler sampler(model, weights, exact.center);
   LineSums sums;
   for (const Quaternion& view : views) sampler.sample(view, few_lines, sums);

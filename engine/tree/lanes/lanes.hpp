@@ -37,6 +37,7 @@ inline constexpr int part_count = lane_count / part_size;
 
 // Evaluates the expression for each part `i`. A loop would be inlined thousands of times before the
 // compiler unrolled it.
+// NOLINTBEGIN(bugprone-branch-clone,modernize-loop-convert)
 #define GRAZE_FOR_PARTS(expression)                                      \
   if constexpr (part_count > 2) {                                        \
     for (int i = 0; i < part_count; ++i) (expression);                   \
@@ -44,6 +45,7 @@ inline constexpr int part_count = lane_count / part_size;
     if constexpr (constexpr int i = 0; i < part_count) (expression);     \
     if constexpr (constexpr int i = part_count - 1; i > 0) (expression); \
   }
+// NOLINTEND(bugprone-branch-clone,modernize-loop-convert)
 
 struct Lanes {
   Lanes() = default;

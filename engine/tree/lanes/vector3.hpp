@@ -38,8 +38,8 @@ struct Triple {
   GRAZE_INLINE Triple() {}
   GRAZE_INLINE Triple(const Element (&e)[3]) : element{e[0], e[1], e[2]} {}
   GRAZE_INLINE Triple(const Triple& other) : element{other[0], other[1], other[2]} {}
-  GRAZE_INLINE Triple& operator=(
-      const Triple& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment)
+  GRAZE_INLINE Triple& operator=(const Triple& other) {
     for (int i = 0; i < 3; ++i) element[i] = other[i];
     return *this;
   }

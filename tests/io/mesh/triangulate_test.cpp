@@ -63,7 +63,7 @@ Outline polar_outline(int corners, const std::function<double(int)>& radius) {
   for (int i = 0; i < corners; ++i) {
     const double angle = 2 * std::numbers::pi * i / corners;
     const double length = radius(i);
-    outline.push_back({length * std::cos(angle), length * std::sin(angle), 0});
+    outline.emplace_back(length * std::cos(angle), length * std::sin(angle), 0);
   }
   return outline;
 }
@@ -103,7 +103,7 @@ TEST(Triangulate, CoversOutlinesThatTouchThemselvesAtAnyScale) {
     const int axis = random.integer(0, 2);
     Outline placed;
     for (const auto& [x, y, z] : flat) {
-      Point& corner = placed.emplace_back(Point{(x + shear * y + 5e6) * scale, y * scale, z});
+      Point& corner = placed.emplace_back((x + shear * y + 5e6) * scale, y * scale, z);
       corner = cycled(corner, axis);
       if (round % 2 == 0) std::swap(corner[0], corner[1]);
     }
@@ -162,7 +162,7 @@ TEST(Triangulate, CoversTiltedStarsWithBridgedHolesAtSurveyCoordinates) {
     Outline placed;
     for (const Point& corner : flat) {
       const Vec3 moved = pose * Vec3(corner.x, corner.y, corner.z);
-      placed.push_back({moved[0], moved[1], moved[2]});
+      placed.emplace_back(moved[0], moved[1], moved[2]);
     }
     ASSERT_NO_FATAL_FAILURE(expect_cover(flat, placed));
   }

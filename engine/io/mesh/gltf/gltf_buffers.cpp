@@ -32,7 +32,10 @@ std::string data_uri_bytes(std::string_view uri) {
     if (digit == '\n' || digit == '\r') continue;
     if (values[digit] < 0) refuse("a buffer's data is not in base64");
     bits = bits << 6 | values[digit];
-    if ((bit_count += 6) >= 8) bytes += static_cast<char>(bits >> (bit_count -= 8));
+    bit_count += 6;
+    if (bit_count < 8) continue;
+    bit_count -= 8;
+    bytes += static_cast<char>(bits >> bit_count);
   }
   return bytes;
 }
