@@ -11,7 +11,8 @@ class FunctionRef<Result(Arguments...)> {
  public:
   template <class Function>
   FunctionRef(const Function& function)
-      : function_(&function), call_([](const void* erased, Arguments... arguments) -> Result {
+      : function_(static_cast<const void*>(&function)),
+        call_([](const void* erased, Arguments... arguments) -> Result {
           return (*static_cast<const Function*>(erased))(arguments...);
         }) {}
 

@@ -117,7 +117,7 @@ Separation published(const Nearest& found) {
               std::string(name) + (length < 0 ? " is negative" : " is not a number"));
 }
 
-inline double checked_length(double length, const char* name) {
+inline double checked_limit(double length, const char* name) {
   if (!(length >= 0)) refuse_length(length, name);
   return length;
 }
@@ -133,8 +133,8 @@ template <class Query>
                                                          const Pose& pose_b,
                                                          const DistanceOptions& options, Hint* hint,
                                                          QueryCounters* counters) {
-  const DistanceLimits limits{checked_length(options.cutoff, "the cut-off"),
-                              checked_length(options.allowed_error, "the allowed error")};
+  const DistanceLimits limits{checked_limit(options.cutoff, "the cut-off"),
+                              checked_limit(options.allowed_error, "the allowed error")};
   Separation found;
   if (!quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found)) {
     found = measured(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}});
@@ -152,7 +152,7 @@ template <class Query>
 }
 
 IsWithin is_within(double limit, Hint* hint) {
-  return {{{checked_length(limit, "the limit"), 0}, true, hint}};
+  return {{{checked_limit(limit, "the limit"), 0}, true, hint}};
 }
 
 }  // namespace
