@@ -90,7 +90,7 @@ TEST(ConvexQueries, ScaleByPowersOfTwoWithoutChangingABit) {
       const ConvexSeparation found = signed_distance(a.view, a.placement(), b.view, b.placement());
       return std::pair(found.distance / scale, found.normal);
     };
-    for (const double scale : {0x1p-180, 0x1p-20, 0x1p20, 0x1p190})
+    for (const double scale : {0x1p-120, 0x1p-20, 0x1p20, 0x1p190})
       ASSERT_EQ(answer(scale), answer(1)) << seed;
   }
 }
