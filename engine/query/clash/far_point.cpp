@@ -34,6 +34,10 @@ bool FarPointSearch::is_wanted(const Point& point) const {
   return side_ == Side::either || target_.encloses(point) == (side_ == Side::inside);
 }
 
+bool FarPointSearch::is_nearer_than_best(const Point& point) const {
+  return target_.nearest(point, best_distance_, best_distance_).has_value();
+}
+
 void FarPointSearch::try_point(const Point& point) {
   if (is_done() || !is_wanted(point)) return;
   const double distance = target_.nearest(point).value().distance;
@@ -85,7 +89,7 @@ void FarPointSearch::try_inside_beside(const Surface& source, const Point& point
   const Point foot = point - facet.offset_to(point);
   const Point step = (seeks_deepest ? 1.01 * level_ : 1.25 * enough_) * facet.normal();
   const Point inner = source.encloses(foot + step) ? foot + step : foot - step;
-  if (!is_wanted(inner) || !source.encloses(inner)) return;
+  if (is_nearer_than_best(inner) || !is_wanted(inner) || !source.encloses(inner)) return;
   const double before = best_distance_;
   try_point(inner);
   if (seeks_deepest && best_distance_ > before) try_point(climbed(target_, source, *best_).point);

@@ -58,6 +58,8 @@ class FarPointSearch {
  private:
   bool is_done() const { return has_enough() && spare_pieces_ <= 0; }
   bool is_wanted(const Point& point) const;
+  /// The first triangle that shows it ends the walk, so this is cheaper than a ray.
+  bool is_nearer_than_best(const Point& point) const;
   void search(const Surface& source, bool with_inside, const Filter& counts);
   void try_inside_beside(const Surface& source, const Point& point, const Facet& facet);
   bool may_hold_wanted_point(const TurnedBox& box) const;
