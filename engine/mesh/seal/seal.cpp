@@ -335,7 +335,7 @@ class Sealer {
     std::ranges::sort(open);
     open.resize(std::min(open.size(), most_sampled_shells));
     for (const auto& entry : open) {
-      Shell& shell = shells_[entry.second];
+      SealedShell& shell = shells_[entry.second];
       // A cover faces as its body does and is smaller, which two tubes in each other are not.
       const bool may_be_cover = body_volume / shell.volume > 2;
       if (!is_covered(entry.second) && !(may_be_cover && rests_on_others(entry.second, rim)))
