@@ -158,11 +158,19 @@ class EscapeSearch {
            static_cast<double>(spent) < hopeless_cells_work * share * share * share;
   }
 
+  /// A blocked move costs far less to test than a push does, so wide pockets are sought this way.
+  void try_within(StartSequence& sequence) {
+    for (const double share : {0.3, 0.4, 0.5, 0.55, 0.6, 0.65, 0.75, 0.85}) {
+      const Point move = (share * shortest_) * sequence.next();
+      if (space_.is_free(move)) descend_from(move);
+    }
+  }
+
   /// No step depends on `count`, so more starts never give a longer move.
   void try_starts(std::uint32_t count, double least_deep) {
     // Pockets are sought a little within the best move, or that one would be found again.
     constexpr double pocket_start = 0.75, pocket_reach = 0.97;
-    StartSequence sequence(space_);
+    StartSequence sequence(space_), inner_sequence(space_);
     PocketSearch pockets(space_);
     // Where the origin has very many obstacles, so have the cells around it.
     std::size_t cells_work = 4 * space_.obstacles_at(no_move).size();
@@ -170,6 +178,7 @@ class EscapeSearch {
       const Point move = shortest_ * sequence.next();
       if (space_.is_free(move)) descend_from(move);
       if (!(shortest_ > least_deep * space_.smaller_size)) continue;
+      try_within(inner_sequence);
       if (i % 2 == 0 && pockets.work() <= i * pocket_work_of_a_start) {
         if (const auto pocket = pockets.seek(pocket_start * move, pocket_reach * shortest_))
           descend_from(*pocket);
