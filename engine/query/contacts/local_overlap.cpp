@@ -63,7 +63,7 @@ class LocalOverlap {
     if (!has_lowest()) return LocalOutcome::unsolved;
     const double depth = -std::ranges::min(added(), {}, &Candidate::gap).gap;
     const bool is_sure = (near_.is_solid() || (!is_wedge && reach_ == least_reach)) &&
-                         (!is_wedge || depth <= sure_wedge * lengths_.size) && !is_detour_ &&
+                         (!is_wedge || depth <= deepest_sure_wedge()) && !is_detour_ &&
                          near_.confirms_depth(depth / 2 - lengths_.grain - lengths_.noise);
     if (!is_sure) return LocalOutcome::doubtful;
     if (is_wedge) near_.drop_buried({}, found_, first_);
@@ -84,6 +84,17 @@ class LocalOverlap {
  private:
   std::span<const Candidate> added() const { return std::span(found_).subspan(first_); }
   bool has_lowest() const { return std::ranges::any_of(added(), &Candidate::is_lowest); }
+
+  /// A wedge that presses from one side only may have a way out that is too narrow for
+  /// `free_shift`.
+  double deepest_sure_wedge() const {
+    const auto is_sunk = [](const Candidate& c) { return c.is_lowest && c.gap < 0; };
+    Point push{};
+    for (const Candidate& c : wedge_) push = is_sunk(c) ? push + c.normal : push;
+    const bool is_opposed = std::ranges::any_of(
+        wedge_, [&](const Candidate& c) { return is_sunk(c) && dot(c.normal, push) <= 0; });
+    return (is_opposed ? sure_wedge : first_reach) * lengths_.size;
+  }
 
   bool gather(double reach, Effort effort) {
     if (reach <= listed_reach_) return true;
