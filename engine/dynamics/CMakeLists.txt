@@ -1,12 +1,29 @@
 graze_add_unit(graze dynamics SCALAR
-  body/body_setup.cpp
   body/rigid_body.cpp
+  body/solver_body.cpp
   contact/body_pair.cpp
+  contact/contact_rows.cpp
+  contact/seams.cpp
+  joint/joint_axes.cpp
+  joint/joint_rows.cpp
+  step/group.cpp
+  step/impacts.cpp
+  step/planning.cpp
+  step/substep.cpp)
+
+graze_add_unit(graze solver
+  solver/block_cholesky.cpp
+  solver/newton.cpp
+  solver/problem.cpp
+  solver/sweep.cpp)
+
+graze_add_unit(graze world SCALAR
+  body/body_setup.cpp
   contact/events.cpp
+  contact/material.cpp
+  joint/joint_table.cpp
   simulation.cpp
-  solver/islands.cpp
-  solver/rows.cpp
-  solver/sleep.cpp
-  solver/solver.cpp
-  stepping.cpp
-  world.cpp)
+  step/sleep.cpp
+  step/step.cpp
+  world.cpp
+  world_joints.cpp)

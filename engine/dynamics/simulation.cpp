@@ -1,12 +1,19 @@
 #include "dynamics/simulation.hpp"
 
-#include <algorithm>
+#include "dynamics/contact/material.hpp"
 
 namespace graze::detail {
 namespace {
 
-std::pair<std::uint32_t, std::uint32_t> key_of(const BodyPair& pair) {
-  return std::minmax(pair.a, pair.b);
+Simulation::PairKey key_of(const BodyPair& pair) { return std::minmax(pair.a, pair.b); }
+
+bool has_body(const BodyPair& pair, const RigidBody& body) {
+  return pair.a == body.id.index() || pair.b == body.id.index();
+}
+
+bool can_meet(const RigidBody& a, const RigidBody& b) {
+  if (a.options.is_sensor || b.options.is_sensor) return a.options.is_sensor != b.options.is_sensor;
+  return a.is_dynamic() || b.is_dynamic();
 }
 
 }  // namespace
@@ -24,27 +31,66 @@ const RigidBody& Simulation::body(World::Handle id) const {
   return *bodies[id.index()];
 }
 
-World::Handle Simulation::add(RigidBody added, std::uint32_t group, std::uint32_t mask) {
+void Simulation::enter_scenes(RigidBody& body) {
+  const BodyOptions& given = body.options;
+  body.choose_tolerance(options);
+  body.next_sleeper = body.id.index();
+  broad_phase.set_static(handle_of(body), body.type == BodyType::fixed);
+  broad_phase.set_groups(handle_of(body), body.given_shape ? given.group : 0,
+                         body.given_shape ? given.mask : 0);
+  list(body, 0);
+  if (!body.given_shape) return;
+  body.shown = shown.add(body.shape, body.pose(),
+                         {given.id, body.type == BodyType::fixed, 0, given.group, given.mask});
+  if (body.shown.index() >= body_of_shown.size()) body_of_shown.resize(body.shown.index() + 1);
+  body_of_shown[body.shown.index()] = body.id.index();
+}
+
+World::Handle Simulation::add(RigidBody added) {
   if (bodies.size() == bodies.capacity()) bodies.reserve(2 * bodies.size() + 1);
-  added.id.handle_ =
-      scene.add(added.shape, added.pose(),
-                {.is_static = added.type == BodyType::fixed, .group = group, .mask = mask});
-  const std::uint32_t index = added.next_sleeper = added.id.index();
+  added.id.handle_ = broad_phase.add(added.shape, added.pose());
+  const std::uint32_t index = added.id.index();
   if (index >= bodies.size()) bodies.resize(index + 1);
-  are_pairs_listed = false;
-  return bodies[index].emplace(std::move(added)).id;
+  enter_scenes(bodies[index].emplace(std::move(added)));
+  return bodies[index]->id;
+}
+
+void Simulation::replace(RigidBody& old, RigidBody fresh) {
+  broad_phase.set_shape(handle_of(old), fresh.shape);
+  disturb(old);
+  if (old.given_shape) shown.remove(old.shown);
+  fresh.id = old.id;
+  old = std::move(fresh);
+  enter_scenes(old);
+  renew(old);
 }
 
 void Simulation::remove(RigidBody& removed) {
   disturb(removed);
   const std::uint32_t index = removed.id.index();
+  for (const auto& joint : joints.slots) {
+    if (joint && (joint->bodies[0] == index || joint->bodies[1] == index)) remove(*joint);
+  }
   std::erase_if(pairs, [&](const BodyPair& pair) {
-    if (pair.a != index && pair.b != index) return false;
-    if (pair.is_touching) next_events.push_back(event_of(pair, ContactEvent::Type::end));
+    if (!has_body(pair, removed)) return false;
+    if (pair.touch.is_touching) next_events.push_back(event_of(pair, ContactEvent::Type::end));
     return true;
   });
-  scene.remove(handle_of(removed));
+  std::erase_if(materials, [&](const auto& entry) {
+    return entry.first.first == index || entry.first.second == index;
+  });
+  broad_phase.remove(handle_of(removed));
+  if (removed.given_shape) shown.remove(removed.shown);
   bodies[index].reset();
+}
+
+void Simulation::remove(const Joint& removed) {
+  wake(removed);
+  for (const auto& other : joints.slots) {
+    if (other && joints.leader_of(*other) == &removed) wake(*other);
+  }
+  are_pairs_listed = false;
+  joints.remove(removed.id);
 }
 
 void Simulation::wake(RigidBody& woken) {
@@ -56,54 +102,103 @@ void Simulation::wake(RigidBody& woken) {
   }
 }
 
+void Simulation::wake(const Joint& joint) {
+  joints.for_each_body(joint, [&](std::uint32_t index) {
+    if (bodies[index]->is_dynamic()) wake(*bodies[index]);
+  });
+}
+
 void Simulation::disturb(RigidBody& disturbed) {
   wake(disturbed);
   for (const BodyPair& pair : pairs) {
-    if (pair.points.empty() || (pair.a != disturbed.id.index() && pair.b != disturbed.id.index()))
-      continue;
-    wake(*bodies[pair.a]);
-    wake(*bodies[pair.b]);
+    if (pair.points.empty() || !has_body(pair, disturbed)) continue;
+    RigidBody& other = *bodies[pair.a + pair.b - disturbed.id.index()];
+    if (other.is_dynamic()) wake(other);
   }
 }
 
-void Simulation::list_pairs() {
-  for (auto& body : bodies) {
-    if (!body) continue;
-    body->listed = body->transform;
-    if (!body->is_active) continue;
-    show(*body);
-    scene.set_padding(handle_of(*body), body->padding);
+void Simulation::renew(RigidBody& changed) {
+  for (BodyPair& pair : pairs) pair.is_outdated |= has_body(pair, changed);
+  are_pairs_listed = false;
+}
+
+void Simulation::show(const RigidBody& moved) {
+  if (moved.given_shape) shown.move(moved.shown, moved.pose());
+}
+
+void Simulation::list(RigidBody& moved, double padding) {
+  moved.listed = moved.frame;
+  moved.padding = padding;
+  broad_phase.move(handle_of(moved), moved.pose());
+  broad_phase.set_padding(handle_of(moved), padding);
+  are_pairs_listed = false;
+}
+
+double Simulation::driven_position(const Joint& joint, double duration) const {
+  const Axis axis = axes_of(joint, bodies).position.axis;
+  return joint.position + duration * axis.rate(body_of(joint, 0, bodies).velocity,
+                                               body_of(joint, 1, bodies).velocity);
+}
+
+std::vector<Simulation::PairKey> Simulation::near_keys() const {
+  std::vector<PairKey> joined;
+  for (const auto& joint : joints.slots) {
+    if (joint && !joint->options.collide)
+      joined.emplace_back(std::minmax(joint->bodies[0], joint->bodies[1]));
   }
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> keys;
-  for (const auto& [a, b] : scene.overlapping_pairs()) {
-    if (bodies[a.handle.index()]->is_dynamic() || bodies[b.handle.index()]->is_dynamic())
-      keys.emplace_back(std::minmax({a.handle.index(), b.handle.index()}));
+  if (!std::ranges::is_sorted(joined)) std::ranges::sort(joined);
+  std::vector<PairKey> keys;
+  for (const auto& [a, b] : broad_phase.overlapping_pairs()) {
+    const PairKey key = std::minmax({a.handle.index(), b.handle.index()});
+    if (can_meet(*bodies[key.first], *bodies[key.second]) &&
+        !std::ranges::binary_search(joined, key))
+      keys.push_back(key);
   }
   if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
+  return keys;
+}
 
+BodyPair Simulation::make_pair(const PairKey& key) {
+  RigidBody& first = *bodies[key.first];
+  RigidBody& second = *bodies[key.second];
+  first.prepare_to_meet(second);
+  second.prepare_to_meet(first);
+  const auto own = materials.find(key);
+  const ContactMaterial material =
+      own != materials.end() ? own->second
+                             : mixed(material_of(first.options), material_of(second.options));
+  if (first.radius >= second.radius) return {first, second, material};
+  return {second, first, material};
+}
+
+void Simulation::list_pairs() {
+  const std::vector<PairKey> keys = near_keys();
+  are_pairs_listed = true;
+  if (std::ranges::equal(keys, pairs, {}, {}, &key_of) &&
+      std::ranges::none_of(pairs, &BodyPair::is_outdated))
+    return;
   std::vector<BodyPair> merged;
   merged.reserve(keys.size());
   auto old = pairs.begin();
   const auto drop_until = [&](const auto& is_reached) {
     for (; old != pairs.end() && !is_reached(key_of(*old)); ++old) {
-      if (old->is_touching) next_events.push_back(event_of(*old, ContactEvent::Type::end));
+      if (old->touch.is_touching) next_events.push_back(event_of(*old, ContactEvent::Type::end));
     }
   };
-  for (const auto& key : keys) {
-    drop_until([&](const auto& old_key) { return old_key >= key; });
-    const RigidBody& first = *bodies[key.first];
-    const RigidBody& second = *bodies[key.second];
-    if (old != pairs.end() && key_of(*old) == key) {
+  for (const PairKey& key : keys) {
+    drop_until([&](const PairKey& old_key) { return old_key >= key; });
+    if (old == pairs.end() || key_of(*old) != key) {
+      merged.push_back(make_pair(key));
+    } else if (!old->is_outdated) {
       merged.push_back(std::move(*old++));
-    } else if (first.radius >= second.radius) {
-      merged.emplace_back(first, second);
     } else {
-      merged.emplace_back(second, first);
+      BodyPair& pair = merged.emplace_back(make_pair(key));
+      pair.touch = old->touch;
+      if (pair.a != old++->a) pair.touch.swap_sides();
     }
   }
-  drop_until([](const auto& /*key*/) { return false; });
+  drop_until([](const PairKey& /*key*/) { return false; });
   pairs = std::move(merged);
-  are_pairs_listed = true;
 }
 
 }  // namespace graze::detail

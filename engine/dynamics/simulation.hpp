@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
+#include <map>
 #include <utility>
-#include <vector>
 
-#include "dynamics/solver/islands.hpp"
+#include "dynamics/contact/body_pair.hpp"
+#include "dynamics/joint/joint_table.hpp"
 #include "graze/error.hpp"
 
 namespace graze::detail {
@@ -12,45 +12,73 @@ namespace graze::detail {
 /// All that a `World` holds.
 class Simulation {
  public:
+  /// Two bodies' indices, the lower first.
+  using PairKey = std::pair<std::uint32_t, std::uint32_t>;
+
   /// Throws `Error` for a handle that names no body here.
   const RigidBody& body(World::Handle id) const;
   RigidBody& body(World::Handle id) {
     return const_cast<RigidBody&>(std::as_const(*this).body(id));
   }
-  bool contains(World::Handle id) const { return scene.contains(id.handle_); }
+  bool contains(World::Handle id) const { return broad_phase.contains(id.handle_); }
   static Scene::Handle handle_of(const RigidBody& body) { return body.id.handle_; }
 
-  World::Handle add(RigidBody added, std::uint32_t group, std::uint32_t mask);
+  World::Handle add(RigidBody added);
+  /// Puts another body in one's place, with its handle, pairs and joints.
+  void replace(RigidBody& old, RigidBody fresh);
   void remove(RigidBody& removed);
+  void remove(const Joint& removed);
   /// Wakes a body and all that fell asleep with it.
   void wake(RigidBody& woken);
+  void wake(const Joint& joint);
   /// Wakes a body and all that is near it.
   void disturb(RigidBody& disturbed);
-  /// Tells the scene where a body is now.
-  void show(const RigidBody& moved) { scene.move(handle_of(moved), moved.pose()); }
-  /// Lists the pairs afresh, for the bodies' present places and paddings.
+  /// After a jump, or a change to the body: nothing is known of its pairs.
+  void renew(RigidBody& changed);
+  /// Tells the scene that users query where a body is now.
+  void show(const RigidBody& moved);
+  /// Tells the broad phase where a body is now, and how far from there it may go.
+  void list(RigidBody& moved, double padding);
+  /// Lists the pairs afresh.
   void list_pairs();
+  /// For a joint between bodies that no force moves: near its position after this time.
+  double driven_position(const Joint& joint, double duration) const;
 
   ContactEvent event_of(const BodyPair& pair, ContactEvent::Type type) const;
 
   WorldOptions options;
   double time = 0;
   Bodies bodies;
-  Scene scene;
+  JointTable joints;
+  Scene broad_phase;  // Every body, padded, at its `listed` place.
+  Scene shown;        // For users' queries.
+  std::vector<std::uint32_t> body_of_shown;
+  std::map<PairKey, ContactMaterial> materials;
   bool are_pairs_listed = true;
-  std::vector<BodyPair> pairs;  // By their lower index, and then their higher.
-  std::vector<ContactEvent> events;
-  std::vector<ContactEvent> next_events;
+  std::vector<BodyPair> pairs;  // In the order of their keys.
+  std::vector<ContactEvent> events, next_events;
+  std::vector<JointBreak> breaks;
+
+ private:
+  void enter_scenes(RigidBody& body);
+  std::vector<PairKey> near_keys() const;
+  BodyPair make_pair(const PairKey& key);
+};
+
+/// An active body as a step found it.
+struct StepStart {
+  Frame frame;
+  Velocity velocity, trend;
 };
 
 /// Throws `Error`, before any change, for a step that cannot be taken.
 void step(Simulation& simulation, double duration);
 
-/// Lists the contacts that began or ended in the step just taken.
-void report_events(Simulation& simulation);
+/// Lists the contacts that began or ended in the step just taken. `starts` is by body.
+void report_events(Simulation& simulation, std::span<const StepStart> starts);
 
 /// After a step of this duration, puts to sleep the islands that have rested long enough.
-void fall_asleep(Simulation& simulation, const Islands& islands, double duration);
+void fall_asleep(Simulation& simulation, double duration);
 
 /// Throws the error again, with the body's name in front.
 [[noreturn]] void blame(const std::string& name, const RigidBody* body, const Error& error);

@@ -1,7 +1,9 @@
 #include "graze/world.hpp"
 
 #include "base/public_types.hpp"
+#include "dynamics/contact/material.hpp"
 #include "dynamics/simulation.hpp"
+#include "dynamics/tuning.hpp"
 
 namespace graze {
 namespace detail {
@@ -14,7 +16,7 @@ void edit_body(Simulation& simulation, World::Handle id, const Edit& edit) {
   try {
     edit(body);
   } catch (const Error& error) {
-    blame(body.name, &body, error);
+    blame(body.options.name, &body, error);
   }
   simulation.wake(body);
 }
@@ -29,35 +31,51 @@ void set_part_of_velocity(Simulation& simulation, World::Handle id, Point Veloci
 }
 
 /// A force or an impulse, and its moment about the centre of mass.
-struct Load {
-  Load(const RigidBody& body, const Vec3& amount, const std::optional<Vec3>& point,
+struct Push {
+  Push(const RigidBody& body, const Vec3& amount, const std::optional<Vec3>& point,
        const Vec3& moment, const char* what)
       : linear(checked_vector(amount, what)), angular(checked_vector(moment, what)) {
     if (!body.is_dynamic())
       throw Error(ErrorCode::invalid_argument,
                   std::string("it is not dynamic, so ") + what + " cannot act on it");
-    if (point) angular = cross(checked_vector(*point, "the point") - body.transform.center, linear);
+    if (point) angular = cross(checked_vector(*point, "the point") - body.frame.center, linear);
   }
 
   Point linear, angular;
 };
 
-void add_force(RigidBody& body, const Load& load) {
-  body.force = body.force + load.linear;
-  body.torque = body.torque + load.angular;
+void add_force(RigidBody& body, const Push& push) {
+  body.force = body.force + push.linear;
+  body.torque = body.torque + push.angular;
+  body.is_pushed |= norm1(push.linear) + norm1(push.angular) > 0;
 }
 
-void add_impulse(RigidBody& body, const Load& load) {
-  const Point linear = body.velocity.linear + body.inverse_mass * load.linear;
-  const Point angular = body.velocity.angular + times(body.inverse_inertia, load.angular);
+void add_impulse(RigidBody& body, const Push& push) {
+  const Point linear = body.velocity.linear + body.inverse_mass * push.linear;
+  const Point angular = body.velocity.angular + body.angular_velocity_of(body.frame, push.angular);
   body.velocity = {checked_vector(to_vec3(linear), "the velocity after the impulse"),
                    checked_vector(to_vec3(angular), "the angular velocity after the impulse")};
+}
+
+World::Handle add_body(Simulation& simulation, const std::optional<Shape>& shape,
+                       const BodyOptions& options) {
+  try {
+    return simulation.add(RigidBody(shape, options));
+  } catch (const Error& error) {
+    blame(options.name, nullptr, error);
+  }
+}
+
+void rebuild_body(Simulation& simulation, World::Handle id, const std::optional<Shape>& shape,
+                  const BodyOptions& options) {
+  edit_body(simulation, id,
+            [&](RigidBody& body) { simulation.replace(body, RigidBody(shape, options)); });
 }
 
 }  // namespace
 }  // namespace detail
 
-using detail::Load;
+using detail::Push;
 using detail::RigidBody;
 using detail::Simulation;
 using detail::to_vec3;
@@ -80,23 +98,29 @@ void World::set_options(const WorldOptions& options) {
   detail::checked_vector(options.gravity, "the gravity");
   if (options.substeps < 1 || options.substeps > 4096)
     throw Error(ErrorCode::invalid_argument, "the substeps are not from 1 to 4096");
+  detail::check_allowed_overlap(options.allowed_overlap);
+  if (options.allowed_overlap != simulation_->options.allowed_overlap) {
+    for (detail::BodyPair& pair : simulation_->pairs) pair.is_outdated = true;
+    simulation_->are_pairs_listed = false;
+  }
   simulation_->options = options;
   for (auto& body : simulation_->bodies) {
-    if (body) simulation_->wake(*body);
+    if (!body) continue;
+    body->choose_tolerance(options);
+    simulation_->wake(*body);
   }
 }
 
 World::Handle World::add(const Shape& shape, const BodyOptions& options) {
-  try {
-    return simulation_->add(RigidBody(shape, options), options.group, options.mask);
-  } catch (const Error& error) {
-    detail::blame(options.name, nullptr, error);
-  }
+  return detail::add_body(*simulation_, shape, options);
+}
+World::Handle World::add(const BodyOptions& options) {
+  return detail::add_body(*simulation_, std::nullopt, options);
 }
 
 void World::remove(Handle body) { simulation_->remove(simulation_->body(body)); }
 bool World::contains(Handle body) const { return simulation_->contains(body); }
-std::size_t World::size() const { return simulation_->scene.size(); }
+std::size_t World::size() const { return simulation_->broad_phase.size(); }
 
 std::vector<World::Handle> World::bodies() const {
   std::vector<World::Handle> ids;
@@ -106,9 +130,13 @@ std::vector<World::Handle> World::bodies() const {
   return ids;
 }
 
-Shape World::shape(Handle body) const { return simulation_->body(body).given_shape; }
-std::string World::name(Handle body) const { return simulation_->body(body).name; }
-std::uint64_t World::id(Handle body) const { return simulation_->body(body).user_id; }
+bool World::has_shape(Handle body) const { return simulation_->body(body).given_shape.has_value(); }
+Shape World::shape(Handle body) const {
+  const RigidBody& found = simulation_->body(body);
+  return found.given_shape.value_or(found.shape);
+}
+std::string World::name(Handle body) const { return simulation_->body(body).options.name; }
+std::uint64_t World::id(Handle body) const { return simulation_->body(body).options.id; }
 BodyType World::type(Handle body) const { return simulation_->body(body).type; }
 MassProperties World::mass_properties(Handle body) const { return simulation_->body(body).mass; }
 StoredPose World::pose(Handle body) const { return simulation_->body(body).pose(); }
@@ -116,9 +144,37 @@ Vec3 World::velocity(Handle body) const { return to_vec3(simulation_->body(body)
 Vec3 World::angular_velocity(Handle body) const {
   return to_vec3(simulation_->body(body).velocity.angular);
 }
-bool World::is_asleep(Handle body) const {
-  const RigidBody& found = simulation_->body(body);
-  return found.is_dynamic() && !found.is_active;
+bool World::is_asleep(Handle body) const { return simulation_->body(body).is_asleep(); }
+
+BodyOptions World::options(Handle body) const {
+  BodyOptions found = simulation_->body(body).options;
+  found.pose = pose(body);
+  found.velocity = velocity(body);
+  found.angular_velocity = angular_velocity(body);
+  return found;
+}
+
+void World::set_options(Handle body, const BodyOptions& options) {
+  detail::rebuild_body(*simulation_, body, simulation_->body(body).given_shape, options);
+}
+
+void World::set_type(Handle body, BodyType type) {
+  BodyOptions changed = options(body);
+  changed.type = type;
+  if (type == BodyType::fixed) changed.velocity = changed.angular_velocity = Vec3::Zero();
+  set_options(body, changed);
+}
+
+void World::set_shape(Handle body, const Shape& shape) {
+  detail::rebuild_body(*simulation_, body, shape, options(body));
+}
+
+void World::set_friction(Handle body, double friction) {
+  detail::edit_body(*simulation_, body, [&](RigidBody& changed) {
+    changed.options.friction = detail::checked_amount(friction, "friction");
+    simulation_->disturb(changed);
+    simulation_->renew(changed);
+  });
 }
 
 void World::set_pose(Handle body, const Pose& pose) {
@@ -126,7 +182,8 @@ void World::set_pose(Handle body, const Pose& pose) {
     moved.place(pose);
     simulation_->disturb(moved);
     simulation_->show(moved);
-    simulation_->are_pairs_listed = false;
+    simulation_->list(moved, 0);
+    simulation_->renew(moved);
   });
 }
 
@@ -142,25 +199,25 @@ void World::set_angular_velocity(Handle body, const Vec3& angular_velocity) {
 
 void World::apply_force(Handle body, const Vec3& force, const std::optional<Vec3>& point) {
   detail::edit_body(*simulation_, body, [&](RigidBody& pushed) {
-    add_force(pushed, Load(pushed, force, point, Vec3::Zero(), "the force"));
+    add_force(pushed, Push(pushed, force, point, Vec3::Zero(), "the force"));
   });
 }
 
 void World::apply_torque(Handle body, const Vec3& torque) {
   detail::edit_body(*simulation_, body, [&](RigidBody& pushed) {
-    add_force(pushed, Load(pushed, Vec3::Zero(), {}, torque, "the torque"));
+    add_force(pushed, Push(pushed, Vec3::Zero(), {}, torque, "the torque"));
   });
 }
 
 void World::apply_impulse(Handle body, const Vec3& impulse, const std::optional<Vec3>& point) {
   detail::edit_body(*simulation_, body, [&](RigidBody& pushed) {
-    add_impulse(pushed, Load(pushed, impulse, point, Vec3::Zero(), "the impulse"));
+    add_impulse(pushed, Push(pushed, impulse, point, Vec3::Zero(), "the impulse"));
   });
 }
 
 void World::apply_angular_impulse(Handle body, const Vec3& impulse) {
   detail::edit_body(*simulation_, body, [&](RigidBody& pushed) {
-    add_impulse(pushed, Load(pushed, Vec3::Zero(), {}, impulse, "the angular impulse"));
+    add_impulse(pushed, Push(pushed, Vec3::Zero(), {}, impulse, "the angular impulse"));
   });
 }
 
@@ -169,10 +226,26 @@ void World::wake(Handle body) { simulation_->wake(simulation_->body(body)); }
 void World::ignore_pair(Handle a, Handle b, bool is_ignored) {
   RigidBody& first = simulation_->body(a);
   RigidBody& second = simulation_->body(b);
-  simulation_->scene.ignore_pair(Simulation::handle_of(first), Simulation::handle_of(second),
-                                 is_ignored);
+  simulation_->broad_phase.ignore_pair(Simulation::handle_of(first), Simulation::handle_of(second),
+                                       is_ignored);
   simulation_->are_pairs_listed = false;
   simulation_->wake(first);
+  simulation_->wake(second);
+}
+
+void World::set_material(Handle a, Handle b, const std::optional<ContactMaterial>& material) {
+  RigidBody& second = simulation_->body(b);
+  detail::edit_body(*simulation_, a, [&](RigidBody& first) {
+    if (a == b) throw Error(ErrorCode::invalid_argument, "it cannot be a pair with itself");
+    const Simulation::PairKey key = std::minmax({a.index(), b.index()});
+    if (material) {
+      detail::check_material(*material);
+      simulation_->materials[key] = *material;
+    } else {
+      simulation_->materials.erase(key);
+    }
+    simulation_->renew(first.radius < second.radius ? first : second);
+  });
   simulation_->wake(second);
 }
 
@@ -181,25 +254,32 @@ const std::vector<ContactEvent>& World::events() const { return simulation_->eve
 std::vector<BodyContact> World::contacts() const {
   std::vector<BodyContact> found;
   for (const detail::BodyPair& pair : simulation_->pairs) {
-    if (!pair.is_touching) continue;
+    if (!pair.touch.is_touching) continue;
     const RigidBody& a = *simulation_->bodies[pair.a];
     const RigidBody& b = *simulation_->bodies[pair.b];
     if (a.was_placed || b.was_placed) continue;
-    for (const detail::PairPoint& point : pair.points) {
-      using namespace detail;
-      if (!point.is_near) continue;
-      found.push_back({a.id, b.id, to_vec3(b.transform.center + point.arm_b), to_vec3(point.normal),
-                       -point.gap,
-                       to_vec3(point.normal_force * point.normal + point.friction_force)});
+    for (const detail::ManifoldPoint& point : pair.points) {
+      if (point.load.normal == 0 && point.gap > detail::tuning::near * pair.tolerance) continue;
+      found.push_back({a.id, b.id,
+                       to_vec3(b.frame.center + point.arm_b - (point.gap / 2) * point.normal),
+                       to_vec3(point.normal), -point.gap, to_vec3(point.load.force(point.normal))});
     }
   }
   return found;
 }
 
 std::optional<BodyHit> World::cast_ray(const Ray& ray, std::uint32_t mask) const {
-  const auto first = simulation_->scene.cast_ray(ray, mask);
+  const auto first = scene().cast_ray(ray, mask);
   if (!first) return std::nullopt;
-  return BodyHit{simulation_->bodies[first->handle.index()]->id, first->hit};
+  return BodyHit{body_of(*first), first->hit};
+}
+
+const Scene& World::scene() const { return simulation_->shown; }
+
+World::Handle World::body_of(const Scene::Member& member) const {
+  if (!scene().contains(member.handle))
+    throw Error(ErrorCode::invalid_argument, "the member was changed, or is not of this world");
+  return simulation_->bodies[simulation_->body_of_shown[member.handle.index()]]->id;
 }
 
 }  // namespace graze

@@ -12,6 +12,7 @@
 #include "graze/contacts.hpp"
 #include "graze/distance.hpp"
 #include "graze/error.hpp"
+#include "graze/joint.hpp"
 #include "graze/mass.hpp"
 #include "graze/mesh.hpp"
 #include "graze/model.hpp"

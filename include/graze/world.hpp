@@ -1,6 +1,7 @@
 #pragma once
 
-// Rigid bodies of any shape, under gravity, forces and contact. docs/dynamics.md is the guide.
+// Rigid bodies of any shape, under gravity, forces, joints and contact. docs/dynamics.md is the
+// guide.
 
 #include <compare>
 #include <concepts>
@@ -10,8 +11,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "graze/joint.hpp"
 #include "graze/mass.hpp"
 #include "graze/pose.hpp"
 #include "graze/probe.hpp"
@@ -34,7 +37,7 @@ enum class BodyType {
 /// A new body. Velocities, here and below, are in the world frame, and of the centre of mass.
 struct BodyOptions {
   std::string name{};                        ///< For error messages.
-  BodyType type = BodyType::dynamic;         ///< It cannot change later.
+  BodyType type = BodyType::dynamic;         ///< What moves it.
   StoredPose pose = StoredPose::Identity();  ///< Of the shape's frame.
   Vec3 velocity = Vec3::Zero();              ///< At the start.
   Vec3 angular_velocity = Vec3::Zero();      ///< At the start, in radians over time.
@@ -54,6 +57,32 @@ struct BodyOptions {
   std::uint32_t group = 1;
   std::uint32_t mask = all_groups;  ///< The groups that this body can meet.
   std::uint64_t id = 0;             ///< Yours to choose, as in a `Scene`.
+
+  Vec3 force = Vec3::Zero();   ///< Constant, in the world frame, at the centre of mass.
+  Vec3 torque = Vec3::Zero();  ///< Constant, in the world frame.
+
+  double rolling_friction = 0;   ///< See `ContactMaterial`. A pair takes the larger of its two.
+  double spinning_friction = 0;  ///< The same.
+  /// Makes the body a soft pad, as `ContactMaterial` says. Two pads act in series.
+  std::optional<double> contact_stiffness{};
+  double contact_damping = 0;  ///< Of a soft pad.
+  /// How fast the surface runs while the body stays, as a belt's does. In the shape's frame.
+  Vec3 surface_velocity = Vec3::Zero();
+  /// A sensor pushes nothing. It only has events, when a body begins or ceases to overlap it.
+  bool is_sensor = false;
+  /// It takes the place of `WorldOptions::allowed_overlap` for this body.
+  std::optional<double> allowed_overlap{};
+};
+
+/// How two bodies act on each other where they touch.
+struct ContactMaterial {
+  double friction = 0.5;         ///< Coulomb's coefficient.
+  double restitution = 0;        ///< From 0 to 1.
+  double rolling_friction = 0;   ///< The greatest torque against rolling is this times the load.
+  double spinning_friction = 0;  ///< The same, about the normal. Both are lengths.
+  /// The whole force for each unit of overlap, however many points touch. Without one it is rigid.
+  std::optional<double> stiffness{};
+  double damping = 0;  ///< With a stiffness: the force for each unit of the speed of sinking.
 };
 
 /// What holds for all bodies.
@@ -61,8 +90,11 @@ struct WorldOptions {
   Vec3 gravity{0, 0, -9.81};  ///< An acceleration. The default suits metres and seconds.
   /// Bodies that have come to rest together stop costing time, until something disturbs them.
   bool sleeping = true;
-  /// The fewest parts that a step is cut into while anything moves. Small and fast bodies get more.
-  int substeps = 4;
+  /// The fewest parts that a step is cut into, from 1 to 4096. Fast bodies get more by themselves.
+  int substeps = 1;
+  /// The length by which bodies may overlap. More is quicker. By default each body has its own,
+  /// which follows from its size.
+  std::optional<double> allowed_overlap{};
 };
 
 struct BodyContact;
@@ -98,7 +130,8 @@ class World {
   World& operator=(const World& other);
   ~World();
 
-  /// Advances by `duration`, on TBB's threads, and then clears all forces and torques.
+  /// Advances by `duration`, on TBB's threads, and then clears the applied forces and torques.
+  /// What a `SupportShape` throws passes through, and the world is then as it was.
   void step(double duration);
   /// The sum of the steps' durations.
   double time() const;
@@ -110,7 +143,10 @@ class World {
 
   /// Adds a body, which shares the shape's data.
   Handle add(const Shape& shape, const BodyOptions& options = {});
-  /// Removes a body, and wakes those that leaned on it.
+  /// Adds a body with no shape, which touches nothing. If it is dynamic it needs a mass and an
+  /// inertia.
+  Handle add(const BodyOptions& options);
+  /// Removes a body and its joints, and wakes those that leaned on it.
   void remove(Handle body);
   /// Whether the handle names a body of this world. It does not throw.
   bool contains(Handle body) const;
@@ -119,10 +155,13 @@ class World {
   /// In the order of their indices.
   std::vector<Handle> bodies() const;
 
-  Shape shape(Handle body) const;       ///< As it was added.
+  bool has_shape(Handle body) const;    ///< Whether it was given one.
+  Shape shape(Handle body) const;       ///< As it was given. Without one, a sphere of radius 0.
   std::string name(Handle body) const;  ///< As in its `BodyOptions`.
   std::uint64_t id(Handle body) const;  ///< As in its `BodyOptions`.
-  BodyType type(Handle body) const;     ///< As in its `BodyOptions`.
+  BodyType type(Handle body) const;     ///< As it is now.
+  /// What would add the body again as it is now, at its present pose and velocity.
+  BodyOptions options(Handle body) const;
   /// A body that is not dynamic has a centre, but its mass and inertia are zero.
   MassProperties mass_properties(Handle body) const;
   /// Of the shape's frame, which need not lie at the centre of mass.
@@ -136,6 +175,14 @@ class World {
 
   // Each of these wakes the body.
 
+  /// A body that becomes fixed loses its velocity.
+  void set_type(Handle body, BodyType type);
+  /// Keeps the pose. What `BodyOptions` left out of the mass now comes from this shape.
+  void set_shape(Handle body, const Shape& shape);
+  /// Changes `BodyOptions::friction`.
+  void set_friction(Handle body, double friction);
+  /// Changes all at once. To change a few things, start from `options(body)`.
+  void set_options(Handle body, const BodyOptions& options);
   /// Puts any body somewhere else at once. What it then overlaps is eased apart.
   void set_pose(Handle body, const Pose& pose);
   /// Sets the velocity of the centre of mass. Not for a fixed body.
@@ -156,6 +203,38 @@ class World {
 
   /// Lets two bodies pass through each other, or with `false` makes them collide again.
   void ignore_pair(Handle a, Handle b, bool is_ignored = true);
+  /// Gives two bodies a material of their own, or with `std::nullopt` takes it away.
+  void set_material(Handle a, Handle b, const std::optional<ContactMaterial>& material);
+
+  // Joints. An `Error` names the joint. Each edit wakes the joint's bodies.
+
+  /// Joins `b` to `a`, or without one to the world.
+  JointHandle add_joint(const std::optional<Handle>& a, Handle b, const JointOptions& options);
+  /// Joints that followed it no longer do.
+  void remove(JointHandle joint);
+  /// Whether the handle names a joint of this world. It does not throw.
+  bool contains(JointHandle joint) const;
+  /// In the order of their indices.
+  std::vector<JointHandle> joints() const;
+  /// As they are now, with the joint's place in `frames`.
+  JointOptions options(JointHandle joint) const;
+  /// Its `a`, unless that is the world, and its `b`.
+  std::pair<std::optional<Handle>, Handle> bodies(JointHandle joint) const;
+  /// Its position, velocity and reaction.
+  JointState state(JointHandle joint) const;
+  /// Replaces the drive, or with `std::nullopt` takes it away.
+  void set_drive(JointHandle joint, const std::optional<Drive>& drive);
+  /// Gives the joint's drive new targets, and keeps its other values.
+  void set_target(JointHandle joint, double position, double velocity = 0);
+  /// Replaces the limits. A joint that is beyond them is eased back.
+  void set_limits(JointHandle joint, const std::optional<JointLimits>& limits);
+  /// Replaces what the joint follows. A cycle is an `Error`.
+  void set_follows(JointHandle joint, const std::optional<Follows>& follows);
+  /// A force along the joint's position, or a torque for a hinge, throughout the next step. They
+  /// add up.
+  void apply_force(JointHandle joint, double force);
+  /// The joints that broke in the last step.
+  const std::vector<JointBreak>& broken_joints() const;
 
   /// The contacts that began or ended in the last step.
   const std::vector<ContactEvent>& events() const;
@@ -166,6 +245,11 @@ class World {
   /// A length would be read as a mask: it belongs in the `Ray`.
   template <std::floating_point Length>
   std::optional<BodyHit> cast_ray(const Ray&, Length) const = delete;
+  /// The bodies that have a shape, where they are now, for any query of a `Scene`. They have their
+  /// `id`, `group` and `mask`. The reference lasts until the world is assigned to or stepped.
+  const Scene& scene() const;
+  /// The body that a result of `scene()` names.
+  Handle body_of(const Scene::Member& member) const;
 
  private:
   std::unique_ptr<detail::Simulation> simulation_;

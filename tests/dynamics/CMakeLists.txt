@@ -1,1 +1,8 @@
-graze_add_tests(dynamics physics_test.cpp world_test.cpp)
+graze_add_tests(dynamics
+  body_test.cpp
+  contact_families_test.cpp
+  joint_families_test.cpp
+  joint_test.cpp
+  physics_test.cpp
+  structures_test.cpp
+  world_test.cpp)

@@ -3,10 +3,12 @@
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "dynamics/body/rigid_body.hpp"
+#include "dynamics/contact/material.hpp"
+#include "dynamics/tuning.hpp"
 #include "graze/error.hpp"
+#include "graze/tessellate.hpp"
 #include "shape/composite/composite.hpp"
 #include "shape/insides.hpp"
 #include "shape/mass.hpp"
@@ -20,13 +22,6 @@ constexpr double most_inertial = 1e140;
 
 [[noreturn]] void refuse_body(const std::string& fault) {
   throw Error(ErrorCode::invalid_argument, fault);
-}
-
-double checked_amount(double value, const std::string& what, double most = max_coordinate) {
-  if (!std::isfinite(value)) refuse_body("its " + what + " is not finite");
-  if (value < 0) refuse_body("its " + what + " is negative");
-  if (value > most) refuse_body("its " + what + (most == 1 ? " is above 1" : " is too large"));
-  return value;
 }
 
 double checked_inertial(double value, const std::string& what) {
@@ -54,6 +49,12 @@ MassProperties mass_of(const VolumeMoments& moments, const BodyOptions& options)
 
 bool has_curves(const ShapeView& shape) {
   return shape.convex() != nullptr && !shape.convex()->is_polytope();
+}
+
+bool is_mesh(const ShapeView& shape) { return shape.model() != nullptr; }
+
+bool is_users_own(const ShapeView& shape) {
+  return shape.convex() != nullptr && shape.convex()->kind == CoreKind::custom;
 }
 
 bool lacks_inside(const ShapeView& shape) {
@@ -84,38 +85,96 @@ Point checked_vector(const Vec3& vector, const char* what) {
   return to_point(vector);
 }
 
-RigidBody::RigidBody(const Shape& body_shape, const BodyOptions& options)
-    : velocity{checked_vector(options.velocity, "its velocity"),
-               checked_vector(options.angular_velocity, "its angular velocity")},
-      is_round(any_leaf(body_shape, &has_curves)),
-      type(options.type),
-      friction(checked_amount(options.friction, "friction")),
-      restitution(checked_amount(options.restitution, "restitution", 1)),
-      linear_damping(checked_amount(options.linear_damping, "linear damping")),
-      angular_damping(checked_amount(options.angular_damping, "angular damping")),
+double checked_amount(double value, const std::string& what, double most) {
+  if (!std::isfinite(value)) refuse_body("its " + what + " is not finite");
+  if (value < 0) refuse_body("its " + what + " is negative");
+  if (value > most) refuse_body("its " + what + (most == 1 ? " is above 1" : " is too large"));
+  return value;
+}
+
+void check_allowed_overlap(const std::optional<double>& overlap) {
+  if (overlap && !(*overlap > 0 && *overlap <= max_coordinate))
+    refuse_body("the allowed overlap is not a positive length");
+}
+
+RigidBody::RigidBody(const std::optional<Shape>& body_shape, const BodyOptions& body_options)
+    : velocity{checked_vector(body_options.velocity, "its velocity"),
+               checked_vector(body_options.angular_velocity, "its angular velocity")},
+      force(checked_vector(body_options.force, "its force")),
+      torque(checked_vector(body_options.torque, "its torque")),
+      type(body_options.type),
+      shape(body_shape.value_or(Sphere(0))),
       given_shape(body_shape),
-      shape(is_dynamic() ? with_insides(body_shape) : body_shape),
-      name(options.name),
-      user_id(options.id) {
+      options(body_options) {
+  check_material(material_of(options));
+  checked_amount(options.linear_damping, "linear damping");
+  checked_amount(options.angular_damping, "angular damping");
+  checked_vector(options.surface_velocity, "its surface velocity");
+  check_allowed_overlap(options.allowed_overlap);
   if (type < BodyType::dynamic || type > BodyType::fixed) refuse_body("its type is unknown");
-  if (type == BodyType::fixed && norm1(velocity.linear) + norm1(velocity.angular) > 0)
+  if (type == BodyType::fixed && !velocity.is_zero())
     refuse_body("it is static, yet has a velocity");
-  is_hollow = any_leaf(shape, &lacks_inside);
-  const std::optional<Bounds> bounds = local_bounds(shape);
+  if (is_dynamic() && !given_shape && !(options.mass && options.inertia))
+    refuse_body("it has no shape, so it needs a mass and an inertia");
+  if (is_dynamic()) shape = with_insides(shape);
+  measure_shape();
+  place(Pose(options.pose));
+}
+
+const RigidBody& RigidBody::ground() {
+  static const RigidBody body(std::nullopt, {.type = BodyType::fixed});
+  return body;
+}
+
+void RigidBody::measure_shape() {
+  const ShapeView view(shape);
+  is_round = any_leaf(view, &has_curves);
+  is_hollow = any_leaf(view, &lacks_inside);
+  has_mesh = any_leaf(view, &is_mesh);
+  is_fine_mesh = view.model() != nullptr && view.model()->mesh.triangles.size() > tuning::fine_mesh;
+  calls_back = any_leaf(view, &is_users_own);
+  const std::optional<Bounds> bounds = local_bounds(view);
   if (is_dynamic() && !bounds) refuse_body("a half-space cannot be dynamic");
 
-  const VolumeMoments moments = volume_moments_of(shape);
+  const VolumeMoments moments = volume_moments_of(view);
   mass = mass_of(moments, options);
   thickness = moments.thickness;
-  radius = tolerance = std::numeric_limits<double>::infinity();
-  if (bounds) {
-    const double size = length(bounds->size());
-    if (size == 0 && is_dynamic()) refuse_body("its shape is a single point");
-    radius = lever = radius_about(to_point(mass.center), shape, *bounds);
-    if (size > 0) tolerance = std::clamp(thickness, size / 30, size / 6) / 50;
-  }
   if (is_dynamic()) set_inertia();
-  place(Pose(options.pose));
+  radius = natural_tolerance = infinity;
+  if (!bounds) return;
+  double size = length(bounds->size());
+  if (size == 0 && is_dynamic() && given_shape) refuse_body("its shape is a single point");
+  radius = radius_about(to_point(mass.center), view, *bounds);
+  is_ball = shape.type() == ShapeType::sphere && norm1(to_point(mass.center)) == 0;
+  lever = is_ball ? 0 : radius;
+  if (!given_shape && is_dynamic()) {
+    // The diagonal of a box of this mass and inertia.
+    size = std::sqrt(6 * mass.inertia.trace() / mass.mass);
+    radius = size / 2;
+  }
+  if (size == 0) return;
+  natural_tolerance =
+      std::clamp(tuning::overlap_by_thickness * thickness, tuning::least_overlap_by_size * size,
+                 tuning::most_overlap_by_size * size);
+}
+
+void RigidBody::prepare_to_meet(const RigidBody& other) {
+  const bool is_polytope = shape.type() == ShapeType::box || shape.type() == ShapeType::convex_hull;
+  if (other.is_fine_mesh && !as_mesh && is_polytope && thickness > 0)
+    as_mesh = with_insides(Model(tessellate(shape)));
+}
+
+void RigidBody::choose_tolerance(const WorldOptions& world) {
+  tolerance = options.allowed_overlap.value_or(world.allowed_overlap.value_or(natural_tolerance));
+}
+
+void RigidBody::place(const Pose& new_pose) {
+  const Placement placement = checked_placement(new_pose, "its pose");
+  const Eigen::Quaterniond q(new_pose.linear());
+  frame = Frame({{}, Quaternion{q.w(), {q.x(), q.y(), q.z()}}.unit()});
+  frame.center = placement.translation + times(frame.rotation, to_point(mass.center));
+  origin = placement.translation;
+  was_placed = true;
 }
 
 void RigidBody::set_inertia() {
@@ -129,6 +188,7 @@ void RigidBody::set_inertia() {
   if (moments[0] + moments[1] < (1 - 1e-6) * moments[2])
     refuse_body("its inertia is impossible: one principal moment exceeds the sum of the others");
   inverse_mass = 1 / mass.mass;
+  is_isotropic = moments[2] - moments[0] <= 16 * epsilon;
   for (int i = 0; i < 3; ++i) {
     principal_axes[i] = to_point(principal.eigenvectors().col(i));
     inverse_moments[i] = 1 / (largest * moments[i]);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "base/quaternion.hpp"
 #include "graze/world.hpp"
@@ -10,85 +12,132 @@ namespace graze::detail {
 /// Of a body's centre of mass, in the world frame.
 struct Velocity {
   Point at(const Point& arm) const { return linear + cross(angular, arm); }
-
   double speed_within(double radius) const { return length(linear) + length(angular) * radius; }
+  bool is_zero() const { return norm1(linear) + norm1(angular) == 0; }
 
   Point linear{}, angular{};
 };
 
-/// Where a body is, or where it is seen from another.
+inline Velocity operator+(const Velocity& u, const Velocity& v) {
+  return {u.linear + v.linear, u.angular + v.angular};
+}
+inline Velocity operator*(double factor, const Velocity& v) {
+  return {factor * v.linear, factor * v.angular};
+}
+
+/// Where a body's centre of mass is and how it is turned, in the world or as seen from another.
 struct Transform {
-  /// No point within `radius` of the centre has moved further than this since `earlier`.
+  /// No point within `radius` of the centre has been turned further than this since `earlier`.
+  double turned_since(const Transform& earlier, double radius) const {
+    return radius == 0 ? 0 : 2 * radius * length((earlier.turn.inverse() * turn).v);
+  }
   double moved_since(const Transform& earlier, double radius) const {
-    return length(center - earlier.center) + 2 * radius * length((earlier.turn.inverse() * turn).v);
+    return length(center - earlier.center) + turned_since(earlier, radius);
   }
 
   Point center{};
   Quaternion turn;
 };
 
+/// A transform with its matrix.
+struct Frame : Transform {
+  Frame() = default;
+  explicit Frame(const Transform& transform) : Transform(transform), rotation(turn.matrix()) {}
+
+  Matrix rotation{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+};
+
 struct RigidBody {
   /// Throws `Error`, without the body's name, for what is not possible.
-  RigidBody(const Shape& body_shape, const BodyOptions& options);
+  RigidBody(const std::optional<Shape>& body_shape, const BodyOptions& body_options);
+
+  /// What a joint is fixed to when it has no body `a`.
+  static const RigidBody& ground();
 
   bool is_dynamic() const { return type == BodyType::dynamic; }
-  bool is_moving() const { return norm1(velocity.linear) + norm1(velocity.angular) > 0; }
-  void measure_speed() { speed = velocity.speed_within(lever); }
+  bool is_asleep() const { return is_dynamic() && !is_active; }
+  /// Whether contacts and joints move it now.
+  bool is_free() const { return is_dynamic() && is_active; }
   /// Of the shape's frame.
   Pose pose() const;
-  Point momentum_of(const Point& angular_velocity) const;
+  Pose pose_at(const Frame& place) const;
+  /// Rows: each principal axis in the world frame, over the root of its moment.
+  Matrix inertia_root(const Frame& place) const;
+  Point momentum_of(const Frame& place, const Point& angular_velocity) const;
+  Point angular_velocity_of(const Frame& place, const Point& momentum) const;
+  /// Where it comes to from `start` with no force on it. It turns in pieces of at most `piece`.
+  Frame coasted(const Frame& start, const Velocity& at_start, double duration, double piece) const;
+
+  /// A box or a hull meets a fine mesh as a mesh too, because two meshes are searched in lanes.
+  const Shape& shape_against(const RigidBody& other) const {
+    return other.is_fine_mesh && as_mesh ? *as_mesh : shape;
+  }
+  void prepare_to_meet(const RigidBody& other);
 
   /// Throws `Error` for a bad pose.
   void place(const Pose& new_pose);
-  /// Moves for a time with the velocity `during`, and ends with the momentum of `after`.
-  void advance(const Velocity& during, const Velocity& after, double duration);
+  void move_to(const Frame& place);
+  void choose_tolerance(const WorldOptions& world);
 
-  Transform transform;
-  Matrix rotation{};
-  Point origin{};
+  Frame frame;
   Velocity velocity;
-  double speed = 0;   // Bounds that of every point, during a step.
-  double travel = 0;  // Bounds how far any point went in the last substep, or was put since.
+  Velocity trend;         // The acceleration that the next substep expects.
+  double swing_bulk = 1;  // See `SolverBody`.
   double inverse_mass = 0;
-  Matrix inverse_inertia{};  // In the world frame.
-  Point force{}, torque{};
+  Point force{}, torque{};  // Those of this step, with the constant ones.
+  BodyType type;
   /// Dynamic and awake, or kinematic with a velocity; or just added or moved by the caller.
   bool is_active = true;
   bool was_placed = false;  // By the caller, since the last step.
+  bool is_pushed = false;   // By the caller, in this step.
 
-  double radius = 0;     // About the centre. Infinite for a half-space.
-  double lever = 0;      // The same, but 0 for a half-space.
-  double thickness = 0;  // See `VolumeMoments`.
-  double tolerance = 0;  // An overlap that is small for this body.
-  bool is_round = false;
+  double radius = 0;             // About the centre. Infinite for a half-space.
+  double lever = 0;              // The same, but 0 where turning moves no surface.
+  double thickness = 0;          // See `VolumeMoments`.
+  double natural_tolerance = 0;  // An overlap that is small for this body.
+  double tolerance = 0;          // The overlap that is allowed.
+  bool is_ball = false;          // A sphere about its centre of mass.
+  bool is_round = false, has_mesh = false, calls_back = false;
   bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
+  bool is_isotropic = true;
+  bool is_fine_mesh = false;
 
   Transform listed;    // Where the broad phase has it,
   double padding = 0;  // and how far from there it may go.
+  double clock = 0;    // How far it has come through this step.
+
+  bool is_loaded = false;  // A contact pressed on it as the last step ended.
+  Transform rocking_center;
+  int reversals = 0;  // Of its motion to and from there.
 
   double rest_time = 0;
   Transform rest_transform;
   std::uint32_t next_sleeper = 0;  // The bodies that fell asleep together form a ring.
 
-  BodyType type;
-  double friction, restitution, linear_damping, angular_damping;
   MassProperties mass;
   Matrix principal_axes{};  // Rows, in the shape's frame.
   Point inverse_moments{};  // About those.
-  Shape given_shape;
+  Point origin{};           // Of the shape's frame, kept so that a pose reads back as it was set.
   // What collides. A dynamic body has the mass of its inside, and so has that inside too. Any other
   // closed surface may be a room or a drum with bodies in it.
   Shape shape;
-  std::string name;
-  std::uint64_t user_id;
+  std::optional<Shape> given_shape, as_mesh;
+  BodyOptions options;  // Its pose and velocities are those at the start.
   World::Handle id;
+  Scene::Handle shown;  // In the scene that users query, if it has a shape.
 
  private:
+  void measure_shape();
   void set_inertia();
-  void follow_transform();
 };
+
+/// By index. A removed body leaves a hole.
+using Bodies = std::vector<std::optional<RigidBody>>;
 
 /// Throws `Error` unless each coordinate is finite and within `max_coordinate`.
 Point checked_vector(const Vec3& vector, const char* what);
+/// Throws `Error` unless the value is from 0 to `most`. `what` is for a message about "its" value.
+double checked_amount(double value, const std::string& what, double most = max_coordinate);
+void check_allowed_overlap(const std::optional<double>& overlap);
 
 }  // namespace graze::detail

@@ -1,88 +1,168 @@
 #pragma once
 
-// Two bodies that are near each other. Their contacts are found with a margin, and then carried
-// along with the bodies until those have used it up.
+// Two bodies that are near each other, and their manifold. Its points are found with a margin, and
+// carried along with the bodies until those have moved a little.
 
 #include <vector>
 
-#include "dynamics/body/rigid_body.hpp"
+#include "dynamics/body/solver_body.hpp"
 
 namespace graze::detail {
 
-struct PairPoint {
-  // From the centre of `b` and in its frame, and in the frame of `a`.
-  Point anchor_b, local_normal;
-  double offset;  // Of the surface of `a`, along the normal.
-  std::uint64_t id;
-  double sliding_mass;  // The least that friction here moves, in any direction.
+/// Forces or impulses on `b` at a point.
+struct Load {
+  Point force(const Point& unit_normal) const { return normal * unit_normal + friction; }
 
-  // In the world frame, as of the last `BodyPair::follow`.
-  Point arm_a{}, arm_b{}, normal{};
-  double gap = 0;
-  bool is_near = false;  // If not, only the gap is kept up, as a bound from below.
-  double approach = 0;   // The speed at which the gap closes.
-
-  // The forces on `b` that the next solve starts from.
-  double normal_force = 0;
-  Point friction_force{};
+  double normal = 0;
+  Point friction{}, torque{};
 };
 
-struct BodyPair {
-  /// `a` is the larger, so that motion is measured as seen from it.
-  BodyPair(const RigidBody& body_a, const RigidBody& body_b);
+inline Load operator+(const Load& u, const Load& v) {
+  return {u.normal + v.normal, u.friction + v.friction, u.torque + v.torque};
+}
+inline Load operator*(double factor, const Load& load) {
+  return {factor * load.normal, factor * load.friction, factor * load.torque};
+}
 
-  /// Measures how the bodies have moved, and returns whether `refresh` is due before they go on
-  /// for this long.
-  bool is_stale(const RigidBody& body_a, const RigidBody& body_b, double duration);
-  void refresh(const RigidBody& body_a, const RigidBody& body_b, double duration);
-  /// Measures the gaps, and brings the points within `reach` or under load into the world frame.
-  void follow(const RigidBody& body_a, const RigidBody& body_b, double reach);
-  /// How much of `duration` may pass before the points stop being true.
-  double safe_time(const RigidBody& body_a, const RigidBody& body_b, double duration) const;
+struct ManifoldPoint {
+  // From each body's centre and in its frame, and the normal in the frame of `a` and of `b`.
+  Point anchor_a, anchor_b, local_normal, normal_in_b;
+  std::uint64_t id;
+  std::uint32_t patch;
+  double found_gap;
 
-  /// If not, `safe_time` is all of `duration`.
-  bool may_touch_within(double duration) const {
-    return !points.empty() || speed * duration > clearance_ - moved_ - tolerance / 2;
+  // In the world frame, as of the last `BodyPair::follow`. Both arms reach to the anchor on `b`.
+  Point arm_a{}, arm_b{}, normal{};
+  double gap = 0;
+
+  Load load{};     // The mean force of the last substep.
+  Load impulse{};  // Of the last solve.
+  std::uint32_t row = no_index;
+  bool is_new = true;  // It was found in this substep, and no point that pressed was in its place.
+  bool has_friction = false;  // In the rows after that one.
+};
+
+/// Calls `visit` with the points of each patch.
+template <class Visit>
+void for_each_patch(std::span<ManifoldPoint> points, const Visit& visit) {
+  while (!points.empty()) {
+    std::size_t count = 1;
+    while (count < points.size() && points[count].patch == points[0].patch) ++count;
+    visit(points.first(count));
+    points = points.subspan(count);
+  }
+}
+
+/// What a pair has done since its last event. The impulses are on `b`.
+struct Touch {
+  void add(const ManifoldPoint& point, const Point& center_b, const Load& impulse);
+  void swap_sides() {
+    total_impulse = -total_impulse;
+    pressed_normal = -pressed_normal;
   }
 
-  /// The greatest speed at which a point lands within this time.
-  double fastest_blow(double duration) const;
-
-  /// No wider gap is likely to close in this time, even if a blow adds `struck_speed`.
-  double reach(double struck_speed, double duration) const {
-    return tolerance / 8 + (speed + struck_speed) * duration;
-  }
-
-  /// Whether the bodies lean on each other, or are about to.
-  bool is_close(double duration) const { return least_gap <= tolerance / 4 + speed * duration; }
-
-  std::uint32_t a, b;
-  double tolerance;
-  double friction, restitution;
-  double rolling_arm;  // The most torque that resists rocking, for each unit of load.
-  std::vector<PairPoint> points;
-  double least_gap;
-  double speed = 0;  // Bounds that of any point of `b`, seen from `a`.
-
-  // For events. The impulses are on `b`.
   bool is_touching = false;
   Point step_impulse{}, total_impulse{};
   Point pressed_point{}, pressed_normal{};
   double hardest_press = 0;  // In this step.
+};
+
+class BodyPair {
+ public:
+  /// `a` is the larger, so that motion is measured as seen from it.
+  BodyPair(const RigidBody& body_a, const RigidBody& body_b, const ContactMaterial& pair_material);
+
+  /// Sets `speed` from the bodies' `mean`.
+  void measure_speed(const SolverBody& body_a, const SolverBody& body_b);
+  /// Whether nothing can touch in this time but at the points, or by more than `slack`.
+  bool covers(double duration, double slack = 0) const {
+    return moved_ + speed * duration <= clearance_ + slack;
+  }
+  /// A distance costs far less than contacts do, and is all that a pair in flight needs.
+  bool wants_distance(double duration) const;
+  void find_distance(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// How much of `duration` one substep may take.
+  double safe_time(double duration) const;
+  /// Finds the points afresh, for a substep of this length.
+  void find_points(const SolverBody& body_a, const SolverBody& body_b, double duration);
+
+  /// Whether a point would stop the bodies on their way to `next`, though they may miss each other.
+  bool has_claim(const SolverBody& body_a, const SolverBody& body_b) const;
+  /// Finds the points again where the first would close, until one proves true or none is left.
+  void check_claims(const SolverBody& body_a, const SolverBody& body_b, double duration);
+
+  /// Follows the bodies to `now`, which `speed` took them to in this time. Returns whether
+  /// `find_points` is due.
+  bool catch_up(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// Brings the points into the world frame, at `now`.
+  void follow(const SolverBody& body_a, const SolverBody& body_b);
+  /// Has the points found again before they are next used.
+  void distrust() {
+    clearance_ = -infinity;
+    moved_ = infinity;
+  }
+  /// After a jump: nothing is known of where the bodies are.
+  void forget();
+
+  double gap_at_next(const ManifoldPoint& point, const SolverBody& body_a,
+                     const SolverBody& body_b) const;
+  /// What the point's slip gains from the change of its arms, halfway to `next`.
+  Point slip_by_midway(const ManifoldPoint& point, const SolverBody& body_a,
+                       const SolverBody& body_b) const;
+  bool is_loaded() const { return load > 0; }
+  bool is_bouncy() const { return material.restitution > 0 && !material.stiffness; }
+
+  std::uint32_t a, b;                    // In the world,
+  std::uint32_t slot_a = 0, slot_b = 0;  // and in the group that steps it.
+  double tolerance;
+  double speed = 0;  // Bounds that of any point of `b`, seen from `a`.
+  std::vector<ManifoldPoint> points;
+  double least_gap = infinity;
+  double skin;                        // The gap at which the bodies rest.
+  double load = 0, earlier_load = 0;  // The sums of the normal forces, in the last two substeps.
+  double first_share = 0;             // The time for which the loads acted in the first half.
+  bool is_thin;                       // Any overlap could take one body through the other.
+  bool is_sensor, is_kinematic, has_belt;
+  bool is_fresh = false;     // The points have not been checked for seams.
+  bool is_outdated = false;  // One of the bodies was changed.
+  bool wakes_sleeper = false;
+  double search_cost;  // In the units of `tuning::work_of_step`.
+  ContactMaterial material;
+  Touch touch;
 
  private:
-  double travel(double duration) const { return std::min(speed * duration, stride_); }
-  bool is_used_up(double duration) const;
-  void adopt(const std::vector<Contact>& found, const RigidBody& body_a, const RigidBody& body_b);
+  struct Closing {
+    double share = infinity;  // Of the rest of the way to `next`.
+    bool is_claim = false;
+  };
 
+  Closing first_closing(const SolverBody& body_a, const SolverBody& body_b, bool is_from_now) const;
+  void search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
+              const Frame& at_b);
+  bool has_crossed(const std::vector<ManifoldPoint>& fresh) const;
+  void pass_loads(std::vector<ManifoldPoint>& fresh, double size) const;
+  /// Sets `moved_` to its exact value, and returns the part of it that comes from turning.
+  double measure_motion(const SolverBody& body_a, const SolverBody& body_b);
+
+  double stride_, margin_;
+  double most_turn_;  // In a substep. The error of a point's path is then half a tolerance.
   bool is_round_;
-  double stride_;   // The most that near bodies move past each other in a substep.
-  double skin_;     // Keeps apart two bodies that are too thin to overlap.
-  Transform seen_;  // `b` from `a`, at the last refresh.
-  double moved_ = 0;
-  double clearance_ = 0;  // Within this of `seen_`, nothing touches but at `points`.
-  double spin_ = 0;       // The part of `speed` that comes from turning.
+  Point plane_{};  // The normal of `a` in its own frame, if it is a half-space.
+  bool is_on_plane_ = false;
+  bool is_ahead_ = false;         // The points were found further along the bodies' paths.
+  Transform seen_;                // `b` from `a`, at the last search.
+  double moved_ = infinity;       // Bounds how far any point has gone since.
+  double clearance_ = -infinity;  // Within this of `seen_`, nothing touches but at `points`.
+  double spin_ = 0;               // Relative, in radians.
   QueryCache cache_;
 };
+
+/// A ball's surface does not move as it turns, so its points are carried without the turn.
+inline Point carried(const RigidBody& body, const Frame& frame, const Point& local) {
+  return body.is_ball ? local : times(frame.rotation, local);
+}
+inline Point uncarried(const RigidBody& body, const Frame& frame, const Point& world) {
+  return body.is_ball ? world : transposed_times(frame.rotation, world);
+}
 
 }  // namespace graze::detail

@@ -1,155 +1,103 @@
 #pragma once
 
-// Sequential impulses: each contact in turn gets the impulse that suits it, until little changes.
+// The convex problem of half a substep, in the form that both of its methods work on.
+//
+// The unknown x is each body's change of velocity, scaled by the root of its mass or inertia, so
+// the mass matrix is the identity and x = J' p for the impulses p. Each row asks for
+// J x + softness * p = target, as far as the bounds on its impulse allow.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
-#include <limits>
+#include <span>
 #include <vector>
 
-#include "dynamics/contact/body_pair.hpp"
+#include "base/point.hpp"
 
 namespace graze::detail {
 
-/// A body as the solver sees it. One with no inverse mass stands for all that are not dynamic.
-struct SolverBody {
-  void push(const Point& impulse, const Point& arm) {
-    velocity.linear = velocity.linear + inverse_mass * impulse;
-    velocity.angular = velocity.angular + times(inverse_inertia, cross(arm, impulse));
-  }
+/// The linear and the angular part, for one body.
+using Six = std::array<double, 6>;
+using Jacobian = std::array<Six, 2>;
 
-  Point response(const Point& impulse, const Point& arm) const {
-    return inverse_mass * impulse + cross(times(inverse_inertia, cross(arm, impulse)), arm);
-  }
+inline double dot(const Six& u, const Six& v) {
+  return ((u[0] * v[0] + u[2] * v[2]) + u[4] * v[4]) + ((u[1] * v[1] + u[3] * v[3]) + u[5] * v[5]);
+}
 
-  Velocity velocity;
-  int stirred = 0;  // The last round in which it changed much.
-  double inverse_mass = 0;
-  Matrix inverse_inertia{};
-  Velocity free{};    // As it would be without contacts.
-  Velocity during{};  // How it moves in this substep.
-  bool is_pressed = false;
-};
+inline void add_times(Six& sum, double factor, const Six& v) {
+  for (std::size_t i = 0; i < 6; ++i) sum[i] += factor * v[i];
+}
 
-/// One contact point. Its impulses are on `b`.
-struct ContactRow {
-  /// It starts with the point's load.
-  ContactRow(SolverBody& solver_a, SolverBody& solver_b, BodyPair& of_pair, PairPoint& at,
-             double duration)
-      : a(&solver_a),
-        b(&solver_b),
-        arm_a(at.arm_a),
-        arm_b(at.arm_b),
-        normal(at.normal),
-        gap(at.gap),
-        impulse(duration * at.normal_force),
-        friction_impulse(duration * (at.friction_force - dot(at.friction_force, normal) * normal)),
-        sliding_mass(at.sliding_mass),
-        friction(of_pair.friction),
-        significance(duration / of_pair.tolerance),
-        point(&at),
-        pair(&of_pair) {}
+struct Row {
+  bool is_equality() const { return size == 1 && load == 0 && low == -infinity; }
 
-  /// Finds the mass, which the many rows that never bear a load do not need.
-  void weigh() {
-    const Point response = a->response(normal, arm_a) + b->response(normal, arm_b);
-    const double yield = dot(normal, response);
-    coupling = response - yield * normal;
-    mass = 1 / yield;
-    significance *= yield;
-  }
-
-  bool is_weighed() const { return mass > 0; }
-  /// It has no impulse, and is to get none.
-  bool is_let_go() const { return target == -std::numeric_limits<double>::infinity(); }
-  Point whole() const { return impulse * normal + friction_impulse; }
-  Point relative() const { return b->velocity.at(arm_b) - a->velocity.at(arm_a) + carried; }
-
-  void push(const Point& total) const {
-    a->push(-1.0 * total, arm_a);
-    b->push(total, arm_b);
-  }
-
-  /// Returns how much it changed.
-  double solve() {
-    const Point velocity = relative();
-    const double opening = dot(normal, velocity);
-    if (opening >= target && impulse == 0 && norm1(friction_impulse) == 0) return 0;
-    if (!is_weighed()) weigh();
-    const double wanted = (1 - softness) * (impulse + mass * (target - opening));
-    const double added = std::max(wanted, 0.0) - impulse;
-    impulse = std::max(wanted, 0.0);
-
-    Point held = friction_impulse - sliding_mass * (velocity - opening * normal + added * coupling);
-    const double most = friction * impulse;
-    if (const double square = dot(held, held); square > most * most)
-      held = (most / std::sqrt(square)) * held;
-    change = added * normal + (held - friction_impulse);
-    friction_impulse = held;
-    push(change);
-    return significance * norm1(change);
-  }
-
-  /// Goes on by a share of the trend, which the next round brings back within bounds.
-  void extrapolate(double share) {
-    const Point more = share * trend;
-    trend = more + change;
-    if (norm1(more) == 0) return;
-    const double pressing = dot(more, normal);
-    impulse += pressing;
-    friction_impulse = friction_impulse + (more - pressing * normal);
-    push(more);
-  }
-
-  SolverBody *a, *b;
-  Point arm_a, arm_b, normal;
-  double gap;
-  Point carried{};    // What kinematic bodies add to the relative velocity.
-  double target = 0;  // The least speed at which the gap may open.
-  double impulse;
-  Point friction_impulse;
-  // The trend of the changes, and the last round's change. Each is a whole impulse.
-  Point trend{}, change{};
-  Point coupling{};  // The sliding velocity that a unit of normal impulse causes.
-  double mass = 0;   // Until it is weighed.
-  double sliding_mass, friction;
-  double significance;  // Turns an impulse into a share of the tolerance, once it is weighed.
+  Jacobian jacobian;
+  double target;
+  double impulse = 0;
   double softness = 0;
-  PairPoint* point;
-  BodyPair* pair;
+  /// With a `load`, or a `size` above 1, the impulse lies within a ball of radius `high`.
+  double low = -infinity, high = infinity;
+  double weight = 0;  // The speed that a unit impulse gives: the greatest of the rows in a ball.
+  double step = 0;    // 1 / (weight + softness).
+  /// This row and those after it that share one ball. Only the first of them has bounds.
+  std::uint16_t size = 1;
+  /// Unless it is 0, `high` is multiplied by the impulse this many rows back. That is Coulomb's
+  /// law.
+  std::uint16_t load = 0;
 };
 
-class ContactRows {
- public:
-  /// Until no row changes by more than `accuracy`. Returns how many rounds it took.
-  int iterate(double accuracy, int most_rounds);
+inline double radius_of(const Row* row) {
+  return row->load == 0 ? row->high : row->high * (row - row->load)->impulse;
+}
 
-  /// Contacts do no work. Rounds that were cut short may have, and are then scaled down to none.
-  void forbid_gain();
+/// Two more bodies in a row, for a joint that follows another.
+struct Coupling {
+  std::array<std::uint32_t, 2> bodies;
+  Jacobian jacobian;
+};
 
-  std::vector<SolverBody> solver_bodies;
-  std::vector<ContactRow> rows;
+/// The rows between two bodies. One with a coupling has a single row.
+struct Block {
+  static constexpr std::uint32_t uncoupled = ~std::uint32_t{0};
 
- private:
-  /// Some of `listed_`, all between the same two bodies.
-  struct Run {
-    const SolverBody *a, *b;
-    std::uint32_t begin, end;
-  };
+  std::array<std::uint32_t, 2> bodies;
+  std::uint32_t first, end;
+  double tolerance;  // The allowed overlap. Errors are counted in this unit.
+  double speed;      // Of one body past the other. Errors far below it do not show.
+  bool is_kinematic = false;
+  std::uint32_t coupling = uncoupled;
+};
 
-  /// How much the rows of one round changed.
-  struct Round {
-    int number = 1;
-    double most = 0, square = 0;
-  };
+/// Bodies that act on each other through rows, and those rows.
+struct Island {
+  /// Calls `visit(body, part of the Jacobian)` for each body of a row.
+  template <class Visit>
+  void for_each_side(const Block& block, const Row& row, const Visit& visit) const {
+    for (std::size_t side = 0; side < 2; ++side) visit(block.bodies[side], row.jacobian[side]);
+    if (block.coupling == Block::uncoupled) return;
+    const Coupling& more = couplings[block.coupling];
+    for (std::size_t side = 0; side < 2; ++side) visit(more.bodies[side], more.jacobian[side]);
+  }
 
-  void solve(ContactRow& row, double accuracy, Round& round);
-  void list_runs();
+  double rate(const Block& block, const Row& row, std::span<const Six> of) const {
+    double sum = 0;
+    for_each_side(block, row, [&](std::uint32_t body, const Six& j) { sum += dot(j, of[body]); });
+    return sum;
+  }
 
-  std::vector<ContactRow*> listed_;  // All but the rows that are let go.
-  std::vector<Run> runs_;
-  std::vector<ContactRow*> changed_;
+  void push(const Block& block, const Row& row, double impulse, std::span<Six> onto) const {
+    for_each_side(block, row,
+                  [&](std::uint32_t body, const Six& j) { add_times(onto[body], impulse, j); });
+  }
+
+  std::span<const std::uint32_t> bodies;  // Those that are free. The others have no Jacobian.
+  std::span<const Block> blocks;
+  // These are indexed over the whole problem.
+  std::span<Row> rows;
+  std::span<const Coupling> couplings;
+  std::span<Six> x;
+  std::span<const double> mass_roots;  // 1 / sqrt(mass), or 0.
 };
 
 }  // namespace graze::detail

@@ -1,0 +1,101 @@
+#include "dynamics/body/solver_body.hpp"
+
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+namespace {
+
+/// Under a constant acceleration and a damping at `rate`. The exponential is a series, whose last
+/// bit is the same on every processor.
+Point damped(const Point& velocity, const Point& acceleration, double rate, double duration) {
+  if (rate == 0) return velocity + duration * acceleration;
+  const double x = std::min(rate * duration, 0x1p200);
+  const double series = 1 + x * (1.0 / 2 + x * (1.0 / 6 + x / 24));
+  const double decay = 1 / (1 + x * series);
+  return decay * velocity + (duration * series * decay) * acceleration;
+}
+
+/// The inverse of the Cholesky factor of the identity plus `m`, times `root`.
+Matrix divided_by_factor(const Matrix& root, const Matrix& m) {
+  const double l00 = std::sqrt(1 + m[0][0]);
+  const double l10 = m[1][0] / l00;
+  const double l20 = m[2][0] / l00;
+  const double l11 = std::sqrt(std::max(1 + m[1][1] - l10 * l10, 1.0));
+  const double l21 = (m[2][1] - l20 * l10) / l11;
+  const double l22 = std::sqrt(std::max(1 + m[2][2] - l20 * l20 - l21 * l21, 1.0));
+  const Point first = root[0] / l00;
+  const Point second = (root[1] - l10 * first) / l11;
+  return {first, second, (root[2] - l20 * first - l21 * second) / l22};
+}
+
+}  // namespace
+
+SolverBody::SolverBody(const RigidBody& rigid_body)
+    : body(&rigid_body),
+      is_free(rigid_body.is_free()),
+      mass_root(is_free ? std::sqrt(rigid_body.inverse_mass) : 0),
+      velocity(rigid_body.velocity),
+      start(velocity),
+      mean(velocity),
+      now(rigid_body.frame),
+      next(now),
+      trend(rigid_body.trend),
+      swing_bulk(rigid_body.swing_bulk) {}
+
+Frame SolverBody::after(double duration) const {
+  if (mean.is_zero()) return now;
+  return body->coasted(now, mean, duration, is_tied ? 2 * tuning::joint_turn : tuning::flight_turn);
+}
+
+// A light link under a heavy load would swing faster than any substep. Inertia of h^2 K / 2, for
+// the tension K, slows just that swing to a stable rate, and takes no energy from it. Tournier and
+// others call K the geometric stiffness, in "Stable Constrained Dynamics" (2015).
+void SolverBody::weigh(double duration) {
+  if (!is_free) return;
+  inertia_root = body->inertia_root(now);
+  bulk = 1;
+  if (tension[0][0] + tension[1][1] == 0) return;
+  Matrix added;
+  for (int i = 0; i < 3; ++i)
+    added[i] = (duration * duration / 2) * times(inertia_root, times(tension, inertia_root[i]));
+  const double most = added[0][0] + added[1][1] + added[2][2];
+  if (most > 1) inertia_root = divided_by_factor(inertia_root, scaled(1 - 1 / most, added));
+  bulk = std::max(most, 1.0);
+}
+
+void SolverBody::keep_swing_energy() {
+  if (bulk <= swing_bulk) return;
+  const double trace = tension[0][0] + tension[1][1] + tension[2][2];
+  const Point swing = (2 / trace) * times(tension, velocity.angular);
+  velocity.angular = velocity.angular - (1 - std::sqrt(swing_bulk / bulk)) * swing;
+}
+
+void SolverBody::add_tension(const Point& force, const Point& arm) {
+  const double pull = dot(force, arm);
+  if (!is_free || !(pull > 0)) return;
+  tension = plus_square(tension, -pull / squared(arm), arm);
+  for (int i = 0; i < 3; ++i) tension[i][i] += pull;
+}
+
+void SolverBody::kick(const Point& impulse, const Point& moment) {
+  if (!is_free) return;
+  velocity = velocity + Velocity{body->inverse_mass * impulse,
+                                 transposed_times(inertia_root, times(inertia_root, moment))};
+}
+
+void SolverBody::accelerate(const Point& gravity, double duration) {
+  if (!is_free) return;
+  velocity = {
+      damped(velocity.linear, gravity + body->inverse_mass * body->force,
+             body->options.linear_damping, duration),
+      damped(velocity.angular, transposed_times(inertia_root, times(inertia_root, body->torque)),
+             body->options.angular_damping, duration)};
+}
+
+void SolverBody::arrive() {
+  if (is_free && !body->is_isotropic)
+    velocity.angular = body->angular_velocity_of(next, body->momentum_of(now, velocity.angular));
+  now = next;
+}
+
+}  // namespace graze::detail

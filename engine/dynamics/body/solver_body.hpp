@@ -1,0 +1,43 @@
+#pragma once
+
+#include "dynamics/body/rigid_body.hpp"
+
+namespace graze::detail {
+
+/// A body as one group steps it. Several groups may each have a copy of one that is not free.
+struct SolverBody {
+  explicit SolverBody(const RigidBody& rigid_body);
+
+  /// Where `mean` takes it in this time.
+  Frame after(double duration) const;
+  /// Sets the inertia for the solver, at `now`. `tension` then counts for a substep of this length.
+  void weigh(double duration);
+  /// Slows `velocity` where `weigh` has added inertia since the last substep, so it gains no
+  /// energy.
+  void keep_swing_energy();
+  /// Counts a force that pulls at an arm, and so resists any turn of that arm.
+  void add_tension(const Point& force, const Point& arm);
+  /// Adds an impulse and its moment about the centre of mass to `velocity`.
+  void kick(const Point& impulse, const Point& moment);
+  /// Lets gravity, the caller's forces and damping act on `velocity` for a time.
+  void accelerate(const Point& gravity, double duration);
+  /// Moves on to `next`. `velocity` keeps its momentum.
+  void arrive();
+
+  const RigidBody* body;
+  bool is_free;
+  bool is_tied = false;    // It has a pair or a joint.
+  bool is_loaded = false;  // A contact pressed on it in this substep.
+  double mass_root = 0;    // 1 / sqrt(mass), or 0 if it is not free.
+  Matrix inertia_root{};   // S, such that the inverse inertia is S' S.
+  Velocity velocity;       // What the solver acts on.
+  Velocity start;          // At `now`.
+  Velocity mean;           // From `now` to `next`: as expected, and then as solved.
+  Frame now, next;
+  Velocity trend;
+  Matrix tension{};   // The torque for each radian that it is turned against what pulls on it.
+  double bulk = 1;    // About the factor by which that has raised its inertia,
+  double swing_bulk;  // and the same in the last substep.
+};
+
+}  // namespace graze::detail

@@ -1,0 +1,300 @@
+#include "dynamics/contact/contact_rows.hpp"
+
+#include "base/public_types.hpp"
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+namespace {
+
+// In tolerances: a point that pressed in the first half still touches within this gap, and one that
+// bounces does so within it.
+constexpr double landed = 0.5;
+// A point that did not press joins the lowest of its patch if it would within this share of a
+// substep. A wheel would brake on any that lie further ahead.
+constexpr double imminent = 1.0 / 128;
+// In tolerances: gaps that differ by less are level. Which of such points touch would be a long
+// search among rounding errors.
+constexpr double level = tuning::slop / 2;
+// A load may grow by this factor in a substep, and still be no blow.
+constexpr double steady_growth = 1.5;
+
+double weight_of(const SolverBody& body, const Point& angular) {
+  return body.mass_root * body.mass_root + squared(times(body.inertia_root, angular));
+}
+
+}  // namespace
+
+void ContactRows::add_tension() {
+  for (const ManifoldPoint& point : pair_.points) {
+    if (point.load.normal == 0) continue;
+    const Point force = point.load.normal * point.normal;
+    a_.add_tension(-force, point.arm_a);
+    b_.add_tension(force, point.arm_b);
+  }
+}
+
+void ContactRows::begin(Problem& problem) {
+  problem.begin_block(pair_.slot_a, pair_.slot_b, pair_.tolerance, pair_.speed, pair_.is_kinematic);
+  for (ManifoldPoint& point : pair_.points) {
+    point.row = no_index;
+    point.has_friction = false;
+  }
+}
+
+Row& ContactRows::add_normal(Problem& problem, ManifoldPoint& point, double target,
+                             double impulse) {
+  point.row = problem.row_count();
+  Row& row = problem.add_row(normal_axis(point), target, impulse);
+  row.low = 0;
+  return row;
+}
+
+void ContactRows::add_friction(Problem& problem, ManifoldPoint& point, const Load& impulse,
+                               Point slip) {
+  point.has_friction = true;
+  const ContactMaterial& material = pair_.material;
+  const auto across = tangents(point.normal);
+  const auto bound = [&](std::uint16_t size, double coefficient) {
+    problem.bound_together(size, coefficient,
+                           static_cast<std::uint16_t>(problem.row_count() - size - point.row));
+  };
+  if (material.friction > 0) {
+    const auto belt_of = [](const SolverBody& body) {
+      return times(body.now.rotation, to_point(body.body->options.surface_velocity));
+    };
+    if (pair_.has_belt) slip = slip + (belt_of(a_) - belt_of(b_));
+    for (const Point& tangent : across) {
+      problem.add_row(Axis::along(tangent, point.arm_a, point.arm_b), dot(tangent, slip),
+                      dot(tangent, impulse.friction));
+    }
+    bound(2, material.friction);
+  }
+  // A rate of turning is measured as a speed at the rim of the smaller body.
+  const double rim = b_.body->radius;
+  const auto add_turning = [&](const Point& about) {
+    problem.add_row(Axis::about(rim * about), 0, dot(about, impulse.torque) / rim);
+  };
+  if (material.rolling_friction > 0 && rim > 0) {
+    for (const Point& tangent : across) add_turning(tangent);
+    bound(2, material.rolling_friction / rim);
+  }
+  if (material.spinning_friction > 0 && rim > 0) {
+    add_turning(point.normal);
+    bound(1, material.spinning_friction / rim);
+  }
+}
+
+bool ContactRows::store(const Problem& problem) {
+  const ContactMaterial& material = pair_.material;
+  const double rim = b_.body->radius;
+  bool presses = false;
+  for (ManifoldPoint& point : pair_.points) {
+    point.impulse = {};
+    if (point.row == no_index || !(problem.impulse(point.row) > 0)) continue;
+    presses = true;
+    std::uint32_t row = point.row;
+    point.impulse.normal = problem.impulse(row++);
+    if (!point.has_friction) continue;
+    const auto across = tangents(point.normal);
+    const auto take_two = [&] {
+      row += 2;
+      return problem.impulse(row - 2) * across[0] + problem.impulse(row - 1) * across[1];
+    };
+    if (material.friction > 0) point.impulse.friction = take_two();
+    if (material.rolling_friction > 0 && rim > 0) point.impulse.torque = rim * take_two();
+    if (material.spinning_friction > 0 && rim > 0)
+      point.impulse.torque = point.impulse.torque + (rim * problem.impulse(row)) * point.normal;
+  }
+  return presses;
+}
+
+/// The points that touch share the pair's stiffness.
+void ContactRows::add_springs(Problem& problem, double duration, bool is_first_half) {
+  const auto gap_of = [&](const ManifoldPoint& point) {
+    // A spring that is not resolved must also catch what lands within the substep.
+    return is_first_half ? std::min(point.gap, pair_.gap_at_next(point, a_, b_)) : point.gap;
+  };
+  const auto touches = [&](const ManifoldPoint& point) { return gap_of(point) <= 0; };
+  const double count = static_cast<double>(std::ranges::count_if(pair_.points, touches));
+  for (ManifoldPoint& point : pair_.points) {
+    if (!touches(point)) continue;
+    const Axis axis = normal_axis(point);
+    const SpringRow spring(
+        *pair_.material.stiffness / count, point.gap <= 0 ? pair_.material.damping / count : 0,
+        -point.gap, 0, is_first_half ? 0 : axis.rate(a_.mean, b_.mean),
+        count * (weight_of(a_, axis.angular_a) + weight_of(b_, axis.angular_b)), duration);
+    const Load warm = (duration / 2) * point.load;
+    add_normal(problem, point, spring.target, warm.normal).softness = spring.softness;
+    add_friction(problem, point, warm);
+  }
+}
+
+void ContactRows::add_for_positions(Problem& problem, double duration) {
+  begin(problem);
+  if (pair_.material.stiffness) return add_springs(problem, duration, true);
+  const double near = tuning::near * pair_.tolerance;
+  const bool slides = pair_.speed * duration > tuning::carried_turn * pair_.tolerance;
+  for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
+    double least = infinity;
+    Load mean;
+    for (const ManifoldPoint& point : patch) {
+      least = std::min(least, point.gap);
+      mean = mean + (1.0 / static_cast<double>(patch.size())) * point.load;
+    }
+    // One floor for all keeps the patch flat. A claim must close wholly, or a skin would block a
+    // slot.
+    const double floor = std::min(least, mean.normal > 0 || pair_.is_thin ? pair_.skin : 0);
+    const auto touches = [&](const ManifoldPoint& point) {
+      return point.gap <= floor + tuning::touching * pair_.tolerance;
+    };
+    // Rigid faces may share their load in many ways, and once they slide, friction tells those
+    // apart. Real ones share it evenly.
+    const bool is_evened = slides && std::ranges::all_of(patch, touches);
+    for (ManifoldPoint& point : patch) {
+      point.is_new = false;
+      const double end = point.gap - floor <= level * pair_.tolerance ? point.gap : floor;
+      const double target = normal_axis(point).rate(a_.mean, b_.mean) +
+                            (end - pair_.gap_at_next(point, a_, b_)) / duration;
+      const Load warm = (duration / 2) * (is_evened ? 0.5 * (point.load + mean) : point.load);
+      add_normal(problem, point, target, warm.normal);
+      if (warm.normal > 0 || point.gap <= near)
+        add_friction(problem, point, warm, slides ? -pair_.slip_by_midway(point, a_, b_) : Point{});
+    }
+  });
+}
+
+// With the second half this is the trapezoidal rule, which keeps the energy of a body that rolls or
+// swings. A blow or a claim has no part in it: the load must have lasted for two substeps.
+void ContactRows::kick(double duration) {
+  double pressed = 0;
+  double loaded = 0;
+  for (ManifoldPoint& point : pair_.points) {
+    if (pair_.material.stiffness) point.load = (2 / duration) * point.impulse;
+    pressed += point.impulse.normal;
+    loaded += point.load.normal;
+  }
+  const double lasting =
+      pair_.material.stiffness ? loaded : steady_growth * std::min(pair_.load, pair_.earlier_load);
+  pair_.first_share = loaded > 0 ? std::min(pressed, lasting * duration / 2) / loaded : 0;
+  if (pair_.first_share == 0) return;
+  Point force{};
+  Point moment{};
+  for (const ManifoldPoint& point : pair_.points) {
+    if (point.load.normal == 0) continue;
+    const Load impulse = pair_.first_share * point.load;
+    pair_.touch.add(point, b_.now.center, impulse);
+    const Point push = impulse.force(point.normal);
+    force = force + push;
+    moment = moment + (cross(point.arm_b, push) + impulse.torque);
+  }
+  a_.kick(-force, -(moment + cross(b_.now.center - a_.now.center, force)));
+  b_.kick(force, moment);
+}
+
+void ContactRows::add_for_velocities(Problem& problem, double duration, double bounce_speed) {
+  begin(problem);
+  if (pair_.material.stiffness) return add_springs(problem, duration, false);
+  const double tolerance = pair_.tolerance;
+  for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
+    double least = infinity;
+    bool pressed = false;
+    for (const ManifoldPoint& point : patch) {
+      least = std::min(least, point.gap);
+      pressed |= point.impulse.normal > 0;
+    }
+    if (least > pair_.skin + (pressed ? landed : tuning::touching) * tolerance) return;
+    for (ManifoldPoint& point : patch) {
+      const double above = point.impulse.normal > 0 && !point.is_new
+                               ? 0
+                               : std::max(point.gap - least - level * tolerance, 0.0);
+      const double free_speed = above / (imminent * duration);
+      if (point.gap > least + landed * tolerance || free_speed > pair_.speed + tolerance / duration)
+        continue;
+      if (pair_.is_bouncy() && point.load.normal == 0 && approach(point) > bounce_speed) continue;
+      add_normal(problem, point, -free_speed, point.impulse.normal);
+      add_friction(problem, point, point.impulse);
+    }
+  });
+}
+
+void ContactRows::finish(double duration) {
+  pair_.earlier_load = pair_.load;
+  pair_.load = 0;
+  for (ManifoldPoint& point : pair_.points) {
+    const Load whole = point.impulse + pair_.first_share * point.load;
+    pair_.load += whole.normal / duration;
+    point.load = {};
+    if (point.impulse.normal == 0) continue;
+    pair_.touch.add(point, b_.now.center, point.impulse);
+    point.load = (1 / duration) * whole;
+    point.impulse = {};
+    a_.is_loaded = b_.is_loaded = true;
+  }
+  pair_.first_share = 0;
+}
+
+bool ContactRows::strikes_at(const ManifoldPoint& point, double duration,
+                             double bounce_speed) const {
+  if (point.gap > landed * pair_.tolerance) return false;
+  const double speed = approach(point);
+  return speed > bounce_speed && speed * duration > point.gap;
+}
+
+bool ContactRows::strikes(double duration, double bounce_speed) const {
+  return pair_.is_bouncy() && std::ranges::any_of(pair_.points, [&](const ManifoldPoint& point) {
+           return strikes_at(point, duration, bounce_speed);
+         });
+}
+
+double ContactRows::time_to_strike(double duration, double bounce_speed) const {
+  double time = duration;
+  for (const ManifoldPoint& point : pair_.points) {
+    if (point.gap <= landed * pair_.tolerance) continue;
+    const double end = pair_.gap_at_next(point, a_, b_);
+    const double speed = (point.gap - end) / duration;
+    if (end < 0 && speed > bounce_speed / 2)
+      time = std::min(time, (point.gap - tuning::near * pair_.tolerance) / speed);
+  }
+  return time;
+}
+
+void ContactRows::add_for_impact(Problem& problem, double duration, double bounce_speed,
+                                 bool rebounds) {
+  if (pair_.material.stiffness) return;
+  begin(problem);
+  for (ManifoldPoint& point : pair_.points) {
+    // A bouncy point that does not yet approach waits its turn, and so a blow travels along a row.
+    const bool takes_part = pair_.is_bouncy() ? strikes_at(point, duration, bounce_speed)
+                                              : point.gap <= tuning::near * pair_.tolerance;
+    if (!takes_part) continue;
+    const double given_back = rebounds ? pair_.material.restitution * point.impulse.normal : 0;
+    add_normal(problem, point, 0, given_back).low = given_back;
+    add_friction(problem, point, {});
+  }
+}
+
+void ContactRows::record_impact() {
+  for (const ManifoldPoint& point : pair_.points) {
+    if (point.impulse.normal > 0) pair_.touch.add(point, b_.now.center, point.impulse);
+  }
+}
+
+bool ContactRows::is_too_deep() const {
+  if (pair_.material.stiffness) return false;
+  const double least = pair_.is_loaded() || pair_.is_thin ? pair_.skin / 2 : 0;
+  return pair_.least_gap < least - tuning::slop * pair_.tolerance;
+}
+
+void ContactRows::add_for_easing(Problem& problem, double most) {
+  if (pair_.material.stiffness || pair_.least_gap > tuning::margin * pair_.tolerance) return;
+  begin(problem);
+  const bool is_eased = is_too_deep();
+  // A deep overlap is undone as a whole, and so does not turn the body.
+  const double deepest = std::min(pair_.least_gap + most, pair_.skin);
+  for (ManifoldPoint& point : pair_.points) {
+    const double target = is_eased ? deepest - point.gap : std::min(pair_.skin - point.gap, 0.0);
+    add_normal(problem, point, target, 0);
+  }
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+// The rows of a pair's manifold, in each of the problems that a substep solves.
+
+#include "dynamics/contact/body_pair.hpp"
+#include "dynamics/solver/problem.hpp"
+
+namespace graze::detail {
+
+class ContactRows {
+ public:
+  ContactRows(BodyPair& pair, std::span<SolverBody> bodies)
+      : pair_(pair), a_(bodies[pair.slot_a]), b_(bodies[pair.slot_b]) {}
+
+  void add_tension();
+  /// The first half: no point may end the substep deeper than it began.
+  void add_for_positions(Problem& problem, double duration);
+  /// Applies the part of the first half's impulse that is a lasting force, at the old places.
+  void kick(double duration);
+  /// The second half: the points that touch may not approach. Those that would land faster than
+  /// `bounce_speed` are left for an impact.
+  void add_for_velocities(Problem& problem, double duration, double bounce_speed);
+  /// Turns the impulses of both halves into loads.
+  void finish(double duration);
+
+  /// Whether a point is about to land at more than `bounce_speed`.
+  bool strikes(double duration, double bounce_speed) const;
+  /// The time after which the first point that would bounce is near enough to.
+  double time_to_strike(double duration, double bounce_speed) const;
+  /// The points of an impact stop. With `rebounds`, they then give back a share of that impulse.
+  void add_for_impact(Problem& problem, double duration, double bounce_speed, bool rebounds);
+  void record_impact();
+
+  bool is_too_deep() const;
+  /// A displacement, as a rate over a unit of time, that undoes up to `most` of the overlap.
+  void add_for_easing(Problem& problem, double most);
+
+  /// Takes the impulses from a solved problem. Returns whether any point pressed.
+  bool store(const Problem& problem);
+
+ private:
+  static Axis normal_axis(const ManifoldPoint& point) {
+    return Axis::along(point.normal, point.arm_a, point.arm_b);
+  }
+  double approach(const ManifoldPoint& point) const {
+    return -normal_axis(point).rate(a_.start, b_.start);
+  }
+  bool strikes_at(const ManifoldPoint& point, double duration, double bounce_speed) const;
+  void begin(Problem& problem);
+  Row& add_normal(Problem& problem, ManifoldPoint& point, double target, double impulse);
+  void add_friction(Problem& problem, ManifoldPoint& point, const Load& impulse, Point slip = {});
+  void add_springs(Problem& problem, double duration, bool is_first_half);
+
+  BodyPair& pair_;
+  SolverBody& a_;
+  SolverBody& b_;
+};
+
+}  // namespace graze::detail

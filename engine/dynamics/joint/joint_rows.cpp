@@ -1,0 +1,312 @@
+#include "dynamics/joint/joint_rows.hpp"
+
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+
+JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slot_b,
+                     std::span<SolverBody> bodies, double expected)
+    : joint_(&joint),
+      slots_{slot_a, slot_b},
+      a_(&bodies[slot_a]),
+      b_(&bodies[slot_b]),
+      tolerance_(infinity),
+      size_(infinity),
+      is_broken_(joint.is_broken),
+      forces_(joint.forces),
+      force_(joint.force),
+      torque_(joint.torque) {
+  for (const SolverBody* side : {a_, b_}) {
+    if (!side->body->is_dynamic()) continue;
+    tolerance_ = std::min(tolerance_, side->body->tolerance);
+    size_ = std::min(size_, side->body->radius);
+  }
+  // Between bodies that cannot give way, the joint is only measured, and any unit will do.
+  if (size_ == infinity) size_ = tolerance_ = 1;
+  scale_ = joint.is_angular() ? size_ : 1;
+  now_.position.value = expected;
+  follow();
+}
+
+void JointRows::follow() {
+  now_ = JointAxes(*joint_, *a_->body, a_->now, *b_->body, b_->now, now_.position.value, size_);
+}
+
+void JointRows::look_ahead() {
+  next_ = JointAxes(*joint_, *a_->body, a_->next, *b_->body, b_->next, now_.position.value, size_);
+}
+
+template <class Visit>
+void JointRows::for_each_constraint(bool is_next, const Visit& visit) const {
+  if (is_broken_) return;
+  const JointAxes& axes = is_next ? next_ : now_;
+  for (std::size_t i = 0; i < axes.lock_count; ++i) visit(first_lock + i, axes.locks[i]);
+  const auto beyond = [&](double value, double sign) -> Coordinate {
+    return {sign * scale_ * (axes.position.value - value),
+            axes.position.axis.scaled(sign * scale_)};
+  };
+  const auto [lower, upper] = joint_->limits;
+  if (lower > -infinity) visit(lower_limit, beyond(lower, 1));
+  if (upper < infinity && upper > lower) visit(upper_limit, beyond(upper, -1));
+  if (leader_ == nullptr || leader_->is_broken_) return;
+  const Follows& follows = *joint_->options.follows;
+  const double led = (is_next ? leader_->next_ : leader_->now_).position.value;
+  visit(following, beyond(follows.ratio * led + follows.offset, 1));
+}
+
+bool JointRows::is_one_sided(std::size_t slot) const {
+  return (slot == lower_limit || slot == upper_limit) &&
+         joint_->limits.lower < joint_->limits.upper;
+}
+
+Axis JointRows::leader_axis() const {
+  return leader_->now_.position.axis.scaled(-scale_ * joint_->options.follows->ratio);
+}
+
+double JointRows::rate_of(std::size_t slot, const Axis& axis) const {
+  const double own = axis.rate(a_->mean, b_->mean);
+  return slot == following ? own + leader_axis().rate(leader_->a_->mean, leader_->b_->mean) : own;
+}
+
+double JointRows::safe_time(double duration) const {
+  if (is_broken_) return duration;
+  double rate = std::max(length(a_->mean.angular), length(b_->mean.angular));
+  double safe = duration;
+  if (joint_->options.type == JointType::distance && now_.position.value > tolerance_) {
+    const double distance = now_.position.value;
+    const Point passing = b_->mean.at(now_.arm_b) - a_->mean.at(now_.arm_a);
+    rate = std::max(rate, length(cross(passing, now_.position.axis.linear)) / (distance + size_));
+    // A taut rope shakes a light body from side to side, and a substep must resolve that.
+    const double weight = a_->mass_root * a_->mass_root + b_->mass_root * b_->mass_root;
+    const double square = length(force_) * weight / distance;
+    if (square * safe * safe > 1) safe = 1 / std::sqrt(square);
+  }
+  return rate * safe > tuning::joint_turn ? tuning::joint_turn / rate : safe;
+}
+
+void JointRows::add_tension() const {
+  if (is_broken_) return;
+  a_->add_tension(-force_, now_.arm_a);
+  b_->add_tension(force_, now_.arm_b);
+}
+
+void JointRows::accelerate(double duration) const {
+  if (joint_->applied_force == 0 || is_broken_) return;
+  const Axis impulse = now_.position.axis.scaled(duration * joint_->applied_force);
+  a_->kick(-impulse.linear, -impulse.angular_a);
+  b_->kick(impulse.linear, impulse.angular_b);
+}
+
+void JointRows::begin(Problem& problem) {
+  rows_.fill(no_index);
+  problem.begin_block(slots_[0], slots_[1], tolerance_,
+                      size_ * length(b_->mean.angular - a_->mean.angular));
+}
+
+Row& JointRows::add_constraint(Problem& problem, std::size_t slot, const Axis& axis, double target,
+                               double impulse) {
+  if (slot == following) problem.begin_block(slots_[0], slots_[1], tolerance_);
+  rows_[slot] = problem.row_count();
+  Row& row = problem.add_row(axis, target, impulse);
+  if (is_one_sided(slot)) row.low = 0;
+  if (slot == following) {
+    problem.couple(leader_->slots_[0], leader_->slots_[1], leader_axis());
+    problem.begin_block(slots_[0], slots_[1], tolerance_);
+  }
+  return row;
+}
+
+void JointRows::add_drive(Problem& problem, double duration, bool is_first_half) {
+  if (!joint_->options.drive || is_broken_) return;
+  const Drive& drive = *joint_->options.drive;
+  if (drive.stiffness + drive.damping == 0) return;
+  const Axis& axis = now_.position.axis;
+  Row& row =
+      add_constraint(problem, driving, axis.scaled(scale_), 0, forces_[driving] * duration / 2);
+  const double square = scale_ * scale_;
+  const SpringRow spring(drive.stiffness, drive.damping, drive.position - now_.position.value,
+                         drive.velocity, is_first_half ? 0 : axis.rate(a_->mean, b_->mean),
+                         row.weight / square, duration);
+  row.target += scale_ * spring.target;
+  row.softness = square * spring.softness;
+  row.high = drive.max_force * duration / (2 * scale_);
+  row.low = -row.high;
+}
+
+void JointRows::add_friction(Problem& problem, double duration, bool is_first_half) {
+  if (joint_->options.friction == 0 || is_broken_) return;
+  const double most = joint_->options.friction * duration / (2 * scale_);
+  const auto add = [&](std::size_t slot, const Axis& axis) -> Row& {
+    return add_constraint(problem, slot, axis.scaled(scale_), 0, forces_[slot] * duration / 2);
+  };
+  if (joint_->options.type == JointType::ball) {
+    for (std::size_t i = 0; i < 3; ++i) add(first_friction + i, Axis::about(Frame().rotation[i]));
+    return problem.bound_together(3, most);
+  }
+  Row& row = add(first_friction, now_.position.axis);
+  const double spent = is_first_half ? 0 : first_impulses_[first_friction];
+  row.low = is_first_half ? -most : -2 * most - spent;
+  row.high = is_first_half ? most : 2 * most - spent;
+}
+
+void JointRows::add_for_positions(Problem& problem, double duration, double step) {
+  begin(problem);
+  // A small error that is already there is undone by a force that does not grow as the substep
+  // shrinks. A greater one is left to easing.
+  const double most = tuning::joint_slop * tolerance_;
+  const double share = (duration / step) * (duration / step) / 4;
+  for_each_constraint(true,
+                      [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
+    const double error = is_one_sided(slot) ? std::min(now.value, 0.0) : now.value;
+    const double wanted = error - share * std::clamp(error, -most, most);
+    offsets_[slot] -= duration * rate_of(slot, now.axis);
+    add_constraint(problem, slot, now.axis, (wanted - offsets_[slot]) / duration,
+                   forces_[slot] * duration / 2);
+  });
+  add_drive(problem, duration, true);
+  add_friction(problem, duration, true);
+}
+
+bool JointRows::went_as_expected(double duration) const {
+  std::array<double, driving> errors{};
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
+    errors[slot] = offsets_[slot] + duration * rate_of(slot, now.axis);
+  });
+  bool is_close = true;
+  for_each_constraint(true, [&](std::size_t slot, const Coordinate& end) {
+    if (is_one_sided(slot) && end.value >= 0) return;
+    is_close &= std::abs(end.value - errors[slot]) <= tuning::near * tolerance_ / 2;
+  });
+  return is_close;
+}
+
+/// Of the stored impulses, on `b` and with the opposite sign on `a`.
+JointRows::Wrench JointRows::wrench() const {
+  Wrench sum;
+  const auto add = [&](const Axis& axis, double impulse) {
+    sum = {sum.force + impulse * axis.linear, sum.moment_a + impulse * axis.angular_a,
+           sum.moment_b + impulse * axis.angular_b};
+  };
+  for (std::size_t i = 0; i < now_.lock_count; ++i)
+    add(now_.locks[i].axis, impulses_[first_lock + i]);
+  double along =
+      (impulses_[lower_limit] - impulses_[upper_limit]) + impulses_[following] + impulses_[driving];
+  if (joint_->options.type == JointType::ball) {
+    add(Axis::about({impulses_[first_friction], impulses_[first_friction + 1],
+                     impulses_[first_friction + 2]}),
+        scale_);
+  } else {
+    along += impulses_[first_friction];
+  }
+  add(now_.position.axis, scale_ * along);
+  return sum;
+}
+
+bool JointRows::tightens(double duration) {
+  if (is_broken_) return false;
+  const Point force = (2 / duration) * wrench().force;
+  const auto outgrows = [&](const SolverBody& body, const Point& arm) {
+    if (!body.is_free) return false;
+    const double pull = dot(force, arm);
+    return pull > 1.5 * dot(force_, arm) &&
+           pull * duration * duration * greatest_coordinate(body.body->inverse_moments) > 1;
+  };
+  if (!outgrows(*a_, -now_.arm_a) && !outgrows(*b_, now_.arm_b)) return false;
+  force_ = force;
+  return true;
+}
+
+void JointRows::kick(bool is_rough) {
+  if (is_rough) std::fill_n(impulses_.begin(), driving, 0);
+  first_impulses_ = impulses_;
+  if (is_broken_) return;
+  const Wrench sum = wrench();
+  a_->kick(-sum.force, -sum.moment_a);
+  b_->kick(sum.force, sum.moment_b);
+  force_ = sum.force;
+  torque_ = sum.moment_b - cross(now_.arm_b, sum.force);
+  if (impulses_[following] == 0) return;
+  const Axis led = leader_axis().scaled(impulses_[following]);
+  leader_->a_->kick(-led.linear, -led.angular_a);
+  leader_->b_->kick(led.linear, led.angular_b);
+}
+
+void JointRows::add_for_velocities(Problem& problem, double duration) {
+  begin(problem);
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
+    const double first = first_impulses_[slot];
+    if (is_one_sided(slot) && first == 0 && now.value > tuning::touching * tolerance_) return;
+    Row& row = add_constraint(problem, slot, now.axis, 0, first);
+    if (is_one_sided(slot)) row.low = -first;
+  });
+  add_drive(problem, duration, false);
+  add_friction(problem, duration, false);
+}
+
+void JointRows::finish(double duration) {
+  if (is_broken_) return;
+  for (std::size_t slot = 0; slot < slot_count; ++slot)
+    forces_[slot] = (first_impulses_[slot] + impulses_[slot]) / duration;
+  const Wrench sum = wrench();
+  const Axis applied = now_.position.axis.scaled(joint_->applied_force);
+  const Point force = sum.force / duration + applied.linear;
+  force_ = force_ / duration + force;
+  torque_ =
+      torque_ / duration + (sum.moment_b / duration + applied.angular_b - cross(now_.arm_b, force));
+}
+
+void JointRows::add_for_impact(Problem& problem) {
+  begin(problem);
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
+    if (!is_one_sided(slot) || now.value <= tuning::touching * tolerance_)
+      add_constraint(problem, slot, now.axis, 0, 0);
+  });
+}
+
+bool JointRows::is_apart() const {
+  bool found = false;
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
+    found |=
+        (is_one_sided(slot) ? -now.value : std::abs(now.value)) > tuning::joint_slop * tolerance_;
+  });
+  return found && (a_->is_free || b_->is_free);
+}
+
+void JointRows::add_for_easing(Problem& problem) {
+  begin(problem);
+  // No body is moved further than its contacts are known.
+  const double most = tuning::stride * tolerance_;
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
+    const double least = is_one_sided(slot) ? -infinity : -most;
+    add_constraint(problem, slot, now.axis, std::clamp(-now.value, least, most), 0);
+  });
+}
+
+void JointRows::store(const Problem& problem) {
+  for (std::size_t slot = 0; slot < slot_count; ++slot)
+    impulses_[slot] = rows_[slot] == no_index ? 0 : problem.impulse(rows_[slot]);
+}
+
+bool JointRows::breaks(double duration) {
+  const JointOptions& options = joint_->options;
+  if (is_broken_ || std::min(options.break_force, options.break_torque) == infinity) return false;
+  const Wrench sum = wrench();
+  const Point force = sum.force / duration;
+  const Point torque = (sum.moment_b - cross(now_.arm_b, sum.force)) / duration;
+  if (length(force) <= options.break_force && length(torque) <= options.break_torque) return false;
+  force_ = force;
+  torque_ = torque;
+  impulses_ = {};
+  return is_broken_ = true;
+}
+
+void JointRows::write_to(Joint& joint) const {
+  joint.position = now_.position.value;
+  joint.forces = forces_;
+  joint.force = force_;
+  joint.torque = torque_;
+  joint.is_broken = is_broken_;
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,93 @@
+#pragma once
+
+// A joint as one group steps it, and its rows in each of the problems that a substep solves.
+
+#include "dynamics/joint/joint.hpp"
+
+namespace graze::detail {
+
+class JointRows {
+ public:
+  /// `expected` is near the joint's position at the bodies' `now`.
+  JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slot_b,
+            std::span<SolverBody> bodies, double expected);
+
+  /// For a joint that follows another. The leader must stay where it is.
+  void set_leader(const JointRows& leader) { leader_ = &leader; }
+
+  /// Measures the joint at the bodies' `now`.
+  void follow();
+  /// Measures it at their `next`.
+  void look_ahead();
+  /// Takes that for the present, once the bodies have arrived.
+  void arrive() { now_ = next_; }
+
+  /// How much of `duration` one substep may take.
+  double safe_time(double duration) const;
+  void add_tension() const;
+  /// Lets the caller's force act for a time.
+  void accelerate(double duration) const;
+
+  /// The first half: the joint is to be whole at the end of the substep.
+  void add_for_positions(Problem& problem, double duration, double step);
+  /// Whether the joint is at `next` where the last rows for positions meant it to be.
+  bool went_as_expected(double duration) const;
+  /// Applies the first half's impulses to the bodies' `velocity`. After a rough substep they
+  /// are left out, which can only lose energy.
+  void kick(bool is_rough);
+  /// Whether the first half's force needs more inertia than the `add_tension` before it gave. It is
+  /// then the force for the next.
+  bool tightens(double duration);
+  /// The second half: the velocities are to suit the joint.
+  void add_for_velocities(Problem& problem, double duration);
+  /// Turns the impulses of both halves into forces.
+  void finish(double duration);
+
+  void add_for_impact(Problem& problem);
+  bool is_apart() const;
+  /// A displacement, as a rate over a unit of time, that brings the joint together.
+  void add_for_easing(Problem& problem);
+
+  /// Takes the impulses from a solved problem.
+  void store(const Problem& problem);
+  /// Breaks the joint if the stored impulses, spread over this time, are too much for it.
+  bool breaks(double duration);
+  void write_to(Joint& joint) const;
+
+  const std::array<std::uint32_t, 2>& slots() const { return slots_; }
+
+ private:
+  struct Wrench {
+    Point force{}, moment_a{}, moment_b{};
+  };
+
+  /// Calls `visit(slot, coordinate)` for each that must be 0, or for a limit not negative.
+  template <class Visit>
+  void for_each_constraint(bool is_next, const Visit& visit) const;
+  bool is_one_sided(std::size_t slot) const;
+  Axis leader_axis() const;
+  double rate_of(std::size_t slot, const Axis& axis) const;
+  void begin(Problem& problem);
+  Row& add_constraint(Problem& problem, std::size_t slot, const Axis& axis, double target,
+                      double impulse);
+  void add_drive(Problem& problem, double duration, bool is_first_half);
+  void add_friction(Problem& problem, double duration, bool is_first_half);
+  Wrench wrench() const;
+
+  const Joint* joint_;
+  const JointRows* leader_ = nullptr;
+  std::array<std::uint32_t, 2> slots_;
+  SolverBody* a_;
+  SolverBody* b_;
+  double tolerance_;
+  double size_;   // Of the smaller body. It turns angles into lengths.
+  double scale_;  // Turns the position into a length.
+  bool is_broken_;
+  JointAxes now_, next_;
+  std::array<std::uint32_t, slot_count> rows_{};
+  std::array<double, slot_count> forces_, impulses_{}, first_impulses_{};
+  std::array<double, driving> offsets_{};  // Each constraint at `next`, less its linear part.
+  Point force_, torque_;
+};
+
+}  // namespace graze::detail

@@ -1,0 +1,292 @@
+#include "dynamics/solver/newton.hpp"
+
+#include "base/direction.hpp"
+#include "dynamics/solver/sweep.hpp"
+
+namespace graze::detail {
+namespace {
+
+// A row's firmness is its weight over its slack. Rows that are firm from the start make the search
+// for those that bear load long, and above the last value rounding would show in the factor.
+constexpr double first_firmness = 100;
+constexpr double firmness_growth = 16;
+constexpr double last_firmness = 1e9;
+// Below this, a slip may be mere slack, and counts only as far as the bodies were already moving.
+constexpr double slipping_firmness = 1e6;
+// A round ends once the gradient has shrunk by this factor.
+constexpr double round_precision = 0.01;
+// Coulomb's law can have no solution, and so the rounds may never agree.
+constexpr int most_rounds = 20;
+constexpr int most_descents = 96;
+// They also end after so many in a row have failed to shrink the error by this factor.
+constexpr int most_stalls = 3;
+constexpr double progress = 0.8;
+constexpr int most_line_steps = 32;
+
+/// Whether a row is a rigid point's normal, and the next two are its friction.
+bool starts_cone(std::span<const Row> rows) {
+  return rows.size() >= 3 && rows[1].load == 1 && rows[1].size == 2 && rows[0].low == 0 &&
+         rows[0].high == infinity && rows[0].softness == rows[1].softness;
+}
+
+}  // namespace
+
+RowSet::Projection RowSet::project(double way) const {
+  Projection found{trial - (way * stiffness) * rate};
+  Point& impulse = found.impulse;
+  if (bound == Bound::interval) {
+    found.stiffness.x = impulse.x > low && impulse.x < high ? stiffness : 0;
+    impulse.x = std::min(std::max(impulse.x, low), high);
+    return found;
+  }
+  const Point friction = bound == Bound::cone ? Point{0, impulse.y, impulse.z} : impulse;
+  const double size = length(friction);
+  if (bound == Bound::cone ? high * size <= -impulse.x : !(high > 0)) return {};
+  if (size <= (bound == Bound::cone ? high * impulse.x : high)) {
+    found.stiffness = {stiffness, stiffness, rows.size() == 3 ? stiffness : 0};
+    return found;
+  }
+  const Point away = found.away = friction / size;
+  if (bound == Bound::ball) {
+    const double across = stiffness * high / size;
+    const auto [u, v] =
+        rows.size() == 3 ? tangents(away) : std::array<Point, 2>{{{-away.y, away.x, 0}, {}}};
+    return {high * away, {across, rows.size() == 3 ? across : 0, 0}, {u, v, away}, away};
+  }
+  const double cosine = 1 / std::sqrt(1 + high * high);
+  const double load = (impulse.x + high * size) * cosine * cosine;
+  const Point edge = Point{1, 0, 0} + high * away;
+  return {load * edge,
+          {stiffness * high * load / size, stiffness, 0},
+          {{{0, -away.z, away.y}, cosine * edge, cosine * (away - Point{high, 0, 0})}},
+          away};
+}
+
+// Where the last step foresaw friction in another direction, the point may be about to stick. It
+// then keeps a stiffness along its slip, as in the primal-dual method of Chan, Golub and Mulet
+// (1999).
+RowSet::Projection RowSet::linearise() const {
+  Projection found = project(0);
+  if (found.away != Point{})
+    found.stiffness.z = std::max(1 - dot(foreseen, found.away), 0.0) * found.stiffness.x;
+  return found;
+}
+
+Point RowSet::friction_share(const Point& impulse) const {
+  const Point friction = bound == Bound::cone ? Point{0, impulse.y, impulse.z} : impulse;
+  const double most = std::max(length(friction), bound == Bound::cone ? high * impulse.x : high);
+  return most > 0 ? friction / most : Point{};
+}
+
+void RowSet::foresee() {
+  if (bound == Bound::interval) return;
+  const Projection found = linearise();
+  foreseen = friction_share(
+      found.impulse -
+      transposed_times(found.axes, product(found.stiffness, times(found.axes, rate))));
+}
+
+void Newton::solve(const Island& island, double precision) {
+  island_ = &island;
+  lay_out();
+  double tolerance = infinity;
+  for (const Block& block : island.blocks) tolerance = std::min(tolerance, block.tolerance);
+  const double small = precision * tolerance;
+  double firmness = first_firmness;
+  int descents = 0;
+  int stalls = 0;
+  bool is_last = false;  // The rows are met, and only the impulses are not yet exact.
+  double least = residual(island);
+  keep_as_best();
+  for (int round = 0; round < most_rounds && stalls < most_stalls && descents < most_descents;
+       ++round) {
+    begin_round(firmness);
+    double error = measure();
+    for (const double enough = is_last ? small : std::max(small, round_precision * error);
+         error > enough && descents < 2 * most_descents; ++descents) {
+      const double change = descend();
+      error = measure();
+      // The gradient of firm rows is mostly rounding, once the steps are this short.
+      if (change * firmness <= small) break;
+    }
+    const double violation = residual(island);
+    const double worst = std::max(violation, error / (4 * tolerance));
+    if (worst <= precision) return;
+    if (worst < least) keep_as_best();
+    stalls = firmness < slipping_firmness || worst < progress * least ? 0 : stalls + 1;
+    least = std::min(least, worst);
+    is_last = violation <= precision;
+    if (!is_last) firmness = std::min(firmness * firmness_growth, last_firmness);
+  }
+  auto impulse = best_impulses_.begin();
+  for (const RowSet& set : sets_) {
+    for (Row& row : set.rows) row.impulse = *impulse++;
+  }
+  for (const std::uint32_t body : island.bodies) island.x[body] = best_x_[node_of_[body]];
+}
+
+void Newton::keep_as_best() {
+  best_impulses_.clear();
+  best_x_.clear();
+  for (const RowSet& set : sets_) {
+    for (const Row& row : set.rows) best_impulses_.push_back(row.impulse);
+  }
+  for (const std::uint32_t body : island_->bodies) best_x_.push_back(island_->x[body]);
+}
+
+void Newton::lay_out() {
+  const Island& island = *island_;
+  if (node_of_.size() < island.x.size()) {
+    node_of_.resize(island.x.size());
+    descent_.resize(island.x.size());
+  }
+  for (std::uint32_t node = 0; node < island.bodies.size(); ++node)
+    node_of_[island.bodies[node]] = node;
+  edges_.clear();
+  sets_.clear();
+  for (const Block& block : island.blocks) {
+    std::span rows = island.rows.subspan(block.first, block.end - block.first);
+    island.for_each_side(block, rows[0], [&](std::uint32_t a, const Six& /*of_a*/) {
+      island.for_each_side(block, rows[0], [&](std::uint32_t b, const Six& /*of_b*/) {
+        if (a < b && island.mass_roots[a] > 0 && island.mass_roots[b] > 0)
+          edges_.emplace_back(node_of_[a], node_of_[b]);
+      });
+    });
+    for (; !rows.empty(); rows = rows.subspan(sets_.back().rows.size())) {
+      using enum RowSet::Bound;
+      sets_.push_back(starts_cone(rows) ? RowSet{&block, rows.first(3), cone}
+                                        : RowSet{&block, rows.first(rows[0].size),
+                                                 rows[0].size == 1 ? interval : ball});
+    }
+  }
+  hessian_.analyse(island.bodies.size(), edges_);
+  by_node_.resize(island.bodies.size());
+}
+
+void Newton::begin_round(double firmness) {
+  for (RowSet& set : sets_) {
+    const Row& lead = set.rows[0];
+    const double weight = std::max(lead.weight, set.rows.back().weight);
+    const double slack = weight / (lead.is_equality() ? last_firmness : firmness);
+    set.stiffness = weight > 0 ? 1 / (lead.softness + slack) : 0;
+    Point error{};
+    Point impulse{};
+    for (std::size_t i = 0; i < set.rows.size(); ++i) {
+      error[i] = set.rows[i].target - island_->rate(*set.block, set.rows[i], island_->x);
+      impulse[i] = set.rows[i].impulse;
+    }
+    set.high = set.bound == RowSet::Bound::cone ? set.rows[1].high : radius_of(&lead);
+    set.low = lead.load == 0 ? lead.low : -set.high;
+    if (set.bound == RowSet::Bound::cone) {
+      const Point slip = error - lead.softness * impulse;
+      const double most = firmness < slipping_firmness ? set.block->speed : infinity;
+      error.x -= set.high * std::min(length({0, slip.y, slip.z}), most);
+    }
+    set.trial = set.stiffness * (error + slack * impulse);
+    if (set.bound != RowSet::Bound::interval) set.foreseen = set.friction_share(impulse);
+  }
+}
+
+double Newton::greatest_speed(std::span<const Six> scaled) const {
+  double most = 0;
+  for (const std::uint32_t body : island_->bodies) {
+    const double root = island_->mass_roots[body];
+    most = std::max(most, dot(scaled[body], scaled[body]) * root * root);
+  }
+  return std::sqrt(most);
+}
+
+double Newton::measure() {
+  const Island& island = *island_;
+  for (const std::uint32_t body : island.bodies) {
+    descent_[body] = {};
+    add_times(descent_[body], -1, island.x[body]);
+  }
+  for (const RowSet& set : sets_) {
+    const Point impulse = set.project(0).impulse;
+    for (std::size_t i = 0; i < set.rows.size(); ++i) {
+      set.rows[i].impulse = impulse[i];
+      if (impulse[i] != 0) island.push(*set.block, set.rows[i], impulse[i], descent_);
+    }
+  }
+  return greatest_speed(descent_);
+}
+
+void Newton::factor() {
+  const Island& island = *island_;
+  const auto add_square = [&](const Block& block, const Row& row, double weight) {
+    island.for_each_side(block, row, [&](std::uint32_t a, const Six& of_a) {
+      if (island.mass_roots[a] == 0) return;
+      island.for_each_side(block, row, [&](std::uint32_t b, const Six& of_b) {
+        if (a <= b && island.mass_roots[b] > 0)
+          hessian_.add(node_of_[a], of_a, node_of_[b], of_b, weight);
+      });
+    });
+  };
+  hessian_.set_identity();
+  for (const RowSet& set : sets_) {
+    const RowSet::Projection found = set.linearise();
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (found.stiffness[axis] == 0) continue;
+      if (found.away == Point{}) {
+        add_square(*set.block, set.rows[axis], found.stiffness[axis]);
+        continue;
+      }
+      Row along{{}, 0};
+      for (std::size_t i = 0; i < set.rows.size(); ++i) {
+        for (std::size_t side = 0; side < 2; ++side)
+          add_times(along.jacobian[side], found.axes[axis][i], set.rows[i].jacobian[side]);
+      }
+      add_square(*set.block, along, found.stiffness[axis]);
+    }
+  }
+  hessian_.factor();
+}
+
+/// The share of the direction at which the cost is least, up to the whole of it.
+double Newton::search_line() const {
+  double start = 0;
+  double square = 0;
+  for (const std::uint32_t body : island_->bodies) {
+    start += dot(island_->x[body], descent_[body]);
+    square += dot(descent_[body], descent_[body]);
+  }
+  double short_of = 0;
+  double beyond = 1;
+  double way = 1;
+  for (int i = 0; i < most_line_steps; ++i) {
+    double slope = start + way * square;
+    double curvature = square;
+    for (const RowSet& set : sets_) {
+      const RowSet::Projection found = set.project(way);
+      const Point rates = times(found.axes, set.rate);
+      slope -= dot(found.impulse, set.rate);
+      curvature += dot(found.stiffness, product(rates, rates));
+    }
+    (slope > 0 ? beyond : short_of) = way;
+    if (short_of == 1 || !(curvature > 0)) break;
+    const double next = way - slope / curvature;
+    if (std::abs(next - way) <= 1e-6 * way) return next;
+    way = next > short_of && next < beyond ? next : (short_of + beyond) / 2;
+  }
+  return way;
+}
+
+double Newton::descend() {
+  const Island& island = *island_;
+  factor();
+  for (const std::uint32_t body : island.bodies) by_node_[node_of_[body]] = descent_[body];
+  hessian_.solve(by_node_);
+  for (const std::uint32_t body : island.bodies) descent_[body] = by_node_[node_of_[body]];
+  for (RowSet& set : sets_) {
+    for (std::size_t i = 0; i < set.rows.size(); ++i)
+      set.rate[i] = island.rate(*set.block, set.rows[i], descent_);
+    set.foresee();
+  }
+  const double way = search_line();
+  for (const std::uint32_t body : island.bodies) add_times(island.x[body], way, descent_[body]);
+  for (RowSet& set : sets_) set.trial = set.trial - (way * set.stiffness) * set.rate;
+  return way * greatest_speed(descent_);
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,128 @@
+// From the world to a group's own copies, and back.
+
+#include "dynamics/step/group.hpp"
+
+#include "base/public_types.hpp"
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+namespace {
+
+// What is left of a step whose work has run out is cut into so many substeps.
+constexpr double hurried_substeps = 16;
+// However large a group is, its work allows for so many substeps.
+constexpr int least_substeps = 256;
+
+// Each thread keeps a problem's memory between steps. Fresh pages would cost a sixth of the time.
+thread_local Problem spare_problem;
+
+}  // namespace
+
+GroupStepper::GroupStepper(Simulation& world, double step)
+    : world_(world),
+      step_(step),
+      gravity_(to_point(world.options.gravity)),
+      slots_(world.bodies.size() + 1, no_index),
+      problem_(std::exchange(spare_problem, {})) {}
+
+GroupStepper::~GroupStepper() { spare_problem = std::move(problem_); }
+
+void GroupStepper::run(const Group& group) {
+  left_ = step_ - world_.bodies[group.bodies[0]]->clock;
+  load(group);
+  last_duration_ = step_;
+  work_ = hurried_duration_ = 0;
+  is_paused_ = false;
+  // Enough for a blow to pass along a row of all the bodies, and back.
+  const std::size_t impacts = 16 + 2 * std::min(own_count_, 4 * tuning::small_island);
+  impacts_left_ = impacts;
+  for (int count = 0; left_ > 0 && !is_paused_; ++count) {
+    if (hurried_duration_ == 0 && work_ > tuning::work_of_step &&
+        count > least_substeps + world_.options.substeps)
+      hurried_duration_ = left_ / hurried_substeps;
+    if (hurried_duration_ > 0) impacts_left_ = 0;
+    const double duration = substep();
+    if (duration == 0) continue;
+    left_ -= duration;
+    last_duration_ = duration;
+    impacts_left_ = impacts;
+  }
+  save(group);
+}
+
+std::uint32_t GroupStepper::slot_of(std::uint32_t body) {
+  std::uint32_t& slot = body == Joint::world ? slots_.back() : slots_[body];
+  if (slot != no_index) return slot;
+  SolverBody& added =
+      bodies_.emplace_back(body == Joint::world ? RigidBody::ground() : *world_.bodies[body]);
+  // A kinematic body stays in the world as the step found it, until all groups are through.
+  if (!added.is_free && left_ < step_) added.now = added.next = added.after(step_ - left_);
+  return slot = static_cast<std::uint32_t>(bodies_.size() - 1);
+}
+
+void GroupStepper::load(const Group& group) {
+  bodies_.clear();
+  pairs_.clear();
+  joints_.clear();
+  for (const std::uint32_t body : group.bodies) slot_of(body);
+  own_count_ = bodies_.size();
+  has_bouncy_pair_ = false;
+  for (const std::uint32_t index : group.pairs) {
+    BodyPair& pair = world_.pairs[index];
+    pairs_.push_back(&pair);
+    pair.slot_a = slot_of(pair.a);
+    pair.slot_b = slot_of(pair.b);
+    bodies_[pair.slot_a].is_tied = bodies_[pair.slot_b].is_tied = true;
+    has_bouncy_pair_ |= pair.is_bouncy();
+  }
+
+  std::vector<const Joint*> joints;
+  std::vector<std::size_t> leaders;
+  for (const std::uint32_t index : group.joints) joints.push_back(&*world_.joints.slots[index]);
+  own_joint_count_ = joints.size();
+  for (std::size_t i = 0; i < own_joint_count_; ++i) {
+    const Joint* leader = world_.joints.leader_of(*joints[i]);
+    if (leader == nullptr) continue;
+    const auto own = std::ranges::lower_bound(group.joints, leader->id.index());
+    const bool is_own = own != group.joints.end() && *own == leader->id.index();
+    leaders.push_back(is_own ? static_cast<std::size_t>(own - group.joints.begin())
+                             : joints.size());
+    if (!is_own) joints.push_back(leader);
+  }
+  for (const Joint* joint : joints) {
+    for (const std::uint32_t body : joint->bodies) {
+      const std::uint32_t slot = slot_of(body);
+      bodies_[slot].is_tied = true;
+    }
+  }
+  for (const Joint* joint : joints) {
+    const bool is_own = joints_.size() < own_joint_count_;
+    joints_.emplace_back(*joint, slot_of(joint->bodies[0]), slot_of(joint->bodies[1]), bodies_,
+                         is_own ? joint->position : world_.driven_position(*joint, step_ - left_));
+  }
+  auto leader = leaders.begin();
+  for (std::size_t i = 0; i < own_joint_count_; ++i) {
+    if (joints[i]->options.follows) joints_[i].set_leader(joints_[*leader++]);
+  }
+  for (const SolverBody& body : bodies_) {
+    if (body.body != &RigidBody::ground()) slots_[body.body->id.index()] = no_index;
+  }
+  slots_.back() = no_index;
+  first_pair_of_.clear();
+}
+
+void GroupStepper::save(const Group& group) {
+  for (std::size_t slot = 0; slot < own_count_; ++slot) {
+    RigidBody& body = *world_.bodies[group.bodies[slot]];
+    body.move_to(bodies_[slot].now);
+    body.velocity = bodies_[slot].start;
+    body.trend = bodies_[slot].trend;
+    body.is_loaded = bodies_[slot].is_loaded;
+    body.swing_bulk = bodies_[slot].swing_bulk;
+    body.clock = left_ > 0 ? std::min(step_ - left_, step_ * (1 - epsilon)) : step_;
+  }
+  for (std::size_t i = 0; i < own_joint_count_; ++i)
+    joints_[i].write_to(*world_.joints.slots[group.joints[i]]);
+}
+
+}  // namespace graze::detail

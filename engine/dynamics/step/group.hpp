@@ -1,0 +1,108 @@
+#pragma once
+
+// A group is the awake bodies that may touch or are joined within one step. It takes the substeps
+// that its own motion needs, and writes only to its own bodies, pairs and joints.
+//
+// A substep of length h is RATTLE, extended to contacts. Its first half finds the mean velocity
+// that leaves nothing overlapped or torn at the end. The bodies then move, and contacts are found
+// where they really are. Its second half finds the velocity that suits those.
+
+#include "base/parallel.hpp"
+#include "dynamics/contact/contact_rows.hpp"
+#include "dynamics/joint/joint_rows.hpp"
+#include "dynamics/simulation.hpp"
+
+namespace graze::detail {
+
+/// Indices into the world's bodies, pairs and joints.
+struct Group {
+  std::span<const std::uint32_t> bodies, pairs, joints;
+};
+
+class GroupStepper {
+ public:
+  GroupStepper(Simulation& world, double step);
+  GroupStepper(const GroupStepper&) = delete;
+  GroupStepper& operator=(const GroupStepper&) = delete;
+  ~GroupStepper();
+
+  /// Takes the group from its bodies' `clock` to the end of the step. It stops short if a body
+  /// needs more `padding`, which it is given, or if a pair `wakes_sleeper`.
+  void run(const Group& group);
+
+ private:
+  // group.cpp
+  void load(const Group& group);
+  std::uint32_t slot_of(std::uint32_t body);
+  void save(const Group& group);
+  ContactRows rows_of(BodyPair& pair) { return {pair, bodies_}; }
+  /// Calls `search` for each of `due_`, on any threads.
+  template <class Search>
+  void search_due(const Search& search);
+
+  // planning.cpp
+  /// Chooses a duration up to `most` from the bodies' `mean`, and finds the contacts for it.
+  double plan(double most);
+  double safe_time(double duration) const;
+  void restrain(double duration);
+  void place_next(double duration);
+  bool stays_listed();
+  void smooth_seams();
+  bool went_as_planned(double duration);
+
+  // impacts.cpp
+  double bounce_speed(const BodyPair& pair) const;
+  bool strike(double duration);
+  void solve_impact(double duration, bool rebounds);
+  double time_to_strike(double duration);
+
+  // substep.cpp
+  /// Returns the time that passed, which is 0 for an impact or a pause.
+  double substep();
+  void weigh(double duration);
+  void accelerate(double duration);
+  void begin_first_half(double duration);
+  bool solve_positions(double duration);
+  void move(double duration);
+  void solve_velocities(double duration);
+  void ease(double duration);
+  bool pauses_for_sleeper(BodyPair& pair);
+  bool breaks_joint(double duration);
+
+  Simulation& world_;
+  double step_;
+  Point gravity_;
+  double left_ = 0;           // Of the step.
+  double last_duration_ = 0;  // Of a substep.
+  double work_ = 0;
+  double hurried_duration_ = 0;   // Once the work has run out: that of every substep.
+  std::size_t impacts_left_ = 0;  // Before time must pass again.
+  bool is_paused_ = false;
+  bool is_rough_ = false;  // No attempt at this substep went as planned.
+
+  std::vector<SolverBody> bodies_;  // The group's own come first.
+  std::size_t own_count_ = 0;
+  std::vector<std::uint32_t> slots_;            // By the world's index.
+  std::vector<BodyPair*> pairs_, close_, due_;  // All, those with points, and those to be searched.
+  std::vector<std::uint32_t> first_pair_of_, pairs_by_body_;
+  bool has_bouncy_pair_ = false;
+  std::vector<JointRows> joints_;  // Those that are only followed come last.
+  std::size_t own_joint_count_ = 0;
+  Problem problem_;
+};
+
+template <class Search>
+void GroupStepper::search_due(const Search& search) {
+  double cost = 0;
+  for (const BodyPair* pair : due_) cost += pair->search_cost;
+  work_ += cost;
+  // Handing out a task takes about as long as this much work.
+  constexpr double task_cost = 128;
+  const auto grain =
+      static_cast<std::size_t>(1 + task_cost * static_cast<double>(due_.size()) / (cost + 1));
+  for_each_index(due_.size(), grain, [&](std::size_t i) {
+    search(*due_[i], bodies_[due_[i]->slot_a], bodies_[due_[i]->slot_b]);
+  });
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,141 @@
+// How long a substep may be, and which contacts it must heed.
+
+#include <numeric>
+
+#include "dynamics/contact/seams.hpp"
+#include "dynamics/step/group.hpp"
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+namespace {
+
+// A substep is solved again only if it turns out longer than is safe by this factor.
+constexpr double leeway = 1.5;
+
+/// The first of the equal parts of `left` that are no longer than `most`.
+double part_of(double left, double most) {
+  return left / std::clamp(std::ceil(left / most - 1e-6), 1.0, 0x1p50);
+}
+
+}  // namespace
+
+double GroupStepper::safe_time(double duration) const {
+  for (const BodyPair* pair : pairs_) duration = pair->safe_time(duration);
+  for (const JointRows& joint : joints_) duration = joint.safe_time(duration);
+  return duration;
+}
+
+/// Slows the bodies for which a substep of this length is not safe.
+void GroupStepper::restrain(double duration) {
+  const auto slow = [&](std::uint32_t a, std::uint32_t b, double safe) {
+    for (SolverBody* body : {&bodies_[a], &bodies_[b]}) {
+      if (!body->is_free || safe * leeway >= duration) continue;
+      body->mean = (safe / duration) * body->mean;
+      if (hurried_duration_ > 0) body->start = (safe / duration) * body->start;
+    }
+  };
+  for (BodyPair* pair : pairs_) {
+    pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
+    slow(pair->slot_a, pair->slot_b, pair->safe_time(duration));
+  }
+  for (const JointRows& joint : joints_)
+    slow(joint.slots()[0], joint.slots()[1], joint.safe_time(duration));
+  for (BodyPair* pair : pairs_) pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
+}
+
+void GroupStepper::place_next(double duration) {
+  for (SolverBody& body : bodies_) body.next = body.after(duration);
+  for (JointRows& joint : joints_) joint.look_ahead();
+}
+
+bool GroupStepper::stays_listed() {
+  for (const SolverBody& moved : std::span(bodies_).first(own_count_)) {
+    RigidBody& body = *world_.bodies[moved.body->id.index()];
+    const double needed = moved.next.moved_since(body.listed, body.lever) + body.natural_tolerance;
+    if (needed <= body.padding || !body.given_shape) continue;
+    body.padding = std::min(std::max(3 * body.padding, 1.5 * needed), max_coordinate);
+    is_paused_ |= needed < max_coordinate;
+  }
+  return !is_paused_;
+}
+
+double GroupStepper::plan(double most) {
+  double duration = part_of(left_, hurried_duration_ > 0 ? hurried_duration_ : most);
+  due_.clear();
+  for (BodyPair* pair : pairs_) {
+    pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
+    if (pair->wants_distance(duration)) due_.push_back(pair);
+  }
+  search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    pair.find_distance(a, b, duration);
+  });
+  if (hurried_duration_ > 0) {
+    restrain(duration);
+  } else if (const double safe = safe_time(duration); safe < duration) {
+    duration = part_of(left_, safe);
+  }
+  place_next(duration);
+  if (!stays_listed()) return 0;
+
+  due_.clear();
+  for (BodyPair* pair : pairs_) {
+    if (!pair->covers(duration) || pair->has_claim(bodies_[pair->slot_a], bodies_[pair->slot_b]))
+      due_.push_back(pair);
+  }
+  search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    if (!pair.covers(duration)) pair.find_points(a, b, duration);
+    if (pair.has_claim(a, b)) pair.check_claims(a, b, duration);
+  });
+  smooth_seams();
+  work_ += static_cast<double>(bodies_.size() + joints_.size() + 2 * close_.size());
+  return duration;
+}
+
+/// Also lists the pairs that have points.
+void GroupStepper::smooth_seams() {
+  close_.clear();
+  bool has_fresh = false;
+  for (BodyPair* pair : pairs_) {
+    if (pair->points.empty()) continue;
+    close_.push_back(pair);
+    has_fresh |= pair->is_fresh;
+  }
+  if (!has_fresh) return;
+  // The pairs that can carry each body, by a counting sort.
+  first_pair_of_.assign(bodies_.size() + 1, 0);
+  pairs_by_body_.resize(2 * close_.size());
+  for (const BodyPair* pair : close_) {
+    for (const std::uint32_t slot : {pair->slot_a, pair->slot_b}) ++first_pair_of_[slot];
+  }
+  std::partial_sum(first_pair_of_.begin(), first_pair_of_.end(), first_pair_of_.begin());
+  for (std::uint32_t i = 0; i < close_.size(); ++i) {
+    for (const std::uint32_t slot : {close_[i]->slot_a, close_[i]->slot_b})
+      pairs_by_body_[--first_pair_of_[slot]] = i;
+  }
+  for (BodyPair* pair : close_) {
+    if (!std::exchange(pair->is_fresh, false)) continue;
+    for (const std::uint32_t slot : {pair->slot_a, pair->slot_b}) {
+      if (!bodies_[slot].is_free) continue;
+      for (std::uint32_t i = first_pair_of_[slot]; i < first_pair_of_[slot + 1]; ++i) {
+        const BodyPair* carrier = close_[pairs_by_body_[i]];
+        if (carrier != pair) smooth_seam(*pair, *carrier, slot, bodies_);
+      }
+    }
+  }
+}
+
+/// For the `mean` that was solved for.
+bool GroupStepper::went_as_planned(double duration) {
+  bool is_covered = true;
+  for (BodyPair* pair : pairs_) {
+    pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
+    is_covered &= pair->covers(duration, pair->tolerance / 2);
+  }
+  place_next(duration);
+  return is_covered && safe_time(duration) * leeway >= duration &&
+         std::ranges::all_of(
+             std::span(joints_).first(own_joint_count_),
+             [&](const JointRows& joint) { return joint.went_as_expected(duration); });
+}
+
+}  // namespace graze::detail

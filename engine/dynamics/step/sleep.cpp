@@ -1,0 +1,129 @@
+// Speeds and times are judged by those of a fall through the body's tolerance.
+
+#include "base/disjoint_sets.hpp"
+#include "base/public_types.hpp"
+#include "dynamics/simulation.hpp"
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+namespace {
+
+// A body sleeps no sooner than after so many steps, however long they are.
+constexpr double resting_steps = 16;
+// A wide swing turns back once or twice near its end, and only rocking does so this often.
+constexpr int rocking_reversals = 3;
+// In units of sqrt(g / e): a few swings then take most of the motion.
+constexpr double rocking_damping = 0.2;
+
+/// Rigid faces lose nothing as they rock on a corner, and would do so for ever. A body that keeps
+/// turning back within a few tolerances of one place is slowed on its way back. What travels, or
+/// swings more widely, is never touched.
+void damp_rocking(RigidBody& body, double gravity, double duration) {
+  const double tolerance = std::min(body.tolerance, body.natural_tolerance);
+  if (!body.is_loaded ||
+      body.frame.moved_since(body.rocking_center, body.radius) > tuning::rocking * tolerance) {
+    body.rocking_center = body.frame;
+    body.reversals = 0;
+    return;
+  }
+  const Quaternion turn = body.frame.turn * body.rocking_center.turn.inverse();
+  const bool returns = dot(body.frame.center - body.rocking_center.center, body.velocity.linear) +
+                           turn.w * body.radius * body.radius * dot(turn.v, body.velocity.angular) <
+                       0;
+  if (body.reversals < rocking_reversals) {
+    if (returns == (body.reversals % 2 == 0)) ++body.reversals;
+  } else if (returns) {
+    const double rate = rocking_damping * std::sqrt(gravity / tolerance);
+    body.velocity = (1 / (1 + rate * duration)) * body.velocity;
+  }
+}
+
+/// Returns whether the body has rested long enough to sleep.
+bool time_rest(RigidBody& body, double gravity, double duration) {
+  const double tolerance = std::min(body.tolerance, body.natural_tolerance);
+  const bool rests = body.velocity.speed_within(body.radius) <=
+                         tuning::resting_speed * std::sqrt(gravity * tolerance) &&
+                     !body.is_pushed &&
+                     body.frame.moved_since(body.rest_transform, body.radius) <= tolerance / 4;
+  body.rest_time = rests ? body.rest_time + duration : 0;
+  if (!rests) body.rest_transform = body.frame;
+  return body.rest_time >= resting_steps * duration &&
+         (gravity == 0 || body.rest_time >= tuning::resting_time * std::sqrt(tolerance / gravity));
+}
+
+/// The awake bodies that lean on each other or are joined, and which of those sets must stay awake.
+class RestingIslands {
+ public:
+  RestingIslands(const Simulation& world, std::vector<bool> is_restless)
+      : sets_(world.bodies.size()), is_restless_(std::move(is_restless)) {
+    std::uint32_t first = no_index;
+    bool is_driven = false;
+    const auto add = [&](std::uint32_t index) {
+      const RigidBody& body = *world.bodies[index];
+      is_driven |= body.is_active && !body.is_dynamic();
+      if (!body.is_free()) return;
+      if (first == no_index) first = index;
+      sets_.join(first, index);
+    };
+    const auto finish = [&] {
+      if (first != no_index && is_driven) is_restless_[first] = true;
+      first = no_index;
+      is_driven = false;
+    };
+    for (const BodyPair& pair : world.pairs) {
+      if (!pair.is_loaded() && pair.least_gap > tuning::near * pair.tolerance) continue;
+      add(pair.a);
+      add(pair.b);
+      finish();
+    }
+    for (const auto& joint : world.joints.slots) {
+      if (!joint) continue;
+      world.joints.for_each_body(*joint, add);
+      const auto& drive = joint->options.drive;
+      is_driven |= drive && drive->damping * drive->velocity != 0;
+      finish();
+    }
+    for (std::uint32_t index = 0; index < is_restless_.size(); ++index) {
+      if (is_restless_[index]) is_restless_[sets_.least(index)] = true;
+    }
+  }
+
+  std::uint32_t first_of(std::uint32_t body) { return sets_.least(body); }
+  bool may_sleep(std::uint32_t body) { return !is_restless_[first_of(body)]; }
+
+ private:
+  DisjointSets sets_;
+  std::vector<bool> is_restless_;
+};
+
+}  // namespace
+
+void fall_asleep(Simulation& simulation, double duration) {
+  const double gravity = length(to_point(simulation.options.gravity));
+  std::vector<bool> is_restless(simulation.bodies.size());
+  bool has_rested = false;
+  for (auto& body : simulation.bodies) {
+    if (!body || !body->is_active) continue;
+    if (!body->is_dynamic()) {
+      body->is_active = !body->velocity.is_zero();
+      continue;
+    }
+    damp_rocking(*body, gravity, duration);
+    if (simulation.options.sleeping && time_rest(*body, gravity, duration)) {
+      has_rested = true;
+    } else {
+      is_restless[body->id.index()] = true;
+    }
+  }
+  if (!has_rested) return;
+  RestingIslands islands(simulation, std::move(is_restless));
+  for (auto& body : simulation.bodies) {
+    if (!body || !body->is_free() || !islands.may_sleep(body->id.index())) continue;
+    body->is_active = false;
+    body->velocity = body->trend = {};
+    std::swap(body->next_sleeper,
+              simulation.bodies[islands.first_of(body->id.index())]->next_sleeper);
+  }
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,319 @@
+// A step sorts the awake bodies into groups by their padded bounds, and runs each group on its own
+// clock. A group pauses when a body outgrows its padding or presses on a sleeper. The groups are
+// then formed again, and one whose bodies have come to different times starts the step afresh.
+
+#include <numeric>
+
+#include "base/disjoint_sets.hpp"
+#include "base/public_types.hpp"
+#include "dynamics/step/group.hpp"
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+namespace {
+
+// In units of sqrt(e / g). A longer step is surely a mistake, such as milliseconds for seconds.
+constexpr double longest_step = 1 << 13;
+// In radii: the most padding that a body starts a step with. One that rattles in a box needs no
+// more, and is then no part of the groups outside it.
+constexpr double most_first_padding = 8;
+
+/// Indices, sorted by the group that each belongs to.
+class Sorted {
+ public:
+  /// `groups` has `no_index` for what is in none.
+  void assign(std::span<const std::uint32_t> groups, std::size_t group_count) {
+    firsts_.assign(group_count + 1, 0);
+    for (const std::uint32_t group : groups) {
+      if (group != no_index) ++firsts_[group];
+    }
+    std::partial_sum(firsts_.begin(), firsts_.end(), firsts_.begin());
+    indices_.resize(firsts_.back());
+    for (auto index = static_cast<std::uint32_t>(groups.size()); index-- > 0;) {
+      if (groups[index] != no_index) indices_[--firsts_[groups[index]]] = index;
+    }
+  }
+
+  std::span<const std::uint32_t> operator[](std::size_t group) const {
+    return std::span(indices_).subspan(firsts_[group], firsts_[group + 1] - firsts_[group]);
+  }
+
+ private:
+  std::vector<std::uint32_t> firsts_, indices_;
+};
+
+class Step {
+ public:
+  Step(Simulation& world, double duration)
+      : world_(world), duration_(duration), gravity_(to_point(world.options.gravity)) {
+    for (const auto& body : world_.bodies) {
+      if (body && body->is_active) check(*body);
+    }
+  }
+
+  void run() {
+    begin();
+    do {
+      form_groups();
+      run_groups();
+    } while (resume());
+    end();
+  }
+
+ private:
+  void check(const RigidBody& body) const {
+    const double acceleration = length(gravity_) + body.inverse_mass * length(body.force);
+    const double path =
+        (body.velocity.speed_within(body.lever) + acceleration * duration_) * duration_;
+    const char* fault = nullptr;
+    if (!(norm1(body.origin) + 64 * path <= max_coordinate) ||
+        !(length(body.torque) * greatest_coordinate(body.inverse_moments) * duration_ <=
+          max_coordinate)) {
+      fault = "this step would take it out of range";
+    } else if (body.is_dynamic() &&
+               duration_ * std::sqrt(length(gravity_) / body.natural_tolerance) > longest_step) {
+      fault = "the step is far too long for its size";
+    }
+    if (fault != nullptr) blame(body.options.name, &body, Error(ErrorCode::limit_exceeded, fault));
+  }
+
+  void pad(RigidBody& body) {
+    if (body.type == BodyType::fixed || !body.given_shape) return;
+    double travel =
+        duration_ * (body.velocity + (duration_ / 2) * body.trend).speed_within(body.lever);
+    double room = 0;
+    if (body.is_dynamic()) {
+      travel = std::min(travel, most_first_padding * body.radius);
+      room = tuning::margin * body.natural_tolerance;
+    } else if (body.radius == infinity && norm1(body.velocity.angular) > 0) {
+      travel = max_coordinate;
+    }
+    const double wanted = std::min(2 * travel + 3 * room, max_coordinate);
+    const double needed = body.frame.moved_since(body.listed, body.lever) + 1.25 * travel + room;
+    if (needed > body.padding || body.padding > 4 * wanted) world_.list(body, wanted);
+  }
+
+  /// Wakes what a body that moves by itself, or was moved, may reach.
+  void wake_ahead_of_drivers() {
+    for (const BodyPair& pair : world_.pairs) {
+      RigidBody& a = *world_.bodies[pair.a];
+      RigidBody& b = *world_.bodies[pair.b];
+      if (pair.is_sensor || a.is_active == b.is_active || a.is_free() || b.is_free()) continue;
+      const RigidBody& driver = a.is_active ? a : b;
+      const double reach = std::min(driver.padding + tuning::near * pair.tolerance, max_coordinate);
+      if (within_distance(a.shape, a.pose(), b.shape, b.pose(), reach))
+        world_.wake(a.is_active ? b : a);
+    }
+    for (const auto& joint : world_.joints.slots) {
+      if (!joint) continue;
+      bool is_active = false;
+      bool has_sleeper = false;
+      world_.joints.for_each_body(*joint, [&](std::uint32_t index) {
+        is_active |= world_.bodies[index]->is_active;
+        has_sleeper |= world_.bodies[index]->is_asleep();
+      });
+      if (is_active && has_sleeper) world_.wake(*joint);
+    }
+  }
+
+  /// Notes where each body that has just become active starts from, and sets its clock.
+  void admit(double clock) {
+    for (auto& body : world_.bodies) {
+      if (!body || !body->is_active || is_admitted_[body->id.index()]) continue;
+      is_admitted_[body->id.index()] = true;
+      starts_[body->id.index()] = {body->frame, body->velocity, body->trend};
+      body->clock = clock;
+      pad(*body);
+    }
+  }
+
+  void begin() {
+    starts_.resize(world_.bodies.size());
+    is_admitted_.assign(world_.bodies.size(), false);
+    joint_starts_.reserve(world_.joints.slots.size());
+    for (const auto& joint : world_.joints.slots)
+      joint_starts_.push_back(joint ? joint->position : 0);
+    admit(0);
+    if (!world_.are_pairs_listed) world_.list_pairs();
+    wake_ahead_of_drivers();
+    admit(0);
+  }
+
+  void form_groups() {
+    if (!world_.are_pairs_listed) world_.list_pairs();
+    const Bodies& bodies = world_.bodies;
+    std::vector<bool> is_free(bodies.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i) is_free[i] = bodies[i] && bodies[i]->is_free();
+    DisjointSets sets(bodies.size());
+    const auto tie = [&](std::uint32_t& first, std::uint32_t body) {
+      if (!is_free[body]) return;
+      if (first == no_index) first = body;
+      sets.join(first, body);
+    };
+    std::vector<std::uint32_t> of_pair(world_.pairs.size(), no_index);
+    std::vector<std::uint32_t> of_joint(world_.joints.slots.size(), no_index);
+    for (std::size_t i = 0; i < of_pair.size(); ++i) {
+      const BodyPair& pair = world_.pairs[i];
+      if (pair.is_sensor) continue;
+      for (const std::uint32_t body : {pair.a, pair.b}) tie(of_pair[i], body);
+    }
+    for (std::size_t i = 0; i < of_joint.size(); ++i) {
+      if (const auto& joint = world_.joints.slots[i])
+        world_.joints.for_each_body(*joint, [&](std::uint32_t body) { tie(of_joint[i], body); });
+    }
+    std::vector<std::uint32_t> of_body(bodies.size(), no_index);
+    std::uint32_t count = 0;
+    for (std::uint32_t body = 0; body < bodies.size(); ++body) {
+      if (is_free[body])
+        of_body[body] = sets.least(body) == body ? count++ : of_body[sets.least(body)];
+    }
+    for (auto* groups : {&of_pair, &of_joint}) {
+      for (std::uint32_t& group : *groups) group = group == no_index ? group : of_body[group];
+    }
+    bodies_.assign(of_body, count);
+    pairs_.assign(of_pair, count);
+    joints_.assign(of_joint, count);
+    is_joint_stepped_.assign(of_joint.size(), false);
+    for (std::size_t i = 0; i < of_joint.size(); ++i)
+      is_joint_stepped_[i] = of_joint[i] != no_index;
+
+    groups_.clear();
+    for (std::size_t i = 0; i < count; ++i) {
+      const Group group{bodies_[i], pairs_[i], joints_[i]};
+      const double clock = bodies[group.bodies[0]]->clock;
+      if (std::ranges::any_of(group.bodies,
+                              [&](std::uint32_t body) { return bodies[body]->clock != clock; }))
+        start_afresh(group);
+      if (bodies[group.bodies[0]]->clock < duration_) groups_.push_back(group);
+    }
+  }
+
+  void start_afresh(const Group& group) {
+    for (const std::uint32_t index : group.pairs) {
+      BodyPair& pair = world_.pairs[index];
+      const auto has_moved = [&](std::uint32_t body) {
+        return world_.bodies[body]->is_free() && world_.bodies[body]->clock > 0;
+      };
+      if (!has_moved(pair.a) && !has_moved(pair.b)) continue;
+      pair.distrust();
+      pair.touch.step_impulse = {};
+      pair.touch.hardest_press = 0;
+    }
+    for (const std::uint32_t index : group.bodies) {
+      RigidBody& body = *world_.bodies[index];
+      body.move_to(starts_[index].frame);
+      body.velocity = starts_[index].velocity;
+      body.trend = starts_[index].trend;
+      body.clock = 0;
+    }
+    for (const std::uint32_t index : group.joints) {
+      world_.joints.slots[index]->position = joint_starts_[index];
+      world_.joints.slots[index]->is_broken = false;
+    }
+  }
+
+  void run_groups() {
+    const auto run = [&](std::size_t begin, std::size_t end) {
+      GroupStepper stepper(world_, duration_);
+      for (std::size_t i = begin; i < end; ++i) stepper.run(groups_[i]);
+    };
+    // A task is worth handing out from about this many bodies and pairs.
+    constexpr std::size_t task_size = 128;
+    std::size_t size = 1;
+    for (const Group& group : groups_)
+      size += group.bodies.size() + 4 * (group.pairs.size() + group.joints.size());
+    const std::size_t grain = 1 + groups_.size() * std::max(task_size, size / 64) / size;
+    if (groups_.size() > grain) return share_out(groups_.size(), grain, run);
+    run(0, groups_.size());
+  }
+
+  /// Gives the groups that paused what they paused for. Returns whether any did.
+  bool resume() {
+    bool has_paused = false;
+    for (const Group& group : groups_) {
+      const double clock = world_.bodies[group.bodies[0]]->clock;
+      has_paused |= clock < duration_;
+      bool woke = false;
+      for (const std::uint32_t index : group.pairs) {
+        BodyPair& pair = world_.pairs[index];
+        if (!std::exchange(pair.wakes_sleeper, false)) continue;
+        for (const std::uint32_t body : {pair.a, pair.b}) world_.wake(*world_.bodies[body]);
+        woke = true;
+      }
+      if (woke) admit(clock);
+      if (clock == duration_) continue;
+      for (const std::uint32_t index : group.bodies) {
+        const Scene::Handle handle = Simulation::handle_of(*world_.bodies[index]);
+        const double padding = world_.bodies[index]->padding;
+        if (padding == world_.broad_phase.options(handle).padding) continue;
+        world_.broad_phase.set_padding(handle, padding);
+        world_.are_pairs_listed = false;
+      }
+    }
+    return has_paused;
+  }
+
+  void end() {
+    for (auto& joint : world_.joints.slots) {
+      if (!joint) continue;
+      joint->applied_force = 0;
+      const bool is_driven = body_of(*joint, 0, world_.bodies).type == BodyType::kinematic ||
+                             body_of(*joint, 1, world_.bodies).type == BodyType::kinematic;
+      if (is_driven && !is_joint_stepped_[joint->id.index()])
+        joint->position = world_.driven_position(*joint, duration_);
+    }
+    for (auto& body : world_.bodies) {
+      if (!body || !body->is_active || body->type == BodyType::fixed) continue;
+      if (!body->is_dynamic() && !body->velocity.is_zero())
+        body->move_to(body->coasted(body->frame, body->velocity, duration_, infinity));
+      world_.show(*body);
+    }
+    report_events(world_, starts_);
+    world_.breaks.clear();
+    for (const auto& joint : world_.joints.slots) {
+      if (!joint || !joint->is_broken) continue;
+      world_.breaks.push_back(
+          {joint->id, joint->options.name, to_vec3(joint->force), to_vec3(joint->torque)});
+      world_.remove(*joint);
+    }
+    fall_asleep(world_, duration_);
+    for (std::size_t index = 0; index < is_admitted_.size(); ++index) {
+      if (!is_admitted_[index]) continue;
+      RigidBody& body = *world_.bodies[index];
+      if (body.is_pushed) {
+        body.force = to_point(body.options.force);
+        body.torque = to_point(body.options.torque);
+      }
+      body.is_pushed = body.was_placed = false;
+    }
+    world_.time += duration_;
+  }
+
+  Simulation& world_;
+  double duration_;
+  Point gravity_;
+  std::vector<StepStart> starts_;
+  std::vector<double> joint_starts_;
+  std::vector<bool> is_admitted_, is_joint_stepped_;
+  Sorted bodies_, pairs_, joints_;
+  std::vector<Group> groups_;  // Those that are still to run.
+};
+
+}  // namespace
+
+void step(Simulation& simulation, double duration) {
+  if (!(duration > 0 && duration <= max_coordinate))
+    throw Error(ErrorCode::invalid_argument, "the step's duration is not positive and finite");
+  Step step(simulation, duration);
+  const auto calls_back = [](const auto& body) { return body && body->calls_back; };
+  if (std::ranges::none_of(simulation.bodies, calls_back)) return step.run();
+  Simulation before = simulation;
+  try {
+    step.run();
+  } catch (...) {
+    simulation = std::move(before);
+    throw;
+  }
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+// Every tuning value of the simulator. docs/methods/simulation.md says where each one acts.
+// Unless a comment says otherwise, a value is a length in units of e, the allowed overlap.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace graze::detail::tuning {
+
+// The allowed overlap of a body.
+
+/// By default it is this share of the body's thickness, which the eye does not see,
+inline constexpr double overlap_by_thickness = 1.0 / 50;
+/// and between these shares of its diagonal, so that a foil is affordable and a ball is exact.
+inline constexpr double least_overlap_by_size = 1.0 / 1500;
+inline constexpr double most_overlap_by_size = 1.0 / 300;
+
+// Finding contacts.
+
+/// Bodies that may touch pass each other by no more than this in a substep. By default it is a
+/// quarter of a body's thickness, so an overlap always has a right side.
+inline constexpr double stride = 12;
+/// Contacts are sought this far beyond the expected motion, for a body that is pushed meanwhile.
+inline constexpr double margin = 2;
+/// Points are carried along until the bodies have slid by this much,
+inline constexpr double carried_slide = 2;
+/// but by only this much if they may be rolling, as a stale point would then be a torque.
+inline constexpr double carried_turn = 1.0 / 16;
+/// A point that was found with a wider gap is a claim: the bodies may yet miss each other there.
+inline constexpr double touching = 1.0 / 256;
+/// Bodies this near count as leaning on each other, and steps this low in a floor as flush.
+inline constexpr double near = 1.0 / 8;
+/// Meshes rest this far apart, because surfaces that do not cross are quicker to search.
+inline constexpr double skin = 1.0 / 64;
+/// Overlaps are undone beyond this depth. A tall stack would lean on uneven ones.
+inline constexpr double slop = 1.0 / 512;
+/// The same for a gap in a joint, which each substep also narrows by itself.
+inline constexpr double joint_slop = 1.0 / 16;
+/// A count of triangles, from which a mesh is quicker to search against another than against a box.
+inline constexpr std::size_t fine_mesh = 500;
+
+// Substeps.
+
+/// In radians: the most that a body with a joint turns in a substep. Errors go as its square.
+inline constexpr double joint_turn = 0.2;
+/// In radians: a body in flight tumbles in pieces of this angle, and keeps its energy to 1e-4.
+inline constexpr double flight_turn = 0.025;
+/// How often a substep is solved again because the bodies went elsewhere than expected.
+inline constexpr int attempts = 8;
+/// The work of one group in one step, in units of about a microsecond. Beyond it, bodies that are
+/// too fast for the time that is left are slowed.
+inline constexpr double work_of_step = 0x1p22;
+
+// The solver.
+
+/// An island at rest is solved until its errors are this share of the worst that it began with,
+inline constexpr double exact_precision = 1e-5;
+/// and one in motion until they are this share of that, or of its speed if that is less.
+inline constexpr double rough_precision = 2e-3;
+/// In a step. A worse error at the start does not widen those that are left.
+inline constexpr double widest_error = 10;
+/// Counts of bodies. Beyond the first, an island that moves and is no tree is too dear to factor,
+inline constexpr std::size_t small_island = 32;
+/// and beyond the second, so is one that stands tall.
+inline constexpr std::size_t large_island = 256;
+/// An island is tall if it has more levels of bodies than this.
+inline constexpr std::uint8_t low_island = 6;
+/// Islands that are not factored stop after this count of sweeps,
+inline constexpr std::size_t sweeps = 8;
+/// provided that no constraint is off by more than this length in a substep.
+inline constexpr double harmless = 0.5;
+/// Counts of sweeps: those that cost about one solve by Newton's method,
+inline constexpr std::size_t sweeps_before_newton = 24;
+/// and those that a tall island gets while something disturbs it.
+inline constexpr std::size_t sweeps_when_tall = 192;
+/// In units of sqrt(g e): the speed at which a deep overlap is undone.
+inline constexpr double easing_speed = 7;
+/// At a point, a kinematic body exerts at most this many times what would move the whole island.
+inline constexpr double kinematic_strength = 32;
+
+// Sleep. Speeds are in units of sqrt(g e), and times of sqrt(e / g).
+
+inline constexpr double resting_speed = 0.05;
+inline constexpr double resting_time = 25;
+/// A length again: a body that rocks within it is damped.
+inline constexpr double rocking = 8;
+
+}  // namespace graze::detail::tuning
