@@ -84,7 +84,7 @@ Pile read_pile(const fs::path& file) {
   const SceneFile scene = load_scene(file);
   Pile pile{{}, {}, most_seconds_of_other_piles};
   std::map<const void*, std::size_t> places;
-  for (const auto& [shape, options] : scene.bodies) {
+  for (const auto& [shape, options, has_shape, keyframes] : scene.bodies) {
     const auto [place, is_new] = places.emplace(shape.identity(), places.size());
     if (is_new) pile.shapes.push_back(pile_shape(shape, scene));
     PileBody& body =

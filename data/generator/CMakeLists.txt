@@ -1,4 +1,5 @@
-add_library(graze_samples STATIC bundle.cpp machine_parts.cpp solids.cpp surfaces.cpp threads.cpp)
+add_library(graze_samples STATIC
+  bundle.cpp machine_parts.cpp mechanisms.cpp solids.cpp surfaces.cpp threads.cpp)
 graze_compile_options(graze_samples)
 set_target_properties(graze_samples PROPERTIES UNITY_BUILD ON)
 target_compile_options(graze_samples PRIVATE -O1)

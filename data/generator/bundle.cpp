@@ -15,7 +15,12 @@ std::vector<NamedMesh> bundled_meshes() {
                                 {"nut", nut()},
                                 {"chain_link", chain_link()},
                                 {"knot", knot()},
-                                {"bowl", bowl()}};
+                                {"bowl", bowl()},
+                                {"cup", cup()},
+                                {"geneva_wheel", geneva_wheel()},
+                                {"geneva_lock", geneva_lock()},
+                                {"wheel", wheel()},
+                                {"terrain", terrain()}};
   for (NamedMesh& named : meshes) {
     for (Vec3& vertex : named.mesh.vertices) {
       // Adding zero turns -0 into 0.

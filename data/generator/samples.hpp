@@ -82,6 +82,30 @@ TriangleMesh bolt(const ThreadDesign& design = {});
 /// turn about z.
 TriangleMesh nut(const ThreadDesign& design = {});
 
+/// A Geneva drive of four slots. The crank's pin circles at a radius of 1, and the two axes are the
+/// square root of 2 apart.
+struct GenevaDesign {
+  double pin_radius = 0.1;
+  double lock_radius = 0.8;  ///< Of the disc on the crank that holds the wheel between moves.
+  double clearance = 0.004;  ///< Around the pin and the disc.
+  double thickness = 0.2;
+};
+
+/// Its slots lie along the diagonals, and its hollows for the disc along x and y.
+TriangleMesh geneva_wheel(const GenevaDesign& design = {});
+
+/// The crank's disc, which is cut away towards a pin on +x. The pin is not a part of it.
+TriangleMesh geneva_lock(const GenevaDesign& design = {});
+
+/// A cup of radius 0.5 that stands on z = 0, and is open at z = 1.2.
+TriangleMesh cup();
+
+/// A wheel of radius 1 and width 0.6, with a rounded tread and dished sides.
+TriangleMesh wheel();
+
+/// A block of 12 by 4 along x and y. Its top is level with z = 0 at both ends, and hilly between.
+TriangleMesh terrain();
+
 struct NamedMesh {
   std::string name;
   TriangleMesh mesh;

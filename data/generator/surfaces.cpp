@@ -3,11 +3,56 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
+#include <numeric>
 #include <string>
 
 #include "graze/error.hpp"
 
 namespace graze::samples {
+namespace {
+
+/// Whole coordinates, so that every machine cuts an outline into the same triangles.
+using GridPoint = Eigen::Matrix<std::int64_t, 2, 1>;
+
+std::int64_t twice_area(const GridPoint& a, const GridPoint& b, const GridPoint& c) {
+  return (b - a).x() * (c - a).y() - (b - a).y() * (c - a).x();
+}
+
+/// Cuts off corners that hold no other point, each time the one with the shortest cut.
+std::vector<std::array<std::uint32_t, 3>> clip_ears(const std::vector<GridPoint>& points) {
+  std::vector<std::uint32_t> left(points.size());
+  std::iota(left.begin(), left.end(), 0);
+  const auto corner_at = [&](std::size_t i) {
+    return std::array{left[(i + left.size() - 1) % left.size()], left[i],
+                      left[(i + 1) % left.size()]};
+  };
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+  while (left.size() >= 3) {
+    std::size_t best = left.size();
+    std::int64_t shortest = std::numeric_limits<std::int64_t>::max();
+    for (std::size_t i = 0; i < left.size(); ++i) {
+      const auto corner = corner_at(i);
+      const GridPoint &a = points[corner[0]], &b = points[corner[1]], &c = points[corner[2]];
+      const auto is_held = [&](std::uint32_t other) {
+        const GridPoint& p = points[other];
+        return std::ranges::count(corner, other) == 0 &&
+               std::min({twice_area(a, b, p), twice_area(b, c, p), twice_area(c, a, p)}) >= 0;
+      };
+      const std::int64_t cut = (c - a).squaredNorm();
+      if (cut >= shortest || twice_area(a, b, c) <= 0 || std::ranges::any_of(left, is_held))
+        continue;
+      best = i;
+      shortest = cut;
+    }
+    require(best < left.size(), "an outline crosses itself, or runs clockwise");
+    triangles.push_back(corner_at(best));
+    left.erase(left.begin() + static_cast<std::ptrdiff_t>(best));
+  }
+  return triangles;
+}
+
+}  // namespace
 
 void require(bool holds, const char* rule) {
   if (!holds) throw Error(ErrorCode::invalid_argument, std::string("sample mesh: ") + rule);
@@ -49,6 +94,30 @@ TriangleMesh revolve(const std::vector<ProfilePoint>& profile, int segments) {
     }
   }
   return loft(rings);
+}
+
+TriangleMesh extrude(const Ring& outline, double thickness) {
+  constexpr double grid = 1e6;
+  std::vector<GridPoint> points;
+  for (const Vec3& point : outline) {
+    points.emplace_back(std::llround(grid * point.x()), std::llround(grid * point.y()));
+  }
+  TriangleMesh mesh;
+  for (const double z : {-thickness / 2, thickness / 2}) {
+    for (const GridPoint& point : points)
+      mesh.vertices.emplace_back(point.x() / grid, point.y() / grid, z);
+  }
+  const auto count = static_cast<std::uint32_t>(points.size());
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const std::uint32_t next = (i + 1) % count;
+    mesh.triangles.push_back({i, next, count + next});
+    mesh.triangles.push_back({i, count + next, count + i});
+  }
+  for (const auto& [a, b, c] : clip_ears(points)) {
+    mesh.triangles.push_back({a, c, b});
+    mesh.triangles.push_back({count + a, count + b, count + c});
+  }
+  return mesh;
 }
 
 TriangleMesh tube(const std::vector<Vec3>& path, double radius, int sides) {

@@ -31,6 +31,10 @@ struct ProfilePoint {
 /// ends on the axis.
 TriangleMesh revolve(const std::vector<ProfilePoint>& profile, int segments);
 
+/// A prism about the plane z = 0, on a counter-clockwise outline that does not cross itself. The
+/// outline is rounded to six decimals, and lies within 100 of the origin.
+TriangleMesh extrude(const Ring& outline, double thickness);
+
 /// A tube around a closed path that nowhere runs along z.
 TriangleMesh tube(const std::vector<Vec3>& path, double radius, int sides);
 

@@ -102,5 +102,7 @@ graze_embed_files(graze_program viewer_files
   viewer/shaders.js
   viewer/simulate.html
   viewer/simulate.js
+  viewer/simulate_joints.js
   viewer/style.css
+  viewer/time_plot.js
   viewer/viewer.js)

@@ -37,6 +37,13 @@ function linking_number(a, b, radius = ring_radius) {
   }, 0);
 }
 
+/** A shape with no names in it, as a query needs. */
+function spelled_out(shape, scene) {
+  const whole = typeof shape === 'string' ? scene.shapes[shape] : shape;
+  const parts = whole.parts?.map((part) => ({...part, shape: spelled_out(part.shape, scene)}));
+  return {...whole, parts};
+}
+
 /** Bodies that move are left out of each other's queries if their origins are beyond `reach`. */
 function assert_shallow(scene, steps, {reach = Infinity, limit = 0.01} = {}) {
   const is_static = (i) => scene.bodies[i].motion === 'static';
@@ -44,7 +51,7 @@ function assert_shallow(scene, steps, {reach = Infinity, limit = 0.01} = {}) {
     .filter(([i, j]) => is_static(i) ? !is_static(j) : gap(poses[i], poses[j]) < reach)
     .map((pair) => {
       const [a, b] =
-        pair.map((i) => ({shape: scene.shapes[scene.bodies[i].shape], pose: poses[i]}));
+        pair.map((i) => ({shape: spelled_out(scene.bodies[i].shape, scene), pose: poses[i]}));
       return {id: `bodies ${pair} at ${time} s`, query: 'signed_distance', a, b};
     }));
   const {status, answers} = run_queries(json_lines(queries));
@@ -146,4 +153,70 @@ test('nut stays where it is if friction exceeds the slope of its thread', () => 
   const scene = bundled_scene('nut');
   for (const body of scene.bodies) body.friction = 0.15;
   assert_near(angles_of(1, trajectory_of(scene, 2)).at(-1), 0, 0.05);
+});
+
+const at_time = (seconds, steps) => steps[Math.round(seconds * steps_a_second) - 1];
+const body_named = (name, scene) => scene.bodies.findIndex((body) => body.name === name);
+const tilt_of = ({quaternion}) => Math.acos(Math.min(turned(quaternion, [0, 0, 1])[2], 1));
+
+/** The scene and its steps, with only the bodies of these names. */
+function only(names, scene, steps) {
+  const pick = (items) => names.map((name) => items[body_named(name, scene)]);
+  return [{...scene, bodies: pick(scene.bodies)},
+    steps.map(({time, poses}) => ({time, poses: pick(poses)}))];
+}
+
+test('gripper carries the cup without slip, and leaves it standing on the plinth', () => {
+  const scene = bundled_scene('gripper');
+  const steps = trajectory_of(scene, 6);
+  const [cup, hand] = ['cup', 'hand'].map((name) => body_named(name, scene));
+  for (const {poses} of steps.filter(({time}) => time > 1.4 && time < 3.9)) {
+    assert_near(to_local(poses[hand], poses[cup].position), [0, 0, -0.1], 0.001);
+  }
+  assert_near(at_time(2.8, steps).poses[cup].position, [0.15, 0, 0.12], 0.002);
+  const {poses} = steps.at(-1);
+  assert_near(poses[cup].position, [0.3, 0, 0.05], 0.001);
+  assert_near(poses[hand].position, [0.3, 0, 0.22], 0.001);
+  assert_near(tilt_of(poses[cup]), 0, 0.005);
+  assert_shallow(...only(['table', 'plinth', 'cup', 'left finger', 'right finger'], scene,
+    every(12, steps)), {limit: 0.0005});
+});
+
+test('gripper cannot lift the cup with slippery fingers', () => {
+  const scene = bundled_scene('gripper');
+  scene.pairs = ['left finger', 'right finger']
+    .map((finger) => ({a: finger, b: 'cup', material: {friction: 0.02}}));
+  const {poses} = trajectory_of(scene, 2.2).at(-1);
+  assert_near(poses[body_named('cup', scene)].position, [0, 0, 0], 0.001);
+});
+
+test('geneva indexes a quarter turn with each turn of its crank, and rests between', () => {
+  const scene = bundled_scene('geneva');
+  const steps = trajectory_of(scene, 8.25);
+  for (const {joints: [crank, wheel]} of steps) {
+    // The pin starts opposite the wheel. While it is in a slot, that slot points at it.
+    const turns = Math.floor(crank / (2 * Math.PI));
+    const pin = Math.min(Math.max(crank - (2 * turns + 1) * Math.PI, -Math.PI / 4), Math.PI / 4);
+    const slot = Math.atan2(Math.sin(pin), Math.SQRT2 - Math.cos(pin));
+    assert_near(-wheel, turns * Math.PI / 2 + Math.PI / 4 + slot, 0.02);
+  }
+  assert_near(steps.at(-1).joints, [8 * Math.PI, -2 * Math.PI], 0.05);
+  assert_shallow(scene, every(10, steps), {limit: 0.0002});
+});
+
+test('cart crosses the hills on its wheels, and stops beyond them', () => {
+  const scene = bundled_scene('cart');
+  const steps = trajectory_of(scene, 10);
+  const chassis = steps.map(({poses}) => poses[body_named('chassis', scene)]);
+  assert.ok(greatest(chassis.map(({position}) => position[2])) > 0.45, 'it climbs');
+  assert.ok(greatest(chassis.map(tilt_of)) < 0.4, 'it stays upright');
+  assert_near(chassis.at(-1).position[2], 0.24, 0.02);
+  assert_near(gap(chassis.at(-1), chassis.at(-30)), 0, 0.005);
+
+  const way = chassis.slice(1).reduce((sum, pose, i) => sum + gap(pose, chassis[i]), 0);
+  const axles = steps.at(-1).joints.filter((_, i) => scene.joints[i].type === 'hinge');
+  assert.ok(chassis.at(-1).position[0] > 4, `it ends at ${chassis.at(-1).position}`);
+  assert_near(axles.map((angle) => 0.16 * angle / way), [1, 1, 1, 1], 0.05);
+  const solid = scene.bodies.filter(({shape}) => shape).map(({name}) => name);
+  assert_shallow(...only(solid, scene, every(30, steps)), {limit: 0.003});
 });

@@ -73,6 +73,54 @@ test('passes on damping, groups, the centre of mass and the inertia', () => {
   assert_near(orbiting.pose.position, [2, 0, 0], 0.01);
 });
 
+test('passes on constant forces, and what pairs say', () => {
+  const [pushed] = final_bodies({gravity: [0, 0, 0],
+    bodies: [ball_at([0, 0, 0], {mass: 10, force: [20, 0, 0], torque: [0, 3, 0]})]}, 1);
+  assert_near([pushed.velocity[0], pushed.angular_velocity[1]], [2, 3], 1e-6);
+
+  const [, ghost, skater] = final_bodies({
+    bodies: [floor, ball_at([0, 0, 0.5]), ball_at([0, 5, 0.5], {velocity: [7, 0, 0]})],
+    pairs: [{a: 'floor', b: 1, ignore: true}, {a: 'floor', b: 2, material: {friction: 0}}]}, 1);
+  assert_near([ghost.velocity[2], skater.velocity[0], skater.velocity[2]], [-9.81, 7, 0], 1e-3);
+});
+
+/** A lamp on a bracket, a turntable, and a weight on a thread that a winch tears after 0.5 s. */
+const jointed = {gravity: [0, 0, -10], time_step: 0.01,
+  bodies: [ball_at([2, 0, 0], {name: 'lamp', mass: 3}),
+    ball_at([0, 5, 0], {name: 'table', mass: 1}), ball_at([0, 9, 0], {name: 'weight', mass: 1})],
+  joints: [{name: 'bracket', type: 'fixed', b: 'lamp', anchor: [0, 0, 0]},
+    {type: 'hinge', b: 'table', anchor: [0, 5, 0], drive: {velocity: 8, damping: 1e6}},
+    {name: 'thread\x1b', type: 'slider', b: 'weight', anchor: [0, 9, 0], break_force: 50,
+      drive: {damping: 1e6}, keyframes: [{time: 0.5, velocity: 1}]}]};
+
+test('reports what each joint exerts, and where it stands', () => {
+  const [bracket, hinge] = graze_json('simulate', write_scene(jointed), '--seconds', '1').joints;
+  assert.deepEqual(Object.keys(bracket), ['name', 'force', 'torque']);
+  assert_near([...bracket.force, ...bracket.torque], [0, 0, 30, 0, -60, 0], 0.01);
+  assert.equal(hinge.name, 'joints[1]');
+  assert_near([hinge.position, hinge.velocity], [8, 8], 0.05);
+  assert.deepEqual(graze_json('simulate', drop, '--seconds', '0').joints, []);
+});
+
+test('the trajectory has the position of each joint that has one', () => {
+  for (const {time, joints: [bracket, hinge, thread]} of trajectory_of(jointed, 1)) {
+    assert.equal(bracket, null);
+    assert_near(hinge, 8 * time, 0.05);
+    assert.equal(thread === null, time > 0.505, `at ${time} s`);
+  }
+  assert.deepEqual(Object.keys(trajectory_of({bodies: [floor]}, 0.01)[0]), ['time', 'poses']);
+});
+
+test('says which joints broke, and when', () => {
+  const command = ['simulate', write_scene(jointed), '--seconds', '1'];
+  const {broken, ...thread} = graze_json(...command).joints[2];
+  assert.deepEqual(thread, {name: 'thread\x1b', force: [0, 0, 0], torque: [0, 0, 0]});
+  assert.equal(broken.time, 0.51);
+  assert.ok(broken.force[2] > 50);
+  assert.match(graze_text(...command),
+    /\(3 dynamic\) and 3 joints\n[^]*\nAt 0.51 s the joint thread\\x1b broke, under a force of \d/);
+});
+
 test('a compound comes to rest on a compound of half-spaces, also in the replay', () => {
   const wall = {shape: {type: 'halfspace', normal: [1, 0, 0], offset: -5}};
   const feet = [[-1, 0, -1], [1, 1, -1], [1, -1, -1]].map((place) => ball_at(place));
@@ -106,6 +154,8 @@ test('names the cause of a bad scene or option', () => {
   refused({bodies: [floor, ball_at([0, 0, 1], {mass: -1})]}, /scene.json: bodies\[1\].mass: /);
   refused({bodies: [ball_at([0, 0, 1]), {...floor, motion: 'dynamic'}]},
     /scene.json: bodies\[1\]: .*floor.*half-space/);
+  refused({bodies: [floor], joints: [{name: 'knee\0', type: 'hinge', a: 0, b: 'floor'}]},
+    /scene.json: joints\[0\]: joint "knee.*": it joins a body to itself/);
   for (const seconds of ['-1', 'nan', 'soon', '1e300']) {
     assert_error(graze('simulate', drop, '--seconds', seconds), /--seconds: /);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -74,6 +75,11 @@ void check_scene_json(std::string_view bytes) {
     for (int step = 0; step < 2; ++step) run.step();
     for (const World::Handle body : run.bodies()) {
       require(run.world().pose(body).matrix().allFinite(), "a body's pose is finite");
+    }
+    for (const JointHandle joint : run.world().joints()) {
+      const JointState state = run.world().state(joint);
+      require(std::isfinite(state.position) && state.force.allFinite() && state.torque.allFinite(),
+              "a joint's position and reaction are finite");
     }
   } catch (const Error& error) {
     require(error.what()[0] != '\0', "an error has a message");

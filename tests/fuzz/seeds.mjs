@@ -192,14 +192,31 @@ write_json_target('query_json', shapes.flatMap((shape, id) => queries.map((query
     ...(query === 'time_of_impact' && {end_pose: still})},
 }))));
 
+const joint_types = ['fixed', 'hinge', 'slider', 'ball', 'distance'];
+const joints_of = (type) => [
+  {name: 'j', type, a: 'base', b: 1, anchor: [0, 0, 1], axis: [1, 0, 0], collide: true,
+    break_force: 900, break_torque: 90, ...(type !== 'fixed' && {limits: [0, 2], friction: 1}),
+    ...(type === 'distance' && {anchor_b: [0, 1, 1]}),
+    ...(type === 'hinge' && {follows: {joint: 'motor', ratio: -2, offset: 0}})},
+  {name: 'motor', type: 'slider', b: 'hub', frames: {a: pose, b: pose}, limits: [null, 3],
+    drive: {position: 1, velocity: 1, stiffness: 9, damping: 2, max_force: 5},
+    keyframes: [{time: 0.01, position: 2, ramp: true}, {time: 0.015, velocity: 0}]},
+];
+
 write_json_target('scene_json', shapes.map((shape, i) => ({
   version: 1, gravity: [0, 0, -9], time_step: 0.01, sleeping: true, substeps: 2,
+  allowed_overlap: 0.01, joints: i % 4 ? joints_of(joint_types[i % 5]) : [],
+  pairs: [{a: 0, b: 'hub', ignore: true}, {a: 0, b: 1, material: {stiffness: 900, damping: 1}}],
   shapes: {s: shape, c: {type: 'compound', parts: [{shape: 's', pose}]}},
   bodies: [
-    {name: 'base', shape: i % 3 ? 's' : 'c', motion: i % 2 ? 'static' : 'kinematic', friction: 1},
+    {name: 'base', shape: i % 3 ? 's' : 'c', motion: i % 2 ? 'static' : 'kinematic', friction: 1,
+      surface_velocity: [1, 0, 0], sensor: i === 4, contact_stiffness: 900, contact_damping: 1,
+      keyframes: i % 2 ? [] : [{time: 0.015, velocity: [0, 1, 0], ramp: true}]},
     {shape: shapes[(i + 8) % 9], pose, ...(i % 3 ? {mass: 2} : {density: 9}), restitution: 0.5,
       velocity: [0, 0, -1], angular_velocity: [1, 0, 0], center_of_mass: [0, 0, 0.1],
-      inertia: still.rotation, linear_damping: 1, angular_damping: 1, group: 1, mask: 3, id: 4},
+      inertia: still.rotation, linear_damping: 1, angular_damping: 1, group: 1, mask: 3, id: 4,
+      force: [1, 0, 0], torque: [0, 1, 0], rolling_friction: 0.1, spinning_friction: 0.1},
+    {name: 'hub', mass: 1, inertia: still.rotation},
   ],
 })));
 

@@ -16,5 +16,6 @@ foreach(package IN ITEMS Draco LibZip meshoptimizer)
   endif()
 endforeach()
 
-graze_add_tests(scene_files scene/load_scene_test.cpp scene/save_scene_test.cpp)
+graze_add_tests(scene_files
+  scene/joints_test.cpp scene/keyframes_test.cpp scene/load_scene_test.cpp scene/save_scene_test.cpp)
 target_link_libraries(test_scene_files PRIVATE graze::io)

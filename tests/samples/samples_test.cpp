@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <map>
@@ -138,6 +139,24 @@ TEST(Nut, FollowsTheThreadWithThePlayOfItsClearance) {
     };
     EXPECT_FALSE(meets(0.8 * play) || meets(-0.8 * play)) << turns;
     EXPECT_TRUE(meets(1.05 * play) && meets(-1.05 * play)) << turns;
+  }
+}
+
+TEST(GenevaDrive, ItsDiscClearsTheMovingWheelAndLocksTheRestingOne) {
+  const Model lock(geneva_lock()), slotted(geneva_wheel());
+  const Cylinder pin(GenevaDesign{}.pin_radius, 1);
+  const double apart = std::numbers::sqrt2;
+  for (int degrees = -180; degrees < 180; ++degrees) {
+    const double crank = degrees * pi / 180, held = std::clamp(crank, -pi / 4, pi / 4);
+    // While the pin is in a slot, that slot points at it.
+    const double angle = pi / 4 - std::atan2(std::sin(held), apart - std::cos(held));
+    const auto meets = [&](double error) {
+      const Pose pose = shift(apart, 0, 0) * turn_about_z(angle + error);
+      return intersects(lock, turn_about_z(crank), slotted, pose) ||
+             intersects(pin, turn_about_z(crank) * shift(1, 0, 0), slotted, pose);
+    };
+    EXPECT_FALSE(meets(0)) << degrees;
+    EXPECT_TRUE(meets(0.05) && meets(-0.05)) << degrees;
   }
 }
 

@@ -300,6 +300,60 @@ describe('pages', () => {
     assert.notEqual((await view_after(browser.click('#see-through'))).hash, covered.hash);
   });
 
+  /** A bob that swings from the origin, and a weight whose thread tears after 1 s. */
+  const jointed = (name) => write_scene({gravity: [0, 0, -10], time_step: 0.01,
+    bodies: [ball_at([2, 0, 0], {mass: 1}), ball_at([0, 3, -2], {mass: 2})],
+    joints: [{name, type: 'hinge', b: 0, anchor: [0, 0, 0], axis: [0, 1, 0]},
+      {name: 'thread', type: 'distance', b: 1, anchor: [0, 3, 0], anchor_b: [0, 3, -2],
+        break_force: 50, drive: {damping: 1e6}, keyframes: [{time: 1, velocity: -1}]}]});
+  const is_hidden = (id) => browser.run((name) => document.getElementById(name).hidden, id);
+
+  check('simulate shows joints on request, until they break', async () => {
+    await open_page('simulate', jointed('pivot'), '--seconds', '1.1');
+    assert.equal((await view_after(scrub_to(100))).purple, 0);
+    const both = await view_after(browser.click('#joints'));
+    const one = await view_after(scrub_to(101));
+    assert.ok(one.purple > 100 && one.purple < both.purple - 100, `${[one.purple, both.purple]}`);
+
+    await open_page('simulate', write_scene({bodies: [floor]}), '--seconds', '0');
+    assert.ok(await is_hidden('joint-controls'));
+  });
+
+  check('simulate plots what the chosen joint does', async () => {
+    const {joints: [pivot]} = await open_page('simulate', jointed('pivot'), '--seconds', '1.5');
+    const readouts = async () => (await browser.texts('#joint-plots output')).map(Number);
+    const curve = () => browser.run(() =>
+      [...document.querySelector('#joint-plots polyline').points].map(({x, y}) => [x, y]));
+    await scrub_to(150);
+    assert.ok(await is_hidden('joint-plots'));
+    await browser.set('#plotted', 0);
+    assert_near(await readouts(), [pivot.position, Math.hypot(...pivot.force), 0], 0.01);
+
+    const points = await curve();
+    await scrub_to(60);
+    const [angle] = await readouts();
+    const fraction = (axis) =>
+      (points[60][axis] - points[0][axis]) / (points[150][axis] - points[0][axis]);
+    assert_near([fraction(0), fraction(1)], [0.4, angle / pivot.position], 0.002);
+    assert_near(await browser.run(() => document.querySelector('.cursor').x1.baseVal.value),
+      points[60][0], 0.01);
+
+    await browser.set('#plotted', 1);
+    assert_near(await readouts(), [2, 20], 0.01);
+    assert.equal((await curve()).length, 101);
+    await scrub_to(101);
+    assert.equal(await text_of('#joint-plots output'), 'broke at 1.01 s');
+  });
+
+  check("a joint's name stays text", async () => {
+    const name = '</script></select><img src=x>{{data}}';
+    await open_page('simulate', jointed(name), '--seconds', '0');
+    await browser.set('#plotted', 0);
+    assert.deepEqual(await browser.texts('#plotted option, img'), ['no joint', name, 'thread']);
+    assert.doesNotMatch(await browser.run(() => document.getElementById('joint-plots').innerHTML),
+      /NaN/);
+  });
+
   check('file names stay text', async () => {
     fs.mkdirSync('<');
     const name =

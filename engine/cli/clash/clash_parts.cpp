@@ -26,12 +26,14 @@ bool is_scene_path(const std::string& path) {
 
 Assembly scene_assembly(const std::string& path) {
   const SceneFile scene = load_scene(path);
-  if (scene.bodies.empty()) throw Error(ErrorCode::malformed_file, path + ": there are no bodies");
   Assembly assembly{{}, {scene.mesh_paths.begin(), scene.mesh_paths.end()}, {}};
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const SceneFile::Body& body = scene.bodies[i];
-    assembly.parts.push_back({scene.name_of(i), path, body.shape, body.options.pose});
+    if (body.has_shape)
+      assembly.parts.push_back({scene.name_of(i), path, body.shape, body.options.pose});
   }
+  if (assembly.parts.empty())
+    throw Error(ErrorCode::malformed_file, path + ": there are no bodies");
   return assembly;
 }
 

@@ -26,7 +26,9 @@ std::int16_t fixed_point(double fraction) {
 void add_meshes_and_bodies(const SceneFile& scene, const Aabb<3>& bounds, Json& data) {
   Json meshes = Json::array(), bodies = Json::array();
   std::map<const void*, std::size_t> mesh_of_shape;
-  for (const auto& [shape, body] : scene.bodies) {
+  for (const SceneFile::Body& entry : scene.bodies) {
+    const Shape& shape = entry.shape;
+    const BodyOptions& body = entry.options;
     std::size_t mesh = meshes.size();
     if (is_bounded(shape)) {
       mesh = mesh_of_shape.emplace(shape.identity(), mesh).first->second;
@@ -35,23 +37,47 @@ void add_meshes_and_bodies(const SceneFile& scene, const Aabb<3>& bounds, Json& 
     bodies.push_back({{"mesh", mesh},
                       {"pose", matrix_json(body.pose)},
                       {"is_static", body.type == BodyType::fixed},
-                      {"is_dynamic", body.type == BodyType::dynamic}});
+                      {"is_dynamic", body.type == BodyType::dynamic},
+                      {"is_sensor", body.is_sensor}});
   }
   data["meshes"] = std::move(meshes);
   data["bodies"] = std::move(bodies);
 }
 
+/// What does not change of each joint. Its anchors and its axis are in its bodies' frames.
+Json joint_places(const SceneRun& run) {
+  Json joints = Json::array();
+  for (const JointHandle handle : run.world().joints()) {
+    const SceneFile::Joint& joint = run.scene().joints[handle.index()];
+    const JointOptions options = run.world().options(handle);
+    const JointFrames frames = options.frames.value_or(JointFrames{});
+    Json& entry = joints.emplace_back(Json{{"name", options.name},
+                                           {"b", joint.b},
+                                           {"anchor_a", json_of(frames.a.translation())},
+                                           {"anchor_b", json_of(frames.b.translation())}});
+    if (joint.a) entry["a"] = *joint.a;
+    if (options.type == JointType::hinge || options.type == JointType::slider) {
+      entry["axis"] = json_of(frames.a.linear().col(2));
+    }
+    if (has_position(options.type)) {
+      entry["measure"] = options.type == JointType::hinge ? "Angle, in radians" : "Position";
+    }
+  }
+  return joints;
+}
+
 }  // namespace
 
 std::size_t Replay::Frame::bytes() const {
-  return sizeof(Frame) + sizeof(float) * shifts.size() +
+  return sizeof(Frame) + sizeof(float) * shifts.size() + sizeof(double) * joints.size() +
          sizeof(std::int16_t) * (turns.size() + contacts.size());
 }
 
-Replay::Replay(const SceneRun& run, std::size_t last_step) : run_(run), last_step_(last_step) {
-  for (const auto& [shape, body] : run.scene().bodies) {
-    if (is_bounded(shape)) {
-      const Aabb3 box = bounding_box(shape, body.pose);
+Replay::Replay(const SceneRun& run, std::size_t last_step)
+    : run_(run), last_step_(last_step), joints_(joint_places(run)) {
+  for (const SceneFile::Body& body : run.scene().bodies) {
+    if (is_bounded(body.shape)) {
+      const Aabb3 box = bounding_box(body.shape, body.options.pose);
       bounds_.extend(box.min()).extend(box.max());
     }
   }
@@ -65,6 +91,7 @@ void Replay::record() {
   frame.step = run_.steps();
   add_poses(frame);
   add_contacts(frame);
+  add_joints(frame);
   bytes_ += frame.bytes();
   if (bytes_ <= most_replay_bytes || frames_.size() <= frames_worth_any_size) return;
 
@@ -104,11 +131,19 @@ void Replay::add_contacts(Frame& frame) const {
   }
 }
 
+void Replay::add_joints(Frame& frame) const {
+  for (std::size_t i = 0; i < joints_.size(); ++i) {
+    const JointState state = run_.joint_state(i).value_or(JointState{});
+    frame.joints.insert(frame.joints.end(),
+                        {state.position, state.force.stableNorm(), state.torque.stableNorm()});
+  }
+}
+
 std::string Replay::page() const {
   Json frames = Json::array();
   for (const Frame& frame : frames_) {
     frames.push_back({frame.step, packed(frame.shifts), packed(frame.turns), packed(frame.contacts),
-                      json_of(frame.contact_center), frame.contact_reach});
+                      json_of(frame.contact_center), frame.contact_reach, packed(frame.joints)});
   }
   Json data{{"name", printable(run_.path())},
             {"census", run_.census()},
@@ -117,6 +152,10 @@ std::string Replay::page() const {
             {"stride", stride_},
             {"unit", unit_}};
   add_meshes_and_bodies(run_.scene(), Aabb<3>(bounds_), data);
+  data["joints"] = joints_;
+  for (std::size_t i = 0; i < joints_.size(); ++i) {
+    if (const auto& broken = run_.breaks()[i]) data["joints"][i]["broken_step"] = broken->step;
+  }
   data["frames"] = std::move(frames);
   return render_page("simulate", data);
 }

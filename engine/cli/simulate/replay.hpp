@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "common/json.hpp"
 #include "common/mesh_file.hpp"
 #include "simulate/scene_run.hpp"
 
@@ -33,16 +34,20 @@ class Replay {
     std::vector<std::int16_t> contacts;
     Vec3 contact_center = Vec3::Zero();
     double contact_reach = 0;
+    /// For each joint: its position, and the sizes of its force and torque. All 0 once it breaks.
+    std::vector<double> joints;
 
     std::size_t bytes() const;
   };
 
   void add_poses(Frame& frame);
   void add_contacts(Frame& frame) const;
+  void add_joints(Frame& frame) const;
   bool is_kept(std::size_t step) const { return step % stride_ == 0 || step == last_step_; }
 
   const SceneRun& run_;
   std::size_t last_step_;
+  Json joints_;  // Their places on their bodies, which a joint that has broken no longer tells.
   std::size_t stride_ = 1;
   Bounds bounds_;  // Of the bodies at the start, and of their origins since.
   double unit_ = 1;

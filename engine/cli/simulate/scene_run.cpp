@@ -13,9 +13,14 @@
 namespace graze::cli {
 namespace {
 
-World printable_world(SceneFile scene, const std::string& path) {
-  // Names go into messages, which a zero byte would end.
+/// Names go into messages, which a zero byte would end.
+SceneFile with_printable_names(SceneFile scene) {
   for (SceneFile::Body& body : scene.bodies) body.options.name = printable(body.options.name);
+  for (SceneFile::Joint& joint : scene.joints) joint.options.name = printable(joint.options.name);
+  return scene;
+}
+
+World world_of_file(const SceneFile& scene, const std::string& path) {
   try {
     return make_world(scene);
   } catch (const Error& error) {
@@ -28,19 +33,30 @@ World printable_world(SceneFile scene, const std::string& path) {
 SceneRun::SceneRun(std::string path, SceneFile scene)
     : path_(std::move(path)),
       scene_(std::move(scene)),
-      world_(printable_world(scene_, path_)),
-      bodies_(world_.bodies()) {}
+      printable_scene_(with_printable_names(scene_)),
+      world_(world_of_file(printable_scene_, path_)),
+      bodies_(world_.bodies()),
+      joints_(world_.joints()),
+      breaks_(joints_.size()) {}
 
 void SceneRun::step() {
-  const auto start = std::chrono::steady_clock::now();
   try {
+    apply_keyframes(printable_scene_, world_, scene_.time_step);
+    const auto start = std::chrono::steady_clock::now();
     world_.step(scene_.time_step);
+    stepping_seconds_ +=
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("{}: at {:.6g} s: {}", path_, time(), error.what()));
   }
-  stepping_seconds_ +=
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   ++steps_;
+  for (const JointBreak& load : world_.broken_joints())
+    breaks_[load.joint.index()] = {steps_, load};
+}
+
+std::optional<JointState> SceneRun::joint_state(std::size_t joint) const {
+  if (breaks_[joint]) return std::nullopt;
+  return world_.state(joints_[joint]);
 }
 
 std::string SceneRun::census() const {
@@ -53,8 +69,9 @@ std::string SceneRun::census() const {
     if (count > 0) kinds.push_back(format_count(count) + ' ' + name);
   }
   if (kinds.empty()) return "no bodies";
-  return fmt::format("{} {} ({})", format_count(bodies_.size()),
-                     bodies_.size() == 1 ? "body" : "bodies", format_list(kinds));
+  return fmt::format("{} {} ({}){}", format_count(bodies_.size()),
+                     bodies_.size() == 1 ? "body" : "bodies", format_list(kinds),
+                     joints_.empty() ? "" : " and " + format_count(joints_.size(), "joint"));
 }
 
 }  // namespace graze::cli

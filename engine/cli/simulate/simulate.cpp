@@ -19,9 +19,9 @@ namespace graze::cli {
 namespace {
 
 constexpr const char* simulate_notes = R"(
-The scene file gives the bodies, gravity and the time step. Meshes are used as they are,
-however concave. The motion is the same on any number of threads. A run that fails or is
-interrupted leaves earlier output files as they were.
+The scene file gives the bodies, their joints, gravity and the time step. Meshes are used as
+they are, however concave. The motion is the same on any number of threads. A run that fails
+or is interrupted leaves earlier output files as they were.
 
 Examples:
   graze simulate data/scenes/bowl.json --html bowl.html
@@ -58,7 +58,31 @@ Json pose_json(const Pose& pose) {
 std::string trajectory_line(const SceneRun& run) {
   Json poses = Json::array();
   for (const World::Handle body : run.bodies()) poses.push_back(pose_json(run.world().pose(body)));
-  return json_text({{"time", run.time()}, {"poses", std::move(poses)}}) + '\n';
+  Json line{{"time", run.time()}, {"poses", std::move(poses)}};
+  for (std::size_t i = 0; i < run.scene().joints.size(); ++i) {
+    const std::optional<JointState> state = run.joint_state(i);
+    const bool is_known = state && has_position(run.scene().joints[i].options.type);
+    line["joints"].push_back(is_known ? Json(state->position) : Json());
+  }
+  return json_text(line) + '\n';
+}
+
+Json joint_json(const SceneRun& run, std::size_t joint) {
+  const std::optional<JointState> state = run.joint_state(joint);
+  const JointState exerted = state.value_or(JointState{});
+  Json entry{{"name", run.scene().name_of_joint(joint)},
+             {"force", json_of(exerted.force)},
+             {"torque", json_of(exerted.torque)}};
+  if (state && has_position(run.scene().joints[joint].options.type)) {
+    entry["position"] = state->position;
+    entry["velocity"] = state->velocity;
+  }
+  if (const auto& broken = run.breaks()[joint]) {
+    entry["broken"] = {{"time", run.scene().time_step * broken->step},
+                       {"force", json_of(broken->load.force)},
+                       {"torque", json_of(broken->load.torque)}};
+  }
+  return entry;
 }
 
 Json run_json(const SceneRun& run) {
@@ -72,10 +96,13 @@ Json run_json(const SceneRun& run) {
                       {"angular_velocity", json_of(world.angular_velocity(body))},
                       {"asleep", world.is_asleep(body)}});
   }
+  Json joints = Json::array();
+  for (std::size_t i = 0; i < run.scene().joints.size(); ++i) joints.push_back(joint_json(run, i));
   return {{"steps", run.steps()},
           {"step_seconds", run.mean_step_seconds()},
           {"time", run.time()},
-          {"bodies", std::move(bodies)}};
+          {"bodies", std::move(bodies)},
+          {"joints", std::move(joints)}};
 }
 
 void print_final_motion(const World& world, std::vector<World::Handle> bodies) {
@@ -91,6 +118,24 @@ void print_final_motion(const World& world, std::vector<World::Handle> bodies) {
              world.name(fastest));
 }
 
+void print_breaks(const SceneRun& run) {
+  std::vector<SceneRun::Break> breaks;
+  for (const auto& broken : run.breaks()) {
+    if (broken) breaks.push_back(*broken);
+  }
+  std::ranges::stable_sort(breaks, {}, &SceneRun::Break::step);
+  constexpr std::size_t most_listed = 10;
+  for (std::size_t i = 0; i < std::min(breaks.size(), most_listed); ++i) {
+    const auto& [step, load] = breaks[i];
+    print_line("At {:.6g} s the joint {} broke, under a force of {:.3g} and a torque of {:.3g}.",
+               run.scene().time_step * step, load.name, load.force.stableNorm(),
+               load.torque.stableNorm());
+  }
+  if (breaks.size() > most_listed) {
+    print_line("In all {} broke; --json lists them.", format_count(breaks.size(), "joint"));
+  }
+}
+
 void print_run(const SceneRun& run) {
   print_line("{}: {}\n", printable(run.path()), run.census());
   print_line("Simulated {:.6g} s in {}.", run.time(), format_count(run.steps(), "step"));
@@ -98,6 +143,7 @@ void print_run(const SceneRun& run) {
     print_line("A step took {}, and all of them {}.", format_seconds(run.mean_step_seconds()),
                format_seconds(run.mean_step_seconds() * run.steps()));
   }
+  print_breaks(run);
   print_final_motion(run.world(), run.bodies());
 }
 
@@ -146,9 +192,9 @@ void define_simulate(Command& command) {
       "--seconds", "S", "Simulate this long, to the nearest step (default: 10)",
       [&seconds = options->seconds](const std::string& text) { seconds = parse_duration(text); });
   add_file_option(command, "--trajectory", options->trajectory_path,
-                  "Write every body's pose, as a line of JSON for each step");
+                  "Write the poses and joint positions, a line of JSON for each step");
   add_file_option(command, "--html", options->html_path,
-                  "Write a 3D replay, which can also show the contact points");
+                  "Write a 3D replay, which can also show contacts and joints");
   add_json_flag(command, options->json);
   command.set_notes(simulate_notes);
   command.on_run([options] { return run_simulate(*options); });

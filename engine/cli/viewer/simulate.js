@@ -6,18 +6,20 @@ import {by_id} from './dom.js';
 import {add, distance_between, identity, pose_matrix, scale_and_move} from './matrix.js';
 import {scaled, transform_point} from './matrix.js';
 import {Player} from './player.js';
+import {JointDisplay} from './simulate_joints.js';
 import {add_view_controls, Viewer} from './viewer.js';
 
 const static_color = [196, 194, 186];
 const kinematic_color = [255, 178, 20];
 const dynamic_colors = [[132, 168, 214], [62, 122, 196], [84, 184, 190]];
 const contact_color = [232, 54, 66];
+const faint_opacity = 0.22;
 
 const data = page_data();
 const meshes = data.meshes.map((mesh) => mesh_item({...mesh, pose: identity}));
 const mesh_balls = meshes.map((mesh) => ball_around(mesh));
-const frames = data.frames.map(([step, shifts, turns, contacts, center, reach]) =>
-  ({time: step * data.time_step, shifts, turns, contacts, center, reach}));
+const frames = data.frames.map(([step, shifts, turns, contacts, center, reach, joints]) =>
+  ({step, time: step * data.time_step, shifts, turns, contacts, center, reach, joints}));
 const fixed = data.bodies.filter((body) => body.is_static);
 const moving = data.bodies.filter((body) => !body.is_static);
 
@@ -29,6 +31,12 @@ function moving_at(frame) {
     const position = add(body.pose.slice(12, 15), shift);
     return {...body, pose: pose_matrix(turns.subarray(4 * i, 4 * i + 4), position)};
   });
+}
+
+/** All bodies in the scene's order, given those that move. */
+function with_fixed(moved) {
+  let next = 0;
+  return data.bodies.map((body) => body.is_static ? body : moved[next++]);
 }
 
 const body_item = ({mesh, pose}, style) =>
@@ -83,8 +91,11 @@ by_id('census').textContent = data.census +
 const sampled_balls = frames.filter((_, i) => i % Math.ceil(frames.length / 64) === 0)
   .flatMap((frame) => moving_at(frame).map(body_ball));
 const fixed_balls = fixed.map(body_ball);
-const whole = ball_around_balls([...data.bodies.map(body_ball), ...sampled_balls]);
-const action = action_ball(moving.map(body_ball), sampled_balls, fixed_balls);
+const joint_display = new JointDisplay(data, frames, body_ball);
+const anchor_balls = joint_display.anchor_balls(data.bodies);
+const whole = ball_around_balls([...data.bodies.map(body_ball), ...sampled_balls, ...anchor_balls]);
+const action =
+  action_ball(moving.map(body_ball), [...sampled_balls, ...anchor_balls], fixed_balls);
 let moving_now;
 // From higher up than usual, to see into what holds the bodies.
 const view_camera = new Camera(action, axis_against(data.gravity), 0.8);
@@ -95,19 +106,22 @@ by_id('hint').append(' Space plays and pauses.');
 
 function show_frame(index) {
   const bodies = moving_at(frames[index]);
-  const opacity = by_id('see-through').checked ? 0.22 : 1;
+  const opacity = by_id('see-through').checked ? faint_opacity : 1;
   const color_of = ({is_dynamic}, i) =>
     is_dynamic ? dynamic_colors[i % dynamic_colors.length] : kinematic_color;
   const dots = by_id('contacts').checked ? [contacts_item(frames[index])] : [];
   moving_now = ball_around_balls(bodies.map(body_ball));
   by_id('contact-count').textContent =
     dots.map(({values}) => `: ${values.length / 6}`).join('');
-  viewer.show([...fixed.map((body) => body_item(body, {color: static_color, opacity})),
-    ...bodies.map((body, i) => body_item(body, {color: color_of(body, i)})), ...dots]);
+  const item = (body, color, usual_opacity) =>
+    body_item(body, {color, opacity: body.is_sensor ? faint_opacity : usual_opacity});
+  viewer.show([...fixed.map((body) => item(body, static_color, opacity)),
+    ...bodies.map((body, i) => item(body, color_of(body, i), 1)), ...dots,
+    ...joint_display.show(index, with_fixed(bodies))]);
 }
 
 const player = new Player(frames.map(({time}) => time), show_frame);
-for (const id of ['see-through', 'contacts']) {
+for (const id of ['see-through', 'contacts', 'joints', 'plotted']) {
   by_id(id).addEventListener('input', () => show_frame(player.frame));
 }
 if (!matchMedia('(prefers-reduced-motion: reduce)').matches) player.play();

@@ -4,31 +4,60 @@
 #include "graze/scene_file.hpp"
 #include "io/encoding.hpp"
 #include "io/faults.hpp"
+#include "io/scene/joint_keys.hpp"
 #include "io/scene/json_parser.hpp"
+#include "io/scene/keyframe_keys.hpp"
 #include "io/scene/scene_keys.hpp"
+#include "io/scene/scene_links.hpp"
 #include "io/scene/shape_table.hpp"
 
 namespace graze {
 namespace detail::scene_json {
 namespace {
 
+void read_links(const Field& root, SceneFile& scene) {
+  const NameIndex bodies = NameIndex::of("bodies", scene.bodies);
+  if (const auto joints = root.find("joints")) scene.joints = read_joints(*joints, bodies);
+  if (const auto pairs = root.find("pairs")) {
+    for (std::size_t i = 0; i < pairs->size(); ++i) {
+      scene.pairs.push_back(read_pair(pairs->item(i), bodies));
+    }
+  }
+  try {
+    check_links(scene);
+  } catch (const Error& error) {
+    refuse(error.what());  // Here the fault lies in a file, and not in an argument.
+  }
+}
+
 SceneFile read_scene(const Field& root, const std::filesystem::path& folder) {
   SceneFile scene;
   read_settings(root, scene);
 
-  // Every body is checked before any tree is built, so that a slip of the pen is found at once.
+  // Everything is checked before any tree is built, so that a slip of the pen is found at once.
   ShapeTable table(root.find("shapes"), folder);
   const Field bodies = root.at("bodies");
-  std::vector<std::pair<BodyOptions, std::size_t>> entries;
+  const Shape no_shape = Sphere(0);
+  std::vector<std::size_t> shape_indices(bodies.size());
   for (std::size_t i = 0; i < bodies.size(); ++i) {
-    const Field body = bodies.item(i);
-    BodyOptions options = read_body_options(body);
-    entries.emplace_back(std::move(options), table.index_of(body.at("shape")));
+    const Field entry = bodies.item(i);
+    SceneFile::Body body{no_shape, read_body_options(entry), entry.find("shape").has_value()};
+    if (body.has_shape) shape_indices[i] = table.index_of(entry.at("shape"));
+    if (!body.has_shape && !can_lack_shape(body.options)) {
+      throw_at(member_path(item_path("bodies", i), "shape"),
+               "the key is missing, and without it a dynamic body needs a mass and an inertia");
+    }
+    if (const auto list = entry.find("keyframes")) {
+      body.keyframes = read_keyframes(*list, body.options);
+    }
+    scene.bodies.push_back(std::move(body));
   }
+  read_links(root, scene);
+
   const std::vector<Shape> shapes = table.build();
-  scene.bodies.reserve(entries.size());
-  for (auto& [options, shape] : entries)
-    scene.bodies.push_back({shapes[shape], std::move(options)});
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    if (scene.bodies[i].has_shape) scene.bodies[i].shape = shapes[shape_indices[i]];
+  }
   scene.mesh_paths = table.mesh_paths();
   return scene;
 }

@@ -5,9 +5,12 @@
 #include "base/subnormals.hpp"
 #include "graze/scene_file.hpp"
 #include "io/faults.hpp"
+#include "io/scene/joint_keys.hpp"
 #include "io/scene/json_parser.hpp"
+#include "io/scene/keyframe_keys.hpp"
 #include "io/scene/replace_file.hpp"
 #include "io/scene/scene_keys.hpp"
+#include "io/scene/scene_links.hpp"
 #include "io/scene/shape_json.hpp"
 
 namespace graze {
@@ -37,8 +40,8 @@ const void* shared_data_of(const Shape& shape) {
   return nullptr;
 }
 
-/// Writes a line for each body, and for each large shape. Those shapes get names, so that they stay
-/// shared and compounds do not nest in the text.
+/// Writes a line for each body, joint, pair and large shape. Those shapes get names, so that they
+/// stay shared and compounds do not nest in the text.
 class SceneWriter {
  public:
   explicit SceneWriter(const SceneFile& scene) : settings_(json_text(settings_json(scene))) {
@@ -47,19 +50,35 @@ class SceneWriter {
 
   void add_body(const SceneFile::Body& body) {
     Json entry = body_options_json(body.options);
-    entry["shape"] = reference_to(body.shape);
+    if (body.has_shape) {
+      entry["shape"] = reference_to(body.shape);
+    } else if (!can_lack_shape(body.options)) {
+      refuse("it is dynamic and has no shape, so it needs a mass and an inertia");
+    }
+    if (!body.keyframes.empty()) entry["keyframes"] = keyframes_json(body);
+    add_entry(entry, bodies_);
+  }
+
+  void add_joint(const Json& entry) { add_entry(entry, joints_); }
+  void add_pair(const Json& entry) { add_entry(entry, pairs_); }
+
+  std::string text() const {
+    std::string text = settings_ + ",\n\"shapes\":{" + shapes_ + "},\n\"bodies\":[" + bodies_ + "]";
+    // A scene that has none can be read by releases that do not know these keys.
+    if (!joints_.empty()) text += ",\n\"joints\":[" + joints_ + "]";
+    if (!pairs_.empty()) text += ",\n\"pairs\":[" + pairs_ + "]";
+    return text + "}\n";
+  }
+
+ private:
+  void add_entry(const Json& entry, std::string& list) {
     try {
-      add_line(entry.dump(), bodies_);
+      add_line(entry.dump(), list);
     } catch (const Json::type_error&) {
       refuse("its name is not UTF-8", ErrorCode::invalid_argument);
     }
   }
 
-  std::string text() const {
-    return settings_ + ",\n\"shapes\":{" + shapes_ + "},\n\"bodies\":[" + bodies_ + "]}\n";
-  }
-
- private:
   Json reference_to(const Shape& shape) {
     const void* data = shared_data_of(shape);
     if (const auto known = names_.find(data); known != names_.end()) return known->second;
@@ -73,8 +92,9 @@ class SceneWriter {
   void add_line(const std::string& line, std::string& list) {
     list += list.empty() ? "\n " : ",\n ";
     list += line;
-    constexpr std::size_t frame_bytes = 32;  // More than `text` adds.
-    if (settings_.size() + shapes_.size() + bodies_.size() + frame_bytes > largest_json_bytes) {
+    constexpr std::size_t frame_bytes = 64;  // More than `text` adds.
+    const std::size_t lists = shapes_.size() + bodies_.size() + joints_.size() + pairs_.size();
+    if (settings_.size() + lists + frame_bytes > largest_json_bytes) {
       refuse("it takes the scene past " + std::to_string(largest_json_bytes >> 20) +
                  " MiB, the most that a file may hold",
              ErrorCode::limit_exceeded);
@@ -82,18 +102,35 @@ class SceneWriter {
   }
 
   std::string settings_;  // An object without its closing brace.
-  std::string shapes_, bodies_;
+  std::string shapes_, bodies_, joints_, pairs_;
   std::map<const void*, std::string> names_;
 };
+
+/// Such as `bodies[3]: body "lid"`.
+std::string named_place(const char* list, std::size_t index, const char* kind,
+                        const std::string& name) {
+  const std::string place = item_path(list, index);
+  return name.empty() ? place : place + ": " + kind + " " + shortened(json_text(name));
+}
 
 std::string scene_text(const SceneFile& scene) {
   SceneWriter writer(scene);
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-    const std::string& name = scene.bodies[i].options.name;
-    const auto place = [&] {
-      return item_path("bodies", i) + (name.empty() ? "" : ": body " + shortened(json_text(name)));
-    };
-    with_place(place, [&] { writer.add_body(scene.bodies[i]); });
+    const SceneFile::Body& body = scene.bodies[i];
+    with_place([&] { return named_place("bodies", i, "body", body.options.name); },
+               [&] { writer.add_body(body); });
+  }
+  check_links(scene);
+  const NameIndex bodies = NameIndex::of("bodies", scene.bodies);
+  const NameIndex joints = NameIndex::of("joints", scene.joints);
+  for (std::size_t i = 0; i < scene.joints.size(); ++i) {
+    const SceneFile::Joint& joint = scene.joints[i];
+    with_place([&] { return named_place("joints", i, "joint", joint.options.name); },
+               [&] { writer.add_joint(joint_json(joint, bodies, joints)); });
+  }
+  for (std::size_t i = 0; i < scene.pairs.size(); ++i) {
+    with_place([&] { return item_path("pairs", i); },
+               [&] { writer.add_pair(pair_json(scene.pairs[i], bodies)); });
   }
   return writer.text();
 }

@@ -2,16 +2,21 @@
 find_package(TBB REQUIRED)
 
 graze_add_unit(graze_io scene_files COLD
+  scene/apply_keyframes.cpp
   scene/clash_file.cpp
+  scene/joint_keys.cpp
   scene/json_field.cpp
   scene/json_parser.cpp
+  scene/keyframe_keys.cpp
   scene/load_scene.cpp
   scene/model_files.cpp
+  scene/name_index.cpp
   scene/query_file.cpp
   scene/replace_file.cpp
   scene/save_scene.cpp
   scene/scene_file.cpp
   scene/scene_keys.cpp
+  scene/scene_links.cpp
   scene/shape_json.cpp
   scene/shape_table.cpp
   scene/value_json.cpp)

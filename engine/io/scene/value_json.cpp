@@ -41,6 +41,21 @@ Vec3 read_coordinates(const Field& field) { return read_three(field, read_coordi
 
 Vec3 read_lengths(const Field& field) { return read_three(field, read_length); }
 
+double read_positive(const Field& field) {
+  if (field.number() <= 0) field.fail_expecting("a number above 0");
+  return read_coordinate(field);
+}
+
+double read_amount(const Field& field) {
+  if (field.number() < 0) field.fail_expecting("a number of at least 0");
+  return read_coordinate(field);
+}
+
+double read_fraction(const Field& field) {
+  if (field.number() < 0 || field.number() > 1) field.fail_expecting("a number from 0 to 1");
+  return field.number();
+}
+
 Eigen::Matrix3d read_matrix(const Field& rows) {
   rows.expect_list_of(3, "rows");
   Eigen::Matrix3d matrix;

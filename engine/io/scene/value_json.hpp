@@ -14,6 +14,14 @@ Vec3 read_coordinates(const Field& field);
 double read_length(const Field& field);
 Vec3 read_lengths(const Field& field);
 
+/// One number that `read_coordinate` takes, and that is above 0, at least 0, or from 0 to 1.
+double read_positive(const Field& field);
+double read_amount(const Field& field);
+double read_fraction(const Field& field);
+
+inline std::string read_text(const Field& field) { return field.text(); }
+inline bool read_boolean(const Field& field) { return field.boolean(); }
+
 /// Three rows of three numbers.
 Eigen::Matrix3d read_matrix(const Field& rows);
 StoredPose read_pose(const Field& pose);

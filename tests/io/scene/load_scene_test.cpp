@@ -76,6 +76,33 @@ TEST(LoadScene, ReadsTheRestOfBodyOptions) {
                                          .id = ~std::uint64_t{0}}}}});
 }
 
+TEST(LoadScene, ReadsLoadsMaterialsAndBodiesWithNoShape) {
+  const SceneFile scene = parse_scene(R"({"allowed_overlap": 0.002, "bodies": [
+      {"shape": {"type": "sphere", "radius": 1}, "force": [1, 2, 3], "torque": [4, 5, 6],
+       "rolling_friction": 0.01, "spinning_friction": 0.02, "contact_stiffness": 1e4,
+       "contact_damping": 30, "surface_velocity": [0, 7, 0], "sensor": true, "allowed_overlap": 0.1},
+      {"mass": 2, "inertia": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}, {"motion": "static"}]})");
+  const SceneFile expected{
+      .options = {.allowed_overlap = 0.002},
+      .bodies = {{Sphere(1),
+                  {.force = {1, 2, 3},
+                   .torque = {4, 5, 6},
+                   .rolling_friction = 0.01,
+                   .spinning_friction = 0.02,
+                   .contact_stiffness = 1e4,
+                   .contact_damping = 30,
+                   .surface_velocity = {0, 7, 0},
+                   .is_sensor = true,
+                   .allowed_overlap = 0.1}},
+                 {Sphere(0), {.mass = 2, .inertia = Eigen::Matrix3d::Identity()}, false},
+                 {Sphere(0), {.type = BodyType::fixed}, false}}};
+  expect_same_scene(scene, expected);
+  expect_same_scene(saved_and_loaded(scene), expected);
+  const World world = make_world(scene);
+  EXPECT_TRUE(world.has_shape(world.bodies()[0]) && !world.has_shape(world.bodies()[1]));
+  EXPECT_TRUE(make_scene(scene).overlapping_pairs().empty());
+}
+
 TEST(LoadScene, ACompoundNamesShapesInAnyOrderOrSpellsThemOut) {
   const SceneFile scene = parse_scene(R"({"shapes": {
       "pair": {"type": "compound", "parts": [
@@ -105,6 +132,8 @@ TEST(LoadScene, NamesTheKeyAndTheCause) {
   expect(with_ball(R"("inertia": [1, 2, 3])"), "bodies[0].inertia[0]: expected a list of 3");
   expect(with_ball(R"("linear_damping": -1)"), "linear_damping: expected a number of at least 0");
   expect(R"({"bodies": [], "substeps": 0})", "substeps: expected a whole number from 1");
+  expect(R"({"bodies": [{"mass": 1}]})", "bodies[0].shape: the key is missing, and without it");
+  expect(with_ball(R"("contact_stiffness": 0)"), "contact_stiffness: expected a number above 0");
   expect(R"({"version": 2})", "of version 2", ErrorCode::unsupported);
   expect(with_parts("[]"), "shapes.c.parts: a compound needs", ErrorCode::invalid_shape);
   expect(with_parts(R"([{"shape": "c"}])"), R"(parts[0].shape: "c" would be a part of itself)");

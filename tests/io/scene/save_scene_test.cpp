@@ -14,12 +14,6 @@
 namespace graze::test {
 namespace {
 
-SceneFile saved_and_loaded(const SceneFile& scene) {
-  const ScratchFolder folder;
-  save_scene(folder.path() / "scene.json", scene);
-  return load_scene(folder.path() / "scene.json");
-}
-
 std::vector<Shape> storable_shapes(Random& random) {
   const auto size = [&] { return random.uniform(0.2, 1); };
   std::vector<Vec3> cloud(60);

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "graze/scene_file.hpp"
+#include "io/mesh/file_text.hpp"
 
 namespace graze::test {
 
@@ -15,17 +16,12 @@ namespace graze::test {
 class SceneBits {
  public:
   explicit SceneBits(const SceneFile& scene) {
-    const auto& [gravity, sleeping, substeps] = scene.options;
-    add(gravity, sleeping, substeps, scene.time_step);
-    for (const auto& [shape, options] : scene.bodies) {
-      // A field that `BodyOptions` gains stops this from compiling, until it has a key.
-      const auto& [name, type, pose, velocity, spin, density, mass, center, inertia, friction,
-                   restitution, linear_damping, angular_damping, group, mask, id] = options;
-      add(name, static_cast<int>(type), pose.matrix(), velocity, spin, density, mass, center,
-          inertia, friction, restitution, linear_damping, angular_damping, group, mask, id);
-      add_shape(shape);
-      text_ << '\n';
-    }
+    // A field that one of these types gains stops this from compiling, until it has a key.
+    const auto& [gravity, sleeping, substeps, allowed_overlap] = scene.options;
+    add(gravity, sleeping, substeps, allowed_overlap, scene.time_step);
+    for (const SceneFile::Body& body : scene.bodies) add_body(body);
+    for (const SceneFile::Joint& joint : scene.joints) add_joint(joint);
+    for (const auto& [a, b, material] : scene.pairs) add("\npair", a, b, material);
   }
 
   std::string text() const { return text_.str(); }
@@ -45,6 +41,46 @@ class SceneBits {
     } else {
       text_ << std::hexfloat << value << ' ';
     }
+  }
+
+  void add_value(const JointFrames& frames) { add(frames.a.matrix(), frames.b.matrix()); }
+  void add_value(const JointLimits& limits) { add(limits.lower, limits.upper); }
+  void add_value(const SceneFile::Leader& leader) {
+    add(leader.joint, leader.ratio, leader.offset);
+  }
+
+  void add_value(const Drive& drive) {
+    const auto& [position, velocity, stiffness, damping, max_force] = drive;
+    add(position, velocity, stiffness, damping, max_force);
+  }
+
+  void add_value(const ContactMaterial& material) {
+    const auto& [friction, restitution, rolling, spinning, stiffness, damping] = material;
+    add(friction, restitution, rolling, spinning, stiffness, damping);
+  }
+
+  void add_body(const SceneFile::Body& body) {
+    const auto& [shape, options, has_shape, keyframes] = body;
+    const auto& [name, type, pose, velocity, spin, density, mass, center, inertia, friction,
+                 restitution, linear_damping, angular_damping, group, mask, id, force, torque,
+                 rolling, spinning, stiffness, damping, surface_velocity, is_sensor, overlap] =
+        options;
+    add("\nbody", name, static_cast<int>(type), pose.matrix(), velocity, spin, density, mass,
+        center, inertia, friction, restitution, linear_damping, angular_damping, group, mask, id,
+        force, torque, rolling, spinning, stiffness, damping, surface_velocity, is_sensor, overlap);
+    for (const auto& [time, linear, angular, is_ramp] : keyframes)
+      add(time, linear, angular, is_ramp);
+    if (has_shape) add_shape(shape);
+  }
+
+  void add_joint(const SceneFile::Joint& joint) {
+    const auto& [a, b, options, leader, keyframes] = joint;
+    const auto& [name, type, anchor, axis, anchor_b, frames, limits, drive, friction, follows,
+                 collide, break_force, break_torque] = options;
+    add("\njoint", a, b, leader, name, static_cast<int>(type), anchor, axis, anchor_b, frames,
+        limits, drive, friction, follows.has_value(), collide, break_force, break_torque);
+    for (const auto& [time, position, velocity, is_ramp] : keyframes)
+      add(time, position, velocity, is_ramp);
   }
 
   void add_mesh(const TriangleMesh& mesh) {
@@ -80,6 +116,12 @@ class SceneBits {
 
 inline void expect_same_scene(const SceneFile& actual, const SceneFile& expected) {
   EXPECT_EQ(SceneBits(actual).text(), SceneBits(expected).text());
+}
+
+inline SceneFile saved_and_loaded(const SceneFile& scene) {
+  const ScratchFolder folder;
+  save_scene(folder.path() / "scene.json", scene);
+  return load_scene(folder.path() / "scene.json");
 }
 
 }  // namespace graze::test
