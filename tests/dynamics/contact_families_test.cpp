@@ -261,7 +261,7 @@ TEST(ContactFamily, AWeightedBallRocksForEver) {
     const double r = t.size(0.05, 1);
     const double tilt = t.random.uniform(0.5, 1.2);
     t.add_ground(2);
-    const auto ball = t.add(
+    t.add(
         t.one_of<Shape>({Sphere(r), Capsule(r, r), Cylinder(r, r)}),
         turned_at({0, 0, r}, tilt, Vec3::UnitY()) * turned_at(Vec3::Zero(), pi / 2, Vec3::UnitX()),
         {.mass = 1, .center_of_mass = Vec3(0, -r / 2, 0), .friction = 2});
