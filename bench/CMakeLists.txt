@@ -25,6 +25,7 @@ endif()
 set(GRAZE_FCL_PREFIX "" CACHE PATH "A conda prefix that holds FCL")
 set(GRAZE_COAL_PREFIX "" CACHE PATH "A conda prefix that holds Coal")
 set(GRAZE_JOLT_PREFIX "" CACHE PATH "A conda prefix that holds Jolt")
+set(GRAZE_MUJOCO_PREFIX "" CACHE PATH "A conda prefix that holds MuJoCo")
 set(GRAZE_BASELINE "" CACHE PATH "Another checkout of Graze, built by its scripts/run")
 
 find_package(Bullet MODULE REQUIRED)
@@ -64,14 +65,14 @@ function(graze_add_bench_program name)
 endfunction()
 
 graze_add_bench_program(workloads UNTIMED
-  SOURCES distance/workloads.cpp dynamics/workloads.cpp motion/workloads.cpp scenes/workloads.cpp
-    workloads/main.cpp
+  SOURCES distance/workloads.cpp dynamics/jointed_piles.cpp dynamics/workloads.cpp
+    motion/workloads.cpp scenes/workloads.cpp workloads/main.cpp
   LIBRARIES bench_logic graze::io robot_cell)
 target_compile_definitions(bench_workloads PRIVATE
   GRAZE_SCENES_DIR="${PROJECT_SOURCE_DIR}/data/scenes")
 
 graze_add_bench_program(report UNTIMED
-  SOURCES report/baseline_table.cpp report/main.cpp report/step_table.cpp
+  SOURCES report/baseline_table.cpp report/joint_errors.cpp report/main.cpp report/step_table.cpp
   LIBRARIES bench_logic fmt::fmt)
 
 graze_add_bench_program(study UNTIMED
@@ -140,4 +141,9 @@ if(GRAZE_JOLT_PREFIX)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     target_compile_options(bench_jolt_world PRIVATE -mavx2 -mbmi -mf16c -mlzcnt -mpopcnt)
   endif()
+endif()
+
+if(GRAZE_MUJOCO_PREFIX)
+  graze_add_bench_program(mujoco_world PEER CONDA ${GRAZE_MUJOCO_PREFIX}
+    SOURCES dynamics/mujoco_world.cpp LIBRARIES -lmujoco)
 endif()

@@ -123,6 +123,7 @@ class BulletEngine : public Engine {
 int main(int argc, char** argv) {
   using namespace graze::bench;
   const std::string version = std::to_string(btGetVersion()).insert(1, ".");
-  return run_pile(argc, argv, "Bullet", version,
-                  [](const Pile& pile) { return std::make_unique<BulletEngine>(pile); });
+  return run_pile(argc, argv, "Bullet", version, [](const Pile& pile) {
+    return pile.joints.empty() ? std::make_unique<BulletEngine>(pile) : nullptr;
+  });
 }

@@ -22,7 +22,11 @@ void simulate(Engine& engine, const Workload& workload, StepRecord& record) {
     const double start = thread_seconds();
     engine.step();
     used += record.step_seconds.emplace_back(thread_seconds() - start);
+    record.has_diverged = engine.has_diverged();
+    if (record.has_diverged) return;
 
+    for (std::size_t i = 0; i < bodies && !workload.pile.joints.empty(); ++i)
+      record.trajectory.poses.push_back(engine.pose(i));
     for (std::size_t i = 0; i < bodies && step > first_settled_step; ++i)
       record.late_speed = std::max(record.late_speed, engine.speed(i));
     if (step % StepRecord::steps_between_snapshots != 0) continue;
@@ -39,7 +43,7 @@ Standing standing_of(const StepRecord& record) {
 }  // namespace
 
 int run_pile(int argc, char** argv, const std::string& contender, const std::string& version,
-             const EngineMaker& make) {
+             const EngineMaker& make, const Fallback& fallback) {
   return exit_status_of([&] {
     const Turn turn(argc, argv);
     if (!turn.selects(WorkloadKind::pile, "step")) return 0;
@@ -48,14 +52,22 @@ int run_pile(int argc, char** argv, const std::string& contender, const std::str
       std::vector<Standing> peers;
       for (const StepRecord& record : turn.results.step_records(turn.entry.name)) {
         if (record.contender == contender) earlier = record;
-        if (record.contender != "Graze") peers.push_back(standing_of(record));
+        if (record.contender != "Graze" && !record.has_diverged)
+          peers.push_back(standing_of(record));
       }
       if (sits_out(standing_of(earlier), peers)) return 0;
     }
-    std::cerr << "step/" << turn.entry.name << ": " << contender << '\n';
     const Workload workload = turn.workloads.read(turn.entry);
+    const std::unique_ptr<Engine> engine = make(workload.pile);
+    if (!engine) return 0;
+    std::cerr << "step/" << turn.entry.name << ": " << contender << '\n';
     StepRecord record{workload.name, contender, contender + " " + version};
-    simulate(*make(workload.pile), workload, record);
+    simulate(*engine, workload, record);
+    if (record.has_diverged && fallback.make) {
+      StepRecord second{workload.name, contender, record.library + " (" + fallback.name + ")"};
+      simulate(*fallback.make(workload.pile), workload, second);
+      if (!second.has_diverged) record = std::move(second);
+    }
 
     // Every engine repeats itself exactly, so each step can keep its best time.
     if (earlier.step_seconds.size() > record.step_seconds.size()) std::swap(earlier, record);

@@ -1,5 +1,6 @@
 #include <tbb/global_control.h>
 
+#include <optional>
 #include <string>
 
 #include "dynamics/engine.hpp"
@@ -10,6 +11,28 @@
 
 namespace graze::bench {
 namespace {
+
+// The checkout that `--against` names may be from before joints.
+#if __has_include("graze/joint.hpp")
+constexpr bool has_joints = true;
+
+void add_joints(const Pile& pile, const std::vector<World::Handle>& bodies, World& world) {
+  for (const PileJoint& joint : pile.joints) {
+    JointOptions options{
+        .type = joint.type == PileJoint::Type::hinge ? JointType::hinge : JointType::ball,
+        .anchor = Vec3(joint.anchor.data()),
+        .axis = Vec3(joint.axis.data())};
+    if (joint.has_limit()) options.limits = {0, joint.limit};
+    std::optional<World::Handle> a;
+    if (joint.a != PileJoint::world) a = bodies[joint.a];
+    world.add_joint(a, bodies[joint.b], options);
+  }
+}
+#else
+constexpr bool has_joints = false;
+
+void add_joints(const Pile&, const std::vector<World::Handle>&, World&) {}
+#endif
 
 class GrazeEngine : public Engine {
  public:
@@ -25,6 +48,7 @@ class GrazeEngine : public Engine {
       }
       bodies_.push_back(world_.add(shapes[body.shape], options));
     }
+    add_joints(pile, bodies_, world_);
   }
 
   void step() override { world_.step(Pile::time_step); }
@@ -45,6 +69,7 @@ int main(int argc, char** argv) {
   using namespace graze::bench;
   apply_vector_limit();
   const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
-  return run_pile(argc, argv, "Graze", std::string(graze::version()),
-                  [](const Pile& pile) { return std::make_unique<GrazeEngine>(pile); });
+  return run_pile(argc, argv, "Graze", std::string(graze::version()), [](const Pile& pile) {
+    return has_joints || pile.joints.empty() ? std::make_unique<GrazeEngine>(pile) : nullptr;
+  });
 }

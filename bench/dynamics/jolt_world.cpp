@@ -5,6 +5,7 @@
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/GroupFilterTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
@@ -12,6 +13,9 @@
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Constraints/ConeConstraint.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -87,6 +91,31 @@ JPH::Quat turn_of_body_in_shape(const PileShape& shape) {
   return JPH::Quat::sRotation(JPH::Vec3::sAxisX(), is_capsule ? std::numbers::pi_v<float> / 2 : 0);
 }
 
+JPH::Ref<JPH::TwoBodyConstraintSettings> jolt_joint(const PileJoint& joint) {
+  const JPH::Vec3 anchor = jolt_vector(joint.anchor), axis = jolt_vector(joint.axis);
+  if (joint.type == PileJoint::Type::hinge) {
+    auto* hinge = new JPH::HingeConstraintSettings;
+    hinge->mPoint1 = hinge->mPoint2 = anchor;
+    hinge->mHingeAxis1 = hinge->mHingeAxis2 = axis;
+    hinge->mNormalAxis1 = hinge->mNormalAxis2 = axis.GetNormalizedPerpendicular();
+    if (joint.has_limit()) {
+      hinge->mLimitsMin = 0;
+      hinge->mLimitsMax = static_cast<float>(joint.limit);
+    }
+    return hinge;
+  }
+  if (joint.has_limit()) {
+    auto* cone = new JPH::ConeConstraintSettings;
+    cone->mPoint1 = cone->mPoint2 = anchor;
+    cone->mTwistAxis1 = cone->mTwistAxis2 = axis;
+    cone->mHalfConeAngle = static_cast<float>(joint.limit);
+    return cone;
+  }
+  auto* point = new JPH::PointConstraintSettings;
+  point->mPoint1 = point->mPoint2 = anchor;
+  return point;
+}
+
 class JoltEngine : public Engine {
  public:
   explicit JoltEngine(const Pile& pile) {
@@ -96,11 +125,13 @@ class JoltEngine : public Engine {
     system_.Init(bodies, 0, 32 * bodies, 32 * bodies, layers_, any_layer_, any_pair_);
     system_.SetGravity(jolt_vector({0, 0, -Pile::gravity}));
     std::vector<JPH::ShapeRefC> shapes;
+    shapes.reserve(pile.shapes.size());
     for (const PileShape& shape : pile.shapes) shapes.push_back(jolt_shape(shape));
     for (const PileBody& body : pile.bodies) {
       turns_.push_back(turn_of_body_in_shape(pile.shapes[body.shape]));
       bodies_.push_back(add(body, shapes[body.shape], turns_.back()));
     }
+    if (!pile.joints.empty()) add_joints(pile.joints);
     system_.OptimizeBroadPhase();
   }
 
@@ -137,6 +168,19 @@ class JoltEngine : public Engine {
     body.mLinearDamping = body.mAngularDamping = 0;
     body.mAllowSleeping = false;
     return system_.GetBodyInterfaceNoLock().CreateAndAddBody(body, JPH::EActivation::Activate);
+  }
+
+  void add_joints(const std::vector<PileJoint>& joints) {
+    JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
+    const JPH::Ref filter = new JPH::GroupFilterTable(static_cast<JPH::uint>(bodies_.size()));
+    for (JPH::uint i = 0; i < bodies_.size(); ++i)
+      bodies.SetCollisionGroup(bodies_[i], {filter, /*inGroupID=*/0, i});
+    for (const PileJoint& joint : joints) {
+      const bool is_to_world = joint.a == PileJoint::world;
+      if (!is_to_world) filter->DisableCollision(joint.a, joint.b);
+      const JPH::BodyID a = is_to_world ? JPH::BodyID() : bodies_[joint.a];
+      system_.AddConstraint(bodies.CreateConstraint(jolt_joint(joint), a, bodies_[joint.b]));
+    }
   }
 
   JPH::TempAllocatorImpl allocator_{128 << 20};

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "dynamics/graze_types.hpp"
+#include "dynamics/jointed_piles.hpp"
 #include "graze/io.hpp"
 #include "graze/mass.hpp"
 #include "graze/scene_file.hpp"
@@ -142,6 +143,14 @@ std::vector<Workload> pile_workloads(const fs::path& scene_folder) {
       say_skipped("A pile", file);
     }
   }
+  const auto add_jointed = [&](const std::string& name, Pile pile) {
+    pile.most_seconds = most_seconds_of_other_piles;
+    add(name, pile, steps_of_other_piles);
+  };
+  add_jointed("100 chains", hanging_chains(100, 20));
+  add_jointed("100 ragdolls", falling_ragdolls(100));
+  for (const int links : {10, 100, 1000})
+    add_jointed("chain of " + std::to_string(links), hanging_chains(1, links));
   return workloads;
 }
 

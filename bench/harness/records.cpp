@@ -37,6 +37,14 @@ void from_json(const nlohmann::json& json, StoredMesh& mesh) {
   unpack(json.at("triangles"), mesh.triangles);
 }
 
+void to_json(nlohmann::json& json, const Trajectory& trajectory) {
+  json = packed(trajectory.poses);
+}
+
+void from_json(const nlohmann::json& json, Trajectory& trajectory) {
+  unpack(json, trajectory.poses);
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSolid, type, sizes, hull)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSwarm, boxes, moving_stride, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredObstacle, solid, pose)
@@ -45,10 +53,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PileShape, form, primitive, normal, offset, m
                                    pieces, center_of_mass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyPose, position, quaternion)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PileBody, shape, start, mass)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pile, shapes, bodies, most_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PileJoint, type, a, b, limit, anchor, axis)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pile, shapes, bodies, most_seconds, joints)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkloadEntry, number, kind, name, is_in_means, triangles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepRecord, workload, contender, library, step_seconds,
-                                   snapshots, late_speed)
+                                   snapshots, late_speed, trajectory, has_diverged)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, name, meshes, poses_a, poses_b, is_in_means,
                                    solids, distance_poses, query_count, swarm, robot, pile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, value, digest)

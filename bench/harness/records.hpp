@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -77,6 +78,22 @@ struct PileBody {
   double mass = 0;  ///< 0 for a body that is fixed.
 };
 
+/// Joins `b` to `a`, which comes earlier in the pile, and keeps the two from colliding. No body is
+/// the `b` of two joints, so they form trees.
+struct PileJoint {
+  enum class Type { ball, hinge };
+  static constexpr std::size_t world = std::numeric_limits<std::size_t>::max();
+  static constexpr double no_limit = std::numeric_limits<double>::infinity();
+
+  Type type = Type::ball;
+  std::size_t a = world, b = 0;  ///< Indices into `Pile::bodies`.
+  double limit = no_limit;       ///< Half the angle of a ball's cone. A hinge turns from 0 to this.
+  std::array<double, 3> anchor{},
+      axis{};  ///< In the world at the start. The axis is a unit vector.
+
+  bool has_limit() const { return limit != no_limit; }
+};
+
 /// Bodies that fall from rest. Nothing bounces, sleeps or is damped.
 struct Pile {
   static constexpr double time_step = 1.0 / 120, gravity = 9.81, friction = 0.5;
@@ -84,6 +101,7 @@ struct Pile {
   std::vector<PileShape> shapes;
   std::vector<PileBody> bodies;
   double most_seconds = 0;  ///< An engine stops early once it has used this much processor time.
+  std::vector<PileJoint> joints{};
 };
 
 enum class WorkloadKind {
@@ -157,6 +175,11 @@ struct Result {
   std::vector<Answer> answers;
 };
 
+/// The poses of all bodies after the first step, then after the second, and so on.
+struct Trajectory {
+  std::vector<BodyPose> poses;
+};
+
 /// One engine's run of one pile.
 struct StepRecord {
   static constexpr std::size_t steps_between_snapshots = 30;
@@ -165,7 +188,9 @@ struct StepRecord {
   std::string library;  ///< Its name and version.
   std::vector<double> step_seconds{};
   std::vector<std::vector<BodyPose>> snapshots{};
-  double late_speed = -1;  ///< The greatest after 9 s, or negative if the run ended before that.
+  double late_speed = -1;     ///< The greatest after 9 s, or negative if the run ended before that.
+  Trajectory trajectory{};    ///< Only of a pile with joints.
+  bool has_diverged = false;  ///< If so, the run ended there.
 };
 
 std::string read_file(const std::filesystem::path& path);
