@@ -290,12 +290,11 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
   };
   const double most_turned = tuning::carried_turn * tolerance;
   bool is_stale = !is_on_plane_ && std::ranges::any_of(points, is_untried);
-  // A body that is held from several sides does not roll.
-  const bool may_roll = points.back().patch == 0 || body_b.body->is_ball;
+  const bool rolls = may_roll() || body_b.body->is_ball;
   const double most_slid = tuning::carried_slide * tolerance;
-  if (!is_stale && (is_ahead_ || moved_ > (may_roll ? most_turned : most_slid))) {
+  if (!is_stale && (is_ahead_ || moved_ > (rolls ? most_turned : most_slid))) {
     const double turned = measure_motion(body_a, body_b);
-    is_stale = moved_ > most_slid || (may_roll && (is_round_ ? moved_ : turned) > most_turned);
+    is_stale = moved_ > most_slid || (rolls && (is_round_ ? moved_ : turned) > most_turned);
   }
   follow(body_a, body_b);
   if (!is_stale) return false;

@@ -69,6 +69,13 @@ struct Touch {
 
 class BodyPair {
  public:
+  /// What the first half of a substep leaves for `ContactRows::correct_rolling`, and that for the
+  /// next.
+  struct Rolling {
+    double gap = 0, impulse = 0, work = 0;
+    Point correction{};  // An angular impulse on `b`.
+  };
+
   /// `a` is the larger, so that motion is measured as seen from it.
   BodyPair(const RigidBody& body_a, const RigidBody& body_b, const ContactMaterial& pair_material);
 
@@ -110,6 +117,8 @@ class BodyPair {
   Point slip_by_midway(const ManifoldPoint& point, const SolverBody& body_a,
                        const SolverBody& body_b) const;
   bool is_loaded() const { return load > 0; }
+  /// A body that is held from several sides does not.
+  bool may_roll() const { return !points.empty() && points.back().patch == 0; }
   bool is_bouncy() const { return material.restitution > 0 && !material.stiffness; }
 
   std::uint32_t a, b;                    // In the world,
@@ -129,6 +138,7 @@ class BodyPair {
   double search_cost;  // In the units of `tuning::work_of_step`.
   ContactMaterial material;
   Touch touch;
+  Rolling rolling;
 
  private:
   struct Closing {

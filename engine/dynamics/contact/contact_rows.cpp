@@ -12,8 +12,8 @@ constexpr double landed = 0.5;
 // A point that did not press joins the lowest of its patch if it would within this share of a
 // substep. A wheel would brake on any that lie further ahead.
 constexpr double imminent = 1.0 / 128;
-// In tolerances: gaps that differ by less are level. Which of such points touch would be a long
-// search among rounding errors.
+// In tolerances: at rest, gaps that differ by less are level. Which of such points touch would be a
+// long search among rounding errors.
 constexpr double level = tuning::slop / 2;
 // A load may grow by this factor in a substep, and still be no blow.
 constexpr double steady_growth = 1.5;
@@ -23,6 +23,14 @@ double weight_of(const SolverBody& body, const Point& angular) {
 }
 
 }  // namespace
+
+bool ContactRows::is_moving(double duration) const {
+  return pair_.speed * duration > tuning::carried_turn * pair_.tolerance;
+}
+
+double ContactRows::level_gap(double duration) const {
+  return is_moving(duration) ? 0 : level * pair_.tolerance;
+}
 
 void ContactRows::add_tension() {
   for (const ManifoldPoint& point : pair_.points) {
@@ -133,7 +141,7 @@ void ContactRows::add_for_positions(Problem& problem, double duration) {
   begin(problem);
   if (pair_.material.stiffness) return add_springs(problem, duration, true);
   const double near = tuning::near * pair_.tolerance;
-  const bool slides = pair_.speed * duration > tuning::carried_turn * pair_.tolerance;
+  const bool slides = is_moving(duration);
   for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
     double least = infinity;
     Load mean;
@@ -152,7 +160,7 @@ void ContactRows::add_for_positions(Problem& problem, double duration) {
     const bool is_evened = slides && std::ranges::all_of(patch, touches);
     for (ManifoldPoint& point : patch) {
       point.is_new = false;
-      const double end = point.gap - floor <= level * pair_.tolerance ? point.gap : floor;
+      const double end = point.gap - floor <= level_gap(duration) ? point.gap : floor;
       const double target = normal_axis(point).rate(a_.mean, b_.mean) +
                             (end - pair_.gap_at_next(point, a_, b_)) / duration;
       const Load warm = (duration / 2) * (is_evened ? 0.5 * (point.load + mean) : point.load);
@@ -176,13 +184,17 @@ void ContactRows::kick(double duration) {
   const double lasting =
       pair_.material.stiffness ? loaded : steady_growth * std::min(pair_.load, pair_.earlier_load);
   pair_.first_share = loaded > 0 ? std::min(pressed, lasting * duration / 2) / loaded : 0;
+  pair_.rolling.gap = pair_.least_gap;
+  pair_.rolling.work = pair_.rolling.impulse = 0;
+  Point moment = std::exchange(pair_.rolling.correction, {});
   if (pair_.first_share == 0) return;
   Point force{};
-  Point moment{};
   for (const ManifoldPoint& point : pair_.points) {
     if (point.load.normal == 0) continue;
     const Load impulse = pair_.first_share * point.load;
     pair_.touch.add(point, b_.now.center, impulse);
+    pair_.rolling.work += impulse.normal * normal_axis(point).rate(a_.mean, b_.mean);
+    pair_.rolling.impulse += impulse.normal;
     const Point push = impulse.force(point.normal);
     force = force + push;
     moment = moment + (cross(point.arm_b, push) + impulse.torque);
@@ -206,7 +218,7 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
     for (ManifoldPoint& point : patch) {
       const double above = point.impulse.normal > 0 && !point.is_new
                                ? 0
-                               : std::max(point.gap - least - level * tolerance, 0.0);
+                               : std::max(point.gap - least - level_gap(duration), 0.0);
       const double free_speed = above / (imminent * duration);
       if (point.gap > least + landed * tolerance || free_speed > pair_.speed + tolerance / duration)
         continue;
@@ -217,7 +229,34 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
   });
 }
 
+// A faceted body passes from edge to edge within a substep, which the trapezoidal rule does not
+// see. A torque makes the work of its load equal the load times the change of the gap, as a
+// discrete gradient does (Gonzalez, 1996). Otherwise a slow wheel would lock on to the rate of the
+// steps.
+void ContactRows::correct_rolling(double duration) {
+  const Point spin = b_.mean.angular - a_.mean.angular;
+  const double turned = length(spin) * duration * b_.body->lever;
+  if (!pair_.may_roll() || pair_.material.stiffness ||
+      turned <= tuning::carried_turn * pair_.tolerance)
+    return;
+  double impulse = 0;
+  double work = 0;
+  for (const ManifoldPoint& point : pair_.points) {
+    impulse += point.impulse.normal;
+    work += point.impulse.normal * normal_axis(point).rate(a_.mean, b_.mean);
+  }
+  if (impulse == 0) return;
+  BodyPair::Rolling& first = pair_.rolling;
+  const double load =
+      std::min({pair_.load, pair_.earlier_load, (first.impulse + impulse) / duration});
+  const double excess = first.work + (load * duration - first.impulse) * work / impulse -
+                        load * (pair_.least_gap - first.gap);
+  const double most = load * duration * 2 * turned;
+  first.correction = -std::clamp(excess / length(spin), -most, most) * normalised(spin);
+}
+
 void ContactRows::finish(double duration) {
+  correct_rolling(duration);
   pair_.earlier_load = pair_.load;
   pair_.load = 0;
   for (ManifoldPoint& point : pair_.points) {

@@ -46,6 +46,9 @@ class ContactRows {
     return -normal_axis(point).rate(a_.start, b_.start);
   }
   bool strikes_at(const ManifoldPoint& point, double duration, double bounce_speed) const;
+  bool is_moving(double duration) const;
+  double level_gap(double duration) const;
+  void correct_rolling(double duration);
   void begin(Problem& problem);
   Row& add_normal(Problem& problem, ManifoldPoint& point, double target, double impulse);
   void add_friction(Problem& problem, ManifoldPoint& point, const Load& impulse, Point slip = {});
