@@ -43,7 +43,7 @@ inline constexpr std::size_t fine_mesh = 500;
 // Substeps.
 
 /// In radians: the most that a body with a joint turns in a substep. Errors go as its square.
-inline constexpr double joint_turn = 0.2;
+inline constexpr double joint_turn = 0.3;
 /// In radians: a body in flight tumbles in pieces of this angle, and keeps its energy to 1e-4.
 inline constexpr double flight_turn = 0.025;
 /// How often a substep is solved again because the bodies went elsewhere than expected.

@@ -188,11 +188,15 @@ void RigidBody::set_inertia() {
   if (moments[0] + moments[1] < (1 - 1e-6) * moments[2])
     refuse_body("its inertia is impossible: one principal moment exceeds the sum of the others");
   inverse_mass = 1 / mass.mass;
-  is_isotropic = moments[2] - moments[0] <= 16 * epsilon;
   for (int i = 0; i < 3; ++i) {
     principal_axes[i] = to_point(principal.eigenvectors().col(i));
     inverse_moments[i] = 1 / (largest * moments[i]);
   }
+  // Moments that differ by rounding are made equal, which spares `coasted` a turn for each.
+  for (const int i : {0, 2}) {
+    if (std::abs(moments[i] - moments[1]) <= 16 * epsilon) inverse_moments[i] = inverse_moments[1];
+  }
+  is_isotropic = inverse_moments.x == inverse_moments.z;
 }
 
 }  // namespace graze::detail

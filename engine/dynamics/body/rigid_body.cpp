@@ -60,6 +60,7 @@ Frame RigidBody::coasted(const Frame& start, const Velocity& at_start, double du
   Point local = transposed_times(start.rotation, momentum);
   for (int i = 0; i < pieces; ++i) {
     for (const auto& [axis, share] : {std::pair(0, 0.5), std::pair(2, 1.0), std::pair(0, 0.5)}) {
+      if (inverse_moments[axis] == inverse_moments[1]) continue;
       const double rate =
           (inverse_moments[axis] - inverse_moments[1]) * dot(principal_axes[axis], local);
       const Quaternion part =

@@ -10,12 +10,14 @@ namespace {
 double angle_of(double y, double x) {
   if (x < 0) return std::copysign(std::numbers::pi, y) - angle_of(y, -x);
   if (y == 0) return 0;
-  constexpr int halvings = 4;
-  for (int i = 0; i < halvings; ++i) x += std::sqrt(x * x + y * y);
+  double factor = 1;
+  for (; 8 * std::abs(y) > x; factor *= 2) x += std::sqrt(x * x + y * y);
   const double tangent = y / x;
   double series = 0;
-  for (int power = 15; power > 0; power -= 2) series = 1.0 / power - tangent * tangent * series;
-  return (1 << halvings) * tangent * series;
+  for (const double term :
+       {1.0 / 17, 1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1.0})
+    series = term - tangent * tangent * series;
+  return factor * tangent * series;
 }
 
 /// The x, y and z axes of a joint's frame on a body, in the world frame.

@@ -96,7 +96,7 @@ void Newton::solve(const Island& island, double precision) {
   int descents = 0;
   int stalls = 0;
   bool is_last = false;  // The rows are met, and only the impulses are not yet exact.
-  double least = residual(island);
+  double least = is_linear_ ? infinity : residual(island);
   keep_as_best();
   for (int round = 0; round < most_rounds && stalls < most_stalls && descents < most_descents;
        ++round) {
@@ -159,6 +159,8 @@ void Newton::lay_out() {
                                                  rows[0].size == 1 ? interval : ball});
     }
   }
+  is_linear_ = std::ranges::all_of(
+      sets_, [](const RowSet& set) { return set.rows.size() == 1 && set.rows[0].is_equality(); });
   hessian_.analyse(island.bodies.size(), edges_);
   by_node_.resize(island.bodies.size());
 }
@@ -283,7 +285,7 @@ double Newton::descend() {
       set.rate[i] = island.rate(*set.block, set.rows[i], descent_);
     set.foresee();
   }
-  const double way = search_line();
+  const double way = is_linear_ ? 1 : search_line();
   for (const std::uint32_t body : island.bodies) add_times(island.x[body], way, descent_[body]);
   for (RowSet& set : sets_) set.trial = set.trial - (way * set.stiffness) * set.rate;
   return way * greatest_speed(descent_);

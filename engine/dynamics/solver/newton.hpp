@@ -65,6 +65,7 @@ class Newton {
 
   const Island* island_ = nullptr;
   std::vector<RowSet> sets_;
+  bool is_linear_ = false;  // No row has bounds.
   BlockCholesky hessian_;
   std::vector<BlockCholesky::Edge> edges_;
   std::vector<std::uint32_t> node_of_;  // By body.
