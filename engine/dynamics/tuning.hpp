@@ -36,14 +36,14 @@ inline constexpr double skin = 1.0 / 64;
 /// Overlaps are undone beyond this depth. A tall stack would lean on uneven ones.
 inline constexpr double slop = 1.0 / 512;
 /// The same for a gap in a joint, which each substep also narrows by itself.
-inline constexpr double joint_slop = 1.0 / 16;
+inline constexpr double joint_slop = 1.0 / 4;
 /// A count of triangles, from which a mesh is quicker to search against another than against a box.
 inline constexpr std::size_t fine_mesh = 500;
 
 // Substeps.
 
 /// In radians: the most that a body with a joint turns in a substep. Errors go as its square.
-inline constexpr double joint_turn = 0.3;
+inline constexpr double joint_turn = 0.25;
 /// In radians: a body in flight tumbles in pieces of this angle, and keeps its energy to 1e-4.
 inline constexpr double flight_turn = 0.025;
 /// How often a substep is solved again because the bodies went elsewhere than expected.

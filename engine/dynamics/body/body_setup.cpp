@@ -131,7 +131,7 @@ void RigidBody::measure_shape() {
   is_round = any_leaf(view, &has_curves);
   is_hollow = any_leaf(view, &lacks_inside);
   has_mesh = any_leaf(view, &is_mesh);
-  is_fine_mesh = view.model() != nullptr && view.model()->mesh.triangles.size() > tuning::fine_mesh;
+  if (view.model() != nullptr) triangles = view.model()->mesh.triangles.size();
   calls_back = any_leaf(view, &is_users_own);
   const std::optional<Bounds> bounds = local_bounds(view);
   if (is_dynamic() && !bounds) refuse_body("a half-space cannot be dynamic");
@@ -160,7 +160,7 @@ void RigidBody::measure_shape() {
 
 void RigidBody::prepare_to_meet(const RigidBody& other) {
   const bool is_polytope = shape.type() == ShapeType::box || shape.type() == ShapeType::convex_hull;
-  if (other.is_fine_mesh && !as_mesh && is_polytope && thickness > 0)
+  if (other.triangles > tuning::fine_mesh && !as_mesh && is_polytope && thickness > 0)
     as_mesh = with_insides(Model(tessellate(shape)));
 }
 

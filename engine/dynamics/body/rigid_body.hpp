@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/quaternion.hpp"
+#include "dynamics/tuning.hpp"
 #include "graze/world.hpp"
 
 namespace graze::detail {
@@ -70,7 +71,7 @@ struct RigidBody {
 
   /// A box or a hull meets a fine mesh as a mesh too, because two meshes are searched in lanes.
   const Shape& shape_against(const RigidBody& other) const {
-    return other.is_fine_mesh && as_mesh ? *as_mesh : shape;
+    return other.triangles > tuning::fine_mesh && as_mesh ? *as_mesh : shape;
   }
   void prepare_to_meet(const RigidBody& other);
 
@@ -100,7 +101,7 @@ struct RigidBody {
   bool is_round = false, has_mesh = false, calls_back = false;
   bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
   bool is_isotropic = true;
-  bool is_fine_mesh = false;
+  std::size_t triangles = 0;  // If its shape is one mesh.
 
   Transform listed;    // Where the broad phase has it,
   double padding = 0;  // and how far from there it may go.

@@ -26,7 +26,8 @@ struct SolverBody {
 
   const RigidBody* body;
   bool is_free;
-  bool is_tied = false;    // It has a pair or a joint.
+  bool is_tied = false;  // It has a pair or a joint.
+  bool is_jointed = false;
   bool is_loaded = false;  // A contact pressed on it in this substep.
   double mass_root = 0;    // 1 / sqrt(mass), or 0 if it is not free.
   Matrix inertia_root{};   // S, such that the inverse inertia is S' S.

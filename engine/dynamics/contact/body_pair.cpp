@@ -93,7 +93,8 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
   if (!has_mesh) stride_ = std::max(stride_, std::min(body_a.thickness, body_b.thickness) / 2);
   is_thin = (body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness < fine;
   skin = is_thin ? fine * tuning::near / 2 : has_mesh ? fine * tuning::skin : 0;
-  search_cost = has_mesh ? 64 : 2;
+  search_cost =
+      has_mesh ? 64 + static_cast<double>(std::min(body_a.triangles, body_b.triangles)) / 8 : 2;
   if (const auto* half_space = body_a.shape.get_if<HalfSpace>()) {
     is_on_plane_ = true;
     plane_ = normalised(to_point(half_space->normal()));
@@ -227,8 +228,18 @@ double BodyPair::gap_at_next(const ManifoldPoint& point, const SolverBody& body_
   return gap_of(point, *body_a.body, body_a.next, *body_b.body, body_b.next);
 }
 
-Point BodyPair::slip_by_midway(const ManifoldPoint& point, const SolverBody& body_a,
-                               const SolverBody& body_b) const {
+Point BodyPair::hidden_slip(const ManifoldPoint& point, const SolverBody& body_a,
+                            const SolverBody& body_b, double duration) const {
+  const bool rolls = body_b.body->is_ball || body_a.body->is_ball ||
+                     (is_round_ && spin_ * duration > most_turn_ * tuning::slop);
+  if (!rolls) {
+    const auto bend_of = [&](const SolverBody& body, const Point& arm) {
+      const Point later = times(body.next.rotation, transposed_times(body.now.rotation, arm));
+      return (later - arm) / duration - cross(body.mean.angular, arm);
+    };
+    return bend_of(body_b, point.arm_b) - bend_of(body_a, point.arm_a);
+  }
+  // What rolls touches with ever new points, so its arms are taken halfway.
   const Point arm_b = arm_of(point, *body_a.body, body_a.next, *body_b.body, body_b.next);
   const Point arm_a = (body_b.next.center - body_a.next.center) + arm_b;
   return 0.5 * (cross(body_b.mean.angular, arm_b - point.arm_b) -

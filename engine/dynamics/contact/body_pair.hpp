@@ -113,9 +113,9 @@ class BodyPair {
 
   double gap_at_next(const ManifoldPoint& point, const SolverBody& body_a,
                      const SolverBody& body_b) const;
-  /// What the point's slip gains from the change of its arms, halfway to `next`.
-  Point slip_by_midway(const ManifoldPoint& point, const SolverBody& body_a,
-                       const SolverBody& body_b) const;
+  /// What the point's mean slip on the way to `next` has beyond its slip at `now`.
+  Point hidden_slip(const ManifoldPoint& point, const SolverBody& body_a, const SolverBody& body_b,
+                    double duration) const;
   bool is_loaded() const { return load > 0; }
   /// A body that is held from several sides does not.
   bool may_roll() const { return !points.empty() && points.back().patch == 0; }

@@ -15,6 +15,8 @@ constexpr double imminent = 1.0 / 128;
 // In tolerances: at rest, gaps that differ by less are level. Which of such points touch would be a
 // long search among rounding errors.
 constexpr double level = tuning::slop / 2;
+// In radians: the path of a point that turns by less in a substep is straight.
+constexpr double least_turn = 1e-5;
 // A load may grow by this factor in a substep, and still be no blow.
 constexpr double steady_growth = 1.5;
 
@@ -142,6 +144,7 @@ void ContactRows::add_for_positions(Problem& problem, double duration) {
   if (pair_.material.stiffness) return add_springs(problem, duration, true);
   const double near = tuning::near * pair_.tolerance;
   const bool slides = is_moving(duration);
+  const bool turns = duration * (norm1(a_.mean.angular) + norm1(b_.mean.angular)) > least_turn;
   for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
     double least = infinity;
     Load mean;
@@ -166,23 +169,39 @@ void ContactRows::add_for_positions(Problem& problem, double duration) {
       const Load warm = (duration / 2) * (is_evened ? 0.5 * (point.load + mean) : point.load);
       add_normal(problem, point, target, warm.normal);
       if (warm.normal > 0 || point.gap <= near)
-        add_friction(problem, point, warm, slides ? -pair_.slip_by_midway(point, a_, b_) : Point{});
+        add_friction(problem, point, warm,
+                     turns ? -pair_.hidden_slip(point, a_, b_, duration) : Point{});
     }
   });
 }
 
+double ContactRows::lasting_load() const {
+  return steady_growth * std::min(pair_.load, pair_.earlier_load);
+}
+
+bool ContactRows::jolts_joint(double duration) const {
+  if (pair_.material.stiffness || (!a_.is_jointed && !b_.is_jointed)) return false;
+  double pressed = 0;
+  for (const ManifoldPoint& point : pair_.points) pressed += point.impulse.normal;
+  const double weight = a_.mass_root * a_.mass_root + b_.mass_root * b_.mass_root;
+  return (pressed - lasting_load() * duration / 2) * weight * duration >
+         tuning::touching * pair_.tolerance;
+}
+
 // With the second half this is the trapezoidal rule, which keeps the energy of a body that rolls or
 // swings. A blow or a claim has no part in it: the load must have lasted for two substeps.
-void ContactRows::kick(double duration) {
+void ContactRows::kick(double duration, bool is_rough) {
+  const bool is_jointed = a_.is_jointed || b_.is_jointed;
   double pressed = 0;
   double loaded = 0;
   for (ManifoldPoint& point : pair_.points) {
-    if (pair_.material.stiffness) point.load = (2 / duration) * point.impulse;
+    if (pair_.material.stiffness || is_jointed) point.load = (2 / duration) * point.impulse;
     pressed += point.impulse.normal;
     loaded += point.load.normal;
   }
-  const double lasting =
-      pair_.material.stiffness ? loaded : steady_growth * std::min(pair_.load, pair_.earlier_load);
+  const double lasting = pair_.material.stiffness ? loaded
+                         : is_rough && is_jointed ? 0
+                                                  : lasting_load();
   pair_.first_share = loaded > 0 ? std::min(pressed, lasting * duration / 2) / loaded : 0;
   pair_.rolling.gap = pair_.least_gap;
   pair_.rolling.work = pair_.rolling.impulse = 0;

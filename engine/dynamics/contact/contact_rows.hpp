@@ -16,7 +16,9 @@ class ContactRows {
   /// The first half: no point may end the substep deeper than it began.
   void add_for_positions(Problem& problem, double duration);
   /// Applies the part of the first half's impulse that is a lasting force, at the old places.
-  void kick(double duration);
+  void kick(double duration, bool is_rough);
+  /// Whether the first half gave a blow to a body that has a joint.
+  bool jolts_joint(double duration) const;
   /// The second half: the points that touch may not approach. Those that would land faster than
   /// `bounce_speed` are left for an impact.
   void add_for_velocities(Problem& problem, double duration, double bounce_speed);
@@ -49,6 +51,7 @@ class ContactRows {
   bool is_moving(double duration) const;
   double level_gap(double duration) const;
   void correct_rolling(double duration);
+  double lasting_load() const;
   void begin(Problem& problem);
   Row& add_normal(Problem& problem, ManifoldPoint& point, double target, double impulse);
   void add_friction(Problem& problem, ManifoldPoint& point, const Load& impulse, Point slip = {});

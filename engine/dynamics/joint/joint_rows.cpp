@@ -84,10 +84,25 @@ double JointRows::safe_time(double duration) const {
   return rate * safe > tuning::joint_turn ? tuning::joint_turn / rate : safe;
 }
 
+/// A body that turns about its centre must also drag the anchor along. Where that is hard, as for
+/// the bob of a pendulum, only this share of the tension acts on its own inertia.
+double JointRows::swinging_share(std::size_t side) const {
+  const SolverBody& own = side == 0 ? *a_ : *b_;
+  const SolverBody& other = side == 0 ? *b_ : *a_;
+  if (!own.is_free || joint_->options.type == JointType::distance) return 1;
+  double mobility = own.body->inverse_mass + other.mass_root * other.mass_root;
+  if (other.is_free && joint_->is_angular())
+    mobility += squared(side == 0 ? now_.arm_b : now_.arm_a) *
+                greatest_coordinate(other.body->inverse_moments);
+  // The other body may swing as well, and so counts by half.
+  const double dragged = squared(side == 0 ? now_.arm_a : now_.arm_b) / (2 * mobility);
+  return 1 / (1 + dragged * own.body->inverse_moments.y);
+}
+
 void JointRows::add_tension() const {
   if (is_broken_) return;
-  a_->add_tension(-force_, now_.arm_a);
-  b_->add_tension(force_, now_.arm_b);
+  a_->add_tension(-swinging_share(0) * force_, now_.arm_a);
+  b_->add_tension(swinging_share(1) * force_, now_.arm_b);
 }
 
 void JointRows::accelerate(double duration) const {
@@ -149,17 +164,16 @@ void JointRows::add_friction(Problem& problem, double duration, bool is_first_ha
   row.high = is_first_half ? most : 2 * most - spent;
 }
 
-void JointRows::add_for_positions(Problem& problem, double duration, double step) {
+void JointRows::add_for_positions(Problem& problem, double duration) {
   begin(problem);
-  // A small error that is already there is undone by a force that does not grow as the substep
-  // shrinks. A greater one is left to easing.
+  // Half of a small error that is already there is undone by a force, which keeps the momenta. A
+  // greater one comes from a jump, and is left to easing.
   const double most = tuning::joint_slop * tolerance_;
-  const double share = (duration / step) * (duration / step) / 4;
   for_each_constraint(true,
                       [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
     const double error = is_one_sided(slot) ? std::min(now.value, 0.0) : now.value;
-    const double wanted = error - share * std::clamp(error, -most, most);
+    const double wanted = error - std::clamp(error, -most, most) / 2;
     offsets_[slot] -= duration * rate_of(slot, now.axis);
     add_constraint(problem, slot, now.axis, (wanted - offsets_[slot]) / duration,
                    forces_[slot] * duration / 2);
@@ -176,7 +190,7 @@ bool JointRows::went_as_expected(double duration) const {
   bool is_close = true;
   for_each_constraint(true, [&](std::size_t slot, const Coordinate& end) {
     if (is_one_sided(slot) && end.value >= 0) return;
-    is_close &= std::abs(end.value - errors[slot]) <= tuning::near * tolerance_ / 2;
+    is_close &= std::abs(end.value - errors[slot]) <= tuning::joint_slop * tolerance_ / 8;
   });
   return is_close;
 }
@@ -206,13 +220,15 @@ JointRows::Wrench JointRows::wrench() const {
 bool JointRows::tightens(double duration) {
   if (is_broken_) return false;
   const Point force = (2 / duration) * wrench().force;
-  const auto outgrows = [&](const SolverBody& body, const Point& arm) {
+  const auto outgrows = [&](const SolverBody& body, const Point& arm, std::size_t side) {
     if (!body.is_free) return false;
     const double pull = dot(force, arm);
     return pull > 1.5 * dot(force_, arm) &&
-           pull * duration * duration * greatest_coordinate(body.body->inverse_moments) > 1;
+           swinging_share(side) * pull * duration * duration *
+                   greatest_coordinate(body.body->inverse_moments) >
+               1;
   };
-  if (!outgrows(*a_, -now_.arm_a) && !outgrows(*b_, now_.arm_b)) return false;
+  if (!outgrows(*a_, -now_.arm_a, 0) && !outgrows(*b_, now_.arm_b, 1)) return false;
   force_ = force;
   return true;
 }

@@ -29,7 +29,7 @@ class JointRows {
   void accelerate(double duration) const;
 
   /// The first half: the joint is to be whole at the end of the substep.
-  void add_for_positions(Problem& problem, double duration, double step);
+  void add_for_positions(Problem& problem, double duration);
   /// Whether the joint is at `next` where the last rows for positions meant it to be.
   bool went_as_expected(double duration) const;
   /// Applies the first half's impulses to the bodies' `velocity`. After a rough substep they
@@ -65,6 +65,7 @@ class JointRows {
   template <class Visit>
   void for_each_constraint(bool is_next, const Visit& visit) const;
   bool is_one_sided(std::size_t slot) const;
+  double swinging_share(std::size_t side) const;
   Axis leader_axis() const;
   double rate_of(std::size_t slot, const Axis& axis) const;
   void begin(Problem& problem);

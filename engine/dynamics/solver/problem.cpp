@@ -10,6 +10,12 @@ namespace {
 
 // A joint's locks are this much firmer than contacts, because a long arm magnifies what they give.
 constexpr double lock_firmness = 256;
+// In a closed loop they are softer instead, as they may contradict each other by their small
+// errors.
+constexpr double loop_firmness = 1.0 / 16;
+// Of a spring's rate times the substep, squared. Up to 4 is stable, for all springs on a body
+// together.
+constexpr double resolved_ratio = 0.5;
 
 /// What an island's rows ask for, before any impulse.
 struct Demand {
@@ -21,7 +27,6 @@ struct Demand {
       for (std::uint32_t i = block.first; i < block.end; i += island.rows[i].size) {
         const Row& row = island.rows[i];
         has_equalities |= row.is_equality();
-        has_friction |= row.load != 0;
         if (row.load != 0 || !(row.weight > 0)) continue;
         for (const Row& part : island.rows.subspan(i, row.size)) {
           const double alone = row.softness == 0
@@ -45,18 +50,19 @@ struct Demand {
   double motion = 0;      // The greatest speed of one body past another, in tolerances.
   std::size_t links = 0;  // Blocks between two free bodies.
   std::size_t moving_blocks = 0;
-  bool has_equalities = false, has_friction = false;
+  bool has_equalities = false;
 };
 
 /// Gives every row a softness that is too small to see, so that rows which contradict each other
 /// have bounded impulses. Then applies the impulses that the rows start from.
-void warm_start(const Island& island, const Demand& demand, double precision) {
+void warm_start(const Island& island, const Demand& demand, double precision, bool has_loop) {
   const double momentum = demand.mass * demand.speed;
+  const double firmness = has_loop ? loop_firmness : lock_firmness;
   for (const Block& block : island.blocks) {
     const double softness = precision * block.tolerance / momentum;
     const Row* lead = &island.rows[block.first];
     for (Row& row : island.rows.subspan(block.first, block.end - block.first)) {
-      row.softness += &row == lead && row.is_equality() ? softness / lock_firmness : softness;
+      row.softness += &row == lead && row.is_equality() ? softness / firmness : softness;
       if (&row == lead) lead += row.size;
       row.step = row.weight > 0 ? 1 / (row.weight + row.softness) : 0;
       if (block.is_kinematic && row.low >= 0) {
@@ -75,7 +81,8 @@ void warm_start(const Island& island, const Demand& demand, double precision) {
 SpringRow::SpringRow(double stiffness, double damping, double error, double damped_rate,
                      double expected, double weight, double duration) {
   const double ratio = stiffness * duration * duration * weight;
-  const double implicit = ratio > 0 ? stiffness * duration / (1 + 1 / (ratio * ratio)) : 0;
+  const double implicit =
+      ratio > resolved_ratio ? stiffness * duration * (1 - resolved_ratio / ratio) : 0;
   // A spring with next to no implicit part is a plain force, which a tiny damping can stand for.
   const double whole = std::max(damping + implicit, 0x1p-60 * stiffness * duration);
   target = (stiffness * error + damping * damped_rate + implicit * expected) / whole;
@@ -211,6 +218,29 @@ void Problem::solve(const Terms& terms) {
   }
 }
 
+/// Whether the joints close a loop, among themselves or through bodies that are not free.
+bool Problem::has_loop(const Island& island) {
+  // Each body's parent in a forest. All that are not free are the one node past the last.
+  const auto ground = static_cast<std::uint32_t>(bodies_.size());
+  parents_.resize(ground + 1);
+  parents_[ground] = ground;
+  for (const std::uint32_t body : island.bodies) parents_[body] = body;
+  const auto root_of = [&](std::uint32_t body) {
+    std::uint32_t node = mass_roots_[body] > 0 ? body : ground;
+    while (parents_[node] != node) node = parents_[node] = parents_[parents_[node]];
+    return node;
+  };
+  return std::ranges::any_of(island.blocks, [&](const Block& block) {
+    const Row& first = island.rows[block.first];
+    if (!first.is_equality() || first.softness > 0 || block.coupling != Block::uncoupled)
+      return false;
+    const std::uint32_t a = root_of(block.bodies[0]);
+    const std::uint32_t b = root_of(block.bodies[1]);
+    parents_[b] = a;
+    return a == b;
+  });
+}
+
 /// Whether some body is more than a few others away from any that is not free.
 bool Problem::is_tall(const Island& island) {
   if (island.bodies.size() <= tuning::low_island) return false;
@@ -246,7 +276,7 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
   const double exact = std::max(tuning::exact_precision * scale, 0x1p-44 * demand.error);
   const double rough =
       std::max(tuning::rough_precision * (terms.is_easing ? demand.error : scale), exact);
-  warm_start(island, demand, exact);
+  warm_start(island, demand, exact, demand.has_equalities && has_loop(island));
 
   const std::size_t count = island.bodies.size();
   const bool is_sparse =
@@ -259,10 +289,10 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
                                ? exact
                                : std::clamp(tuning::rough_precision * demand.motion, exact, rough);
   if (is_sparse) {
-    // Sweeps find the rows that bear load, and often the answer. They do little for joints alone.
-    const bool sweeps = demand.has_friction || !demand.has_equalities;
-    const std::size_t most = demand.has_equalities ? 2 : tuning::sweeps_before_newton;
-    if (!sweeps || conjugate_.run(island, precision, most) > precision)
+    // Sweeps find the rows that bear load, and often the answer. They do little for joints, and
+    // would give a floor the load that a hinge can bear.
+    if (demand.has_equalities ||
+        conjugate_.run(island, precision, tuning::sweeps_before_newton) > precision)
       newton_.solve(island, precision);
     return;
   }

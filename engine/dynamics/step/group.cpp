@@ -93,6 +93,7 @@ void GroupStepper::load(const Group& group) {
     for (const std::uint32_t body : joint->bodies) {
       const std::uint32_t slot = slot_of(body);
       bodies_[slot].is_tied = true;
+      bodies_[slot].is_jointed = bodies_[slot].is_free;
     }
   }
   for (const Joint* joint : joints) {

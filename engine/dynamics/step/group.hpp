@@ -78,7 +78,7 @@ class GroupStepper {
   double hurried_duration_ = 0;   // Once the work has run out: that of every substep.
   std::size_t impacts_left_ = 0;  // Before time must pass again.
   bool is_paused_ = false;
-  bool is_rough_ = false;  // No attempt at this substep went as planned.
+  bool is_rough_ = false;  // The substep had a jolt, or no attempt at it went as planned.
 
   std::vector<SolverBody> bodies_;  // The group's own come first.
   std::size_t own_count_ = 0;

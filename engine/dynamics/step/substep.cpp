@@ -80,7 +80,7 @@ bool GroupStepper::solve_positions(double duration) {
     problem_.reset(bodies_);
     for (BodyPair* pair : close_) rows_of(*pair).add_for_positions(problem_, duration);
     for (JointRows& joint : std::span(joints_).first(own_joint_count_))
-      joint.add_for_positions(problem_, duration, step_);
+      joint.add_for_positions(problem_, duration);
     problem_.solve({step_, duration});
   } while (breaks_joint(duration / 2));
   for (BodyPair* pair : close_) {
@@ -93,7 +93,12 @@ bool GroupStepper::solve_positions(double duration) {
 /// Leaves each body at the end of the substep, with the `velocity` of its middle.
 void GroupStepper::move(double duration) {
   begin_first_half(duration);
-  for (BodyPair* pair : close_) rows_of(*pair).kick(duration);
+  // The impulses on a light link nearly cancel, so either all of them act at the old places, or
+  // none.
+  is_rough_ |= own_joint_count_ > 0 && std::ranges::any_of(close_, [&](BodyPair* pair) {
+                 return rows_of(*pair).jolts_joint(duration);
+               });
+  for (BodyPair* pair : close_) rows_of(*pair).kick(duration, is_rough_);
   for (JointRows& joint : std::span(joints_).first(own_joint_count_)) joint.kick(is_rough_);
   for (SolverBody& body : bodies_) body.arrive();
   for (JointRows& joint : joints_) joint.arrive();
@@ -135,6 +140,9 @@ void GroupStepper::solve_velocities(double duration) {
   for (SolverBody& body : bodies_) {
     // A blow says nothing of what comes next.
     body.trend = body.is_loaded ? Velocity{} : (1 / duration) * (body.velocity + -1 * body.start);
+    // It turns with the body, and is wanted for the end of the substep, not its middle.
+    body.trend.linear =
+        body.trend.linear + (duration / 2) * cross(body.velocity.angular, body.trend.linear);
     body.start = body.velocity;
   }
 }
