@@ -44,6 +44,8 @@ inline constexpr std::size_t fine_mesh = 500;
 
 /// In radians: the most that a body with a joint turns in a substep. Errors go as its square.
 inline constexpr double joint_turn = 0.25;
+/// A velocity that would turn it by this much more is an error, and is dropped.
+inline constexpr double wild_turn = 16 * joint_turn;
 /// In radians: a body in flight tumbles in pieces of this angle, and keeps its energy to 1e-4.
 inline constexpr double flight_turn = 0.025;
 /// How often a substep is solved again because the bodies went elsewhere than expected.
@@ -83,7 +85,12 @@ inline constexpr double kinematic_strength = 32;
 
 inline constexpr double resting_speed = 0.05;
 inline constexpr double resting_time = 25;
-/// A length again: a body that rocks within it is damped.
+/// Lengths again: the most that a body at rest may move in that time,
+inline constexpr double resting_way = 1.0 / 16;
+/// and the range within which one that rocks is damped.
 inline constexpr double rocking = 8;
+/// The range is wider below a speed that could not lift a body by a sixteenth of e.
+inline constexpr double slow_rocking = 64;
+inline constexpr double slow_rocking_speed = 0.35;
 
 }  // namespace graze::detail::tuning

@@ -306,6 +306,46 @@ TEST(ContactFamily, ABlockPushesAFreeWedgeAside) {
   });
 }
 
+TEST(ContactFamily, WhatSticksToATurntableStaysInItsPlace) {
+  draw([](Trial& t) {
+    const double r = t.size(0.05, 2);
+    const double spin = std::sqrt(0.2 * gravity / r);
+    const auto table =
+        t.add(t.one_of<Shape>({Cylinder(2 * r, r), t.block({4 * r, 4 * r, r})}), {0, 0, -r / 2},
+              {.type = BodyType::kinematic, .angular_velocity = {0, 0, spin}});
+    const Vec3 place(r, 0, r / 8);
+    const auto cube = t.add(t.cube(r / 4), place,
+                            {.velocity = {0, spin * r, 0}, .angular_velocity = {0, 0, spin}});
+    t.run(30 / spin);
+    EXPECT_LT((t.pose(table).linear().transpose() * t.at(cube) - place).norm(), 0.002 * r);
+  });
+}
+
+TEST(ContactFamily, ABallDoesNotSleepOnTheGentlestSlope) {
+  draw([](Trial& t) {
+    const double r = t.size(0.01, 1);
+    const double slope = t.size(1e-5, 1e-3);
+    t.set_gravity(gravity * Vec3(slope, 0, -1));
+    t.add_ground();
+    const auto ball = t.add(Sphere(r), {0, 0, r});
+    t.run(5);
+    EXPECT_NEAR(t.velocity(ball).x() / (5.0 / 7 * gravity * slope * t.time()), 1, 0.02);
+  });
+}
+
+TEST(ContactFamily, AFinelyFacetedBodyComesToRest) {
+  draw(
+      [](Trial& t) {
+        const double r = t.size(0.05, 0.5);
+        t.add_ground();
+        const auto knot =
+            t.add(Model(samples::knot(r, 150, 24)), moved_to({0, 0, 1.3 * r}) * t.random.pose(0));
+        t.run(100 * std::sqrt(r / gravity));
+        EXPECT_TRUE(t.world.is_asleep(knot));
+      },
+      2);
+}
+
 TEST(ContactFamily, ATopPrecesses) {
   draw(
       [](Trial& t) {

@@ -224,6 +224,88 @@ TEST(JointFamily, AFreeChainKeepsItsMomentaAndItsEnergy) {
   });
 }
 
+TEST(JointFamily, ASmallBobAndAnUnbalancedRotorKeepTheirEnergy) {
+  draw([](Trial& t) {
+    const double length = t.size(0.1, 1);
+    const auto bob = t.add(Sphere(length / 10), {length, 0, 0}, {.mass = 1});
+    t.join({}, bob, {.type = JointType::hinge, .axis = Vec3::UnitY()});
+    t.run(40 * std::sqrt(length / gravity));
+    EXPECT_NEAR(Totals(t.world).energy, 0, 0.01 * gravity * length);
+    t.world.remove(bob);
+
+    const double spin = t.size(10, 100);
+    const auto rotor = t.add(Box(Vec3(4, 0.4, 0.4) * length), {length, 0, 0},
+                             {.velocity = {0, spin * length, 0}, .angular_velocity = {0, 0, spin}});
+    t.join({}, rotor, {.type = JointType::hinge});
+    t.run(100 / spin);
+    EXPECT_NEAR(t.spin(rotor).z(), spin, 0.01 * spin);
+  });
+}
+
+TEST(JointFamily, ThreeCoupledCranksSwingAsOne) {
+  draw([](Trial& t) {
+    const double r = t.size(0.05, 1);
+    const auto rod = t.add(Box(4 * r, r / 25, r / 25), {2 * r, 0, -r}, {.mass = 5, .mask = 0});
+    std::vector<JointHandle> shafts;
+    for (int k = 0; k < 3; ++k) {
+      const auto crank = t.add(Box(r / 25, r / 25, r), {2 * r * k, 0, -r / 2}, {.mass = 1});
+      shafts.push_back(
+          t.join({}, crank,
+                 {.type = JointType::hinge, .anchor = {2 * r * k, 0, 0}, .axis = Vec3::UnitY()}));
+      t.join(crank, rod,
+             {.type = JointType::hinge, .anchor = {2 * r * k, 0, -r}, .axis = Vec3::UnitY()});
+    }
+    t.world.apply_impulse(rod, t.outward({6 * std::sqrt(gravity * r), 0, 0}));
+    t.run(time_step);
+    const double energy = Totals(t.world).energy;
+    t.run(20 * std::sqrt(r / gravity));
+    EXPECT_NEAR(t.world.state(shafts[2]).position, t.world.state(shafts[0]).position, 1e-3);
+    EXPECT_NEAR(Totals(t.world).energy, energy, 0.05 * gravity * r);
+  });
+}
+
+TEST(JointFamily, AHingeBearsADoorThatIsFlushWithTheFloor) {
+  draw([](Trial& t) {
+    const double wide = t.size(0.1, 2);
+    t.add_ground();
+    const auto door =
+        t.add(t.block({wide, wide / 25, 2 * wide}), {wide / 2, 0, wide}, {.mass = 20});
+    const JointHandle hinge =
+        t.join({}, door,
+               {.type = JointType::hinge,
+                .drive = Drive{.velocity = 0.5, .damping = 1e3, .max_force = 20 * wide}});
+    t.run(2);
+    EXPECT_NEAR(t.world.state(hinge).velocity, 0.5, 0.01);
+  });
+}
+
+TEST(JointFamily, AWallStopsTheStiffestDrive) {
+  draw([](Trial& t) {
+    t.fix(t.cube(1), {1, 0, 0});
+    const auto ram = t.add(t.cube(0.2), Vec3::Zero(), {.mass = 1});
+    const JointHandle slider = t.join({}, ram,
+                                      {.type = JointType::slider,
+                                       .axis = Vec3::UnitX(),
+                                       .drive = Drive{.stiffness = t.size(1e6, 1e12)}});
+    t.run(1, [&] { t.world.set_target(slider, t.time()); });
+    EXPECT_NEAR(t.at(ram).x(), 0.4, 0.001);
+  });
+}
+
+TEST(JointFamily, ASlowServoDoesNotSleepShortOfItsTarget) {
+  draw(
+      [](Trial& t) {
+        const double target = t.size(0.005, 0.05);
+        const JointHandle hinge =
+            t.join({}, t.add(Box(1, 0.1, 0.1), Vec3::Zero()),
+                   {.type = JointType::hinge,
+                    .drive = Drive{.position = target, .stiffness = 1e3, .damping = 1e4}});
+        t.run(80);
+        EXPECT_NEAR(t.world.state(hinge).position, target, 0.01 * target);
+      },
+      2);
+}
+
 TEST(JointFamily, AWeldedCantileverDoesNotSag) {
   draw(
       [](Trial& t) {

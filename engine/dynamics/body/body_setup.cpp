@@ -117,6 +117,7 @@ RigidBody::RigidBody(const std::optional<Shape>& body_shape, const BodyOptions& 
   if (is_dynamic() && !given_shape && !(options.mass && options.inertia))
     refuse_body("it has no shape, so it needs a mass and an inertia");
   if (is_dynamic()) shape = with_insides(shape);
+  steady_spin = velocity.angular;
   measure_shape();
   place(Pose(options.pose));
 }

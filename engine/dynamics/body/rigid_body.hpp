@@ -84,6 +84,7 @@ struct RigidBody {
   Velocity velocity;
   Velocity trend;         // The acceleration that the next substep expects.
   double swing_bulk = 1;  // See `SolverBody`.
+  Point steady_spin{};    // The same.
   double inverse_mass = 0;
   Point force{}, torque{};  // Those of this step, with the constant ones.
   BodyType type;
@@ -112,6 +113,8 @@ struct RigidBody {
   int reversals = 0;  // Of its motion to and from there.
 
   double rest_time = 0;
+  double last_speed = 0;
+  bool is_starting = false;
   Transform rest_transform;
   std::uint32_t next_sleeper = 0;  // The bodies that fell asleep together form a ring.
 

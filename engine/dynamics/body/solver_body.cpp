@@ -5,6 +5,9 @@
 namespace graze::detail {
 namespace {
 
+// Beyond this factor, the inertia about an axis with no tension would be lost in rounding.
+constexpr double most_bulk = 1e8;
+
 /// Under a constant acceleration and a damping at `rate`. The exponential is a series, whose last
 /// bit is the same on every processor.
 Point damped(const Point& velocity, const Point& acceleration, double rate, double duration) {
@@ -40,7 +43,8 @@ SolverBody::SolverBody(const RigidBody& rigid_body)
       now(rigid_body.frame),
       next(now),
       trend(rigid_body.trend),
-      swing_bulk(rigid_body.swing_bulk) {}
+      swing_bulk(rigid_body.swing_bulk),
+      steady_spin(rigid_body.steady_spin) {}
 
 Frame SolverBody::after(double duration) const {
   if (mean.is_zero()) return now;
@@ -59,14 +63,14 @@ void SolverBody::weigh(double duration) {
   for (int i = 0; i < 3; ++i)
     added[i] = (duration * duration / 2) * times(inertia_root, times(tension, inertia_root[i]));
   const double most = added[0][0] + added[1][1] + added[2][2];
-  if (most > 1) inertia_root = divided_by_factor(inertia_root, scaled(1 - 1 / most, added));
-  bulk = std::max(most, 1.0);
+  bulk = std::min(std::max(most, 1.0), most_bulk);
+  if (most > 1) inertia_root = divided_by_factor(inertia_root, scaled((bulk - 1) / most, added));
 }
 
 void SolverBody::keep_swing_energy() {
   if (bulk <= swing_bulk) return;
   const double trace = tension[0][0] + tension[1][1] + tension[2][2];
-  const Point swing = (2 / trace) * times(tension, velocity.angular);
+  const Point swing = (2 / trace) * times(tension, velocity.angular - steady_spin);
   velocity.angular = velocity.angular - (1 - std::sqrt(swing_bulk / bulk)) * swing;
 }
 

@@ -12,7 +12,7 @@ struct SolverBody {
   Frame after(double duration) const;
   /// Sets the inertia for the solver, at `now`. `tension` then counts for a substep of this length.
   void weigh(double duration);
-  /// Slows `velocity` where `weigh` has added inertia since the last substep, so it gains no
+  /// Slows any quick swing where `weigh` has added inertia since the last substep, so it gains no
   /// energy.
   void keep_swing_energy();
   /// Counts a force that pulls at an arm, and so resists any turn of that arm.
@@ -39,6 +39,7 @@ struct SolverBody {
   Matrix tension{};   // The torque for each radian that it is turned against what pulls on it.
   double bulk = 1;    // About the factor by which that has raised its inertia,
   double swing_bulk;  // and the same in the last substep.
+  Point steady_spin;  // The angular velocity, averaged over the last few steps.
 };
 
 }  // namespace graze::detail

@@ -9,6 +9,8 @@ namespace {
 
 // Normals with at least this cosine face the same way.
 constexpr double alike = 0.8;
+// And with this one, they are those of one face.
+constexpr double parallel = 0.9999;
 // Each look shrinks the gap of a true contact quadratically.
 constexpr int most_looks = 4;
 
@@ -181,6 +183,7 @@ void BodyPair::search(const RigidBody& body_a, const Frame& at_a, const RigidBod
   }
   for (ManifoldPoint& old : points) old.gap = gap_of(old, body_a, at_a, body_b, at_b);
   if (has_crossed(fresh)) return;
+  if (!is_round_) keep_supports(fresh, body_a, at_a, body_b, at_b);
   pass_loads(fresh, body_b.radius);
   points = std::move(fresh);
   is_fresh = true;
@@ -197,6 +200,29 @@ bool BodyPair::has_crossed(const std::vector<ManifoldPoint>& fresh) const {
   return cosine_of(fresh[0]) < -alike &&
          std::ranges::none_of(fresh,
                               [&](const ManifoldPoint& point) { return cosine_of(point) > alike; });
+}
+
+/// A fresh patch has only four points, chosen to be far apart. A scan stands on corners that lie
+/// close together, and would rock between them for ever unless those that bear it stayed.
+void BodyPair::keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody& body_a,
+                             const Frame& at_a, const RigidBody& body_b, const Frame& at_b) const {
+  const double near = tuning::near * tolerance;
+  for (ManifoldPoint old : points) {
+    if (old.load.normal + old.impulse.normal == 0 || old.gap > near) continue;
+    const Point on_b = (at_b.center - at_a.center) + carried(body_b, at_b, old.anchor_b);
+    if (length(uncarried(body_a, at_a, on_b) - old.anchor_a) > tolerance) continue;
+    const auto stands_in = [&](const ManifoldPoint& point) {
+      return point.id == old.id || length(point.anchor_b - old.anchor_b) <= tolerance;
+    };
+    const auto patch = std::ranges::find_if(fresh, [&](const ManifoldPoint& point) {
+      return dot(point.local_normal, old.local_normal) > parallel;
+    });
+    if (patch == fresh.end() || std::ranges::any_of(fresh, stands_in)) continue;
+    old.patch = patch->patch;
+    old.found_gap = old.gap;
+    old.load = old.impulse = {};
+    fresh.insert(patch + 1, old);
+  }
 }
 
 /// A load passes to the point with its id, or else to the nearest that faces the same way.

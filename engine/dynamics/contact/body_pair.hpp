@@ -73,7 +73,8 @@ class BodyPair {
   /// next.
   struct Rolling {
     double gap = 0, impulse = 0, work = 0;
-    Point correction{};  // An angular impulse on `b`.
+    Point correction{};  // An angular impulse on `b`,
+    Point spin{};        // and the turning that it was worked out for.
   };
 
   /// `a` is the larger, so that motion is measured as seen from it.
@@ -150,6 +151,8 @@ class BodyPair {
   void search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
               const Frame& at_b);
   bool has_crossed(const std::vector<ManifoldPoint>& fresh) const;
+  void keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody& body_a, const Frame& at_a,
+                     const RigidBody& body_b, const Frame& at_b) const;
   void pass_loads(std::vector<ManifoldPoint>& fresh, double size) const;
   /// Sets `moved_` to its exact value, and returns the part of it that comes from turning.
   double measure_motion(const SolverBody& body_a, const SolverBody& body_b);

@@ -154,7 +154,7 @@ void ContactRows::add_for_positions(Problem& problem, double duration) {
     }
     // One floor for all keeps the patch flat. A claim must close wholly, or a skin would block a
     // slot.
-    const double floor = std::min(least, mean.normal > 0 || pair_.is_thin ? pair_.skin : 0);
+    const double floor = std::min(least, mean.normal > 0 || pair_.is_thin ? skin() : 0);
     const auto touches = [&](const ManifoldPoint& point) {
       return point.gap <= floor + tuning::touching * pair_.tolerance;
     };
@@ -206,6 +206,9 @@ void ContactRows::kick(double duration, bool is_rough) {
   pair_.rolling.gap = pair_.least_gap;
   pair_.rolling.work = pair_.rolling.impulse = 0;
   Point moment = std::exchange(pair_.rolling.correction, {});
+  // Against a body that has turned back, the correction would do the opposite work.
+  if (dot(b_.mean.angular - a_.mean.angular, pair_.rolling.spin) <= squared(pair_.rolling.spin) / 2)
+    moment = {};
   if (pair_.first_share == 0) return;
   Point force{};
   for (const ManifoldPoint& point : pair_.points) {
@@ -233,7 +236,7 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
       least = std::min(least, point.gap);
       pressed |= point.impulse.normal > 0;
     }
-    if (least > pair_.skin + (pressed ? landed : tuning::touching) * tolerance) return;
+    if (least > skin() + (pressed ? landed : tuning::touching) * tolerance) return;
     for (ManifoldPoint& point : patch) {
       const double above = point.impulse.normal > 0 && !point.is_new
                                ? 0
@@ -271,6 +274,7 @@ void ContactRows::correct_rolling(double duration) {
   const double excess = first.work + (load * duration - first.impulse) * work / impulse -
                         load * (pair_.least_gap - first.gap);
   const double most = load * duration * 2 * turned;
+  first.spin = spin;
   first.correction = -std::clamp(excess / length(spin), -most, most) * normalised(spin);
 }
 
@@ -339,7 +343,7 @@ void ContactRows::record_impact() {
 
 bool ContactRows::is_too_deep() const {
   if (pair_.material.stiffness) return false;
-  const double least = pair_.is_loaded() || pair_.is_thin ? pair_.skin / 2 : 0;
+  const double least = pair_.is_loaded() || pair_.is_thin ? skin() / 2 : 0;
   return pair_.least_gap < least - tuning::slop * pair_.tolerance;
 }
 
@@ -348,9 +352,9 @@ void ContactRows::add_for_easing(Problem& problem, double most) {
   begin(problem);
   const bool is_eased = is_too_deep();
   // A deep overlap is undone as a whole, and so does not turn the body.
-  const double deepest = std::min(pair_.least_gap + most, pair_.skin);
+  const double deepest = std::min(pair_.least_gap + most, skin());
   for (ManifoldPoint& point : pair_.points) {
-    const double target = is_eased ? deepest - point.gap : std::min(pair_.skin - point.gap, 0.0);
+    const double target = is_eased ? deepest - point.gap : std::min(skin() - point.gap, 0.0);
     add_normal(problem, point, target, 0);
   }
 }

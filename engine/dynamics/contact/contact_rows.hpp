@@ -51,6 +51,10 @@ class ContactRows {
   bool is_moving(double duration) const;
   double level_gap(double duration) const;
   void correct_rolling(double duration);
+  /// A joint may hold its body flush, and would fight a skin with a great load.
+  double skin() const {
+    return (a_.is_jointed || b_.is_jointed) && !pair_.is_thin ? 0 : pair_.skin;
+  }
   double lasting_load() const;
   void begin(Problem& problem);
   Row& add_normal(Problem& problem, ManifoldPoint& point, double target, double impulse);

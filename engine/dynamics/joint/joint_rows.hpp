@@ -38,6 +38,12 @@ class JointRows {
   /// Whether the first half's force needs more inertia than the `add_tension` before it gave. It is
   /// then the force for the next.
   bool tightens(double duration);
+  /// Goes back to the force that the step began with.
+  void slacken() { force_ = joint_->force; }
+  void forget_forces() {
+    forces_ = {};
+    if (!is_broken_) force_ = torque_ = {};
+  }
   /// The second half: the velocities are to suit the joint.
   void add_for_velocities(Problem& problem, double duration);
   /// Turns the impulses of both halves into forces.

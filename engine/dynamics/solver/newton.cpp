@@ -154,9 +154,10 @@ void Newton::lay_out() {
     });
     for (; !rows.empty(); rows = rows.subspan(sets_.back().rows.size())) {
       using enum RowSet::Bound;
-      sets_.push_back(starts_cone(rows) ? RowSet{&block, rows.first(3), cone}
-                                        : RowSet{&block, rows.first(rows[0].size),
-                                                 rows[0].size == 1 ? interval : ball});
+      sets_.push_back(
+          !block.has_joint && starts_cone(rows)
+              ? RowSet{&block, rows.first(3), cone}
+              : RowSet{&block, rows.first(rows[0].size), rows[0].size == 1 ? interval : ball});
     }
   }
   is_linear_ = std::ranges::all_of(

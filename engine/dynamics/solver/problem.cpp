@@ -10,9 +10,6 @@ namespace {
 
 // A joint's locks are this much firmer than contacts, because a long arm magnifies what they give.
 constexpr double lock_firmness = 256;
-// In a closed loop they are softer instead, as they may contradict each other by their small
-// errors.
-constexpr double loop_firmness = 1.0 / 16;
 // Of a spring's rate times the substep, squared. Up to 4 is stable, for all springs on a body
 // together.
 constexpr double resolved_ratio = 0.5;
@@ -27,6 +24,7 @@ struct Demand {
       for (std::uint32_t i = block.first; i < block.end; i += island.rows[i].size) {
         const Row& row = island.rows[i];
         has_equalities |= row.is_equality();
+        if (row.softness > 0) spring_impulse = std::max(spring_impulse, std::abs(row.impulse));
         if (row.load != 0 || !(row.weight > 0)) continue;
         for (const Row& part : island.rows.subspan(i, row.size)) {
           const double alone = row.softness == 0
@@ -44,25 +42,28 @@ struct Demand {
     }
   }
 
+  /// About the greatest impulse that any row will need.
+  double momentum() const { return std::max(mass * speed, spring_impulse); }
+
   double mass = 0;
-  double speed = 0;       // The greatest that any row alone would correct,
-  double error = 0;       // and the same in tolerances.
-  double motion = 0;      // The greatest speed of one body past another, in tolerances.
-  std::size_t links = 0;  // Blocks between two free bodies.
+  double spring_impulse = 0;  // The greatest of the last substep.
+  double speed = 0;           // The greatest that any row alone would correct,
+  double error = 0;           // and the same in tolerances.
+  double motion = 0;          // The greatest speed of one body past another, in tolerances.
+  std::size_t links = 0;      // Blocks between two free bodies.
   std::size_t moving_blocks = 0;
   bool has_equalities = false;
 };
 
 /// Gives every row a softness that is too small to see, so that rows which contradict each other
 /// have bounded impulses. Then applies the impulses that the rows start from.
-void warm_start(const Island& island, const Demand& demand, double precision, bool has_loop) {
-  const double momentum = demand.mass * demand.speed;
-  const double firmness = has_loop ? loop_firmness : lock_firmness;
+void warm_start(const Island& island, const Demand& demand, double precision) {
+  const double momentum = demand.momentum();
   for (const Block& block : island.blocks) {
     const double softness = precision * block.tolerance / momentum;
     const Row* lead = &island.rows[block.first];
     for (Row& row : island.rows.subspan(block.first, block.end - block.first)) {
-      row.softness += &row == lead && row.is_equality() ? softness / firmness : softness;
+      row.softness += &row == lead && row.is_equality() ? softness / lock_firmness : softness;
       if (&row == lead) lead += row.size;
       row.step = row.weight > 0 ? 1 / (row.weight + row.softness) : 0;
       if (block.is_kinematic && row.low >= 0) {
@@ -99,7 +100,13 @@ void Problem::reset(std::span<SolverBody> bodies) {
 void Problem::begin_block(std::uint32_t a, std::uint32_t b, double tolerance, double speed,
                           bool is_kinematic) {
   if (!blocks_.empty() && blocks_.back().first == blocks_.back().end) blocks_.pop_back();
-  blocks_.push_back({{a, b}, row_count(), row_count(), tolerance, speed, is_kinematic});
+  blocks_.push_back({{a, b},
+                     row_count(),
+                     row_count(),
+                     tolerance,
+                     speed,
+                     is_kinematic,
+                     bodies_[a].is_jointed || bodies_[b].is_jointed});
 }
 
 Jacobian Problem::jacobian_of(std::uint32_t a, std::uint32_t b, const Axis& axis) const {
@@ -218,29 +225,6 @@ void Problem::solve(const Terms& terms) {
   }
 }
 
-/// Whether the joints close a loop, among themselves or through bodies that are not free.
-bool Problem::has_loop(const Island& island) {
-  // Each body's parent in a forest. All that are not free are the one node past the last.
-  const auto ground = static_cast<std::uint32_t>(bodies_.size());
-  parents_.resize(ground + 1);
-  parents_[ground] = ground;
-  for (const std::uint32_t body : island.bodies) parents_[body] = body;
-  const auto root_of = [&](std::uint32_t body) {
-    std::uint32_t node = mass_roots_[body] > 0 ? body : ground;
-    while (parents_[node] != node) node = parents_[node] = parents_[parents_[node]];
-    return node;
-  };
-  return std::ranges::any_of(island.blocks, [&](const Block& block) {
-    const Row& first = island.rows[block.first];
-    if (!first.is_equality() || first.softness > 0 || block.coupling != Block::uncoupled)
-      return false;
-    const std::uint32_t a = root_of(block.bodies[0]);
-    const std::uint32_t b = root_of(block.bodies[1]);
-    parents_[b] = a;
-    return a == b;
-  });
-}
-
 /// Whether some body is more than a few others away from any that is not free.
 bool Problem::is_tall(const Island& island) {
   if (island.bodies.size() <= tuning::low_island) return false;
@@ -276,7 +260,7 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
   const double exact = std::max(tuning::exact_precision * scale, 0x1p-44 * demand.error);
   const double rough =
       std::max(tuning::rough_precision * (terms.is_easing ? demand.error : scale), exact);
-  warm_start(island, demand, exact, demand.has_equalities && has_loop(island));
+  warm_start(island, demand, exact);
 
   const std::size_t count = island.bodies.size();
   const bool is_sparse =

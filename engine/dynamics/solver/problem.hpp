@@ -68,7 +68,6 @@ class Problem {
  private:
   Jacobian jacobian_of(std::uint32_t a, std::uint32_t b, const Axis& axis) const;
   void sort_into_islands();
-  bool has_loop(const Island& island);
   bool is_tall(const Island& island);
   void solve_island(const Island& island, const Terms& terms);
 
@@ -81,7 +80,6 @@ class Problem {
   // Each island is known by its least body, at which these hold the ends of its runs.
   std::vector<std::uint32_t> sorted_bodies_, body_ends_, block_ends_;
   std::vector<std::uint8_t> levels_;
-  std::vector<std::uint32_t> parents_;
   ConjugateSweeps conjugate_;
   Newton newton_;
 };

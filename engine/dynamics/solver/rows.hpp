@@ -66,6 +66,9 @@ struct Block {
   double tolerance;  // The allowed overlap. Errors are counted in this unit.
   double speed;      // Of one body past the other. Errors far below it do not show.
   bool is_kinematic = false;
+  /// A joint could hold a body down against any load, and a cone would call one up to gain
+  /// friction. Friction then follows the load from round to round instead.
+  bool has_joint = false;
   std::uint32_t coupling = uncoupled;
 };
 

@@ -119,6 +119,7 @@ void GroupStepper::save(const Group& group) {
     body.velocity = bodies_[slot].start;
     body.trend = bodies_[slot].trend;
     body.is_loaded = bodies_[slot].is_loaded;
+    body.steady_spin = bodies_[slot].steady_spin;
     body.swing_bulk = bodies_[slot].swing_bulk;
     body.clock = left_ > 0 ? std::min(step_ - left_, step_ * (1 - epsilon)) : step_;
   }

@@ -20,8 +20,11 @@ constexpr double rocking_damping = 0.2;
 /// swings more widely, is never touched.
 void damp_rocking(RigidBody& body, double gravity, double duration) {
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
+  const bool is_slow = body.velocity.speed_within(body.radius) <=
+                       tuning::slow_rocking_speed * std::sqrt(gravity * tolerance);
+  const double range = is_slow ? tuning::slow_rocking : tuning::rocking;
   if (!body.is_loaded ||
-      body.frame.moved_since(body.rocking_center, body.radius) > tuning::rocking * tolerance) {
+      body.frame.moved_since(body.rocking_center, body.radius) > range * tolerance) {
     body.rocking_center = body.frame;
     body.reversals = 0;
     return;
@@ -41,14 +44,33 @@ void damp_rocking(RigidBody& body, double gravity, double duration) {
 /// Returns whether the body has rested long enough to sleep.
 bool time_rest(RigidBody& body, double gravity, double duration) {
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
-  const bool rests = body.velocity.speed_within(body.radius) <=
-                         tuning::resting_speed * std::sqrt(gravity * tolerance) &&
-                     !body.is_pushed &&
-                     body.frame.moved_since(body.rest_transform, body.radius) <= tolerance / 4;
+  const double speed = body.velocity.speed_within(body.radius);
+  const bool rests =
+      speed <= tuning::resting_speed * std::sqrt(gravity * tolerance) && !body.is_pushed &&
+      body.frame.moved_since(body.rest_transform, body.radius) <= tuning::resting_way * tolerance;
   body.rest_time = rests ? body.rest_time + duration : 0;
   if (!rests) body.rest_transform = body.frame;
+  // What has gained speed in every step is only starting, however slowly.
+  body.is_starting =
+      (body.is_starting || body.rest_time <= 2 * duration) && speed > body.last_speed;
+  body.last_speed = speed;
+  if (body.is_starting) return false;
   return body.rest_time >= resting_steps * duration &&
          (gravity == 0 || body.rest_time >= tuning::resting_time * std::sqrt(tolerance / gravity));
+}
+
+/// Whether a drive is a running motor, or creeps to its target against its own damping.
+bool is_on_its_way(const Joint& joint, const Bodies& bodies) {
+  if (!joint.options.drive || joint.options.drive->damping == 0) return false;
+  const Drive& drive = *joint.options.drive;
+  if (drive.velocity != 0) return true;
+  const RigidBody& a = body_of(joint, 0, bodies);
+  const RigidBody& b = body_of(joint, 1, bodies);
+  const RigidBody& moved = b.is_dynamic() ? b : a;
+  const double speed = std::abs(axes_of(joint, bodies).position.axis.rate(a.velocity, b.velocity)) *
+                       (joint.is_angular() ? moved.radius : 1);
+  return drive.stiffness > 0 &&
+         drive.damping * speed > drive.stiffness * tuning::touching * moved.tolerance;
 }
 
 /// The awake bodies that lean on each other or are joined, and which of those sets must stay awake.
@@ -79,8 +101,7 @@ class RestingIslands {
     for (const auto& joint : world.joints.slots) {
       if (!joint) continue;
       world.joints.for_each_body(*joint, add);
-      const auto& drive = joint->options.drive;
-      is_driven |= drive && drive->damping * drive->velocity != 0;
+      is_driven |= is_on_its_way(*joint, world.bodies);
       finish();
     }
     for (std::uint32_t index = 0; index < is_restless_.size(); ++index) {

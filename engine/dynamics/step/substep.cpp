@@ -21,6 +21,13 @@ double GroupStepper::substep() {
     if (attempt >= tuning::attempts / 2) duration /= 2;
     if (attempt < tuning::attempts) continue;
     duration *= 2;
+    // At a linkage's dead centre, the tension and the inertia that it adds raise each other without
+    // end. The bodies then coast through.
+    if (is_tauter) {
+      for (JointRows& joint : joints_) joint.slacken();
+      weigh(duration);
+      for (SolverBody& body : bodies_) body.mean = body.start;
+    }
     restrain(duration);
     place_next(duration);
     break;
@@ -137,7 +144,18 @@ void GroupStepper::solve_velocities(double duration) {
     rows_of(*pair).finish(duration);
   }
   for (JointRows& joint : std::span(joints_).first(own_joint_count_)) joint.finish(duration);
+  // The forces at a dead centre have no bound, and nor have their errors. A spin far beyond what
+  // the substep was planned for can only come from those, and the mean velocities then stand.
+  const auto is_wild = [&](const SolverBody& body) {
+    return body.is_jointed && !(length(body.velocity.angular) * duration <= tuning::wild_turn);
+  };
+  if (std::ranges::any_of(bodies_, is_wild)) {
+    for (SolverBody& body : bodies_) body.velocity = body.mean;
+    for (JointRows& joint : joints_) joint.forget_forces();
+  }
   for (SolverBody& body : bodies_) {
+    body.steady_spin = body.steady_spin + (duration / (duration + 2 * step_)) *
+                                              (body.velocity.angular - body.steady_spin);
     // A blow says nothing of what comes next.
     body.trend = body.is_loaded ? Velocity{} : (1 / duration) * (body.velocity + -1 * body.start);
     // It turns with the body, and is wanted for the end of the substep, not its middle.
