@@ -3,6 +3,7 @@ graze_add_unit(graze dynamics SCALAR
   body/solver_body.cpp
   contact/body_pair.cpp
   contact/contact_rows.cpp
+  contact/manifold.cpp
   contact/seams.cpp
   joint/joint_axes.cpp
   joint/joint_rows.cpp
@@ -15,6 +16,7 @@ graze_add_unit(graze solver
   solver/block_cholesky.cpp
   solver/newton.cpp
   solver/problem.cpp
+  solver/row_set.cpp
   solver/sweep.cpp)
 
 graze_add_unit(graze world SCALAR

@@ -65,9 +65,11 @@ inline constexpr double widest_error = 10;
 /// Counts of bodies. Beyond the first, an island that moves and is no tree is too dear to factor,
 inline constexpr std::size_t small_island = 32;
 /// and beyond the second, so is one that stands tall.
-inline constexpr std::size_t large_island = 256;
-/// An island is tall if it has more levels of bodies than this.
+inline constexpr std::size_t large_island = 1024;
+/// Counts of levels of bodies. No island is tall with the first, and every one with more than the
+/// second.
 inline constexpr std::uint8_t low_island = 6;
+inline constexpr std::uint8_t high_island = 16;
 /// Islands that are not factored stop after this count of sweeps,
 inline constexpr std::size_t sweeps = 8;
 /// provided that no constraint is off by more than this length in a substep.

@@ -229,3 +229,15 @@ test('the replay of a long run stays small, and keeps its last step', () => {
   assert.deepEqual(frames.map(([step]) => step),
     Array.from({length: Math.ceil(steps / stride) + 1}, (_, i) => Math.min(i * stride, steps)));
 });
+
+test('the trajectory says when a body enters and leaves a sensor', () => {
+  const gate = {shape: {type: 'box', size: [1, 4, 4]}, motion: 'static', sensor: true};
+  const ball = {
+    shape: {type: 'sphere', radius: 0.25}, pose: {position: [-1.8, 0, 0]}, velocity: [1, 0, 0],
+  };
+  const steps = trajectory_of({gravity: [0, 0, 0], time_step: 0.1, bodies: [ball, gate]}, 3)
+    .filter(({sensed}) => sensed);
+  assert.deepEqual(steps.map(({sensed}) => sensed),
+    [[{sensor: 1, body: 0, inside: true}], [{sensor: 1, body: 0, inside: false}]]);
+  assert_near(steps.map(({time}) => time), [1.1, 2.6], 1e-9);
+});

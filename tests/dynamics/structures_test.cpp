@@ -33,6 +33,28 @@ TEST(Structure, ATowerStandsStill) {
   });
 }
 
+TEST(Structure, ATowerStandsOnABroadHeap) {
+  draw(
+      [](Trial& t) {
+        t.stay_awake();
+        const double s = t.size(0.05, 1);
+        const Box cube(s, s, s);
+        t.add_ground();
+        for (int level = 0; level < 4; ++level) {
+          const int side = 10 - level;
+          for (int k = 0; k < side * side; ++k) {
+            const int row = k / side;
+            t.add(cube, s * Vec3(1.02 * (k % side + level / 2.0), 1.02 * (row + level / 2.0),
+                                 level + 0.5));
+          }
+        }
+        for (int k = 0; k < 25; ++k)
+          t.add(cube, s * Vec3(4.59 + t.random.uniform(-0.01, 0.01), 4.59, k + 4.5));
+        EXPECT_LT(shift_after(t, 15 * std::sqrt(s / gravity)), 0.01 * s);
+      },
+      1);
+}
+
 /// A semicircle needs a thickness of 0.1075 of its middle radius (Milankovitch, 1907).
 TEST(Structure, AnArchStandsOnlyIfItIsThickEnough) {
   for (const double thickness : {0.12, 0.09}) {

@@ -64,6 +64,13 @@ std::string trajectory_line(const SceneRun& run) {
     const bool is_known = state && has_position(run.scene().joints[i].options.type);
     line["joints"].push_back(is_known ? Json(state->position) : Json());
   }
+  for (const ContactEvent& event : run.world().events()) {
+    const bool is_first = run.scene().bodies[event.a.index()].options.is_sensor;
+    if (!is_first && !run.scene().bodies[event.b.index()].options.is_sensor) continue;
+    line["sensed"].push_back({{"sensor", (is_first ? event.a : event.b).index()},
+                              {"body", (is_first ? event.b : event.a).index()},
+                              {"inside", event.type == ContactEvent::Type::begin}});
+  }
   return json_text(line) + '\n';
 }
 

@@ -109,8 +109,6 @@ class BodyPair {
     clearance_ = -infinity;
     moved_ = infinity;
   }
-  /// After a jump: nothing is known of where the bodies are.
-  void forget();
 
   double gap_at_next(const ManifoldPoint& point, const SolverBody& body_a,
                      const SolverBody& body_b) const;
@@ -176,6 +174,11 @@ inline Point carried(const RigidBody& body, const Frame& frame, const Point& loc
 }
 inline Point uncarried(const RigidBody& body, const Frame& frame, const Point& world) {
   return body.is_ball ? world : transposed_times(frame.rotation, world);
+}
+
+inline Transform seen_from(const RigidBody& a, const Frame& at_a, const Frame& at_b) {
+  return {uncarried(a, at_a, at_b.center - at_a.center),
+          a.is_ball ? at_b.turn : at_a.turn.inverse() * at_b.turn};
 }
 
 }  // namespace graze::detail

@@ -18,7 +18,6 @@ enum JointSlot : std::uint8_t {
 struct Joint {
   static constexpr std::uint32_t world = no_index;
 
-  bool has_position() const { return options.type != JointType::fixed; }
   bool is_angular() const {
     return options.type == JointType::hinge || options.type == JointType::ball;
   }

@@ -69,7 +69,7 @@ void BlockCholesky::eliminate_by_degree(std::size_t count) {
   places_.clear();
   first_.assign(1, 0);
   std::vector<std::uint32_t> merged;
-  for (; !by_degree.empty();) {
+  while (!by_degree.empty()) {
     const auto [degree, node] = by_degree.top();
     by_degree.pop();
     const std::vector<std::uint32_t>& own = neighbours[node];

@@ -225,16 +225,19 @@ void Problem::solve(const Terms& terms) {
   }
 }
 
-/// Whether some body is more than a few others away from any that is not free.
+/// Whether some body is many others away from any that is not free. A broad heap may be higher than
+/// a slender stack, before its errors add up.
 bool Problem::is_tall(const Island& island) {
   if (island.bodies.size() <= tuning::low_island) return false;
+  const double most_levels = std::clamp(0.75 * std::sqrt(static_cast<double>(island.bodies.size())),
+                                        double{tuning::low_island}, double{tuning::high_island});
   constexpr std::uint8_t unreached = 255;
   levels_.resize(bodies_.size());
   for (const Block& block : island.blocks) {
     for (const std::uint32_t body : block.bodies)
       levels_[body] = mass_roots_[body] > 0 ? unreached : 0;
   }
-  for (std::uint8_t level = 0; level < tuning::low_island; ++level) {
+  for (std::uint8_t level = 0; level < most_levels; ++level) {
     for (const Block& block : island.blocks) {
       auto [lower, higher] = std::minmax(levels_[block.bodies[0]], levels_[block.bodies[1]]);
       if (lower != level || higher != unreached) continue;
@@ -266,8 +269,7 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
   const bool is_sparse =
       count <= tuning::small_island || demand.links < count + tuning::small_island / 4;
   // A tall structure magnifies every error, also while a few of its parts move.
-  const bool stands = 4 * demand.moving_blocks < island.blocks.size() &&
-                      count <= tuning::large_island && is_tall(island);
+  const bool stands = 4 * demand.moving_blocks < island.blocks.size() && is_tall(island);
   const double precision = terms.is_easing ? rough
                            : stands
                                ? exact
@@ -288,7 +290,8 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
     if (error > std::max(rough, precision))
       error = conjugate_.run(island, rough / 4, tuning::sweeps_when_tall);
     if (error <= precision) return;
-    if (error <= rough && demand.moving_blocks == 0) return newton_.solve(island, precision);
+    if (error <= rough && demand.moving_blocks == 0 && count <= tuning::large_island)
+      return newton_.solve(island, precision);
   } else {
     error = conjugate_.run(island, rough, tuning::sweeps);
   }

@@ -109,7 +109,6 @@ void GroupStepper::load(const Group& group) {
     if (body.body != &RigidBody::ground()) slots_[body.body->id.index()] = no_index;
   }
   slots_.back() = no_index;
-  first_pair_of_.clear();
 }
 
 void GroupStepper::save(const Group& group) {

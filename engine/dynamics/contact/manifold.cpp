@@ -1,0 +1,180 @@
+// The points of a pair: how they are found, and how they move with the bodies.
+
+#include "base/public_types.hpp"
+#include "dynamics/contact/body_pair.hpp"
+#include "shape/shape_view.hpp"
+
+namespace graze::detail {
+namespace {
+
+// Normals with at least this cosine face the same way.
+constexpr double alike = 0.8;
+// And with this one, they are those of one face.
+constexpr double parallel = 0.9999;
+
+/// Where a point of contact has rolled to on a curved shape, once its outward normal has changed.
+Point rolled(const Convex& shape, const Point& point, const Point& old_normal,
+             const Point& normal) {
+  if (shape.kind == CoreKind::ellipsoid) return shape.support(normal);
+  if (shape.kind != CoreKind::cylinder && shape.kind != CoreKind::cone)
+    return point + shape.rounding * (normal - old_normal);
+  // On a flat end it stays where it is.
+  if (std::max(std::abs(normal.z), std::abs(old_normal.z)) > alike) return point;
+  return Point{0, 0, point.z} + length({point.x, point.y, 0}) * normalised({normal.x, normal.y, 0});
+}
+
+/// From the centre of `b`.
+Point arm_of(const ManifoldPoint& point, const RigidBody& a, const Frame& at_a, const RigidBody& b,
+             const Frame& at_b) {
+  Point anchor = point.anchor_b;
+  if (b.is_round && !b.is_ball) {
+    if (const ShapeView view(b.shape); view.convex() != nullptr) {
+      const Point normal = uncarried(b, at_b, carried(a, at_a, point.local_normal));
+      const Point center = to_point(b.mass.center);
+      anchor = rolled(*view.convex(), anchor + center, -point.normal_in_b, -normal) - center;
+    }
+  }
+  return carried(b, at_b, anchor);
+}
+
+double gap_of(const ManifoldPoint& point, const RigidBody& a, const Frame& at_a, const RigidBody& b,
+              const Frame& at_b) {
+  const Point on_b = (at_b.center - at_a.center) + arm_of(point, a, at_a, b, at_b);
+  return dot(point.local_normal, uncarried(a, at_a, on_b) - point.anchor_a);
+}
+
+}  // namespace
+
+void BodyPair::search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
+                      const Frame& at_b) {
+  seen_ = seen_from(body_a, at_a, at_b);
+  moved_ = 0;
+  if (body_a.is_ball && body_b.is_ball) {
+    const Point normal = unit_or_x(seen_.center);
+    if (points.empty()) points.push_back({});
+    points[0].anchor_a = body_a.radius * normal;
+    points[0].anchor_b = -body_b.radius * normal;
+    points[0].local_normal = normal;
+    points[0].is_new = false;
+    points[0].found_gap = dot(normal, seen_.center) - (body_a.radius + body_b.radius);
+    if (points[0].found_gap > clearance_) points.clear();
+    return;
+  }
+  const std::vector<Contact> found =
+      contacts(body_a.shape_against(body_b), body_a.pose_at(at_a), body_b.shape_against(body_a),
+               body_b.pose_at(at_b), {clearance_});
+  std::vector<ManifoldPoint> fresh;
+  fresh.reserve(found.size());
+  for (const Contact& contact : found) {
+    const Point point = to_point(contact.point);
+    const Point normal = to_point(contact.normal);
+    const Point half = (contact.depth / 2) * normal;
+    fresh.push_back({uncarried(body_a, at_a, (point - at_a.center) + half),
+                     uncarried(body_b, at_b, (point - at_b.center) - half),
+                     uncarried(body_a, at_a, normal), uncarried(body_b, at_b, normal), contact.id,
+                     contact.patch, -contact.depth});
+  }
+  for (ManifoldPoint& old : points) old.gap = gap_of(old, body_a, at_a, body_b, at_b);
+  if (has_crossed(fresh)) return;
+  if (!is_round_) keep_supports(fresh, body_a, at_a, body_b, at_b);
+  pass_loads(fresh, body_b.radius);
+  points = std::move(fresh);
+  is_fresh = true;
+}
+
+/// Whether `b` has sunk so far that the shortest way out is now on the far side of `a`. The old
+/// points then stay, and push it back to the side that it came from.
+bool BodyPair::has_crossed(const std::vector<ManifoldPoint>& fresh) const {
+  const auto deepest = std::ranges::min_element(points, {}, &ManifoldPoint::gap);
+  if (deepest == points.end() || deepest->gap > 0 || fresh.empty()) return false;
+  const auto cosine_of = [&](const ManifoldPoint& point) {
+    return dot(point.local_normal, deepest->local_normal);
+  };
+  return cosine_of(fresh[0]) < -alike &&
+         std::ranges::none_of(fresh,
+                              [&](const ManifoldPoint& point) { return cosine_of(point) > alike; });
+}
+
+/// A fresh patch has only four points, chosen to be far apart. A scan stands on corners that lie
+/// close together, and would rock between them for ever unless those that bear it stayed.
+void BodyPair::keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody& body_a,
+                             const Frame& at_a, const RigidBody& body_b, const Frame& at_b) const {
+  const double near = tuning::near * tolerance;
+  for (ManifoldPoint old : points) {
+    if (old.load.normal + old.impulse.normal == 0 || old.gap > near) continue;
+    const Point on_b = (at_b.center - at_a.center) + carried(body_b, at_b, old.anchor_b);
+    if (length(uncarried(body_a, at_a, on_b) - old.anchor_a) > tolerance) continue;
+    const auto stands_in = [&](const ManifoldPoint& point) {
+      return point.id == old.id || length(point.anchor_b - old.anchor_b) <= tolerance;
+    };
+    const auto patch = std::ranges::find_if(fresh, [&](const ManifoldPoint& point) {
+      return dot(point.local_normal, old.local_normal) > parallel;
+    });
+    if (patch == fresh.end() || std::ranges::any_of(fresh, stands_in)) continue;
+    old.patch = patch->patch;
+    old.found_gap = old.gap;
+    old.load = old.impulse = {};
+    fresh.insert(patch + 1, old);
+  }
+}
+
+/// A load passes to the point with its id, or else to the nearest that faces the same way.
+void BodyPair::pass_loads(std::vector<ManifoldPoint>& fresh, double size) const {
+  for (const ManifoldPoint& old : points) {
+    if (old.load.normal == 0 && old.impulse.normal == 0) continue;
+    ManifoldPoint* heir = nullptr;
+    double least = infinity;
+    for (ManifoldPoint& point : fresh) {
+      const double cosine = dot(point.local_normal, old.local_normal);
+      const double unlike =
+          point.id == old.id ? 0 : length(point.anchor_b - old.anchor_b) + (1 - cosine) * size;
+      if (cosine < alike || unlike >= least || point.found_gap > std::max(old.gap, 0.0) + tolerance)
+        continue;
+      least = unlike;
+      heir = &point;
+    }
+    if (heir == nullptr) continue;
+    if (old.impulse.normal > 0 &&
+        std::min(least, length(heir->anchor_a - old.anchor_a)) <= tuning::near * tolerance)
+      heir->is_new = false;
+    heir->load = heir->load + old.load;
+    heir->impulse = heir->impulse + old.impulse;
+  }
+}
+
+double BodyPair::gap_at_next(const ManifoldPoint& point, const SolverBody& body_a,
+                             const SolverBody& body_b) const {
+  return gap_of(point, *body_a.body, body_a.next, *body_b.body, body_b.next);
+}
+
+Point BodyPair::hidden_slip(const ManifoldPoint& point, const SolverBody& body_a,
+                            const SolverBody& body_b, double duration) const {
+  const bool rolls = body_b.body->is_ball || body_a.body->is_ball ||
+                     (is_round_ && spin_ * duration > most_turn_ * tuning::slop);
+  if (!rolls) {
+    const auto bend_of = [&](const SolverBody& body, const Point& arm) {
+      const Point later = times(body.next.rotation, transposed_times(body.now.rotation, arm));
+      return (later - arm) / duration - cross(body.mean.angular, arm);
+    };
+    return bend_of(body_b, point.arm_b) - bend_of(body_a, point.arm_a);
+  }
+  // What rolls touches with ever new points, so its arms are taken halfway.
+  const Point arm_b = arm_of(point, *body_a.body, body_a.next, *body_b.body, body_b.next);
+  const Point arm_a = (body_b.next.center - body_a.next.center) + arm_b;
+  return 0.5 * (cross(body_b.mean.angular, arm_b - point.arm_b) -
+                cross(body_a.mean.angular, arm_a - point.arm_a));
+}
+
+void BodyPair::follow(const SolverBody& body_a, const SolverBody& body_b) {
+  least_gap = infinity;
+  const Point between = body_b.now.center - body_a.now.center;
+  for (ManifoldPoint& point : points) {
+    point.arm_b = carried(*body_b.body, body_b.now, point.anchor_b);
+    point.arm_a = between + point.arm_b;
+    point.normal = carried(*body_a.body, body_a.now, point.local_normal);
+    point.gap = dot(point.normal, point.arm_a) - dot(point.local_normal, point.anchor_a);
+    least_gap = std::min(least_gap, point.gap);
+  }
+}
+
+}  // namespace graze::detail
