@@ -14,7 +14,7 @@ constexpr double landed = 0.5;
 constexpr double imminent = 1.0 / 128;
 // In tolerances: at rest, gaps that differ by less are level. Which of such points touch would be a
 // long search among rounding errors.
-constexpr double level = tuning::slop / 2;
+constexpr double level_difference = tuning::slop / 2;
 // In radians: the path of a point that turns by less in a substep is straight.
 constexpr double least_turn = 1e-5;
 // A load may grow by this factor in a substep, and still be no blow.
@@ -31,7 +31,7 @@ bool ContactRows::is_moving(double duration) const {
 }
 
 double ContactRows::level_gap(double duration) const {
-  return is_moving(duration) ? 0 : level * pair_.tolerance;
+  return is_moving(duration) ? 0 : level_difference * pair_.tolerance;
 }
 
 void ContactRows::add_tension() {

@@ -13,7 +13,7 @@ namespace graze::detail {
 namespace {
 
 // In units of sqrt(e / g). A longer step is surely a mistake, such as milliseconds for seconds.
-constexpr double longest_step = 1 << 13;
+constexpr double most_falls_in_step = 1 << 13;
 // In radii: the most padding that a body starts a step with. One that rattles in a box needs no
 // more, and is then no part of the groups outside it.
 constexpr double most_first_padding = 8;
@@ -71,7 +71,8 @@ class Step {
           max_coordinate)) {
       fault = "this step would take it out of range";
     } else if (body.is_dynamic() &&
-               duration_ * std::sqrt(length(gravity_) / body.natural_tolerance) > longest_step) {
+               duration_ * std::sqrt(length(gravity_) / body.natural_tolerance) >
+                   most_falls_in_step) {
       fault = "the step is far too long for its size";
     }
     if (fault != nullptr) blame(body.options.name, &body, Error(ErrorCode::limit_exceeded, fault));
