@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
+#include <tbb/task_group.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -32,6 +33,22 @@ void add_threads_option(Command& command, std::uint64_t& threads) {
                        threads = std::min<std::uint64_t>(parse_count(text, 1),
                                                          tbb::info::default_concurrency());
                      });
+}
+
+/// CLI11 2.5 and later would fill the lines of the notes afresh, and lose the examples' indents.
+template <class Formatter>
+void keep_notes_as_written(Formatter& formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); })
+    formatter.enable_footer_formatting(false);
+}
+
+/// Newer releases of TBB deadlock if memory runs out while their scheduler starts. So it starts
+/// first, and only once there has been room for it.
+void start_scheduler() {
+  constexpr std::size_t room = std::size_t{8} << 20;
+  void* volatile reserved = ::operator new(room);
+  ::operator delete(reserved);
+  tbb::task_group().run_and_wait([] {});
 }
 
 [[noreturn]] void throw_usage_error(const CLI::App& app, const std::string& cause) {
@@ -79,6 +96,7 @@ int run_command_line(std::span<const CommandDefinition> definitions, int argc,
                      const char* const* argv) {
   CLI::App app("Exact collision queries on raw triangle meshes.", "graze");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  keep_notes_as_written(*app.get_formatter());
   app.group("Commands");
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", fmt::format("graze {} ({})", version(), vector_target()),
@@ -114,6 +132,7 @@ int run_command_line(std::span<const CommandDefinition> definitions, int argc,
   if (app.get_subcommands().empty()) throw_usage_error(app, "a command is required");
 
   const tbb::global_control thread_limit(tbb::global_control::max_allowed_parallelism, threads);
+  start_scheduler();
   return commands.at(app.get_subcommands().front()).run();
 }
 

@@ -40,7 +40,8 @@ template <class Visit>
 void JointRows::for_each_constraint(bool is_next, const Visit& visit) const {
   if (is_broken_) return;
   const JointAxes& axes = is_next ? next_ : now_;
-  for (std::size_t i = 0; i < axes.lock_count; ++i) visit(first_lock + i, axes.locks[i]);
+  for (std::size_t i = 0; i < std::min(axes.lock_count, axes.locks.size()); ++i)
+    visit(first_lock + i, axes.locks[i]);
   const auto beyond = [&](double value, double sign) -> Coordinate {
     return {sign * scale_ * (axes.position.value - value),
             axes.position.axis.scaled(sign * scale_)};
