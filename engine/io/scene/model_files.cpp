@@ -1,5 +1,7 @@
 #include "io/scene/model_files.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 
 #include "graze/error.hpp"
@@ -51,8 +53,10 @@ Model ModelFiles::get(const std::string& name, const ModelOptions& options) {
 
   const Key key = key_of(name, options);
   const std::shared_ptr<Entry> entry = entry_for(key);
-  // Under a plain lock, the builder could steal a query that needs this same model, and hang.
-  tbb::collaborative_call_once(entry->is_built, [&] {
+  const std::lock_guard lock(entry->building);
+  // Outside isolation, the builder could steal a query that needs this same model, and hang.
+  tbb::this_task_arena::isolate([&] {
+    if (entry->model || entry->fault) return;
     try {
       entry->model = build(key.path);
       note_variant(key, entry->model->triangle_count());

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <tbb/collaborative_call_once.h>
-
 #include <array>
 #include <compare>
 #include <deque>
@@ -44,7 +42,7 @@ class ModelFiles {
 
  private:
   struct Entry {
-    tbb::collaborative_once_flag is_built;
+    std::mutex building;
     std::optional<Model> model;
     std::exception_ptr fault;
   };
