@@ -27,7 +27,7 @@ class Stopwatch {
 
 /// The processor time of this thread, which stands still while other programs have its core.
 double thread_seconds() {
-  std::timespec now{};
+  timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
