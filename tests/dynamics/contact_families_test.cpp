@@ -393,5 +393,18 @@ TEST(ContactFamily, ATorqueDrivesANutDownItsThread) {
       1);
 }
 
+TEST(ContactFamily, ATinyNutStaysOnItsBoltOnceItIsTight) {
+  World world;
+  world.add(solid_of(transformed(samples::bolt(), 0.003)),
+            {.type = BodyType::fixed, .friction = 0.3});
+  const World::Handle nut = world.add(
+      solid_of(transformed(samples::nut(), 0.003)),
+      {.pose = moved_to({0, 0, 0.003}), .mass = 1e-4, .friction = 0.3, .torque = {0, 0, -0.004}});
+  for (int i = 0; i < 3; ++i) {
+    world.step(time_step);
+    EXPECT_LT(position(world, nut).norm(), 1e-4);
+  }
+}
+
 }  // namespace
 }  // namespace graze::test

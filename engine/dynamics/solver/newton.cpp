@@ -30,7 +30,7 @@ bool starts_cone(std::span<const Row> rows) {
 
 }  // namespace
 
-void Newton::solve(const Island& island, double precision) {
+double Newton::solve(const Island& island, double precision) {
   island_ = &island;
   lay_out();
   double tolerance = infinity;
@@ -55,7 +55,7 @@ void Newton::solve(const Island& island, double precision) {
     }
     const double violation = residual(island);
     const double worst = std::max(violation, error / (4 * tolerance));
-    if (worst <= precision) return;
+    if (worst <= precision) return worst;
     if (worst < least) keep_as_best();
     stalls = firmness < slipping_firmness || worst < progress * least ? 0 : stalls + 1;
     least = std::min(least, worst);
@@ -67,6 +67,7 @@ void Newton::solve(const Island& island, double precision) {
     for (Row& row : set.rows) row.impulse = *impulse++;
   }
   for (const std::uint32_t body : island.bodies) island.x[body] = best_x_[node_of_[body]];
+  return residual(island);
 }
 
 void Newton::keep_as_best() {

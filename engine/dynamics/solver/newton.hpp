@@ -17,8 +17,8 @@ namespace graze::detail {
 class Newton {
  public:
   /// Goes on from the island's present impulses, until its `residual` is within the precision. If
-  /// it never is, the best round stands.
-  void solve(const Island& island, double precision);
+  /// it never is, the best round stands. Returns the error that is left.
+  double solve(const Island& island, double precision);
 
  private:
   void lay_out();

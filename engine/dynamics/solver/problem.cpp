@@ -92,6 +92,7 @@ SpringRow::SpringRow(double stiffness, double damping, double error, double damp
 
 void Problem::reset(std::span<SolverBody> bodies) {
   bodies_ = bodies;
+  error_ = 0;
   rows_.clear();
   blocks_.clear();
   couplings_.clear();
@@ -279,7 +280,7 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
     // would give a floor the load that a hinge can bear.
     if (demand.has_equalities ||
         conjugate_.run(island, precision, tuning::sweeps_before_newton) > precision)
-      newton_.solve(island, precision);
+      finish(island, precision);
     return;
   }
   const double harmless = std::max(tuning::harmless / terms.substep, rough);
@@ -291,14 +292,14 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
       error = conjugate_.run(island, rough / 4, tuning::sweeps_when_tall);
     if (error <= precision) return;
     if (error <= rough && demand.moving_blocks == 0 && count <= tuning::large_island)
-      return newton_.solve(island, precision);
+      return finish(island, precision);
   } else {
     error = conjugate_.run(island, rough, tuning::sweeps);
   }
   // Newton's method takes over once the sweeps have cost about as much as it will.
   if (error > harmless &&
       conjugate_.run(island, harmless, 2 * tuning::sweeps_before_newton + count) > harmless)
-    newton_.solve(island, harmless / tuning::sweeps);
+    finish(island, harmless / tuning::sweeps);
 }
 
 }  // namespace graze::detail

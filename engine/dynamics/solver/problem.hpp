@@ -64,10 +64,15 @@ class Problem {
 
   /// Finds the impulses, and adds their effect to the bodies' `velocity`.
   void solve(const Terms& terms);
+  /// The greatest speed, in tolerances, that Newton's method then failed to correct.
+  double error() const { return error_; }
 
  private:
   Jacobian jacobian_of(std::uint32_t a, std::uint32_t b, const Axis& axis) const;
   void sort_into_islands();
+  void finish(const Island& island, double precision) {
+    error_ = std::max(error_, newton_.solve(island, precision));
+  }
   bool is_tall(const Island& island);
   void solve_island(const Island& island, const Terms& terms);
 
@@ -82,6 +87,7 @@ class Problem {
   std::vector<std::uint8_t> levels_;
   ConjugateSweeps conjugate_;
   Newton newton_;
+  double error_ = 0;
 };
 
 }  // namespace graze::detail

@@ -16,6 +16,13 @@ double GroupStepper::substep() {
     bool is_tauter = false;
     for (JointRows& joint : std::span(joints_).first(own_joint_count_))
       is_tauter |= joint.tightens(duration);
+    // A jam under a huge load may be beyond the solver, whose errors shrink as the substep squared.
+    const bool is_unsolved = problem_.error() * duration > tuning::harmless;
+    if (is_unsolved && attempt < tuning::attempts && hurried_duration_ == 0) {
+      duration /= 4;
+      for (SolverBody& body : bodies_) body.mean = body.start;
+      continue;
+    }
     is_rough_ = !went_as_planned(duration) || is_tauter;
     if (!is_rough_) break;
     if (attempt >= tuning::attempts / 2) duration /= 2;
