@@ -70,6 +70,8 @@ inline constexpr std::size_t large_island = 1024;
 /// second.
 inline constexpr std::uint8_t low_island = 6;
 inline constexpr std::uint8_t high_island = 16;
+/// A heap is factored all the same if one body has this many times the mean mass of the others.
+inline constexpr double heavy_body = 32;
 /// Islands that are not factored stop after this count of sweeps,
 inline constexpr std::size_t sweeps = 8;
 /// provided that no constraint is off by more than this length in a substep.

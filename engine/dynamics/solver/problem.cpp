@@ -17,8 +17,11 @@ constexpr double resolved_ratio = 0.5;
 /// What an island's rows ask for, before any impulse.
 struct Demand {
   Demand(const Island& island, double step) {
-    for (const std::uint32_t body : island.bodies)
-      mass += 1 / (island.mass_roots[body] * island.mass_roots[body]);
+    for (const std::uint32_t body : island.bodies) {
+      const double own = 1 / (island.mass_roots[body] * island.mass_roots[body]);
+      mass += own;
+      heaviest = std::max(heaviest, own);
+    }
     for (const Block& block : island.blocks) {
       double most = 0;
       for (std::uint32_t i = block.first; i < block.end; i += island.rows[i].size) {
@@ -45,7 +48,7 @@ struct Demand {
   /// About the greatest impulse that any row will need.
   double momentum() const { return std::max(mass * speed, spring_impulse); }
 
-  double mass = 0;
+  double mass = 0, heaviest = 0;
   double spring_impulse = 0;  // The greatest of the last substep.
   double speed = 0;           // The greatest that any row alone would correct,
   double error = 0;           // and the same in tolerances.
@@ -275,7 +278,11 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
                            : stands
                                ? exact
                                : std::clamp(tuning::rough_precision * demand.motion, exact, rough);
-  if (is_sparse) {
+  // Sweeps pass a heavy body's weight through light ones as slowly as their masses differ.
+  const bool is_top_heavy =
+      count <= tuning::large_island / 4 && demand.heaviest * static_cast<double>(count) >
+                                               tuning::heavy_body * (demand.mass - demand.heaviest);
+  if (is_sparse || is_top_heavy) {
     // Sweeps find the rows that bear load, and often the answer. They do little for joints, and
     // would give a floor the load that a hinge can bear.
     if (demand.has_equalities ||
