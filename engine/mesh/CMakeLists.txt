@@ -14,5 +14,6 @@ graze_add_unit(graze mesh
 graze_add_unit(graze seal COLD
   seal/fill_holes.cpp
   seal/orient_patches.cpp
+  seal/relax_span.cpp
   seal/seal.cpp
   seal/zip_cracks.cpp)

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "graze/io.hpp"
+#include "mesh/seal/rim.hpp"
 #include "support/errors.hpp"
 #include "support/paths.hpp"
 #include "support/solid_meshes.hpp"
@@ -139,6 +140,28 @@ TEST(Seal, ClosesACoverWhoseRimRestsOnABody) {
   };
   EXPECT_TRUE(contains(dome_above_cube(0.005), origin, {0.1, 0.2, 1.3}));
   EXPECT_FALSE(contains(dome_above_cube(0.1), origin, {0.1, 0.2, 1.3}));
+}
+
+TEST(Seal, SpansABentHoleNearWhereTheWindingNumberIsAHalf) {
+  const TriangleMesh slotted = without(samples::sphere(1, 24), [](const Vec3& p) {
+    return std::abs(p.y() - 0.3 * std::sin(4 * p.x())) < 0.2 && p.z() > -0.5;
+  });
+  const Model sealed = solid_of(slotted);
+  Random random(6);
+  int wrong = 0;
+  for (int i = 0; i < 1500; ++i) {
+    const Vec3 point = random.point(1);
+    double winding = 0;
+    for (const auto& corners : slotted.triangles) {
+      const auto arm = [&](int k) {
+        return detail::to_point(slotted.vertices[corners[k]] - point);
+      };
+      winding += detail::winding_share(arm(0), arm(1), arm(2));
+    }
+    if (std::abs(winding - 0.5) > 0.1 && contains(sealed, origin, point) != (winding > 0.5))
+      ++wrong;
+  }
+  EXPECT_LE(wrong, 2);
 }
 
 TEST(Seal, RefusesWhatEnclosesNothing) {

@@ -61,6 +61,7 @@ void fill_loop(std::span<const Point> vertices, std::span<const std::uint32_t> l
     perimeter += length(vertices[loop[(i + 1) % loop.size()]] - vertices[loop[i]]);
   // For a round hole, this is the diameter.
   const double width = perimeter > 0 ? 4 * area / perimeter : 0;
+  relax_span(vertices, triangles);
   for (const auto& [a, b, c] : triangles) caps.push_back({{a, c, b}, patch, width});
 }
 

@@ -5,7 +5,9 @@
 // of the rim, so a wrong guess can only put a cap in a poor place: the result is always closed.
 
 #include <array>
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <span>
 #include <utility>
 #include <vector>
@@ -54,6 +56,18 @@ std::vector<std::int8_t> orient_patches(std::span<const Point> vertices,
 /// Spans each loop of a rim whose opposite edges are cancelled. At each vertex, as many edges of a
 /// patch must start as end.
 void fill_holes(std::span<const Point> vertices, std::vector<RimEdge> rim, std::vector<Cap>& caps);
+
+/// Flips the inner edges of the triangles that span a loop, so that they come nearer to where the
+/// generalised winding number is a half.
+void relax_span(std::span<const Point> vertices, std::span<IndexTriangle> span);
+
+/// The share of all directions from the origin that a triangle fills, signed by its winding.
+inline double winding_share(const Point& a, const Point& b, const Point& c) {
+  const double la = length(a), lb = length(b), lc = length(c);
+  return std::atan2(dot(a, cross(b, c)),
+                    la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb) /
+         (2 * std::numbers::pi);
+}
 
 inline double area_of(std::span<const Point> vertices, const IndexTriangle& corners) {
   const Point& first = vertices[corners[0]];

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numbers>
 #include <numeric>
 
 #include "base/bounds.hpp"
@@ -37,14 +36,6 @@ constexpr int samples_of_a_hole = 6;
 // A rim rests on other shells if all but one of so many points are within a crack's width of them.
 constexpr int samples_of_a_rim = 12;
 constexpr double resting_gap = 0x1p-7;
-
-/// The share of all directions from the origin that a triangle fills, signed by its winding.
-double winding_share(const Point& a, const Point& b, const Point& c) {
-  const double la = length(a), lb = length(b), lc = length(c);
-  return std::atan2(dot(a, cross(b, c)),
-                    la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb) /
-         (2 * std::numbers::pi);
-}
 
 /// Whether a triangle comes within about `reach` of the origin.
 bool is_near_origin(const Triangle& corners, double reach) {
