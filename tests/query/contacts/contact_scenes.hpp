@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <string>
@@ -116,6 +117,47 @@ inline std::pair<TriangleMesh, Pose> stored_in_floats(TriangleMesh mesh, double 
     }
   }
   return {mesh, stored.inverse()};
+}
+
+inline std::vector<Named> assorted_shapes() {
+  return {
+      {"ball", Sphere(0.6)},
+      {"box", Box(1, 0.6, 1.4)},
+      {"capsule", Capsule(0.3, 1)},
+      {"cylinder", Cylinder(0.4, 1.2)},
+      {"cone", Cone(0.6, 1.2)},
+      {"ellipsoid", Ellipsoid(0.4, 0.7, 0.9)},
+      {"hull", ConvexHull(samples::knot(0.8, 24, 5).vertices)},
+      {"compound", Compound({{Sphere(0.4), moved_to({0.5, 0, 0})}, {Box(1, 0.3, 0.3), origin}})},
+      {"ring", solid(samples::torus(0.7, 0.15, 32, 12))},
+      {"knot", Model(samples::knot())},
+      {"gear", solid(samples::gear())},
+      {"sheet", Model(ground(2, 4))}};
+}
+
+/// Brings `b` in along a random line, until it is `gap` from `a` or as far past the first touch.
+inline Pose approached(const Shape& a, const Shape& b, double gap, Random& random) {
+  Pose pose = random.pose(0);
+  pose.translation() = 4 * random.direction();
+  const Separation nearest = distance(a, origin, b, pose);
+  pose.translation() -= (nearest.distance - 0.05) * nearest.normal;
+  const Separation nearer = distance(a, origin, b, pose);
+  pose.translation() -= (nearer.distance - gap) * nearer.normal;
+  return pose;
+}
+
+/// Each contact is at its own corner of the unit cube, and pushes along an axis.
+inline void expect_corners(const std::vector<Contact>& found, const Pose& cube, double depth) {
+  std::set<std::array<int, 4>> seen;
+  for (const Contact& contact : found) {
+    const Vec3 local = cube.inverse() * contact.point;
+    int axis = 0;
+    EXPECT_NEAR(contact.normal.maxCoeff(&axis), 1, 1e-6);
+    EXPECT_NEAR(contact.depth, depth, 2e-5);
+    EXPECT_LT((local.cwiseAbs() - Vec3::Constant(0.5)).norm(), 2 * std::abs(depth) + 1e-4);
+    seen.insert({axis, local.x() > 0, local.y() > 0, local.z() > 0});
+  }
+  EXPECT_EQ(seen.size(), found.size());
 }
 
 }  // namespace graze::test
