@@ -1,10 +1,14 @@
 #include "query/clash/exposed.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "base/disjoint_sets.hpp"
 #include "base/public_types.hpp"
+#include "mesh/edges.hpp"
+#include "mesh/weld.hpp"
 #include "query/clash/surface.hpp"
 #include "query/collide/mesh_overlap.hpp"
 #include "shape/shape_view.hpp"
@@ -30,6 +34,9 @@ double flush_gap(const Bounds& bounds) {
   return 1e-6 * size + std::clamp(1e-5 * size, 0x1p-40 * reach, 0x1p-22 * reach);
 }
 
+/// What one triangle tells of those that it is joined to, as far as nothing crosses them.
+enum class Exposure : std::uint8_t { unknown, exposed, buried };
+
 /// Cuts each triangle along those that cross it, so that each piece is wholly buried or wholly
 /// exposed, and keeps the exposed ones.
 class ExposedPieces {
@@ -39,8 +46,10 @@ class ExposedPieces {
         gap_(flush_gap(bounds)),
         spare_work_(2'000'000 + 256.0 * solid.mesh.triangles.size()) {}
 
-  /// Returns false if the mesh crosses itself so often that this would take too long.
-  bool add(std::uint32_t triangle) {
+  /// Whether the mesh crosses itself so often that this would take too long.
+  bool is_spent() const { return spare_work_ <= 0; }
+
+  Exposure add(std::uint32_t triangle) {
     const Facet facet = surface_.facet(triangle);
     std::vector<CrossedPiece> pieces;
     pieces.push_back(crossed_triangle(triangle, facet));
@@ -57,11 +66,16 @@ class ExposedPieces {
         exposed.push_back(std::move(piece.polygon));
       }
     }
-    if (is_all_exposed) exposed = {surface_.polygon(triangle)};
+    if (is_all_exposed) {
+      add_whole(triangle);
+      return Exposure::exposed;
+    }
     for (const Polygon& polygon : exposed) keep(polygon);
-    has_buried_ = has_buried_ || !is_all_exposed;
-    return spare_work_ > 0;
+    has_buried_ = true;
+    return exposed.empty() && !is_flush(triangle) ? Exposure::buried : Exposure::unknown;
   }
+
+  void add_whole(std::uint32_t triangle) { keep(surface_.triangle(triangle)); }
 
   std::optional<Model> model() && {
     if (!has_buried_ || mesh_.triangles.empty()) return std::nullopt;
@@ -69,6 +83,14 @@ class ExposedPieces {
   }
 
  private:
+  /// A wall of a narrow slit counts as buried, although the rest of its shell is not.
+  bool is_flush(std::uint32_t triangle) const {
+    const TurnedBox middle{middle_of(surface_.polygon(triangle)), identity_placement.rotation};
+    return surface_.any_near(middle, 2 * gap_, [&](std::uint32_t other) {
+      return other != triangle && surface_.facet(other).distance_to(middle.center) <= 2 * gap_;
+    });
+  }
+
   CrossedPiece crossed_triangle(std::uint32_t triangle, const Facet& facet) {
     CrossedPiece whole{surface_.polygon(triangle), {}};
     // The prism stops short of the edges, so that the triangle's neighbours do not enter it.
@@ -125,7 +147,7 @@ class ExposedPieces {
     return false;
   }
 
-  void keep(const Polygon& polygon) {
+  void keep(std::span<const Point> polygon) {
     const auto first = static_cast<std::uint32_t>(mesh_.vertices.size());
     for (const Point& corner : polygon)
       mesh_.vertices.push_back(to_vec3(corner + surface_.origin()));
@@ -143,24 +165,71 @@ class ExposedPieces {
 
 /// Whether a triangle is no wider than `gap`. Such a one can be buried although it crosses nothing,
 /// as along the axis of a turned part.
-bool has_sliver(const IndexedMesh& mesh, double gap) {
-  for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
-    const auto [a, b, c] = mesh.triangle(i);
-    const double longest = std::max({length(b - a), length(c - b), length(a - c)});
-    if (length(cross(b - a, c - a)) <= gap * longest) return true;
+bool is_sliver(const Triangle& corners, double gap) {
+  const auto& [a, b, c] = corners;
+  const double longest = std::max({length(b - a), length(c - b), length(a - c)});
+  return length(cross(b - a, c - a)) <= gap * longest;
+}
+
+/// Groups the triangles that are not `left_out` across the edges that just two triangles use.
+DisjointSets joined_across_edges(std::span<const EdgeUse> uses, const std::vector<bool>& left_out) {
+  DisjointSets groups(left_out.size());
+  for_each_edge(uses, [&](std::span<const EdgeUse> edge) {
+    if (edge.size() == 2 && !left_out[edge[0].triangle] && !left_out[edge[1].triangle])
+      groups.join(edge[0].triangle, edge[1].triangle);
+  });
+  return groups;
+}
+
+/// Groups of triangles that share their `Exposure`. A triangle that is `irregular`, or may be
+/// flush with another shell or a cap, is a group by itself.
+DisjointSets regions_of(const ModelData& data, const Bounds& bounds, std::vector<bool> irregular) {
+  const std::vector<EdgeUse> uses = edge_uses(welded(data.mesh.published()));
+  std::vector<bool> is_cap(data.given_triangles(), false);
+  is_cap.resize(irregular.size(), true);
+  DisjointSets shells = joined_across_edges(uses, is_cap);
+  // The largest shell is spared the search, since the others find it.
+  std::vector<std::uint32_t> sizes(irregular.size());
+  for (std::uint32_t t = 0; t < sizes.size(); ++t) ++sizes[shells.least(t)];
+  const auto largest = std::ranges::max_element(sizes) - sizes.begin();
+  const Surface surface(data, identity_placement, bounds.center());
+  const double reach = 2 * flush_gap(bounds);
+  // A heap of shells would make this quadratic.
+  std::size_t spare_visits = 256 * sizes.size();
+  for (std::uint32_t t = 0; t < sizes.size(); ++t) {
+    const std::uint32_t shell = shells.least(t);
+    const auto mark = [&](std::uint32_t other) {
+      if (shells.least(other) != shell) irregular[t] = irregular[other] = true;
+      return --spare_visits == 0;
+    };
+    if (shell != largest && surface.any_near(box_around(surface.polygon(t)), reach, mark))
+      return DisjointSets(sizes.size());
   }
-  return false;
+  return joined_across_edges(uses, irregular);
 }
 
 std::optional<Model> without_buried_triangles(const ModelData& data) {
-  const bool is_one_closed_shell = data.seal.empty() && data.pieces().size() == 1;
   const Bounds bounds = *local_bounds(data);
-  if (is_one_closed_shell && !has_sliver(data.mesh, flush_gap(bounds)) && !crosses_itself(data)) {
-    return std::nullopt;
+  const double gap = flush_gap(bounds);
+  std::vector<bool> irregular = self_meeting_triangles(data);
+  for (std::uint32_t t = 0; t < irregular.size(); ++t) {
+    if (is_sliver(data.mesh.triangle(t), gap)) irregular[t] = true;
   }
+  const bool is_one_closed_shell = data.seal.empty() && data.pieces().size() == 1;
+  if (is_one_closed_shell && std::count(irregular.begin(), irregular.end(), true) == 0)
+    return std::nullopt;
+
+  DisjointSets regions = regions_of(data, bounds, std::move(irregular));
   ExposedPieces pieces(data, bounds);
-  for (std::uint32_t triangle = 0; triangle < data.mesh.triangles.size(); ++triangle) {
-    if (!pieces.add(triangle)) return std::nullopt;
+  std::vector<Exposure> exposures(data.mesh.triangles.size(), Exposure::unknown);
+  for (std::uint32_t t = 0; t < exposures.size(); ++t) {
+    Exposure& exposure = exposures[regions.least(t)];
+    if (exposure == Exposure::exposed) {
+      pieces.add_whole(t);
+    } else if (exposure == Exposure::unknown) {
+      exposure = pieces.add(t);
+      if (pieces.is_spent()) return std::nullopt;
+    }
   }
   return std::move(pieces).model();
 }

@@ -53,6 +53,14 @@ bool FarPointSearch::may_hold_wanted_point(const TurnedBox& box) const {
          is_wanted(box.center);
 }
 
+// Copies of a mesh mostly list their triangles in the same order.
+bool FarPointSearch::has_twin(const Surface& source, std::uint32_t triangle) const {
+  if (triangle >= target_.model().data.mesh.triangles.size()) return false;
+  const Triangle own = source.triangle(triangle), twin = target_.triangle(triangle);
+  const auto is_close = [&](int i) { return length(own[i] - twin[i]) <= best_distance_; };
+  return is_close(0) && is_close(1) && is_close(2);
+}
+
 void FarPointSearch::search(const Surface& source, bool with_inside, const Filter& counts) {
   if (is_done()) return;
   const Point center = target_.center();
@@ -61,6 +69,7 @@ void FarPointSearch::search(const Surface& source, bool with_inside, const Filte
     return (side_ == Side::inside ? 1 : -1) * length(box.center - center);
   };
   source.any_ranked(likeliest_first, [&](std::uint32_t triangle) {
+    if (side_ == Side::either && has_twin(source, triangle)) return false;
     keep(source.polygon(triangle));
     bool needs_inside = with_inside;
     while (!pieces_.empty() && !is_done()) {

@@ -60,6 +60,8 @@ class FarPointSearch {
   bool is_wanted(const Point& point) const;
   /// The first triangle that shows it ends the walk, so this is cheaper than a ray.
   bool is_nearer_than_best(const Point& point) const;
+  /// Whether the target's triangle of the same index is too near for any point of this to count.
+  bool has_twin(const Surface& source, std::uint32_t triangle) const;
   void search(const Surface& source, bool with_inside, const Filter& counts);
   void try_inside_beside(const Surface& source, const Point& point, const Facet& facet);
   bool may_hold_wanted_point(const TurnedBox& box) const;

@@ -1,6 +1,7 @@
 #include "query/clash/part.hpp"
 
 #include "base/public_types.hpp"
+#include "graze/error.hpp"
 #include "query/clash/exposed.hpp"
 #include "shape/composite/composite.hpp"
 #include "shape/tessellation.hpp"
@@ -98,7 +99,12 @@ const ModelData& Part::facets() const {
   if (const ModelData* own = shape.model()) return *own;
   const auto make = [&] {
     const TriangleMesh mesh = tessellated(shape, segments_of_a_circle);
-    return Model(mesh, {.solid = summarize(mesh).has_inside});
+    // Asking `summarize` first would seal the mesh twice.
+    try {
+      return Model(mesh, {.solid = true});
+    } catch (const Error&) {
+      return Model(mesh);
+    }
   };
   if (const Composite* composite = shape.composite())
     return ModelData::of(composite->as_model(make));

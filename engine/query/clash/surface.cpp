@@ -38,6 +38,25 @@ std::array<float, lane_count> squared_gaps(const Node& node, const Float3& point
   return sums;
 }
 
+/// The same for the boxes around a leaf's triangles, with the point relative to the leaf's centre.
+std::array<float, lane_count> squared_gaps(const Packet& packet, const Float3& point) {
+  // Covers the rounding of the corners. The tree lies within [-1, 1].
+  constexpr float corner_rounding = 0x1p-20F;
+  std::array<float, lane_count> sums{};
+  for (int i = 0; i < 3; ++i) {
+#pragma GCC unroll 1
+    for (int lane = 0; lane < lane_count; ++lane) {
+      const float a = packet.corners[0][i][lane], b = packet.corners[1][i][lane],
+                  c = packet.corners[2][i][lane];
+      const float low = std::min(a, std::min(b, c)), high = std::max(a, std::max(b, c));
+      const float excess = std::max(low - point[i], point[i] - high) - corner_rounding;
+      const float gap = (excess + std::abs(excess)) / 2;
+      sums[lane] += gap * gap;
+    }
+  }
+  return sums;
+}
+
 /// Tries the six face normals as separating axes, likewise without branches.
 template <class Node>
 std::array<float, lane_count> ranks_by_face_normals(const FloatBox& region, const Node& node) {
@@ -137,8 +156,16 @@ std::optional<NearestFacet> Surface::nearest(const Point& point, double limit,
     box_limit = squared_in_tree(limit);
     return distance <= near_enough;
   };
-  walk([&](const auto& node) { return squared_gaps(node, local); }, each_triangle(measure),
-       box_limit);
+  const auto measure_leaf = [&](Child leaf, const Float3& center) {
+    const Packet& packet = model_.data.trees.whole.packets[leaf.packet()];
+    const std::array<float, lane_count> gaps =
+        squared_gaps(packet, {local[0] - center[0], local[1] - center[1], local[2] - center[2]});
+    for (unsigned lane = 0; lane < leaf.triangle_count(); ++lane) {
+      if (gaps[lane] < box_limit && measure(packet.triangle[lane])) return true;
+    }
+    return false;
+  };
+  walk([&](const auto& node) { return squared_gaps(node, local); }, measure_leaf, box_limit);
   return best;
 }
 

@@ -27,7 +27,8 @@ std::optional<TrianglePair> any_meeting_pair(const PlacedModel& a, const PlacedM
 std::vector<TrianglePair> meeting_triangles(const PlacedModel& a, const PlacedModel& b,
                                             QueryCounters* counters);
 
-/// Whether the model has any `self_intersections`.
-bool crosses_itself(const ModelData& model);
+/// For each triangle, whether it is in one of the `self_intersections`. If those are many times as
+/// many as the triangles, all are marked.
+std::vector<bool> self_meeting_triangles(const ModelData& model);
 
 }  // namespace graze::detail

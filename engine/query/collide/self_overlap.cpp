@@ -122,10 +122,15 @@ class SelfSearch {
 
 }  // namespace
 
-bool crosses_itself(const ModelData& model) {
-  bool has_pair = false;
-  SelfSearch(model, [&](TrianglePair /*pair*/) { return has_pair = true; }).run();
-  return has_pair;
+std::vector<bool> self_meeting_triangles(const ModelData& model) {
+  std::vector<bool> meets(model.mesh.triangles.size());
+  std::size_t spare_pairs = 4 * meets.size();
+  const PairVisit mark = [&](TrianglePair pair) {
+    meets[pair.a] = meets[pair.b] = true;
+    return --spare_pairs == 0;
+  };
+  if (SelfSearch(model, mark).run()) meets.assign(meets.size(), true);
+  return meets;
 }
 
 }  // namespace detail

@@ -190,6 +190,7 @@ class ShapeOnMesh final : public Neighbourhood {
   }
 
   void find(const Point& shift, const Gaps& gaps, Candidates& found) override {
+    if (shift == Point{} && gaps.least < -lengths_.noise && is_swamped(-gaps.least)) return;
     ShapeFeatureSearch search(a_, surface_, shift, gaps, lengths_, found);
     for (const NearFacet& facet : surface_.facets()) search.test(facet);
     if (shift == Point{}) least_ridge_gap_ = search.least_ridge_gap();
@@ -206,6 +207,21 @@ class ShapeOnMesh final : public Neighbourhood {
   }
 
  private:
+  /// Whether the list is too long to be searched again, and a triangle is sunk so far beyond this
+  /// depth that no feature within it leads to a way out, or to a wedge.
+  bool is_swamped(double depth) const {
+    constexpr std::size_t samples = 16;
+    const std::vector<NearFacet>& facets = surface_.facets();
+    if (facets.size() <= brief_triangles) return false;
+    for (std::size_t i = 0; i < facets.size(); i += facets.size() / samples) {
+      const Convex triangle(facets[i].corners);
+      if (signed_distance(a_.shape, a_.placement, triangle, identity_placement).distance <
+          -3 * depth)
+        return true;
+    }
+    return false;
+  }
+
   bool meets(const NearFacet& facet, const Point& shift) const {
     return intersects(a_.shape, shifted(a_.placement, -1.0 * shift), Convex(facet.corners),
                       identity_placement);

@@ -118,6 +118,31 @@ TEST(Interference, IsNotMeasuredToBuriedTriangles) {
             Verdict::penetrating);
 }
 
+// Only the triangles along the crossing tell that those beyond them are buried.
+TEST(Interference, IsNotMeasuredToTheBuriedEndOfOneShell) {
+  // A ring that runs on for a tenth of a turn past its start, narrowing all the way.
+  constexpr std::uint32_t steps = 111, sides = 32;
+  TriangleMesh ring;
+  for (std::uint32_t i = 0; i < steps; ++i) {
+    const double turn = 2 * std::numbers::pi * i / 100, radius = 1 - 0.005 * i;
+    for (std::uint32_t j = 0; j < sides; ++j) {
+      const double around = 2 * std::numbers::pi * j / sides, out = 8 + radius * std::cos(around);
+      ring.vertices.emplace_back(out * std::cos(turn), out * std::sin(turn),
+                                 radius * std::sin(around));
+      const std::uint32_t here = i * sides + j, next = i * sides + (j + 1) % sides;
+      if (i + 1 < steps) ring.triangles.push_back({here, here + sides, next + sides});
+      if (i + 1 < steps) ring.triangles.push_back({here, next + sides, next});
+      if (j == 0 || j + 1 == sides) continue;
+      if (i == 0) ring.triangles.push_back({0, here, next});
+      if (i + 1 == steps) ring.triangles.push_back({i * sides, next, here});
+    }
+  }
+  const double turn = 2 * std::numbers::pi * 0.05;
+  const Model probe = solid_of(cube_mesh(0.01, {8 * std::cos(turn), 8 * std::sin(turn), 0}));
+  EXPECT_NEAR(check_clash(probe, unmoved, solid_of(ring), unmoved).value().interference, 0.97,
+              0.01);
+}
+
 TEST(OpenParts, TubesInASnugFitTouch) {
   const auto wall = [](double radius, double length, std::uint32_t segments) {
     TriangleMesh mesh = tube(radius, 0, length, segments, 2);
