@@ -18,6 +18,7 @@ graze_add_unit(graze_io mesh_files
   file_bytes.cpp
   mesh/file_mesh.cpp
   mesh/holes.cpp
+  mesh/join_faces.cpp
   mesh/load.cpp
   mesh/obj.cpp
   mesh/off.cpp

@@ -28,4 +28,9 @@ struct MeshPart {
 /// Reads a file's named objects, in the file's order. Throws as `load_mesh` does.
 std::vector<MeshPart> load_parts(const std::filesystem::path& path);
 
+/// Makes one part of objects that are the faces of one body: they meet rim to rim, close up and
+/// face outwards. It takes the place of the first, and is named `first..last`. The rest stay as
+/// they are. Throws `Error` for a mesh that `Model` would refuse.
+std::vector<MeshPart> join_faces(std::vector<MeshPart> objects);
+
 }  // namespace graze

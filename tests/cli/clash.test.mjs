@@ -70,6 +70,39 @@ test('--against checks only the pairs with a part from each side', () => {
   assert_error(graze('clash', 'peg.obj', ...against, '--csv', 'nut.obj'), /also uses/);
 });
 
+test('a file on both sides of --against is not its own duplicate', () => {
+  const all = ['./base.obj', 'peg.obj', 'lid.obj', 'nut.obj', 'nut_copy.obj'];
+  assert.deepEqual(listed(clash('base.obj', 'peg.obj', '--against', ...all)),
+    ['penetrating base.obj peg.obj', 'touching base.obj lid.obj']);
+  assert.match(graze('clash', 'base.obj', '--against', ...all).stdout, /^1 part against 5, /);
+});
+
+test('the faces of a body are one part, and other open objects stay apart', () => {
+  const faces = (name, {vertices, triangles}) => Object.fromEntries(
+    triangles.map((triangle, i) => [`${name}${i}`, soup(...triangle.map((k) => vertices[k]))]));
+  const inside_out = ({vertices, triangles}) =>
+    ({vertices, triangles: triangles.map(([a, b, c]) => [b, a, c])});
+  const cube = box([3, 3, 3]), core = shifted(box(), [1, 1, 1]);
+  const checked = (objects) => clash(write_objects('faces.obj', objects));
+
+  const flush = checked({...faces('a', cube), core, ...faces('b', shifted(cube, [3, 0, 0]))});
+  assert.deepEqual([listed(flush), flush.surfaces],
+    [['contained core a0..a11', 'touching a0..a11 b0..b11'], []]);
+  assert.deepEqual(listed(checked({...faces('a', cube), ...faces('b', cube)})),
+    ['duplicate a0..a11 b0..b11']);
+  assert.deepEqual(checked(faces('a', cube)).parts.map(({name}) => name), ['faces.obj']);
+  const {a0, ...others} = faces('a', cube);
+  const cracked = checked({a0: shifted(a0, [0.001, 0.002, 0.003]), ...others, core});
+  assert.deepEqual(listed(cracked), ['contained core a0..a11']);
+
+  const room = checked({...faces('wall', inside_out(cube)), core});
+  assert.deepEqual([room.clashes, room.surfaces.length], [0, 12]);
+  const open_box = {...cube, triangles: cube.triangles.slice(2)};
+  assert.equal(checked(faces('side', open_box)).surfaces.length, 10);
+  const foil = soup([0, 0, 0], [1, 0, 0], [0, 1, 0]);
+  assert.deepEqual(listed(checked({foil, back: inside_out(foil)})), ['duplicate back foil']);
+});
+
 test('--accept passes the clashes of an earlier report until they get worse', () => {
   const with_heights = (peg, guard, lid, ...options) => graze('clash', write_objects('rig.obj', {
     base: parts.base, peg: shifted(box(), [2, 0, peg]), guard: shifted(box(), [6, 0, guard]),
@@ -88,6 +121,8 @@ test('--accept passes the clashes of an earlier report until they get worse', ()
   assert.deepEqual(new_clashes(0.75, 1.2, 1), ['too_close base guard']);
   assert.deepEqual(new_clashes(0.75, 0.999, 1), ['penetrating base guard']);
   assert.deepEqual(new_clashes(0.75, 1.25, 1.1), ['too_close base lid']);
+  assert.match(with_heights(0.7, 1.25, 1, '--accept', 'known.json').stdout,
+    /\npenetrating \(worse\) +base +peg /);
   assert.match(with_heights(0.75, 9, 1, '--accept', 'known.json', '--csv', 'rig.csv').stdout,
     /penetrating \(accepted\) [^]*No new clashes\. 1 accepted pair, 1 no longer found\./);
   assert.match(fs.readFileSync('rig.csv', 'utf8'), /,z,accepted,interference\n.*,true,0\.2\d+\n/);
@@ -200,6 +235,8 @@ test('parts of one name can be told apart', () => {
   const left = write_objects('left.obj', {nut: parts.nut, lid: parts.lid});
   const right = write_objects('right.obj', {nut: parts.nut, peg: parts.peg});
   assert.deepEqual(names(left, right), ['left.obj:nut', 'lid', 'peg', 'right.obj:nut']);
+  assert.deepEqual(names(`${process.cwd()}/${left}`, `${process.cwd()}/${right}`),
+    names(left, right));
   assert.deepEqual(names(write_mesh('[a,b].obj', box())), ['[a,b].obj']);
   const odd = shell(String.raw`cp nut.obj $'\xfe.obj'; cp nut.obj $'\xff.obj'
     graze clash $'\xfe.obj' $'\xff.obj' --json`);

@@ -48,16 +48,30 @@ describe('the clash page', () => {
 
   check('an interference comes first in each row', async () => {
     await open_clashes(kit);
-    const page = fs.readFileSync('page.html', 'utf8').replace(/(id="data">)(.*?)(?=<\/script>)/,
-      (_, tag, json) => {
-        const data = JSON.parse(json);
-        data.pairs.forEach((pair, i) => pair.interference = [7.00004e-6, 0][i]);
-        return tag + JSON.stringify(data);
-      });
-    fs.writeFileSync('page.html', page);
-    await browser.open('page.html');
     assert.equal(await text_of('#headings span span'), 'Interference');
-    assert.deepEqual(await browser.texts('.pair .numbers > :first-child'), ['0.000007', '0']);
+    assert.deepEqual(await browser.texts('.pair .numbers > :first-child'), ['0.25', '0']);
+  });
+
+  check('accepted pairs say so, can be filtered, and leave the assembly unmarked', async () => {
+    const pins = write_objects('pins.obj', Object.fromEntries([1.2, 3.2].map((x, i) =>
+      [`pin${i}`, shifted(box([0.5, 0.5, 1]), [x, 0.25, 0.9])])));
+    fs.writeFileSync('known.json', JSON.stringify({pairs: [{a: 'base', b: 'peg'},
+      {a: 'base', b: 'pin0', interference: 0.01}]}));
+    await open_clashes(kit, pins, '--accept', 'known.json');
+    assert.deepEqual((await browser.texts('.pair strong')).sort(),
+      ['penetrating', 'penetrating (accepted)', 'penetrating (worse)', 'touching']);
+    assert.ok((await browser.survey('canvas')).purple > 10);
+    const {red, purple} = await view_after(browser.set('#verdicts', 'penetrating (accepted)'));
+    assert.deepEqual([await browser.texts('.pair bdi'), red, purple], [['base', 'peg'], 0, 0]);
+  });
+
+  check('a section starts within the overlap, and not in the face of a part', async () => {
+    await open_clashes(write_objects('stack.obj',
+      {low: box([4, 4, 1]), high: shifted(box([2, 2, 1]), [1, 1, 0.99])}));
+    await first_pair();
+    const {red} = await view_after(browser.set('#section', '2'));
+    assert.equal(await text_of('#plane'), 'z = 0.995');
+    assert.ok(red > 5000, `${red}`);
   });
 
   check('a section fills both parts, and their overlap in red', async () => {

@@ -24,8 +24,9 @@ ClashCheck::ClashCheck(std::vector<AssemblyPart> assembly_parts, AssemblyOptions
   std::vector<ClashPart> placed;
   placed.reserve(parts.size());
   for (const AssemblyPart& part : parts) {
-    const std::uint32_t group = part.is_against ? 2 : 1;
-    placed.push_back({part.shape, part.pose, group, has_two_sets ? ~group : all_groups});
+    const std::uint32_t checked = part.is_checked ? 1 : 0, against = part.is_against ? 1 : 0;
+    placed.push_back({part.shape, part.pose, checked + 2 * against,
+                      has_two_sets ? 2 * checked + against : all_groups});
   }
   std::optional<Progress> progress;
   options.on_start = [&](std::size_t count) { progress.emplace("Checking pairs", count); };
@@ -53,6 +54,7 @@ void ClashCheck::accept(const std::vector<AcceptedClash>& list) {
         pair.is_accepted = pair.is_accepted || allowance.covers(pair.clash, tolerance);
       }
       stale -= named.size();
+      pair.is_outgrown = !named.empty() && !pair.is_accepted;
       if (!named.empty()) ++(pair.is_accepted ? accepted : outgrown);
     }
     (pair.is_new_clash() ? front : behind).push_back(pair);

@@ -14,6 +14,7 @@ struct ListedPair : ClashReport::Pair {
   bool is_new_clash() const { return clash.verdict != Verdict::touching && !is_accepted; }
 
   bool is_accepted = false;
+  bool is_outgrown = false;  ///< It was accepted, and has become worse.
 };
 
 /// The verdicts on all the pairs of an assembly.

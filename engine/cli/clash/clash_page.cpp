@@ -79,6 +79,8 @@ std::string clash_page(const ClashCheck& check) {
     Json entry{{"a", pair.a},
                {"b", pair.b},
                {"verdict", name_of(pair.clash.verdict)},
+               {"label", verdict_text(pair)},
+               {"is_new_clash", pair.is_new_clash()},
                {"interference", interference_text(pair)},
                {"distance", distance_text(pair)},
                {"point", json_of(pair.clash.point)},

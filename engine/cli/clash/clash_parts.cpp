@@ -39,7 +39,7 @@ Assembly scene_assembly(const std::string& path) {
 
 /// A part that is a whole file has no name yet.
 Assembly mesh_assembly(const std::string& path) {
-  std::vector<MeshPart> objects = load_parts(path);
+  std::vector<MeshPart> objects = join_faces(load_parts(path));
   const auto build = [&](std::size_t i) {
     return AssemblyPart{objects.size() > 1 ? objects[i].name : "", path,
                         build_part(std::move(objects[i].mesh), path)};
@@ -55,6 +55,15 @@ Assembly file_assembly(const std::string& path) {
   }
 }
 
+/// The length of the folders that all the paths start with. Names go without those, so that a list
+/// of accepted pairs still holds when the assembly has moved.
+std::size_t shared_folders(const std::set<std::string>& paths) {
+  const std::string& first = *paths.begin();
+  const std::string_view shared(first.begin(), std::ranges::mismatch(first, *paths.rbegin()).in1);
+  const std::size_t slash = shared.rfind('/');
+  return slash == std::string_view::npos ? 0 : slash + 1;
+}
+
 void add_paths_to_shared_names(std::vector<AssemblyPart>& parts) {
   const auto short_name = [](const AssemblyPart& part) {
     return part.name.empty() ? std::filesystem::path(part.file).filename().string() : part.name;
@@ -62,10 +71,12 @@ void add_paths_to_shared_names(std::vector<AssemblyPart>& parts) {
   std::map<std::string, std::set<std::string>> files;
   for (const AssemblyPart& part : parts) files[name_key(short_name(part))].insert(part.file);
   for (AssemblyPart& part : parts) {
-    if (files[name_key(short_name(part))].size() == 1) {
+    const std::set<std::string>& paths = files[name_key(short_name(part))];
+    if (paths.size() == 1) {
       part.name = short_name(part);
     } else {
-      part.name = part.name.empty() ? part.file : part.file + ":" + part.name;
+      const std::string path = part.file.substr(shared_folders(paths));
+      part.name = part.name.empty() ? path : path + ":" + part.name;
     }
   }
 }
@@ -88,17 +99,46 @@ void sort_by_name(std::vector<AssemblyPart>& parts) {
   for (const auto& entry : sorted) parts.push_back(entry.second);
 }
 
+struct ListedFile {
+  std::string path;
+  bool is_checked, is_against;
+};
+
+/// A pattern after --against often takes in the very file that is checked, which is no duplicate.
+std::vector<ListedFile> listed_files(std::span<const std::string> paths,
+                                     std::span<const std::string> against) {
+  const auto identity_of = [](const std::string& path) {
+    std::error_code fault;
+    const std::filesystem::path real = std::filesystem::canonical(path, fault);
+    return fault ? path : real.string();
+  };
+  std::vector<ListedFile> files;
+  std::map<std::string, std::size_t> places;
+  for (const std::string& path : paths) {
+    places.emplace(identity_of(path), files.size());
+    files.push_back({path, true, false});
+  }
+  for (const std::string& path : against) {
+    const std::size_t place = places.emplace(identity_of(path), files.size()).first->second;
+    if (place == files.size()) files.push_back({path, false, true});
+    files[place].is_against = true;
+  }
+  return files;
+}
+
 }  // namespace
 
 std::string name_key(const std::string& name) { return json_text(name); }
 
 Assembly load_assembly(std::span<const std::string> paths, std::span<const std::string> against) {
-  const std::size_t count = paths.size() + against.size();
-  Progress progress("Reading files", count);
-  const std::vector<Assembly> files = parallel_map(count, [&](std::size_t i) {
-    const bool is_against = i >= paths.size();
-    Assembly file = file_assembly(is_against ? against[i - paths.size()] : paths[i]);
-    for (AssemblyPart& part : file.parts) part.is_against = is_against;
+  const std::vector<ListedFile> listed = listed_files(paths, against);
+  Progress progress("Reading files", listed.size());
+  const std::vector<Assembly> files = parallel_map(listed.size(), [&](std::size_t i) {
+    Assembly file = file_assembly(listed[i].path);
+    for (AssemblyPart& part : file.parts) {
+      part.is_checked = listed[i].is_checked;
+      part.is_against = listed[i].is_against;
+    }
     progress.advance();
     return file;
   });

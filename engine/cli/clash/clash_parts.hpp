@@ -16,7 +16,8 @@ struct AssemblyPart {
   std::string file;  ///< The path as given.
   Shape shape;
   StoredPose pose = StoredPose::Identity();
-  bool is_against = false;  ///< Its file came after --against.
+  bool is_checked = true;   ///< Its file came before --against.
+  bool is_against = false;  ///< Its file came after --against. Both may hold.
   bool has_inside = true;   ///< `ClashCheck` finds this out.
 };
 
@@ -26,7 +27,7 @@ struct Assembly {
   std::vector<std::string> faults;      ///< A message for each file that could not be read.
 };
 
-/// Reads mesh files and scene files, on TBB's threads.
+/// Reads mesh files and scene files, on TBB's threads. One that is on both sides is read once.
 Assembly load_assembly(std::span<const std::string> paths, std::span<const std::string> against);
 
 /// Names are compared as JSON, which shows all bytes that are not UTF-8 alike.

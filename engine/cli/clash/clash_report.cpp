@@ -32,10 +32,6 @@ std::string surfaces_note(const ClashCheck& check) {
                                names.size() == 1 ? "a surface" : "surfaces", format_list(names)));
 }
 
-std::string verdict_text(const ListedPair& pair) {
-  return std::string(name_of(pair.clash.verdict)) + (pair.is_accepted ? " (accepted)" : "");
-}
-
 std::string accepted_summary(const ClashCheck& check) {
   std::string summary = fmt::format(" {}", format_count(check.accepted, "accepted pair"));
   if (check.outgrown > 0) summary += ", " + format_count(check.outgrown) + " worse than accepted";
@@ -85,12 +81,21 @@ std::string clash_summary(const ClashCheck& check) {
 }
 
 std::string clash_settings(const ClashCheck& check) {
-  std::size_t against = 0;
-  for (const AssemblyPart& part : check.parts) against += part.is_against ? 1 : 0;
-  std::string parts = format_count(check.parts.size() - against, "part");
+  std::size_t checked = 0, against = 0;
+  for (const AssemblyPart& part : check.parts) {
+    checked += part.is_checked ? 1 : 0;
+    against += part.is_against ? 1 : 0;
+  }
+  std::string parts = format_count(checked, "part");
   if (against > 0) parts += " against " + format_count(against);
   return fmt::format("{}, tolerance {:.3g}, clearance {:.6g}", parts, check.tolerance,
                      check.clearance);
+}
+
+std::string verdict_text(const ListedPair& pair) {
+  const std::string verdict = name_of(pair.clash.verdict);
+  if (pair.is_outgrown) return verdict + " (worse)";
+  return pair.is_accepted ? verdict + " (accepted)" : verdict;
 }
 
 std::string interference_text(const ListedPair& pair) {

@@ -13,6 +13,8 @@ namespace graze::cli {
 std::string clash_summary(const ClashCheck& check);
 /// The size of the assembly, and the lengths that were used.
 std::string clash_settings(const ClashCheck& check);
+/// Such as "penetrating (accepted)".
+std::string verdict_text(const ListedPair& pair);
 std::string interference_text(const ListedPair& pair);
 std::string distance_text(const ListedPair& pair);
 std::string place_text(const ClashCheck& check, const ListedPair& pair);

@@ -1,7 +1,7 @@
 // The list of pairs on the page of `graze clash`, with its headings and filters.
 
 import {pair_colors} from './clash_scenes.js';
-import {by_id, element, format_count, format_length} from './dom.js';
+import {by_id, element, format_count} from './dom.js';
 import {swatch} from './viewer.js';
 
 /** A long list gets its rows this many at a time, so that typing a filter stays quick. */
@@ -20,13 +20,12 @@ export class PairList extends EventTarget {
     super();
     // `chosen` is a pair, or null for the whole assembly.
     Object.assign(this, {pairs, parts, chosen: null, matches: pairs, rows: []});
-    this.columns = number_columns.filter(({key}) => pairs.some((pair) => key in pair));
     by_id('headings').append(element('span', {class: 'numbers'},
-      ...this.columns.map(({heading, title}) => element('span', {title}, heading)),
+      ...number_columns.map(({heading, title}) => element('span', {title}, heading)),
       element('span', {}, 'Verdict')));
     by_id('headings').hidden = pairs.length === 0;
-    for (const verdict of new Set(pairs.map((pair) => pair.verdict))) {
-      by_id('verdicts').append(element('option', {}, verdict));
+    for (const label of new Set(pairs.map((pair) => pair.label))) {
+      by_id('verdicts').append(element('option', {}, label));
     }
 
     this.more = element('button', {id: 'more'});
@@ -51,7 +50,7 @@ export class PairList extends EventTarget {
     const verdict = by_id('verdicts').value;
     this.matches = this.pairs.filter((pair) => {
       const names = `${this.parts[pair.a].name} ${this.parts[pair.b].name}`.toLowerCase();
-      return (!verdict || pair.verdict === verdict) && words.every((word) => names.includes(word));
+      return (!verdict || pair.label === verdict) && words.every((word) => names.includes(word));
     });
     const total = format_count(this.pairs.length, 'pair');
     by_id('matches').textContent = this.matches.length === this.pairs.length ? total :
@@ -76,10 +75,9 @@ export class PairList extends EventTarget {
   }
 
   row_of(pair, index) {
-    const text_of = (value) => typeof value === 'number' ? format_length(value, 4) : value ?? '';
     const numbers = element('span', {class: 'numbers'},
-      ...this.columns.map(({key}) => element('span', {}, text_of(pair[key]))),
-      element('strong', {class: pair.verdict}, pair.verdict));
+      ...number_columns.map(({key}) => element('span', {}, pair[key])),
+      element('strong', {class: pair.is_new_clash ? pair.verdict : ''}, pair.label));
     const names = [pair.a, pair.b].map((part, side) => element('span', {class: 'name'},
       swatch(pair_colors[side]), element('bdi', {}, this.parts[part].name)));
     const row = element('button', {class: 'pair'}, numbers, ...names);

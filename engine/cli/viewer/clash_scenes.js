@@ -51,15 +51,15 @@ const curve_items = (pairs, width) => pairs.filter(({curve}) => curve).map(({cur
   ({...points_item('segments', curve), color: overlap_color, width, opacity: 0.99,
     hidden_opacity: 0.45, is_cut: true}));
 
-/** @returns {ClashScene} All the parts, with the clashes among `pairs` marked. */
+/** @returns {ClashScene} All the parts, with the new clashes among `pairs` marked. */
 export function assembly_scene(parts, pairs, ball) {
-  const clashes = pairs.filter(({verdict}) => verdict !== 'touching');
+  const clashes = pairs.filter(({is_new_clash}) => is_new_clash);
   const clashing = new Set(clashes.flatMap(({a, b}) => [a, b]));
   const marks = [...curve_items(clashes, 1.5), ...dot_items(clashes, ball, 6)];
   return {
     ball,
     origin: ball.center,
-    legend: clashes.length === 0 ? [legend_entry('No clash is listed.')] : [
+    legend: clashes.length === 0 ? [legend_entry('No listed pair fails the check.')] : [
       legend_entry('in a clash', pair_colors[0]), legend_entry('clear', clear_color),
       legend_entry('where they meet', overlap_color), legend_entry('a clash', point_color)],
     items: ({see_through, surroundings, section}) => [...parts.flatMap((part, i) => {
@@ -85,6 +85,16 @@ function curve_legend({verdict, curve, is_curve_left_out}) {
   return legend_entry('The surfaces do not cross.');
 }
 
+/**
+ * The deepest point often lies in a face, and a section along that face would miss the overlap.
+ * So the section starts halfway to the other part's surface, on which the curve lies.
+ */
+function section_origin({point, curve, interference}) {
+  if (!curve) return point;
+  const step = Number(interference) / 2;
+  return point.map((x, i) => x + Math.min(Math.max(curve.center[i] - x, -step), step));
+}
+
 /** @returns {ClashScene} Two parts and their crossing curve, among their faint neighbours. */
 export function pair_scene(parts, pair) {
   const two = [parts[pair.a], parts[pair.b]];
@@ -101,7 +111,7 @@ export function pair_scene(parts, pair) {
     ...(pair.verdict === 'duplicate' ? {stripe: side} : {})});
   return {
     ball,
-    origin: pair.point,
+    origin: section_origin(pair),
     close_up,
     legend: [curve_legend(pair), legend_entry(`at ${pair.place}`, point_color)],
     items: ({see_through, surroundings, section}) => [
