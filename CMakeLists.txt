@@ -40,12 +40,12 @@ endif()
 
 if(GRAZE_BUILD_BENCHMARKS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
   add_subdirectory(data/generator)
-  add_subdirectory(demos/robot)
   add_subdirectory(bench)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
+  include(cmake/ompl.cmake)
   add_subdirectory(tests)
   add_subdirectory(demos)
 endif()

@@ -26,6 +26,7 @@ set(GRAZE_FCL_PREFIX "" CACHE PATH "A conda prefix that holds FCL")
 set(GRAZE_COAL_PREFIX "" CACHE PATH "A conda prefix that holds Coal")
 set(GRAZE_JOLT_PREFIX "" CACHE PATH "A conda prefix that holds Jolt")
 set(GRAZE_MUJOCO_PREFIX "" CACHE PATH "A conda prefix that holds MuJoCo")
+set(GRAZE_VAMP_SOURCE "" CACHE PATH "The unpacked source of vamp-planner")
 set(GRAZE_BASELINE "" CACHE PATH "Another checkout of Graze, built by its scripts/run")
 
 find_package(Bullet MODULE REQUIRED)
@@ -66,8 +67,8 @@ endfunction()
 
 graze_add_bench_program(workloads UNTIMED
   SOURCES distance/workloads.cpp dynamics/jointed_piles.cpp dynamics/workloads.cpp
-    motion/workloads.cpp scenes/workloads.cpp workloads/main.cpp
-  LIBRARIES bench_logic graze::io robot_cell)
+    motion/workloads.cpp robots/workloads.cpp scenes/workloads.cpp workloads/main.cpp
+  LIBRARIES bench_logic graze::io)
 target_compile_definitions(bench_workloads PRIVATE
   GRAZE_SCENES_DIR="${PROJECT_SOURCE_DIR}/data/scenes")
 
@@ -86,8 +87,7 @@ target_include_directories(bench_scaling PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 # The same sources time this build of Graze and the baseline, so they use only the public headers.
 function(graze_add_timed_programs name library)
   graze_add_bench_program(${name}
-    SOURCES graze/main.cpp ${PROJECT_SOURCE_DIR}/demos/robot/work_cell.cpp
-    LIBRARIES ${library} hwy::hwy robot_chain TBB::tbb)
+    SOURCES graze/main.cpp LIBRARIES ${library} hwy::hwy TBB::tbb)
   graze_add_bench_program(${name}_world UNTIMED
     SOURCES dynamics/graze_world.cpp LIBRARIES ${library} hwy::hwy TBB::tbb)
 endfunction()
@@ -117,7 +117,7 @@ graze_add_bench_program(bullet_world PEER SOURCES dynamics/bullet_world.cpp LIBR
 if(GRAZE_FCL_PREFIX)
   set(fcl_libraries Eigen3::Eigen -lfcl -lccd -loctomap -loctomath)
   graze_add_bench_program(fcl PEER CONDA ${GRAZE_FCL_PREFIX}
-    SOURCES fcl/main.cpp LIBRARIES ${fcl_libraries} robot_chain)
+    SOURCES fcl/main.cpp LIBRARIES ${fcl_libraries})
   graze_add_bench_program(fcl_porting PEER UNTIMED CONDA ${GRAZE_FCL_PREFIX}
     SOURCES porting/fcl.cpp LIBRARIES ${fcl_libraries})
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
@@ -128,7 +128,7 @@ endif()
 
 if(GRAZE_COAL_PREFIX)
   graze_add_bench_program(coal PEER CONDA ${GRAZE_COAL_PREFIX}
-    SOURCES coal/main.cpp LIBRARIES Eigen3::Eigen -lcoal robot_chain)
+    SOURCES coal/main.cpp LIBRARIES Eigen3::Eigen -lcoal)
   graze_add_bench_program(coal_porting PEER UNTIMED CONDA ${GRAZE_COAL_PREFIX}
     SOURCES porting/coal.cpp LIBRARIES Eigen3::Eigen -lcoal)
 endif()
@@ -146,4 +146,12 @@ endif()
 if(GRAZE_MUJOCO_PREFIX)
   graze_add_bench_program(mujoco_world PEER CONDA ${GRAZE_MUJOCO_PREFIX}
     SOURCES dynamics/mujoco_world.cpp LIBRARIES -lmujoco)
+endif()
+
+# VAMP's checks are headers, and these are its own flags. Graze only judges its paths afterwards.
+if(GRAZE_VAMP_SOURCE)
+  graze_add_bench_program(vamp PEER SOURCES vamp/main.cpp LIBRARIES graze::graze)
+  target_include_directories(bench_vamp SYSTEM PRIVATE ${GRAZE_VAMP_SOURCE}/src/impl)
+  target_compile_options(bench_vamp PRIVATE -march=native -fno-math-errno -fno-signed-zeros
+    -fno-trapping-math -ffp-contract=fast -fassociative-math -flax-vector-conversions)
 endif()

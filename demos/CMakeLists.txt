@@ -9,12 +9,10 @@ endfunction()
 
 graze_add_demo(moving_bodies)
 graze_add_demo(robot_footprint)
-
-set(panda_folder ${PROJECT_SOURCE_DIR}/../shared/data/robot)
-graze_add_demo(panda ${panda_folder})
-find_package(Threads REQUIRED)
-target_link_libraries(demo_panda PRIVATE robot_cell graze::io Threads::Threads)
-if(NOT EXISTS ${panda_folder}/chain.json)
-  set_tests_properties(demo.panda PROPERTIES DISABLED ON)
-endif()
 graze_add_demo(own_simulator)
+
+if(TARGET ompl_for_tests)
+  graze_add_demo(plan_path ${PROJECT_SOURCE_DIR}/data/arm)
+  target_compile_options(demo_plan_path PRIVATE -O0)
+  target_link_libraries(demo_plan_path PRIVATE graze::io ompl_for_tests)
+endif()

@@ -17,6 +17,6 @@ target_include_directories(graze
 target_link_libraries(graze PUBLIC Eigen3::Eigen PRIVATE TBB::tbb hwy::hwy)
 
 # Each layer uses only those before it.
-foreach(layer IN ITEMS base geometry mesh convex boxes tree shape query study scene dynamics io)
+foreach(layer IN ITEMS base geometry mesh convex boxes tree shape query study scene dynamics robot io)
   add_subdirectory(${layer})
 endforeach()

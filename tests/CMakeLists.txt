@@ -71,7 +71,7 @@ foreach(folder IN ITEMS cli layers docs package viewer)
 endforeach()
 
 # These mirror the folders of engine/.
-foreach(layer IN ITEMS base geometry mesh convex boxes tree shape query study scene dynamics io)
+foreach(layer IN ITEMS base geometry mesh convex boxes tree shape query study scene dynamics robot io)
   add_subdirectory(${layer})
 endforeach()
 

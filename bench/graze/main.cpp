@@ -16,6 +16,13 @@
 #include "motion/graze_motion.hpp"
 #include "scenes/graze_scenes.hpp"
 
+// A checkout that serves as the baseline may have no robots.
+#if __has_include("graze/robot_checker.hpp")
+#include "robots/graze_robots.hpp"
+#else
+inline void add_robot_cases(std::vector<graze::bench::Case>& /*cases*/) {}
+#endif
+
 namespace graze::bench {
 namespace {
 
@@ -98,6 +105,7 @@ int main(int argc, char** argv) {
   add_graze_distance_cases(cases);
   add_impact_cases(cases);
   add_graze_scene_cases(cases);
+  add_robot_cases(cases);
   const std::string library =
       "Graze " + std::string(version()) + " (" + std::string(vector_target()) + ")";
   // Only the batches, in arenas of their own, get a second thread.

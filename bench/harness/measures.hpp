@@ -40,7 +40,12 @@ inline constexpr std::array measures{
     Measure{"hull_cache", "`distance` between hulls on a path", "µs a query", 1e6, "with cache",
             1e-9},
     Measure{"broad_phase", "Moving boxes and listing their pairs", "µs a step", 1e6, "Graze"},
-    Measure{"robot", "A robot's self-collision and clearance", "µs a configuration", 1e6, "Graze"},
+    Measure{"robot", "A robot's configurations", "µs a configuration", 1e6, "Graze"},
+    Measure{"robot_distances", "A robot's distances within 10 cm", "µs a configuration", 1e6,
+            "Graze", 1e-7},
+    Measure{"robot_edges", "A robot's free edges of a radian, proved", "µs an edge", 1e6, "Graze"},
+    Measure{"robot_plans", "RRT-Connect, and whether its path is free", "median µs", 1e6, "Graze",
+            0, true},
     Measure{"batch_intersects", "`intersects_batch`", "µs a query", 1e6, "2 threads"},
     Measure{"batch_pairs", "`intersecting_triangles_batch`", "µs a query", 1e6, "2 threads"},
 };

@@ -48,7 +48,11 @@ void from_json(const nlohmann::json& json, Trajectory& trajectory) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSolid, type, sizes, hull)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSwarm, boxes, moving_stride, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredObstacle, solid, pose)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredRobot, chain, ignored, obstacles, clearance, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredJoint, parent, origin, motion, axis, variable, ratio,
+                                   offset, is_mimic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredPart, link, pose, mesh, solid)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredRobot, joints, parts, pairs, lower, upper, scenes,
+                                   clearance, checks_base, queries, query_width, queries_per_scene)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PileShape, form, primitive, normal, offset, mesh, is_solid,
                                    pieces, center_of_mass)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyPose, position, quaternion)

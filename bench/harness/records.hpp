@@ -3,6 +3,7 @@
 // What the benchmark's programs hand each other through files. No library's types appear here,
 // since each library runs in a process of its own.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <filesystem>
@@ -41,12 +42,56 @@ struct StoredObstacle {
   StoredPose pose;
 };
 
+/// Link 0 is the root, and joint `i` holds link `i + 1` to an earlier one.
+struct StoredJoint {
+  enum class Motion { fixed, turns, slides };
+
+  std::uint32_t parent = 0;
+  StoredPose origin{};
+  Motion motion = Motion::fixed;
+  std::array<double, 3> axis{};
+  /// Its position is `ratio * configuration[variable] + offset`.
+  std::uint32_t variable = 0;
+  double ratio = 1, offset = 0;
+  bool is_mimic = false;
+};
+
+/// One shape of a link.
+struct StoredPart {
+  static constexpr std::uint32_t no_mesh = std::numeric_limits<std::uint32_t>::max();
+
+  std::uint32_t link = 0;
+  StoredPose pose{};
+  std::uint32_t mesh = no_mesh;  ///< An index into `Workload::meshes`.
+  StoredSolid solid{};           ///< If it has no mesh.
+};
+
 struct StoredRobot {
-  std::string chain;  ///< The text of its `chain.json`.
-  std::vector<std::array<std::uint32_t, 2>> ignored;
-  std::vector<StoredObstacle> obstacles;
-  double clearance = 0;
-  std::uint64_t seed = 0;  ///< Of the configurations.
+  using Pairs = std::vector<std::array<std::uint32_t, 2>>;
+
+  bool is_pair(std::uint32_t a, std::uint32_t b) const {
+    return std::ranges::binary_search(pairs, std::array{std::min(a, b), std::max(a, b)});
+  }
+  Pairs part_pairs() const {
+    Pairs all;
+    for (std::uint32_t b = 0; b < parts.size(); ++b) {
+      for (std::uint32_t a = 0; a < b; ++a) {
+        if (is_pair(parts[a].link, parts[b].link)) all.push_back({a, b});
+      }
+    }
+    return all;
+  }
+
+  std::vector<StoredJoint> joints;
+  std::vector<StoredPart> parts;
+  Pairs pairs;                       ///< Of the links that are checked, in order.
+  std::vector<double> lower, upper;  ///< Of each variable.
+  std::vector<std::vector<StoredObstacle>> scenes;
+  double clearance = 0;     ///< From the obstacles.
+  bool checks_base = true;  ///< Against the obstacles.
+  /// End to end, scene by scene. Each is a configuration, or the two ends of an edge or a plan.
+  std::vector<double> queries;
+  std::size_t query_width = 0, queries_per_scene = 1;
 };
 
 /// One shape of a pile, in the forms that the engines need.
@@ -116,7 +161,10 @@ enum class WorkloadKind {
   mesh_path,           ///< As `mesh_pair`, but each pose is close to the last.
   hull_path,           ///< The same for two solids.
   swarm,               ///< Many boxes, and a query for each step of their flight.
-  robot,               ///< A mesh for each link, and a query for each configuration.
+  robot,               ///< A query for each configuration.
+  robot_distances,     ///< The same, and all are free.
+  robot_edges,         ///< A query for each edge, and all are free.
+  robot_plans,         ///< A query for each start and goal.
   /// The first mesh rests at the origin, and the second moves from `poses_a` to `poses_b`.
   mesh_motion,
   mesh_overlaps,  ///< As `mesh_pair`: a half that overlap, and then a half that are just apart.

@@ -3,7 +3,7 @@
 #include <coal/broadphase/broadphase_dynamic_AABB_tree.h>
 
 #include "distance/coal_meshes.hpp"
-#include "scenes/peer_cell.hpp"
+#include "robots/peer_cell.hpp"
 
 namespace graze::bench {
 
@@ -36,17 +36,22 @@ struct CoalTrees {
   }
 };
 
-template <class Api, class CollisionVolume, class DistanceVolume, bool uses_margin>
-using CoalCell = PeerCell<Api, CoalConvex, CoalTrees, coal::BVHModel<CollisionVolume>,
-                          coal::BVHModel<DistanceVolume>, coal_first_contact<Api>, uses_margin>;
+template <class Api, class CollisionVolume, class DistanceVolume, PeerCull cull, bool uses_margin>
+using CoalCell =
+    PeerCell<Api, CoalConvex, CoalTrees, coal::BVHModel<CollisionVolume>,
+             coal::BVHModel<DistanceVolume>, coal_first_contact<Api>, cull, uses_margin>;
 
 template <class Api>
 Case coal_robot_case() {
   using coal::OBB, coal::OBBRSS, coal::RSS;
-  return robot_case("Coal", {robot_setting<CoalCell<Api, OBB, OBB, true>>("OBB, margin"),
-                             robot_setting<CoalCell<Api, OBBRSS, OBBRSS, true>>("OBBRSS, margin"),
-                             robot_setting<CoalCell<Api, OBB, RSS, false>>("OBB and RSS"),
-                             robot_setting<CoalCell<Api, OBBRSS, OBBRSS, false>>("OBBRSS")});
+  using enum PeerCull;
+  return robot_case("Coal",
+                    {robot_setting<CoalCell<Api, OBB, OBB, trees, true>>("trees, OBB"),
+                     robot_setting<CoalCell<Api, OBB, OBB, boxes, true>>("boxes, OBB"),
+                     robot_setting<CoalCell<Api, OBBRSS, OBBRSS, trees, true>>("trees, OBBRSS"),
+                     robot_setting<CoalCell<Api, OBBRSS, OBBRSS, boxes, true>>("boxes, OBBRSS"),
+                     robot_setting<CoalCell<Api, OBB, RSS, trees, false>>("trees, no margin"),
+                     robot_setting<CoalCell<Api, OBB, RSS, boxes, false>>("boxes, no margin")});
 }
 
 }  // namespace graze::bench

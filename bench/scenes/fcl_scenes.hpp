@@ -4,8 +4,8 @@
 #include <fcl/broadphase/broadphase_dynamic_AABB_tree_array.h>
 
 #include "distance/fcl_meshes.hpp"
+#include "robots/peer_cell.hpp"
 #include "scenes/box_cases.hpp"
-#include "scenes/peer_cell.hpp"
 
 namespace graze::bench {
 
@@ -95,9 +95,10 @@ class FclSwarm {
   Manager manager_;
 };
 
-template <class Api, fcl::GJKSolverType solver, class CollisionVolume, class DistanceVolume>
+template <class Api, fcl::GJKSolverType solver, class CollisionVolume, class DistanceVolume,
+          PeerCull cull>
 using FclCell = PeerCell<Api, FclConvex<solver>, FclTrees, fcl::BVHModel<CollisionVolume>,
-                         fcl::BVHModel<DistanceVolume>, fcl_first_contact<Api, solver>>;
+                         fcl::BVHModel<DistanceVolume>, fcl_first_contact<Api, solver>, cull>;
 
 template <class Api>
 void add_fcl_scene_cases(std::vector<Case>& cases) {
@@ -109,11 +110,14 @@ void add_fcl_scene_cases(std::vector<Case>& cases) {
                          swarm_setting<Array>("array, refit", FclUpdate::refit),
                          swarm_setting<Array>("array, reinsert", FclUpdate::reinsert)}));
   using fcl::GST_INDEP, fcl::GST_LIBCCD, fcl::OBBd, fcl::OBBRSSd, fcl::RSSd;
+  using enum PeerCull;
   cases.push_back(robot_case(
-      "FCL", {robot_setting<FclCell<Api, GST_LIBCCD, OBBd, RSSd>>("OBB and RSS, libccd"),
-              robot_setting<FclCell<Api, GST_INDEP, OBBd, RSSd>>("OBB and RSS, own GJK"),
-              robot_setting<FclCell<Api, GST_LIBCCD, OBBRSSd, OBBRSSd>>("OBBRSS, libccd"),
-              robot_setting<FclCell<Api, GST_INDEP, OBBRSSd, OBBRSSd>>("OBBRSS, own GJK")}));
+      "FCL", {robot_setting<FclCell<Api, GST_LIBCCD, OBBd, RSSd, trees>>("trees, libccd"),
+              robot_setting<FclCell<Api, GST_LIBCCD, OBBd, RSSd, boxes>>("boxes, libccd"),
+              robot_setting<FclCell<Api, GST_INDEP, OBBd, RSSd, trees>>("trees, own GJK"),
+              robot_setting<FclCell<Api, GST_INDEP, OBBd, RSSd, boxes>>("boxes, own GJK"),
+              robot_setting<FclCell<Api, GST_LIBCCD, OBBRSSd, OBBRSSd, trees>>("OBBRSS, libccd"),
+              robot_setting<FclCell<Api, GST_INDEP, OBBRSSd, OBBRSSd, trees>>("OBBRSS, own GJK")}));
 }
 
 }  // namespace graze::bench

@@ -2,11 +2,8 @@
 
 #include <vector>
 
-#include "distance/graze_meshes.hpp"
 #include "graze/scene.hpp"
-#include "robot/work_cell.hpp"
 #include "scenes/box_cases.hpp"
-#include "scenes/robot_cases.hpp"
 
 namespace graze::bench {
 
@@ -41,32 +38,8 @@ class GrazeSwarm {
   std::vector<Scene::Pair> pairs_;
 };
 
-class GrazeCell : public robot::WorkCell {
- public:
-  explicit GrazeCell(const Workload& workload)
-      : WorkCell(robot::Chain(workload.robot.chain), meshes(workload), workload.robot.ignored,
-                 obstacles(workload), workload.robot.clearance) {}
-
- private:
-  static std::vector<Shape> meshes(const Workload& workload) {
-    std::vector<Shape> shapes;
-    shapes.reserve(workload.meshes.size());
-    for (const StoredMesh& mesh : workload.meshes) shapes.push_back(graze_mesh(mesh));
-    return shapes;
-  }
-
-  static std::vector<robot::Obstacle> obstacles(const Workload& workload) {
-    std::vector<robot::Obstacle> all;
-    all.reserve(workload.robot.obstacles.size());
-    for (const StoredObstacle& stored : workload.robot.obstacles)
-      all.push_back({GrazeConvex::solid(stored.solid), GrazeConvex::placement(stored.pose)});
-    return all;
-  }
-};
-
 inline void add_graze_scene_cases(std::vector<Case>& cases) {
   cases.push_back(swarm_case("Graze", {swarm_setting<GrazeSwarm>("")}));
-  cases.push_back(robot_case("Graze", {robot_setting<GrazeCell>("")}));
 }
 
 }  // namespace graze::bench

@@ -1,5 +1,5 @@
 // Chooses the rows of the benchmark and stores their input:
-// bench_workloads FOLDER SEED MESHES ROBOT COLLISION_MESHES SCENES
+// bench_workloads FOLDER SEED MESHES ROBOTS VISUAL_MESHES SCENES
 
 #include <algorithm>
 #include <cctype>
@@ -17,6 +17,7 @@
 #include "harness/program.hpp"
 #include "harness/records.hpp"
 #include "motion/workloads.hpp"
+#include "robots/workloads.hpp"
 #include "samples.hpp"
 #include "scenes/workloads.hpp"
 #include "support/random.hpp"
@@ -180,13 +181,14 @@ int main(int argc, char** argv) {
   using namespace graze::bench;
   return exit_status_of([&] {
     if (argc != 7)
-      throw std::runtime_error("expected FOLDER SEED MESHES ROBOT COLLISION_MESHES SCENES");
+      throw std::runtime_error("expected FOLDER SEED MESHES ROBOTS VISUAL_MESHES SCENES");
     const Meshes meshes = load_folder(argv[3]);
     const std::uint64_t seed = std::stoull(argv[2]);
     std::vector<Workload> workloads = make_workloads(meshes, seed);
     add_distance_workloads(workloads, meshes, seed);
     std::ranges::move(motion_workloads(workloads, seed), std::back_inserter(workloads));
-    std::ranges::move(scene_workloads(argv[4], argv[5], seed), std::back_inserter(workloads));
+    std::ranges::move(scene_workloads(seed), std::back_inserter(workloads));
+    std::ranges::move(robot_workloads(argv[4], argv[5], seed), std::back_inserter(workloads));
     std::ranges::move(pile_workloads(argv[6]), std::back_inserter(workloads));
     WorkloadStore(argv[1]).write(workloads);
     return 0;

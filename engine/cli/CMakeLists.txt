@@ -38,6 +38,13 @@ add_executable(graze_program
   query/line_reader.cpp
   query/query.cpp
   query/query_answer.cpp
+  robot/robot.cpp
+  robot/robot_cell.cpp
+  robot/robot_check.cpp
+  robot/robot_info.cpp
+  robot/robot_page.cpp
+  robot/robot_pairs.cpp
+  robot/robot_path.cpp
   simulate/replay.cpp
   simulate/scene_run.cpp
   simulate/simulate.cpp)
@@ -60,7 +67,7 @@ target_compile_options(graze_program PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(common/command.cpp PROPERTIES
   COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
-# Where the tests are built too, it is split in three, so that an edit costs less.
+# Where the tests are built too, it is split in four, so that an edit costs less.
 if(BUILD_TESTING AND NOT CMAKE_UNITY_BUILD)
   set_target_properties(graze_program PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources graze_program SOURCES)
@@ -70,6 +77,8 @@ if(BUILD_TESTING AND NOT CMAKE_UNITY_BUILD)
       set(group meshes)
     elseif(source MATCHES "^(clash|query|simulate)/")
       set(group scenes)
+    elseif(source MATCHES "^robot/")
+      set(group robots)
     endif()
     if(NOT source STREQUAL common/command.cpp)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
@@ -98,6 +107,8 @@ graze_embed_files(graze_program viewer_files
   viewer/player.js
   viewer/plot.js
   viewer/renderer.js
+  viewer/robot.html
+  viewer/robot.js
   viewer/section.js
   viewer/shaders.js
   viewer/simulate.html

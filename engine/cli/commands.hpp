@@ -14,6 +14,11 @@ void define_compare(Command& command);
 void define_query(Command& command);
 void define_clash(Command& command);
 void define_simulate(Command& command);
+void define_robot(Command& command);
+void define_robot_info(Command& command);
+void define_robot_check(Command& command);
+void define_robot_path(Command& command);
+void define_robot_pairs(Command& command);
 
 inline constexpr std::array all_commands{
     CommandDefinition{"info", "Show what a mesh file holds", define_info},
@@ -24,6 +29,13 @@ inline constexpr std::array all_commands{
     CommandDefinition{"query", "Answer a batch of queries on any shapes", define_query},
     CommandDefinition{"clash", "Check an assembly for parts that clash", define_clash},
     CommandDefinition{"simulate", "Step a scene of rigid bodies", define_simulate},
+    CommandDefinition{"robot", "Check a robot's configurations and paths", define_robot},
+    CommandDefinition{"info", "Show a robot's joints, links and pairs", define_robot_info, "robot"},
+    CommandDefinition{"check", "Find which configurations are free", define_robot_check, "robot"},
+    CommandDefinition{"path", "Prove a path free, or find where it is blocked", define_robot_path,
+                      "robot"},
+    CommandDefinition{"pairs", "Write an SRDF of the pairs that need no check", define_robot_pairs,
+                      "robot"},
 };
 
 }  // namespace graze::cli

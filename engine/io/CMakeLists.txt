@@ -35,3 +35,4 @@ set_target_properties(graze_io PROPERTIES GRAZE_USES_INTERNALS ON)
 include(scene/scene_files.cmake)
 
 include(mesh/scene_formats.cmake)
+include(robot/robot_files.cmake)

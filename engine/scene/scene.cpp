@@ -56,6 +56,8 @@ void Scene::set_groups(Handle body, std::uint32_t group, std::uint32_t mask) {
 void Scene::ignore_pair(Handle a, Handle b, bool is_ignored) {
   edited().ignore_pair(a, b, is_ignored);
 }
+const Scene::PairFilter& Scene::pair_filter() const { return data().table().pair_filter; }
+
 void Scene::set_pair_filter(PairFilter filter) { edited().pair_filter = std::move(filter); }
 void Scene::set_static_pairs(bool are_paired) { edited().set_static_pairs(are_paired); }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Mesh files, scene files and files of queries. Link the target graze::io.
+// Mesh files, scene files, robot files and files of queries. Link the target graze::io.
 
 #include <filesystem>
 #include <string>
@@ -10,6 +10,7 @@
 #include "graze/error.hpp"
 #include "graze/mesh.hpp"
 #include "graze/query_file.hpp"
+#include "graze/robot_file.hpp"
 #include "graze/scene_file.hpp"
 
 namespace graze {

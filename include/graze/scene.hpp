@@ -182,6 +182,8 @@ class Scene {
   SceneBodyOptions options(Handle body) const;
   /// Whether `ignore_pair` has dropped the pair, in either order.
   bool is_ignored(Handle a, Handle b) const;
+  /// What `set_pair_filter` was last given.
+  const PairFilter& pair_filter() const;
   /// Holds the padded body, with a little to spare. All of space, if it has a half-space.
   Aabb3 bounds(Handle body) const;
 

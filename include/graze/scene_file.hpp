@@ -71,8 +71,8 @@ struct SceneFile {
 
   WorldOptions options{};        ///< Gravity, and all else that holds for every body.
   double time_step = 1.0 / 120;  ///< The duration to pass to `World::step`.
-  std::vector<Body> bodies{};    ///< In the file's order.
-  /// The mesh files that the shapes were read from. `save_scene` does not use them.
+  std::vector<Body> bodies{};    ///< In the file's order, and then those of its robots.
+  /// The mesh and robot files that it was read from. `save_scene` does not use them.
   std::vector<std::filesystem::path> mesh_paths{};
   std::vector<Joint> joints{};  ///< In the file's order.
   std::vector<Pair> pairs{};    ///< No two name the same bodies.

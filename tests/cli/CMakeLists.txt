@@ -9,6 +9,7 @@ graze_add_program_tests(cli
   program.test.mjs
   query.test.mjs
   reported_cases.test.mjs
+  robot.test.mjs
   scenes.test.mjs
   scripts.test.mjs
   simulate.test.mjs)

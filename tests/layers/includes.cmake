@@ -2,7 +2,7 @@
 # headers, and those only Eigen and the standard library.
 cmake_minimum_required(VERSION 3.22)
 
-set(layers base geometry mesh convex boxes tree shape query study scene dynamics io cli)
+set(layers base geometry mesh convex boxes tree shape query study scene dynamics robot io cli)
 list(JOIN layers "|" any_layer)
 
 # Reports each include in `folder` that does not match `allowed`, or that matches `forbidden`.
@@ -20,6 +20,10 @@ function(check_includes folder allowed forbidden rule)
       if(folder STREQUAL engine/cli AND EXISTS ${own_header} AND NOT header MATCHES "\\.\\./")
         continue()
       endif()
+      # Only those who use OMPL include its adapter.
+      if(file STREQUAL include/graze/ompl.hpp AND header MATCHES "^<ompl/")
+        continue()
+      endif()
       if(NOT header MATCHES "${allowed}" OR header MATCHES "\\.\\./|${forbidden}")
         message(SEND_ERROR "${file} includes ${header}, but ${rule}")
       endif()
@@ -33,7 +37,7 @@ if(entries)
   message(SEND_ERROR "engine/ holds what is in no layer: ${entries}")
 endif()
 
-check_includes(include/graze "^(\"graze/|<Eigen/|<[a-z_]+>)" "graze/io\\.hpp"
+check_includes(include/graze "^(\"graze/|<Eigen/|<[a-z_]+>)" "graze/(io|ompl)\\.hpp"
   "public headers show no dependency but Eigen")
 check_includes(engine/cli "." "^.(${any_layer}|graze/detail)/"
   "the program uses only the public headers")

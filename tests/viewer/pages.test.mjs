@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import {describe} from 'node:test';
 
 import {box, moved, ring, write_mesh} from '../support/meshes.mjs';
-import {assert_near, graze_json, shell} from '../support/program.mjs';
+import {assert_near, graze, graze_json, shell, source_dir} from '../support/program.mjs';
 import {ball_at, floor, write_scene} from '../support/scenes.mjs';
 import {browser_session} from './session.mjs';
 
@@ -30,6 +30,25 @@ describe('pages', () => {
       assert.ok(text.endsWith(`${new Set(pairs.map((pair) => pair[side])).size} meeting`), text));
     const {red, amber, blue, purple} = await browser.survey('canvas');
     assert.ok(Math.min(red, amber, purple) > 100 && blue > 10 * red, `${[red, amber, purple]}`);
+  });
+
+  check('robot path opens at the first block, and marks what meets', async () => {
+    const arm = `${source_dir}/data/arm`;
+    const {status} = graze('robot', 'path', `${arm}/arm.urdf`, `${arm}/path.csv`,
+      '--scene', `${arm}/cell.json`, '--html', 'page.html');
+    assert.equal(status, 1);
+    await browser.open('page.html');
+    assert.match(await text_of('h1'), /blocked on 1 of 5 edges/);
+    assert.match(await text_of('#legend'), /row 4 to 5.*meets post/);
+    const {red, purple, blue} = await browser.survey('canvas');
+    assert.ok(red > 20 && purple > 20 && blue > 1000, `${[red, purple, blue]}`);
+    await browser.run(() => {
+      const slider = document.getElementById('frame');
+      slider.value = 0;
+      slider.dispatchEvent(new Event('input'));
+    });
+    assert.match(await text_of('#legend'), /row 1 to 2.*free/);
+    assert.equal((await browser.survey('canvas')).red, 0);
   });
 
   check('collide marks nothing on meshes that are apart', async () => {

@@ -51,9 +51,19 @@ void start_scheduler() {
   tbb::task_group().run_and_wait([] {});
 }
 
+/// The innermost command that the arguments name, and all the words that lead to it.
+std::pair<const CLI::App*, std::string> chosen_command(const CLI::App& app) {
+  if (app.get_subcommands().empty()) return {&app, app.get_name()};
+  const auto [inner, words] = chosen_command(*app.get_subcommands().front());
+  return {inner, app.get_name() + ' ' + words};
+}
+
+bool has_commands(const CLI::App& app) {
+  return !app.get_subcommands([](const CLI::App*) { return true; }).empty();
+}
+
 [[noreturn]] void throw_usage_error(const CLI::App& app, const std::string& cause) {
-  const auto chosen = app.get_subcommands();
-  const std::string name = chosen.empty() ? "graze" : "graze " + chosen.front()->get_name();
+  const std::string name = chosen_command(app).second;
   throw Error(ErrorCode::invalid_argument, fmt::format("{} (see '{} --help')", cause, name));
 }
 
@@ -90,6 +100,11 @@ void Command::add_list_option(const std::string& name, const std::string& value_
   app_.add_option(name, values, help)->option_text(value_name + "...");
 }
 
+void Command::add_repeated_option(const std::string& name, const std::string& value_name,
+                                  std::vector<std::string>& values, const std::string& help) {
+  app_.add_option(name, values, help)->allow_extra_args(false)->option_text(value_name);
+}
+
 void Command::set_notes(const std::string& notes) { app_.footer(notes.substr(notes[0] == '\n')); }
 
 int run_command_line(std::span<const CommandDefinition> definitions, int argc,
@@ -109,7 +124,8 @@ int run_command_line(std::span<const CommandDefinition> definitions, int argc,
 
   std::map<const CLI::App*, Command> commands;
   for (const CommandDefinition& definition : definitions) {
-    CLI::App* subcommand = app.add_subcommand(definition.name, definition.summary);
+    CLI::App* parent = definition.parent != nullptr ? app.get_subcommand(definition.parent) : &app;
+    CLI::App* subcommand = parent->add_subcommand(definition.name, definition.summary);
     Command& command = commands.emplace(subcommand, *subcommand).first->second;
     definition.define(command);
     add_threads_option(command, threads);
@@ -118,22 +134,24 @@ int run_command_line(std::span<const CommandDefinition> definitions, int argc,
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
-    print(app.help());
+    const auto [chosen, words] = chosen_command(app);
+    print(chosen->help(chosen == &app ? "" : words.substr(0, words.rfind(' '))));
     return 0;
   } catch (const CLI::CallForVersion& request) {
     print_line("{}", request.what());
     return 0;
   } catch (const CLI::ExtrasError&) {
-    const char* kind = app.get_subcommands().empty() ? "command or option" : "argument";
+    const char* kind = has_commands(*chosen_command(app).first) ? "command or option" : "argument";
     throw_usage_error(app, fmt::format("unknown {} '{}'", kind, app.remaining(true).front()));
   } catch (const CLI::ParseError& error) {
     throw_usage_error(app, error.what());
   }
-  if (app.get_subcommands().empty()) throw_usage_error(app, "a command is required");
+  const CLI::App* chosen = chosen_command(app).first;
+  if (has_commands(*chosen)) throw_usage_error(app, "a command is required");
 
   const tbb::global_control thread_limit(tbb::global_control::max_allowed_parallelism, threads);
   start_scheduler();
-  return commands.at(app.get_subcommands().front()).run();
+  return commands.at(chosen).run();
 }
 
 }  // namespace graze::cli

@@ -33,6 +33,9 @@ class Command {
   /// Takes one or more, and may be repeated.
   void add_list_option(const std::string& name, const std::string& value_name,
                        std::vector<std::string>& values, const std::string& help);
+  /// Takes one value, and may be repeated.
+  void add_repeated_option(const std::string& name, const std::string& value_name,
+                           std::vector<std::string>& values, const std::string& help);
 
   /// Sets the end of the help: what the results mean, and examples.
   void set_notes(const std::string& notes);
@@ -50,6 +53,7 @@ struct CommandDefinition {
   const char* name;
   const char* summary;
   void (*define)(Command&);
+  const char* parent = nullptr;  // The name of an earlier command that this one is part of.
 };
 
 /// Runs the command that the arguments name, or prints the help or the version. Returns the exit

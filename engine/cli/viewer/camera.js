@@ -38,6 +38,15 @@ export function ball_around(...surfaces) {
   return {center, radius};
 }
 
+export function ball_around_balls(balls) {
+  if (balls.length === 0) return {center: [0, 0, 0], radius: 0};
+  const bound = (pick, side) => [0, 1, 2].map((axis) =>
+    balls.map(({center, radius}) => center[axis] + side * radius).reduce((a, b) => pick(a, b)));
+  const center = scaled(add(bound(Math.min, -1), bound(Math.max, 1)), 0.5);
+  const reach = (ball) => distance_between(ball.center, center) + ball.radius;
+  return {center, radius: balls.reduce((most, ball) => Math.max(most, reach(ball)), 0)};
+}
+
 /**
  * Circles a target. Everything here is in doubles, and the eye's frame has the target at
  * (0, 0, -1), so the floats that reach the graphics card suit any scale and any origin.

@@ -1,6 +1,6 @@
 // The page of `graze simulate`. replay.hpp describes the frames.
 
-import {ball_around, Camera} from './camera.js';
+import {ball_around, ball_around_balls, Camera} from './camera.js';
 import {mesh_item, page_data, points_matrix, unpack} from './data.js';
 import {by_id} from './dom.js';
 import {add, distance_between, identity, pose_matrix, scale_and_move} from './matrix.js';
@@ -52,15 +52,6 @@ function contacts_item({contacts, center, reach}) {
 
 const body_ball = ({mesh, pose}) =>
   ({center: transform_point(pose, ...mesh_balls[mesh].center), radius: mesh_balls[mesh].radius});
-
-function ball_around_balls(balls) {
-  if (balls.length === 0) return {center: [0, 0, 0], radius: 0};
-  const bound = (pick, side) => [0, 1, 2].map((axis) =>
-    balls.map(({center, radius}) => center[axis] + side * radius).reduce((a, b) => pick(a, b)));
-  const center = scaled(add(bound(Math.min, -1), bound(Math.max, 1)), 0.5);
-  const reach = (ball) => distance_between(ball.center, center) + ball.radius;
-  return {center, radius: balls.reduce((most, ball) => Math.max(most, reach(ball)), 0)};
-}
 
 /** Where the action is: it leaves out bodies that fly far away, and a vast floor. */
 function action_ball(start_balls, later_balls, fixed_balls) {

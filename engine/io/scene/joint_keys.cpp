@@ -104,13 +104,15 @@ SceneFile::Joint read_joint(const Field& entry, const NameIndex& bodies, const N
 
 }  // namespace
 
-std::vector<SceneFile::Joint> read_joints(const Field& list, const NameIndex& bodies) {
+std::vector<SceneFile::Joint> read_joints(const Field& list, const NameIndex& bodies,
+                                          const std::vector<SceneFile::Joint>& later) {
   // The names come first, since a joint may follow a later one.
   std::vector<std::string> names;
   for (std::size_t i = 0; i < list.size(); ++i) {
     const auto name = list.item(i).find("name");
     names.push_back(name ? name->text() : "");
   }
+  for (const SceneFile::Joint& joint : later) names.push_back(joint.options.name);
   const NameIndex index("joints", names);
   std::vector<SceneFile::Joint> joints;
   for (std::size_t i = 0; i < list.size(); ++i) {

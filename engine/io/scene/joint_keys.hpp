@@ -9,7 +9,9 @@
 namespace graze::detail::scene_json {
 
 /// An `Error` names the joint.
-std::vector<SceneFile::Joint> read_joints(const Field& list, const NameIndex& bodies);
+/// They may follow the `later` joints, which will come after them in the scene.
+std::vector<SceneFile::Joint> read_joints(const Field& list, const NameIndex& bodies,
+                                          const std::vector<SceneFile::Joint>& later);
 SceneFile::Pair read_pair(const Field& pair, const NameIndex& bodies);
 
 /// Each leaves out what has its default, and throws `Error` for what the reader would refuse.

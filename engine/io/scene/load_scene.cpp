@@ -7,6 +7,7 @@
 #include "io/scene/joint_keys.hpp"
 #include "io/scene/json_parser.hpp"
 #include "io/scene/keyframe_keys.hpp"
+#include "io/scene/robot_keys.hpp"
 #include "io/scene/scene_keys.hpp"
 #include "io/scene/scene_links.hpp"
 #include "io/scene/shape_table.hpp"
@@ -15,13 +16,26 @@ namespace graze {
 namespace detail::scene_json {
 namespace {
 
+/// The scene holds those of its robots so far. The file's own go first, so that they keep their
+/// places.
 void read_links(const Field& root, SceneFile& scene) {
   const NameIndex bodies = NameIndex::of("bodies", scene.bodies);
-  if (const auto joints = root.find("joints")) scene.joints = read_joints(*joints, bodies);
-  if (const auto pairs = root.find("pairs")) {
-    for (std::size_t i = 0; i < pairs->size(); ++i) {
-      scene.pairs.push_back(read_pair(pairs->item(i), bodies));
+  if (const auto joints = root.find("joints")) {
+    for (SceneFile::Joint& joint : scene.joints) {
+      if (joint.follows) joint.follows->joint += joints->size();
     }
+    const std::vector<SceneFile::Joint> own = read_joints(*joints, bodies, scene.joints);
+    scene.joints.insert(scene.joints.begin(), own.begin(), own.end());
+  }
+  if (const auto pairs = root.find("pairs")) {
+    std::vector<SceneFile::Pair> own;
+    for (std::size_t i = 0; i < pairs->size(); ++i) {
+      const SceneFile::Pair& pair = own.emplace_back(read_pair(pairs->item(i), bodies));
+      std::erase_if(scene.pairs, [&](const SceneFile::Pair& ignored) {
+        return std::minmax(ignored.a, ignored.b) == std::minmax(pair.a, pair.b);
+      });
+    }
+    scene.pairs.insert(scene.pairs.begin(), own.begin(), own.end());
   }
   try {
     check_links(scene);
@@ -36,7 +50,9 @@ SceneFile read_scene(const Field& root, const std::filesystem::path& folder) {
 
   // Everything is checked before any tree is built, so that a slip of the pen is found at once.
   ShapeTable table(root.find("shapes"), folder);
-  const Field bodies = root.at("bodies");
+  const std::optional<Field> robots = root.find("robots");
+  const Json no_bodies = Json::array();
+  const Field bodies = robots && !root.find("bodies") ? Field(no_bodies) : root.at("bodies");
   const Shape no_shape = Sphere(0);
   std::vector<std::size_t> shape_indices(bodies.size());
   for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -52,13 +68,17 @@ SceneFile read_scene(const Field& root, const std::filesystem::path& folder) {
     }
     scene.bodies.push_back(std::move(body));
   }
+  for (std::size_t i = 0; robots && i < robots->size(); ++i) {
+    read_robot(robots->item(i), folder, scene);
+  }
   read_links(root, scene);
 
   const std::vector<Shape> shapes = table.build();
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     if (scene.bodies[i].has_shape) scene.bodies[i].shape = shapes[shape_indices[i]];
   }
-  scene.mesh_paths = table.mesh_paths();
+  const std::vector<std::filesystem::path> paths = table.mesh_paths();
+  scene.mesh_paths.insert(scene.mesh_paths.begin(), paths.begin(), paths.end());
   return scene;
 }
 

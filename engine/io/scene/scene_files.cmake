@@ -13,6 +13,7 @@ graze_add_unit(graze_io scene_files COLD
   scene/name_index.cpp
   scene/query_file.cpp
   scene/replace_file.cpp
+  scene/robot_keys.cpp
   scene/save_scene.cpp
   scene/scene_file.cpp
   scene/scene_keys.cpp

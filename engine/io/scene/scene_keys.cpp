@@ -72,8 +72,8 @@ void check_version(const Field& version) {
 void read_settings(const Field& root, SceneFile& scene) {
   // The version comes first, since a later one may have other keys.
   if (const auto version = root.find("version")) check_version(*version);
-  scene.options =
-      read_keys(root, world_keys, {"version", "shapes", "bodies", "joints", "pairs", "time_step"});
+  scene.options = read_keys(
+      root, world_keys, {"version", "shapes", "bodies", "joints", "pairs", "robots", "time_step"});
   if (const auto time_step = root.find("time_step")) scene.time_step = read_positive(*time_step);
 }
 

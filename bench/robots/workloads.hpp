@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "harness/records.hpp"
+
+namespace graze::bench {
+
+/// The robots of a folder, if it exists. `visual_meshes` holds those of the Panda.
+std::vector<Workload> robot_workloads(const std::filesystem::path& robots,
+                                      const std::filesystem::path& visual_meshes,
+                                      std::uint64_t seed);
+
+}  // namespace graze::bench

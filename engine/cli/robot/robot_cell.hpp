@@ -1,0 +1,59 @@
+#pragma once
+
+// What the robot commands share: their options, and the robot and the scene that those name.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/command.hpp"
+#include "common/json.hpp"
+#include "graze/io.hpp"
+#include "graze/robot_checker.hpp"
+
+namespace graze::cli {
+
+struct RobotArguments {
+  std::string urdf_path, srdf_path, scene_path;
+  std::vector<std::string> packages, allowed;
+  bool visual = false, json = false;
+  RobotCheckerOptions checker;
+  // For `check` and `path`.
+  std::string rows_path, html_path;
+};
+
+void add_robot_options(Command& command, RobotArguments& arguments);
+/// Those too, with the file of rows and the page.
+void add_row_options(Command& command, RobotArguments& arguments);
+
+struct RobotCell {
+  /// Throws `Error` if `output` would replace one of the files that it reads.
+  RobotCell(const RobotArguments& arguments, const std::string& output);
+
+  std::string name_of(const RobotMember& member) const;
+  Json names_json(const RobotPair& pair) const { return {name_of(pair.a), name_of(pair.b)}; }
+  /// Such as "hand meets table", fit for a terminal.
+  std::string meeting(const RobotPair& pair) const;
+
+  Robot robot;
+  SceneFile scene;
+  RobotChecker checker;
+};
+
+/// The configurations of a file.
+struct RobotRows {
+  /// Throws `Error` if there are fewer than `least`.
+  RobotRows(const std::string& path, const Robot& robot, std::size_t least);
+
+  /// Says so if some are beyond the joints' limits, as angles in degrees would be.
+  void print_limit_note(const Robot& robot) const;
+
+  std::vector<Configuration> rows;
+  std::vector<double> joined;  // End to end.
+  std::vector<bool> within_limits;
+};
+
+/// The most blocked rows or edges that a report lists as text.
+inline constexpr std::size_t most_listed_blocks = 20;
+
+}  // namespace graze::cli

@@ -1,0 +1,15 @@
+# The part of graze::io that reads robots, and the optional libraries that it needs.
+find_package(urdfdom QUIET)
+if(urdfdom_FOUND AND has_collada)
+  graze_add_unit(graze_io robot_files COLD
+    robot/configuration_file.cpp
+    robot/load_robot.cpp
+    robot/mesh_finder.cpp
+    robot/srdf.cpp
+    robot/urdf.cpp
+    robot/urdf_model.cpp)
+  target_link_libraries(graze_io PRIVATE urdfdom::urdfdom_model)
+else()
+  message(WARNING "urdfdom or pugixml was not found, so graze::io will refuse URDF files.")
+  graze_add_unit(graze_io robot_files COLD robot/configuration_file.cpp robot/without_urdfdom.cpp)
+endif()

@@ -1,0 +1,188 @@
+#include "robot/check/envelope.hpp"
+
+#include <numbers>
+
+#include "convex/hull/hull.hpp"
+#include "convex/vector.hpp"
+#include "graze/obb.hpp"
+#include "graze/tessellate.hpp"
+#include "query/distance/mesh_nearest.hpp"
+#include "query/separation.hpp"
+#include "robot/check/cover.hpp"
+#include "robot/model/rigid.hpp"
+#include "shape/model/inside.hpp"
+
+namespace graze::detail::robot {
+namespace {
+
+std::vector<Triangle> triangles_in(const TriangleMesh& mesh, const Point& shift = {}) {
+  std::vector<Triangle> triangles;
+  triangles.reserve(mesh.triangles.size());
+  for (const auto& [a, b, c] : mesh.triangles) {
+    triangles.push_back({to_point(mesh.vertices[a]) + shift, to_point(mesh.vertices[b]) + shift,
+                         to_point(mesh.vertices[c]) + shift});
+  }
+  return triangles;
+}
+
+/// A solid that holds a shape's core, and the triangles of its surface.
+struct Casing {
+  explicit Casing(const Shape& shape) : solid(ShapeView(shape), identity_placement) {
+    const Convex* convex = solid.shape.convex();
+    if (solid.shape.model() != nullptr || shape.type() == ShapeType::convex_hull) {
+      surface = triangles_in(tessellate(shape));
+    } else if (convex != nullptr && convex->kind <= CoreKind::triangle) {
+      surface = {convex->corners};
+      rounding = convex->rounding;
+      solid.shape = convex->core();
+    } else if (const auto* cylinder = shape.get_if<Cylinder>()) {
+      constexpr int sides = 16;
+      const double radius = cylinder->radius() / std::cos(std::numbers::pi / sides);
+      const Cylinder wider(radius, cylinder->length());
+      surface = triangles_in(tessellate(wider, sides));
+      solid.shape = wider;
+    } else {
+      const Bounds bounds = *local_bounds(solid.shape);
+      const Box box(to_vec3(bounds.size()));
+      surface = triangles_in(tessellate(box), bounds.center());
+      solid = {ShapeView(box), shifted(identity_placement, bounds.center())};
+    }
+  }
+
+  Operand solid;
+  std::vector<Triangle> surface;
+  double rounding = 0;
+};
+
+Placement tight_frame(const ConvexHull& hull) {
+  const Obb3::Axes axes = Obb3::from_points(hull.vertices()).axes();
+  Placement frame = identity_placement;
+  for (int i = 0; i < 3; ++i) frame.rotation[i] = {axes(i, 0), axes(i, 1), axes(i, 2)};
+  return frame;
+}
+
+/// The signed distance of a point from a shape's surface, and the way further in.
+struct Sounding {
+  double depth;
+  Point nearest, inwards;
+};
+
+Sounding sound(const ShapeView& shape, const Point& point) {
+  const Convex probe(point);
+  if (const Convex* convex = shape.convex()) {
+    const auto found = signed_distance(probe, identity_placement, *convex, identity_placement);
+    return {-found.distance, found.point_b, found.normal};
+  }
+  if (const ModelData* model = shape.model()) {
+    const PlacedModel placed{*model, identity_placement};
+    const auto found =
+        nearest_on_surface(PlacedConvex{probe, identity_placement}, placed, {}).separation;
+    const double side = model_contains(placed, point) ? 1 : -1;
+    return {side * found.distance, found.point_b, -side * found.normal};
+  }
+  const Operand whole(shape, identity_placement);
+  return {0, separation({ShapeView(probe), identity_placement}, whole, {}).separation.point_b, {}};
+}
+
+/// A large ball in the shape, near the centre of `outer`. Where none is found, it is a point.
+BoundingBall inner_ball(const ShapeView& shape, const BoundingBall& outer) {
+  Point center = outer.center;
+  Sounding best = sound(shape, center);
+  double stride = outer.radius / 4;
+  for (int step = 0; step < 6; ++step, stride *= 0.7) {
+    const Point next = center + (stride + std::max(-best.depth, 0.0)) * best.inwards;
+    const Sounding found = sound(shape, next);
+    if (found.depth < best.depth + stride / 2) continue;
+    center = next;
+    best = found;
+  }
+  return best.depth > 0 ? BoundingBall{center, best.depth} : BoundingBall{best.nearest, 0};
+}
+
+}  // namespace
+
+Envelope::Envelope(const Shape& shape) {
+  const ShapeView view(shape);
+  if (const auto* sphere = shape.get_if<Sphere>()) {
+    ball = {{}, sphere->radius()};
+    bounds = {identity_placement, {{}, {}}, ball.radius};
+    outer = inner = {ball};
+    return;
+  }
+  if (view.model() != nullptr) {
+    wrap_hull(view.model()->mesh);
+    bounds.frame = tight_frame(*hull);
+  } else if (const auto* own_hull = shape.get_if<ConvexHull>()) {
+    bounds.frame = tight_frame(*own_hull);
+  }
+
+  Casing casing(shape);
+  std::vector<Point> corners;
+  for (Triangle& triangle : casing.surface) {
+    for (Point& corner : triangle) corners.push_back(corner = bounds.frame.to_local(corner));
+  }
+  bounds.box = bounds_of(corners);
+  bounds.rounding = casing.rounding;
+  const auto in_shape_frame = [&](const BoundingBall& fitted) {
+    return BoundingBall{bounds.frame.to_world(fitted.center), fitted.radius + casing.rounding};
+  };
+  const auto encloses = [&](const Point& point) {
+    return shapes_meet({ShapeView(Convex(point)), bounds.frame}, casing.solid);
+  };
+  ball = in_shape_frame(ball_around(corners));
+  for (const BoundingBall& fitted : covering_balls(casing.surface, encloses, lane_count)) {
+    outer.push_back(in_shape_frame(fitted));
+    inner.push_back(inner_ball(view, outer.back()));
+    // How fast a point of `ball` can move then bounds how fast these centres can.
+    ball.radius = std::max(ball.radius, length(outer.back().center - ball.center));
+  }
+}
+
+void Envelope::wrap_hull(const IndexedMesh& mesh) {
+  std::map<Point, std::vector<std::uint32_t>> fans;
+  for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+    for (const Point& corner : mesh.triangle(i)) fans[corner].push_back(i);
+  }
+  std::vector<Vec3> points;
+  points.reserve(fans.size());
+  for (const auto& [point, fan] : fans) points.push_back(to_vec3(point));
+  const HullData& data = *Convex(hull.emplace(std::move(points))).hull;
+  for (std::uint32_t i = 0; i < data.table.size(); ++i) fans_.push_back(fans[data.points[i]]);
+}
+
+bool Envelope::is_on_mesh(const ModelData& model, const Point& point, const Point& direction,
+                          double tolerance) const {
+  const HullData& data = *Convex(*hull).hull;
+  const std::uint32_t corner = data.table.farthest(direction);
+  if (norm1(data.points[corner] - point) <= tolerance) return true;
+  return std::ranges::any_of(fans_[corner], [&](std::uint32_t index) {
+    const Triangle t = model.mesh.triangle(index);
+    const Point normal = cross(t[1] - t[0], t[2] - t[0]);
+    if (std::abs(dot(normal, point - t[0])) > tolerance * norm1(normal)) return false;
+    const convex::Axes corners{(t[0] - point) / ball.radius, (t[1] - point) / ball.radius,
+                               (t[2] - point) / ball.radius};
+    return ball.radius * norm1(corners * convex::nearest_weights(corners)) <= tolerance;
+  });
+}
+
+void for_each_simple_shape(const Shape& shape, const Placement& placement,
+                           FunctionRef<void(const Shape&, const Placement&)> visit) {
+  const auto* compound = shape.get_if<Compound>();
+  if (compound == nullptr) return visit(shape, placement);
+  for (const Compound::Part& part : compound->parts()) {
+    const Placement inner = checked_placement(part.pose, "a part's pose");
+    for_each_simple_shape(part.shape, composed(placement, inner), visit);
+  }
+}
+
+void wrap(const Shape& shape, const Placement& placement, EnvelopeCache& known,
+          std::vector<WrappedShape>& shapes) {
+  const KeptSubnormals kept;
+  for_each_simple_shape(shape, placement, [&](const Shape& simple, const Placement& at) {
+    std::shared_ptr<const Envelope>& envelope = known[simple.identity()];
+    if (!envelope) envelope = std::make_shared<Envelope>(simple);
+    shapes.push_back({simple, straightened(at), envelope});
+  });
+}
+
+}  // namespace graze::detail::robot

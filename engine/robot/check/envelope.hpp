@@ -1,0 +1,64 @@
+#pragma once
+
+// Simple shapes that hold one of a robot's, or that it holds. They settle most pairs, so that only
+// the doubtful ones reach triangles.
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "geometry/ball_tree.hpp"
+#include "shape/operand.hpp"
+
+namespace graze::detail::robot {
+
+/// The points within `rounding` of a box that lies along the axes of `frame`.
+struct OrientedBounds {
+  Placement frame = identity_placement;
+  Bounds box;
+  double rounding = 0;
+};
+
+/// All is in the shape's frame.
+struct Envelope {
+  /// The shape is bounded.
+  explicit Envelope(const Shape& shape);
+
+  /// Whether a point of the hull that is farthest along `direction` is on the mesh too, to within
+  /// `tolerance`. False may be wrong.
+  bool is_on_mesh(const ModelData& model, const Point& point, const Point& direction,
+                  double tolerance) const;
+
+  OrientedBounds bounds;
+  BoundingBall ball;
+  std::vector<BoundingBall> outer;  // Up to one for each lane. Together they hold the shape.
+  std::vector<BoundingBall> inner;  // As many. The shape holds each.
+  std::optional<ConvexHull> hull;   // For a mesh.
+
+ private:
+  void wrap_hull(const IndexedMesh& mesh);
+
+  std::vector<std::vector<std::uint32_t>> fans_;  // The mesh's triangles at each point of the hull.
+};
+
+/// A shape that is no compound, in the frame of what carries it.
+struct WrappedShape {
+  Shape shape;
+  Placement placement;
+  std::shared_ptr<const Envelope> envelope;
+};
+
+/// Calls `visit` with a shape, or with each of those in a compound.
+void for_each_simple_shape(const Shape& shape, const Placement& placement,
+                           FunctionRef<void(const Shape&, const Placement&)> visit);
+
+/// By `Shape::identity`.
+using EnvelopeCache = std::map<const void*, std::shared_ptr<const Envelope>>;
+
+/// Appends a bounded shape, or each of those in a compound.
+void wrap(const Shape& shape, const Placement& placement, EnvelopeCache& known,
+          std::vector<WrappedShape>& shapes);
+
+}  // namespace graze::detail::robot

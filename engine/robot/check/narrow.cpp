@@ -1,0 +1,143 @@
+#include "robot/check/narrow.hpp"
+
+#include "convex/search/simplex.hpp"
+#include "query/separation.hpp"
+
+namespace graze::detail::robot {
+namespace {
+
+// Distances are accurate to 1e-9 of a shape's size.
+constexpr double query_slack = 4e-9;
+// A search that needs more has a gap too narrow to be worth it.
+constexpr int most_plane_steps = 20;
+
+Operand placed_piece(const Piece& piece, const Placement& frame) {
+  return {piece.solid.shape, composed(frame, piece.solid.placement)};
+}
+
+/// Towards the nearest point of the box around `b`. A large obstacle's centre would mislead.
+Point first_normal(const Point& center_a, const Piece& b, const Point& center_b) {
+  const Point local = b.hull_placement.to_local(center_a);
+  const Point way = lesser(greater(local, b.hull_bounds.min), b.hull_bounds.max) - local;
+  return unit_or_x(norm1(way) > 0 ? b.hull_placement.rotated(way) : center_b - center_a);
+}
+
+/// The hull of a piece at one or two placements.
+template <bool Moves>
+class SweptHull {
+ public:
+  [[gnu::always_inline]] SweptHull(const Piece& piece, const Placement& start, const Placement& end)
+      : first_(*piece.hull, chained(start, piece.hull_placement)),
+        last_(Moves ? convex::Core(*piece.hull, chained(end, piece.hull_placement)) : first_) {}
+
+  [[gnu::always_inline]] Point support(const Point& direction) const {
+    const Point p = first_.centre + first_.support(direction);
+    if constexpr (!Moves) return p;
+    const Point q = last_.centre + last_.support(direction);
+    const double share = dot(q - p, direction) > 0 ? 1 : 0;
+    return p + share * (q - p);
+  }
+
+  Point center() const { return 0.5 * (first_.centre + last_.centre); }
+  double size() const { return first_.reach + norm1(last_.centre - first_.centre); }
+  double error() const {
+    return first_.vertex_error(size()) + query_slack * (first_.reach + first_.shape->rounding);
+  }
+
+ private:
+  convex::Core first_, last_;
+};
+
+/// The method of Gilbert, Johnson and Keerthi. It only proposes planes: the answer rests on support
+/// points alone, so no rounding in the simplex can make it wrong.
+template <bool Moves>
+bool find_plane(const Piece& a, const Placement& start, const Placement& end, const Piece& b,
+                double gap, Point& normal) {
+  const SweptHull<Moves> hull_a(a, start, end);
+  gap += a.hull->rounding + hull_a.error();
+  if (const HalfSpace* half_space = b.solid.shape.half_space()) {
+    const PlacedHalfSpace placed(*half_space, b.solid.placement);
+    return placed.height(hull_a.support(-placed.normal())) > gap;
+  }
+  if (!b.hull) return false;
+  const convex::Core hull_b(*b.hull, b.hull_placement);
+  gap += b.hull->rounding + hull_b.vertex_error(hull_b.reach);
+  if (norm1(normal) == 0) normal = first_normal(hull_a.center(), b, hull_b.centre);
+
+  // The simplex takes powers of lengths, so they are brought near 1.
+  const double scale = 1 / (hull_a.size() + hull_b.reach + gap);
+  convex::Simplex simplex;
+  double upper = infinity;
+  for (int step = 0; step < most_plane_steps; ++step) {
+    const Point w = (hull_a.support(normal) - hull_b.centre) - hull_b.support(-normal);
+    const double lower = -dot(w, normal);
+    if (lower > gap) return true;
+    if (!(upper - lower > hull_a.error())) return false;
+    if (step == 0) {
+      simplex.start({scale * w, {}});
+    } else {
+      simplex.add({scale * w, {}});
+    }
+    const double square = squared(simplex.direction());
+    if (simplex.size() == 4 || !(square > 0x1p-900)) return false;
+    normal = (1 / std::sqrt(square)) * simplex.direction();
+    upper = -dot(simplex[0].w, normal) / scale;
+    if (!(upper > gap)) return false;
+  }
+  return false;
+}
+
+/// Whether a point of a piece's hull that is farthest along `direction` is on the piece too.
+bool is_on_piece(const Piece& piece, const Placement& at, const Point& point,
+                 const Point& direction) {
+  const ModelData* model = piece.solid.shape.model();
+  if (model == nullptr) return true;
+  const double tolerance = 1e-10 * piece.envelope->ball.radius;
+  return piece.envelope->is_on_mesh(*model, at.to_local(point), at.unrotated(direction), tolerance);
+}
+
+bool has_tight_hull(const Piece& piece) {
+  return piece.solid.shape.convex() != nullptr ||
+         (piece.envelope != nullptr && piece.envelope->hull);
+}
+
+}  // namespace
+
+bool hulls_apart(const Piece& a, const Placement& start, const Placement* end, const Piece& b,
+                 double gap, Point& normal) {
+  return end != nullptr ? find_plane<true>(a, start, *end, b, gap, normal)
+                        : find_plane<false>(a, start, start, b, gap, normal);
+}
+
+bool pieces_within(const Piece& a, const Placement& at, const Piece& b, double limit) {
+  const Operand placed = placed_piece(a, at);
+  return limit > 0 ? shapes_within(placed, b.solid, limit) : shapes_meet(placed, b.solid);
+}
+
+bool is_blocked(const Layout& layout, PiecePair pair, const Placement* frames) {
+  const Piece &a = layout.pieces[pair.a], &b = layout.pieces[pair.b];
+  const Placement at = relative_frame(a, b, frames);
+  const double reach = layout.reach_of(a, b);
+  Point normal{};
+  return !hulls_apart(a, at, nullptr, b, reach, normal) && pieces_within(a, at, b, reach);
+}
+
+std::optional<Nearest> measure(const Piece& a, const Piece& b, const Placement* frames,
+                               double limit) {
+  const Operand first = placed_piece(a, frames[a.frame]), second = placed_piece(b, frames[b.frame]);
+  // No mesh is nearer than its hull. So where the hulls' nearest points lie on the meshes, as they
+  // mostly do on links, they are the meshes' nearest points too.
+  if (has_tight_hull(a) && has_tight_hull(b)) {
+    const ConvexSeparation hulls =
+        distance(*a.hull, first.placement, *b.hull, second.placement, {limit});
+    if (hulls.distance > limit) return std::nullopt;
+    if (hulls.distance > 0 && is_on_piece(a, first.placement, hulls.point_a, hulls.normal) &&
+        is_on_piece(b, second.placement, hulls.point_b, -hulls.normal))
+      return Nearest{hulls};
+  }
+  const Nearest found = separation(first, second, {{limit}});
+  if (found.separation.distance > limit) return std::nullopt;
+  return found.separation.distance > 0 ? found : signed_separation(first, second);
+}
+
+}  // namespace graze::detail::robot

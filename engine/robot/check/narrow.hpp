@@ -1,0 +1,33 @@
+#pragma once
+
+// What decides the pairs of pieces that the lanes leave in doubt.
+
+#include <optional>
+
+#include "query/distance/request.hpp"
+#include "robot/check/layout.hpp"
+
+namespace graze::detail::robot {
+
+/// True only if a plane parts the hulls of two pieces by more than `gap`, with the frame of `a` at
+/// `start` in that of `b`. With an `end`, the same plane does so there too, and so along the chords
+/// between. `normal` is a guess at the plane's or zero, and gets the last one tried.
+bool hulls_apart(const Piece& a, const Placement& start, const Placement* end, const Piece& b,
+                 double gap, Point& normal);
+
+/// Whether the pieces themselves are within `limit`, with the frame of `a` at `at` in that of `b`.
+bool pieces_within(const Piece& a, const Placement& at, const Piece& b, double limit);
+
+/// The frame of `a` in that of `b`.
+inline Placement relative_frame(const Piece& a, const Piece& b, const Placement* frames) {
+  return b.frame == world_frame ? frames[a.frame] : seen_from(frames[b.frame], frames[a.frame]);
+}
+
+/// Whether a pair is within its reach.
+bool is_blocked(const Layout& layout, PiecePair pair, const Placement* frames);
+
+/// The signed distance of the bare pieces in the world frame, unless it exceeds `limit`.
+std::optional<Nearest> measure(const Piece& a, const Piece& b, const Placement* frames,
+                               double limit);
+
+}  // namespace graze::detail::robot

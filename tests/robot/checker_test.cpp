@@ -1,0 +1,332 @@
+#include <gtest/gtest.h>
+
+#include <future>
+
+#include "graze/io.hpp"
+#include "robot/drawn_robots.hpp"
+#include "support/allocations.hpp"
+#include "support/errors.hpp"
+#include "support/paths.hpp"
+#include "support/vector_targets.hpp"
+
+namespace graze::test {
+namespace {
+
+TEST(Checker, ConfigurationsAgreeWithEveryPairInTurn) {
+  int free_count = 0, count = 0;
+  for (int seed = 0; seed < 60; ++seed) {
+    DrawnCell cell(seed);
+    const RobotChecker checker(cell.robot, cell.scene, cell.options);
+    std::vector<double> all;
+    std::vector<bool> answers;
+    for (int i = 0; i < 60; ++i, ++count) {
+      const Configuration values = cell.draw();
+      std::vector<RobotPair> expected;
+      for (const auto& gap : cell.gaps(values, 0)) expected.push_back(gap.pair);
+      ASSERT_TRUE(checker.colliding_pairs(values) == expected) << seed << ' ' << i;
+      ASSERT_EQ(checker.is_free(values), expected.empty()) << seed << ' ' << i;
+      all.insert(all.end(), values.begin(), values.end());
+      answers.push_back(expected.empty());
+      free_count += expected.empty() ? 1 : 0;
+    }
+    EXPECT_EQ(checker.is_free_batch(all, answers.size()), answers);
+  }
+  EXPECT_NEAR(free_count, count / 2.0, count / 3.0);
+}
+
+TEST(Checker, DistancesAndGradientsAgreeWithEveryPairInTurn) {
+  int sloped = 0, kinked = 0;
+  for (int seed = 0; seed < 40; ++seed) {
+    DrawnCell cell(seed);
+    cell.options = {.base = cell.options.base};
+    const RobotChecker checker(cell.robot, cell.scene, cell.options);
+    for (int i = 0; i < 4; ++i) {
+      const Configuration values = cell.draw(), other = cell.draw();
+      const double limit = 0.15 * cell.scale, step = 1e-5;
+      const auto expected = cell.gaps(values, limit);
+      const std::vector<RobotDistance> found = checker.distances(values, limit);
+      const auto ahead = checker.distances(between(values, other, step), limit);
+      const auto behind = checker.distances(between(values, other, -step), limit);
+      ASSERT_EQ(found.size(), expected.size()) << seed;
+      for (std::size_t k = 0; k < found.size(); ++k) {
+        const Separation& gap = found[k].separation;
+        const auto& body = found[k].b;
+        const double padding = body.link ? 0 : cell.scene.options(body.body.handle).padding;
+        ASSERT_TRUE(RobotPair(found[k]) == expected[k].pair);
+        EXPECT_NEAR(std::max(gap.distance, -padding), expected[k].distance, 1e-8 * cell.scale);
+        EXPECT_LT((gap.point_b - gap.point_a - gap.distance * gap.normal).norm(),
+                  1e-6 * cell.scale);
+        if (ahead.size() != found.size() || behind.size() != found.size()) continue;
+        double slope = 0;
+        for (std::size_t j = 0; j < values.size(); ++j)
+          slope += found[k].gradient[j] * (other[j] - values[j]);
+        const double change = ahead[k].separation.distance - behind[k].separation.distance;
+        ++(std::abs(change / (2 * step) - slope) < 1e-3 * cell.scale ? sloped : kinked);
+      }
+    }
+  }
+  EXPECT_GT(sloped, 200);
+  EXPECT_LE(kinked, sloped / 100);
+}
+
+/// By the check of configurations, which the first test holds to brute force.
+void expect_free_up_to(const DrawnCell& cell, const RobotChecker& checker,
+                       const Configuration& from, const Configuration& to, double end) {
+  constexpr int samples = 1500;
+  for (int i = 0; i < samples; ++i)
+    ASSERT_TRUE(checker.is_free(between(from, to, end * i / samples))) << i;
+  EXPECT_TRUE(cell.gaps(between(from, to, end * (1 - 1e-9)), 0).empty());
+}
+
+TEST(Checker, EdgesAreFreeUpToTheirFirstBlockAndNearlyMeetThere) {
+  int free_count = 0, blocked_midway = 0;
+  for (int seed = 0; seed < 60; ++seed) {
+    DrawnCell cell(seed);
+    const RobotChecker checker(cell.robot, cell.scene, cell.options);
+    for (int i = 0; i < 12; ++i) {
+      SCOPED_TRACE(testing::Message() << seed << ' ' << i);
+      const Configuration from = cell.draw(), to = between(from, cell.draw(), i % 2 == 0 ? 1 : 0.2);
+      const std::optional<EdgeBlock> block = checker.first_block(from, to);
+      ASSERT_EQ(checker.is_free(from, to), !block);
+      if (!block || block->fraction > 0)
+        expect_free_up_to(cell, checker, from, to, block ? block->fraction : 1);
+      free_count += block ? 0 : 1;
+      if (!block) continue;
+      blocked_midway += block->fraction > 0 ? 1 : 0;
+      const auto near =
+          cell.gaps(between(from, to, block->fraction), 1.01 * *checker.options().tolerance);
+      EXPECT_EQ(std::ranges::count(near, RobotPair(*block), &DrawnCell::Gap::pair), 1);
+    }
+  }
+  EXPECT_GT(std::min(free_count, blocked_midway), 100);
+}
+
+// Each edge is blocked by a speck that a link's outermost point only just reaches, for an instant.
+TEST(Checker, NoEdgePassesASpeckThatItGrazes) {
+  for (int seed = 0; seed < 400; ++seed) {
+    Random random(seed);
+    RobotDescription made = drawn_robot(random, 1).description();
+    for (RobotLink& link : made.links) link.shapes.clear();
+    const Shape shape = drawn_shape(random, 0.08);
+    made.links.back().shapes = {{shape, random.pose(0.1)}};
+    const Robot bare(made);
+    const Configuration from = drawn_configuration(random, bare, 1);
+    const Configuration to =
+        between(from, drawn_configuration(random, bare, 1), random.uniform(0, 1));
+    const double time = random.uniform(0, 1);
+    const std::vector<Pose> poses = plain_link_poses(bare, between(from, to, time), origin);
+    const Pose pose = poses.back() * made.links.back().shapes[0].pose;
+    const Vec3 speck = closest_point(shape, pose, pose * (10 * random.direction())).point;
+
+    // The speck is an obstacle, or else rides on another link.
+    Scene scene;
+    const std::size_t holder = seed % poses.size();
+    made.links[holder].shapes.push_back({Sphere(1e-7), moved_to(poses[holder].inverse() * speck)});
+    made.disabled_pairs.emplace();
+    if (!Robot(made).is_pair(holder, poses.size() - 1) || seed % 3 == 0) {
+      made.links[holder].shapes.pop_back();
+      scene.add(Sphere(1e-7), moved_to(speck));
+    }
+    const RobotChecker checker(Robot(made), scene);
+    ASSERT_FALSE(checker.is_free(from, to)) << seed;
+    ASSERT_LE(checker.first_block(from, to)->fraction, time) << seed;
+  }
+}
+
+/// A rod of a metre that turns about z.
+Robot turning_rod(const Shape& rod) {
+  return Robot({.links = {{"base"}, {"rod", {{rod, moved_to({0.5, 0, 0})}}}},
+                .joints = {{"turn", RobotJointType::continuous, "base", "rod"}}});
+}
+
+TEST(Checker, AnEdgeThatMissesByATenthOfAMillimetreIsFree) {
+  const Model mesh(samples::box({1, 0.02, 0.02}), {.solid = true});
+  for (const Shape& rod : {Shape(Box(1, 0.02, 0.02)), Shape(mesh)}) {
+    for (const double gap : {1e-4, -1e-6}) {
+      Scene tip, sheet;
+      tip.add(Sphere(0.01), moved_to({0, std::hypot(1, 0.01) + 0.01 + gap, 0}));
+      const TriangleMesh plate{{{-3, -3, 0}, {3, -3, 0}, {0, 4, 0}, {0, -3, 1}}, {{0, 1, 2}, {0, 1, 3}}};
+      sheet.add(Model(plate), moved_to({0, 0, -0.01 - gap}));
+      EXPECT_EQ(RobotChecker(turning_rod(rod), tip).is_free({0}, {3}), gap > 0);
+      EXPECT_EQ(RobotChecker(turning_rod(rod), sheet).is_free({0}, {0.5}), gap > 0);
+    }
+  }
+}
+
+TEST(Checker, AnEdgeCountsWholeTurns) {
+  Scene scene;
+  scene.add(Sphere(0.01), moved_to({0, -0.5, 0}));
+  const RobotChecker checker(turning_rod(Box(1, 0.02, 0.02)), scene);
+  EXPECT_TRUE(checker.is_free({0}, {4}));
+  EXPECT_NEAR(1000 * checker.first_block({0}, {1000})->fraction, 1.5 * M_PI - std::asin(0.04),
+              1e-3);
+  EXPECT_THAT(([&] { checker.is_free({0}, {1e5}); }),
+              throws_error(ErrorCode::limit_exceeded, "turn"));
+}
+
+TEST(Checker, ABallInsideALinkWithAHoleMeetsIt) {
+  TriangleMesh open = samples::box({1, 0.2, 0.2}, 8);
+  open.triangles.pop_back();
+  Scene scene;
+  scene.add(Sphere(0.001), moved_to({0.98, 0.09, 0.09}));
+  const RobotChecker checker(turning_rod(Model(open, {.solid = true})), scene);
+  EXPECT_FALSE(checker.is_free({0}));
+  const std::vector<Vec3> points{{0.5, 0, 0}, {0.5, 0.11, 0}, {0.5, 0.13, 0}, {0, 0.5, 0}};
+  EXPECT_EQ(checker.covers({0}, points), (std::vector{true, false, false, false}));
+  EXPECT_EQ(checker.without_robot({0}, points, 0.02), (std::vector{points[2], points[3]}));
+}
+
+TEST(Checker, AnswersAreTheSameOnEveryThreadAndInstructionSet) {
+  DrawnCell cell(2);
+  const RobotChecker checker(cell.robot, cell.scene, cell.options);
+  std::vector<double> path;
+  for (int i = 0; i < 100; ++i) std::ranges::copy(cell.draw(0.5), std::back_inserter(path));
+  const auto fractions = [&] {
+    std::vector<double> all;
+    const std::size_t width = checker.variables().size();
+    for (std::size_t i = width; i < path.size(); i += width) {
+      const auto block =
+          checker.first_block(std::span(&path[i - width], width), std::span(&path[i], width));
+      all.push_back(block ? block->fraction : 2);
+    }
+    return all;
+  };
+  std::vector<double> expected;
+  for (const auto& block : checker.path_blocks(path, 100))
+    expected.push_back(block ? block->fraction : 2);
+  auto other = std::async(std::launch::async, fractions);
+  EXPECT_EQ(fractions(), expected);
+  EXPECT_EQ(other.get(), expected);
+  on_each_vector_target([&] { EXPECT_EQ(fractions(), expected); });
+}
+
+TEST(Checker, AYesOrNoAllocatesNothing) {
+  for (int seed = 0; seed < 15; ++seed) {
+    DrawnCell cell(seed);
+    const RobotChecker checker(cell.robot, cell.scene, cell.options);
+    for (int i = 0; i < 10; ++i) {
+      const Configuration from = cell.draw(), to = cell.draw();
+      const std::size_t before = allocation_count();
+      checker.is_free(from);
+      checker.is_free(from, to);
+      checker.first_block(from, to);
+      ASSERT_EQ(allocation_count(), before) << seed;
+    }
+  }
+}
+
+class ArmCell : public testing::Test {
+ protected:
+  ArmCell() {
+    table = scene.add(Box(2, 2, 0.1), moved_to({0, 0, -0.051}), {.id = 1});
+    block = scene.add(Model(samples::box(Vec3::Constant(0.04)), {.solid = true}),
+                      moved_to({0.4, -0.2, 0.019}), {.id = 7, .group = 2});
+  }
+
+  const std::filesystem::path folder = source_dir() / "data" / "arm";
+  const Robot arm = load_robot(folder / "arm.urdf", {.srdf = folder / "arm.srdf"});
+  const Configuration pick{-0.4636, 0.9132, 1.4958, 0, 0.7326, -0.4636};
+  const Configuration above{-0.4636, 0.6722, 1.4438, 0, 1.0256, -0.4636};
+  RobotCheckerOptions options{.group = "arm", .posture = arm.named_pose("pick")};
+  Scene scene;
+  Scene::Handle table, block;
+};
+
+TEST_F(ArmCell, AnObjectIsLiftedOffItsTableButNotPushedIntoIt) {
+  for (const double clearance : {0.0, 0.0005}) {
+    options.clearance = clearance;
+    RobotChecker checker(arm, scene, options);
+    EXPECT_EQ(checker.colliding_pairs(pick).size(), 2U);  // The fingers grip it.
+    checker.attach(block, "tool", pick);
+    EXPECT_TRUE(checker.is_free(pick));
+    EXPECT_TRUE(checker.is_free(pick, above));
+    Configuration slid = pick;
+    slid[0] += 0.3;
+    EXPECT_TRUE(checker.is_free(pick, slid));
+    const std::optional<EdgeBlock> pressed =
+        checker.first_block(pick, between(pick, above, -0.005));
+    ASSERT_TRUE(pressed);
+    EXPECT_EQ(pressed->a.body.id, 7U);
+    EXPECT_EQ(pressed->b.body.handle, table);
+  }
+}
+
+TEST_F(ArmCell, AnObjectThatIsDeepInItsTableStaysBlocked) {
+  scene.move(block, moved_to({0.4, -0.2, 0.01}));
+  RobotChecker checker(arm, scene, options);
+  checker.attach(block, "tool", pick);
+  EXPECT_FALSE(checker.is_free(pick));
+  checker.allow(block, table);
+  EXPECT_TRUE(checker.is_free(pick));
+}
+
+TEST_F(ArmCell, AnAttachedObjectKeepsItsFiltersAndIsLeftWhereItIs) {
+  RobotChecker checker(arm, scene, options);
+  const RobotChecker before = checker;
+  checker.attach(block, "tool", pick);
+  const Pose lifted = checker.pose(block, above);
+  EXPECT_NEAR(lifted.translation().z(), 0.139, 1e-4);
+  const Scene::Handle speck = scene.add(Sphere(0.001), lifted, {.id = 9});
+  const auto is_free_with = [&](const auto& edit) {
+    Scene edited = scene;
+    edit(edited);
+    checker.set_scene(edited);
+    return checker.is_free(above);
+  };
+  EXPECT_TRUE(is_free_with([&](Scene& all) { all.set_groups(speck, 1, 1); }));
+  EXPECT_TRUE(is_free_with([&](Scene& all) { all.ignore_pair(speck, block); }));
+  EXPECT_TRUE(is_free_with([](Scene& all) {
+    all.set_pair_filter([](const auto&, const auto& b) { return b.id != 9; });
+  }));
+  EXPECT_FALSE(is_free_with([](Scene&) {}));
+  EXPECT_THAT([&] { checker.set_scene({}); },
+              throws_error(ErrorCode::invalid_argument, "attached"));
+
+  checker.detach(block, above);
+  EXPECT_TRUE(checker.attached().empty());
+  EXPECT_TRUE(checker.scene().pose(block).isApprox(StoredPose(lifted)));
+  EXPECT_EQ(checker.scene().options(block).id, 7U);
+  EXPECT_TRUE(before.is_free(above));
+}
+
+TEST_F(ArmCell, AGroupIsCheckedOnlyWhereItMovesSomething) {
+  scene.move(table, moved_to({0, 0, -0.04}));
+  RobotChecker checker(arm, scene, options);
+  EXPECT_TRUE(checker.is_free(above));
+  const Configuration whole = checker.whole_configuration(above);
+  checker.set_options({});
+  EXPECT_EQ(checker.first_block(whole, whole)->a.link, arm.link_index("base"));
+  checker.allow("base", table);
+  EXPECT_TRUE(checker.is_free(whole, whole));
+  checker.allow("upper_arm", "forearm", false);
+  EXPECT_FALSE(checker.is_free(whole));
+}
+
+TEST_F(ArmCell, PairsThatAreSaidNeverToTouchDoNot) {
+  RobotDescription made = arm.description();
+  made.links[0].shapes.push_back({Sphere(0.05), moved_to({0, 0, 0.16})});
+  const std::vector<DisabledPair> pairs = find_disabled_pairs(Robot(made), {.samples = 200});
+  const auto reason = [&](const std::string& a, const std::string& b) {
+    const auto found =
+        std::ranges::find_if(pairs, [&](const auto& p) { return p.a == a && p.b == b; });
+    return found != pairs.end() ? found->reason : "";
+  };
+  EXPECT_EQ(reason("base", "turret"), "Adjacent");
+  EXPECT_EQ(reason("base", "upper_arm"), "Always");
+  EXPECT_EQ(reason("forearm", "left_finger"), "Never");
+  EXPECT_EQ(reason("base", "palm"), "");
+
+  const RobotChecker checker{Robot(made)};
+  Random random(1);
+  for (int i = 0; i < 20'000; ++i) {
+    Configuration values;
+    for (const RobotVariable& variable : arm.variables())
+      values.push_back(
+          random.uniform(std::max(variable.lower, -4.0), std::min(variable.upper, 4.0)));
+    for (const auto& [a, b] : checker.colliding_pairs(values))
+      ASSERT_NE(reason(arm.links()[*a.link].name, arm.links()[*b.link].name), "Never");
+  }
+}
+
+}  // namespace
+}  // namespace graze::test
