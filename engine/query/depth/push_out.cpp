@@ -113,7 +113,8 @@ std::optional<Opening> push_out(MoveSpace& space, const Push& push, double limit
     walls.push_back(direction ? face_under(obstacles, move, *direction, push) : hardest.wall);
     std::optional<Point> next = shortest_move(walls, space.clearance);
     if (!next) next = shortest_move(walls, -tolerance / 4);
-    if (!next) break;
+    // A wall that moves nothing would only be found again.
+    if (!next || (walls.size() > 1 && *next == move)) break;
     move = *next;
   }
   return std::nullopt;
