@@ -66,10 +66,15 @@ bool MoveSpace::is_free(const Point& move) const {
   };
   if (is_one_model(a) && is_one_model(b))
     return !blockers_.do_surfaces_meet(a.members[0], b.members[0], move) && is_outside_solids(move);
-  return !any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
-    return shapes_meet(member_a.operand,
-                       {member_b.operand.shape, shifted(member_b.operand.placement, move)});
-  });
+  const auto any_meet = [&](bool with_models) {
+    return any_near_members(move, 0, [&](const Member& member_a, const Member& member_b) {
+      return with_models == (member_a.model != nullptr || member_b.model != nullptr) &&
+             shapes_meet(member_a.operand,
+                         {member_b.operand.shape, shifted(member_b.operand.placement, move)});
+    });
+  };
+  // Most moves are blocked, and two convex members show that far sooner than a fine mesh does.
+  return !any_meet(false) && !any_meet(true);
 }
 
 std::span<const Obstacle> MoveSpace::obstacles_at(const Point& move) {
