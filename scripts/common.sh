@@ -9,7 +9,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 {
   program_packages=(g++ cmake ninja-build libeigen3-dev libtbb-dev libhwy-dev libqhull-dev
     libicu-dev libpugixml-dev libzip-dev libdraco-dev libmeshoptimizer-dev liburdfdom-dev
-    libcli11-dev nlohmann-json3-dev libfmt-dev)
+    liblzf-dev liboctomap-dev libcli11-dev nlohmann-json3-dev libfmt-dev)
   test_packages=(libgtest-dev libgmock-dev libcgal-dev libompl-dev clang git dpkg-dev file nodejs
     chromium)
   bench_packages=(libembree-dev libbullet-dev)

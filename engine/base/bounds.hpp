@@ -32,6 +32,13 @@ struct Bounds {
   /// At least the sum of the magnitudes of any point's coordinates.
   double reach() const { return norm1(min) + norm1(max); }
 
+  bool holds(const Bounds& other) const {
+    return greatest_coordinate(greater(min - other.min, other.max - max)) <= 0;
+  }
+  Bounds grown(double margin) const {
+    return {min - Point{margin, margin, margin}, max + Point{margin, margin, margin}};
+  }
+
   void merge(const Bounds& other) {
     min = lesser(min, other.min);
     max = greater(max, other.max);

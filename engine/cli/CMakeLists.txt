@@ -13,6 +13,7 @@ add_executable(graze_program
   collide/collide.cpp
   collide/collide_page.cpp
   collide/meeting.cpp
+  collide/sensor_meeting.cpp
   common/command.cpp
   common/crossing.cpp
   common/display_mesh.cpp
@@ -24,6 +25,7 @@ add_executable(graze_program
   common/output_file.cpp
   common/page.cpp
   common/progress.cpp
+  common/shape_file.cpp
   common/temporary_file.cpp
   common/text.cpp
   compare/compare.cpp
@@ -34,6 +36,7 @@ add_executable(graze_program
   distance/distance.cpp
   distance/distance_page.cpp
   info/info.cpp
+  info/sensor_info.cpp
   main.cpp
   query/line_reader.cpp
   query/query.cpp

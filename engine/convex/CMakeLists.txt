@@ -3,6 +3,7 @@ target_link_libraries(graze PRIVATE Qhull::qhull_r)
 
 graze_add_unit(graze convex SCALAR
   closed_forms.cpp
+  column.cpp
   convex.cpp
   exact.cpp
   face.cpp

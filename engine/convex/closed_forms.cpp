@@ -6,8 +6,8 @@ namespace graze::detail::convex {
 
 bool closed_form(const OrderedPair& pair, Overlap overlap, ConvexSeparation& answer) {
   const bool has_formula = pair.b.kind <= CoreKind::segment ||
-                           (pair.a.kind == CoreKind::point && pair.b.kind != CoreKind::hull &&
-                            pair.b.kind != CoreKind::custom);
+                           (pair.a.kind == CoreKind::point &&
+                            (pair.b.kind == CoreKind::triangle || pair.b.is_primitive()));
   return has_formula && settle(pair, overlap, answer);
 }
 

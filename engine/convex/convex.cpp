@@ -15,6 +15,7 @@ Point local_core_support(const Convex& shape, const Point& direction) {
   if (shape.kind == CoreKind::hull) {
     return shape.hull->points[shape.hull->table.farthest(direction)];
   }
+  if (shape.kind == CoreKind::column) return shape.column.support(direction);
   if (shape.kind == CoreKind::custom) return shape.custom->support(direction);
   const Point half = shape.half_size;
   if (shape.kind == CoreKind::box) return with_signs(half, direction);
@@ -26,6 +27,7 @@ Point local_core_support(const Convex& shape, const Point& direction) {
 Bounds core_bounds(const Convex& shape) {
   if (shape.kind == CoreKind::hull) return shape.hull->bounds;
   if (shape.kind == CoreKind::custom) return shape.custom->bounds;
+  if (shape.kind == CoreKind::column) return shape.column.bounds();
   if (shape.kind > CoreKind::triangle) return {-shape.half_size, shape.half_size};
   const auto& [p, q, r] = shape.corners;
   return {lesser(lesser(p, q), r), greater(greater(p, q), r)};

@@ -12,6 +12,7 @@
 
 #include "base/bounds.hpp"
 #include "base/placement.hpp"
+#include "convex/column.hpp"
 
 namespace graze {
 class Box;
@@ -31,7 +32,18 @@ struct HullData;
 struct SupportData;
 
 /// What is left of a shape without its rounding. The polytopes come first.
-enum class CoreKind { point, segment, triangle, box, hull, cylinder, cone, ellipsoid, custom };
+enum class CoreKind {
+  point,
+  segment,
+  triangle,
+  box,
+  column,
+  hull,
+  cylinder,
+  cone,
+  ellipsoid,
+  custom
+};
 
 /// A view of a bounded convex shape, as a core and a rounding radius. A hull or a user's shape must
 /// outlive it.
@@ -47,6 +59,7 @@ struct Convex {
   explicit Convex(const Point& p) : kind(CoreKind::point), corners{p, p, p} {}
   Convex(const Point& p, const Point& q) : kind(CoreKind::segment), corners{p, q, q} {}
   explicit Convex(const Triangle& triangle) : kind(CoreKind::triangle), corners(triangle) {}
+  explicit Convex(const Column& cell) : kind(CoreKind::column), column(cell) {}
 
   // Points copy themselves, so the union cannot. Its members are plain numbers all the same.
   Convex(const Convex& other) { *this = other; }
@@ -76,6 +89,7 @@ struct Convex {
   union {
     Triangle corners;           // Point, segment, triangle. The last corner fills the rest.
     Point half_size;            // Box, cylinder, cone, ellipsoid.
+    Column column;              // A cell of a grid.
     const HullData* hull;       // See convex/hull/hull.hpp.
     const SupportData* custom;  // See convex/support_data.hpp.
   };

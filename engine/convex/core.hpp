@@ -42,6 +42,12 @@ struct Core {
       case CoreKind::triangle:
         local_centre = place_corners(convex.corners);
         break;
+      case CoreKind::column: {
+        const Bounds box = convex.column.bounds();
+        half = local_centre = box.center();
+        reach = norm1(box.size()) / 2;
+        break;
+      }
       case CoreKind::hull:
         local_centre = convex.hull->centre;
         reach = convex.hull->reach;
@@ -86,6 +92,8 @@ struct Core {
         return d.y > d.z ? axes.y : axes.z;
       case CoreKind::box:
         return axes * with_signs(half, d);
+      case CoreKind::column:
+        return axes * (shape->column.support(d) - half);
       case CoreKind::hull:
         return axes * shape->hull->table.point(shape->hull->table.farthest(d));
       case CoreKind::cylinder:
@@ -102,7 +110,7 @@ struct Core {
 
   /// Whether `half` gives its size.
   bool is_primitive() const {
-    return kind >= CoreKind::box && kind != CoreKind::hull && kind != CoreKind::custom;
+    return kind == CoreKind::box || (kind > CoreKind::hull && kind != CoreKind::custom);
   }
 
   /// Changes the unit of everything but `centre`.
@@ -127,7 +135,7 @@ struct Core {
   /// The rotation. A segment is `-z` to `z` instead, and a triangle's corners are `x` = 0, `y`,
   /// `z`.
   Axes axes;
-  Point half{};
+  Point half{};  // For a column, its centre in its own frame.
   Point centre;
   /// About the largest distance of a point from the centre, and at least half of it.
   double reach = 0;

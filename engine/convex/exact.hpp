@@ -13,11 +13,13 @@ class WorldVertices {
 
   std::size_t size() const {
     if (shape_.kind == CoreKind::hull) return shape_.hull->points.size();
+    if (shape_.kind == CoreKind::column) return shape_.column.vertex_count();
     return shape_.kind == CoreKind::box ? 8 : static_cast<std::size_t>(shape_.kind) + 1;
   }
 
   Point operator[](std::size_t i) const {
     if (shape_.kind == CoreKind::hull) return placement_.to_world(shape_.hull->points[i]);
+    if (shape_.kind == CoreKind::column) return placement_.to_world(shape_.column.vertex(i));
     if (shape_.kind != CoreKind::box) return placement_.to_world(shape_.corners[i]);
     const auto& [x, y, z] = shape_.half_size;
     return placement_.to_world(Point{i & 1 ? x : -x, i & 2 ? y : -y, i & 4 ? z : -z});

@@ -32,6 +32,8 @@ std::optional<ConvexRayHit> cast_ray(const Convex& shape, const Placement& place
                                      const Point& origin, const Point& direction,
                                      double max_parameter) {
   using namespace convex;
+  if (shape.kind == CoreKind::column)
+    return cast_ray(shape.column, placement, origin, direction, max_parameter);
   const UnitRay ray(origin, direction);
   const Core core(shape, placement);
   // Relative to the shape, so that the points along the ray are not rounded to the world's grid.

@@ -36,3 +36,4 @@ include(scene/scene_files.cmake)
 
 include(mesh/scene_formats.cmake)
 include(robot/robot_files.cmake)
+include(sensor/sensor_files.cmake)

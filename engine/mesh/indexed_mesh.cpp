@@ -9,11 +9,18 @@
 
 namespace graze::detail {
 
+// A connected surface has half as many vertices as triangles. Where each triangle brings its own
+// three, as in STL, welding saves half of the model's memory.
+bool IndexedMesh::is_worth_welding(const TriangleMesh& mesh) {
+  return mesh.vertices.size() > mesh.triangles.size();
+}
+
 IndexedMesh::IndexedMesh(TriangleMesh mesh) {
   validate(mesh);
-  // A connected surface has half as many vertices as triangles. Where each triangle brings its
-  // own three, as in STL, welding saves half of the model's memory.
-  if (mesh.vertices.size() > mesh.triangles.size()) mesh = welded(mesh);
+  if (is_worth_welding(mesh)) {
+    TriangleMesh merged = welded(mesh);
+    if (merged.vertices.size() < mesh.vertices.size()) mesh = std::move(merged);
+  }
   vertices.resize(mesh.vertices.size());
   std::ranges::transform(mesh.vertices, vertices.begin(), to_point);
   triangles = std::move(mesh.triangles);

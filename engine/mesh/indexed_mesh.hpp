@@ -16,8 +16,9 @@ namespace graze::detail {
 
 /// A valid mesh in plain numbers, as a model keeps it.
 struct IndexedMesh {
-  /// Throws as `validate` does.
+  /// Throws as `validate` does. The vertices keep their numbers unless welding leaves fewer.
   explicit IndexedMesh(TriangleMesh mesh);
+  static bool is_worth_welding(const TriangleMesh& mesh);
 
   /// The `chosen` triangles of `whole`, each with corners of its own.
   IndexedMesh(const IndexedMesh& whole, std::span<const std::uint32_t> chosen);

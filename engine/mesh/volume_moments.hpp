@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "base/matrix.hpp"
+#include "base/placement.hpp"
 
 namespace graze::detail {
 

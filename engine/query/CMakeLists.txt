@@ -7,8 +7,13 @@ graze_add_unit(graze query
   collide/self_overlap.cpp
   distance/distance.cpp
   distance/mesh_nearest.cpp
+  probe/point_distance.cpp
   probe/probe.cpp
   probe/ray_cast.cpp)
+
+graze_add_unit(graze composite_queries SCALAR
+  composite/parts_against.cpp
+  composite/sampled_depth.cpp)
 
 graze_add_unit(graze depth
   depth/blockers.cpp
@@ -32,6 +37,7 @@ graze_add_unit(graze contacts SCALAR
   contacts/contacts.cpp
   contacts/convex_mesh.cpp
   contacts/convex_pair.cpp
+  contacts/grid_contacts.cpp
   contacts/local_overlap.cpp
   contacts/mesh_contacts.cpp
   contacts/mesh_pair.cpp

@@ -60,8 +60,33 @@ BareBounds bare_bounds(const PlacedHalfSpace& /*half_space*/) { return {Bounds::
 
 void find_operand_bounds(const Operand& operand, double padding, Bounds& bounds);
 
+Bounds turned_bounds(const Bounds& own, const Placement& placement) {
+  return Bounds::around(placement.to_world(own.center()), turned_half(placement, 0.5 * own.size()));
+}
+
+/// The boxes two levels below the root hug a turned shape far better than one box does.
+BareBounds bare_bounds_of_samples(const PlacedComposite& composite) {
+  const Composite::Summary& summary = composite.shape.summary();
+  const Placement& placement = composite.placement;
+  Bounds cores;
+  BranchBoxes upper;
+  composite.shape.open({}, top_only, upper);
+  for (const BranchBox& box : upper) {
+    BranchBoxes lower;
+    if (box.is_part) lower.add_part(box.low, box.high, 0);
+    if (!box.is_part) composite.shape.open(box.branch, top_only, lower);
+    for (const BranchBox& inner : lower)
+      cores.merge(turned_bounds({inner.low, inner.high}, placement));
+  }
+  const Bounds whole = turned_bounds(summary.bounds->grown(-summary.rounding), placement);
+  return {
+      Bounds{greater(cores.min, whole.min), lesser(cores.max, whole.max)}.grown(summary.rounding),
+      summary.bounds->reach()};
+}
+
 BareBounds bare_bounds(const PlacedComposite& composite) {
   if (!composite.shape.summary().bounds) return {Bounds::all_space(), 0};
+  if (composite.shape.summary().is_sampled) return bare_bounds_of_samples(composite);
   Bounds box;
   for (std::uint32_t i = 0; i < composite.shape.part_count(); ++i) {
     Bounds part;
@@ -117,6 +142,17 @@ double margin_of(double padding, double girth, double coordinates) {
   });
 }
 
+/// Of a shape that has this `top`, and goes on for ever along its own -z.
+Aabb3 bottomless_box(const Bounds& top, const Placement& placement) {
+  Bounds box;
+  add_margin({turned_bounds(top, placement), top.reach()}, placement, 0, box);
+  for (int i = 0; i < 3; ++i) {
+    if (placement.rotation[i].z > 0) box.min[i] = -infinity;
+    if (placement.rotation[i].z < 0) box.max[i] = infinity;
+  }
+  return {to_vec3(box.min), to_vec3(box.max)};
+}
+
 }  // namespace
 
 void find_bounds(ShapeRef shape, const Placement& placement, double padding, Bounds& bounds) {
@@ -152,8 +188,11 @@ Aabb3 to_aabb(const Bounds& box) {
 }  // namespace detail
 
 Aabb3 bounding_box(ShapeRef shape, const Pose& pose) {
+  const detail::Placement placement = detail::checked_placement(pose, "the pose");
+  if (const auto* field = shape.get_if<HeightField>())
+    return detail::bottomless_box(*detail::composite_of(*field).summary().top, placement);
   detail::Bounds box;
-  detail::find_bounds(shape, detail::checked_placement(pose, "the pose"), 0, box);
+  detail::find_bounds(shape, placement, 0, box);
   return detail::to_aabb(box);
 }
 

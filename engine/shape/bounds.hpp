@@ -8,7 +8,7 @@
 namespace graze::detail {
 
 /// Holds the padded shape, and whatever a query could report as touching it. All of space for a
-/// shape with a half-space. It is written in place, since a copy would wait for the arithmetic,
+/// shape that is endless. It is written in place, since a copy would wait for the arithmetic,
 /// and not at all if a `SupportShape` throws.
 void find_bounds(ShapeRef shape, const Placement& placement, double padding, Bounds& bounds);
 

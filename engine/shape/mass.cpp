@@ -70,14 +70,7 @@ VolumeMoments volume_moments_of(const ShapeView& shape) {
   return shape.visit(Overloads{[](const Convex& convex) { return convex_moments(convex); },
                                [](const HalfSpace&) { return nothing; },
                                [](const ModelData& model) { return model.volume_moments(); },
-                               [&](const Composite& composite) {
-                                 VolumeMoments sum = nothing;
-                                 for (std::uint32_t i = 0; i < composite.part_count(); ++i) {
-                                   const Operand part = composite.local_part(i);
-                                   sum.add(volume_moments_of(part.shape).placed(part.placement));
-                                 }
-                                 return sum;
-                               }});
+                               [](const Composite& composite) { return composite.moments(); }});
 }
 
 MassProperties with_mass(const VolumeMoments& moments, double mass) {
@@ -98,7 +91,7 @@ MassProperties mass_properties(ShapeRef shape, double density) {
   if (!(density > 0 && std::isfinite(density)))
     throw Error(ErrorCode::invalid_argument, "the density is not positive and finite");
   if (!detail::local_bounds(shape))
-    throw Error(ErrorCode::invalid_shape, "a half-space has no finite mass");
+    throw Error(ErrorCode::invalid_shape, "a half-space or a height field has no finite mass");
   const detail::VolumeMoments moments = detail::volume_moments_of(shape);
   if (moments.volume == 0)
     throw Error(ErrorCode::invalid_shape, "a shape with no area has no mass");

@@ -18,6 +18,9 @@ class Composite;
 
 /// Each public class of composite shape has an overload.
 const Composite& composite_of(const Compound& compound);
+const Composite& composite_of(const PointCloud& cloud);
+const Composite& composite_of(const Voxels& voxels);
+const Composite& composite_of(const HeightField& field);
 
 /// A shape as one of the four kinds. The shape's data must outlive it.
 class ShapeView {
@@ -26,6 +29,7 @@ class ShapeView {
   ShapeView(const AnyShape& shape) : kind_(kind_of(shape)) {}
   ShapeView(const Convex& convex) : kind_(convex) {}
   ShapeView(const ModelData& model) : kind_(&model) {}
+  ShapeView(const Composite& composite) : kind_(&composite) {}
 
   /// Calls `function` with a `Convex`, `HalfSpace`, `ModelData` or `Composite`, so code that leaves
   /// out a kind fails to compile.
@@ -73,6 +77,12 @@ class ShapeView {
         return &ModelData::of(*shape.get_if<Model>());
       case ShapeType::compound:
         return &composite_of(*shape.get_if<Compound>());
+      case ShapeType::point_cloud:
+        return &composite_of(*shape.get_if<PointCloud>());
+      case ShapeType::voxels:
+        return &composite_of(*shape.get_if<Voxels>());
+      case ShapeType::height_field:
+        return &composite_of(*shape.get_if<HeightField>());
     }
     throw std::logic_error("a shape has a type that this release of the library does not know");
   }
@@ -108,7 +118,8 @@ inline void hide_caps(const ShapeView& a, const ShapeView& b,
   if (b.model() != nullptr) triangles[1] = b.model()->public_index(triangles[1]);
 }
 
-/// A shape's bounds in its own frame. A half-space, and whatever holds one, has none.
+/// A shape's bounds in its own frame. A half-space, a height field and whatever holds one have
+/// none.
 std::optional<Bounds> local_bounds(const ShapeView& shape);
 
 }  // namespace graze::detail

@@ -89,6 +89,11 @@ TriangleMesh mesh_of(const Convex& shape, int segments) {
     }
     case CoreKind::box:
       return box_mesh(to_vec3(2 * half));
+    case CoreKind::column: {
+      std::vector<Point> corners(shape.column.vertex_count());
+      for (std::size_t i = 0; i < corners.size(); ++i) corners[i] = shape.column.vertex(i);
+      return hull_mesh(HullData(std::move(corners)));
+    }
     case CoreKind::hull:
       return hull_mesh(*shape.hull);
     case CoreKind::cylinder:
@@ -117,20 +122,18 @@ TriangleMesh mesh_of(const HalfSpace& /*shape*/, int /*segments*/) {
 TriangleMesh mesh_of(const ModelData& model, int /*segments*/) { return model.mesh.published(); }
 
 TriangleMesh mesh_of(const Composite& composite, int segments) {
-  TriangleMesh whole;
-  for (std::uint32_t i = 0; i < composite.part_count(); ++i) {
-    const Operand part = composite.local_part(i);
-    const TriangleMesh mesh = tessellated(part.shape, segments);
-    const auto first = static_cast<std::uint32_t>(whole.vertices.size());
-    for (const Vec3& vertex : mesh.vertices)
-      whole.vertices.push_back(to_vec3(part.placement.to_world(to_point(vertex))));
-    for (const auto& [a, b, c] : mesh.triangles)
-      whole.triangles.push_back({first + a, first + b, first + c});
-  }
-  return whole;
+  return composite.surface(segments);
 }
 
 }  // namespace
+
+void append_placed(TriangleMesh& whole, const TriangleMesh& mesh, const Placement& placement) {
+  const auto first = static_cast<std::uint32_t>(whole.vertices.size());
+  for (const Vec3& vertex : mesh.vertices)
+    whole.vertices.push_back(to_vec3(placement.to_world(to_point(vertex))));
+  for (const auto& [a, b, c] : mesh.triangles)
+    whole.triangles.push_back({first + a, first + b, first + c});
+}
 
 TriangleMesh tessellated(const ShapeView& shape, int segments) {
   return shape.visit([&](const auto& kind) { return mesh_of(kind, segments); });

@@ -22,7 +22,7 @@ struct Contact {
   std::uint64_t id = 0;
   std::uint32_t triangle_a = no_index;  ///< A triangle at the point, in a mesh.
   std::uint32_t triangle_b = no_index;  ///< The same, in `b`.
-  std::uint32_t part_a = no_index;      ///< The part at the point, in a compound.
+  std::uint32_t part_a = no_index;      ///< The part at the point: see `no_index`.
   std::uint32_t part_b = no_index;      ///< The same, in `b`.
 };
 

@@ -20,7 +20,7 @@ struct Separation {
   Vec3 normal = Vec3::UnitZ();          ///< A unit vector: moving `b` along it parts the shapes.
   std::uint32_t triangle_a = no_index;  ///< The triangle that `point_a` lies on, in a mesh.
   std::uint32_t triangle_b = no_index;  ///< The same, in `b`.
-  std::uint32_t part_a = no_index;      ///< The part that `point_a` lies on, in a compound.
+  std::uint32_t part_a = no_index;      ///< The part that `point_a` lies on: see `no_index`.
   std::uint32_t part_b = no_index;      ///< The same, in `b`.
 };
 

@@ -25,6 +25,7 @@
 #include "graze/robot_checker.hpp"
 #include "graze/robot_world.hpp"
 #include "graze/scene.hpp"
+#include "graze/sensor_shapes.hpp"
 #include "graze/shape.hpp"
 #include "graze/shapes.hpp"
 #include "graze/study.hpp"

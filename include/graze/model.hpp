@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <span>
 
 #include "graze/mesh.hpp"
 #include "graze/pose.hpp"
@@ -56,6 +57,17 @@ class Model {
   /// A copy of the scaled mesh, with its triangles in the caller's order. Equal vertices may be
   /// merged.
   TriangleMesh mesh() const;
+
+  /// The same triangles with their vertices moved, for a mesh that deforms. It answers as a new
+  /// `Model` with these `options()` would, so the scale applies to `vertices` too. There is one for
+  /// each vertex of the mesh that was given, or else for each of `mesh()`. The tree is refitted,
+  /// which is far quicker than building one, and is rebuilt once it has grown poor. Throws `Error`
+  /// for another count, and wherever the constructor would.
+  [[nodiscard]] Model refitted(std::span<const Vec3> vertices) const;
+
+  /// The same as `*this = refitted(vertices)`, so copies keep the old shape. If there is no copy,
+  /// the memory is used again. As with any assignment, no other thread may be using this object.
+  void refit(std::span<const Vec3> vertices);
 
   /// All the memory that the model holds, its mesh included. It grows a little at the first query
   /// that involves a solid, and by more at the first `contacts`.

@@ -60,7 +60,7 @@ struct Impact {
   double distance = 0;          ///< Minus the depth, for shapes that start overlapped.
   std::uint32_t triangle_a = no_index;  ///< A triangle at the point, in a mesh.
   std::uint32_t triangle_b = no_index;  ///< The same, in `b`.
-  std::uint32_t part_a = no_index;      ///< The part at the point, in a compound.
+  std::uint32_t part_a = no_index;      ///< The part at the point: see `no_index`.
   std::uint32_t part_b = no_index;      ///< The same, in `b`.
 };
 

@@ -29,7 +29,7 @@ struct RayHit {
   Vec3 point = Vec3::Zero();          ///< In or on the shape.
   Vec3 normal = Vec3::UnitZ();        ///< A unit vector, on the side that the ray came from.
   std::uint32_t triangle = no_index;  ///< The triangle that `point` lies on, in a mesh.
-  std::uint32_t part = no_index;      ///< The part that `point` lies on, in a compound.
+  std::uint32_t part = no_index;      ///< The part that `point` lies on: see `no_index`.
 };
 
 /// The point of a shape that is nearest to a given one.
@@ -37,7 +37,17 @@ struct ClosestPoint {
   double distance = 0;                ///< 0 inside a solid, never negative.
   Vec3 point = Vec3::Zero();          ///< In or on the shape.
   std::uint32_t triangle = no_index;  ///< The triangle that `point` lies on, in a mesh.
-  std::uint32_t part = no_index;      ///< The part that `point` lies on, in a compound.
+  std::uint32_t part = no_index;      ///< The part that `point` lies on: see `no_index`.
+};
+
+/// How far a point is from the surface of a shape.
+struct PointDistance {
+  double distance = 0;  ///< Negative inside a solid.
+  Vec3 point =
+      Vec3::Zero();  ///< The nearest of the surface: the given one less `distance * gradient`.
+  Vec3 gradient = Vec3::UnitZ();      ///< The unit vector along which the distance grows fastest.
+  std::uint32_t triangle = no_index;  ///< The triangle that `point` lies on, in a mesh.
+  std::uint32_t part = no_index;      ///< The part that `point` lies on: see `no_index`.
 };
 
 /// The first point of the shape along a ray, if any. A ray that starts in or on the shape hits at
@@ -47,6 +57,12 @@ std::optional<RayHit> cast_ray(ShapeRef shape, const Pose& pose, const Ray& ray)
 
 /// The point of the shape that is nearest to `point`: that point itself if the shape contains it.
 ClosestPoint closest_point(ShapeRef shape, const Pose& pose, const Vec3& point);
+
+/// The distance from `point` to the shape's surface, negative inside, with its gradient. A mesh has
+/// an inside only if it is solid. Faces that are buried, between shells, parts or cells, do not
+/// count. Where the balls of a cloud or the parts of a compound overlap, the way out is the
+/// shortest that a search finds.
+PointDistance signed_distance(ShapeRef shape, const Pose& pose, const Vec3& point);
 
 /// Whether `point` is in the shape or on its surface. A mesh that is not solid has only a surface.
 /// Exact for meshes, boxes, hulls and half-spaces.
@@ -58,6 +74,9 @@ std::vector<std::optional<RayHit>> cast_ray_batch(ShapeRef shape, const Pose& po
 /// `closest_point` for each point, on TBB's threads.
 std::vector<ClosestPoint> closest_point_batch(ShapeRef shape, const Pose& pose,
                                               std::span<const Vec3> points);
+/// `signed_distance` for each point, on TBB's threads.
+std::vector<PointDistance> signed_distance_batch(ShapeRef shape, const Pose& pose,
+                                                 std::span<const Vec3> points);
 /// `contains` for each point, on TBB's threads.
 std::vector<bool> contains_batch(ShapeRef shape, const Pose& pose, std::span<const Vec3> points);
 

@@ -12,8 +12,8 @@ namespace detail {
 struct CacheAccess;
 }
 
-/// In a result, the index of a triangle or a part where the shape has none. A part's index is that
-/// in the outermost compound.
+/// In a result, the index of a triangle or a part where the shape has none. A part is a shape
+/// of the outermost compound, a point of a cloud, a cube of voxels or a cell of a height field.
 inline constexpr std::uint32_t no_index = std::numeric_limits<std::uint32_t>::max();
 
 /// The work that queries did on meshes. A query adds to it, so one object can total many.

@@ -10,6 +10,7 @@
 
 #include "graze/model.hpp"
 #include "graze/pose.hpp"
+#include "graze/sensor_shapes.hpp"
 #include "graze/shapes.hpp"
 
 namespace graze {
@@ -28,7 +29,10 @@ enum class ShapeType {
   support_shape,  ///< `SupportShape`
   half_space,     ///< `HalfSpace`
   model,          ///< `Model`
-  compound        ///< `Compound`
+  compound,       ///< `Compound`
+  point_cloud,    ///< `PointCloud`
+  voxels,         ///< `Voxels`
+  height_field    ///< `HeightField`
 };
 
 namespace detail {
@@ -59,6 +63,12 @@ template <>
 inline constexpr auto shape_type<Model> = ShapeType::model;
 template <>
 inline constexpr auto shape_type<Compound> = ShapeType::compound;
+template <>
+inline constexpr auto shape_type<PointCloud> = ShapeType::point_cloud;
+template <>
+inline constexpr auto shape_type<Voxels> = ShapeType::voxels;
+template <>
+inline constexpr auto shape_type<HeightField> = ShapeType::height_field;
 
 template <class T>
 concept ConcreteShape = std::same_as<decltype(shape_type<T>), const ShapeType>;

@@ -12,4 +12,5 @@ graze_add_program_tests(cli
   robot.test.mjs
   scenes.test.mjs
   scripts.test.mjs
+  sensors.test.mjs
   simulate.test.mjs)

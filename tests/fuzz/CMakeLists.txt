@@ -13,7 +13,8 @@ target_include_directories(fuzzed_json PUBLIC ${PROJECT_SOURCE_DIR}/engine/cli)
 set_target_properties(fuzzed_json PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(fuzzed_json PUBLIC graze::io fmt::fmt ICU::uc nlohmann_json::nlohmann_json TBB::tbb)
 
-add_library(fuzz_targets STATIC decoder.cpp json_files.cpp mesh_files.cpp queries.cpp)
+add_library(fuzz_targets STATIC
+  decoder.cpp json_files.cpp mesh_files.cpp queries.cpp sensor_files.cpp)
 graze_compile_options(fuzz_targets)
 target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(fuzz_targets PRIVATE fuzzed_json)
@@ -23,7 +24,7 @@ if(CMAKE_UNITY_BUILD_BATCH_SIZE)
   set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF)
 endif()
 
-foreach(name obj stl ply off gltf collada 3mf scene_json query_json queries)
+foreach(name obj stl ply off gltf collada 3mf pcd xyz ply_points octomap scene_json query_json queries)
   add_executable(fuzz_${name} entry.cpp)
   graze_compile_options(fuzz_${name})
   target_compile_definitions(fuzz_${name} PRIVATE GRAZE_FUZZ_TARGET=check_${name})

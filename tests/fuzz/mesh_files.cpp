@@ -37,10 +37,7 @@ void check_reader(detail::FileMesh (*read)(std::string_view), std::string_view b
   try {
     check_content(read(bytes));
   } catch (const Error& error) {
-    const std::string_view message = error.what();
-    require(!message.empty() && message.size() < 500, "a message is short");
-    require(std::ranges::all_of(message, [](char c) { return c >= ' ' && c <= '~'; }),
-            "a message is printable");
+    require_plain_message(error.what());
   }
 }
 

@@ -163,6 +163,25 @@ fs.mkdirSync('package/_rels', {recursive: true});
 write_xml_target('3mf', 'beamlattice micron %20',
   [package_files.join('\0'), execFileSync('zip', ['-qr', '-', '.'], {cwd: 'package'})]);
 
+const pcd_start = 'VERSION 0.7\nFIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\nWIDTH 8\n' +
+  'HEIGHT 1\nPOINTS 8\nDATA ';
+const corner_bytes = packed('FloatLE', corners.flat());
+// Plain bytes, and then a run that repeats the last of them.
+const lzf_bytes = joined([31], corner_bytes.subarray(0, 32), [0xe0, 55, 0]);
+write_target('pcd', words_of('COLUMNS VIEWPOINT I U _ 8 rgb ascii binary binary_compressed'), [
+  `${pcd_start}ascii\n${lines(corners)}`, joined(`${pcd_start}binary\n`, corner_bytes),
+  joined(`${pcd_start}binary_compressed\n`, packed('UInt32LE', [36, 96]), lzf_bytes)]);
+write_target('xyz', words_of(', ; " // x y z'),
+  [lines(corners), `8\n${lines(corners)}`, '//X;Y;Z;i\n1,5;2;3;4\n', '"x","y","z"\n1,2,3\n']);
+const cloud_start = (format) => `ply\nformat ${format} 1.0\nelement vertex 8\n` +
+  `${lines([['x'], ['y'], ['z']], 'property float ')}end_header\n`;
+write_target('ply_points', words_of('element face property list uchar double binary_big_endian'), [
+  cloud_start('ascii') + lines(corners), joined(cloud_start('binary_little_endian'), corner_bytes)]);
+const map_start = (kind) => `# Octomap OcTree ${kind}file\nid OcTree\nsize 4\nres 0.1\ndata\n`;
+write_target('octomap', words_of('ColorOcTree OcTreeStamped size res data'), [
+  joined(map_start('binary '), [3, 0, 6, 0]),
+  joined(map_start(''), ...[1, 3, 0, 0].flatMap((mask) => [packed('FloatLE', [2]), [mask]]))]);
+
 const shapes = [
   {type: 'box', size: [1, 2, 3]},
   {type: 'sphere', radius: 1},
@@ -174,6 +193,9 @@ const shapes = [
   {type: 'mesh', file: write_mesh('part.obj', cube), scale: [1, 2, -1], box_type: 'aabb'},
   {type: 'compound', parts: [{shape: {type: 'sphere', radius: 1}, pose: {position: [1, 0, 0]}},
     {shape: {type: 'compound', parts: [{shape: {type: 'mesh', file: 'part.obj'}}]}}]},
+  {type: 'points', vertices: [...cube.vertices, null], radius: 0.5},
+  {type: 'voxels', size: 0.5, cells: [[0, 0, 0], [1, 0, 0], [-2, 0, 2, 2]]},
+  {type: 'heightfield', size: [4, 2], heights: [[0, 1, null], [1, 0, 2], [0, 0, 1]]},
 ];
 const pose = {position: [0, 0.5, 1], quaternion: [1, 0, 0, 1]};
 const still = {rotation: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]};

@@ -16,6 +16,10 @@ foreach(package IN ITEMS Draco LibZip meshoptimizer)
   endif()
 endforeach()
 
+graze_add_tests(sensor_files sensor/sensor_files_test.cpp)
+target_link_libraries(test_sensor_files PRIVATE graze::io)
+target_compile_definitions(test_sensor_files PRIVATE ${features})
+
 graze_add_tests(scene_files
   scene/joints_test.cpp scene/keyframes_test.cpp scene/load_scene_test.cpp scene/save_scene_test.cpp)
 target_link_libraries(test_scene_files PRIVATE graze::io)

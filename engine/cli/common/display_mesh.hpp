@@ -6,7 +6,7 @@
 
 namespace graze::cli {
 
-/// Whether the shape neither is nor holds a half-space.
+/// Whether the shape neither is nor holds a half-space or a height field.
 bool is_bounded(ShapeRef shape);
 
 /// Any shape of the JSON forms as a mesh for the viewer, in the shape's frame. Only a half-space

@@ -13,11 +13,15 @@
 #include "graze/collision.hpp"
 #include "graze/io.hpp"
 #include "graze/mass.hpp"
+#include "info/sensor_info.hpp"
 
 namespace graze::cli {
 namespace {
 
 constexpr const char* info_notes = R"(
+A mesh is an OBJ, STL, PLY, OFF, glTF, COLLADA or 3MF file. A point cloud is a PCD or XYZ
+file, or a PLY file with no faces. An OctoMap is a .bt or .ot file.
+
 Vertices at one position count as one. A mesh is closed if every edge has an even number
 of triangles. A self-intersection is a pair of triangles that meet anywhere but in a
 corner or an edge that both have. The volume is 0 for a mesh that encloses nothing, whose
@@ -25,11 +29,13 @@ centre of mass is that of its surface.
 
 Examples:
   graze info part.stl
-  graze info scan.ply --json --cap 1000000)";
+  graze info scan.ply --json --cap 1000000
+  graze info frame.pcd --voxel-size 0.01)";
 
 struct InfoOptions {
   std::string path;
   std::uint64_t cap = 10'000;
+  PointOptions points;
   bool json = false;
 };
 
@@ -172,6 +178,11 @@ void print_info(const std::string& path, const MeshInfo& info) {
 }
 
 int run_info(const InfoOptions& options) {
+  check_point_options(options.points, {options.path});
+  if (content_of(options.path) != FileContent::mesh) {
+    print_sensor_info({options.path, {}, options.points}, options.json);
+    return 0;
+  }
   const MeshInfo info = measure_file(options);
   if (options.json) {
     print_json(info_json(info));
@@ -185,10 +196,11 @@ int run_info(const InfoOptions& options) {
 
 void define_info(Command& command) {
   const auto options = std::make_shared<InfoOptions>();
-  command.add_argument("MESH", options->path, "An OBJ, STL, PLY, OFF, glTF, COLLADA or 3MF file");
+  command.add_argument("FILE", options->path, "A mesh, a point cloud or an OctoMap");
   command.add_option("--cap", "N",
                      fmt::format("Count at most N self-intersections (default: {})", options->cap),
                      [options](const std::string& text) { options->cap = parse_count(text, 1); });
+  add_point_options(command, options->points);
   add_json_flag(command, options->json);
   command.set_notes(info_notes);
   command.on_run([options] { return run_info(*options); });

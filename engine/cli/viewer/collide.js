@@ -10,7 +10,8 @@ const curve_color = [140, 20, 190];
 /** A part as items (whole, and split into plain and marked triangles), and its checkbox. */
 function marked_part(part, {label, color, marked_color}) {
   const mesh = mesh_item(part);
-  const is_marked = unpack(Uint8Array, part.is_marked);
+  const is_marked = part.is_marked ?
+    unpack(Uint8Array, part.is_marked) : new Uint8Array(part.triangle_count);
   const [plain, marked] = [0, 1].map(
     (mark) => mesh.triangles.filter((_, corner) => is_marked[Math.floor(corner / 3)] === mark));
   const count = element('span', {class: 'note'},

@@ -96,7 +96,8 @@ export const swatch = (color) =>
 /** Lists a part in #parts, and returns the checkbox that says whether to show it. */
 export function add_part_toggle(label, part, color, ...more) {
   const checkbox = element('input', {type: 'checkbox', checked: '', autocomplete: 'off'});
-  const size = element('span', {class: 'note'}, format_count(part.triangle_count, 'triangle'));
+  const size = element('span', {class: 'note'},
+    part.census ?? format_count(part.triangle_count, 'triangle'));
   by_id('parts').append(element('label', {},
     checkbox, swatch(color), `${label}: `, element('bdi', {}, part.name), ' ', size, ...more));
   return checkbox;

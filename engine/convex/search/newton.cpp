@@ -77,6 +77,20 @@ Ridge hull_ridge(const Core& hull, const Point& d) {
   return {hull.axes * table.point(top), hull.axes * run};
 }
 
+Ridge column_ridge(const Core& core, const Point& d) {
+  const Column& column = core.shape->column;
+  const Point top = column.support(d);
+  Point run{};
+  double gentlest = infinity;
+  for (std::size_t i = 0; i < column.vertex_count(); ++i) {
+    const Point edge = column.vertex(i) - top;
+    if (edge == Point{} || -dot(edge, d) >= gentlest) continue;
+    gentlest = -dot(edge, d);
+    run = edge;
+  }
+  return {core.axes * (top - core.half), core.axes * run};
+}
+
 /// A line up the side of a cylinder or a cone. `width` is the fraction of the radius at the
 /// witness.
 [[gnu::always_inline]] inline Ridge side_ridge(const Core& core, const Point& d, double width,
@@ -112,6 +126,8 @@ Ridge hull_ridge(const Core& hull, const Point& d) {
       return triangle_ridge(core.axes, d);
     case CoreKind::box:
       return box_ridge(core, d);
+    case CoreKind::column:
+      return column_ridge(core, d);
     case CoreKind::hull:
       return hull_ridge(core, d);
     case CoreKind::cylinder:

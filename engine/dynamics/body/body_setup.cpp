@@ -131,11 +131,13 @@ void RigidBody::measure_shape() {
   const ShapeView view(shape);
   is_round = any_leaf(view, &has_curves);
   is_hollow = any_leaf(view, &lacks_inside);
-  has_mesh = any_leaf(view, &is_mesh);
+  has_mesh = any_leaf(view, &is_mesh) || holds_sampled(view);
   if (view.model() != nullptr) triangles = view.model()->mesh.triangles.size();
   calls_back = any_leaf(view, &is_users_own);
   const std::optional<Bounds> bounds = local_bounds(view);
-  if (is_dynamic() && !bounds) refuse_body("a half-space cannot be dynamic");
+  if (is_dynamic() && !bounds)
+    refuse_body(std::string(holds_sampled(view) ? "a height field" : "a half-space") +
+                " cannot be dynamic");
 
   const VolumeMoments moments = volume_moments_of(view);
   mass = mass_of(moments, options);

@@ -34,6 +34,8 @@ std::string advice_on_extension(const std::string& extension) {
   if (extension == ".ifc" || extension == ".ifczip") {
     return "IFC is not read: convert it with IfcOpenShell, as in 'IfcConvert model.ifc model.glb'";
   }
+  if (extension == ".pcd" || extension == ".xyz") return "it holds a point cloud, not a mesh";
+  if (extension == ".bt" || extension == ".ot") return "it holds voxels, not a mesh";
   if (extension == ".fbx") return "FBX is not read: convert it to glTF with Blender or FBX2glTF";
   return (extension.empty() ? "the name has no extension"
                             : "unknown extension " + excerpt(extension)) +

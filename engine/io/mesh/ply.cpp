@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -64,17 +65,28 @@ class PlyParser {
   PlyParser(const PlyHeader& header, const Values& values) : header_(header), values_(values) {}
 
   FileMesh parse() && {
+    read_all();
+    return std::move(mesh_).finish();
+  }
+
+  /// Passes over any faces, and keeps vertices that are not finite.
+  std::vector<Point> parse_points() && {
+    points_.emplace().reserve(header_.vertex_count);
+    read_all();
+    return std::move(*points_);
+  }
+
+ private:
+  void read_all() {
     with_place_of(values_.reader, [&] {
       for (const PlyElement& element : header_.elements) read_elements(element);
       if (values_.has_surplus()) refuse_surplus();
     });
-    return std::move(mesh_).finish();
   }
 
- private:
   void read_elements(const PlyElement& element) {
     const bool is_vertex = element.is_vertex();
-    if (is_vertex) mesh_.reserve(element.count, 0);
+    if (is_vertex && !points_) mesh_.reserve(element.count, 0);
     for (std::int64_t i = 0; i < element.count; ++i) {
       values_.begin_element(element);
       Point vertex{};
@@ -87,16 +99,17 @@ class PlyParser {
           vertex[static_cast<std::size_t>(property.role)] = values_.real(property.type);
         }
       }
-      if (is_vertex) mesh_.add_vertex(vertex);
+      if (is_vertex && points_) points_->push_back(vertex);
+      if (is_vertex && !points_) mesh_.add_vertex(vertex);
       values_.end_element(element);
     }
   }
 
   void read_list(const PlyProperty& list, std::int64_t count) {
     check_count(count, "values in a list", 1, values_.reader.rest().size());
-    if (list.role == PlyRole::polygon) {
+    if (list.role == PlyRole::polygon && !points_) {
       read_polygon(list.type, count);
-    } else if (list.role == PlyRole::strips) {
+    } else if (list.role == PlyRole::strips && !points_) {
       read_strips(list.type, count);
     } else {
       for (std::int64_t i = 0; i < count; ++i) values_.skip(list.type);
@@ -137,15 +150,20 @@ class PlyParser {
   const PlyHeader& header_;
   Values values_;
   FileMeshBuilder mesh_;
+  std::optional<std::vector<Point>> points_;  // If these are wanted instead.
   std::vector<std::uint32_t> corners_;
 };
 
-/// Binary data may itself start with a line feed, so exactly one line ending is passed.
-std::size_t start_of_ply_data(std::string_view bytes, std::size_t header_end) {
-  const std::size_t line_end = bytes.find_first_of("\r\n", header_end);
-  if (line_end == std::string_view::npos) refuse("the file is cut off after its header");
-  const bool header_has_line_feeds = bytes.find('\n') < header_end;
-  return line_end + (header_has_line_feeds && bytes.substr(line_end, 2) == "\r\n" ? 2 : 1);
+/// Calls `use` with a parser for the file's kind of values.
+template <class Use>
+auto with_ply_parser(std::string_view bytes, const Use& use) {
+  std::string storage;
+  bytes = narrowed(bytes, storage);
+  TextReader text(bytes);
+  const PlyHeader header = with_place_of(text, [&] { return read_ply_header(text); });
+  if (!header.byte_order) return use(PlyParser(header, PlyTextValues{text}));
+  const std::size_t start = start_of_binary_data(bytes, text);
+  return use(PlyParser(header, PlyBinaryValues{{bytes, start, *header.byte_order}}));
 }
 
 }  // namespace
@@ -159,14 +177,23 @@ std::size_t declared_ply_faces(std::string_view start, std::size_t size) {
   return faces;
 }
 
-FileMesh read_ply(std::string_view bytes) {
+bool declares_only_points(std::string_view start) {
   std::string storage;
-  bytes = narrowed(bytes, storage);
-  TextReader text(bytes);
-  const PlyHeader header = with_place_of(text, [&] { return read_ply_header(text); });
-  if (!header.byte_order) return PlyParser(header, PlyTextValues{text}).parse();
-  const std::size_t start = start_of_ply_data(bytes, bytes.size() - text.rest().size());
-  return PlyParser(header, PlyBinaryValues{{bytes, start, *header.byte_order}}).parse();
+  TextReader text(narrowed(start, storage));
+  // A count that is too large for the file is left to the reader.
+  const PlyHeader header = read_ply_header(text, std::size_t{1} << 60);
+  return header.vertex_count > 0 &&
+         std::ranges::none_of(header.elements, [](const PlyElement& element) {
+           return element.is_face() || is_keyword(element.name, "tristrips");
+         });
+}
+
+FileMesh read_ply(std::string_view bytes) {
+  return with_ply_parser(bytes, [](auto parser) { return std::move(parser).parse(); });
+}
+
+std::vector<Point> read_ply_points(std::string_view bytes) {
+  return with_ply_parser(bytes, [](auto parser) { return std::move(parser).parse_points(); });
 }
 
 }  // namespace graze::detail

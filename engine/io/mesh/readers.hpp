@@ -16,6 +16,11 @@ FileMesh read_off(std::string_view bytes);
 FileMesh read_ply(std::string_view bytes);
 FileMesh read_stl(std::string_view bytes);
 
+/// The vertices of a PLY file, with or without faces. They may be NaN.
+std::vector<Point> read_ply_points(std::string_view bytes);
+/// Whether the header at the `start` of a PLY file has vertices and no faces.
+bool declares_only_points(std::string_view start);
+
 // How many faces a file of `size` bytes declares at its `start`, or 0 if that does not say. They
 // may throw where the reader would not, if a header goes on past the start.
 std::size_t declared_off_faces(std::string_view start, std::size_t size);

@@ -144,4 +144,13 @@ const char* TextReader::start_of_number() {
   return past_plus_sign(at_, end_);
 }
 
+// The data may itself start with a line feed, so exactly one line ending is passed.
+std::size_t start_of_binary_data(std::string_view bytes, const TextReader& header) {
+  const std::size_t header_end = bytes.size() - header.rest().size();
+  const std::size_t line_end = bytes.find_first_of("\r\n", header_end);
+  if (line_end == std::string_view::npos) refuse("the file is cut off after its header");
+  const bool header_has_line_feeds = bytes.find('\n') < header_end;
+  return line_end + (header_has_line_feeds && bytes.substr(line_end, 2) == "\r\n" ? 2 : 1);
+}
+
 }  // namespace graze::detail

@@ -73,4 +73,7 @@ class TextReader {
   Continuation continuation_;
 };
 
+/// Where binary data starts in `bytes`, whose `header` has been read to its last word.
+std::size_t start_of_binary_data(std::string_view bytes, const TextReader& header);
+
 }  // namespace graze::detail

@@ -68,4 +68,18 @@ Model ModelFiles::get(const std::string& name, const ModelOptions& options) {
   return *entry->model;
 }
 
+Shape ModelFiles::get(const std::string& name, ShapeType type, double length,
+                      FunctionRef<Shape(const std::filesystem::path&)> load) {
+  constexpr std::size_t most_kept = 16;
+  const SensedKey key{key_of(name, {}).path, type, length};
+  // Loading takes no task from TBB, so nothing that needs this lock can be stolen meanwhile.
+  const std::lock_guard lock(sensed_mutex_);
+  for (const auto& [known, shape] : sensed_) {
+    if (known == key) return shape;
+  }
+  sensed_.emplace_back(key, load(folder_ / name));
+  if (sensed_.size() > most_kept) sensed_.pop_front();
+  return sensed_.back().second;
+}
+
 }  // namespace graze::detail::scene_json

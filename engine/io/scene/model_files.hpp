@@ -10,9 +10,11 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 
-#include "graze/model.hpp"
+#include "base/function_ref.hpp"
+#include "graze/shape.hpp"
 
 namespace graze::detail::scene_json {
 
@@ -40,6 +42,11 @@ class ModelFiles {
   /// Throws `Error` with the file's name if it cannot be read or `Model` refuses it.
   Model get(const std::string& name, const ModelOptions& options);
 
+  /// The same for a point cloud or voxels, which `load` makes of a file. `length` is the radius or
+  /// the size. The last few are kept.
+  Shape get(const std::string& name, ShapeType type, double length,
+            FunctionRef<Shape(const std::filesystem::path&)> load);
+
  private:
   struct Entry {
     std::mutex building;
@@ -54,6 +61,9 @@ class ModelFiles {
   std::mutex mutex_;
   std::map<Key, std::shared_ptr<Entry>> entries_;
   std::map<std::filesystem::path, std::deque<Key>> variants_;  // Oldest first.
+  using SensedKey = std::tuple<std::filesystem::path, ShapeType, double>;
+  std::mutex sensed_mutex_;
+  std::deque<std::pair<SensedKey, Shape>> sensed_;  // Oldest first.
 };
 
 }  // namespace graze::detail::scene_json

@@ -12,6 +12,7 @@
 #include "io/scene/scene_keys.hpp"
 #include "io/scene/scene_links.hpp"
 #include "io/scene/shape_json.hpp"
+#include "shape/shape_view.hpp"
 
 namespace graze {
 namespace detail::scene_json {
@@ -26,7 +27,10 @@ const void* shared_data_of(const Shape& shape) {
     case ShapeType::convex_hull:
       return &shape.get_if<ConvexHull>()->triangles();
     case ShapeType::compound:
-      return &shape.get_if<Compound>()->parts();
+    case ShapeType::point_cloud:
+    case ShapeType::voxels:
+    case ShapeType::height_field:
+      return ShapeView(shape).composite();
     case ShapeType::sphere:
     case ShapeType::box:
     case ShapeType::capsule:

@@ -18,6 +18,7 @@ graze_add_unit(graze_io scene_files COLD
   scene/scene_file.cpp
   scene/scene_keys.cpp
   scene/scene_links.cpp
+  scene/sensor_json.cpp
   scene/shape_json.cpp
   scene/shape_table.cpp
   scene/value_json.cpp)

@@ -8,6 +8,7 @@
 #include "base/public_types.hpp"
 #include "convex/convex.hpp"
 #include "convex/hull/hull.hpp"
+#include "io/scene/sensor_json.hpp"
 #include "io/scene/value_json.hpp"
 
 namespace graze::detail::scene_json {
@@ -71,8 +72,7 @@ Shape read_mesh(const Field& shape, const ShapeSources& sources) {
     TriangleMesh mesh = read_inline_mesh(shape);
     return shape.blame([&] { return Model(std::move(mesh), options); });
   }
-  const std::string& name = file->text();
-  if (name.empty() || name.find('\0') != std::string::npos) file->fail_expecting("a file's name");
+  const std::string& name = read_file_name(*file);
   return file->blame([&] { return sources.files.get(name, options); });
 }
 
@@ -140,7 +140,10 @@ constexpr std::array shape_forms{ShapeForm{"box", read_box},
                                  ShapeForm{"convex", read_hull},
                                  ShapeForm{"halfspace", read_half_space},
                                  ShapeForm{"mesh", read_mesh},
-                                 ShapeForm{"compound", read_compound}};
+                                 ShapeForm{"compound", read_compound},
+                                 ShapeForm{"points", read_point_cloud},
+                                 ShapeForm{"voxels", read_voxels},
+                                 ShapeForm{"heightfield", read_height_field}};
 
 Json typed_json(const char* type, const char* key, Json value) {
   Json shape;
@@ -248,6 +251,12 @@ Json shape_json(const Shape& shape, const std::function<Json(const Shape&)>& par
       return model_json(*shape.get_if<Model>());
     case ShapeType::compound:
       return compound_json(*shape.get_if<Compound>(), part_json);
+    case ShapeType::point_cloud:
+      return point_cloud_json(*shape.get_if<PointCloud>());
+    case ShapeType::voxels:
+      return voxels_json(*shape.get_if<Voxels>());
+    case ShapeType::height_field:
+      return height_field_json(*shape.get_if<HeightField>());
     case ShapeType::support_shape:
       break;
   }

@@ -20,6 +20,11 @@ double read_amount(const Field& field);
 double read_fraction(const Field& field);
 
 inline std::string read_text(const Field& field) { return field.text(); }
+inline const std::string& read_file_name(const Field& field) {
+  const std::string& name = field.text();
+  if (name.empty() || name.find('\0') != std::string::npos) field.fail_expecting("a file's name");
+  return name;
+}
 inline bool read_boolean(const Field& field) { return field.boolean(); }
 
 /// Three rows of three numbers.

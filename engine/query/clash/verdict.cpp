@@ -6,8 +6,8 @@
 #include "graze/error.hpp"
 #include "query/clash/lengths.hpp"
 #include "query/clash/relations.hpp"
+#include "query/composite/parts_against.hpp"
 #include "query/separation.hpp"
-#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail::clash {
@@ -94,6 +94,12 @@ class Judge {
   double rounding_;  // What the files may have added to the overlap; at most the tolerance.
 };
 
+/// Whether it is a composite that is endless, or may hold a point cloud.
+bool fits_no_mesh(const ShapeView& shape) {
+  return shape.composite() != nullptr &&
+         (!local_bounds(shape) || (holds_sampled(shape) && grid_of(shape) == nullptr));
+}
+
 /// A composite is judged as one mesh, which falls short of its curved members and has no room for a
 /// half-space. So those members are also judged by themselves, and may make the result worse.
 class MemberJudge {
@@ -101,7 +107,7 @@ class MemberJudge {
   MemberJudge(const ShapeView& a, const ShapeView& b, double tolerance, double rounding)
       : a_is_whole_(a.composite() == nullptr),
         b_is_whole_(b.composite() == nullptr),
-        judges_all_((!a_is_whole_ && !local_bounds(a)) || (!b_is_whole_ && !local_bounds(b))),
+        judges_all_(fits_no_mesh(a) || fits_no_mesh(b)),
         tolerance_(tolerance),
         rounding_(rounding) {}
 
@@ -112,9 +118,9 @@ class MemberJudge {
   void worsen(Clash& result, const Operand& a, const Operand& b) const {
     if (!shapes_meet(a, b)) return;
     if (a.shape.composite() != nullptr) {
-      for_each_leaf(a, [&](const Operand& member) { worsen(result, member, b); });
+      for_each_member(a, b, [&](const Operand& member) { worsen(result, member, b); });
     } else if (b.shape.composite() != nullptr) {
-      for_each_leaf(b, [&](const Operand& member) { worsen(result, a, member); });
+      for_each_member(b, a, [&](const Operand& member) { worsen(result, a, member); });
     } else {
       const Part part_a(a), part_b(b);
       if (!judges_all_ && !part_a.is_curved() && !part_b.is_curved()) return;

@@ -1,9 +1,9 @@
 #include "geometry/triangle_intersection.hpp"
 #include "graze/collision.hpp"
 #include "query/collide/mesh_overlap.hpp"
+#include "query/composite/parts_against.hpp"
 #include "query/separation.hpp"
 #include "query/solid.hpp"
-#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail {

@@ -5,12 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "query/composite/parts_against.hpp"
 #include "query/contacts/convex_pair.hpp"
 #include "query/contacts/pair_contacts.hpp"
 #include "query/contacts/seams.hpp"
 #include "query/contacts/way_out.hpp"
 #include "query/separation.hpp"
-#include "shape/composite/composite.hpp"
 
 namespace graze::detail {
 namespace {
@@ -172,6 +172,13 @@ class CompositeContacts {
 
 void add_composite_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
                             Candidates& found) {
+  if (grid_of(a.shape) != nullptr) return add_grid_contacts(a, b, lengths, found);
+  if (grid_of(b.shape) != nullptr) {
+    const std::size_t first = found.size();
+    add_grid_contacts(b, a, lengths, found);
+    std::ranges::for_each(std::span(found).subspan(first), swap_sides);
+    return;
+  }
   const CompositeContacts contacts(a, b, lengths, found);
   contacts.add_buried_overlap(contacts.add_exposed());
 }

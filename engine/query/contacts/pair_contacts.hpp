@@ -16,6 +16,10 @@ void add_candidates(const Operand& a, const Operand& b, const Lengths& lengths, 
 void add_composite_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
                             Candidates& found);
 
+/// `a` is voxels or a height field.
+void add_grid_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
+                       Candidates& found);
+
 /// `b` is a mesh, and `a` is convex or a mesh.
 void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
                        Candidates& found);

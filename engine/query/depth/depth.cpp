@@ -4,8 +4,10 @@
 #include <tuple>
 
 #include "graze/distance.hpp"
+#include "query/composite/sampled_depth.hpp"
 #include "query/depth/exact_fit.hpp"
 #include "query/depth/stages.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze::detail {
 namespace depth {
@@ -44,6 +46,11 @@ std::optional<Nearest> depth_in_order(const Operand& a, const Operand& b, std::u
 
 std::optional<Nearest> depth_within(const Operand& a, const Operand& b, std::uint32_t starts,
                                     double longest) {
+  if (holds_sampled(a.shape) || holds_sampled(b.shape)) {
+    return sampled_depth(a, b, longest, [&](const Operand& for_a, const Operand& for_b) {
+      return depth_within(for_a, for_b, starts, longest);
+    });
+  }
   if (!(order_key(b) < order_key(a))) return depth_in_order(a, b, starts, longest);
   const std::optional<Nearest> found = depth_in_order(b, a, starts, longest);
   return found ? std::optional(swapped(*found)) : std::nullopt;
@@ -54,7 +61,8 @@ std::optional<Nearest> depth_within(const Operand& a, const Operand& b, std::uin
 
 Nearest overlap_depth(const Operand& a, const Operand& b, std::uint32_t starts) {
   if (const auto found = depth::depth_within(a, b, starts, infinity)) return *found;
-  const bool is_swapped = depth::order_key(b) < depth::order_key(a);
+  const bool is_swapped = !holds_sampled(a.shape) && !holds_sampled(b.shape) &&
+                          depth::order_key(b) < depth::order_key(a);
   Nearest shared = is_swapped ? swapped(separation(b, a, {})) : separation(a, b, {});
   shared.separation.distance = -infinity;
   return shared;

@@ -6,9 +6,9 @@
 
 #include "convex/primitives.hpp"
 #include "graze/error.hpp"
+#include "query/composite/parts_against.hpp"
 #include "query/separation.hpp"
 #include "query/solid.hpp"
-#include "shape/composite/composite.hpp"
 
 namespace graze {
 namespace detail {
@@ -32,22 +32,28 @@ struct Measure {
   }
 
   /// Parts whose bounds are near go first, and give the others a cut-off. The lowest wins a tie.
+  /// Samples can tie by the thousand, so of those the first that is found wins.
   Nearest operator()(const PlacedComposite& a, const Operand& b) const {
     const PartsAgainst parts(a, b);
+    const bool settles_ties = !a.shape.summary().is_sampled;
     Nearest best;
     Measure narrowed = *this;
     double& cutoff = narrowed.request.limits.cutoff;
-    parts.any_within(cutoff, [&](std::uint32_t i) {
-      if (cutoff == 0 && i > best.parts[0]) return false;
+    double limit = cutoff;
+    parts.any_within(limit, [&](std::uint32_t i) {
+      const std::uint32_t name = a.shape.name_of(i);
+      if (cutoff == 0 && name > best.parts[0]) return false;
       const Nearest found = visit_pair(parts.part(i), b, narrowed);
-      if (found.separation.distance > cutoff ||
-          std::pair(found.separation.distance, i) >
+      if (found.separation.distance > cutoff || found.separation.distance == infinity ||
+          std::pair(found.separation.distance, name) >
               std::pair(best.separation.distance, best.parts[0]))
         return false;
       best = found;
-      best.parts[0] = i;
-      cutoff = best.separation.distance;
-      return request.any_will_do;
+      best.parts[0] = name;
+      limit = cutoff = best.separation.distance;
+      if (settles_ties) return request.any_will_do;
+      limit = std::max(cutoff - parts.resolution_at(cutoff), 0.0);
+      return request.any_will_do || cutoff == 0;
     });
     return best;
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
+#include <utility>
 
 #include "query/motion/advance.hpp"
 #include "query/motion/mesh_hit.hpp"
@@ -94,35 +94,56 @@ bool balls_stay_apart(const MovingShape& a, const MovingShape& b, const ImpactRe
          !span_when_near({ball_around(a), ball_around(b), request.options}, request.limit);
 }
 
-/// Calls `visit(index)`, in order and until it returns true, for the parts that may reach `other`.
-template <class Visit>
-void for_each_part_near(const Composite& composite, const Trajectory& path,
+/// How far down a composite's own z the other shape can get.
+double floor_along_paths(const Composite& composite, const Trajectory& path,
+                         const MovingShape& other) {
+  if (!composite.summary().top) return top_only;
+  const Point pivot = path.start.to_local(other.path.pivot);
+  const Point travel = path.start.unrotated(other.path.velocity - path.velocity);
+  const std::optional<Bounds> bounds = local_bounds(other.shape);
+  if (!bounds) return deep_floor(composite, magnitudes(pivot) + magnitudes(travel));
+  const double arm = length(other.path.start.to_world(bounds->center()) - other.path.pivot) +
+                     length(bounds->size());
+  const double skew = 8 * path.start.skew * (norm1(pivot) + norm1(travel));
+  if (!path.turns()) return pivot.z + std::min(travel.z, 0.0) - arm - skew;
+  const double between = length(other.path.pivot - path.pivot) + length(travel);
+  return path.start.to_local(path.pivot).z - between - arm - skew;
+}
+
+/// Calls `visit(index)`, until it returns true, for the parts that may reach `other` within the
+/// request's limit, which `visit` may lower.
+void for_each_part_near(const Composite& composite, const Trajectory& path, double floor,
                         const MovingShape& other, const ImpactRequest& request,
-                        const Visit& visit) {
-  // A ball costs about as much to follow as a part, so a few parts are tried as they come.
+                        Composite::PartVisit visit) {
+  // A box costs about as much to follow as a part, so a few parts are tried as they come.
   constexpr std::size_t most_scanned = 16;
-  if (composite.part_count() <= most_scanned || !local_bounds(other.shape)) {
+  const bool is_sampled = composite.summary().is_sampled;
+  const bool is_bounded = local_bounds(other.shape).has_value();
+  if (!is_sampled && (composite.part_count() <= most_scanned || !is_bounded)) {
     for (std::uint32_t i = 0; i < composite.part_count(); ++i) {
       if (visit(i)) return;
     }
     return;
   }
-  const MovingPiece other_ball = ball_around(other);
-  const auto bound = [&](const BoundingBall& ball) {
-    if (std::isinf(ball.radius)) return 0.0;
-    Convex round(ball.center);
-    round.rounding = (1 + 1e-4) * ball.radius;
-    return span_when_near({{round, path}, other_ball, request.options}, request.limit) ? 0.0 : 1.0;
+  const auto earliest_time = [&](const BranchBox& box) {
+    if (box.high.x >= edge_of_space) return 0.0;
+    Convex solid = solid_of(box, composite);
+    // For the rounding of its corners, and the accuracy of a time.
+    solid.rounding += 0x1p-26 * (norm1(box.high - box.low) + solid.rounding);
+    bool is_fine = !is_bounded;
+    std::optional<TimeSpan> span = TimeSpan{0, request.limit};
+    if (is_bounded) {
+      const MovingPiece ball = ball_around(other);
+      span = span_when_near({{solid, path}, ball, request.options}, request.limit);
+      // A ball says little about a box that is smaller.
+      is_fine = std::max(box.high.x - box.low.x, box.high.y - box.low.y) < 2 * ball.rounding;
+    }
+    if (!span) return infinity;
+    if (!is_sampled || !is_fine || box.is_part) return span->from;
+    const FirstHit hit = first_hit({solid, path}, other, {request.options, false, request.limit});
+    return hit.contact ? hit.contact->time : infinity;
   };
-  std::vector<std::uint32_t> near;
-  composite.search(bound, 0, [&](std::uint32_t i) {
-    near.push_back(i);
-    return false;
-  });
-  std::ranges::sort(near);
-  for (const std::uint32_t i : near) {
-    if (visit(i)) return;
-  }
+  search_parts(composite, floor, request.limit, earliest_time, visit);
 }
 
 FirstHit hit_of_pieces(const MovingPiece& a, const MovingPiece& b, const ImpactRequest& request) {
@@ -180,16 +201,20 @@ struct FindFirstHit {
   FirstHit operator()(const PlacedComposite& a, const Placed& /*b*/) const {
     ImpactRequest narrowed = request;
     FirstHit earliest;
-    for_each_part_near(a.shape, first.path, second, request, [&](std::uint32_t i) {
-      const Operand at_start = a.shape.part(i, a.placement);
+    const double floor = floor_along_paths(a.shape, first.path, second);
+    for_each_part_near(a.shape, first.path, floor, second, narrowed, [&](std::uint32_t i) {
+      const Operand at_start = a.shape.part_above(floor, i, a.placement);
+      const std::uint32_t name = a.shape.name_of(i);
       MovingShape part{at_start.shape, first.path};
       part.path.start = at_start.placement;
       if (rank<Placed> == 0 && balls_stay_apart(part, second, narrowed)) return false;
       const FirstHit found = first_hit(part, second, narrowed);
-      if (!found.contact || (earliest.contact && found.contact->time >= narrowed.limit))
+      if (!found.contact ||
+          (earliest.contact && std::pair(found.contact->time, name) >=
+                                   std::pair(narrowed.limit, earliest.contact->nearest.parts[0])))
         return false;
       earliest = found;
-      earliest.contact->nearest.parts[0] = i;
+      earliest.contact->nearest.parts[0] = name;
       narrowed.limit = found.contact->time;
       return narrowed.limit == 0 || request.any_will_do;
     });

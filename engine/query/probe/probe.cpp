@@ -9,6 +9,7 @@
 #include "graze/distance.hpp"
 #include "graze/error.hpp"
 #include "query/batch.hpp"
+#include "query/probe/point_distance.hpp"
 #include "query/probe/ray_cast.hpp"
 #include "query/solid.hpp"
 
@@ -85,6 +86,12 @@ ClosestPoint closest_point(ShapeRef shape, const Pose& pose, const Vec3& point) 
           found.part_b};
 }
 
+PointDistance signed_distance(ShapeRef shape, const Pose& pose, const Vec3& point) {
+  const detail::KeptSubnormals kept;
+  const detail::Operand placed(shape, pose, "the pose");
+  return detail::point_distance(placed, detail::checked_point(point, "the point"));
+}
+
 bool contains(ShapeRef shape, const Pose& pose, const Vec3& point) {
   const detail::KeptSubnormals kept;
   const detail::Placement placement = detail::checked_placement(pose, "the pose");
@@ -107,6 +114,12 @@ std::vector<ClosestPoint> closest_point_batch(ShapeRef shape, const Pose& pose,
                                               std::span<const Vec3> points) {
   return detail::for_each_point<ClosestPoint>(
       pose, points, [&](const Vec3& point) { return closest_point(shape, pose, point); });
+}
+
+std::vector<PointDistance> signed_distance_batch(ShapeRef shape, const Pose& pose,
+                                                 std::span<const Vec3> points) {
+  return detail::for_each_point<PointDistance>(
+      pose, points, [&](const Vec3& point) { return signed_distance(shape, pose, point); });
 }
 
 std::vector<bool> contains_batch(ShapeRef shape, const Pose& pose, std::span<const Vec3> points) {

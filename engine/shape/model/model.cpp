@@ -12,6 +12,7 @@
 #include "mesh/validate.hpp"
 #include "shape/model/model_cache.hpp"
 #include "shape/model/model_data.hpp"
+#include "shape/model/model_origin.hpp"
 #include "tree/build/build.hpp"
 #include "tree/build/forest.hpp"
 
@@ -48,19 +49,22 @@ double longest_side(const IndexedMesh& mesh) {
   return max_norm(bounds.size());
 }
 
+}  // namespace
+
 std::shared_ptr<const ModelData> built_model(TriangleMesh source, const ModelOptions& options) {
   if (to_point(options.scale) != Point{1, 1, 1}) {
     validate(source);
     apply_scale(options.scale, source.vertices);
   }
+  auto origin = std::make_shared<const ModelOrigin>(source);
   IndexedMesh mesh(std::move(source));
   check_longest_side(longest_side(mesh), "the mesh");
   std::optional<Seal> seal = options.solid ? seal_gaps(mesh) : Seal{};
   if (!seal) refuse_as_solid(mesh.published());
-  return std::make_shared<ModelData>(std::move(mesh), std::move(*seal), options);
+  auto data = std::make_shared<ModelData>(std::move(mesh), std::move(*seal), options);
+  data->origin = std::move(origin);
+  return data;
 }
-
-}  // namespace
 
 bool is_oriented(BoxType box_type) {
   if (box_type != BoxType::obb && box_type != BoxType::aabb) {

@@ -2,6 +2,7 @@
 
 #include "mesh/sides.hpp"
 #include "shape/model/inside.hpp"
+#include "shape/model/model_origin.hpp"
 
 namespace graze::detail {
 namespace {
@@ -29,18 +30,27 @@ std::size_t heap_bytes_if_made(const Lazy<Value>& lazy) {
 
 }  // namespace
 
+ModelData::ModelData(const ModelData& other)
+    : options(other.options),
+      mesh(other.mesh),
+      seal(other.seal),
+      trees(other.trees),
+      origin(other.origin) {
+  drop_cache();
+}
+
 ModelData::~ModelData() = default;
 
 void ModelData::drop_cache() { cache_ = std::make_unique<ModelCache>(); }
 
 std::size_t ModelData::bytes() const {
   const ModelCache& cache = *cache_;
-  return sizeof(*this) + mesh.heap_bytes() + seal.heap_bytes() +
-         heap_bytes_if_made(cache.solid_twin) + heap_bytes_if_made(cache.exposed_surface) +
-         trees.heap_bytes() + sizeof cache + heap_bytes_if_made(cache.sides) +
-         heap_bytes_if_made(cache.pieces) + heap_bytes_if_made(cache.outline) +
-         heap_bytes_if_made(cache.normals) + heap_bytes_if_made(cache.features) +
-         heap_bytes_if_made(cache.feature_groups);
+  return sizeof(*this) + mesh.heap_bytes() + seal.heap_bytes() + sizeof *origin +
+         heap_bytes_of(origin->triangles) + heap_bytes_if_made(cache.solid_twin) +
+         heap_bytes_if_made(cache.exposed_surface) + trees.heap_bytes() + sizeof cache +
+         heap_bytes_if_made(cache.sides) + heap_bytes_if_made(cache.pieces) +
+         heap_bytes_if_made(cache.outline) + heap_bytes_if_made(cache.normals) +
+         heap_bytes_if_made(cache.features) + heap_bytes_if_made(cache.feature_groups);
 }
 
 const Model* ModelData::solid_twin() const {
@@ -51,7 +61,10 @@ const Model* ModelData::solid_twin() const {
     ModelOptions solid_options = options;
     solid_options.solid = true;
     Model model;
-    model.data_ = std::make_shared<ModelData>(std::move(sealed), std::move(*found), solid_options);
+    const auto data =
+        std::make_shared<ModelData>(std::move(sealed), std::move(*found), solid_options);
+    data->origin = std::make_shared<const ModelOrigin>(*origin);
+    model.data_ = data;
     return model;
   });
   return twin ? &*twin : nullptr;

@@ -22,6 +22,7 @@ class MeshFeatures;
 struct FeatureGroups;
 struct MeshOutline;
 struct ModelCache;
+struct ModelOrigin;
 struct PieceCorner;
 struct VolumeMoments;
 
@@ -47,6 +48,8 @@ struct ModelTrees {
 struct ModelData {
   /// The mesh is scaled already, and has the caps of its seal.
   ModelData(IndexedMesh whole_mesh, Seal mesh_seal, const ModelOptions& model_options);
+  /// It has an empty cache.
+  ModelData(const ModelData& other);
   ~ModelData();
 
   static const ModelData& of(const Model& model) { return *model.data_; }
@@ -90,6 +93,7 @@ struct ModelData {
   IndexedMesh mesh;
   Seal seal;
   ModelTrees trees;
+  std::shared_ptr<const ModelOrigin> origin;
 
  private:
   std::unique_ptr<ModelCache> cache_;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "tree/build/box_extents.hpp"
 #include "tree/lanes/float_frame.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,22 +17,6 @@ namespace {
 using Axes = std::array<Float3, 3>;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
-
-GRAZE_INLINE Lanes project(const Float3& axis, const VectorLanes& point) {
-  return dot(broadcast(axis), point);
-}
-
-/// The least and greatest values seen in each lane.
-struct Extent {
-  GRAZE_INLINE Extent() : low(infinity), high(-infinity) {}
-
-  GRAZE_INLINE void include(const Lanes& value) {
-    low = min(low, value);
-    high = max(high, value);
-  }
-
-  Lanes low, high;
-};
 
 GRAZE_INLINE void turn(Lanes& x, Lanes& y, const Lanes& cosine, const Lanes& sine) {
   const Lanes turned_x = cosine * x + sine * y;
@@ -84,7 +69,7 @@ class TurningBox {
   TurningBox(std::span<const Packet> packets, const Axes& axes) : axes_(axes) {
     const std::size_t corners = 3 * packets.size();
     size_ = std::min(corners, most_points / lane_count);
-    Extent extents[3];
+    LaneExtent extents[3];
     for (std::size_t i = 0; i < size_; ++i) {
       const std::size_t corner = size_ == corners ? i : i * corners / size_;
       const VectorLanes point = load(packets[corner / 3].corners[corner % 3]);
@@ -119,7 +104,7 @@ class TurningBox {
     const VectorLanes z = (1.0F / sqrt(dot(normal, normal))) * normal;
     const Matrix3<Lanes> frames{{x, cross(z, x), z}};
 
-    Extent extents[3];
+    LaneExtent extents[3];
     for (std::size_t i = 0; i < size_ * lane_count; ++i) {
       const VectorLanes point =
           apply(frames, VectorLanes{{points_[0][i], points_[1][i], points_[2][i]}});
@@ -145,8 +130,8 @@ class TurningBox {
   void turn_about(int axis) {
     const int p = next(axis);
     const int q = next(p);
-    Extent along_p;
-    Extent along_q;
+    LaneExtent along_p;
+    LaneExtent along_q;
     for (std::size_t i = 0; i < size_ * lane_count; ++i) {
       Lanes x = points_[p][i];
       Lanes y = points_[q][i];
@@ -232,30 +217,9 @@ Axes orthonormal(const Axes& axes) {
 
 template <bool oriented>
 void enclose(std::span<const Packet> packets, FloatBox& box) {
-  Extent extents[3];
-  for (const Packet& packet : packets) {
-    for (const auto& corner : packet.corners) {
-      const VectorLanes point = load(corner);
-      for (int i = 0; i < 3; ++i)
-        extents[i].include(oriented ? project(box.axes[i], point) : point[i]);
-    }
-  }
-  Float3 middle;
-  float reach = 0;
-  for (int i = 0; i < 3; ++i) {
-    const float low = least(extents[i].low);
-    const float high = greatest(extents[i].high);
-    // Adding zero undoes the choice between -0 and +0, which differs by instruction set.
-    middle[i] = (low + high) / 2 + 0.0F;
-    box.half[i] = (high - low) / 2;
-    reach += std::max(-low, high);
-  }
-  for (int i = 0; i < 3; ++i) {
-    box.center[i] =
-        box.axes[0][i] * middle[0] + box.axes[1][i] * middle[1] + box.axes[2][i] * middle[2];
-    // The rounding of the corners, of this fit and of a query's move: docs/methods/exactness.md.
-    box.half[i] += 48 * float_epsilon * reach + 0x1p-60F;
-  }
+  BoxExtents<oriented> extents;
+  for (const Packet& packet : packets) extents.include(load(packet.corners), box);
+  extents.finish(box);
 }
 
 }  // namespace

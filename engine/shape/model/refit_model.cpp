@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <atomic>
+#include <string>
+#include <utility>
+
+#include "base/public_types.hpp"
+#include "base/subnormals.hpp"
+#include "graze/error.hpp"
+#include "mesh/edges.hpp"
+#include "shape/model/model_origin.hpp"
+#include "tree/build/build.hpp"
+#include "tree/build/forest.hpp"
+#include "tree/build/refit.hpp"
+
+namespace graze {
+namespace detail {
+namespace {
+
+// A tree is built again once it is this many times as loose as it was.
+constexpr double most_loosening = 1.3;
+
+/// New places for the vertices of a model.
+class Deformation {
+ public:
+  Deformation(const ModelData& model, std::span<const Vec3> vertices)
+      : model_(model),
+        vertices_(vertices),
+        scale_(to_point(model.options.scale)),
+        needs_welding_(vertices.size() != model.mesh.vertices.size()) {
+    if (needs_welding_ && vertices.size() != model.origin->vertex_count) {
+      throw Error(ErrorCode::invalid_argument,
+                  "the model has " + std::to_string(model.origin->vertex_count) +
+                      " vertices, but is given " + std::to_string(vertices.size()));
+    }
+  }
+
+  /// Whether the model's triangles and seal still hold. If not, it is built again, which also finds
+  /// the words for any fault.
+  bool can_refit() const {
+    Bounds bounds;
+    bool is_in_range = true;
+    for (const Vec3& vertex : vertices_) {
+      const Point given = to_point(vertex);
+      is_in_range &= norm1(given) <= max_coordinate;
+      bounds.include(given);
+    }
+    return is_in_range && norm1(product(scale_, bounds.min)) <= max_coordinate &&
+           norm1(product(scale_, bounds.max)) <= max_coordinate &&
+           max_norm(product(scale_, bounds.size())) >= min_size && stays_closed() &&
+           (!needs_welding_ || keeps_welds());
+  }
+
+  std::shared_ptr<const ModelData> rebuilt() const {
+    TriangleMesh mesh{{vertices_.begin(), vertices_.end()}, model_.mesh.triangles};
+    mesh.triangles.resize(model_.given_triangles());
+    for (std::size_t i = 0; i < mesh.triangles.size() && needs_welding_; ++i)
+      mesh.triangles[i] = model_.origin->given_triangle(i);
+    return built_model(std::move(mesh), model_.options);
+  }
+
+  /// `target` is the model, or a copy of it.
+  void apply(ModelData& target) const {
+    Tree& tree = target.trees.whole;
+    const double as_built = target.origin->looseness.get([&] { return looseness(tree); });
+    if (needs_welding_) {
+      weld_into(target.mesh.vertices);
+      for (Point& vertex : target.mesh.vertices) vertex = product(scale_, vertex);
+    } else {
+      std::ranges::transform(vertices_, target.mesh.vertices.begin(),
+                             [&](const Vec3& vertex) { return product(scale_, to_point(vertex)); });
+    }
+    target.drop_cache();
+    refit_tree(target.mesh, tree);
+    if (looseness(tree) > most_loosening * as_built) {
+      tree = build_tree(target.mesh, tree.is_oriented());
+      target.origin = std::make_shared<const ModelOrigin>(*target.origin);
+    }
+    target.trees.copies = Copies(target.mesh);
+    target.trees.forest = forest_if_needed(target.mesh, target.trees.copies, tree);
+  }
+
+ private:
+  /// A solid that has caps, or is closed only since some vertices coincide, must be sealed again.
+  bool stays_closed() const {
+    return !model_.options.solid || model_.origin->stays_closed.get([this] {
+      return model_.seal.empty() && Closure(model_.mesh.published()).is_closed();
+    });
+  }
+
+  /// Calls `visit(own, given)` with the two numbers of each corner's vertex.
+  template <class Visit>
+  void for_each_corner(const Visit& visit) const {
+    for (std::size_t i = 0; i < model_.given_triangles(); ++i) {
+      const IndexTriangle given = model_.origin->given_triangle(i);
+      for (int k = 0; k < 3; ++k) visit(model_.mesh.triangles[i][k], given[k]);
+    }
+  }
+
+  void weld_into(std::vector<Point>& welded) const {
+    for_each_corner(
+        [&](std::uint32_t own, std::uint32_t given) { welded[own] = to_point(vertices_[given]); });
+  }
+
+  /// Whether the vertices that the model merged have stayed together.
+  bool keeps_welds() const {
+    std::vector<Point> welded(model_.mesh.vertices.size());
+    weld_into(welded);
+    bool holds = true;
+    for_each_corner([&](std::uint32_t own, std::uint32_t given) {
+      holds &= welded[own] == to_point(vertices_[given]);
+    });
+    return holds;
+  }
+
+  const ModelData& model_;
+  std::span<const Vec3> vertices_;
+  Point scale_;
+  bool needs_welding_;  // They are numbered as the caller's were, and not as the model's own.
+};
+
+}  // namespace
+
+ModelOrigin::ModelOrigin(const TriangleMesh& given) : vertex_count(given.vertices.size()) {
+  if (!IndexedMesh::is_worth_welding(given)) return;
+  for (std::size_t i = 0; i < given.triangles.size(); ++i) {
+    if (given.triangles[i] == given_triangle(i)) continue;
+    triangles = given.triangles;
+    return;
+  }
+}
+
+}  // namespace detail
+
+Model Model::refitted(std::span<const Vec3> vertices) const {
+  Model copy = *this;
+  copy.refit(vertices);
+  return copy;
+}
+
+void Model::refit(std::span<const Vec3> vertices) {
+  const detail::KeptSubnormals kept;
+  const detail::Deformation deformation(*data_, vertices);
+  if (!deformation.can_refit()) {
+    data_ = deformation.rebuilt();
+    return;
+  }
+  // Copying the pointer is an atomic update of the count, which orders what follows after all that
+  // earlier owners did on other threads.
+  const bool is_shared = std::shared_ptr(data_).use_count() > 2;
+  const auto target = is_shared ? std::make_shared<detail::ModelData>(*data_)
+                                : std::const_pointer_cast<detail::ModelData>(data_);
+  deformation.apply(*target);
+  data_ = target;
+}
+
+}  // namespace graze
