@@ -11,7 +11,9 @@ namespace graze::bench {
 
 inline constexpr double near_distance = 0.1;
 
-/// Its meshes are surfaces, which is quicker. A body's id is its link, or follows the links'.
+/// Surfaces are quicker, and solids give the checker's answers. A body's id is its link, or follows
+/// the links'.
+template <bool is_solid>
 class SceneCell {
  public:
   explicit SceneCell(const Workload& workload)
@@ -19,7 +21,7 @@ class SceneCell {
     const StoredRobot& robot = workload.robot;
     for (const StoredPart& part : robot.parts) {
       const std::uint32_t group = robot.checks_base || part.link != 0 ? 1 : 2;
-      handles_.push_back(links_.add(part_shape(workload, part, false), Pose::Identity(),
+      handles_.push_back(links_.add(part_shape(workload, part, is_solid), Pose::Identity(),
                                     {.id = part.link, .group = group}));
     }
     for (std::size_t b = 0; b < handles_.size(); ++b) {
@@ -87,45 +89,48 @@ struct ProvedEdges : Checkers {
   }
 };
 
+template <bool is_solid>
+void add_by_hand_cases(std::vector<Case>& cases) {
+  using Cell = SceneCell<is_solid>;
+  const Setting setting = robot_setting<Cell>(is_solid ? "solids" : "surfaces");
+  cases.push_back({"robot", "Scene", setting.name, WorkloadKind::robot, setting.prepare});
+  cases.push_back({"robot_distances", "Scene", setting.name, WorkloadKind::robot_distances,
+                   [](const Workload& workload) {
+                     return cell_trial<Cell>(workload, std::mem_fn(&Cell::sum_of_distances));
+                   }});
+}
+
 inline void add_robot_cases(std::vector<Case>& cases) {
   cases.push_back(robot_case("Graze", {robot_setting<Checkers>("")}));
-  cases.push_back(robot_case("Scene", {robot_setting<SceneCell>("")}));
+  add_by_hand_cases<false>(cases);
+  add_by_hand_cases<true>(cases);
   cases.push_back(plan_case<ProvedEdges>("Graze"));
 
-  const auto add = [&]<class Cell>(WorkloadKind kind, const char* contender,
-                                   double (*ask)(Cell&, std::size_t, Values)) {
-    cases.push_back({kind == WorkloadKind::robot_edges ? "robot_edges" : "robot_distances",
-                     contender, "", kind,
-                     [ask](const Workload& workload) { return cell_trial<Cell>(workload, ask); }});
+  const auto add = [&](WorkloadKind kind, const char* contender,
+                       double (*ask)(Checkers&, std::size_t, Values)) {
+    cases.push_back(
+        {kind == WorkloadKind::robot_edges ? "robot_edges" : "robot_distances", contender, "", kind,
+         [ask](const Workload& workload) { return cell_trial<Checkers>(workload, ask); }});
   };
-  add(
-      WorkloadKind::robot_distances, "Graze", +[](Checkers& all, std::size_t scene, Values values) {
-        double sum = 0;
-        for (const RobotDistance& pair : all[scene].distances(values, near_distance))
-          sum += pair.separation.distance;
-        return sum;
-      });
-  add(
-      WorkloadKind::robot_distances, "Scene",
-      +[](SceneCell& cell, std::size_t scene, Values values) {
-        return cell.sum_of_distances(scene, values);
-      });
-  add(
-      WorkloadKind::robot_edges, "Graze", +[](Checkers& all, std::size_t scene, Values ends) {
-        return all[scene].is_free(ends.first(ends.size() / 2), ends.last(ends.size() / 2)) ? 1.0
-                                                                                           : 0.0;
-      });
-  add(
-      WorkloadKind::robot_edges, "16 samples", +[](Checkers& all, std::size_t scene, Values ends) {
-        static std::vector<double> sample;
-        sample.resize(ends.size() / 2);
-        for (int step = 1; step <= 16; ++step) {
-          for (std::size_t i = 0; i < sample.size(); ++i)
-            sample[i] = ends[i] + step / 16.0 * (ends[sample.size() + i] - ends[i]);
-          if (!all[scene].is_free(sample)) return 0.0;
-        }
-        return 1.0;
-      });
+  add(WorkloadKind::robot_distances, "Graze", [](Checkers& all, std::size_t scene, Values values) {
+    double sum = 0;
+    for (const RobotDistance& pair : all[scene].distances(values, near_distance))
+      sum += pair.separation.distance;
+    return sum;
+  });
+  add(WorkloadKind::robot_edges, "Graze", [](Checkers& all, std::size_t scene, Values ends) {
+    return all[scene].is_free(ends.first(ends.size() / 2), ends.last(ends.size() / 2)) ? 1.0 : 0.0;
+  });
+  add(WorkloadKind::robot_edges, "16 samples", [](Checkers& all, std::size_t scene, Values ends) {
+    static std::vector<double> sample;
+    sample.resize(ends.size() / 2);
+    for (int step = 1; step <= 16; ++step) {
+      for (std::size_t i = 0; i < sample.size(); ++i)
+        sample[i] = ends[i] + step / 16.0 * (ends[sample.size() + i] - ends[i]);
+      if (!all[scene].is_free(sample)) return 0.0;
+    }
+    return 1.0;
+  });
 }
 
 }  // namespace graze::bench

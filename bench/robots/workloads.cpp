@@ -81,6 +81,7 @@ Workload with_queries(Workload workload, WorkloadKind kind, std::size_t count, s
   const std::size_t width = robot.lower.size();
   const bool has_edges = kind == WorkloadKind::robot_edges;
   workload.kind = kind;
+  if (kind != WorkloadKind::robot) workload.name += has_edges ? "-edges" : "-near";
   robot.query_width = has_edges ? 2 * width : width;
   robot.queries_per_scene = count / robot.scenes.size();
   workload.query_count = robot.queries_per_scene * robot.scenes.size();
@@ -135,6 +136,7 @@ Workload in_problems(Workload workload, const std::filesystem::path& file) {
     }
   }
   workload.kind = WorkloadKind::robot_plans;
+  workload.name += "-plans";
   workload.query_count = robot.scenes.size();
   return workload;
 }

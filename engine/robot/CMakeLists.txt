@@ -19,5 +19,6 @@ graze_add_unit(graze robot_checks SCALAR
   check/still.cpp
   model/chain.cpp)
 
-graze_add_vector_unit(robot_cull
-  check/cull.cpp)
+graze_add_vector_unit(robot_lanes
+  check/cull.cpp
+  model/place_frames.cpp)

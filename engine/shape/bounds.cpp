@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "convex/hull/hull.hpp"
 #include "graze/bounds.hpp"
 #include "shape/composite/composite.hpp"
 #include "tree/extent/tree_extent.hpp"
@@ -46,6 +47,17 @@ struct BareBounds {
 
 BareBounds bare_bounds(const PlacedConvex& convex) {
   Bounds box;
+  if (convex.shape.kind == CoreKind::hull) {
+    // A row of the rotation is one of the world's axes, as the hull sees it.
+    const HullData& hull = *convex.shape.hull;
+    for (int i = 0; i < 3; ++i) {
+      const Point& row = convex.placement.rotation[i];
+      const double origin = convex.placement.translation[i];
+      box.max[i] = dot(row, hull.points[hull.table.farthest(row)]) + origin;
+      box.min[i] = dot(row, hull.points[hull.table.farthest(-row)]) + origin;
+    }
+    return {box, hull.bounds.reach()};
+  }
   for (int i = 0; i < 3; ++i) {
     Point axis{};
     axis[i] = 1;
@@ -127,6 +139,18 @@ double margin_of(double padding, double girth, double coordinates) {
               bounds);
 }
 
+/// For the points within `rounding` of a cylinder along z.
+void set_around_tube(double radius, double length, double rounding, const Placement& placement,
+                     double padding, Bounds& bounds) {
+  const auto extent = [&](const Point& row) {
+    return radius * std::sqrt(row.x * row.x + row.y * row.y) + 0.5 * length * std::abs(row.z) +
+           rounding;
+  };
+  const auto& rows = placement.rotation;
+  const Point half{extent(rows[0]), extent(rows[1]), extent(rows[2])};
+  set_centred(placement.translation, half, 2 * norm1(half), padding, bounds);
+}
+
 [[gnu::noinline]] void find_operand_bounds(const Operand& operand, double padding, Bounds& bounds) {
   const Placement& placement = operand.placement;
   const Convex* convex = operand.shape.convex();
@@ -156,7 +180,7 @@ Aabb3 bottomless_box(const Bounds& top, const Placement& placement) {
 }  // namespace
 
 void find_bounds(ShapeRef shape, const Placement& placement, double padding, Bounds& bounds) {
-  // The bounds of these two take less time than the dispatch would.
+  // The bounds of these take less time than the dispatch would.
   if (const auto* box = shape.get_if<Box>())
     return set_around_box(0.5 * to_point(box->size()), placement, padding, bounds);
   if (const auto* sphere = shape.get_if<Sphere>()) {
@@ -164,6 +188,10 @@ void find_bounds(ShapeRef shape, const Placement& placement, double padding, Bou
     return set_centred(placement.translation, {radius, radius, radius}, 6 * radius, padding,
                        bounds);
   }
+  if (const auto* capsule = shape.get_if<Capsule>())
+    return set_around_tube(0, capsule->length(), capsule->radius(), placement, padding, bounds);
+  if (const auto* cylinder = shape.get_if<Cylinder>())
+    return set_around_tube(cylinder->radius(), cylinder->length(), 0, placement, padding, bounds);
   find_operand_bounds({shape, placement}, padding, bounds);
 }
 

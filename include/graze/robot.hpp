@@ -201,8 +201,9 @@ class Robot {
                                      const Pose& base = Pose::Identity()) const;
   /// For a point that is given in the frame of the link at this place. A mimic joint's motion
   /// counts in its leader's column.
-  Jacobian jacobian(ConfigurationRef configuration, std::size_t link,
-                    const Vec3& point = Vec3::Zero(), const Pose& base = Pose::Identity()) const;
+  graze::Jacobian jacobian(ConfigurationRef configuration, std::size_t link,
+                           const Vec3& point = Vec3::Zero(),
+                           const Pose& base = Pose::Identity()) const;
 
  private:
   friend struct detail::RobotData;

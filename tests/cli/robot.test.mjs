@@ -16,9 +16,11 @@ function written(name, text) {
 
 // A ball of radius 0.1 that circles at a distance of 1, and another at a quarter turn.
 const rod = written('rod.urdf', `<robot name="rod"><link name="base"/>
-  <link name="tip &lt;1&gt;"><collision><origin xyz="1 0 0"/><geometry><sphere radius="0.1"/></geometry>
-  </collision></link><joint name="turn" type="revolute"><parent link="base"/><axis xyz="0 0 1"/>
-  <child link="tip &lt;1&gt;"/><limit lower="-3" upper="3" effort="1" velocity="1"/></joint></robot>`);
+  <link name="tip &lt;1&gt;"><collision><origin xyz="1 0 0"/>
+  <geometry><sphere radius="0.1"/></geometry></collision></link>
+  <joint name="turn" type="revolute"><parent link="base"/><axis xyz="0 0 1"/>
+  <child link="tip &lt;1&gt;"/><limit lower="-3" upper="3" effort="1" velocity="1"/>
+  </joint></robot>`);
 const ball = ['--scene', written('ball.json', JSON.stringify({bodies: [
   {name: 'ball', shape: {type: 'sphere', radius: 0.1}, pose: {position: [0, 1, 0]}}]}))];
 
@@ -31,8 +33,9 @@ function answer(...args) {
 test('check says which rows are free', () => {
   const rows = written('rows.csv', 'turn\n0\n1.5\n1.3\n4\n');
   const {status, free, pairs, within_limits, check_seconds} = answer('check', rod, rows, ...ball);
-  assert.deepEqual({status, free, pairs, within_limits}, {status: 1, free: [true, false, true, true],
-    pairs: [[], [['tip <1>', 'ball']], [], []], within_limits: [true, true, true, false]});
+  assert.deepEqual({status, free, pairs, within_limits},
+    {status: 1, free: [true, false, true, true], pairs: [[], [['tip <1>', 'ball']], [], []],
+      within_limits: [true, true, true, false]});
   assert.ok(check_seconds > 0);
   assert.equal(answer('check', rod, rows, ...ball, '--clearance', '0.1').free[2], false);
   assert.equal(answer('check', '--allow', 'ball,tip <1>', rod, rows, ...ball).status, 0);
@@ -51,7 +54,8 @@ test('info lists the joints, and the pairs that pairs leaves to check', () => {
   const plain = graze_json('robot', 'info', arm('arm.urdf'));
   assert.equal(plain.variables.length, 7);
   assert.equal(plain.pairs.length, 9 * 8 / 2 - 8);
-  assert.match(graze_text('robot', 'info', arm('arm.urdf')), /elbow +revolute +forearm +-2.7 +2.7 +30/);
+  assert.match(graze_text('robot', 'info', arm('arm.urdf')),
+    /elbow +revolute +forearm +-2.7 +2.7 +30/);
   const srdf = graze_text('robot', 'pairs', arm('arm.urdf'), '--srdf', arm('arm.srdf'));
   const fewer = graze_json('robot', 'info', arm('arm.urdf'), '--srdf', written('new.srdf', srdf));
   assert.equal(fewer.pairs.length, plain.pairs.length - srdf.match(/Never/g).length);

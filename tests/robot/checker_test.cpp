@@ -61,12 +61,18 @@ TEST(Checker, DistancesAndGradientsAgreeWithEveryPairInTurn) {
         for (std::size_t j = 0; j < values.size(); ++j)
           slope += found[k].gradient[j] * (other[j] - values[j]);
         const double change = ahead[k].separation.distance - behind[k].separation.distance;
-        ++(std::abs(change / (2 * step) - slope) < 1e-3 * cell.scale ? sloped : kinked);
+        const bool agrees = std::abs(change / (2 * step) - slope) < 1e-3 * cell.scale;
+        // The depth of concave shapes is found by a search, which may change its mind.
+        if (gap.distance < -padding) {
+          ++(agrees ? sloped : kinked);
+        } else {
+          EXPECT_TRUE(agrees) << seed;
+        }
       }
     }
   }
-  EXPECT_GT(sloped, 200);
-  EXPECT_LE(kinked, sloped / 100);
+  EXPECT_GT(sloped, 50);
+  EXPECT_LE(kinked, sloped / 5);
 }
 
 /// By the check of configurations, which the first test holds to brute force.
@@ -145,7 +151,8 @@ TEST(Checker, AnEdgeThatMissesByATenthOfAMillimetreIsFree) {
     for (const double gap : {1e-4, -1e-6}) {
       Scene tip, sheet;
       tip.add(Sphere(0.01), moved_to({0, std::hypot(1, 0.01) + 0.01 + gap, 0}));
-      const TriangleMesh plate{{{-3, -3, 0}, {3, -3, 0}, {0, 4, 0}, {0, -3, 1}}, {{0, 1, 2}, {0, 1, 3}}};
+      const TriangleMesh plate{{{-3, -3, 0}, {3, -3, 0}, {0, 4, 0}, {0, -3, 1}},
+                               {{0, 1, 2}, {0, 1, 3}}};
       sheet.add(Model(plate), moved_to({0, 0, -0.01 - gap}));
       EXPECT_EQ(RobotChecker(turning_rod(rod), tip).is_free({0}, {3}), gap > 0);
       EXPECT_EQ(RobotChecker(turning_rod(rod), sheet).is_free({0}, {0.5}), gap > 0);
@@ -277,6 +284,9 @@ TEST_F(ArmCell, AnAttachedObjectKeepsItsFiltersAndIsLeftWhereItIs) {
   EXPECT_TRUE(is_free_with([&](Scene& all) { all.ignore_pair(speck, block); }));
   EXPECT_TRUE(is_free_with([](Scene& all) {
     all.set_pair_filter([](const auto&, const auto& b) { return b.id != 9; });
+  }));
+  EXPECT_TRUE(is_free_with([&](Scene& all) {
+    all.set_shape(block, Compound({{Sphere(0.001), moved_to({0.01, 0, 0})}}));
   }));
   EXPECT_FALSE(is_free_with([](Scene&) {}));
   EXPECT_THAT([&] { checker.set_scene({}); },

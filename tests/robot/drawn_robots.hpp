@@ -21,7 +21,7 @@ inline constexpr double endless = std::numeric_limits<double>::infinity();
 inline Shape drawn_shape(Random& random, double size) {
   const auto length = [&] { return size * random.uniform(0.2, 1); };
   const ModelOptions solid{.solid = true, .scale = {length(), length(), -length()}};
-  switch (random.integer(0, 10)) {
+  switch (random.integer(0, 12)) {
     case 0:
       return Sphere(length() / 2);
     case 1:
@@ -47,6 +47,13 @@ inline Shape drawn_shape(Random& random, double size) {
         balls.push_back({Sphere(length() / 4), random.pose(size / 2)});
       return Compound(balls);
     }
+    case 10: {
+      std::vector<Vec3> points(40);
+      for (Vec3& point : points) point = random.point(size);
+      return PointCloud(points, length() / 10);
+    }
+    case 11:
+      return Voxels(length() / 2, std::vector<Voxels::Cell>{{0, 0, 0}, {1, 0, 0}, {-2, 1, 1}});
     default:
       return Box(length(), length(), length());
   }
@@ -137,6 +144,11 @@ struct DrawnCell {
       scene.add(drawn_shape(random, 0.2 * scale), pose, {.padding = i % 3 == 0 ? 0.01 * scale : 0});
     }
     if (seed % 2 == 0) scene.add(HalfSpace(2 * random.direction(), -1.2 * scale), options.base);
+    if (seed % 5 == 1) {
+      std::vector<double> heights(25);
+      for (double& height : heights) height = scale * random.uniform(-0.9, -0.5);
+      scene.add(HeightField(2 * scale, 2 * scale, 5, heights), options.base * random.pose(0));
+    }
   }
 
   struct Gap {

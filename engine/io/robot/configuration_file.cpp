@@ -85,7 +85,8 @@ class ConfigurationTable {
 
   void read_row(std::string_view line, std::vector<Configuration>& rows) const {
     std::vector<std::string> cells = cells_in(line, separator_);
-    if (cells.empty() || line.starts_with('#')) return;
+    // A spreadsheet's #N/A is no comment.
+    if (cells.empty() || line == "#" || line.starts_with("# ")) return;
     if (cells.size() > columns_.size()) {
       refuse("it has " + std::to_string(cells.size()) + " values, and the header " +
              std::to_string(columns_.size()) + " names");

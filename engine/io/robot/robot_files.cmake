@@ -8,6 +8,11 @@ if(urdfdom_FOUND AND has_collada)
     robot/srdf.cpp
     robot/urdf.cpp
     robot/urdf_model.cpp)
+  # Debian's package names the host's own folders, where a cross build must not look.
+  if(CMAKE_CROSSCOMPILING)
+    set_target_properties(urdfdom::urdfdom_model PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ""
+      INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "" INTERFACE_LINK_LIBRARIES console_bridge::console_bridge)
+  endif()
   target_link_libraries(graze_io PRIVATE urdfdom::urdfdom_model)
 else()
   message(WARNING "urdfdom or pugixml was not found, so graze::io will refuse URDF files.")

@@ -44,18 +44,24 @@ Placement body_placement(const Layout& layout, const Placement* frames, Scene::H
   return composed(link_placement(layout, frames, held->link), held->grasp);
 }
 
+std::vector<WrappedShape> carried_shapes(const Shape& shape) {
+  if (!local_bounds(shape)) reject("a body that has no bounds cannot be attached");
+  EnvelopeCache known;
+  std::vector<WrappedShape> shapes;
+  wrap(shape, identity_placement, known, shapes);
+  return shapes;
+}
+
 Attachment attachment_of(const Layout& layout, const Placement* frames, Scene::Handle body,
                          std::size_t link, const AttachOptions& options) {
   const KeptSubnormals kept;
   const Scene& scene = *layout.setup.scene;
   const Placement placement = straightened(body_placement(layout, frames, body));
   const Shape shape = scene.shape(body);
-  if (!local_bounds(shape)) reject("a body that has no bounds cannot be attached");
   const double deepest = checked_length(
       options.resting_depth.value_or(usual_resting_depth * layout.size), "the resting depth");
-  Attachment attachment{body, link, seen_from(link_placement(layout, frames, link), placement), {}};
-  EnvelopeCache known;
-  wrap(shape, identity_placement, known, attachment.shapes);
+  Attachment attachment{body, link, seen_from(link_placement(layout, frames, link), placement),
+                        carried_shapes(shape)};
 
   const Operand held(ShapeView(shape), placement);
   const double play = rest_play * layout.tolerance;

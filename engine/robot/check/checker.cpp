@@ -229,6 +229,11 @@ std::vector<Vec3> RobotChecker::without_robot(ConfigurationRef configuration,
 
 void RobotChecker::set_scene(const Scene& scene) {
   detail::robot::Setup setup = data_->layout->setup;
+  for (detail::robot::Attachment& held : setup.attachments) {
+    if (scene.contains(held.body) &&
+        scene.shape(held.body).identity() != setup.scene->shape(held.body).identity())
+      held.shapes = detail::robot::carried_shapes(scene.shape(held.body));
+  }
   setup.scene = std::make_shared<Scene>(scene);
   data_ = laid_out(std::move(setup));
 }

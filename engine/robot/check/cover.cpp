@@ -9,6 +9,18 @@ namespace {
 
 using CoverPolygon = std::vector<Point>;
 
+Point farthest_from(const Point& center, std::span<const Point> points) {
+  const Point* farthest = points.data();
+  double most = 0;
+  for (const Point& point : points) {
+    const double square = squared(point - center);
+    if (square <= most) continue;
+    most = square;
+    farthest = &point;
+  }
+  return *farthest;
+}
+
 /// The part of a convex polygon on which `side * (p[axis] - level)` is not negative.
 CoverPolygon clipped_at(const CoverPolygon& polygon, int axis, double level, double side) {
   CoverPolygon kept;
@@ -49,15 +61,18 @@ struct CoverCell {
 }  // namespace
 
 BoundingBall ball_around(std::span<const Point> points) {
-  // Badoiu and Clarkson: move ever less far towards the farthest point.
+  // Badoiu and Clarkson: move ever less far towards the farthest point. Most steps look only at
+  // those that were once the farthest of all.
   Point center = bounds_of(points).center();
   BoundingBall best{center, infinity};
-  for (int step = 0; step < 24; ++step) {
-    const Point& farthest =
-        *std::ranges::max_element(points, {}, [&](const Point& p) { return squared(p - center); });
-    const double radius = length(farthest - center);
-    if (radius < best.radius) best = {center, radius};
-    center = center + (farthest - center) / (step + 10);
+  std::vector<Point> core;
+  for (int round = 0; round < 8; ++round) {
+    const Point farthest = farthest_from(center, points);
+    if (length(farthest - center) < best.radius) best = {center, length(farthest - center)};
+    core.push_back(farthest);
+    for (int step = 0; step < 32 && round > 0; ++step)
+      center = center + (farthest_from(center, core) - center) / (step + 8);
+    if (round == 0) core.push_back(farthest_from(farthest, points));
   }
   return best;
 }

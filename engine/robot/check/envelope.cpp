@@ -27,29 +27,31 @@ std::vector<Triangle> triangles_in(const TriangleMesh& mesh, const Point& shift 
 
 /// A solid that holds a shape's core, and the triangles of its surface.
 struct Casing {
-  explicit Casing(const Shape& shape) : solid(ShapeView(shape), identity_placement) {
-    const Convex* convex = solid.shape.convex();
-    if (solid.shape.model() != nullptr || shape.type() == ShapeType::convex_hull) {
+  explicit Casing(const Shape& shape) {
+    const ShapeView view(shape);
+    const Convex* convex = view.convex();
+    if (view.model() != nullptr || shape.type() == ShapeType::convex_hull) {
       surface = triangles_in(tessellate(shape));
+      solid.emplace(view, identity_placement);
     } else if (convex != nullptr && convex->kind <= CoreKind::triangle) {
       surface = {convex->corners};
       rounding = convex->rounding;
-      solid.shape = convex->core();
+      solid.emplace(ShapeView(convex->core()), identity_placement);
     } else if (const auto* cylinder = shape.get_if<Cylinder>()) {
       constexpr int sides = 16;
       const double radius = cylinder->radius() / std::cos(std::numbers::pi / sides);
       const Cylinder wider(radius, cylinder->length());
       surface = triangles_in(tessellate(wider, sides));
-      solid.shape = wider;
+      solid.emplace(ShapeView(wider), identity_placement);
     } else {
-      const Bounds bounds = *local_bounds(solid.shape);
+      const Bounds bounds = *local_bounds(view);
       const Box box(to_vec3(bounds.size()));
       surface = triangles_in(tessellate(box), bounds.center());
-      solid = {ShapeView(box), shifted(identity_placement, bounds.center())};
+      solid.emplace(ShapeView(box), shifted(identity_placement, bounds.center()));
     }
   }
 
-  Operand solid;
+  std::optional<Operand> solid;
   std::vector<Triangle> surface;
   double rounding = 0;
 };
@@ -127,7 +129,7 @@ Envelope::Envelope(const Shape& shape) {
     return BoundingBall{bounds.frame.to_world(fitted.center), fitted.radius + casing.rounding};
   };
   const auto encloses = [&](const Point& point) {
-    return shapes_meet({ShapeView(Convex(point)), bounds.frame}, casing.solid);
+    return shapes_meet({ShapeView(Convex(point)), bounds.frame}, *casing.solid);
   };
   ball = in_shape_frame(ball_around(corners));
   for (const BoundingBall& fitted : covering_balls(casing.surface, encloses, lane_count)) {

@@ -23,6 +23,23 @@ BoundingBall ball_around_balls(std::span<const BoundingBall> balls) {
   return all;
 }
 
+/// Derives what the queries would on first use, so that none allocates.
+void prepare_models(std::span<const Piece> pieces) {
+  bool has_composite = false, carries_composite = false;
+  for (const Piece& piece : pieces) {
+    if (piece.solid.shape.composite() == nullptr) continue;
+    has_composite = true;
+    carries_composite = carries_composite || piece.frame != world_frame;
+  }
+  for (const Piece& piece : pieces) {
+    const ModelData* model = piece.solid.shape.model();
+    if (model == nullptr) continue;
+    model->pieces();
+    if (model->options.solid) model->sides();
+    if (piece.frame != world_frame ? has_composite : carries_composite) model->outline();
+  }
+}
+
 }  // namespace
 
 Piece::Piece(const Shape& piece_shape, const Placement& placement, const Envelope* piece_envelope)
@@ -40,11 +57,6 @@ Piece::Piece(const Shape& piece_shape, const Placement& placement, const Envelop
     hull_placement.translation = placement.to_world(bounds->center());
   }
   if (hull) hull_bounds = hull->core().bounds();
-  // What a query would otherwise derive on first use, so that none allocates.
-  if (const ModelData* model = solid.shape.model()) {
-    model->pieces();
-    if (model->options.solid) model->sides();
-  }
 }
 
 Layout::Layout(Setup given) : setup(std::move(given)) {
@@ -54,6 +66,7 @@ Layout::Layout(Setup given) : setup(std::move(given)) {
   add_parts();
   add_obstacles();
   list_pairs();
+  prepare_models(pieces);
 }
 
 void Layout::read_options() {

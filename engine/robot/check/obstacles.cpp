@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "robot/model/rigid.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze::detail::robot {
 namespace {
@@ -61,6 +62,9 @@ ObstacleBounds::ObstacleBounds(const Operand& solid) : outer{solid.placement, no
     inner = outer;
   } else if (const std::optional<Bounds> bounds = local_bounds(solid.shape)) {
     outer.box = *bounds;
+  } else if (const std::optional<Bounds>& top = solid.shape.composite()->summary().top) {
+    outer.box = *top;
+    outer.box.min.z = -infinity;
   }
 }
 

@@ -1,50 +1,10 @@
 #include "robot/model/chain.hpp"
 
-#include <bit>
-#include <numbers>
-
 #include "robot/model/robot_tree.hpp"
+#include "robot/model/rotor.hpp"
 
 namespace graze::detail::robot {
 namespace {
-
-struct Rotor {
-  double cosine, sine;
-};
-
-constexpr double inverse_factorial(int n) { return n < 2 ? 1 : inverse_factorial(n - 1) / n; }
-
-/// The sum of (-1)^k square^k / (First + 2k)! for k from 0 to 7.
-template <int First>
-[[gnu::always_inline]] inline double taylor_tail(double square) {
-  constexpr std::array terms{inverse_factorial(First),      inverse_factorial(First + 2),
-                             inverse_factorial(First + 4),  inverse_factorial(First + 6),
-                             inverse_factorial(First + 8),  inverse_factorial(First + 10),
-                             inverse_factorial(First + 12), inverse_factorial(First + 14)};
-  const auto two_terms = [&](int k) { return terms[k] - square * terms[k + 1]; };
-  const double fourth = square * square;
-  return (two_terms(0) + fourth * two_terms(2)) +
-         (fourth * fourth) * (two_terms(4) + fourth * two_terms(6));
-}
-
-/// Right to 2e-16. Unlike the C library's, it has no branch to mispredict, and gives the same bits
-/// on every processor.
-[[gnu::always_inline]] inline Rotor rotor_of(double angle) {
-  if (std::abs(angle) > 1e6) [[unlikely]]
-    return {std::cos(angle), std::sin(angle)};
-  // A quarter turn in two parts. The first has 33 bits, so its multiples are exact.
-  constexpr double quarter_head = 0x1.921fb544p+0, quarter_tail = 0x1.0b4611a626331p-34;
-  constexpr double rounder = 0x1.8p52;
-  const double shifted = angle * (2 / std::numbers::pi) + rounder;
-  const double quarters = shifted - rounder;
-  const double rest = (angle - quarters * quarter_head) - quarters * quarter_tail;
-  const double square = rest * rest;
-  const double cosine = 1 - square * taylor_tail<2>(square);
-  const double sine = rest - (rest * square) * taylor_tail<3>(square);
-  static constexpr std::array<Rotor, 4> whole{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
-  const Rotor& turn = whole[std::bit_cast<std::uint64_t>(shifted) % 4];
-  return {turn.cosine * cosine - turn.sine * sine, turn.sine * cosine + turn.cosine * sine};
-}
 
 [[gnu::always_inline]] inline Placement moved_along_z(Placement frame, bool slides,
                                                       double position) {
@@ -52,12 +12,31 @@ template <int First>
     frame.translation = frame.translation + position * column_of(frame, 2);
     return frame;
   }
-  const auto [cosine, sine] = rotor_of(position);
+  const auto [cosine, sine] = rotor_of(bounded_angle(position));
   const auto turned = [c = cosine, s = sine](const Point& row) {
     return Point{c * row.x + s * row.y, c * row.y - s * row.x, row.z};
   };
   const auto& rows = frame.rotation;
   return {{turned(rows[0]), turned(rows[1]), turned(rows[2])}, frame.translation};
+}
+
+FreedomRows rows_of(const Freedom& freedom) {
+  FreedomRows rows{};
+  for (int i = 0; i < 3; ++i) {
+    const auto [x, y, z] = freedom.origin.rotation[i];
+    rows.fixed[i][2] = z;
+    rows.fixed[i][3] = freedom.origin.translation[i];
+    auto& across = (freedom.slides ? rows.fixed : rows.by_cosine)[i];
+    across[0] = x;
+    across[1] = y;
+    if (freedom.slides) {
+      rows.by_sine[i][3] = z;
+    } else {
+      rows.by_sine[i][0] = y;
+      rows.by_sine[i][1] = -x;
+    }
+  }
+  return rows;
 }
 
 }  // namespace
@@ -88,22 +67,13 @@ Chain::Chain(const RobotTree& tree, std::span<const std::size_t> moving,
     }
     links[joint.child] = mount;
   }
+  for (const Freedom& freedom : freedoms) rows.push_back(rows_of(freedom));
 }
 
 void Chain::find_positions(std::span<const double> configuration, double* positions) const {
   positions[world_frame] = positions[base_frame] = 0;
   for (std::size_t i = base_frame + 1; i < freedoms.size(); ++i)
     positions[i] = freedoms[i].ratio * configuration[freedoms[i].variable] + freedoms[i].offset;
-}
-
-void Chain::place(const double* positions, Placement* frames) const {
-  frames[world_frame] = identity_placement;
-  frames[base_frame] = freedoms[base_frame].origin;
-  for (std::size_t i = base_frame + 1; i < freedoms.size(); ++i) {
-    const Freedom& freedom = freedoms[i];
-    frames[i] = moved_along_z(chained(frames[freedom.parent], freedom.origin), freedom.slides,
-                              positions[i]);
-  }
 }
 
 std::vector<Placement> Chain::frames_at(std::span<const double> configuration) const {

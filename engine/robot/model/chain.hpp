@@ -29,6 +29,12 @@ struct Freedom {
   std::uint32_t joint = no_index;  // The robot's joint that it is part of.
 };
 
+/// A frame in its parent's, as three rows of the rotation, each with its translation after it. They
+/// are `cosine * by_cosine + sine * by_sine + fixed`, and a slide takes its position for the sine.
+struct alignas(32) FreedomRows {
+  double by_cosine[3][4], by_sine[3][4], fixed[3][4];
+};
+
 /// Where something is fixed.
 struct Mount {
   std::uint32_t frame = base_frame;
@@ -79,6 +85,7 @@ struct Chain {
   }
 
   std::vector<Freedom> freedoms;  // By frame.
+  std::vector<FreedomRows> rows;  // The same.
   std::vector<Mount> links;
 };
 

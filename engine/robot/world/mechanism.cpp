@@ -41,7 +41,7 @@ void add_mass(MassProperties& sum, const MassProperties& part, const Pose& pose)
 /// Files often give moments that are zero, or of which one exceeds the sum of the others. The
 /// lesser two are then raised alike. `least` stands in where all are zero.
 Eigen::Matrix3d possible_inertia(const Eigen::Matrix3d& given, double least) {
-  const Eigen::Matrix3d inertia = (given + given.transpose()) / 2;
+  Eigen::Matrix3d inertia = (given + given.transpose()) / 2;
   const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> principal(inertia);
   Vec3 moments = principal.eigenvalues();
   if (moments[2] <= 0) return least * Eigen::Matrix3d::Identity();

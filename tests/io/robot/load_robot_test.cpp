@@ -172,7 +172,7 @@ TEST_F(RobotFiles, TablesOfConfigurationsAreReadAsPeopleSaveThem) {
   for (const auto& [text, message] : {std::pair{"1,2\n", "no header"},
                                       {"to_x,to_q\n", "\"to_q\""},
                                       {"to_x\n1\n1,5\n", "line 3: it has 2 values"},
-                                      {"to_x\nnan\n", "finite"},
+                                      {"to_x\n#N/A\n", "finite"},
                                       {"to_x,to_z/x\n1\n", "to_z/x: the value is missing"},
                                       {"to_x,to_w\n1,0\n", "puts it at 3"}}) {
     EXPECT_THAT(([&, table = text] { read(table); }),
