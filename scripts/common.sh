@@ -12,9 +12,13 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
     liblzf-dev liboctomap-dev libcli11-dev nlohmann-json3-dev libfmt-dev)
   test_packages=(libgtest-dev libgmock-dev libcgal-dev libompl-dev clang git dpkg-dev file nodejs
     chromium)
+  python_packages=(python3-dev python3-venv)
   bench_packages=(libembree-dev libbullet-dev)
   lint_packages=(clang-format clang-tidy-22 shellcheck eslint jq)
 }
+
+# The virtual environment that holds the Python tools.
+venv=$root/build/venv
 
 # What a script adds to its preset.
 cmake_options=()
@@ -89,3 +93,28 @@ build_preset() (
   if [[ $(ninja -C "$build" -n "$@" 2>&1) == *'no work to do'* ]]; then return; fi
   ninja -C "$build" -j "$jobs" "$@" </dev/null >&2 || fail_to_build "could not build"
 )
+
+# require_venv [REQUIREMENTS_FILE]: makes the virtual environment, and installs what the file lists.
+# PYTHON chooses the interpreter.
+require_venv() {
+  # Its scripts name their interpreter by its whole path, so they fail once the checkout has moved.
+  if ! "$venv/bin/pip" --version &>/dev/null; then
+    "${PYTHON:-python3}" -m venv --clear "$venv" >&2 || fail "could not make a virtual environment"
+  fi
+  (($# > 0)) || return 0
+  local installed=$venv/installed-${1//\//-}
+  if cmp -s "$root/$1" "$installed"; then return; fi
+  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$root/$1" </dev/null >&2 ||
+    fail "could not install $1"
+  cp "$root/$1" "$installed"
+}
+
+# add_python PRESET: makes the Python package part of build/PRESET.
+add_python() {
+  require_packages "${python_packages[@]}"
+  require_venv python/requirements.txt
+  cmake_options+=(-DGRAZE_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$venv/bin/python")
+  local build=$root/build/$1
+  # Without this file, the folder is configured again.
+  grep -qsxF GRAZE_BUILD_PYTHON:BOOL=ON "$build/CMakeCache.txt" || rm -f "$build/build.ninja"
+}

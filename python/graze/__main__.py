@@ -1,0 +1,5 @@
+"""`python -m graze` is the `graze` program."""
+
+from ._pages import main
+
+main()
