@@ -104,6 +104,13 @@ if(GRAZE_BASELINE)
   graze_add_timed_programs(baseline baseline_graze)
 endif()
 
+graze_add_bench_program(sensor_workloads UNTIMED
+  SOURCES robots/workloads.cpp sensors/workloads.cpp
+  LIBRARIES bench_logic graze::io)
+graze_add_bench_program(graze_sensors SOURCES sensors/graze.cpp
+  LIBRARIES graze::graze hwy::hwy TBB::tbb)
+graze_add_bench_program(nanoflann PEER SOURCES sensors/nanoflann.cpp)
+
 # Each peer has a program of its own: FCL and Coal crash together.
 graze_add_bench_program(embree PEER SOURCES embree/main.cpp LIBRARIES embree)
 
@@ -129,6 +136,10 @@ endif()
 if(GRAZE_COAL_PREFIX)
   graze_add_bench_program(coal PEER CONDA ${GRAZE_COAL_PREFIX}
     SOURCES coal/main.cpp LIBRARIES Eigen3::Eigen -lcoal)
+  graze_add_bench_program(coal_sensors PEER CONDA ${GRAZE_COAL_PREFIX}
+    SOURCES sensors/coal.cpp LIBRARIES Eigen3::Eigen -lcoal -loctomap -loctomath)
+  target_compile_definitions(bench_coal_sensors PRIVATE COAL_HAS_OCTOMAP
+    OCTOMAP_MAJOR_VERSION=1 OCTOMAP_MINOR_VERSION=10 OCTOMAP_PATCH_VERSION=0)
   graze_add_bench_program(coal_porting PEER UNTIMED CONDA ${GRAZE_COAL_PREFIX}
     SOURCES porting/coal.cpp LIBRARIES Eigen3::Eigen -lcoal)
 endif()

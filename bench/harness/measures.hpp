@@ -48,6 +48,17 @@ inline constexpr std::array measures{
             0, true},
     Measure{"batch_intersects", "`intersects_batch`", "µs a query", 1e6, "2 threads"},
     Measure{"batch_pairs", "`intersecting_triangles_batch`", "µs a query", 1e6, "2 threads"},
+    Measure{"cloud_build", "Building a point cloud", "ns a point", 1e9, "Graze"},
+    Measure{"cloud_memory", "Memory of a point cloud", "bytes a point", 1, "Graze"},
+    Measure{"voxel_build", "Building voxels of 1 cm", "ns a point", 1e9, "Graze"},
+    Measure{"robot_voxels", "A robot against voxels", "µs a configuration", 1e6, "Graze"},
+    Measure{"robot_cloud", "A robot against a point cloud, beside an octree of it",
+            "µs a configuration", 1e6, "Graze", 0, true},
+    Measure{"field_intersects", "`intersects` with a height field", "µs a query", 1e6, "Graze"},
+    Measure{"field_memory", "Memory of a height field", "bytes a sample", 1, "Graze"},
+    Measure{"refit", "Deforming a model", "ns a triangle", 1e9, "refitted"},
+    Measure{"bent_intersects", "`intersects` after a bend of 45 degrees", "µs a query", 1e6,
+            "refitted"},
 };
 
 }  // namespace graze::bench

@@ -37,6 +37,20 @@ void from_json(const nlohmann::json& json, StoredMesh& mesh) {
   unpack(json.at("triangles"), mesh.triangles);
 }
 
+void to_json(nlohmann::json& json, const StoredSensed& sensed) {
+  json = {{"points", packed(sensed.points)},
+          {"cubes", packed(sensed.cubes)},
+          {"heights", packed(sensed.heights)},
+          {"size", sensed.size}};
+}
+
+void from_json(const nlohmann::json& json, StoredSensed& sensed) {
+  unpack(json.at("points"), sensed.points);
+  unpack(json.at("cubes"), sensed.cubes);
+  unpack(json.at("heights"), sensed.heights);
+  sensed.size = json.at("size");
+}
+
 void to_json(nlohmann::json& json, const Trajectory& trajectory) {
   json = packed(trajectory.poses);
 }
@@ -63,7 +77,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkloadEntry, number, kind, name, is_in_mean
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepRecord, workload, contender, library, step_seconds,
                                    snapshots, late_speed, trajectory, has_diverged)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, name, meshes, poses_a, poses_b, is_in_means,
-                                   solids, distance_poses, query_count, swarm, robot, pile)
+                                   solids, distance_poses, query_count, swarm, robot, pile, sensed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, value, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, measure, workload, contender, setting, library, figure,
                                    answers)

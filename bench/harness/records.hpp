@@ -94,6 +94,14 @@ struct StoredRobot {
   std::size_t query_width = 0, queries_per_scene = 1;
 };
 
+/// What a sensor gave: any of points, voxels and a square height field.
+struct StoredSensed {
+  std::vector<std::array<double, 3>> points;
+  std::vector<std::array<std::int32_t, 4>> cubes;  ///< The least cell of each, and its side.
+  std::vector<double> heights;
+  double size = 0;  ///< Of a voxel, or of the whole height field.
+};
+
 /// One shape of a pile, in the forms that the engines need.
 struct PileShape {
   enum class Form { primitive, half_space, mesh };
@@ -169,6 +177,12 @@ enum class WorkloadKind {
   mesh_motion,
   mesh_overlaps,  ///< As `mesh_pair`: a half that overlap, and then a half that are just apart.
   pile,           ///< Rigid bodies, and a query for each step.
+  depth_frame,    ///< Points, to build a cloud or voxels from.
+  // As `robot`, before what was sensed, which lies at the one pose.
+  robot_and_voxels,
+  robot_and_cloud,
+  height_field,  ///< A field as `a`, and one solid as `b`.
+  bent_mesh,     ///< As `mesh_pair`, with the sensed points as the first mesh's moved vertices.
 };
 
 /// The input of one row of a table.
@@ -184,6 +198,7 @@ struct Workload {
   StoredSwarm swarm{};
   StoredRobot robot{};
   Pile pile{};
+  StoredSensed sensed{};
 
   // The rest serves the choice of a peer's setting, and is not stored.
   std::string settled_setting{};  ///< The fastest of an earlier round, if there was one.

@@ -48,32 +48,6 @@ void store_joints(const Robot& robot, std::vector<std::size_t>& links, StoredRob
   }
 }
 
-/// With one empty scene, and no queries yet.
-Workload stored_robot(const std::string& name, const Robot& robot) {
-  Workload workload{WorkloadKind::robot, name, {}, {}, {}};
-  StoredRobot& made = workload.robot;
-  std::vector<std::size_t> links{robot.root()};
-  store_joints(robot, links, made);
-  for (std::uint32_t a = 0; a < links.size(); ++a) {
-    for (const auto& [shape, pose] : robot.links()[links[a]].shapes) {
-      StoredPart& part = made.parts.emplace_back(StoredPart{a, stored(pose)});
-      if (const auto* model = shape.get_if<Model>()) {
-        part.mesh = static_cast<std::uint32_t>(workload.meshes.size());
-        workload.meshes.push_back(stored(model->mesh()));
-      } else if (shape.type() == ShapeType::convex_hull) {
-        part.solid = {SolidType::hull, {}, stored(tessellate(shape))};
-      } else {
-        part.solid = stored_primitive(shape);
-      }
-    }
-    for (std::uint32_t b = a + 1; b < links.size(); ++b) {
-      if (robot.is_pair(links[a], links[b])) made.pairs.push_back({a, b});
-    }
-  }
-  made.scenes.resize(1);
-  return workload;
-}
-
 /// Gives each scene its share of `count` queries: configurations, free ones, or free edges of
 /// length 1, as the kind says.
 Workload with_queries(Workload workload, WorkloadKind kind, std::size_t count, std::uint64_t seed) {
@@ -151,6 +125,31 @@ Robot with_shapes(const Robot& robot, const Replace& replace) {
 }
 
 }  // namespace
+
+Workload stored_robot(const std::string& name, const Robot& robot) {
+  Workload workload{WorkloadKind::robot, name, {}, {}, {}};
+  StoredRobot& made = workload.robot;
+  std::vector<std::size_t> links{robot.root()};
+  store_joints(robot, links, made);
+  for (std::uint32_t a = 0; a < links.size(); ++a) {
+    for (const auto& [shape, pose] : robot.links()[links[a]].shapes) {
+      StoredPart& part = made.parts.emplace_back(StoredPart{a, stored(pose)});
+      if (const auto* model = shape.get_if<Model>()) {
+        part.mesh = static_cast<std::uint32_t>(workload.meshes.size());
+        workload.meshes.push_back(stored(model->mesh()));
+      } else if (shape.type() == ShapeType::convex_hull) {
+        part.solid = {SolidType::hull, {}, stored(tessellate(shape))};
+      } else {
+        part.solid = stored_primitive(shape);
+      }
+    }
+    for (std::uint32_t b = a + 1; b < links.size(); ++b) {
+      if (robot.is_pair(links[a], links[b])) made.pairs.push_back({a, b});
+    }
+  }
+  made.scenes.resize(1);
+  return workload;
+}
 
 std::vector<Workload> robot_workloads(const std::filesystem::path& robots,
                                       const std::filesystem::path& visual_meshes,

@@ -25,17 +25,20 @@ Point median_centroid(const IndexedMesh& mesh) {
   return median;
 }
 
-ModelFrame frame_of(const IndexedMesh& mesh) {
+Bounds bounds_of_triangles(const IndexedMesh& mesh) {
   Bounds bounds;
   for (const auto& triangle : mesh.triangles) {
     for (const std::uint32_t vertex : triangle) bounds.include(mesh.vertices[vertex]);
   }
-  return {median_centroid(mesh), bounds};
+  return bounds;
 }
 
 }  // namespace
 
-ModelFrame::ModelFrame(const IndexedMesh& mesh) : ModelFrame(frame_of(mesh)) {}
+ModelFrame::ModelFrame(const IndexedMesh& mesh) : ModelFrame(mesh, bounds_of_triangles(mesh)) {}
+
+ModelFrame::ModelFrame(const IndexedMesh& mesh, const Bounds& bounds)
+    : ModelFrame(median_centroid(mesh), bounds) {}
 
 ModelFrame::ModelFrame(const Point& frame_origin, const Bounds& bounds)
     : origin(frame_origin), reach(0) {

@@ -18,6 +18,8 @@ inline double power_of_two_above(double value) {
 /// [-1, 1] on each axis, whatever the model's unit and place.
 struct ModelFrame {
   explicit ModelFrame(const IndexedMesh& mesh);
+  /// For a mesh whose triangles are known to have these bounds.
+  ModelFrame(const IndexedMesh& mesh, const Bounds& bounds);
   explicit ModelFrame(const Bounds& bounds) : ModelFrame(bounds.center(), bounds) {}
   ModelFrame(const Point& frame_origin, const Bounds& bounds);
 

@@ -20,7 +20,8 @@ test('distance names the nearest point or cell', () => {
   const gap = graze_json('distance', 'frame.xyz', cube, '--radius', '0.25');
   assert_near(gap.distance, 0.75, 1e-12);
   assert.equal(gap.part_a, 2);
-  assert.deepEqual(graze_json('distance', cube, 'frame.xyz', '--voxel-size', '1').cell_b, [0, 0, 2]);
+  const {cell_b} = graze_json('distance', cube, 'frame.xyz', '--voxel-size', '1');
+  assert.deepEqual(cell_b, [0, 0, 2]);
   assert.match(graze_text('distance', cube, 'frame.xyz'), /shapes are 1 apart[^]*on point 2\n/);
 });
 

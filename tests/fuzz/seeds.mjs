@@ -176,7 +176,8 @@ write_target('xyz', words_of(', ; " // x y z'),
 const cloud_start = (format) => `ply\nformat ${format} 1.0\nelement vertex 8\n` +
   `${lines([['x'], ['y'], ['z']], 'property float ')}end_header\n`;
 write_target('ply_points', words_of('element face property list uchar double binary_big_endian'), [
-  cloud_start('ascii') + lines(corners), joined(cloud_start('binary_little_endian'), corner_bytes)]);
+  cloud_start('ascii') + lines(corners),
+  joined(cloud_start('binary_little_endian'), corner_bytes)]);
 const map_start = (kind) => `# Octomap OcTree ${kind}file\nid OcTree\nsize 4\nres 0.1\ndata\n`;
 write_target('octomap', words_of('ColorOcTree OcTreeStamped size res data'), [
   joined(map_start('binary '), [3, 0, 6, 0]),

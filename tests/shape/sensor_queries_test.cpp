@@ -208,6 +208,20 @@ TEST(SensorQueries, NothingSlipsBetweenCellsOrCatchesOnThem) {
   }
 }
 
+TEST(SensorQueries, ContactsKeepTheirIdsAsABoxSlides) {
+  const auto ids_at = [](const Shape& floor, double x) {
+    std::vector<std::uint64_t> ids;
+    for (const Contact& contact :
+         contacts(floor, origin, Box(0.3, 0.2, 0.2), moved_to({x, 0.03, 0.099})))
+      ids.push_back(contact.id);
+    std::ranges::sort(ids);
+    return ids;
+  };
+  for (const Shape& floor : {Shape(voxel_floor(3)), Shape(field_floor())}) {
+    for (double x = -1.5; x < 1.5; x += 0.13) EXPECT_EQ(ids_at(floor, x), ids_at(floor, 0.01));
+  }
+}
+
 TEST(SensorQueries, AHeightFieldIsSolidAllTheWayDown) {
   const HeightField field = field_of(100, 201, 201, [](double, double) { return 0.0; });
   const Box foot(0.2, 0.1, 0.04);
@@ -276,6 +290,48 @@ TEST(SensorQueries, BodiesRestOnACloudAndVoxelsAreBodiesToo) {
   for (int i = 0; i < 60; ++i) world.step(1.0 / 60);
   EXPECT_NEAR(world.pose(box).translation().z(), 0.11, 2e-3);
   EXPECT_NEAR(world.pose(block).translation().z(), 0.01, 2e-3);
+}
+
+TEST(SensorQueries, WhatIsSunkInADenseCloudLeavesByOneWay) {
+  Random random(10);
+  std::vector<Vec3> points(20'000);
+  for (Vec3& point : points) point = random.point(1).cwiseProduct(Vec3(1, 1, 0));
+  const PointCloud sheet(points, 0.01);
+  for (const Shape& body : {Shape(Box(0.5, 0.5, 0.5)), Shape(solid_of(cube_mesh(0.5)))}) {
+    const Pose sunk = moved_to({0, 0, 0.2});
+    EXPECT_NEAR(signed_distance(sheet, origin, body, sunk).distance, -0.06, 1e-6);
+    for (const Contact& contact : contacts(sheet, origin, body, sunk))
+      EXPECT_GT(contact.normal.z(), 0);
+    EXPECT_NEAR(contacts(body, sunk, sheet, origin).at(0).depth, 0.06, 1e-6);
+  }
+  const Separation twice = signed_distance(sheet, origin, sheet, moved_to({0, 0, 0.005}));
+  EXPECT_NEAR(twice.distance, -0.015, 1e-4);
+}
+
+TEST(SensorQueries, TheRobotCheckerSeesThem) {
+  const Pose arm = moved_to({1, 0, 0});
+  RobotDescription made{.links = {{"base"}, {"arm"}}};
+  made.links[1].shapes.push_back({Box(2, 0.1, 0.1), arm});
+  made.joints.push_back(
+      {"hinge", RobotJointType::continuous, "base", "arm", origin, Vec3::UnitY()});
+  const Robot robot(made);
+  Random random(11);
+  for (const Twins& twins : all_twins(random)) {
+    const Pose below = moved_to({0.8, 0, -1.3});
+    Scene scene;
+    scene.add(twins.shape, below);
+    const RobotChecker checker(robot, scene, {.clearance = 0.01});
+    const auto gap_at = [&](double angle) {
+      return distance(twins.compound, below, made.links[1].shapes[0].shape,
+                      Eigen::AngleAxisd(angle, Vec3::UnitY()) * arm)
+          .distance;
+    };
+    for (double angle = -1; angle < 2; angle += 0.1)
+      EXPECT_EQ(checker.is_free(Configuration{angle}), gap_at(angle) > 0.01);
+    const auto block = checker.first_block(Configuration{-1}, Configuration{1.5});
+    ASSERT_TRUE(block);
+    EXPECT_NEAR(gap_at(-1 + 2.5 * block->fraction), 0.01, 1e-3);
+  }
 }
 
 TEST(SensorQueries, IntersectsAllocatesNothing) {

@@ -60,7 +60,7 @@ add_view_controls(view_camera, [
 function verdict_now() {
   if (moved_share() === 0) return data.verdict;
   const moved = `B has moved by ${format_length(-distance * moved_share(), 6)}`;
-  return moved_share() === 1 ? `${moved} and is free: the meshes only touch.` :
+  return moved_share() === 1 ? `${moved} and is free: they only touch.` :
     `${moved}, and has ${format_length(-distance_now(), 6)} to go.`;
 }
 

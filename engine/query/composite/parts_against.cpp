@@ -7,6 +7,7 @@
 #include "query/composite/parts_against.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "convex/hull/hull.hpp"
 #include "graze/error.hpp"
@@ -49,7 +50,8 @@ std::optional<OwnBox> own_box_of(const ShapeView& shape) {
                 convex != nullptr ? convex->rounding : 0};
 }
 
-Point positive_part(const Point& gaps) { return greater(gaps, {0, 0, 0}); }
+/// Exact. A compiler would make a branch of each comparison with 0.
+Point positive_part(const Point& gaps) { return 0.5 * (gaps + magnitudes(gaps)); }
 
 }  // namespace
 
@@ -92,6 +94,17 @@ double PartsAgainst::resolution_at(double distance) const {
   return 0x1p-40 * lengths + 0x1p-45 * (norm1(center_) + norm1(placement_.translation));
 }
 
+Bounds PartsAgainst::reach_at(double limit) const {
+  return has_box_ ? around_box_.grown(std::min(limit + rounding_ + slack_, edge_of_space) / shrink_)
+                  : Bounds::all_space();
+}
+
+BranchBoxes PartsAgainst::first_boxes(double limit) const {
+  BranchBoxes boxes;
+  composite_.open_near(reach_at(limit), floor_, boxes);
+  return boxes;
+}
+
 class PartsAgainst::Search {
  public:
   Search(const PartsAgainst& parts, const double& limit) : parts_(parts), limit_(limit) {
@@ -118,40 +131,72 @@ class PartsAgainst::Search {
     measure_from_ = parts_.has_box_ ? tests_before_measuring : 0;
   }
 
-  bool run(FunctionRef<bool(const BranchBox&)> visit) {
-    return search_parts(
-        parts_.composite_, parts_.floor_, limit_,
-        [this](const BranchBox& box) { return rank(box); },
-        [this](const BranchBox& box) { return is_wanted(box); }, visit);
-  }
-
-  BoxRank rank(const BranchBox& box) const {
-    const PartsAgainst& p = parts_;
-    BoxRank found{0, 0};
-    if (p.has_box_) {
-      const double reach = limit_ + p.rounding_ + p.slack_;
-      const double along_own = squared(
-          positive_part(greater(box.low - p.around_box_.max, p.around_box_.min - box.high)));
-      if (p.shrink_ * p.shrink_ * along_own > reach * reach) return {infinity, 0};
-      const Point offset = 0.5 * (box.low + box.high) - p.center_;
-      const Point half = (0.5 + 0x1p-47) * (box.high - box.low);
-      Point gaps;
-      for (int i = 0; i < 3; ++i)
-        gaps[i] =
-            std::abs(dot(p.axes_[i], offset)) - dot(magnitudes(p.axes_[i]), half) - p.half_[i];
-      found.bound = p.shrink_ * std::sqrt(std::max(along_own, squared(positive_part(gaps)))) -
-                    (p.rounding_ + p.slack_);
-      // Of boxes that all overlap the shape's, that nearest its middle is the likeliest to meet it.
-      found.order = norm1(positive_part(magnitudes(offset) - half)) / 4;
-    }
-    if (plane_count_ > 0) found.bound = std::max(found.bound, height_over_planes(box));
-    if (tests_ >= measure_from_ && !box.is_part && found.bound <= limit_)
-      found.bound = std::max(found.bound, measured(box));
-    found.order += found.bound;
-    return found;
+  /// `is_new(box)` may pass over a box too.
+  template <class IsNew, class Visit>
+  bool run(const BranchBoxes& boxes, const IsNew& is_new, const Visit& visit) {
+    return search_boxes(
+        parts_.composite_, boxes, parts_.floor_, limit_,
+        [this](const BranchBoxes& all, BoxRanks& ranks) { return rank(all, ranks); },
+        [&](const BranchBox& box) { return is_new(box) && is_wanted(box); }, visit);
   }
 
  private:
+  /// Each sieve goes over all that is left before the next, and none branches on its outcome.
+  std::size_t rank(const BranchBoxes& boxes, BoxRanks& ranks) const {
+    std::size_t count = 0;
+    const double reach = parts_.has_box_ ? limit_ + parts_.rounding_ + parts_.slack_ : infinity;
+    for (const BranchBox& box : boxes) {
+      ranks[count] = {0, 0, &box};
+      count += parts_.shrink_ * greatest_coordinate(gaps_along_own_axes(box)) <= reach ? 1 : 0;
+    }
+    const auto sieve = [&](const auto& keeps) {
+      const std::size_t before = std::exchange(count, 0);
+      for (std::size_t i = 0; i < before; ++i) {
+        BoxRank rated = ranks[i];
+        const bool is_kept = keeps(rated);
+        ranks[count] = rated;
+        count += is_kept ? 1 : 0;
+      }
+    };
+    const auto raise = [this](BoxRank& rated, double bound) {
+      const double raised = std::max(rated.bound, bound);
+      rated.order += raised - rated.bound;
+      rated.bound = raised;
+      return raised <= limit_;
+    };
+    if (parts_.has_box_) sieve([&](BoxRank& rated) { return is_near_box(rated, reach); });
+    if (plane_count_ > 0)
+      sieve([&](BoxRank& rated) { return raise(rated, height_over_planes(*rated.box)); });
+    if (tests_ >= measure_from_)
+      sieve(
+          [&](BoxRank& rated) { return rated.box->is_part || raise(rated, measured(*rated.box)); });
+    return count;
+  }
+
+  Point gaps_along_own_axes(const BranchBox& box) const {
+    return greater(box.low - parts_.around_box_.max, parts_.around_box_.min - box.high);
+  }
+
+  /// Rates a box against that of the other shape.
+  [[gnu::always_inline]] bool is_near_box(BoxRank& rated, double reach) const {
+    const PartsAgainst& p = parts_;
+    const BranchBox& box = *rated.box;
+    const Point offset = 0.5 * (box.low + box.high) - p.center_;
+    const Point half = (0.5 + 0x1p-47) * (box.high - box.low);
+    const Point gaps = magnitudes(times(p.axes_, offset)) - times(axis_sizes_, half) - p.half_;
+    // Of boxes that all overlap the shape's, the likeliest to meet it is that nearest its middle,
+    // or of endless columns that which reaches deepest into it.
+    rated.order = has_columns_ ? greatest_coordinate(gaps)
+                               : norm1(positive_part(magnitudes(offset) - half)) / 4;
+    double square = squared(positive_part(gaps));
+    if (limit_ > 0) {
+      square = std::max(square, squared(positive_part(gaps_along_own_axes(box))));
+      rated.bound = p.shrink_ * std::sqrt(square) - (p.rounding_ + p.slack_);
+      rated.order += rated.bound;
+    }
+    return p.shrink_ * p.shrink_ * square <= reach * reach;
+  }
+
   static constexpr std::size_t never = ~std::size_t{0};
 
   /// A point x of the composite's frame is at least `normal . x - offset` from the other shape.
@@ -206,15 +251,21 @@ class PartsAgainst::Search {
     const Convex hull =
         shape.convex() != nullptr ? *shape.convex() : Convex(shape.model()->outline().hull);
     const Operand part = parts_.part(box.branch.index);
-    const ConvexSeparation gap = distance(hull, placement, *part.shape.convex(), part.placement);
+    const double cutoff = limit_ + accuracy_for(box);
+    // A yes or no needs only some plane, but a distance needs the best, to rule out all that tie.
+    const ConvexSeparation gap = distance(hull, placement, *part.shape.convex(), part.placement,
+                                          {limit_ > 0 ? infinity : cutoff, 0});
     if (gap.distance == 0) return false;
     add_plane(gap.normal, support(hull, placement, gap.normal),
               hull.kind == CoreKind::hull ? 2 * hull.hull->slack : 0);
-    return gap.distance > limit_ + accuracy_for(box);
+    return gap.distance > cutoff;
   }
 
   const PartsAgainst& parts_;
   const double& limit_;
+  Matrix axis_sizes_{magnitudes(parts_.axes_[0]), magnitudes(parts_.axes_[1]),
+                     magnitudes(parts_.axes_[2])};
+  bool has_columns_ = parts_.composite_.summary().top.has_value();
   std::array<Plane, 4> planes_;  // The newest.
   std::size_t plane_count_ = 0;
   std::size_t tests_ = 0;  // The parts that got through.
@@ -222,26 +273,29 @@ class PartsAgainst::Search {
 };
 
 bool PartsAgainst::any_within(const double& limit, Composite::PartVisit visit) const {
+  const BranchBoxes boxes = first_boxes(limit);
+  if (boxes.count == 0) return false;
   Search search(*this, limit);
   if (composite_.summary().is_sampled) search.look_closely();
-  return search.run([&](const BranchBox& box) { return visit(box.branch.index); });
+  return search.run(
+      boxes, [](const BranchBox&) { return true; },
+      [&](const BranchBox& box) { return visit(box.branch.index); });
 }
 
 std::optional<Bounds> PartsAgainst::region_within(double limit) const {
-  const double reach = (limit + rounding_ + slack_) / shrink_;
-  const Bounds near = has_box_ ? around_box_.grown(reach) : Bounds::all_space();
+  const Bounds near = reach_at(limit);
   const auto near_part_of = [&](const BranchBox& box) {
     return Bounds{greater(box.low, near.min), lesser(box.high, near.max)};
   };
-  const Search search(*this, limit);
   Bounds region;
-  search_parts(
-      composite_, floor_, limit, [&](const BranchBox& box) { return search.rank(box); },
-      [&](const BranchBox& box) { return !region.holds(near_part_of(box)); },
-      [&](const BranchBox& box) {
-        region.merge(near_part_of(box));
-        return false;
-      });
+  Search(*this, limit)
+      .run(
+          first_boxes(limit),
+          [&](const BranchBox& box) { return !region.holds(near_part_of(box)); },
+          [&](const BranchBox& box) {
+            region.merge(near_part_of(box));
+            return false;
+          });
   return region.min.x < beyond_space ? std::optional(region) : std::nullopt;
 }
 

@@ -30,6 +30,10 @@ class PartsAgainst {
  private:
   class Search;
 
+  /// A box in the composite's frame that holds all the boxes that are within `limit`, in part.
+  Bounds reach_at(double limit) const;
+  BranchBoxes first_boxes(double limit) const;
+
   const Composite& composite_;
   const Placement& placement_;
   const Operand& other_;
@@ -40,7 +44,7 @@ class PartsAgainst {
   bool has_box_ = false;
   Point center_{}, half_{};
   Matrix axes_{};
-  Bounds around_box_;
+  Bounds around_box_ = Bounds::all_space();
   double rounding_;  // With that of the parts.
   double slack_;     // How far rounding and skew may have moved the box.
   double shrink_;    // What they may have done to a length.

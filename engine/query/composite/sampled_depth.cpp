@@ -5,9 +5,11 @@
 #include "query/composite/sampled_depth.hpp"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <vector>
 
+#include "base/direction.hpp"
 #include "query/composite/parts_against.hpp"
 #include "query/separation.hpp"
 #include "shape/composite/grid.hpp"
@@ -17,7 +19,8 @@ namespace graze::detail {
 namespace {
 
 // Beyond these, a round would take seconds.
-constexpr std::size_t most_chosen_balls = 1024;
+constexpr std::size_t most_chosen_balls = 1024, most_chosen_against_samples = 128;
+constexpr std::size_t most_listed_against_samples = 4096;
 constexpr int most_stand_in_rounds = 24;
 
 enum class Growth { none, some, too_much };
@@ -53,14 +56,16 @@ class Sample {
 
   /// The search finds them in the order of the tree, so an even choice is spread out.
   Growth choose_more(const PartsAgainst& parts, const Operand& other) {
+    const bool is_costly = holds_sampled(other.shape);
     std::vector<std::uint32_t> meeting;
     parts.any_within(0, [&](std::uint32_t index) {
       if (!std::ranges::binary_search(chosen_, index) && shapes_meet(parts.part(index), other))
         meeting.push_back(index);
-      return false;
+      return is_costly && meeting.size() >= most_listed_against_samples;
     });
     if (meeting.empty()) return Growth::none;
-    if (chosen_.size() >= most_chosen_balls) return Growth::too_much;
+    if (chosen_.size() >= (is_costly ? most_chosen_against_samples : most_chosen_balls))
+      return Growth::too_much;
     const std::size_t count = std::min(meeting.size(), 32 + chosen_.size() / 2);
     for (std::size_t i = 0; i < count; ++i) chosen_.push_back(meeting[i * meeting.size() / count]);
     std::ranges::sort(chosen_);
@@ -190,21 +195,53 @@ class SampledDepth {
       }
     }
     directions.push_back(guess);
-    double shortest = std::min(longest, 4 * span_ + overshoot_);
-    std::optional<Point> best;
+    Slide best{{}, 0, std::min(longest, 4 * span_ + overshoot_)};
     for (const Point& direction : directions) {
-      double blocked = 0, free = std::min(0x1p-10 * size_ + overshoot_, shortest);
-      for (; blocked < shortest && !is_free(free * direction); free = std::min(2 * free, shortest))
-        blocked = free;
-      if (blocked >= shortest) continue;
-      while (free - blocked > overshoot_) {
-        const double middle = (blocked + free) / 2;
-        (is_free(middle * direction) ? free : blocked) = middle;
-      }
-      shortest = free;
-      best = direction;
+      Slide slide{direction, 0, std::min(0x1p-10 * size_ + overshoot_, best.free)};
+      for (; slide.blocked < best.free && !is_free(slide.free * direction);
+           slide.free = std::min(2 * slide.free, best.free))
+        slide.blocked = slide.free;
+      if (slide.blocked < best.free) best = narrowed(slide, slide.free / 64 + overshoot_);
     }
-    return best ? std::optional(result(*best, shortest)) : std::nullopt;
+    if (best.direction == Point{}) return std::nullopt;
+    best = tilted(narrowed(best, overshoot_));
+    return result(best.direction, narrowed(best, overshoot_).free);
+  }
+
+  /// Two lengths along a direction.
+  struct Slide {
+    Point direction;
+    double blocked, free;
+  };
+
+  /// Tilts a way out by ever smaller angles, for as long as that shortens it.
+  Slide tilted(Slide best) const {
+    constexpr int most_tilts = 16;
+    double angle = 0.5;
+    for (int round = 0; round < most_tilts && angle > 0x1p-6; ++round) {
+      const auto [u, v] = tangents(best.direction);
+      const double shorter = (1 - angle / 16) * best.free;
+      const std::array sides{u, v, -u, -v};
+      const auto way_to = [&](const Point& side) {
+        return unit_or_x(best.direction + angle * side);
+      };
+      const auto* side = std::ranges::find_if(
+          sides, [&](const Point& each) { return is_free(shorter * way_to(each)); });
+      if (side == sides.end()) {
+        angle /= 2;
+      } else {
+        best = narrowed({way_to(*side), 0, shorter}, shorter / 128 + overshoot_);
+      }
+    }
+    return best;
+  }
+
+  Slide narrowed(Slide slide, double width) const {
+    while (slide.free - slide.blocked > width) {
+      const double middle = (slide.blocked + slide.free) / 2;
+      (is_free(middle * slide.direction) ? slide.free : slide.blocked) = middle;
+    }
+    return slide;
   }
 
   const Operand& a_;

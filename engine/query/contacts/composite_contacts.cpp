@@ -36,6 +36,25 @@ void add_by_part(const Operand& composite, const Operand& other, int side, const
 
 bool is_same_normal(const Point& one, const Point& other) { return norm1(one - other) < 1e-6; }
 
+/// Whether so much of a cloud is sunk so deep in another shape that the contacts of its balls would
+/// take long, and each lead out by its own way.
+bool is_cloud_swamped(const Operand& cloud, const Operand& other, const Lengths& lengths) {
+  constexpr std::size_t fewest_sunk = 256, most_sunk_in_concave = 2048, tried_one_in = 64;
+  constexpr double deep_share = 1.0 / 64;
+  if (!is_sampled(cloud.shape) || other.shape.half_space() != nullptr) return false;
+  const PartsAgainst parts({*cloud.shape.composite(), cloud.placement}, other);
+  std::size_t sunk = 0;
+  return parts.any_within(0, [&](std::uint32_t index) {
+    const Operand ball = parts.part(index);
+    if (!shapes_meet(ball, other)) return false;
+    ++sunk;
+    if (sunk < fewest_sunk || sunk % tried_one_in != 0) return false;
+    if (sunk >= most_sunk_in_concave && other.shape.convex() == nullptr) return true;
+    return !holds_sampled(other.shape) &&
+           signed_separation(ball, other).separation.distance < -deep_share * lengths.size;
+  });
+}
+
 class CompositeContacts {
  public:
   CompositeContacts(const Operand& a, const Operand& b, const Lengths& lengths, Candidates& found)
@@ -58,6 +77,8 @@ class CompositeContacts {
     };
     const Seams seams(a_, b_, added(), lengths_, is_at_seam);
     Candidates buried = seams.take_buried(found_, first_);
+    // A ball of a cloud has one point and no face.
+    if (is_sampled(a_.shape) || is_sampled(b_.shape)) return buried;
     const std::size_t first_new = add_on_true_faces(drop_false_normals(buried, has_seam), has_seam);
     seams.take_buried(found_, first_new);
     return buried;
@@ -74,10 +95,17 @@ class CompositeContacts {
       return;
     }
     found_.resize(first_);
+    add_way_out_of(*whole);
+  }
+
+  void add_way_out_of(const Nearest& whole) const {
+    // Between two clouds, the layer that a way out adds to the margin would hold millions of pairs.
+    const bool are_both_sampled = holds_sampled(a_.shape) && holds_sampled(b_.shape);
     const auto add_parted = [&](const Placement& clear, double margin) {
+      if (are_both_sampled) return;
       CompositeContacts(a_, {b_.shape, clear}, lengths_.with_margin(margin), found_).add_exposed();
     };
-    add_way_out(a_, b_, *whole, lengths_, add_parted, found_);
+    add_way_out(a_, b_, whole, lengths_, add_parted, found_);
   }
 
  private:
@@ -180,6 +208,8 @@ void add_composite_contacts(const Operand& a, const Operand& b, const Lengths& l
     return;
   }
   const CompositeContacts contacts(a, b, lengths, found);
+  if (is_cloud_swamped(a, b, lengths) || is_cloud_swamped(b, a, lengths))
+    return contacts.add_way_out_of(signed_separation(a, b));
   contacts.add_buried_overlap(contacts.add_exposed());
 }
 

@@ -2,6 +2,7 @@
 
 #include "convex/search/simplex.hpp"
 #include "query/separation.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze::detail::robot {
 namespace {
@@ -118,6 +119,8 @@ bool is_blocked(const Layout& layout, PiecePair pair, const Placement* frames) {
   const Piece &a = layout.pieces[pair.a], &b = layout.pieces[pair.b];
   const Placement at = relative_frame(a, b, frames);
   const double reach = layout.reach_of(a, b);
+  // The box around a map says nothing that the first step of its own search would not.
+  if (is_sampled(b.solid.shape)) return pieces_within(a, at, b, reach);
   Point normal{};
   return !hulls_apart(a, at, nullptr, b, reach, normal) && pieces_within(a, at, b, reach);
 }

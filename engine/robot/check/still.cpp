@@ -7,6 +7,7 @@
 #include "robot/check/cull.hpp"
 #include "robot/check/narrow.hpp"
 #include "robot/model/faults.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze::detail::robot {
 namespace {
@@ -48,7 +49,11 @@ bool are_frames_free(const Layout& layout, Workspace& space, const Placement* fr
   std::array<PiecePair, 64> doubts;
   std::size_t count = 0;
   const auto settle = [&] {
-    return std::ranges::any_of(std::span(doubts).first(std::exchange(count, 0)),
+    const std::span waiting = std::span(doubts).first(std::exchange(count, 0));
+    // Against a map every link is in doubt, and those far from the base are the likeliest to hit.
+    if (!waiting.empty() && is_sampled(layout.pieces[waiting[0].b].solid.shape))
+      std::ranges::reverse(waiting);
+    return std::ranges::any_of(waiting,
                                [&](PiecePair pair) { return is_blocked(layout, pair, frames); });
   };
   const auto take = [&](PiecePair pair) {

@@ -4,12 +4,19 @@ namespace graze::detail {
 
 bool search_parts(const Composite& composite, double floor, const double& limit,
                   FunctionRef<double(const BranchBox&)> bound, Composite::PartVisit visit) {
-  const auto rank = [&](const BranchBox& box) {
-    const double found = bound(box);
-    return BoxRank{found, found};
+  const auto rank = [&](const BranchBoxes& all, BoxRanks& ranks) {
+    std::size_t count = 0;
+    for (const BranchBox& box : all) {
+      const double found = bound(box);
+      ranks[count] = {found, found, &box};
+      count += found <= limit && found < infinity ? 1 : 0;
+    }
+    return count;
   };
-  return search_parts(
-      composite, floor, limit, rank, [](const BranchBox&) { return true; },
+  BranchBoxes boxes;
+  composite.open({}, floor, boxes);
+  return search_boxes(
+      composite, boxes, floor, limit, rank, [](const BranchBox&) { return true; },
       [&](const BranchBox& box) { return visit(box.branch.index); });
 }
 

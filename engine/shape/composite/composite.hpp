@@ -92,6 +92,12 @@ class Composite {
   /// Adds what a branch divides into. It allocates nothing.
   virtual void open(const Branch& branch, double floor, BranchBoxes& boxes) const = 0;
 
+  /// The same for the root, but it may pass over what misses `region`, and go straight to the
+  /// branches that are about as large as that.
+  virtual void open_near(const Bounds& /*region*/, double floor, BranchBoxes& boxes) const {
+    open({}, floor, boxes);
+  }
+
   virtual VolumeMoments moments() const = 0;
   /// As `tessellate` gives it.
   virtual TriangleMesh surface(int segments) const = 0;
@@ -114,41 +120,44 @@ class Composite {
 struct BoxRank {
   double bound;  // On the search's measure, for all that is in the box. Infinite to pass it over.
   double order;  // The least is opened first.
+  const BranchBox* box;
 };
+using BoxRanks = std::array<BoxRank, BranchBoxes::capacity>;
 
-/// Calls `visit(box)` for each part whose `rank(box).bound` is at most `limit`, depth first.
-/// `visit` may lower the limit, or return true to stop, which is then the result. `is_wanted(box)`
-/// has the last word, just before a box is opened or visited. It allocates nothing.
+/// Calls `visit(box)` for each part under `boxes` whose bound is at most `limit`, depth first.
+/// `visit` may lower the limit, or return true to stop, which is then the result. It allocates
+/// nothing. `rank(boxes, ranks)` rates those that may matter, and returns their number.
+/// `is_wanted(box)` has the last word, just before a box is opened or visited.
 template <class Rank, class IsWanted, class Visit>
-bool search_parts(const Composite& composite, double floor, const double& limit, const Rank& rank,
-                  const IsWanted& is_wanted, const Visit& visit, const Branch& branch = {}) {
-  struct Ranked {
-    BoxRank rank;
-    const BranchBox* box;
-  };
-  BranchBoxes boxes;
-  composite.open(branch, floor, boxes);
-  std::array<Ranked, BranchBoxes::capacity> sorted;
-  std::size_t count = 0;
-  for (const BranchBox& box : boxes) {
-    const BoxRank found = rank(box);
-    if (found.bound > limit || found.bound == infinity) continue;
-    std::size_t place = count++;
-    for (; place > 0 && sorted[place - 1].rank.order > found.order; --place)
-      sorted[place] = sorted[place - 1];
-    sorted[place] = {found, &box};
-  }
-  for (std::size_t i = 0; i < count; ++i) {
-    const BranchBox& box = *sorted[i].box;
-    if (sorted[i].rank.bound > limit || !is_wanted(box)) continue;
-    if (box.is_part ? visit(box)
-                    : search_parts(composite, floor, limit, rank, is_wanted, visit, box.branch))
-      return true;
+bool search_boxes(const Composite& composite, const BranchBoxes& boxes, double floor,
+                  const double& limit, const Rank& rank, const IsWanted& is_wanted,
+                  const Visit& visit) {
+  BoxRanks ranks;
+  for (std::size_t count = rank(boxes, ranks); count > 0;) {
+    // By masks, since a branch here is a coin toss.
+    std::size_t first = 0;
+    double least = ranks[0].order;
+    for (std::size_t i = 1; i < count; ++i) {
+      first ^= (first ^ i) & -std::size_t{ranks[i].order < least};
+      least = std::min(least, ranks[i].order);
+    }
+    const BranchBox& box = *ranks[first].box;
+    const double bound = ranks[first].bound;
+    ranks[first] = ranks[--count];
+    if (bound > limit || bound == infinity || !is_wanted(box)) continue;
+    if (box.is_part) {
+      if (visit(box)) return true;
+      continue;
+    }
+    BranchBoxes inner;
+    composite.open(box.branch, floor, inner);
+    if (search_boxes(composite, inner, floor, limit, rank, is_wanted, visit)) return true;
   }
   return false;
 }
 
-/// The same where `bound(box)` is all that there is to know, and `visit` takes a part's index.
+/// The same from the root, where `bound(box)` is all that there is to know, and `visit` takes a
+/// part's index.
 bool search_parts(const Composite& composite, double floor, const double& limit,
                   FunctionRef<double(const BranchBox&)> bound, Composite::PartVisit visit);
 

@@ -88,6 +88,7 @@ class HeightFieldData final : public Grid {
     heights.shrink_to_fit();
     cell_size_ = std::max(xs[1] - xs[0], ys[1] - ys[0]);
     plan_levels();
+    per_cell_ = {cells().count[0] / size_x, cells().count[1] / size_y};
     highest_ = block_heights(1);
     if (highest_.back()[0] == -infinity)
       throw Error(ErrorCode::invalid_shape, "a height field has no cell with all four heights");
@@ -120,29 +121,47 @@ class HeightFieldData final : public Grid {
     return {Convex(Column{{a.x, b.x}, {b.y, c.y}, {a.z, b.z, c.z}, bottom, false}), placement};
   }
 
-  /// A branch is a block, by its `index` in the level that is `detail` below the root.
+  /// A branch is a block: its level, and its column and row there.
   void open(const Branch& branch, double floor, BranchBoxes& boxes) const override {
-    const std::size_t level = levels_.size() - 1 - branch.detail;
-    const BlockLevel &own = levels_[level], &finer = levels_[level - 1];
-    const GridRange children =
-        own.children(branch.index % own.count[0], branch.index / own.count[0], finer);
+    const BlockLevel* own =
+        branch.data != nullptr ? static_cast<const BlockLevel*>(branch.data) : &levels_.back();
+    const auto finer = static_cast<std::size_t>(own - levels_.data()) - 1;
+    const GridRange children = own->children(branch.index, branch.detail, levels_[finer]);
+    if (finer > 0) return add_blocks(finer, children, floor, boxes);
     children.for_each([&](std::uint32_t column, std::uint32_t row) {
-      const auto index = static_cast<std::uint32_t>(finer.index_of(column, row));
-      const auto box_under = [&](double top) {
-        return block_bounds(finer, column, row, std::min(floor, top), top);
-      };
-      if (level > 1) {
-        const Bounds box = box_under(highest_[level - 2][index]);
-        if (box.max.z > -infinity)
-          boxes.add_branch(box.min, box.max, {nullptr, index, branch.detail + 1});
-      } else if (has_cell(column, row)) {
-        for (const std::uint32_t half : {0, 1}) {
-          const auto [a, b, c] = top_triangle(column, row, half);
-          const Bounds box = box_under(std::max({a.z, b.z, c.z}));
-          boxes.add_part(box.min, box.max, 2 * index + half);
-        }
+      if (!has_cell(column, row)) return;
+      const auto [first, along_x, along_y, last] = corner_heights(column, row);
+      auto index = static_cast<std::uint32_t>(2 * cells().index_of(column, row));
+      for (const double third : {along_x, along_y}) {
+        const double top = std::max(std::max(first, last), third);
+        boxes.add_part({xs[column], ys[row], std::min(floor, top)},
+                       {xs[column + 1], ys[row + 1], top}, index++);
       }
     });
+  }
+
+  /// From the finest level of which the region meets at most 8 blocks.
+  void open_near(const Bounds& region, double floor, BranchBoxes& boxes) const override {
+    // In cells, and far more than the rounding of a sample's place.
+    constexpr double margin = 0x1p-16;
+    std::array<std::uint32_t, 2> first, last;
+    for (int i = 0; i < 2; ++i) {
+      const double start = summary().top->min[i], end = cells().count[i] - 1.0;
+      const auto cell_at = [&](double x, double shift) {
+        return static_cast<std::uint32_t>(
+            std::min(std::max((x - start) * per_cell_[i] + shift, 0.0), end));
+      };
+      first[i] = cell_at(region.min[i], -margin);
+      last[i] = cell_at(region.max[i], margin);
+    }
+    for (std::size_t level = 1;; ++level) {
+      const auto [along_x, along_y] = levels_[level].shift;
+      const GridRange range{{first[0] >> along_x, first[1] >> along_y},
+                            {(last[0] >> along_x) + 1, (last[1] >> along_y) + 1}};
+      if ((range.end[0] - range.begin[0]) * (range.end[1] - range.begin[1]) <=
+          BranchBoxes::capacity)
+        return add_blocks(level, range, floor, boxes);
+    }
   }
 
   VolumeMoments moments() const override { return {.thickness = infinity}; }
@@ -204,6 +223,24 @@ class HeightFieldData final : public Grid {
                       double high) const {
     const auto [begin, end] = level.children(column, row, cells());
     return {{xs[begin[0]], ys[begin[1]], low}, {xs[end[0]], ys[end[1]], high}};
+  }
+
+  void add_blocks(std::size_t level, const GridRange& range, double floor,
+                  BranchBoxes& boxes) const {
+    const BlockLevel& own = levels_[level];
+    const double* tops = highest_[level - 1].data();
+    range.for_each([&](std::uint32_t column, std::uint32_t row) {
+      const double top = tops[own.index_of(column, row)];
+      if (top == -infinity) return;
+      const Bounds box = block_bounds(own, column, row, std::min(floor, top), top);
+      boxes.add_branch(box.min, box.max, {&own, column, row});
+      // A large field is seldom in the cache. These loads overlap, where those of `open` would not.
+      if (level > 1) return;
+      const double* corner =
+          &heights[(std::size_t{row} << own.shift[1]) * xs.size() + (column << own.shift[0])];
+      __builtin_prefetch(corner);
+      __builtin_prefetch(corner + xs.size());
+    });
   }
 
   /// The least blocks have 4 cells, and so 8 parts. Each other has 8 blocks, and is as square as
@@ -355,6 +392,7 @@ class HeightFieldData final : public Grid {
   }
 
   double cell_size_;
+  std::array<double, 2> per_cell_;  // Cells in a unit of length, along x and y.
   std::vector<BlockLevel> levels_;  // From the cells up to the root.
   BlockHeights highest_;
   Lazy<BlockHeights> lowest_;

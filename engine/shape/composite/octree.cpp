@@ -31,13 +31,14 @@ Octree Octree::joined(const OctreeCube& space, std::array<Octree, 8>& octants) {
   for (unsigned i = 0; i < 8; ++i) {
     if (octants[i].is_empty()) continue;
     whole.octants_ |= 1U << i;
+    octants[i].cubes_before_ = whole.cube_count_;
     whole.cube_count_ += octants[i].cube_count_;
     for (int axis = 0; axis < 3; ++axis) {
       whole.low_[axis] = std::min(whole.low_[axis], octants[i].low_[axis]);
       whole.high_[axis] = std::max(whole.high_[axis], octants[i].high_[axis]);
     }
   }
-  const int count = std::popcount(whole.octants_);
+  const int count = bit_counts[whole.octants_];
   if (count < 2)
     return count == 0 ? Octree() : std::move(octants[std::countr_zero(whole.octants_)]);
   if (space.level == 1) return whole;
@@ -107,7 +108,7 @@ Octree::Fill Octree::fill_of(const OctreeCube& asked) const {
     const unsigned bit = 1U << own.octant_of(asked.corner);
     if ((tree->octants_ & bit) == 0) return Fill::empty;
     if (!tree->children_) return Fill::full;
-    tree = &tree->children_[std::popcount(tree->octants_ & (bit - 1))];
+    tree = &tree->children_[bit_counts[tree->octants_ & (bit - 1)]];
   }
 }
 

@@ -61,11 +61,41 @@ class Octree {
   template <class Visit>
   void for_each_child(const Visit& visit) const {
     if (children_) {
-      for (int i = 0; i < std::popcount(octants_); ++i) visit(children_[i]);
+      for (int i = 0; i < bit_counts[octants_]; ++i) visit(children_[i]);
       return;
     }
     for (unsigned left = octants_; left != 0; left &= left - 1)
       visit(Octree(cube().octant(std::countr_zero(left))));
+  }
+
+  /// Calls `visit(tree, first)` for the largest subtrees, of at most this `level` unless they are
+  /// one cube, that may have a key from `low` to `high`. `first` is the index of a subtree's first
+  /// cube. The level is above 0.
+  template <class Visit>
+  void for_each_near(const CellKey& low, const CellKey& high, std::uint32_t level,
+                     const Visit& visit, std::uint32_t first = 0) const {
+    // The octants on the low side of the middle along each axis.
+    constexpr std::array<unsigned, 3> low_octants{0x55, 0x33, 0x0f};
+    for (const Octree* tree = this;;) {
+      bool is_apart = false;
+      unsigned near = tree->octants_;
+      for (int i = 0; i < 3; ++i) {
+        is_apart |= (low[i] > tree->high_[i]) | (high[i] < tree->low_[i]);
+        const std::uint64_t half = std::uint64_t{1} << tree->level_ >> 1;
+        const std::uint64_t middle = (tree->low_[i] & ~(2 * half - 1)) | half;
+        near &= (low[i] < middle ? low_octants[i] : 0) | (high[i] >= middle ? ~low_octants[i] : 0);
+      }
+      if (is_apart) return;
+      if (tree->level_ <= level || !tree->children_) return visit(*tree, first);
+      if (near == 0) return;
+      const auto child = [&] {
+        return &tree->children_[bit_counts[tree->octants_ & ((near & -near) - 1)]];
+      };
+      for (; (near & (near - 1)) != 0; near &= near - 1)
+        child()->for_each_near(low, high, level, visit, first + child()->cubes_before_);
+      tree = child();
+      first += tree->cubes_before_;
+    }
   }
 
   /// What it has in each octant of a cube that holds it.
@@ -82,11 +112,20 @@ class Octree {
   std::size_t heap_bytes() const;
 
  private:
+  // Not every processor that the library is built for has an instruction for this.
+  static constexpr std::array<std::uint8_t, 256> bit_counts = [] {
+    std::array<std::uint8_t, 256> counts{};
+    for (unsigned i = 0; i < counts.size(); ++i)
+      counts[i] = static_cast<std::uint8_t>(std::popcount(i));
+    return counts;
+  }();
+
   static Octree joined(const OctreeCube& space, std::array<Octree, 8>& octants);
   Octree edited(std::span<OctreeCube> cubes, std::span<OctreeCube> spare, bool fills) const;
 
   CellKey low_{}, high_{};
   std::uint32_t cube_count_ = 0;
+  std::uint32_t cubes_before_ = 0;  // In its parent, while it is one of the `children_`.
   std::uint8_t level_ = 0;
   std::uint8_t octants_ = 0;  // A bit for each that is not empty. One cube has none.
   std::shared_ptr<const Octree[]> children_;  // One for each bit, unless they are single cells.

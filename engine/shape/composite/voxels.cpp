@@ -166,7 +166,7 @@ class VoxelFaces {
 
 class VoxelData final : public Grid {
  public:
-  VoxelData(double size, Octree cells) : size_(size), tree_(std::move(cells)) {
+  VoxelData(double size, Octree cells) : size_(size), per_size_(1 / size), tree_(std::move(cells)) {
     if (tree_.is_empty()) throw Error(ErrorCode::invalid_shape, "the voxels have no filled cell");
     check_sample_count(tree_.cube_count(), "cubes");
     Summary& whole = own_summary();
@@ -200,12 +200,30 @@ class VoxelData final : public Grid {
     const Octree& tree = branch.data != nullptr ? *static_cast<const Octree*>(branch.data) : tree_;
     std::uint32_t first = branch.index;
     const auto add = [&](const Octree& child) {
-      const Bounds box = bounds_of_tree(child);
-      boxes.boxes[boxes.count++] = {box.min, box.max, {&child, first, 0}, child.is_one_cube()};
+      add_box(child, first, boxes);
       first += child.cube_count();
     };
     if (tree.is_one_cube()) return add(tree);
     tree.for_each_child(add);
+  }
+
+  /// The region meets at most 8 cubes of the level that is as wide as it is.
+  void open_near(const Bounds& region, double /*floor*/, BranchBoxes& boxes) const override {
+    // In cells, and far more than the rounding of a key.
+    constexpr double margin = 0x1p-16;
+    const auto key_at = [](double cell) {
+      return static_cast<std::uint32_t>(std::min(std::max(cell + key_of_origin, 0.0), 0x1p32 - 1));
+    };
+    CellKey low, high;
+    std::uint32_t widths = 1;
+    for (int i = 0; i < 3; ++i) {
+      low[i] = key_at(region.min[i] * per_size_ - margin);
+      high[i] = key_at(region.max[i] * per_size_ + margin);
+      widths |= high[i] - low[i];
+    }
+    tree_.for_each_near(
+        low, high, std::bit_width(widths),
+        [&](const Octree& near, std::uint32_t first) { add_box(near, first, boxes); });
   }
 
   VolumeMoments moments() const override {
@@ -249,6 +267,11 @@ class VoxelData final : public Grid {
   }
 
  private:
+  void add_box(const Octree& tree, std::uint32_t first, BranchBoxes& boxes) const {
+    const Bounds box = bounds_of_tree(tree);
+    boxes.boxes[boxes.count++] = {box.min, box.max, {&tree, first, 0}, tree.is_one_cube()};
+  }
+
   Point corner_at(const CellKey& key, std::int64_t step) const {
     const std::int64_t shift = step - key_of_origin;
     return size_ * Point{static_cast<double>(key[0] + shift), static_cast<double>(key[1] + shift),
@@ -292,7 +315,7 @@ class VoxelData final : public Grid {
     VoxelFaces(tree_, size_, window, false, faces).add_tree(tree_, 0);
   }
 
-  double size_;
+  double size_, per_size_;
   Octree tree_;
 };
 

@@ -25,6 +25,7 @@ struct ModelOrigin {
   std::size_t vertex_count;
   /// Empty unless the model welded them, and each triangle did not simply bring its own three.
   std::vector<IndexTriangle> triangles;
+  Lazy<bool> uses_every_vertex;
   Lazy<bool> stays_closed;  // Wherever the model's own vertices go.
   Lazy<double> looseness;   // Of the tree as it was built.
 };

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <atomic>
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -32,21 +32,23 @@ class Deformation {
                   "the model has " + std::to_string(model.origin->vertex_count) +
                       " vertices, but is given " + std::to_string(vertices.size()));
     }
+    Point low = Bounds().min, high = Bounds().max;
+    double sum = 0;
+    for (const Vec3& vertex : vertices) {
+      const double x = scale_.x * vertex[0], y = scale_.y * vertex[1], z = scale_.z * vertex[2];
+      low = {std::min(low.x, x), std::min(low.y, y), std::min(low.z, z)};
+      high = {std::max(high.x, x), std::max(high.y, y), std::max(high.z, z)};
+      sum += x + y + z;
+    }
+    bounds_ = {low, high};
+    is_finite_ = std::isfinite(sum);
   }
 
   /// Whether the model's triangles and seal still hold. If not, it is built again, which also finds
   /// the words for any fault.
   bool can_refit() const {
-    Bounds bounds;
-    bool is_in_range = true;
-    for (const Vec3& vertex : vertices_) {
-      const Point given = to_point(vertex);
-      is_in_range &= norm1(given) <= max_coordinate;
-      bounds.include(given);
-    }
-    return is_in_range && norm1(product(scale_, bounds.min)) <= max_coordinate &&
-           norm1(product(scale_, bounds.max)) <= max_coordinate &&
-           max_norm(product(scale_, bounds.size())) >= min_size && stays_closed() &&
+    return is_finite_ && bounds_.reach() <= max_coordinate &&
+           max_norm(bounds_.size()) >= min_size && stays_closed() &&
            (!needs_welding_ || keeps_welds());
   }
 
@@ -70,7 +72,9 @@ class Deformation {
                              [&](const Vec3& vertex) { return product(scale_, to_point(vertex)); });
     }
     target.drop_cache();
-    refit_tree(target.mesh, tree);
+    const bool has_bounds = !needs_welding_ && uses_every_vertex();
+    refit_tree(target.mesh, has_bounds ? ModelFrame(target.mesh, bounds_) : ModelFrame(target.mesh),
+               tree);
     if (looseness(tree) > most_loosening * as_built) {
       tree = build_tree(target.mesh, tree.is_oriented());
       target.origin = std::make_shared<const ModelOrigin>(*target.origin);
@@ -80,6 +84,16 @@ class Deformation {
   }
 
  private:
+  bool uses_every_vertex() const {
+    return model_.origin->uses_every_vertex.get([this] {
+      std::vector<char> is_used(model_.mesh.vertices.size());
+      for (const IndexTriangle& corners : model_.mesh.triangles) {
+        for (const std::uint32_t corner : corners) is_used[corner] = 1;
+      }
+      return std::ranges::count(is_used, 0) == 0;
+    });
+  }
+
   /// A solid that has caps, or is closed only since some vertices coincide, must be sealed again.
   bool stays_closed() const {
     return !model_.options.solid || model_.origin->stays_closed.get([this] {
@@ -115,6 +129,8 @@ class Deformation {
   const ModelData& model_;
   std::span<const Vec3> vertices_;
   Point scale_;
+  Bounds bounds_;  // Once they are scaled.
+  bool is_finite_;
   bool needs_welding_;  // They are numbered as the caller's were, and not as the model's own.
 };
 

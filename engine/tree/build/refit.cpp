@@ -100,8 +100,8 @@ namespace graze::detail {
 
 HWY_EXPORT(refit_boxes);
 
-void refit_tree(const IndexedMesh& mesh, Tree& tree) {
-  tree.frame = ModelFrame(mesh);
+void refit_tree(const IndexedMesh& mesh, const ModelFrame& frame, Tree& tree) {
+  tree.frame = frame;
   HWY_DYNAMIC_DISPATCH(refit_boxes)(mesh, tree);
 }
 

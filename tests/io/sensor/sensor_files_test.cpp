@@ -162,7 +162,8 @@ TEST_F(SensorFiles, ScenesHoldAllThreeAndSaveThem) {
 
 TEST_F(SensorFiles, RealOnesOpen) {
   const std::filesystem::path sensors = shared_data_dir() / "sensors";
-  if (!exists(sensors) || !GRAZE_HAS_LZF || !GRAZE_HAS_OCTOMAP) GTEST_SKIP() << "no " << sensors;
+  if (!exists(sensors)) GTEST_SKIP() << "no " << sensors;
+  if (GRAZE_HAS_LZF + GRAZE_HAS_OCTOMAP < 2) GTEST_SKIP() << "built without liblzf or OctoMap";
   const PointCloud frame(load_points(sensors / "kinect_table.pcd"));
   EXPECT_EQ(frame.point_count(), 241'407);
   EXPECT_EQ(frame.skipped_count(), 640 * 480 - 241'407);
