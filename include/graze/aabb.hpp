@@ -101,7 +101,7 @@ class Aabb {
   /// When this box, making `move`, first touches `obstacle`. Hit or miss is decided exactly.
   /// Boxes that start in contact hit at time 0, with the normal of their least depth.
   std::optional<Hit> first_contact(const Vector& move, const Aabb& obstacle) const;
-  /// The same for a point that goes from `start` to `end`, with this box as the obstacle.
+  /// When a point that goes from `start` to `end` first touches this box.
   std::optional<Hit> segment_contact(const Vector& start, const Vector& end) const;
 
   /// Whether the limits are equal. All empty boxes are.

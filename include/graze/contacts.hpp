@@ -21,9 +21,9 @@ struct Contact {
   /// answer, and below 2^53.
   std::uint64_t id = 0;
   std::uint32_t triangle_a = no_index;  ///< A triangle at the point, in a mesh.
-  std::uint32_t triangle_b = no_index;  ///< The same, in `b`.
+  std::uint32_t triangle_b = no_index;  ///< The triangle of `b` at its point, in a mesh.
   std::uint32_t part_a = no_index;      ///< The part at the point: see `no_index`.
-  std::uint32_t part_b = no_index;      ///< The same, in `b`.
+  std::uint32_t part_b = no_index;      ///< The part of `b` at its point: see `no_index`.
 };
 
 /// What counts as a contact.

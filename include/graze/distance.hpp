@@ -19,9 +19,9 @@ struct Separation {
   Vec3 point_b = Vec3::Zero();          ///< On `b`.
   Vec3 normal = Vec3::UnitZ();          ///< A unit vector: moving `b` along it parts the shapes.
   std::uint32_t triangle_a = no_index;  ///< The triangle that `point_a` lies on, in a mesh.
-  std::uint32_t triangle_b = no_index;  ///< The same, in `b`.
+  std::uint32_t triangle_b = no_index;  ///< The triangle of `b` at its point, in a mesh.
   std::uint32_t part_a = no_index;      ///< The part that `point_a` lies on: see `no_index`.
-  std::uint32_t part_b = no_index;      ///< The same, in `b`.
+  std::uint32_t part_b = no_index;      ///< The part of `b` at its point: see `no_index`.
 };
 
 /// Both are lengths, and neither may be negative.
@@ -67,10 +67,10 @@ Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pos
 /// `distance` for each pose, on TBB's threads. Two lists of poses must be equally long.
 std::vector<Separation> distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
                                        BatchPoses poses_b, const DistanceOptions& options = {});
-/// The same for `within_distance`.
+/// `within_distance` for each pose, on TBB's threads.
 std::vector<bool> within_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
                                         BatchPoses poses_b, double limit);
-/// The same for `signed_distance`.
+/// `signed_distance` for each pose, on TBB's threads.
 std::vector<Separation> signed_distance_batch(ShapeRef a, BatchPoses poses_a, ShapeRef b,
                                               BatchPoses poses_b, const DepthOptions& options = {});
 

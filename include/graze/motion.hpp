@@ -59,9 +59,9 @@ struct Impact {
   Vec3 normal = Vec3::UnitZ();  ///< A unit vector: moving `b` along it parts the shapes.
   double distance = 0;          ///< Minus the depth, for shapes that start overlapped.
   std::uint32_t triangle_a = no_index;  ///< A triangle at the point, in a mesh.
-  std::uint32_t triangle_b = no_index;  ///< The same, in `b`.
+  std::uint32_t triangle_b = no_index;  ///< The triangle of `b` at its point, in a mesh.
   std::uint32_t part_a = no_index;      ///< The part at the point: see `no_index`.
-  std::uint32_t part_b = no_index;      ///< The same, in `b`.
+  std::uint32_t part_b = no_index;      ///< The part of `b` at its point: see `no_index`.
 };
 
 /// Both are lengths, finite and not negative.

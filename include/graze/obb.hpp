@@ -37,7 +37,7 @@ class Obb {
   static Obb from_points(const Points& points) {
     return fit(std::vector<Vector>(std::begin(points), std::end(points)));
   }
-  /// The same for a range of triangles, each a range of its corners.
+  /// A tight box around a range of triangles, each a range of its corners.
   template <class Triangles = std::initializer_list<std::array<Vector, 3>>>
   static Obb from_triangles(const Triangles& triangles) {
     std::vector<Vector> points;

@@ -191,7 +191,7 @@ class Scene {
 
   /// Those whose bounds overlap; the shapes are not tested. A half-space stands for its own bounds.
   std::vector<Pair> overlapping_pairs() const;
-  /// The same, into a list whose memory is reused.
+  /// Puts those whose bounds overlap into a list whose memory is reused.
   void overlapping_pairs(std::vector<Pair>& pairs) const;
   /// Stops at the first collision.
   bool any_collision() const;

@@ -83,7 +83,7 @@ class Voxels {
   Voxels(double size, std::span<const Cell> cells);
   Voxels(double size, const std::vector<Cell>& cells) : Voxels(size, std::span(cells)) {}
 
-  /// The same from cubes, which stay merged. One that lies within another is dropped.
+  /// Fills whole cubes, which stay merged. One that lies within another is dropped.
   static Voxels from_cubes(double size, std::span<const Cube> cubes);
   /// Fills each cell that holds a point. Points that are not finite are skipped.
   static Voxels from_points(double size, std::span<const Vec3> points);

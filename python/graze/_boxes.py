@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -441,6 +442,11 @@ class AabbTree(Generic[T]):
         return twin
 
     __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> AabbTree[T]:
+        twin = self.copy()
+        twin._values = deepcopy(self._values, memo)
+        return twin
 
     def __len__(self) -> int:
         return len(self._values)

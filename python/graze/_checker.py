@@ -166,15 +166,24 @@ class RobotChecker(Viewable):
         return list(self._named(EdgeBlock, _core.checker_path_blocks(self, rows)))
 
     def covers(self, configuration: ArrayLike, points: ArrayLike, margin: float = 0) -> Bools:
-        """For each of N x 3 points, whether it is within `margin` of a link or what it holds."""
-        return _core.checker_covers(self, configuration, points, margin)
+        """For each of N x 3 points, whether it is within `margin` of a link or what it holds.
+
+        One that is not finite, as where a camera saw nothing, is not.
+        """
+        seen = as_points(points, "points")
+        if seen.ndim != 2:
+            return _core.checker_covers(self, configuration, seen, margin)
+        is_finite = np.isfinite(seen).all(axis=1)
+        covered = np.zeros(len(seen), dtype=np.bool_)
+        covered[is_finite] = _core.checker_covers(self, configuration, seen[is_finite], margin)
+        return covered
 
     def without_robot(
         self, configuration: ArrayLike, points: ArrayLike, margin: float = 0
     ) -> Floats:
         """The points that the robot does not cover: a camera's view without the robot in it."""
-        seen = as_points(points, "points").reshape(-1, 3)
-        return seen[~self.covers(configuration, points, margin)]
+        seen = as_points(points, "points")
+        return seen[~self.covers(configuration, seen, margin)].reshape(-1, 3)
 
     def set_scene(self, scene: Scene) -> None:
         """Replaces the scene, as by an edited `scene()`. It must hold the attached bodies."""
@@ -268,6 +277,9 @@ class RobotChecker(Viewable):
 
     def _page(self, command: str, configurations: ArrayLike) -> Page:
         rows = np.atleast_2d(as_floats(configurations, "configurations"))
+        least = 2 if command == "path" else 1
+        if len(rows) < least:
+            raise invalid(f"configurations needs at least {least} rows, not {len(rows)}")
         held = {}
         for body, given in self._attachments.items():
             first = self.whole_configuration(rows[0])

@@ -23,6 +23,7 @@ from ._base import (
     PoseLike,
     all_groups,
     interruptible,
+    invalid,
 )
 from ._boxes import Aabb
 from ._meshes import content_of, is_trimesh_scene, join_faces, load_parts, load_points
@@ -154,7 +155,11 @@ def _listed(parts: Any, first_key: int = 0) -> list[tuple[Any, Part]]:
         return list(scene_parts(parts).items())
     if isinstance(parts, Mapping):
         return [(key, as_part(part)) for key, part in parts.items()]
-    items = [parts] if isinstance(parts, str | os.PathLike) else list(parts)
+    if not isinstance(parts, Iterable | os.PathLike):
+        raise TypeError(
+            f"parts must be files, a scene, a dict or a list, not {type(parts).__name__}"
+        )
+    items: list[Any] = [parts] if isinstance(parts, str | os.PathLike) else list(parts)
     if all(isinstance(item, str | os.PathLike) for item in items):
         return _named_by_files([path for item in items for path in _paths_in(Path(item))])
     return [(first_key + i, as_part(item)) for i, item in enumerate(items)]
@@ -195,6 +200,8 @@ class ClashReport(Viewable):
 
     def html(self) -> str:
         """The page of `graze clash --html`, for which the program checks the parts again."""
+        if len(self.against) == len(self.parts):
+            raise invalid("the assembly has no parts")
         sides: dict[str, list[tuple[str, object, object]]] = {}
         against = set(self.against)
         for key, part in self.parts.items():

@@ -17,7 +17,7 @@ from . import _core
 from ._base import Floats, OneOrMany, PathLike, PoseLike, all_groups, interruptible
 from ._core import BodyHandle, JointHandle
 from ._pages import Page, Viewable
-from ._shapes import MassProperties, Part
+from ._shapes import MassProperties, Part, as_part
 from ._world import World
 
 RobotJointType: TypeAlias = Literal[
@@ -32,6 +32,9 @@ class RobotLink:
     name: str
     shapes: list[Part] = field(default_factory=list)
     inertial: MassProperties | None = None
+
+    def __post_init__(self) -> None:
+        self.shapes = [as_part(part) for part in self.shapes]
 
 
 @dataclass

@@ -123,6 +123,11 @@ def robot_page(
     passed |= {frozenset(names[each] for each in pair) for pair, yes in allowed.items() if yes}
     passed -= {frozenset(names[each] for each in pair) for pair, yes in allowed.items() if not yes}
     description.groups, description.poses = [], []
+    if not robot.variables:
+        # A file of configurations needs a column, which a joint that carries nothing gives it.
+        idle = max((*names.values(), *(joint.name for joint in robot.joints)), key=len) + "_"
+        description.links.append(RobotLink(idle))
+        description.joints.append(RobotJoint(idle, "continuous", links[0], idle))
     shown = Robot(description)
     own = {link.name for link in shown.links}
 
@@ -144,9 +149,8 @@ def robot_page(
         disabled = [DisabledPair(*sorted(pair)) for pair in passed if pair <= own]
         (folder / "robot.srdf").write_text(srdf_text(shown, disabled), encoding="utf-8")
         with (folder / "rows.csv").open("w", encoding="utf-8", newline="") as file:
-            # A robot with no variables still needs a column.
             writer = csv.writer(file)
-            writer.writerow([variable.name for variable in robot.variables] or ["time"])
+            writer.writerow([variable.name for variable in shown.variables])
             writer.writerows(checker.whole_configuration(row).tolist() or [0] for row in rows)
         if bodies:
             _core.save_scene(folder / "scene.json", {"bodies": bodies})

@@ -275,7 +275,7 @@ class Scene(Viewable):
             return {"mask": mask}
         return {"mask": mask, "filter": lambda index: bool(keep(self._members[index]))}
 
-    def _ask(self, query: Any, other: Scene | None, keep: PairFilter | None, *rest: float) -> Any:
+    def _ask(self, query: Any, other: Scene | None, keep: PairFilter | None, *rest: object) -> Any:
         if other is None and keep is not None:
             raise invalid("filter needs another scene: within one, use set_pair_filter")
         return query(self, other, self._pair_test(self if other is None else other, keep), *rest)
@@ -297,9 +297,17 @@ class Scene(Viewable):
         return self._named(Pair, other, self._ask(_core.scene_colliding_pairs, other, filter))
 
     def pairs_within(
-        self, limit: float, other: Scene | None = None, *, filter: PairFilter | None = None
+        self,
+        other: Scene | float | None = None,
+        limit: float | None = None,
+        *,
+        filter: PairFilter | None = None,
     ) -> list[PairDistance]:
-        """The pairs that are at most `limit` apart."""
+        """The pairs at most a length apart: `pairs_within(limit)`, or with `(other, limit)`."""
+        if not isinstance(other, Scene | None):
+            if limit is not None:
+                raise TypeError(f"other must be a Scene, not {type(other).__name__}")
+            other, limit = None, other
         found = self._ask(_core.scene_pairs_within, other, filter, limit)
         return self._named(PairDistance, other, found)
 

@@ -15,7 +15,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._base import Floats, OneOrMany, PathLike, PoseLike, as_floats, interruptible, invalid
-from ._meshes import MeshLike, TriangleMesh, as_mesh, is_rigid, placed_mesh, scene_nodes
+from ._meshes import (
+    MeshLike,
+    TriangleMesh,
+    as_mesh,
+    is_rigid,
+    is_trimesh_scene,
+    placed_mesh,
+    scene_nodes,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -74,7 +82,9 @@ def wrap_shape(native: _core.Native) -> Shape:
 
 
 def _three(first: ArrayLike, y: float | None, z: float | None) -> object:
-    return first if y is None and z is None else (first, y, z)
+    if (y is None) != (z is None):
+        raise TypeError("give three numbers, or one list of three")
+    return first if y is None else (first, y, z)
 
 
 class Sphere(Shape):
@@ -338,7 +348,9 @@ def as_part(value: object) -> Part:
 
 
 def _is_shape(value: object) -> bool:
-    return isinstance(value, Shape) or hasattr(value, "vertices") or hasattr(value, "graph")
+    if isinstance(value, tuple) and len(value) == 2:
+        return True
+    return isinstance(value, Shape) or hasattr(value, "vertices") or is_trimesh_scene(value)
 
 
 class Compound(Shape):
@@ -555,7 +567,7 @@ def as_shape(value: ShapeLike, name: str = "shape") -> Shape:
     """
     if isinstance(value, Shape):
         return value
-    if not _is_shape(value) and not isinstance(value, tuple):
+    if not _is_shape(value):
         raise TypeError(f"{name} must be a shape or a mesh, not {type(value).__name__}")
     if hasattr(value, "vertices") and not (hasattr(value, "faces") or hasattr(value, "triangles")):
         raise invalid(f"{name} has no faces: make a PointCloud or a ConvexHull of it")

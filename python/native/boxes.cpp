@@ -140,6 +140,7 @@ void bind_tree(const Binder& def) {
   def("copy self", [](const T& self) { return self; });
   def("add self boxes", [](T& self, const Many<A>& boxes) {
     std::vector<typename AabbTree<Dim>::Entry> entries;
+    entries.reserve(boxes.items.size());
     for (const A& box : boxes.items) entries.emplace_back(box, self.next + entries.size());
     const auto added = boxes.is_single ? std::vector{self.tree.add(boxes[0], self.next)}
                                        : self.tree.add_all(std::move(entries));

@@ -356,6 +356,7 @@ struct ConvertHandle {
     nb::class_<Handle>(module, type, doc)
         .def_prop_ro("index", &Handle::index, "Its place, which is reused after a removal.")
         .def("__hash__", &Handle::index)
+        .def("__copy__", [](nb::handle self) { return nb::borrow(self); })
         .def("__deepcopy__", same)
         .def("__repr__",
              [type](const Handle& self) { return nb::str("<{} {}>").format(type, self.index()); })

@@ -218,12 +218,14 @@ void bind_world(nb::module_& module) {
   files("apply_keyframes scene world duration", apply_keyframes);
   files("rotations_of_quaternions quaternion", [](const std::vector<Vec<4>>& quaternions) {
     std::vector<StoredPose> poses;
+    poses.reserve(quaternions.size());
     for (const Vec<4>& q : quaternions)
       poses.emplace_back(rotation_of_quaternion(q[0], q[1], q[2], q[3]));
     return poses;
   });
   files("quaternions_of_poses poses", [](const std::vector<Pose>& poses) {
     std::vector<Vec<4>> turns;  // With w last.
+    turns.reserve(poses.size());
     for (const Pose& pose : poses) turns.emplace_back(Eigen::Quaterniond(pose.linear()).coeffs());
     return turns;
   });

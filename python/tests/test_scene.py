@@ -31,6 +31,7 @@ def test_a_scene_of_balls_agrees_with_their_centres():
     assert [(a.name, b.name) for a, b in scene.colliding_pairs()] == meeting
     assert [(pair.a.name, pair.b.name) for pair in scene.contacts()] == meeting
     assert len(scene.pairs_within(0.5)) == sum(gap <= 0.5 for gap in gaps.values())
+    assert len(scene.pairs_within(scene, 0)) == 2 * len(meeting) + 40
     assert len(scene.colliding_pairs(scene, filter=lambda a, b: a != b)) == 2 * len(meeting)
 
     reaches = np.linalg.norm(centers - (5, 0, 0), axis=1) - 1

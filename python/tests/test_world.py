@@ -108,6 +108,15 @@ def test_a_checker_agrees_with_the_program(arm, path, cell):
         checker.is_free(rows[:, :6])
 
 
+def test_a_robot_is_taken_out_of_a_depth_image():
+    robot = graze.Robot(graze.RobotDescription(links=[graze.RobotLink("ball", [BALL])]))
+    checker = graze.RobotChecker(robot, base=at(1))
+    image = [[[1, 0, 0], [np.nan] * 3], [[1, 0, 0.14], [1, 0, 0.16]]]
+    assert checker.covers([], image, 0.05).tolist() == [True, False, True, False]
+    assert graze.PointCloud(checker.without_robot([], image, 0.05)).point_count == 1
+    assert "ball" in checker.html()
+
+
 def test_a_checker_pickles_with_what_it_holds(arm, cell):
     bodies = {body.name: body for body in cell}
     checker = graze.RobotChecker(arm, cell)
