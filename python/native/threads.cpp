@@ -33,6 +33,10 @@ double coarse_seconds() {
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
+[[noreturn]] void wait_for_exit() {
+  while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
 /// Before 3.14, Python ends a daemon thread that asks for the lock during shutdown by unwinding its
 /// stack, which aborts a C++ caller. Later versions leave the thread waiting, and so does this.
 template <class Lock>
@@ -40,7 +44,7 @@ auto lock_or_wait_for_exit(Lock lock) {
   try {
     return lock();
   } catch (...) {
-    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+    wait_for_exit();
   }
 }
 
@@ -121,6 +125,8 @@ void Call::run(void (*work)(void*), void* context) {
 }
 
 void call_back(const std::function<void()>& work) {
+  // A daemon thread's call may outlive the interpreter, and there is then no lock to take.
+  if (Py_IsInitialized() == 0 && PyGILState_GetThisThreadState() == nullptr) wait_for_exit();
   std::exception_ptr fault;
   lock_or_wait_for_exit([&] {
     const PyGILState_STATE state = PyGILState_Ensure();
