@@ -61,6 +61,8 @@ class CoalArm {
       const StoredMesh& mesh = workload.meshes.at(part.mesh);
       std::vector<coal::Vec3s> vertices;
       std::vector<coal::Triangle> triangles;
+      vertices.reserve(mesh.vertices.size());
+      triangles.reserve(mesh.triangles.size());
       for (const auto& [x, y, z] : mesh.vertices) vertices.emplace_back(x, y, z);
       for (const auto& [a, b, c] : mesh.triangles) triangles.emplace_back(a, b, c);
       const auto link = std::make_shared<coal::BVHModel<Volume>>();
