@@ -130,7 +130,9 @@ class RobotChecker {
   /// The pairs that are not, in order.
   std::vector<RobotPair> colliding_pairs(ConfigurationRef configuration) const;
   /// The pairs whose signed distance is at most `limit`, which may be infinite but not negative.
-  std::vector<RobotDistance> distances(ConfigurationRef configuration, double limit) const;
+  /// `depth` sets how long the search takes where concave shapes overlap.
+  std::vector<RobotDistance> distances(ConfigurationRef configuration, double limit,
+                                       const DepthOptions& depth = {}) const;
   /// `is_free` for each of `count` configurations that lie end to end, on TBB's threads.
   std::vector<bool> is_free_batch(std::span<const double> configurations, std::size_t count) const;
 

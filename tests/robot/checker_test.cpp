@@ -75,6 +75,22 @@ TEST(Checker, DistancesAndGradientsAgreeWithEveryPairInTurn) {
   EXPECT_LE(kinked, sloped / 5);
 }
 
+TEST(Checker, TheDepthOfALinkIsThatOfItsShape) {
+  Random random(1);
+  for (const TriangleMesh& mesh : {samples::sphere(1, 3), samples::torus(1, 0.3, 12, 6)}) {
+    const Model link(mesh, {.solid = true});
+    for (int i = 0; i < 20; ++i) {
+      Scene scene;
+      const Pose pose = random.pose(1);
+      const Shape shape = i % 4 == 0 ? Shape(HalfSpace({0, 0, 1}, 0)) : Box(0.5, 0.3, 0.4);
+      scene.add(shape, pose, {.padding = 0.1});
+      const RobotChecker checker(Robot({.links = {{"a", {{link}}}}}), scene);
+      EXPECT_NEAR(checker.distances({}, endless).at(0).separation.distance,
+                  signed_distance(link, origin, shape, pose).distance - 0.1, 1e-6);
+    }
+  }
+}
+
 /// By the check of configurations, which the first test holds to brute force.
 void expect_free_up_to(const DrawnCell& cell, const RobotChecker& checker,
                        const Configuration& from, const Configuration& to, double end) {

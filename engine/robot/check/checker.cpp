@@ -163,11 +163,11 @@ std::vector<RobotPair> RobotChecker::colliding_pairs(ConfigurationRef configurat
   });
 }
 
-std::vector<RobotDistance> RobotChecker::distances(ConfigurationRef configuration,
-                                                   double limit) const {
+std::vector<RobotDistance> RobotChecker::distances(ConfigurationRef configuration, double limit,
+                                                   const DepthOptions& depth) const {
   if (!(limit >= 0)) detail::robot::checked_length(limit, "the limit");
   return data_->at(configuration, [&](auto& space, const auto* frames) {
-    return near_pairs(*data_->layout, space, frames, limit);
+    return near_pairs(*data_->layout, space, frames, limit, depth);
   });
 }
 

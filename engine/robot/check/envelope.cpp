@@ -15,6 +15,8 @@
 namespace graze::detail::robot {
 namespace {
 
+constexpr double deepest_dent = 0.05;  // A share of the radius.
+
 std::vector<Triangle> triangles_in(const TriangleMesh& mesh, const Point& shift = {}) {
   std::vector<Triangle> triangles;
   triangles.reserve(mesh.triangles.size());
@@ -61,6 +63,16 @@ Placement tight_frame(const ConvexHull& hull) {
   Placement frame = identity_placement;
   for (int i = 0; i < 3; ++i) frame.rotation[i] = {axes(i, 0), axes(i, 1), axes(i, 2)};
   return frame;
+}
+
+/// Whether a mesh is solid, and within `depth` of the middle of each face of its hull.
+bool has_no_dent(const ModelData& model, const ConvexHull& hull, double depth) {
+  const Operand solid(ShapeView(model), identity_placement);
+  return model.is_all_solid() &&
+         std::ranges::all_of(triangles_in(tessellate(hull)), [&](const Triangle& face) {
+           const Convex middle((face[0] + face[1] + face[2]) / 3);
+           return shapes_within({ShapeView(middle), identity_placement}, solid, depth);
+         });
 }
 
 /// The signed distance of a point from a shape's surface, and the way further in.
@@ -132,6 +144,7 @@ Envelope::Envelope(const Shape& shape) {
     return shapes_meet({ShapeView(Convex(point)), bounds.frame}, *casing.solid);
   };
   ball = in_shape_frame(ball_around(corners));
+  if (hull) fills_hull = has_no_dent(*view.model(), *hull, deepest_dent * ball.radius);
   for (const BoundingBall& fitted : covering_balls(casing.surface, encloses, lane_count)) {
     outer.push_back(in_shape_frame(fitted));
     inner.push_back(inner_ball(view, outer.back()));

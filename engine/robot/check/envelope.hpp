@@ -35,6 +35,7 @@ struct Envelope {
   BoundingBall ball;
   std::vector<BoundingBall> outer;  // Up to one for each lane. Together they hold the shape.
   std::vector<BoundingBall> inner;  // As many. The shape holds each.
+  bool fills_hull = true;           // It is solid, and convex but for shallow dents.
   std::optional<ConvexHull> hull;   // For a mesh.
 
  private:

@@ -102,6 +102,10 @@ bool has_tight_hull(const Piece& piece) {
          (piece.envelope != nullptr && piece.envelope->hull);
 }
 
+bool fills_hull(const Piece& piece) {
+  return piece.envelope == nullptr || piece.envelope->fills_hull;
+}
+
 }  // namespace
 
 bool hulls_apart(const Piece& a, const Placement& start, const Placement* end, const Piece& b,
@@ -126,21 +130,33 @@ bool is_blocked(const Layout& layout, PiecePair pair, const Placement* frames) {
 }
 
 std::optional<Nearest> measure(const Piece& a, const Piece& b, const Placement* frames,
-                               double limit) {
+                               double limit, const DepthOptions& depth) {
   const Operand first = placed_piece(a, frames[a.frame]), second = placed_piece(b, frames[b.frame]);
+  const auto is_on_both = [&](const ConvexSeparation& hulls) {
+    return is_on_piece(a, first.placement, hulls.point_a, hulls.normal) &&
+           is_on_piece(b, second.placement, hulls.point_b, -hulls.normal);
+  };
   // No mesh is nearer than its hull. So where the hulls' nearest points lie on the meshes, as they
   // mostly do on links, they are the meshes' nearest points too.
-  if (has_tight_hull(a) && has_tight_hull(b)) {
+  const bool has_hulls = has_tight_hull(a) && has_tight_hull(b);
+  if (has_hulls) {
     const ConvexSeparation hulls =
         distance(*a.hull, first.placement, *b.hull, second.placement, {limit});
     if (hulls.distance > limit) return std::nullopt;
-    if (hulls.distance > 0 && is_on_piece(a, first.placement, hulls.point_a, hulls.normal) &&
-        is_on_piece(b, second.placement, hulls.point_b, -hulls.normal))
-      return Nearest{hulls};
+    if (hulls.distance > 0 && is_on_both(hulls)) return Nearest{hulls};
   }
-  const Nearest found = separation(first, second, {{limit}});
+  Nearest found = separation(first, second, {{limit}});
   if (found.separation.distance > limit) return std::nullopt;
-  return found.separation.distance > 0 ? found : signed_separation(first, second);
+  if (found.separation.distance > 0) return found;
+
+  // The hulls' way out parts the meshes too. If they then touch, only a dent could offer a shorter.
+  if (has_hulls && fills_hull(a) && fills_hull(b)) {
+    const ConvexSeparation hulls =
+        signed_distance(*a.hull, first.placement, *b.hull, second.placement);
+    if (is_on_both(hulls)) return Nearest{hulls};
+  }
+  const bool is_convex = first.shape.convex() != nullptr && second.shape.half_space() != nullptr;
+  return is_convex ? signed_separation(first, second) : overlap_depth(first, second, depth.starts);
 }
 
 }  // namespace graze::detail::robot

@@ -28,6 +28,6 @@ bool is_blocked(const Layout& layout, PiecePair pair, const Placement* frames);
 
 /// The signed distance of the bare pieces in the world frame, unless it exceeds `limit`.
 std::optional<Nearest> measure(const Piece& a, const Piece& b, const Placement* frames,
-                               double limit);
+                               double limit, const DepthOptions& depth = {});
 
 }  // namespace graze::detail::robot

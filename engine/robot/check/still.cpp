@@ -101,7 +101,8 @@ void add_gradient(const Chain& chain, const Placement* frames, const Piece& a, c
 }
 
 std::vector<RobotDistance> near_pairs(const Layout& layout, Workspace& space,
-                                      const Placement* frames, double limit) {
+                                      const Placement* frames, double limit,
+                                      const DepthOptions& depth) {
   const std::vector<PiecePair> pairs = doubtful_pairs(layout, space, frames, limit, true);
   std::vector<RobotDistance> found;
   found.reserve(pairs.size());
@@ -113,7 +114,7 @@ std::vector<RobotDistance> near_pairs(const Layout& layout, Workspace& space,
       const Piece *a = &layout.pieces[pair->a], *b = &layout.pieces[pair->b];
       if (a->owner > b->owner) std::swap(a, b);
       const double cutoff = best ? best->separation.distance : limit + (a->padding + b->padding);
-      const std::optional<Nearest> near = measure(*a, *b, frames, std::max(cutoff, 0.0));
+      const std::optional<Nearest> near = measure(*a, *b, frames, std::max(cutoff, 0.0), depth);
       if (!near || (best && near->separation.distance >= cutoff)) continue;
       std::tie(best, best_a, best_b) = std::tuple(near, a, b);
     }

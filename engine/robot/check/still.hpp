@@ -19,7 +19,8 @@ std::vector<RobotPair> blocked_pairs(const Layout& layout, Workspace& space,
                                      const Placement* frames);
 
 std::vector<RobotDistance> near_pairs(const Layout& layout, Workspace& space,
-                                      const Placement* frames, double limit);
+                                      const Placement* frames, double limit,
+                                      const DepthOptions& depth);
 
 /// Adds the derivatives of a separation of two pieces, one for each variable.
 void add_gradient(const Chain& chain, const Placement* frames, const Piece& a, const Piece& b,
