@@ -308,6 +308,15 @@ TEST(SensorQueries, WhatIsSunkInADenseCloudLeavesByOneWay) {
   EXPECT_NEAR(twice.distance, -0.015, 1e-4);
 }
 
+TEST(SensorQueries, BarePointsLeaveAGridByTheShortestWay) {
+  const HeightField slope(4, 4, 2, {0, 1, 0, 1});
+  const PointCloud two({{0.59, 0.23, 0.09}, {0.39, 0.54, 0.32}});
+  const double depth = (2.59 / 4 - 0.09) * 4 / std::sqrt(17.0);
+  EXPECT_NEAR(signed_distance(slope, origin, two, origin).distance, -depth, 1e-7);
+  EXPECT_NEAR(signed_distance(Sphere(0), moved_to(two.point(0)), slope, origin).distance, -depth,
+              1e-7);
+}
+
 TEST(SensorQueries, TheRobotCheckerSeesThem) {
   const Pose arm = moved_to({1, 0, 0});
   RobotDescription made{.links = {{"base"}, {"arm"}}};

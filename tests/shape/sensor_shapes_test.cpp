@@ -131,7 +131,7 @@ TEST(SensorShapes, BadInputIsNamed) {
       refused("side 2"));
   EXPECT_THAT([&] { return Voxels::from_points(1e-9, std::vector{Vec3(2, 0, 0)}); },
               throws_error(ErrorCode::invalid_argument, "cells of size 1e-09"));
-  EXPECT_THAT([] { return HeightField(1, 1, 2, {0, 0, 0}); }, refused("3 in rows of 2"));
+  EXPECT_THAT([] { return HeightField(1, 1, 2, {0, 0, 0}); }, refused("3 samples in all"));
   EXPECT_THAT([] { return HeightField(1, 1, 2, {0, 0, 0, missing}); }, refused("no cell"));
   EXPECT_THAT([] { return HeightField(1, 1, 2, {0, 0, 0, 1e99}); }, refused("row 1, column 1"));
   EXPECT_THAT([] { return HeightField(1, 0, 2, {0, 0, 0, 0}); }, refused("size along y"));

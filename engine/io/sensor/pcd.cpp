@@ -170,6 +170,10 @@ std::string unpacked_pcd_data(BinaryReader& reader, const PcdHeader& header) {
   // LZF writes at most 264 bytes for 3.
   constexpr std::uint64_t most_expansion = 88;
   const auto packed_size = reader.read<std::uint32_t>(), size = reader.read<std::uint32_t>();
+  if (packed_size > reader.rest().size()) {
+    refuse("the file is cut off: it declares " + std::to_string(packed_size) +
+           " bytes of compressed data, but has " + std::to_string(reader.rest().size()));
+  }
   const std::string_view packed = reader.take(packed_size);
   if (size / header.point_bytes() != static_cast<std::size_t>(header.points) ||
       size % header.point_bytes() != 0 || size > most_expansion * packed_size) {

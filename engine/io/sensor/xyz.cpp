@@ -26,6 +26,19 @@ bool has_decimal_commas(std::string_view line) {
   return count >= 3;
 }
 
+/// A field that is empty is a missing value, and must not shift the columns. A row of nothing but
+/// such fields is no point at all.
+std::string with_blanks_between_fields(std::string_view line) {
+  if (line.find_first_not_of(",; \t") == std::string_view::npos) return {};
+  std::string parted;
+  for (std::size_t start = 0, end = 0; end < line.size(); start = end + 1) {
+    end = std::min(line.find_first_of(",;", start), line.size());
+    const std::string_view field = line.substr(start, end - start);
+    parted.append(field.find_first_not_of(" \t") == std::string_view::npos ? "nan" : field) += ' ';
+  }
+  return parted;
+}
+
 class XyzParser {
  public:
   void read_line(std::string_view line) {
@@ -54,9 +67,9 @@ class XyzParser {
   void split(std::string_view line) {
     line_ = line;
     if (line.find_first_of(",;\"") != std::string_view::npos) {
-      std::ranges::replace(line_, ',', has_decimal_commas(line) ? '.' : ' ');
-      std::ranges::replace_if(
-          line_, [](char c) { return c == ';' || c == '"'; }, ' ');
+      if (has_decimal_commas(line)) std::ranges::replace(line_, ',', '.');
+      std::ranges::replace(line_, '"', ' ');
+      line_ = with_blanks_between_fields(line_);
     }
     words_.clear();
     for (TextReader text(line_); !text.at_line_end();) words_.push_back(text.word());

@@ -25,6 +25,11 @@ constexpr int most_stand_in_rounds = 24;
 
 enum class Growth { none, some, too_much };
 
+bool is_bare_point(const ShapeView& shape) {
+  const Convex* convex = shape.convex();
+  return convex != nullptr && convex->kind == CoreKind::point && convex->rounding == 0;
+}
+
 /// What stands in for one sampled composite.
 class Sample {
  public:
@@ -98,10 +103,16 @@ class StandIn {
     return growth;
   }
 
-  /// It lasts until the next call.
-  std::optional<Operand> operand() {
+  /// It lasts until the next call. Each bare point in it becomes a ball of `point_radius`.
+  std::optional<Operand> operand(double point_radius) {
     std::vector<Operand> members = plain_;
     for (const Sample& sample : samples_) sample.append_to(members);
+    for (Operand& member : members) {
+      if (!is_bare_point(member.shape)) continue;
+      Convex ball = *member.shape.convex();
+      ball.rounding = point_radius;
+      member.shape = ball;
+    }
     if (members.size() <= 1) return members.empty() ? std::nullopt : std::optional(members[0]);
     const Composite& list = list_.emplace(std::move(members));
     return Operand(ShapeView(list), identity_placement);
@@ -149,6 +160,8 @@ class SampledDepth {
     if (!local_bounds(a_.shape) && !local_bounds(b_.shape) && !has_half_space)
       return slide_out({0, 0, 1}, longest);
 
+    const bool has_bare_point =
+        any_leaf(a_.shape, &is_bare_point) || any_leaf(b_.shape, &is_bare_point);
     StandIn for_a(a_), for_b(b_);
     Point blocked{}, normal{0, 0, 1};
     double depth = 0;
@@ -158,10 +171,16 @@ class SampledDepth {
       if (growth == Growth::too_much) break;
       // Only the stand-ins themselves touch there, as in an exact fit.
       if (growth == Growth::none && round > 0) return result(normal, depth);
-      const std::optional<Operand> a = for_a.operand(), b = for_b.operand();
+      const std::optional<Operand> a = for_a.operand(0), b = for_b.operand(0);
       if (!a || !b || !shapes_meet(*a, *b)) break;
-      const std::optional<Nearest> found = plain_depth(*a, *b);
+      std::optional<Nearest> found = plain_depth(*a, *b);
       if (!found || found->separation.distance == -infinity) return std::nullopt;
+      // The search slides along the triangles that a shape crosses, and a bare point crosses none.
+      if (has_bare_point && found->separation.distance < -256 * overshoot_) {
+        const auto of_balls = plain_depth(*for_a.operand(overshoot_), *for_b.operand(overshoot_));
+        if (of_balls && of_balls->separation.distance > found->separation.distance)
+          found = of_balls;
+      }
       normal = found->separation.normal;
       depth = 0 - found->separation.distance;
       blocked = (depth + overshoot_) * normal;

@@ -63,7 +63,8 @@ void check_heights(std::size_t columns, const std::vector<double>& heights) {
   if (columns < 2 || heights.size() / columns < 2 || heights.size() % columns != 0) {
     throw Error(ErrorCode::invalid_shape,
                 "a height field needs at least 2 whole rows of at least 2 samples, but has " +
-                    std::to_string(heights.size()) + " in rows of " + std::to_string(columns));
+                    std::to_string(heights.size()) + " samples in all, for rows of " +
+                    std::to_string(columns));
   }
   const auto bad =
       std::ranges::find_if(heights, [](double z) { return std::abs(z) > max_coordinate; });

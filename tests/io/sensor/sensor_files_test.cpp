@@ -81,6 +81,7 @@ TEST_F(SensorFiles, XyzReadsAsScannersAndSpreadsheetsWriteIt) {
                            "//X Y Z\n3\n1,5 2 3\nnan nan nan\n-4 5 6,0\n"}) {
     EXPECT_EQ(points_in("a.xyz", text), three_points) << text;
   }
+  EXPECT_EQ(points_in("a.xyz", ",x,y,z\n0,1,,3\n1,4,5,\n"), "1 nan 3;4 5 nan;");
   EXPECT_THAT(points_in("a.xyz", "1 2 3\n4 5"), HasSubstr("line 2: the line is cut off"));
   EXPECT_THAT(points_in("a.xyz", "5\n1 2 3\n"), HasSubstr("count of 5"));
   EXPECT_THAT(points_in("a.xyz", "1 2 3\n4 five 6\n"), HasSubstr("line 2: 'five'"));
