@@ -145,7 +145,7 @@ struct RobotVariable {
 /// The velocity of a point of a link for a unit rate of each variable, a column each. The first
 /// three rows are the point's linear velocity, and the last three the link's angular velocity. Both
 /// are along the world's axes.
-using Jacobian = Eigen::Matrix<double, 6, Eigen::Dynamic, Eigen::DontAlign>;
+using LinkJacobian = Eigen::Matrix<double, 6, Eigen::Dynamic, Eigen::DontAlign>;
 
 /// A tree of links and joints. It is immutable, copies share their data, and any number of threads
 /// may use it at once. `load_robot`, in graze/robot_file.hpp, reads one from a URDF file.
@@ -201,9 +201,9 @@ class Robot {
                                      const Pose& base = Pose::Identity()) const;
   /// For a point that is given in the frame of the link at this place. A mimic joint's motion
   /// counts in its leader's column.
-  graze::Jacobian jacobian(ConfigurationRef configuration, std::size_t link,
-                           const Vec3& point = Vec3::Zero(),
-                           const Pose& base = Pose::Identity()) const;
+  LinkJacobian jacobian(ConfigurationRef configuration, std::size_t link,
+                        const Vec3& point = Vec3::Zero(),
+                        const Pose& base = Pose::Identity()) const;
 
  private:
   friend struct detail::RobotData;

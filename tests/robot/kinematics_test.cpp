@@ -29,7 +29,7 @@ TEST(Kinematics, JacobiansAreTheDerivativesOfPoses) {
     const Pose base = random.pose(1);
     const Vec3 point = random.point(0.2);
     const Configuration values = drawn_configuration(random, robot, 1);
-    const Jacobian columns = robot.jacobian(values, robot.links().size() - 1, point, base);
+    const LinkJacobian columns = robot.jacobian(values, robot.links().size() - 1, point, base);
     for (Eigen::Index i = 0; i < columns.cols(); ++i) {
       Configuration less = values, more = values;
       less[i] -= step;

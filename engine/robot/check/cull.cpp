@@ -39,7 +39,8 @@ struct Balls {
 /// nearest point to the middle of the chord, and the plane across it bounds the set, so motion
 /// along that plane costs nothing. A NaN counts as near.
 template <bool Moves>
-GRAZE_INLINE unsigned near_lanes(const VectorLanes& gap, const VectorLanes& chord, const Lanes& reach) {
+GRAZE_INLINE unsigned near_lanes(const VectorLanes& gap, const VectorLanes& chord,
+                                 const Lanes& reach) {
   const Lanes square = dot(gap, gap);
   if constexpr (Moves) {
     return every_lane & ~bits(square - abs(dot(gap, chord)) > reach * sqrt(square));
@@ -72,7 +73,7 @@ GRAZE_INLINE unsigned near_box(const Balls& balls, const BoxOf<Number>& box) {
   if constexpr (Moves) {
     const auto& rows = box.rotation;
     const VectorLanes chord({row_times(rows[0], balls.chord), row_times(rows[1], balls.chord),
-                       row_times(rows[2], balls.chord)});
+                             row_times(rows[2], balls.chord)});
     return near_lanes<true>(gap, chord, reach);
   } else {
     return near_lanes<false>(gap, gap, reach);
@@ -94,7 +95,7 @@ struct FloatPlacement {
   GRAZE_INLINE VectorLanes operator()(const BallPack& pack) const {
     const VectorLanes local = centers_of(pack);
     return {{row_times(rotation[0], local) + shift[0], row_times(rotation[1], local) + shift[1],
-            row_times(rotation[2], local) + shift[2]}};
+             row_times(rotation[2], local) + shift[2]}};
   }
 
   float rotation[3][3], shift[3], slack;
@@ -109,9 +110,7 @@ GRAZE_INLINE Balls moving_balls(const BallPack& pack, const FloatPlacement& star
                                 const FloatPlacement& end, float growth) {
   const VectorLanes first = start(pack);
   const VectorLanes chord = Lanes(0.5F) * (end(pack) - first);
-  return {first + chord,
-          chord,
-          load(pack.radius) + (growth + (start.slack + end.slack))};
+  return {first + chord, chord, load(pack.radius) + (growth + (start.slack + end.slack))};
 }
 
 template <bool Moves>

@@ -101,8 +101,9 @@ void Layout::list_members() {
   const auto attachment_of = [&](const Scene::Member& body) {
     return std::ranges::find(setup.attachments, body.handle, &Attachment::body);
   };
-  std::ranges::stable_partition(
-      bodies, [&](const auto& body) { return attachment_of(body) != setup.attachments.end(); });
+  std::stable_partition(bodies.begin(), bodies.end(), [&](const auto& body) {
+    return attachment_of(body) != setup.attachments.end();
+  });
   for (const Scene::Member& body : bodies) {
     if (attachment_of(body) != setup.attachments.end())
       attachments_.push_back(&*attachment_of(body));

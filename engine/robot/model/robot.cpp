@@ -188,8 +188,8 @@ std::vector<StoredPose> Robot::link_poses(ConfigurationRef configuration, const 
   return poses;
 }
 
-graze::Jacobian Robot::jacobian(ConfigurationRef configuration, std::size_t link, const Vec3& point,
-                                const Pose& base) const {
+LinkJacobian Robot::jacobian(ConfigurationRef configuration, std::size_t link, const Vec3& point,
+                             const Pose& base) const {
   using namespace detail::robot;
   check_configuration(configuration, variables());
   check_link_place(link, links().size());
@@ -197,7 +197,7 @@ graze::Jacobian Robot::jacobian(ConfigurationRef configuration, std::size_t link
   const detail::Placement root = rigid_placement(base, "the base's pose");
   const std::vector<detail::Placement> frames = data_->chain.frames_at(configuration);
   const Mount& mount = data_->chain.links[link];
-  graze::Jacobian columns = graze::Jacobian::Zero(6, std::ssize(variables()));
+  LinkJacobian columns = LinkJacobian::Zero(6, std::ssize(variables()));
   data_->chain.for_each_velocity(
       frames.data(), mount.frame,
       frames[mount.frame].to_world(mount.placement.to_world(detail::to_point(point))),
