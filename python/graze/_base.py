@@ -68,7 +68,9 @@ def invalid(message: str) -> Error:
 
 
 def as_floats(value: object, name: str) -> Floats:
-    """An aligned array of doubles in C's order, which is copied only if it has to be."""
+    """An aligned array of doubles in C's order, copied only if need be. What is masked is NaN."""
+    if hasattr(value, "mask") and isinstance(value, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(value), np.nan, as_floats(value.data, name)).copy("C")
     try:
         array = np.asarray(value)
     except ValueError:

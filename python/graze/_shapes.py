@@ -308,7 +308,10 @@ class Model(Shape):
         return _core.model_mesh(self)
 
     def refitted(self, vertices: ArrayLike) -> Model:
-        """A model of the same triangles with their vertices moved, far quicker than a new one."""
+        """A model of the same triangles with their vertices moved, far quicker than a new one.
+
+        The `scale` applies to these vertices too, whereas those of `mesh()` already have it.
+        """
         moved = as_floats(vertices, "vertices").copy()
         model = Model.__new__(Model)._hold(_core.model_refitted(self, moved))
         if self._given is not None and len(moved) == len(self._given.vertices):
@@ -428,6 +431,8 @@ class Voxels(Shape):
     type = "voxels"
 
     def __init__(self, size: float, cells: ArrayLike) -> None:
+        if getattr(cells, "dtype", None) == np.bool_:
+            raise TypeError("cells must be indices, not bools: `np.argwhere(grid)` lists them")
         self._hold(_core.voxels(size, cells))
 
     @staticmethod

@@ -1,7 +1,7 @@
 """The interface of `trimesh.collision`, so that a program switches by changing one import.
 
-As there, a convex mesh is solid and any other is a surface, and the distance of two convex meshes
-that overlap is negative. Contacts are Graze's own: a few points for each patch, each with the depth
+As there, a convex mesh is solid and any other is a surface, and an overlap with a convex mesh has
+a negative distance. Contacts are Graze's own: a few points for each patch, each with the depth
 of the overlap, in place of one for each pair of triangles.
 """
 
@@ -11,7 +11,9 @@ import sys
 from collections.abc import Hashable
 from typing import Any
 
-from ._base import Floats, PoseLike, invalid
+import numpy as np
+
+from ._base import Error, ErrorCode, Floats, PoseLike, as_floats, invalid
 from ._meshes import is_rigid, is_trimesh_scene, placed_mesh, scene_nodes
 from ._queries import contacts, distance, signed_distance
 from ._results import Contact, Separation
@@ -21,6 +23,8 @@ from ._shapes import Model, Shape, ShapeLike, cached_model
 __all__ = ["CollisionManager", "ContactData", "DistanceData", "scene_to_collision"]
 
 _EXTERNAL = "__external"
+_MOST_STRETCH = 0.015
+"""What rounding a rotation to two decimals can do."""
 
 
 class ContactData:
@@ -65,6 +69,23 @@ def _shape_of(mesh: ShapeLike) -> Shape:
     return cached_model(mesh, "mesh", solid=bool(getattr(mesh, "is_convex", False)))
 
 
+def _pose_of(transform: PoseLike) -> PoseLike:
+    """trimesh takes a rotation that was rounded to a few decimals. It becomes the nearest one."""
+    if transform is None:
+        return None
+    matrix = as_floats(transform, "transform").copy()
+    if matrix.shape != (4, 4) or not np.isfinite(matrix).all():
+        raise invalid("transform must be (4,4), and finite")
+    if not is_rigid(matrix):
+        left, stretches, right = np.linalg.svd(matrix[:3, :3])
+        if np.abs(stretches - 1).max() > _MOST_STRETCH:
+            raise Error(
+                ErrorCode.invalid_pose, "transform scales or shears: apply that to the mesh"
+            )
+        matrix[:3, :3] = left @ right
+    return matrix
+
+
 def _is_solid(shape: Shape) -> bool:
     return not isinstance(shape, Model) or shape.options["solid"]
 
@@ -94,7 +115,7 @@ class CollisionManager:
     def add_object(self, name: Hashable, mesh: ShapeLike, transform: PoseLike = None) -> Member:
         """Adds a mesh at a 4 x 4 pose. It replaces any other of that name."""
         earlier = self._bodies.get(name)
-        self._bodies[name] = self._scene.add(_shape_of(mesh), transform, name=name)
+        self._bodies[name] = self._scene.add(_shape_of(mesh), _pose_of(transform), name=name)
         if earlier is not None:
             self._scene.remove(earlier)
         return self._bodies[name]
@@ -111,7 +132,7 @@ class CollisionManager:
 
     def set_transform(self, name: Hashable, transform: PoseLike) -> None:
         """Puts the named object at a 4 x 4 pose."""
-        self._scene.move(self._body(name), transform)
+        self._scene.move(self._body(name), _pose_of(transform))
 
     def _placed(self, other: Scene | None, a: Member, b: Member) -> tuple[Shape, Floats, Any, Any]:
         second = self._scene if other is None else other
@@ -139,7 +160,7 @@ class CollisionManager:
             overlaps = []
             for a, b in self._scene.colliding_pairs(other, filter=keep):
                 placed = self._placed(other, a, b)
-                is_signed = _is_solid(placed[0]) and _is_solid(placed[2])
+                is_signed = _is_solid(placed[0]) or _is_solid(placed[2])
                 found = signed_distance(*placed) if is_signed else distance(*placed)
                 overlaps.append((a, b, found))
             nearest = min(overlaps, key=lambda pair: pair[2].distance, default=nearest)
@@ -150,7 +171,7 @@ class CollisionManager:
     @staticmethod
     def _alone(mesh: ShapeLike, transform: PoseLike, name: Hashable = _EXTERNAL) -> Scene:
         scene = Scene()
-        scene.add(_shape_of(mesh), transform, name=name)
+        scene.add(_shape_of(mesh), _pose_of(transform), name=name)
         return scene
 
     def in_collision_single(

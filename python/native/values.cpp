@@ -97,6 +97,8 @@ unsigned long long read_whole(nb::handle value, const Name& name, unsigned long 
   const unsigned long long number = PyLong_AsUnsignedLongLong(whole.ptr());
   if (PyErr_Occurred() == nullptr && number <= most) return number;
   PyErr_Clear();
+  if (whole < nb::int_(0))
+    refuse(name, std::string("must be at least 0, not ") + nb::str(whole).c_str());
   refuse(name, "must be from 0 to " + std::to_string(most) + ", not " + nb::str(whole).c_str());
 }
 
@@ -124,7 +126,10 @@ nb::object read_items(nb::handle value, const Name& name) {
 }
 
 Numbers::Numbers(nb::handle value, const Name& name) : name_(name) {
-  if (views_doubles(value, view_)) return;
+  // A subclass may mean more than its buffer shows, as a masked array does.
+  static nb::handle plain_array;
+  if (!plain_array.is_valid()) plain_array = package_name("ndarray", "numpy");
+  if (value.type().is(plain_array) && views_doubles(value, view_)) return;
   const nb::object convert = nb::steal(package_name("as_floats", "graze._base"));
   if (!views_doubles(convert(value, write_text(name.text())), view_))
     refuse_type(name, "an array of numbers", value);
@@ -194,9 +199,14 @@ Pose read_pose(const double* rows, const Name& name) {
     refuse(name, "must end in the row [0, 0, 0, 1], with the position in its last column", code);
   pose.makeAffine();
   const Eigen::Matrix3d turn = pose.linear();
-  if ((turn.transpose() * turn - Eigen::Matrix3d::Identity()).cwiseAbs().maxCoeff() >
-      pose_tolerance)
-    refuse(name, "is not rigid: it scales or shears", code);
+  const double error =
+      (turn.transpose() * turn - Eigen::Matrix3d::Identity()).cwiseAbs().maxCoeff();
+  if (error > pose_tolerance) {
+    std::string cause = "is not rigid: R'R - I reaches ";
+    cause.append(number_text(error)).append(", and may reach 1e-5. ");
+    refuse(name, cause.append("Put a scale into the shape, or give the rotation more digits"),
+           code);
+  }
   if (turn.determinant() < 0) refuse(name, "is not rigid: it mirrors", code);
   return pose;
 }

@@ -52,6 +52,15 @@ def test_every_form_of_mesh_gives_the_same_model():
             assert_array_equal(model.triangle(5), mesh.vertices[mesh.triangles[5]])
 
 
+@pytest.mark.parametrize("dtype", [int, np.float32, np.float64])
+def test_what_is_masked_is_missing(dtype):
+    rows = np.ma.masked_equal(np.array([[0, 0, -9999], [0, 0, 0]], dtype), -9999)
+    assert np.isnan(graze.HeightField((1, 1), rows).heights[0, 2])
+    assert graze.PointCloud(rows).skipped_count == 1
+    with pytest.raises(graze.Error, match=r"point\[0\]\[2\] is NaN"):
+        graze.contains(BALL, None, rows)
+
+
 def with_nan(values, *place):
     values = np.array(values, dtype=float)
     values[place] = np.nan

@@ -79,6 +79,13 @@ def test_convex_meshes_are_solid_and_empty_managers_are_far():
             manager.remove_object("absent")
 
 
+def test_a_concave_mesh_sinks_into_a_convex_one_at_a_rounded_pose():
+    pose = graze.pose((0.45, 0.1, 0.05), (1, 2, 3, 4)).round(4)
+    for manager in trimesh.collision.CollisionManager(), graze.CollisionManager():
+        manager.add_object("box", trimesh.creation.box())
+        assert manager.min_distance_single(trimesh.creation.torus(0.6, 0.2, 8, 6), pose) < 0
+
+
 def test_meshes_and_scenes_are_taken_as_they_are():
     box, scene = trimesh.creation.box((1, 1, 1)), trimesh.Scene()
     assert graze.distance(box, None, box, at(3)).distance == 2
