@@ -150,9 +150,16 @@ class RobotChecker(Viewable):
         """A list of each `RobotPair` that is too near, or for N rows a list of such lists."""
         return self._named(RobotPair, _core.checker_colliding_pairs(self, configuration))
 
-    def distances(self, configuration: ArrayLike, limit: float) -> OneOrMany:
-        """A list of each `RobotDistance` up to `limit`, or for N rows a list of such lists."""
-        return self._named(RobotDistance, _core.checker_distances(self, configuration, limit))
+    def distances(
+        self, configuration: ArrayLike, limit: float, *, starts: int | None = None
+    ) -> OneOrMany:
+        """A list of each `RobotDistance` up to `limit`, or for N rows a list of such lists.
+
+        Where concave shapes overlap, the depth is sought from `starts` places, by default 128.
+        """
+        return self._named(
+            RobotDistance, _core.checker_distances(self, configuration, limit, starts)
+        )
 
     def first_block(self, start: ArrayLike, end: ArrayLike) -> OneOrMany:
         """An edge's first `EdgeBlock`, or None if it is free. For N rows, it is a list."""

@@ -185,10 +185,12 @@ void bind_checks(const Binder& def) {
     return for_rows(rows, checker.variables().size(),
                     [&](ConfigurationRef row) { return checker.colliding_pairs(row); });
   });
-  def("distances self configuration limit", [](Checker checker, Rows rows, double limit) {
-    return for_rows(rows, checker.variables().size(),
-                    [&](ConfigurationRef row) { return checker.distances(row, limit); });
-  });
+  def("distances self configuration limit starts",
+      [](Checker checker, Rows rows, double limit, std::optional<std::uint32_t> starts) {
+        const DepthOptions depth{starts.value_or(DepthOptions().starts)};
+        return for_rows(rows, checker.variables().size(),
+                        [&](ConfigurationRef row) { return checker.distances(row, limit, depth); });
+      });
   def("covers self configuration points margin",
       [](Checker checker, ConfigurationRef row, const SensedPoints& points, double margin) {
         return in_blocks(points.size(), false, sensed_points_in_a_block,
