@@ -152,7 +152,7 @@ void bind_kinematics(const Binder& def) {
   def("jacobian self configuration link point base",
       [](const Robot& robot, Rows rows, std::size_t link, const Vec3& point, const Pose& base) {
         return for_rows(rows, robot.variables().size(), [&](ConfigurationRef row) {
-          const LinkJacobian jacobian = robot.jacobian(row, link, point, base);
+          const auto jacobian = robot.jacobian(row, link, point, base);
           return std::vector<double>(jacobian.data(), jacobian.data() + jacobian.size());
         });
       });
