@@ -4,6 +4,7 @@ graze_add_unit(graze dynamics SCALAR
   contact/body_pair.cpp
   contact/contact_rows.cpp
   contact/manifold.cpp
+  contact/mesh_search.cpp
   contact/seams.cpp
   joint/joint_axes.cpp
   joint/joint_rows.cpp

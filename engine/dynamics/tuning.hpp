@@ -37,8 +37,19 @@ inline constexpr double skin = 1.0 / 64;
 inline constexpr double slop = 1.0 / 512;
 /// The same for a gap in a joint, which each substep also narrows by itself.
 inline constexpr double joint_slop = 1.0 / 4;
-/// A count of triangles, from which a mesh is quicker to search against another than against a box.
+
+// Fine meshes, which are searched only along the path that the bodies are expected to take.
+
+/// A count of triangles. Coarser meshes are as quick to search in full.
 inline constexpr std::size_t fine_mesh = 500;
+/// Such a search is of use for so many substeps,
+inline constexpr double path_substeps = 2;
+/// while the bodies stay within e of the path, and this share of a substep's travel.
+inline constexpr double path_straying = 0.1;
+/// It finds what is lowest at the path's end, which allows this stride where nothing slides,
+inline constexpr double fine_stride = 48;
+/// and so many times the turn.
+inline constexpr double fine_turn = 2;
 
 // Substeps.
 

@@ -45,6 +45,7 @@ graze_add_unit(graze contacts SCALAR
   contacts/normal_cones.cpp
   contacts/patches.cpp
   contacts/seams.cpp
+  contacts/supports.cpp
   contacts/way_out.cpp)
 
 graze_add_unit(graze motion

@@ -21,6 +21,7 @@ graze_add_vector_unit(distance_walks
   earliest/earliest_walk.cpp
   proximity/feature_sieve.cpp
   proximity/near_walk.cpp
+  proximity/support_walk.cpp
   nearest/nearest_walk.cpp)
 
 # In these, floats only choose what goes to the exact test, so their rounding shows in no answer.

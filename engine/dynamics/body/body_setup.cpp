@@ -57,6 +57,14 @@ bool is_users_own(const ShapeView& shape) {
   return shape.convex() != nullptr && shape.convex()->kind == CoreKind::custom;
 }
 
+bool prepare_for_contacts(const ShapeView& shape) {
+  if (const ModelData* model = shape.model()) {
+    model->feature_groups();
+    model->pieces();
+  }
+  return false;
+}
+
 bool lacks_inside(const ShapeView& shape) {
   return shape.model() != nullptr && !shape.model()->is_all_solid();
 }
@@ -119,6 +127,8 @@ RigidBody::RigidBody(const std::optional<Shape>& body_shape, const BodyOptions& 
   if (is_dynamic()) shape = with_insides(shape);
   steady_spin = velocity.angular;
   measure_shape();
+  // What contacts need of a mesh is made now, so that no step waits for it.
+  any_leaf(ShapeView(shape), &prepare_for_contacts);
   place(Pose(options.pose));
 }
 
@@ -165,6 +175,10 @@ void RigidBody::prepare_to_meet(const RigidBody& other) {
   const bool is_polytope = shape.type() == ShapeType::box || shape.type() == ShapeType::convex_hull;
   if (other.triangles > tuning::fine_mesh && !as_mesh && is_polytope && thickness > 0)
     as_mesh = with_insides(Model(tessellate(shape)));
+  if (triangles > tuning::fine_mesh && !floor_tile && other.shape.type() == ShapeType::half_space) {
+    const double far = 8 * radius;
+    floor_tile.emplace(TriangleMesh{{{far, 0, 0}, {-far, far, 0}, {-far, -far, 0}}, {{0, 1, 2}}});
+  }
 }
 
 void RigidBody::choose_tolerance(const WorldOptions& world) {

@@ -21,9 +21,14 @@ Pose pose_from(const Matrix& rotation, const Point& origin) {
 
 Pose RigidBody::pose() const { return pose_from(frame.rotation, origin); }
 
+Placement RigidBody::placement_at(const Frame& place) const {
+  if (type == BodyType::fixed) return {frame.rotation, origin, 8 * epsilon};
+  return {place.rotation, place.center - times(place.rotation, to_point(mass.center)), 8 * epsilon};
+}
+
 Pose RigidBody::pose_at(const Frame& place) const {
-  if (type == BodyType::fixed) return pose();
-  return pose_from(place.rotation, place.center - times(place.rotation, to_point(mass.center)));
+  const Placement placement = placement_at(place);
+  return pose_from(placement.rotation, placement.translation);
 }
 
 Matrix RigidBody::inertia_root(const Frame& place) const {

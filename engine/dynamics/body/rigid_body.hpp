@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/placement.hpp"
 #include "base/quaternion.hpp"
 #include "dynamics/tuning.hpp"
 #include "graze/world.hpp"
@@ -62,6 +63,7 @@ struct RigidBody {
   /// Of the shape's frame.
   Pose pose() const;
   Pose pose_at(const Frame& place) const;
+  Placement placement_at(const Frame& place) const;
   /// Rows: each principal axis in the world frame, over the root of its moment.
   Matrix inertia_root(const Frame& place) const;
   Point momentum_of(const Frame& place, const Point& angular_velocity) const;
@@ -106,7 +108,8 @@ struct RigidBody {
 
   Transform listed;    // Where the broad phase has it,
   double padding = 0;  // and how far from there it may go.
-  double clock = 0;    // How far it has come through this step.
+  double last_substep = infinity;
+  double clock = 0;  // How far it has come through this step.
 
   bool is_loaded = false;  // A contact pressed on it as the last step ended.
   Transform rocking_center;
@@ -126,7 +129,8 @@ struct RigidBody {
   // closed surface may be a room or a drum with bodies in it.
   Shape shape;
   std::optional<Shape> given_shape, as_mesh;
-  BodyOptions options;  // Its pose and velocities are those at the start.
+  std::optional<Model> floor_tile;  // Stands for a half-space under a fine mesh. It lies at z = 0.
+  BodyOptions options;              // Its pose and velocities are those at the start.
   World::Handle id;
   Scene::Handle shown;  // In the scene that users query, if it has a shape.
 

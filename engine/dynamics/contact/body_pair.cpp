@@ -10,6 +10,8 @@ namespace {
 
 // Each look shrinks the gap of a true contact quadratically.
 constexpr int most_looks = 4;
+// An error of this share of a distance makes its search several times quicker.
+constexpr double rough_share = 1.0 / 3;
 
 /// An overlap must stay well short of the middle of a thin wall.
 double natural_tolerance_of(const RigidBody& a, const RigidBody& b) {
@@ -46,12 +48,16 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
                !body_b.options.surface_velocity.isZero(0)),
       material(pair_material),
       most_turn_(body_b.lever > 0 ? std::sqrt(tolerance / body_b.lever) : infinity),
-      is_round_(body_a.is_round || body_b.is_round) {
+      is_round_(body_a.is_round || body_b.is_round),
+      is_fine_(std::max(body_a.triangles, body_b.triangles) > tuning::fine_mesh),
+      lever_(body_b.lever) {
   // What guards against tunnelling does not grow with the allowed overlap.
   const double fine = std::min(tolerance, natural_tolerance_of(body_a, body_b));
   const bool has_mesh = body_a.has_mesh || body_b.has_mesh;
   margin_ = tuning::margin * fine;
-  stride_ = tuning::stride * std::min(body_a.natural_tolerance, body_b.natural_tolerance);
+  stride_ = (is_fine_ ? tuning::fine_stride : tuning::stride) *
+            std::min(body_a.natural_tolerance, body_b.natural_tolerance);
+  if (is_fine_) most_turn_ *= tuning::fine_turn;
   // A wide margin costs nothing without a mesh.
   if (!has_mesh) stride_ = std::max(stride_, std::min(body_a.thickness, body_b.thickness) / 2);
   is_thin = (body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness < fine;
@@ -72,6 +78,25 @@ void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b)
   spin_ = lever > 0 ? length(body_b.mean.angular - of_a.angular) : 0;
   speed = spin_ * lever + (is_on_plane_ ? std::abs(dot(passing, times(body_a.now.rotation, plane_)))
                                         : length(passing));
+  if (!is_fine_) return;
+  sliding_ = 0;
+  for (const ManifoldPoint& point : points) {
+    if (point.load.normal > 0 && !is_on_plane_)
+      sliding_ = std::max(sliding_, length(body_b.mean.at(point.arm_b) - of_a.at(point.arm_a)));
+  }
+  passing_ = {transposed_times(body_a.now.rotation, passing),
+              transposed_times(body_a.now.rotation, body_b.mean.angular - of_a.angular)};
+  if (is_on_plane_) passing_.linear = dot(passing_.linear, plane_) * plane_;
+}
+
+double BodyPair::straying(double duration) const {
+  const Velocity end = offset_ + duration * passing_;
+  const auto along_path = [&](const Velocity& way) {
+    return dot(way.linear, path_.linear) + lever_ * lever_ * dot(way.angular, path_.angular);
+  };
+  const double whole = along_path(path_);
+  const double share = whole > 0 ? std::clamp(along_path(end) / whole, 0.0, 1.0) : 0;
+  return (end + -share * path_).speed_within(lever_);
 }
 
 bool BodyPair::wants_distance(double duration) const {
@@ -85,31 +110,48 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
   if (first.is_ball && second.is_ball) {
     gap = length(body_b.now.center - body_a.now.center) - (first.radius + second.radius);
   } else {
-    const DistanceOptions rough{std::min(4 * (speed * duration + 4 * margin_), max_coordinate),
-                                margin_ / 4};
-    const double found = distance(first.shape, first.pose_at(body_a.now), second.shape,
-                                  second.pose_at(body_b.now), cache_, rough)
-                             .distance;
-    gap = std::min(found, rough.cutoff) - rough.allowed_error;
+    const double cutoff = std::min(4 * (speed * duration + 4 * margin_), max_coordinate);
+    const double least_error = margin_ / 4;
+    for (double error = std::min(last_distance_, cutoff) * rough_share;;
+         error = last_distance_ * rough_share) {
+      const DistanceOptions rough{cutoff, std::max(error, least_error)};
+      last_distance_ =
+          std::min(cutoff, distance(first.shape, first.pose_at(body_a.now), second.shape,
+                                    second.pose_at(body_b.now), cache_, rough)
+                               .distance);
+      gap = last_distance_ - rough.allowed_error;
+      if (gap >= error || error <= least_error) break;
+    }
   }
   points.clear();
   least_gap = infinity;
   seen_ = seen_from(first, body_a.now, body_b.now);
   moved_ = 0;
+  has_path_ = false;
   clearance_ = gap > margin_ ? gap - margin_ / 2 : -infinity;
 }
 
 double BodyPair::safe_time(double duration) const {
   double safe = duration;
   if (speed * safe > stride_) safe = stride_ / speed;
+  const double most_slid = tuning::stride / tuning::fine_stride * stride_;
+  if (sliding_ * safe > most_slid) safe = most_slid / sliding_;
   if (spin_ * safe > most_turn_) safe = most_turn_ / spin_;
-  if (safe == duration || !points.empty()) return safe;
+  if (safe == duration || !points.empty() || has_path_) return safe;
   return std::clamp((clearance_ - moved_) * (1 - 0x1p-10) / speed, safe, duration);
 }
 
 void BodyPair::find_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  clearance_ = std::min(speed * duration, stride_) + margin_;
-  search(*body_a.body, body_a.now, *body_b.body, body_b.now);
+  if (!is_fine_ || !covers(duration) || !refresh(body_a, body_b, duration)) {
+    const double travel = std::min(speed * duration, stride_);
+    clearance_ = travel + margin_;
+    if (is_fine_) {
+      const double ahead = tuning::path_substeps * duration;
+      path_ = (speed * ahead > 1.5 * stride_ ? 1.5 * stride_ / speed : ahead) * passing_;
+      clearance_ = margin_ / 2 + tuning::path_straying * travel;
+    }
+    search(*body_a.body, body_a.now, *body_b.body, body_b.now);
+  }
   follow(body_a, body_b);
 }
 
@@ -148,17 +190,29 @@ void BodyPair::check_claims(const SolverBody& body_a, const SolverBody& body_b, 
   is_ahead_ = true;
 }
 
-double BodyPair::measure_motion(const SolverBody& body_a, const SolverBody& body_b) {
+std::pair<double, double> BodyPair::motion_between(const Transform& earlier, const Transform& later,
+                                                   double lever) const {
+  const Point shift = later.center - earlier.center;
+  const double turned = later.turned_since(earlier, lever);
+  return {turned + (is_on_plane_ ? std::abs(dot(shift, plane_)) : length(shift)), turned};
+}
+
+Transform BodyPair::measure_motion(const SolverBody& body_a, const SolverBody& body_b) {
   const Transform seen = seen_from(*body_a.body, body_a.now, body_b.now);
-  const Point shift = seen.center - seen_.center;
-  const double turned = seen.turned_since(seen_, body_b.body->lever);
-  moved_ = turned + (is_on_plane_ ? std::abs(dot(shift, plane_)) : length(shift));
+  moved_ = motion_between(seen_, seen, body_b.body->lever).first;
   is_ahead_ = false;
-  return turned;
+  if (has_path_) {
+    const Quaternion turn = seen.turn * seen_.turn.inverse();
+    offset_ = {seen.center - seen_.center, std::copysign(2.0, turn.w) * turn.v};
+    if (is_on_plane_) offset_.linear = dot(offset_.linear, plane_) * plane_;
+  }
+  return seen;
 }
 
 bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   moved_ += speed * duration;
+  offset_ = offset_ + duration * passing_;
+  if (has_path_ && is_ahead_) distrust();
   if (points.empty()) {
     if (is_ahead_ || !covers(duration)) measure_motion(body_a, body_b);
     return false;
@@ -171,13 +225,14 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
   const bool rolls = may_roll() || body_b.body->is_ball;
   const double most_slid = tuning::carried_slide * tolerance;
   if (!is_stale && (is_ahead_ || moved_ > (rolls ? most_turned : most_slid))) {
-    const double turned = measure_motion(body_a, body_b);
-    is_stale = moved_ > most_slid || (rolls && (is_round_ ? moved_ : turned) > most_turned);
+    const auto [moved, turned] =
+        motion_between(refreshed_, measure_motion(body_a, body_b), body_b.body->lever);
+    is_stale = moved > most_slid || (rolls && (is_round_ ? moved : turned) > most_turned);
   }
   follow(body_a, body_b);
   if (!is_stale) return false;
   // Bodies that do not touch need no points until they move on.
-  if (least_gap <= tolerance) return true;
+  if (least_gap <= tolerance || (is_fine_ && covers(duration))) return true;
   distrust();
   return false;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dynamics/body/solver_body.hpp"
+#include "query/contacts/supports.hpp"
 
 namespace graze::detail {
 
@@ -84,7 +85,7 @@ class BodyPair {
   void measure_speed(const SolverBody& body_a, const SolverBody& body_b);
   /// Whether nothing can touch in this time but at the points, or by more than `slack`.
   bool covers(double duration, double slack = 0) const {
-    return moved_ + speed * duration <= clearance_ + slack;
+    return (has_path_ ? straying(duration) : moved_ + speed * duration) <= clearance_ + slack;
   }
   /// A distance costs far less than contacts do, and is all that a pair in flight needs.
   bool wants_distance(double duration) const;
@@ -108,6 +109,7 @@ class BodyPair {
   void distrust() {
     clearance_ = -infinity;
     moved_ = infinity;
+    has_path_ = false;
   }
 
   double gap_at_next(const ManifoldPoint& point, const SolverBody& body_a,
@@ -140,6 +142,9 @@ class BodyPair {
   Rolling rolling;
 
  private:
+  /// How far from `path_` the bodies will be after this time.
+  double straying(double duration) const;
+
   struct Closing {
     double share = infinity;  // Of the rest of the way to `next`.
     bool is_claim = false;
@@ -148,24 +153,48 @@ class BodyPair {
   Closing first_closing(const SolverBody& body_a, const SolverBody& body_b, bool is_from_now) const;
   void search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
               const Frame& at_b);
+  std::vector<Contact> find_contacts(const RigidBody& body_a, const Frame& at_a,
+                                     const RigidBody& body_b, const Frame& at_b);
+  std::optional<std::vector<Contact>> find_mesh_supports(const RigidBody& body_a, const Frame& at_a,
+                                                         const RigidBody& body_b, const Frame& at_b,
+                                                         const Velocity& path, bool is_local);
+  void carry_to(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
+                const Frame& at_b);
+  void adopt(std::span<const Contact> found, const RigidBody& body_a, const Frame& at_a,
+             const RigidBody& body_b, const Frame& at_b);
+  /// Finds the points again near where they were, which leaves the `clearance_` as it is.
+  bool refresh(const SolverBody& body_a, const SolverBody& body_b, double duration);
   bool has_crossed(const std::vector<ManifoldPoint>& fresh) const;
   void keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody& body_a, const Frame& at_a,
                      const RigidBody& body_b, const Frame& at_b) const;
   void pass_loads(std::vector<ManifoldPoint>& fresh, double size) const;
-  /// Sets `moved_` to its exact value, and returns the part of it that comes from turning.
-  double measure_motion(const SolverBody& body_a, const SolverBody& body_b);
+  /// How far any point of `b` has gone, seen from `a`, and the part of that which is turning.
+  std::pair<double, double> motion_between(const Transform& earlier, const Transform& later,
+                                           double lever) const;
+  /// Sets `moved_` to its exact value, and returns where `b` is, seen from `a`.
+  Transform measure_motion(const SolverBody& body_a, const SolverBody& body_b);
 
   double stride_, margin_;
   double most_turn_;  // In a substep. The error of a point's path is then half a tolerance.
   bool is_round_;
+  bool is_fine_;   // One of them is a fine mesh.
   Point plane_{};  // The normal of `a` in its own frame, if it is a half-space.
   bool is_on_plane_ = false;
-  bool is_ahead_ = false;         // The points were found further along the bodies' paths.
-  Transform seen_;                // `b` from `a`, at the last search.
+  bool is_ahead_ = false;  // The points were found further along the bodies' paths.
+  Transform seen_;         // `b` from `a`, at the last search.
+  Transform refreshed_;    // The same, when the points were last found.
+  // Seen from `a`: the velocity of `b`, how far it has come from `seen_`, and how far it was
+  // expected to. A fine mesh is searched only along that path, and `clearance_` is then around it.
+  Velocity passing_, offset_, path_;
+  bool has_path_ = false;
+  double lever_;
+  double last_distance_ = 0;
   double moved_ = infinity;       // Bounds how far any point has gone since.
   double clearance_ = -infinity;  // Within this of `seen_`, nothing touches but at `points`.
   double spin_ = 0;               // Relative, in radians.
+  double sliding_ = 0;            // The greatest speed at a loaded point of a fine mesh.
   QueryCache cache_;
+  SupportHints hints_;
 };
 
 /// A ball's surface does not move as it turns, so its points are carried without the turn.

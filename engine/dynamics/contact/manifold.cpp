@@ -47,8 +47,9 @@ double gap_of(const ManifoldPoint& point, const RigidBody& a, const Frame& at_a,
 
 void BodyPair::search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
                       const Frame& at_b) {
-  seen_ = seen_from(body_a, at_a, at_b);
+  seen_ = refreshed_ = seen_from(body_a, at_a, at_b);
   moved_ = 0;
+  offset_ = {};
   if (body_a.is_ball && body_b.is_ball) {
     const Point normal = unit_or_x(seen_.center);
     if (points.empty()) points.push_back({});
@@ -60,9 +61,27 @@ void BodyPair::search(const RigidBody& body_a, const Frame& at_a, const RigidBod
     if (points[0].found_gap > clearance_) points.clear();
     return;
   }
-  const std::vector<Contact> found =
-      contacts(body_a.shape_against(body_b), body_a.pose_at(at_a), body_b.shape_against(body_a),
-               body_b.pose_at(at_b), {clearance_});
+  carry_to(body_a, at_a, body_b, at_b);
+  const std::vector<Contact> found = find_contacts(body_a, at_a, body_b, at_b);
+  adopt(found, body_a, at_a, body_b, at_b);
+}
+
+bool BodyPair::refresh(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  const auto found = find_mesh_supports(*body_a.body, body_a.now, *body_b.body, body_b.now,
+                                        duration * passing_, true);
+  if (!found) return false;
+  adopt(*found, *body_a.body, body_a.now, *body_b.body, body_b.now);
+  refreshed_ = seen_from(*body_a.body, body_a.now, body_b.now);
+  return true;
+}
+
+void BodyPair::carry_to(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
+                        const Frame& at_b) {
+  for (ManifoldPoint& point : points) point.gap = gap_of(point, body_a, at_a, body_b, at_b);
+}
+
+void BodyPair::adopt(std::span<const Contact> found, const RigidBody& body_a, const Frame& at_a,
+                     const RigidBody& body_b, const Frame& at_b) {
   std::vector<ManifoldPoint> fresh;
   fresh.reserve(found.size());
   for (const Contact& contact : found) {
@@ -74,7 +93,6 @@ void BodyPair::search(const RigidBody& body_a, const Frame& at_a, const RigidBod
                      uncarried(body_a, at_a, normal), uncarried(body_b, at_b, normal), contact.id,
                      contact.patch, -contact.depth});
   }
-  for (ManifoldPoint& old : points) old.gap = gap_of(old, body_a, at_a, body_b, at_b);
   if (has_crossed(fresh)) return;
   if (!is_round_) keep_supports(fresh, body_a, at_a, body_b, at_b);
   pass_loads(fresh, body_b.radius);

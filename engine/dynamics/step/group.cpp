@@ -30,7 +30,9 @@ GroupStepper::~GroupStepper() { spare_problem = std::move(problem_); }
 void GroupStepper::run(const Group& group) {
   left_ = step_ - world_.bodies[group.bodies[0]]->clock;
   load(group);
-  last_duration_ = step_;
+  last_duration_ = 0;
+  for (const SolverBody& body : std::span(bodies_).first(own_count_))
+    last_duration_ = std::max(last_duration_, std::min(body.body->last_substep, step_));
   work_ = hurried_duration_ = 0;
   is_paused_ = false;
   // Enough for a blow to pass along a row of all the bodies, and back.
@@ -117,6 +119,7 @@ void GroupStepper::save(const Group& group) {
     body.move_to(bodies_[slot].now);
     body.velocity = bodies_[slot].start;
     body.trend = bodies_[slot].trend;
+    body.last_substep = last_duration_;
     body.is_loaded = bodies_[slot].is_loaded;
     body.steady_spin = bodies_[slot].steady_spin;
     body.swing_bulk = bodies_[slot].swing_bulk;

@@ -43,6 +43,7 @@ class GroupStepper {
   // planning.cpp
   /// Chooses a duration up to `most` from the bodies' `mean`, and finds the contacts for it.
   double plan(double most);
+  void find_distances(double duration);
   double safe_time(double duration) const;
   void restrain(double duration);
   void place_next(double duration);

@@ -59,21 +59,27 @@ bool GroupStepper::stays_listed() {
   return !is_paused_;
 }
 
-double GroupStepper::plan(double most) {
-  double duration = part_of(left_, hurried_duration_ > 0 ? hurried_duration_ : most);
+void GroupStepper::find_distances(double duration) {
   due_.clear();
   for (BodyPair* pair : pairs_) {
-    pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
     if (pair->wants_distance(duration)) due_.push_back(pair);
   }
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_distance(a, b, duration);
   });
+}
+
+double GroupStepper::plan(double most) {
+  double duration = part_of(left_, hurried_duration_ > 0 ? hurried_duration_ : most);
+  for (BodyPair* pair : pairs_) pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
+  const double likely = std::min(duration, 1.5 * last_duration_);
+  find_distances(likely);
   if (hurried_duration_ > 0) {
     restrain(duration);
   } else if (const double safe = safe_time(duration); safe < duration) {
     duration = part_of(left_, safe);
   }
+  if (duration > likely) find_distances(duration);
   place_next(duration);
   if (!stays_listed()) return 0;
 

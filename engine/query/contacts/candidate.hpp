@@ -22,6 +22,10 @@ inline constexpr double level_rise = 2e-5;
 /// Up to this one, a small turn would make it so.
 inline constexpr double gentle_rise = 0.35;
 
+/// Cosines of 5 and 15 degrees: lowest points this alike share a patch, and others may join one.
+inline constexpr double same_patch = 0.9962;
+inline constexpr double near_patch = 0.966;
+
 /// Which corner, edge or face of a shape takes part.
 enum class FeatureKind : std::uint64_t { vertex, edge, face, convex, curve };
 

@@ -9,9 +9,6 @@
 namespace graze::detail {
 namespace {
 
-// Cosines of 5 and 15 degrees: lowest points this alike share a patch, and others may join one.
-constexpr double same_patch = 0.9962;
-constexpr double near_patch = 0.966;
 // A surface that bends with a radius under this share of the size is a bump, and no wider support.
 constexpr double least_bend_radius = 0x1p-6;
 

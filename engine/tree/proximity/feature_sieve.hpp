@@ -12,6 +12,9 @@
 
 namespace graze::detail {
 
+/// In radians: contacts whose normals differ by less are one patch.
+inline constexpr float patch_angle = 0.087F;
+
 /// An edge of each triangle, or a corner of one and the whole of the other.
 struct FeaturePair {
   static constexpr std::uint8_t whole = 3;

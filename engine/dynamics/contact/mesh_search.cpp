@@ -1,0 +1,71 @@
+// Which search a pair gets. Fine meshes are searched only as closely as the allowed overlap needs.
+
+#include "base/public_types.hpp"
+#include "dynamics/contact/body_pair.hpp"
+#include "dynamics/tuning.hpp"
+#include "query/solid.hpp"
+
+namespace graze::detail {
+namespace {
+
+/// The place of a tile that lies in the plane of a half-space, under a point.
+Placement tile_under(const Point& point, const PlacedHalfSpace& floor) {
+  const Point normal = floor.normal();
+  const auto [u, v] = tangents(normal);
+  return {{{{u.x, v.x, normal.x}, {u.y, v.y, normal.y}, {u.z, v.z, normal.z}}},
+          point - floor.height(point) * normal};
+}
+
+}  // namespace
+
+std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
+    const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b, const Frame& at_b,
+    const Velocity& path, bool is_local) {
+  double depth = 0;
+  for (const ManifoldPoint& point : points) depth = std::max(depth, -point.gap);
+  if (depth > margin_ / 2) return std::nullopt;
+  Operand first(ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a));
+  const Operand second(ShapeView(body_b.shape_against(body_a)), body_b.placement_at(at_b));
+  if (second.shape.model() == nullptr) return std::nullopt;
+  const PlacedModel model_b{*second.shape.model(), second.placement};
+  if (const HalfSpace* half_space = first.shape.half_space()) {
+    const PlacedHalfSpace floor{*half_space, first.placement};
+    if (floor.height(model_b.mesh().triangle(0)[0]) < -margin_) return std::nullopt;
+    first = {ShapeView(*body_b.floor_tile), tile_under(at_b.center, floor)};
+  } else if (first.shape.model() == nullptr ||
+             (points.empty() && enclosed_point({*first.shape.model(), first.placement}, model_b))) {
+    return std::nullopt;
+  }
+  // A sunk feature knows its side only from a solid, and only well short of that solid's far side.
+  double most_depth = 0;
+  if (first.shape.model()->is_all_solid()) most_depth = body_a.thickness / 8;
+  if (model_b.data.is_all_solid()) most_depth = std::max(most_depth, body_b.thickness / 8);
+  const double fine = margin_ / tuning::margin;
+  const Matrix turn = Quaternion::by(times(at_a.rotation, path.angular)).unit().matrix();
+  const Point shift = (at_b.center - times(turn, at_b.center)) + times(at_a.rotation, path.linear);
+  const SupportOptions options{
+      .end = composed({turn, shift}, second.placement),
+      .travel = path.speed_within(lever_),
+      .margin = clearance_,
+      .tilt = std::min(clearance_ / body_b.radius, 1.0),
+      .most_depth = std::min({most_depth, clearance_, 2 * depth + fine / 2}),
+      .level_slack = tuning::skin / 2 * fine,
+      .tilt_slack = tuning::near * fine};
+  return is_local ? follow_supports(first, second, options, hints_)
+                  : find_supports(first, second, options, hints_);
+}
+
+std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Frame& at_a,
+                                             const RigidBody& body_b, const Frame& at_b) {
+  if (is_fine_) {
+    auto found = find_mesh_supports(body_a, at_a, body_b, at_b, path_, false);
+    has_path_ = found.has_value();
+    if (found) return std::move(*found);
+    clearance_ = std::max(clearance_, path_.speed_within(lever_) + margin_ / 2);
+    hints_.normals.clear();
+  }
+  return contacts(body_a.shape_against(body_b), body_a.pose_at(at_a), body_b.shape_against(body_a),
+                  body_b.pose_at(at_b), {clearance_});
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,346 @@
+#include "query/contacts/supports.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "geometry/triangle_intersection.hpp"
+#include "query/contacts/feature_search.hpp"
+#include "query/contacts/pair_contacts.hpp"
+
+namespace graze::detail {
+namespace {
+
+// Bodies that are free to slide the whole margin across a patch seldom do.
+constexpr double slope_by_margin = 0.5;
+// With more crossing triangles than this, the overlap is no shallow one.
+constexpr std::size_t most_crossings = 1 << 14;
+
+class SupportSearch final : public SupportSink {
+ public:
+  SupportSearch(const PlacedModel& a, const PlacedModel& b, const Lengths& lengths,
+                const SupportOptions& options)
+      : models_{a, b},
+        surfaces_{NearSurface(a, lengths.noise), NearSurface(b, lengths.noise)},
+        lengths_(lengths),
+        options_(options) {
+    found_.reserve(32);
+    leaves_.reserve(32);
+  }
+
+  void walk(const std::array<std::size_t, 2>& trees, std::span<const BoxPlaces> seeds,
+            bool stays_at_seeds = false) {
+    trees_ = trees;
+    const auto tree_of = [&](int side) {
+      return PlacedTree{models_[side].data.trees.searched()[trees[side]], models_[side].placement};
+    };
+    walk_supports({{.listed = {{tree_of(0), tree_of(1)}, {}, 0},
+                    .features = {&models_[0].data.feature_groups()[trees[0]],
+                                 &models_[1].data.feature_groups()[trees[1]]},
+                    .most_gap = options_.margin + lengths_.noise,
+                    .most_depth = options_.most_depth + lengths_.noise,
+                    .crossing_rise = static_cast<float>(gentle_rise),
+                    .corner_rise = static_cast<float>(level_rise)},
+                   options_.end,
+                   seeds,
+                   stays_at_seeds,
+                   options_.tilt,
+                   options_.level_slack,
+                   options_.tilt_slack,
+                   slope_by_margin * options_.margin},
+                  *this);
+  }
+
+  bool take_features(std::span<FeaturePair> features, const BoxPlaces& leaves) override {
+    for (NearSurface& surface : surfaces_) surface.clear(lane_count, false);
+    for (FeaturePair& pair : features) {
+      for (int side = 0; side < 2; ++side)
+        pair.triangles[side] = surfaces_[side].place_of(pair.triangles[side]);
+    }
+    const auto first = static_cast<std::uint32_t>(found_.size());
+    FeatureSearch search(surfaces_, {}, {-options_.most_depth - lengths_.noise, lengths_.margin},
+                         lengths_.noise, found_);
+    for (const FeaturePair& pair : features) search.test(pair);
+    leaves_.resize(found_.size(), {trees_, leaves});
+    bool is_changed = false;
+    for (const bool is_lowest : {true, false}) {
+      for (std::uint32_t i = first; i < found_.size(); ++i) {
+        if (found_[i].is_lowest == is_lowest) is_changed |= offer(i);
+      }
+    }
+    return is_changed;
+  }
+
+  bool take(const LeafHits& hits) override {
+    for (PairBits left = hits.crossing | hits.unsure; left != 0; left &= left - 1) {
+      const int bit = std::countr_zero(left);
+      auto& triangles = crossings_.emplace_back();
+      triangles[hits.row_side] = hits.row_triangles[bit / lane_count];
+      triangles[1 - hits.row_side] = hits.lane_triangles[bit % lane_count];
+    }
+    return crossings_.size() > most_crossings;
+  }
+
+  /// Whether each two triangles that cross are parted by the way out of some patch.
+  bool explains_crossings() const {
+    if (crossings_.size() > most_crossings) return false;
+    std::size_t last = 0;
+    return std::ranges::all_of(crossings_, [&](const std::array<std::uint32_t, 2>& pair) {
+      const Triangle a = models_[0].mesh().triangle(pair[0]);
+      const Triangle b = models_[1].mesh().triangle(pair[1]);
+      for (std::size_t tried = 0; tried < patches.size(); ++tried) {
+        const SupportBounds& patch = patches[last];
+        const double way = 2 * (options_.tilt_slack - patch.least_gap);
+        const Point shift = way * patch.normal;
+        if (way > 0 && !triangles_meet(a, {b[0] + shift, b[1] + shift, b[2] + shift})) return true;
+        last = (last + 1) % patches.size();
+      }
+      return !triangles_meet(a, b);
+    });
+  }
+
+  /// A patch that was found early may be needless beside a later one. So is a seam between flush
+  /// faces, and a longer way out of an overlap.
+  void drop_needless_patches() {
+    if (patches.size() < 2) return;
+    std::vector<std::uint32_t> order(patches.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(
+        order, {}, [&](std::uint32_t i) { return std::pair(-std::abs(patches[i].least_gap), i); });
+    for (const std::uint32_t patch : order) {
+      members_[patch].is_dropped = true;
+      members_[patch].is_dropped = std::ranges::all_of(
+          members_[patch].champions, [&](auto i) { return is_kept_apart(found_[i]); });
+    }
+  }
+
+  std::vector<Contact> contacts() const {
+    std::vector<std::uint32_t> chosen;
+    chosen.reserve(patches.size() * (SupportBounds::count + 2));
+    for (const Members& members : members_) {
+      if (members.is_dropped) continue;
+      chosen.push_back(members.start);
+      chosen.insert(chosen.end(), members.champions.begin(), members.champions.end());
+    }
+    if (chosen.empty()) return {};
+    std::ranges::sort(chosen);
+    chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+    Candidates candidates;
+    candidates.reserve(chosen.size());
+    for (const std::uint32_t i : chosen) candidates.push_back(found_[i]);
+    return patches_of(candidates, lengths_);
+  }
+
+  void write_to(SupportHints& hints) const {
+    hints.leaves.clear();
+    hints.normals.clear();
+    if (patches.empty()) return;
+    hints.trees = leaves_[members_[0].start].trees;
+    const auto add = [&](std::uint32_t i) {
+      if (leaves_[i].trees != hints.trees) return false;
+      if (std::ranges::find(hints.leaves, leaves_[i].places) != hints.leaves.end()) return true;
+      if (hints.leaves.size() == most_hints) return false;
+      hints.leaves.push_back(leaves_[i].places);
+      return true;
+    };
+    bool is_whole = true;
+    for (std::size_t i = 0; i < patches.size(); ++i) {
+      if (members_[i].is_dropped) continue;
+      is_whole &= add(members_[i].start) && std::ranges::all_of(members_[i].champions, add);
+      hints.normals.push_back(models_[0].placement.unrotated(patches[i].normal));
+    }
+    if (!is_whole) hints.normals.clear();
+  }
+
+  bool has_patch(const Point& normal_in_a) const {
+    const Point normal = models_[0].placement.rotated(normal_in_a);
+    return std::ranges::any_of(patches, [&](const SupportBounds& patch) {
+      return dot(patch.normal, normal) > same_patch;
+    });
+  }
+
+ private:
+  static constexpr std::size_t most_hints = 16;
+
+  /// Places in `found_`.
+  struct Members {
+    std::uint32_t start;  // The deepest that is lowest, whose normal the patch has.
+    /// Those that set each of the `least_ends`, and then the `least_gap`.
+    std::array<std::uint32_t, SupportBounds::count + 1> champions;
+    bool is_dropped = false;
+  };
+
+  struct Leaves {
+    std::array<std::size_t, 2> trees;
+    BoxPlaces places;
+  };
+
+  /// Where the path takes a point of `b`.
+  Point at_end(const Point& point) const {
+    return options_.end.to_world(models_[1].placement.to_local(point));
+  }
+
+  double end_gap_of(const Candidate& candidate) const {
+    return candidate.gap + dot(candidate.normal, at_end(candidate.point) - candidate.point);
+  }
+
+  /// Whether gaps at a point, at each end of the path, are too wide to matter beside a patch.
+  bool is_beyond(const SupportBounds& patch, const Point& point, double gap, double end_gap) const {
+    const auto drops = patch.drops_at(point);
+    double bound = -infinity;
+    for (std::size_t i = 0; i < drops.size(); ++i)
+      bound = std::max(bound, patch.least_ends[i] + drops[i] - options_.tilt_slack);
+    return gap >= std::min(patch.least_gap - options_.level_slack, options_.margin) &&
+           end_gap >= std::min(bound, options_.margin);
+  }
+
+  /// Between the whole of a candidate's triangles, with `b` at a placement.
+  double gap_along(const Point& normal, const Candidate& candidate, const Placement& of_b) const {
+    const auto heights = [&](int side, const Placement& at) {
+      const Matrix corners = models_[side].data.mesh.triangle(candidate.triangles[side]);
+      const double start = dot(normal, at.translation - candidate.point);
+      return times(corners, at.unrotated(normal)) + Point{start, start, start};
+    };
+    return -greatest_coordinate(-heights(1, of_b)) -
+           greatest_coordinate(heights(0, models_[0].placement));
+  }
+
+  bool is_kept_apart(const Candidate& candidate) const {
+    for (std::size_t i = 0; i < patches.size(); ++i) {
+      const Point& normal = patches[i].normal;
+      // Such triangles are never further apart than two of their points.
+      if (members_[i].is_dropped ||
+          candidate.gap * dot(normal, candidate.normal) <
+              std::min(patches[i].least_gap - options_.level_slack, options_.margin))
+        continue;
+      if (is_beyond(patches[i], candidate.point, gap_along(normal, candidate, models_[1].placement),
+                    gap_along(normal, candidate, options_.end)))
+        return true;
+    }
+    return false;
+  }
+
+  bool is_needless(const Candidate& candidate, double end_gap) const {
+    return std::ranges::any_of(patches, [&](const SupportBounds& patch) {
+      const double angle = length(candidate.normal - patch.normal) - patch_angle;
+      const double slid = slope_by_margin * options_.margin * angle;
+      return is_beyond(patch, candidate.point, candidate.gap - slid, end_gap - slid);
+    });
+  }
+
+  /// Returns whether it changed a patch.
+  bool offer(std::uint32_t index) {
+    Candidate& candidate = found_[index];
+    const double end_gap = end_gap_of(candidate);
+    if (std::min(candidate.gap, end_gap) > options_.margin) return false;
+    double best = candidate.is_lowest ? same_patch : near_patch;
+    std::size_t joined = patches.size();
+    for (std::size_t i = 0; i < patches.size(); ++i) {
+      const double cosine = dot(patches[i].normal, candidate.normal);
+      if (cosine > best) joined = i;
+      best = std::max(best, cosine);
+    }
+    if (joined < patches.size()) return join(joined, index);
+    // The lowest point of a face that swings shut may be one that the path leaves alone.
+    const bool lands = end_gap < 0 && candidate.gap > options_.margin;
+    if (!candidate.is_lowest && (!lands || is_kept_apart(candidate))) {
+      waiting_.push_back(index);
+      return false;
+    }
+    if (is_needless(candidate, end_gap)) return false;
+
+    candidate.is_lowest = true;
+    const auto [u, v] = tangents(candidate.normal);
+    patches.push_back({candidate.point,
+                       candidate.normal,
+                       {options_.tilt * u, options_.tilt * v},
+                       candidate.gap,
+                       {end_gap, end_gap, end_gap, end_gap}});
+    members_.push_back({index, {}});
+    members_.back().champions.fill(index);
+    std::erase_if(waiting_, [&](std::uint32_t other) {
+      const bool is_near = dot(found_[other].normal, candidate.normal) > near_patch;
+      if (is_near) join(joined, other);
+      return is_near;
+    });
+    return true;
+  }
+
+  bool join(std::size_t place, std::uint32_t index) {
+    const Candidate& candidate = found_[index];
+    SupportBounds& patch = patches[place];
+    Members& members = members_[place];
+    if (candidate.is_lowest && candidate.gap < found_[members.start].gap - lengths_.noise) {
+      members.start = index;
+      patch.normal = candidate.normal;
+      patch.is_changed = true;
+    }
+    const auto compete = [&](double gap, double& least, std::uint32_t& champion) {
+      if (gap >= least - lengths_.noise) return;
+      least = gap;
+      champion = index;
+      patch.is_changed = true;
+    };
+    compete(candidate.gap, patch.least_gap, members.champions.back());
+    const auto drops = patch.drops_at(candidate.point);
+    double end_gap = end_gap_of(candidate);
+    bool is_checked = false;
+    for (std::size_t i = 0; i < drops.size(); ++i) {
+      if (end_gap - drops[i] >= patch.least_ends[i]) continue;
+      // A slope's plane goes on beyond its triangle, and there it closes on nothing.
+      if (!std::exchange(is_checked, true))
+        end_gap = std::max(end_gap, gap_along(patch.normal, candidate, options_.end));
+      compete(end_gap - drops[i], patch.least_ends[i], members.champions[i]);
+    }
+    return patch.is_changed;
+  }
+
+  std::array<PlacedModel, 2> models_;
+  std::array<NearSurface, 2> surfaces_;
+  const Lengths& lengths_;
+  const SupportOptions& options_;
+  std::array<std::size_t, 2> trees_{};
+  Candidates found_;
+  std::vector<Leaves> leaves_;          // Of each that was found.
+  std::vector<Members> members_;        // Of each patch.
+  std::vector<std::uint32_t> waiting_;  // Those that are not lowest, and have no patch yet.
+  std::vector<std::array<std::uint32_t, 2>> crossings_;
+};
+
+}  // namespace
+
+std::optional<std::vector<Contact>> find_supports(const Operand& a, const Operand& b,
+                                                  const SupportOptions& options,
+                                                  SupportHints& hints) {
+  const Lengths lengths = lengths_of(a, b, options.margin + options.travel);
+  const PlacedModel first{*a.shape.model(), a.placement};
+  const PlacedModel second{*b.shape.model(), b.placement};
+  SupportSearch search(first, second, lengths, options);
+  search.walk(hints.trees, hints.leaves);
+  for (std::size_t i = 0; i < first.data.trees.searched().size(); ++i) {
+    for (std::size_t j = 0; j < second.data.trees.searched().size(); ++j) {
+      if (hints.trees != std::array{i, j}) search.walk({i, j}, {});
+    }
+  }
+  if (!search.explains_crossings()) return std::nullopt;
+  search.drop_needless_patches();
+  search.write_to(hints);
+  return search.contacts();
+}
+
+std::optional<std::vector<Contact>> follow_supports(const Operand& a, const Operand& b,
+                                                    const SupportOptions& options,
+                                                    const SupportHints& hints) {
+  if (hints.normals.empty()) return std::nullopt;
+  const Lengths lengths = lengths_of(a, b, options.margin + options.travel);
+  SupportSearch search({*a.shape.model(), a.placement}, {*b.shape.model(), b.placement}, lengths,
+                       options);
+  search.walk(hints.trees, hints.leaves, true);
+  const auto is_found = [&](const Point& normal) { return search.has_patch(normal); };
+  if (!std::ranges::all_of(hints.normals, is_found) || !search.explains_crossings())
+    return std::nullopt;
+  search.drop_needless_patches();
+  return search.contacts();
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+// The contacts of two meshes for a simulator, which accepts an error and asks again and again.
+
+#include <optional>
+#include <vector>
+
+#include "graze/contacts.hpp"
+#include "shape/operand.hpp"
+#include "tree/proximity/support_walk.hpp"
+
+namespace graze::detail {
+
+struct SupportOptions {
+  Placement end;      // Of the short path that `b` is expected to take, while `a` stands still.
+  double travel;      // No point goes further along it.
+  double margin;      // No point of `b` will stray further from it,
+  double tilt;        // and `b` will turn from it by no more radians.
+  double most_depth;  // Of an overlap that is sought. No more than the margin.
+  /// How much deeper a point that is left out may be than those that are given: as the meshes are,
+  /// and at the end of the path.
+  double level_slack, tilt_slack;
+};
+
+/// Where one search of two meshes found its contacts, for the next to begin there.
+struct SupportHints {
+  std::array<std::size_t, 2> trees{};
+  std::vector<BoxPlaces> leaves;
+  std::vector<Point> normals;  // Of its patches, in the frame of `a`. Empty if leaves are missing.
+};
+
+/// Enough of the `contacts` to hold two meshes apart. There is no answer if they cross more deeply
+/// than was sought. Neither may lie wholly inside the other.
+std::optional<std::vector<Contact>> find_supports(const Operand& a, const Operand& b,
+                                                  const SupportOptions& options,
+                                                  SupportHints& hints);
+
+/// The same among the last search's leaves alone, for meshes that have moved a little since. There
+/// is no answer if one of its patches has left them, or has turned.
+std::optional<std::vector<Contact>> follow_supports(const Operand& a, const Operand& b,
+                                                    const SupportOptions& options,
+                                                    const SupportHints& hints);
+
+}  // namespace graze::detail

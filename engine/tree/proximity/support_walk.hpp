@@ -1,0 +1,75 @@
+#pragma once
+
+// Finds the few contacts that hold two meshes apart, by branch and bound.
+//
+// The second mesh is about to take a short path, from which it may stray by a margin. A contact
+// keeps the meshes from closing along its normal. So two boxes that are further apart along that
+// normal than the contact is, at both ends of the path, cannot meet either, and are never opened.
+// Straying includes tilting, so a patch keeps the point that would end up lowest under each of four
+// tilts. The cost then follows the number of patches, and not the path or the triangles.
+// It takes the same steps on every instruction set.
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "tree/proximity/feature_sieve.hpp"
+
+namespace graze::detail {
+
+/// What is known of a patch, in the world frame.
+struct SupportBounds {
+  static constexpr std::size_t count = 4;
+
+  /// How much each tilt narrows the gap at a point.
+  std::array<double, count> drops_at(const Point& point) const {
+    const double first = dot(tilts[0], point - origin);
+    const double second = dot(tilts[1], point - origin);
+    return {first, -first, second, -second};
+  }
+
+  Point origin;
+  Point normal;                          // From the first tree towards the second.
+  std::array<Point, 2> tilts;            // Across the normal, and as long as the angle.
+  double least_gap;                      // Of those that were found,
+  std::array<double, count> least_ends;  // and of their gaps at the path's end, less each drop.
+  bool is_changed = true;                // Since the walk last read it.
+};
+
+/// A box of each tree. Of a leaf, just one triangle may be meant.
+struct BoxPlaces {
+  friend bool operator==(const BoxPlaces&, const BoxPlaces&) = default;
+
+  std::array<BoxIndex, 2> boxes;
+  std::array<std::uint8_t, 2> lanes;
+};
+
+class SupportSink : public HitSink {
+ public:
+  /// Returns whether any of the `patches` has changed.
+  virtual bool take_features(std::span<FeaturePair> features, const BoxPlaces& leaves) = 0;
+
+  std::vector<SupportBounds> patches;
+
+ protected:
+  ~SupportSink() = default;
+};
+
+struct SupportTask {
+  SieveTask sieve;  // With no list. Its `most_gap` is the margin.
+  Placement end;    // Of the second tree's path.
+  /// Leaves to begin with, such as those of the last contacts.
+  std::span<const BoxPlaces> seeds;
+  bool stays_at_seeds;
+  double tilt;
+  /// By how much a point that is passed over may undercut a patch's least gap, and its tilted ones.
+  double level_slack, tilt_slack;
+  /// A feature's gap may close by this much more than a patch's, for each radian between them.
+  double slope;
+};
+
+/// Gives the sink the features and the crossing triangles of all leaves that its patches leave in
+/// doubt.
+void walk_supports(const SupportTask& task, SupportSink& sink);
+
+}  // namespace graze::detail
