@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "base/public_types.hpp"
 #include "geometry/triangle_intersection.hpp"
 #include "query/contacts/feature_search.hpp"
 #include "query/contacts/pair_contacts.hpp"
@@ -13,6 +14,8 @@ namespace {
 
 // Bodies that are free to slide the whole margin across a patch seldom do.
 constexpr double slope_by_margin = 0.5;
+// Of the level slack. A point that is lower than the others by less is not worth its rows.
+constexpr double least_gain = 0.5;
 // With more crossing triangles than this, the overlap is no shallow one.
 constexpr std::size_t most_crossings = 1 << 14;
 
@@ -25,7 +28,7 @@ class SupportSearch final : public SupportSink {
         lengths_(lengths),
         options_(options) {
     found_.reserve(32);
-    leaves_.reserve(32);
+    notes_.reserve(32);
   }
 
   void walk(const std::array<std::size_t, 2>& trees, std::span<const BoxPlaces> seeds,
@@ -61,7 +64,7 @@ class SupportSearch final : public SupportSink {
     FeatureSearch search(surfaces_, {}, {-options_.most_depth - lengths_.noise, lengths_.margin},
                          lengths_.noise, found_);
     for (const FeaturePair& pair : features) search.test(pair);
-    leaves_.resize(found_.size(), {trees_, leaves});
+    notes_.resize(found_.size(), {trees_, leaves, 0});
     bool is_changed = false;
     for (const bool is_lowest : {true, false}) {
       for (std::uint32_t i = first; i < found_.size(); ++i) {
@@ -103,50 +106,67 @@ class SupportSearch final : public SupportSink {
   /// faces, and a longer way out of an overlap.
   void drop_needless_patches() {
     if (patches.size() < 2) return;
-    std::vector<std::uint32_t> order(patches.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(
-        order, {}, [&](std::uint32_t i) { return std::pair(-std::abs(patches[i].least_gap), i); });
-    for (const std::uint32_t patch : order) {
+    for (const std::uint32_t patch : patches_in_order([](double gap) { return -std::abs(gap); })) {
       members_[patch].is_dropped = true;
       members_[patch].is_dropped = std::ranges::all_of(
-          members_[patch].champions, [&](auto i) { return is_kept_apart(found_[i]); });
+          members_[patch].points(), [&](auto i) { return is_kept_apart(found_[i]); });
     }
   }
 
-  std::vector<Contact> contacts() const {
-    std::vector<std::uint32_t> chosen;
-    chosen.reserve(patches.size() * (SupportBounds::count + 2));
-    for (const Members& members : members_) {
-      if (members.is_dropped) continue;
-      chosen.push_back(members.start);
-      chosen.insert(chosen.end(), members.champions.begin(), members.champions.end());
+  /// Keeps of each patch the points that touch first somewhere on the path, under some tilt.
+  void choose_points() {
+    for (std::size_t place = 0; place < patches.size(); ++place) {
+      Members& members = members_[place];
+      members.chosen[members.chosen_count++] = members.deepest;
+      for (std::size_t stage = 0; stage < stages; ++stage) {
+        for (std::size_t tilt = 0; tilt < SupportBounds::count; ++tilt) {
+          const std::uint32_t champion = members.champions[stage][tilt];
+          const auto is_as_low = [&](std::uint32_t i) {
+            return i == champion ||
+                   gap_at(stage, found_[i].gap, notes_[i].end_gap) -
+                           patches[place].drops_at(found_[i].point)[tilt] <=
+                       patches[place].least_tilted[stage][tilt] + least_gain * options_.level_slack;
+          };
+          if (std::ranges::none_of(members.points(), is_as_low))
+            members.chosen[members.chosen_count++] = champion;
+        }
+      }
     }
-    if (chosen.empty()) return {};
-    std::ranges::sort(chosen);
-    chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
-    Candidates candidates;
-    candidates.reserve(chosen.size());
-    for (const std::uint32_t i : chosen) candidates.push_back(found_[i]);
-    return patches_of(candidates, lengths_);
+  }
+
+  /// The deepest patch comes first.
+  std::vector<Contact> contacts() const {
+    std::vector<Contact> contacts;
+    contacts.reserve(4 * patches.size());
+    std::uint32_t count = 0;
+    for (const std::uint32_t place : patches_in_order([](double gap) { return gap; })) {
+      if (members_[place].is_dropped) continue;
+      for (const std::uint32_t i : members_[place].points()) {
+        const Candidate& kept = found_[i];
+        contacts.push_back({to_vec3(kept.point), to_vec3(kept.normal), -kept.gap, count,
+                            joint_name(kept.features[0], kept.features[1])});
+      }
+      ++count;
+    }
+    return contacts;
   }
 
   void write_to(SupportHints& hints) const {
     hints.leaves.clear();
     hints.normals.clear();
     if (patches.empty()) return;
-    hints.trees = leaves_[members_[0].start].trees;
+    hints.trees = notes_[members_[0].start].trees;
     const auto add = [&](std::uint32_t i) {
-      if (leaves_[i].trees != hints.trees) return false;
-      if (std::ranges::find(hints.leaves, leaves_[i].places) != hints.leaves.end()) return true;
+      if (notes_[i].trees != hints.trees) return false;
+      if (std::ranges::find(hints.leaves, notes_[i].places) != hints.leaves.end()) return true;
       if (hints.leaves.size() == most_hints) return false;
-      hints.leaves.push_back(leaves_[i].places);
+      hints.leaves.push_back(notes_[i].places);
       return true;
     };
     bool is_whole = true;
     for (std::size_t i = 0; i < patches.size(); ++i) {
       if (members_[i].is_dropped) continue;
-      is_whole &= add(members_[i].start) && std::ranges::all_of(members_[i].champions, add);
+      is_whole &= add(members_[i].start) && std::ranges::all_of(members_[i].points(), add);
       hints.normals.push_back(models_[0].placement.unrotated(patches[i].normal));
     }
     if (!is_whole) hints.normals.clear();
@@ -162,18 +182,40 @@ class SupportSearch final : public SupportSink {
  private:
   static constexpr std::size_t most_hints = 16;
 
+  static constexpr std::size_t stages = 3;
+
   /// Places in `found_`.
   struct Members {
+    std::span<const std::uint32_t> points() const { return std::span(chosen).first(chosen_count); }
+
     std::uint32_t start;  // The deepest that is lowest, whose normal the patch has.
-    /// Those that set each of the `least_ends`, and then the `least_gap`.
-    std::array<std::uint32_t, SupportBounds::count + 1> champions;
+    std::uint32_t deepest;
+    std::array<std::array<std::uint32_t, SupportBounds::count>, stages>
+        champions{};  // Of `least_tilted`.
+    std::array<std::uint32_t, 1 + stages * SupportBounds::count> chosen{};
+    std::size_t chosen_count = 0;
     bool is_dropped = false;
   };
 
-  struct Leaves {
+  /// Of a candidate.
+  struct Note {
     std::array<std::size_t, 2> trees;
     BoxPlaces places;
+    double end_gap;
   };
+
+  static double gap_at(std::size_t stage, double gap, double end_gap) {
+    return gap + static_cast<double>(stage) / (stages - 1) * (end_gap - gap);
+  }
+
+  template <class Key>
+  std::vector<std::uint32_t> patches_in_order(const Key& key_of_gap) const {
+    std::vector<std::uint32_t> order(patches.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(
+        order, {}, [&](std::uint32_t i) { return std::pair(key_of_gap(patches[i].least_gap), i); });
+    return order;
+  }
 
   /// Where the path takes a point of `b`.
   Point at_end(const Point& point) const {
@@ -187,11 +229,17 @@ class SupportSearch final : public SupportSink {
   /// Whether gaps at a point, at each end of the path, are too wide to matter beside a patch.
   bool is_beyond(const SupportBounds& patch, const Point& point, double gap, double end_gap) const {
     const auto drops = patch.drops_at(point);
-    double bound = -infinity;
-    for (std::size_t i = 0; i < drops.size(); ++i)
-      bound = std::max(bound, patch.least_ends[i] + drops[i] - options_.tilt_slack);
-    return gap >= std::min(patch.least_gap - options_.level_slack, options_.margin) &&
-           end_gap >= std::min(bound, options_.margin);
+    const auto bound = [&](const auto& least) {
+      double most = -infinity;
+      for (std::size_t i = 0; i < drops.size(); ++i) most = std::max(most, least[i] + drops[i]);
+      return std::min(most - options_.tilt_slack, options_.margin);
+    };
+    return gap >= level_bound(patch) && gap >= bound(patch.least_tilted.front()) &&
+           end_gap >= bound(patch.least_tilted.back());
+  }
+
+  double level_bound(const SupportBounds& patch) const {
+    return std::min(patch.least_gap - options_.level_slack, options_.margin);
   }
 
   /// Between the whole of a candidate's triangles, with `b` at a placement.
@@ -210,8 +258,7 @@ class SupportSearch final : public SupportSink {
       const Point& normal = patches[i].normal;
       // Such triangles are never further apart than two of their points.
       if (members_[i].is_dropped ||
-          candidate.gap * dot(normal, candidate.normal) <
-              std::min(patches[i].least_gap - options_.level_slack, options_.margin))
+          candidate.gap * dot(normal, candidate.normal) < level_bound(patches[i]))
         continue;
       if (is_beyond(patches[i], candidate.point, gap_along(normal, candidate, models_[1].placement),
                     gap_along(normal, candidate, options_.end)))
@@ -231,7 +278,7 @@ class SupportSearch final : public SupportSink {
   /// Returns whether it changed a patch.
   bool offer(std::uint32_t index) {
     Candidate& candidate = found_[index];
-    const double end_gap = end_gap_of(candidate);
+    const double end_gap = notes_[index].end_gap = end_gap_of(candidate);
     if (std::min(candidate.gap, end_gap) > options_.margin) return false;
     double best = candidate.is_lowest ? same_patch : near_patch;
     std::size_t joined = patches.size();
@@ -255,9 +302,12 @@ class SupportSearch final : public SupportSink {
                        candidate.normal,
                        {options_.tilt * u, options_.tilt * v},
                        candidate.gap,
-                       {end_gap, end_gap, end_gap, end_gap}});
-    members_.push_back({index, {}});
-    members_.back().champions.fill(index);
+                       {}});
+    members_.push_back({index, index});
+    for (std::size_t stage = 0; stage < stages; ++stage) {
+      patches.back().least_tilted[stage].fill(gap_at(stage, candidate.gap, end_gap));
+      members_.back().champions[stage].fill(index);
+    }
     std::erase_if(waiting_, [&](std::uint32_t other) {
       const bool is_near = dot(found_[other].normal, candidate.normal) > near_patch;
       if (is_near) join(joined, other);
@@ -281,16 +331,16 @@ class SupportSearch final : public SupportSink {
       champion = index;
       patch.is_changed = true;
     };
-    compete(candidate.gap, patch.least_gap, members.champions.back());
+    compete(candidate.gap, patch.least_gap, members.deepest);
     const auto drops = patch.drops_at(candidate.point);
-    double end_gap = end_gap_of(candidate);
-    bool is_checked = false;
-    for (std::size_t i = 0; i < drops.size(); ++i) {
-      if (end_gap - drops[i] >= patch.least_ends[i]) continue;
-      // A slope's plane goes on beyond its triangle, and there it closes on nothing.
-      if (!std::exchange(is_checked, true))
-        end_gap = std::max(end_gap, gap_along(patch.normal, candidate, options_.end));
-      compete(end_gap - drops[i], patch.least_ends[i], members.champions[i]);
+    // A slope's plane goes on beyond its triangle, and there it closes on nothing.
+    double& end_gap = notes_[index].end_gap;
+    end_gap = std::max(end_gap, gap_along(patch.normal, candidate, options_.end));
+    for (std::size_t stage = 0; stage < stages; ++stage) {
+      for (std::size_t i = 0; i < drops.size(); ++i) {
+        compete(gap_at(stage, candidate.gap, end_gap) - drops[i], patch.least_tilted[stage][i],
+                members.champions[stage][i]);
+      }
     }
     return patch.is_changed;
   }
@@ -301,7 +351,7 @@ class SupportSearch final : public SupportSink {
   const SupportOptions& options_;
   std::array<std::size_t, 2> trees_{};
   Candidates found_;
-  std::vector<Leaves> leaves_;          // Of each that was found.
+  std::vector<Note> notes_;             // Of each that was found.
   std::vector<Members> members_;        // Of each patch.
   std::vector<std::uint32_t> waiting_;  // Those that are not lowest, and have no patch yet.
   std::vector<std::array<std::uint32_t, 2>> crossings_;
@@ -323,6 +373,7 @@ std::optional<std::vector<Contact>> find_supports(const Operand& a, const Operan
     }
   }
   if (!search.explains_crossings()) return std::nullopt;
+  search.choose_points();
   search.drop_needless_patches();
   search.write_to(hints);
   return search.contacts();
@@ -339,6 +390,7 @@ std::optional<std::vector<Contact>> follow_supports(const Operand& a, const Oper
   const auto is_found = [&](const Point& normal) { return search.has_patch(normal); };
   if (!std::ranges::all_of(hints.normals, is_found) || !search.explains_crossings())
     return std::nullopt;
+  search.choose_points();
   search.drop_needless_patches();
   return search.contacts();
 }

@@ -29,8 +29,8 @@ struct SupportHints {
   std::vector<Point> normals;  // Of its patches, in the frame of `a`. Empty if leaves are missing.
 };
 
-/// Enough of the `contacts` to hold two meshes apart. There is no answer if they cross more deeply
-/// than was sought. Neither may lie wholly inside the other.
+/// Enough of the `contacts` to hold two meshes apart, without their triangles' indices. There is no
+/// answer if they cross more deeply than was sought. Neither may lie wholly inside the other.
 std::optional<std::vector<Contact>> find_supports(const Operand& a, const Operand& b,
                                                   const SupportOptions& options,
                                                   SupportHints& hints);

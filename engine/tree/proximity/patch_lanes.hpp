@@ -46,14 +46,16 @@ struct alignas(32) PatchGroup {
       return static_cast<float>(per_margin * (gap - slack + rounding));
     };
     least_gap[lane] = bound(patch.least_gap, task.level_slack);
-    for (std::size_t i = 0; i < SupportBounds::count; ++i)
-      least_ends[i][lane] = bound(patch.least_ends[i], task.tilt_slack);
+    for (std::size_t i = 0; i < SupportBounds::count; ++i) {
+      least_tilted[0][i][lane] = bound(patch.least_tilted.front()[i], task.tilt_slack);
+      least_tilted[1][i][lane] = bound(patch.least_tilted.back()[i], task.tilt_slack);
+    }
   }
 
   Side sides[2];
   // Less their slacks.
   float least_gap[lane_count];
-  float least_ends[SupportBounds::count][lane_count];
+  float least_tilted[2][SupportBounds::count][lane_count];  // At each end of the path.
 };
 
 /// The patches of a group, one a lane.
@@ -79,18 +81,27 @@ struct TreePiece {
   float spread;  // How much a tilt's drop varies over it.
 };
 
-/// At the start of the path, and at its end.
-struct Reaches {
-  GRAZE_INLINE Reaches(const Lanes& at_start, const Lanes& at_end)
+/// Lengths at the start of the path, and at its end.
+struct PathEnds {
+  GRAZE_INLINE PathEnds(const Lanes& at_start, const Lanes& at_end)
       : first(at_start), last(at_end) {}
 
-  GRAZE_INLINE Reaches operator+(const Reaches& other) const {
+  GRAZE_INLINE PathEnds operator+(const PathEnds& other) const {
     return {first + other.first, last + other.last};
   }
-  GRAZE_INLINE Reaches of_all_lanes() const { return {greatest(first), greatest(last)}; }
+  GRAZE_INLINE PathEnds lesser(const PathEnds& other) const {
+    return {min(first, other.first), min(last, other.last)};
+  }
+  GRAZE_INLINE PathEnds of_all_lanes() const { return {greatest(first), greatest(last)}; }
 
   Lanes first, last;
 };
+
+/// By how much two pieces are nearer than a patch's bounds, given the sum of their reaches. A gap
+/// of the whole margin never closes.
+GRAZE_INLINE Lanes excess_of(const PathEnds& reaches, const PathEnds& bounds) {
+  return max(reaches.first + min(bounds.first, 1.0F), reaches.last + min(bounds.last, 1.0F));
+}
 
 template <class Pick>
 class PatchView {
@@ -99,7 +110,7 @@ class PatchView {
 
   /// Of each box of a node.
   template <class Node>
-  GRAZE_INLINE Reaches reaches(unsigned side, const Node& node) const {
+  GRAZE_INLINE PathEnds reaches(unsigned side, const Node& node) const {
     return both([&](int function) GRAZE_LAMBDA {
       return plus_dot(at(side, function, load(node.center)),
                       abs(along_box_axes(node, gradient(side, function))), load(node.half));
@@ -107,7 +118,7 @@ class PatchView {
   }
 
   /// Of a piece's box, unless it is one triangle.
-  GRAZE_INLINE Reaches rough_reaches(const TreePiece& piece) const {
+  GRAZE_INLINE PathEnds rough_reaches(const TreePiece& piece) const {
     if (piece.is_triangle())
       return reaches(piece, broadcast(piece.packet->corners, first_lane(piece.lanes)));
     return both([&](int function) GRAZE_LAMBDA {
@@ -118,27 +129,24 @@ class PatchView {
   }
 
   /// Of each triangle of a leaf.
-  GRAZE_INLINE Reaches fine_reaches(const TreePiece& leaf) const {
+  GRAZE_INLINE PathEnds fine_reaches(const TreePiece& leaf) const {
     return leaf.is_triangle() ? rough_reaches(leaf) : reaches(leaf, load(leaf.packet->corners));
   }
 
-  /// Within the point's `spread` of drops, no greater gap at the path's end matters under any tilt.
-  GRAZE_INLINE Lanes end_bound(unsigned side, const VectorLanes& point, const Lanes& spread) const {
+  /// Within the point's `spread` of drops, no greater gap matters under any tilt.
+  GRAZE_INLINE PathEnds bounds(unsigned side, const VectorLanes& point, const Lanes& spread) const {
     const Lanes first = at(side, PatchGroup::first_drop, point);
     const Lanes second = at(side, PatchGroup::second_drop, point);
-    const auto& ends = group_.least_ends;
-    return spread + max(max(pick_(ends[0]) + first, pick_(ends[1]) - first),
-                        max(pick_(ends[2]) + second, pick_(ends[3]) - second));
+    const auto bound = [&](const auto& least) GRAZE_LAMBDA {
+      return spread + max(max(pick_(least[0]) + first, pick_(least[1]) - first),
+                          max(pick_(least[2]) + second, pick_(least[3]) - second));
+    };
+    return {max(bound(group_.least_tilted[0]), pick_(group_.least_gap)),
+            bound(group_.least_tilted[1])};
   }
 
-  GRAZE_INLINE Lanes end_bound(const TreePiece& piece) const {
-    return end_bound(piece.side, broadcast(piece.box.center), piece.spread);
-  }
-
-  /// By how much two pieces are nearer than the patch allows for, given the sum of their reaches.
-  /// A gap of the whole margin never closes.
-  GRAZE_INLINE Lanes excess(const Reaches& sum, const Lanes& end_bound) const {
-    return max(sum.first + min(pick_(group_.least_gap), 1.0F), sum.last + min(end_bound, 1.0F));
+  GRAZE_INLINE PathEnds bounds(const TreePiece& piece) const {
+    return bounds(piece.side, broadcast(piece.box.center), piece.spread);
   }
 
  private:
@@ -152,11 +160,11 @@ class PatchView {
   }
 
   template <class Reach>
-  static GRAZE_INLINE Reaches both(const Reach& reach) {
+  static GRAZE_INLINE PathEnds both(const Reach& reach) {
     return {reach(PatchGroup::reach), reach(PatchGroup::last_reach)};
   }
 
-  GRAZE_INLINE Reaches reaches(const TreePiece& leaf, const TriangleLanes& corners) const {
+  GRAZE_INLINE PathEnds reaches(const TreePiece& leaf, const TriangleLanes& corners) const {
     return both([&](int function) GRAZE_LAMBDA {
       return at(leaf.side, function, broadcast(leaf.box.center)) +
              greatest_of(apply(corners, gradient(leaf.side, function)));

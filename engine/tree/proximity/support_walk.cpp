@@ -198,13 +198,13 @@ class SupportWalk {
     const Lanes radius = sqrt(dot(half, half));
     for (std::size_t i = 0; i < recent_size_; ++i) {
       const PatchView<OnePatch> patch = patch_at(recent_[i]);
-      const Reaches own = kept.packet != nullptr && !kept.is_triangle()
-                              ? patch.fine_reaches(kept).of_all_lanes()
-                              : patch.rough_reaches(kept);
-      const Lanes end_bound =
-          min(patch.end_bound(step.side, load(node.center), spread_[step.side] * radius),
-              patch.end_bound(kept));
-      excess = min(excess, patch.excess(own + patch.reaches(step.side, node), end_bound));
+      const PathEnds own = kept.packet != nullptr && !kept.is_triangle()
+                               ? patch.fine_reaches(kept).of_all_lanes()
+                               : patch.rough_reaches(kept);
+      const PathEnds bounds =
+          patch.bounds(step.side, load(node.center), spread_[step.side] * radius)
+              .lesser(patch.bounds(kept));
+      excess = min(excess, excess_of(own + patch.reaches(step.side, node), bounds));
       near &= bits(excess > 0.0F);
       if (near == 0) return;
     }
@@ -257,8 +257,8 @@ class SupportWalk {
     for (std::uint32_t i = 0; i < groups_.size() && least_excess > 0; ++i) {
       const PatchView<EachPatch> patches(groups_[i], {});
       const Lanes excess =
-          patches.excess(patches.rough_reaches(leaves[0]) + patches.rough_reaches(leaves[1]),
-                         min(patches.end_bound(leaves[0]), patches.end_bound(leaves[1])));
+          excess_of(patches.rough_reaches(leaves[0]) + patches.rough_reaches(leaves[1]),
+                    patches.bounds(leaves[0]).lesser(patches.bounds(leaves[1])));
       const float own = least(excess);
       if (own >= least_excess) continue;
       least_excess = own;
@@ -279,15 +279,15 @@ class SupportWalk {
       promote(best);
       if (is_out) return;
       const PatchView<OnePatch> patch = patch_at(best);
-      const Lanes end_bound = min(patch.end_bound(pieces[0]), patch.end_bound(pieces[1]));
-      const Reaches each[2] = {patch.fine_reaches(pieces[0]), patch.fine_reaches(pieces[1])};
-      const Reaches sum = each[0].of_all_lanes() + each[1].of_all_lanes();
-      if (bits(patch.excess(sum, end_bound) > 0.0F) == 0) return;
+      const PathEnds bounds = patch.bounds(pieces[0]).lesser(patch.bounds(pieces[1]));
+      const PathEnds each[2] = {patch.fine_reaches(pieces[0]), patch.fine_reaches(pieces[1])};
+      const PathEnds sum = each[0].of_all_lanes() + each[1].of_all_lanes();
+      if (bits(excess_of(sum, bounds) > 0.0F) == 0) return;
       may_cross &= bits(sum.first < 0.0F) == 0;
       // The most that any feature here comes nearer on the path is near that of the corners.
       const float closing = greatest(each[1].last - each[1].first);
-      needless_gap = LaneValues(patch.excess({0.0F, closing}, end_bound))[0] +
-                     static_cast<float>(per_margin_ * task_.level_slack);
+      needless_gap = LaneValues(excess_of({0.0F, closing}, bounds))[0] +
+                     static_cast<float>(per_margin_ * task_.tilt_slack);
     }
     const unsigned larger = pair.larger_side(frames_[0]);
     const TreePiece& smaller = pieces[1 - larger];

@@ -5,7 +5,7 @@
 // The second mesh is about to take a short path, from which it may stray by a margin. A contact
 // keeps the meshes from closing along its normal. So two boxes that are further apart along that
 // normal than the contact is, at both ends of the path, cannot meet either, and are never opened.
-// Straying includes tilting, so a patch keeps the point that would end up lowest under each of four
+// Straying includes tilting, so a patch keeps the points that would be lowest under each of four
 // tilts. The cost then follows the number of patches, and not the path or the triangles.
 // It takes the same steps on every instruction set.
 
@@ -29,11 +29,12 @@ struct SupportBounds {
   }
 
   Point origin;
-  Point normal;                          // From the first tree towards the second.
-  std::array<Point, 2> tilts;            // Across the normal, and as long as the angle.
-  double least_gap;                      // Of those that were found,
-  std::array<double, count> least_ends;  // and of their gaps at the path's end, less each drop.
-  bool is_changed = true;                // Since the walk last read it.
+  Point normal;                // From the first tree towards the second.
+  std::array<Point, 2> tilts;  // Across the normal, and as long as the angle.
+  double least_gap;            // Of those that were found.
+  // The same less each drop: at the start of the path, halfway, and at its end.
+  std::array<std::array<double, count>, 3> least_tilted;
+  bool is_changed = true;  // Since the walk last read it.
 };
 
 /// A box of each tree. Of a leaf, just one triangle may be meant.
