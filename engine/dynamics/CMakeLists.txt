@@ -3,11 +3,14 @@ graze_add_unit(graze dynamics SCALAR
   body/solver_body.cpp
   contact/body_pair.cpp
   contact/contact_rows.cpp
+  contact/glide.cpp
   contact/manifold.cpp
   contact/mesh_search.cpp
   contact/seams.cpp
   joint/joint_axes.cpp
   joint/joint_rows.cpp
+  joint/loops.cpp
+  step/coasting.cpp
   step/group.cpp
   step/impacts.cpp
   step/planning.cpp
@@ -28,5 +31,6 @@ graze_add_unit(graze world SCALAR
   simulation.cpp
   step/sleep.cpp
   step/step.cpp
+  step_all.cpp
   world.cpp
   world_joints.cpp)

@@ -50,6 +50,8 @@ inline constexpr double path_straying = 0.1;
 inline constexpr double fine_stride = 48;
 /// and so many times the turn.
 inline constexpr double fine_turn = 2;
+/// Meshes that touch all round are checked for new overlaps each time they have moved this far.
+inline constexpr double glide_check = 4;
 
 // Substeps.
 

@@ -44,6 +44,7 @@ graze_add_unit(graze contacts SCALAR
   contacts/near_surface.cpp
   contacts/normal_cones.cpp
   contacts/patches.cpp
+  contacts/sample_contacts.cpp
   contacts/seams.cpp
   contacts/supports.cpp
   contacts/way_out.cpp)

@@ -10,6 +10,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -254,6 +255,11 @@ class World {
  private:
   std::unique_ptr<detail::Simulation> simulation_;
 };
+
+/// Takes `steps` steps of `duration` in each of the worlds, side by side on TBB's threads. Each
+/// ends with the same bits as if it were stepped alone. Worlds may share their shapes, but none may
+/// be null or listed twice. If some throw, the others finish, and the first one's exception passes.
+void step_all(std::span<World* const> worlds, double duration, int steps = 1);
 
 /// A point at which two bodies touch, or nearly do.
 struct BodyContact {

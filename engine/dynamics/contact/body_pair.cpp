@@ -49,26 +49,31 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
       material(pair_material),
       most_turn_(body_b.lever > 0 ? std::sqrt(tolerance / body_b.lever) : infinity),
       is_round_(body_a.is_round || body_b.is_round),
+      has_mesh_(body_a.has_mesh || body_b.has_mesh),
       is_fine_(std::max(body_a.triangles, body_b.triangles) > tuning::fine_mesh),
       lever_(body_b.lever) {
   // What guards against tunnelling does not grow with the allowed overlap.
   const double fine = std::min(tolerance, natural_tolerance_of(body_a, body_b));
-  const bool has_mesh = body_a.has_mesh || body_b.has_mesh;
   margin_ = tuning::margin * fine;
   stride_ = (is_fine_ ? tuning::fine_stride : tuning::stride) *
             std::min(body_a.natural_tolerance, body_b.natural_tolerance);
   if (is_fine_) most_turn_ *= tuning::fine_turn;
   // A wide margin costs nothing without a mesh.
-  if (!has_mesh) stride_ = std::max(stride_, std::min(body_a.thickness, body_b.thickness) / 2);
+  if (!has_mesh_) stride_ = std::max(stride_, std::min(body_a.thickness, body_b.thickness) / 2);
   is_thin = (body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness < fine;
-  skin = is_thin ? fine * tuning::near / 2 : has_mesh ? fine * tuning::skin : 0;
+  skin = is_thin ? fine * tuning::near / 2 : has_mesh_ ? fine * tuning::skin : 0;
   search_cost =
-      has_mesh ? 64 + static_cast<double>(std::min(body_a.triangles, body_b.triangles)) / 8 : 2;
+      has_mesh_ ? 64 + static_cast<double>(std::min(body_a.triangles, body_b.triangles)) / 8 : 2;
   if (const auto* half_space = body_a.shape.get_if<HalfSpace>()) {
     is_on_plane_ = true;
     plane_ = normalised(to_point(half_space->normal()));
     stride_ = max_coordinate / 4;
   }
+  // Only a solid tells the side, and only well short of its own far side.
+  const auto depth_in = [](const RigidBody& body) {
+    return body.is_hollow ? 0 : body.thickness / 8;
+  };
+  most_depth_ = std::max(is_on_plane_ ? 0 : depth_in(body_a), depth_in(body_b));
 }
 
 void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b) {
@@ -78,12 +83,17 @@ void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b)
   spin_ = lever > 0 ? length(body_b.mean.angular - of_a.angular) : 0;
   speed = spin_ * lever + (is_on_plane_ ? std::abs(dot(passing, times(body_a.now.rotation, plane_)))
                                         : length(passing));
-  if (!is_fine_) return;
   sliding_ = 0;
-  for (const ManifoldPoint& point : points) {
-    if (point.load.normal > 0 && !is_on_plane_)
-      sliding_ = std::max(sliding_, length(body_b.mean.at(point.arm_b) - of_a.at(point.arm_a)));
+  if (has_mesh_ && is_loaded() && !is_on_plane_) {
+    for (const ManifoldPoint& point : points) {
+      if (point.load.normal > 0)
+        sliding_ = std::max(sliding_, squared(body_b.mean.at(point.arm_b) - of_a.at(point.arm_a)));
+    }
+    sliding_ = std::sqrt(sliding_);
+    pressing_ = std::min(load, earlier_load) *
+                std::max(body_a.body->inverse_mass, body_b.body->inverse_mass);
   }
+  if (!is_fine_) return;
   passing_ = {transposed_times(body_a.now.rotation, passing),
               transposed_times(body_a.now.rotation, body_b.mean.angular - of_a.angular)};
   if (is_on_plane_) passing_.linear = dot(passing_.linear, plane_) * plane_;
@@ -133,25 +143,44 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
 
 double BodyPair::safe_time(double duration) const {
   double safe = duration;
-  if (speed * safe > stride_) safe = stride_ / speed;
-  const double most_slid = tuning::stride / tuning::fine_stride * stride_;
-  if (sliding_ * safe > most_slid) safe = most_slid / sliding_;
+  // The planes of a fit's many facets would stop a long slide.
+  const double stride = is_fitted() ? tuning::stride / tuning::fine_stride * stride_ : stride_;
+  if (speed * safe > stride) safe = stride / speed;
+  if (const double most = tuning::stride / tuning::margin * margin_; sliding_ * safe > most / 4) {
+    safe = std::min(safe, most / sliding_);
+    // Sliding over a facet's edge costs the load times an error that grows with the slide.
+    if (pressing_ * safe * safe > most)
+      safe = std::max(most / 4 / sliding_, std::sqrt(most / pressing_));
+  }
   if (spin_ * safe > most_turn_) safe = most_turn_ / spin_;
   if (safe == duration || !points.empty() || has_path_) return safe;
   return std::clamp((clearance_ - moved_) * (1 - 0x1p-10) / speed, safe, duration);
 }
 
+void BodyPair::prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  const bool is_kept = places_.empty()
+                           ? covers(duration)
+                           : moved_ + speed * duration <= tuning::carried_turn * tolerance;
+  if (!is_kept && !glide(body_a, body_b, duration)) search_around(body_a, body_b, duration);
+}
+
 void BodyPair::find_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  if (!is_fine_ || !covers(duration) || !refresh(body_a, body_b, duration)) {
-    const double travel = std::min(speed * duration, stride_);
-    clearance_ = travel + margin_;
-    if (is_fine_) {
-      const double ahead = tuning::path_substeps * duration;
-      path_ = (speed * ahead > 1.5 * stride_ ? 1.5 * stride_ / speed : ahead) * passing_;
-      clearance_ = margin_ / 2 + tuning::path_straying * travel;
-    }
-    search(*body_a.body, body_a.now, *body_b.body, body_b.now);
+  const bool is_found =
+      !places_.empty() ? resample(body_a, body_b)
+                       : is_fine_ && ((covers(duration) && refresh(body_a, body_b, duration)) ||
+                                      begin_glide(body_a, body_b));
+  if (!is_found) search_around(body_a, body_b, duration);
+}
+
+void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  const double travel = std::min(speed * duration, stride_);
+  clearance_ = travel + margin_;
+  if (is_fine_) {
+    const double ahead = is_fitted() ? duration : tuning::path_substeps * duration;
+    path_ = (speed * ahead > 1.5 * stride_ ? 1.5 * stride_ / speed : ahead) * passing_;
+    clearance_ = margin_ / 2 + tuning::path_straying * travel;
   }
+  search(*body_a.body, body_a.now, *body_b.body, body_b.now);
   follow(body_a, body_b);
 }
 
@@ -212,6 +241,11 @@ Transform BodyPair::measure_motion(const SolverBody& body_a, const SolverBody& b
 bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   moved_ += speed * duration;
   offset_ = offset_ + duration * passing_;
+  if (!places_.empty()) {
+    follow(body_a, body_b);
+    // A glide that has come to rest needs no more checks.
+    return moved_ > tuning::carried_turn * tolerance;
+  }
   if (has_path_ && is_ahead_) distrust();
   if (points.empty()) {
     if (is_ahead_ || !covers(duration)) measure_motion(body_a, body_b);

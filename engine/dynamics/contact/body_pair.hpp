@@ -35,6 +35,8 @@ struct ManifoldPoint {
   // In the world frame, as of the last `BodyPair::follow`. Both arms reach to the anchor on `b`.
   Point arm_a{}, arm_b{}, normal{};
   double gap = 0;
+  double bend =
+      0;  // What the gap at `next` has beyond that of the point's plane, if that is known.
 
   Load load{};     // The mean force of the last substep.
   Load impulse{};  // Of the last solve.
@@ -92,7 +94,9 @@ class BodyPair {
   void find_distance(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// How much of `duration` one substep may take.
   double safe_time(double duration) const;
-  /// Finds the points afresh, for a substep of this length.
+  /// Makes sure of the points for a substep of this length, which ends at `next`.
+  void prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// Finds the points afresh, at `now`.
   void find_points(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
   /// Whether a point would stop the bodies on their way to `next`, though they may miss each other.
@@ -151,6 +155,8 @@ class BodyPair {
   };
 
   Closing first_closing(const SolverBody& body_a, const SolverBody& body_b, bool is_from_now) const;
+  /// Searches at `now`, widely enough for a substep of this length.
+  void search_around(const SolverBody& body_a, const SolverBody& body_b, double duration);
   void search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
               const Frame& at_b);
   std::vector<Contact> find_contacts(const RigidBody& body_a, const Frame& at_a,
@@ -158,6 +164,18 @@ class BodyPair {
   std::optional<std::vector<Contact>> find_mesh_supports(const RigidBody& body_a, const Frame& at_a,
                                                          const RigidBody& body_b, const Frame& at_b,
                                                          const Velocity& path, bool is_local);
+  SupportOptions support_options(const Frame& at_a, const RigidBody& body_b, const Frame& at_b,
+                                 const Velocity& path, double depth) const;
+  /// Keeps the points for a substep without a search, if that is safe.
+  bool glide(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// Whether fine meshes are near each other all round.
+  bool is_fitted() const;
+  bool begin_glide(const SolverBody& body_a, const SolverBody& body_b);
+  void choose_places(const RigidBody& body_a);
+  std::vector<Contact> sample(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
+                              const Frame& at_b) const;
+  /// Finds the points at the `places_`, unless most of those have none.
+  bool resample(const SolverBody& body_a, const SolverBody& body_b);
   void carry_to(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
                 const Frame& at_b);
   void adopt(std::span<const Contact> found, const RigidBody& body_a, const Frame& at_a,
@@ -177,6 +195,7 @@ class BodyPair {
   double stride_, margin_;
   double most_turn_;  // In a substep. The error of a point's path is then half a tolerance.
   bool is_round_;
+  bool has_mesh_;
   bool is_fine_;   // One of them is a fine mesh.
   Point plane_{};  // The normal of `a` in its own frame, if it is a half-space.
   bool is_on_plane_ = false;
@@ -187,12 +206,15 @@ class BodyPair {
   // expected to. A fine mesh is searched only along that path, and `clearance_` is then around it.
   Velocity passing_, offset_, path_;
   bool has_path_ = false;
+  double most_depth_;                 // To which a sunk feature of a mesh surely knows its side.
+  std::vector<SurfacePlace> places_;  // Where the points are sought, while the pair glides.
   double lever_;
   double last_distance_ = 0;
   double moved_ = infinity;       // Bounds how far any point has gone since.
   double clearance_ = -infinity;  // Within this of `seen_`, nothing touches but at `points`.
   double spin_ = 0;               // Relative, in radians.
-  double sliding_ = 0;            // The greatest speed at a loaded point of a fine mesh.
+  double sliding_ = 0;            // The greatest speed at a loaded point of a mesh,
+  double pressing_ = 0;           // and the acceleration that the load alone would give.
   QueryCache cache_;
   SupportHints hints_;
 };

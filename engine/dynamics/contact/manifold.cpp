@@ -2,6 +2,7 @@
 
 #include "base/public_types.hpp"
 #include "dynamics/contact/body_pair.hpp"
+#include "query/contacts/candidate.hpp"
 #include "shape/shape_view.hpp"
 
 namespace graze::detail {
@@ -50,6 +51,7 @@ void BodyPair::search(const RigidBody& body_a, const Frame& at_a, const RigidBod
   seen_ = refreshed_ = seen_from(body_a, at_a, at_b);
   moved_ = 0;
   offset_ = {};
+  places_.clear();
   if (body_a.is_ball && body_b.is_ball) {
     const Point normal = unit_or_x(seen_.center);
     if (points.empty()) points.push_back({});
@@ -71,6 +73,7 @@ bool BodyPair::refresh(const SolverBody& body_a, const SolverBody& body_b, doubl
                                         duration * passing_, true);
   if (!found) return false;
   adopt(*found, *body_a.body, body_a.now, *body_b.body, body_b.now);
+  follow(body_a, body_b);
   refreshed_ = seen_from(*body_a.body, body_a.now, body_b.now);
   return true;
 }
@@ -94,7 +97,7 @@ void BodyPair::adopt(std::span<const Contact> found, const RigidBody& body_a, co
                      contact.patch, -contact.depth});
   }
   if (has_crossed(fresh)) return;
-  if (!is_round_) keep_supports(fresh, body_a, at_a, body_b, at_b);
+  if (!is_round_ && places_.empty()) keep_supports(fresh, body_a, at_a, body_b, at_b);
   pass_loads(fresh, body_b.radius);
   points = std::move(fresh);
   is_fresh = true;
@@ -123,16 +126,20 @@ void BodyPair::keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody&
     const Point on_b = (at_b.center - at_a.center) + carried(body_b, at_b, old.anchor_b);
     if (length(uncarried(body_a, at_a, on_b) - old.anchor_a) > tolerance) continue;
     const auto stands_in = [&](const ManifoldPoint& point) {
-      return point.id == old.id || length(point.anchor_b - old.anchor_b) <= tolerance;
+      return point.id == old.id ||
+             (length(point.anchor_b - old.anchor_b) <= tolerance &&
+              (!is_fine_ || dot(point.local_normal, old.local_normal) > parallel));
     };
     const auto patch = std::ranges::find_if(fresh, [&](const ManifoldPoint& point) {
-      return dot(point.local_normal, old.local_normal) > parallel;
+      return dot(point.local_normal, old.local_normal) > (is_fitted() ? same_patch : parallel);
     });
-    if (patch == fresh.end() || std::ranges::any_of(fresh, stands_in)) continue;
-    old.patch = patch->patch;
+    const bool is_alone = patch == fresh.end();
+    if ((is_alone && (fresh.empty() || !is_fitted())) || std::ranges::any_of(fresh, stands_in))
+      continue;
+    old.patch = is_alone ? fresh.back().patch + 1 : patch->patch;
     old.found_gap = old.gap;
     old.load = old.impulse = {};
-    fresh.insert(patch + 1, old);
+    fresh.insert(is_alone ? patch : patch + 1, old);
   }
 }
 
@@ -162,7 +169,7 @@ void BodyPair::pass_loads(std::vector<ManifoldPoint>& fresh, double size) const 
 
 double BodyPair::gap_at_next(const ManifoldPoint& point, const SolverBody& body_a,
                              const SolverBody& body_b) const {
-  return gap_of(point, *body_a.body, body_a.next, *body_b.body, body_b.next);
+  return gap_of(point, *body_a.body, body_a.next, *body_b.body, body_b.next) + point.bend;
 }
 
 Point BodyPair::hidden_slip(const ManifoldPoint& point, const SolverBody& body_a,
@@ -191,6 +198,7 @@ void BodyPair::follow(const SolverBody& body_a, const SolverBody& body_b) {
     point.arm_a = between + point.arm_b;
     point.normal = carried(*body_a.body, body_a.now, point.local_normal);
     point.gap = dot(point.normal, point.arm_a) - dot(point.local_normal, point.anchor_a);
+    point.bend = 0;
     least_gap = std::min(least_gap, point.gap);
   }
 }

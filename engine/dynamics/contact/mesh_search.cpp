@@ -18,6 +18,22 @@ Placement tile_under(const Point& point, const PlacedHalfSpace& floor) {
 
 }  // namespace
 
+SupportOptions BodyPair::support_options(const Frame& at_a, const RigidBody& body_b,
+                                         const Frame& at_b, const Velocity& path,
+                                         double depth) const {
+  const double fine = margin_ / tuning::margin;
+  const Matrix turn = Quaternion::by(times(at_a.rotation, path.angular)).unit().matrix();
+  const Point shift = (at_b.center - times(turn, at_b.center)) + times(at_a.rotation, path.linear);
+  const double travel = path.speed_within(lever_);
+  return {.end = composed({turn, shift}, body_b.placement_at(at_b)),
+          .travel = travel,
+          .margin = clearance_,
+          .tilt = std::min(clearance_ / body_b.radius, 1.0),
+          .most_depth = std::min({most_depth_, clearance_, 2 * depth + fine / 2}),
+          .level_slack = tuning::skin / 2 * fine,
+          .tilt_slack = std::clamp(travel / 8, tuning::skin * fine, tuning::near * fine)};
+}
+
 std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
     const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b, const Frame& at_b,
     const Velocity& path, bool is_local) {
@@ -36,21 +52,7 @@ std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
              (points.empty() && enclosed_point({*first.shape.model(), first.placement}, model_b))) {
     return std::nullopt;
   }
-  // A sunk feature knows its side only from a solid, and only well short of that solid's far side.
-  double most_depth = 0;
-  if (first.shape.model()->is_all_solid()) most_depth = body_a.thickness / 8;
-  if (model_b.data.is_all_solid()) most_depth = std::max(most_depth, body_b.thickness / 8);
-  const double fine = margin_ / tuning::margin;
-  const Matrix turn = Quaternion::by(times(at_a.rotation, path.angular)).unit().matrix();
-  const Point shift = (at_b.center - times(turn, at_b.center)) + times(at_a.rotation, path.linear);
-  const SupportOptions options{
-      .end = composed({turn, shift}, second.placement),
-      .travel = path.speed_within(lever_),
-      .margin = clearance_,
-      .tilt = std::min(clearance_ / body_b.radius, 1.0),
-      .most_depth = std::min({most_depth, clearance_, 2 * depth + fine / 2}),
-      .level_slack = tuning::skin / 2 * fine,
-      .tilt_slack = tuning::near * fine};
+  const SupportOptions options = support_options(at_a, body_b, at_b, path, depth);
   return is_local ? follow_supports(first, second, options, hints_)
                   : find_supports(first, second, options, hints_);
 }
@@ -60,6 +62,7 @@ std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Fram
   if (is_fine_) {
     auto found = find_mesh_supports(body_a, at_a, body_b, at_b, path_, false);
     has_path_ = found.has_value();
+    search_cost = 32 + static_cast<double>(hints_.features + (found ? 0 : body_b.triangles));
     if (found) return std::move(*found);
     clearance_ = std::max(clearance_, path_.speed_within(lever_) + margin_ / 2);
     hints_.normals.clear();

@@ -55,6 +55,23 @@ void JointRows::for_each_constraint(bool is_next, const Visit& visit) const {
   visit(following, beyond(follows.ratio * led + follows.offset, 1));
 }
 
+JointRows::Place JointRows::place_after(double time) const {
+  const Frame at_a = a_->after(time);
+  const Frame at_b = b_->after(time);
+  const JointAxes axes(*joint_, *a_->body, at_a, *b_->body, at_b, now_.position.value, size_);
+  return {
+      joint_->options.type, {at_a.center + axes.arm_a, at_b.center + axes.arm_b}, axes.direction};
+}
+
+bool JointRows::has_gap(bool is_next) const {
+  bool found = false;
+  for_each_constraint(is_next, [&](std::size_t slot, const Coordinate& now) {
+    found |=
+        (is_one_sided(slot) ? -now.value : std::abs(now.value)) > tuning::joint_slop * tolerance_;
+  });
+  return found && (a_->is_free || b_->is_free);
+}
+
 bool JointRows::is_one_sided(std::size_t slot) const {
   return (slot == lower_limit || slot == upper_limit) &&
          joint_->limits.lower < joint_->limits.upper;
@@ -279,15 +296,6 @@ void JointRows::add_for_impact(Problem& problem) {
     if (!is_one_sided(slot) || now.value <= tuning::touching * tolerance_)
       add_constraint(problem, slot, now.axis, 0, 0);
   });
-}
-
-bool JointRows::is_apart() const {
-  bool found = false;
-  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
-    found |=
-        (is_one_sided(slot) ? -now.value : std::abs(now.value)) > tuning::joint_slop * tolerance_;
-  });
-  return found && (a_->is_free || b_->is_free);
 }
 
 void JointRows::add_for_easing(Problem& problem) {

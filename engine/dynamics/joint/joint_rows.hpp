@@ -22,6 +22,18 @@ class JointRows {
   /// Takes that for the present, once the bodies have arrived.
   void arrive() { now_ = next_; }
 
+  /// Where a joint is, in the world frame.
+  struct Place {
+    JointType type;
+    std::array<Point, 2> anchors;
+    Point direction;
+  };
+
+  /// As the bodies' `mean` takes it.
+  Place place_after(double time) const;
+  /// Whether it is as whole at `next` as easing would leave it.
+  bool stays_whole() const { return !has_gap(true); }
+
   /// How much of `duration` one substep may take.
   double safe_time(double duration) const;
   void add_tension() const;
@@ -50,7 +62,7 @@ class JointRows {
   void finish(double duration);
 
   void add_for_impact(Problem& problem);
-  bool is_apart() const;
+  bool is_apart() const { return has_gap(false); }
   /// A displacement, as a rate over a unit of time, that brings the joint together.
   void add_for_easing(Problem& problem);
 
@@ -70,6 +82,7 @@ class JointRows {
   /// Calls `visit(slot, coordinate)` for each that must be 0, or for a limit not negative.
   template <class Visit>
   void for_each_constraint(bool is_next, const Visit& visit) const;
+  bool has_gap(bool is_next) const;
   bool is_one_sided(std::size_t slot) const;
   double swinging_share(std::size_t side) const;
   Axis leader_axis() const;

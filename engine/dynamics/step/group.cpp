@@ -31,7 +31,7 @@ void GroupStepper::run(const Group& group) {
   left_ = step_ - world_.bodies[group.bodies[0]]->clock;
   load(group);
   last_duration_ = 0;
-  for (const SolverBody& body : std::span(bodies_).first(own_count_))
+  for (const SolverBody& body : own_bodies())
     last_duration_ = std::max(last_duration_, std::min(body.body->last_substep, step_));
   work_ = hurried_duration_ = 0;
   is_paused_ = false;
@@ -111,6 +111,7 @@ void GroupStepper::load(const Group& group) {
     if (body.body != &RigidBody::ground()) slots_[body.body->id.index()] = no_index;
   }
   slots_.back() = no_index;
+  loops_.find(own_joints(), own_count_);
 }
 
 void GroupStepper::save(const Group& group) {

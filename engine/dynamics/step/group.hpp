@@ -9,7 +9,7 @@
 
 #include "base/parallel.hpp"
 #include "dynamics/contact/contact_rows.hpp"
-#include "dynamics/joint/joint_rows.hpp"
+#include "dynamics/joint/loops.hpp"
 #include "dynamics/simulation.hpp"
 
 namespace graze::detail {
@@ -35,6 +35,8 @@ class GroupStepper {
   void load(const Group& group);
   std::uint32_t slot_of(std::uint32_t body);
   void save(const Group& group);
+  std::span<SolverBody> own_bodies() { return std::span(bodies_).first(own_count_); }
+  std::span<JointRows> own_joints() { return std::span(joints_).first(own_joint_count_); }
   ContactRows rows_of(BodyPair& pair) { return {pair, bodies_}; }
   /// Calls `search` for each of `due_`, on any threads.
   template <class Search>
@@ -49,7 +51,13 @@ class GroupStepper {
   void place_next(double duration);
   bool stays_listed();
   void smooth_seams();
+  bool stays_covered(double duration);
   bool went_as_planned(double duration);
+
+  // coasting.cpp
+  void expect_trend(double duration);
+  bool can_coast(double duration);
+  void coast(double duration);
 
   // impacts.cpp
   double bounce_speed(const BodyPair& pair) const;
@@ -65,6 +73,7 @@ class GroupStepper {
   void begin_first_half(double duration);
   bool solve_positions(double duration);
   void move(double duration);
+  void follow_bodies(double duration);
   void solve_velocities(double duration);
   void ease(double duration);
   bool pauses_for_sleeper(BodyPair& pair);
@@ -89,6 +98,7 @@ class GroupStepper {
   bool has_bouncy_pair_ = false;
   std::vector<JointRows> joints_;  // Those that are only followed come last.
   std::size_t own_joint_count_ = 0;
+  Loops loops_;
   Problem problem_;
 };
 

@@ -18,8 +18,7 @@ void GroupStepper::solve_impact(double duration, bool rebounds) {
   problem_.reset(bodies_);
   for (BodyPair* pair : close_)
     rows_of(*pair).add_for_impact(problem_, duration, bounce_speed(*pair), rebounds);
-  for (JointRows& joint : std::span(joints_).first(own_joint_count_))
-    joint.add_for_impact(problem_);
+  for (JointRows& joint : own_joints()) joint.add_for_impact(problem_);
   problem_.solve({step_, duration});
   for (BodyPair* pair : close_) {
     if (!pair->material.stiffness && rows_of(*pair).store(problem_)) pauses_for_sleeper(*pair);

@@ -49,7 +49,7 @@ void GroupStepper::place_next(double duration) {
 }
 
 bool GroupStepper::stays_listed() {
-  for (const SolverBody& moved : std::span(bodies_).first(own_count_)) {
+  for (const SolverBody& moved : own_bodies()) {
     RigidBody& body = *world_.bodies[moved.body->id.index()];
     const double needed = moved.next.moved_since(body.listed, body.lever) + body.natural_tolerance;
     if (needed <= body.padding || !body.given_shape) continue;
@@ -89,7 +89,7 @@ double GroupStepper::plan(double most) {
       due_.push_back(pair);
   }
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
-    if (!pair.covers(duration)) pair.find_points(a, b, duration);
+    pair.prepare_points(a, b, duration);
     if (pair.has_claim(a, b)) pair.check_claims(a, b, duration);
   });
   smooth_seams();
@@ -130,18 +130,21 @@ void GroupStepper::smooth_seams() {
   }
 }
 
-/// For the `mean` that was solved for.
-bool GroupStepper::went_as_planned(double duration) {
+/// Whether the plan still holds for the bodies' `mean`.
+bool GroupStepper::stays_covered(double duration) {
   bool is_covered = true;
   for (BodyPair* pair : pairs_) {
     pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
     is_covered &= pair->covers(duration, pair->tolerance / 2);
   }
   place_next(duration);
-  return is_covered && safe_time(duration) * leeway >= duration &&
-         std::ranges::all_of(
-             std::span(joints_).first(own_joint_count_),
-             [&](const JointRows& joint) { return joint.went_as_expected(duration); });
+  return is_covered && safe_time(duration) * leeway >= duration;
+}
+
+bool GroupStepper::went_as_planned(double duration) {
+  return stays_covered(duration) && std::ranges::all_of(own_joints(), [&](const JointRows& joint) {
+           return joint.went_as_expected(duration);
+         });
 }
 
 }  // namespace graze::detail

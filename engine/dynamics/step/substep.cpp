@@ -5,17 +5,25 @@ namespace graze::detail {
 
 double GroupStepper::substep() {
   double duration = step_ / world_.options.substeps;
-  const double horizon = std::min({duration, left_, 4 * last_duration_});
-  for (SolverBody& body : bodies_)
-    body.mean = body.is_free ? body.start + (horizon / 2) * body.trend : body.start;
+  expect_trend(std::min({duration, left_, 4 * last_duration_}));
   for (int attempt = 1;; ++attempt) {
     duration = plan(duration);
     if (is_paused_ || strike(duration)) return 0;
     if (const double time = time_to_strike(duration); time < duration) place_next(duration = time);
+    if (attempt <= tuning::attempts / 2 && loops_.pass_dead_centre(own_joints(), duration)) {
+      if (can_coast(duration)) {
+        if (!stays_listed()) return 0;
+        coast(duration);
+        return duration;
+      }
+      if (attempt < tuning::attempts / 2) {
+        expect_trend(duration /= 2);
+        continue;
+      }
+    }
     if (!solve_positions(duration)) return 0;
     bool is_tauter = false;
-    for (JointRows& joint : std::span(joints_).first(own_joint_count_))
-      is_tauter |= joint.tightens(duration);
+    for (JointRows& joint : own_joints()) is_tauter |= joint.tightens(duration);
     // A jam under a huge load may be beyond the solver, whose errors shrink as the substep squared.
     const bool is_unsolved = problem_.error() * duration > tuning::harmless;
     if (is_unsolved && attempt < tuning::attempts && hurried_duration_ == 0) {
@@ -47,17 +55,15 @@ double GroupStepper::substep() {
 }
 
 void GroupStepper::weigh(double duration) {
-  const std::span own = std::span(bodies_).first(own_count_);
-  for (SolverBody& body : own) body.tension = {};
+  for (SolverBody& body : own_bodies()) body.tension = {};
   for (BodyPair* pair : close_) rows_of(*pair).add_tension();
-  for (const JointRows& joint : std::span(joints_).first(own_joint_count_)) joint.add_tension();
-  for (SolverBody& body : own) body.weigh(duration);
+  for (const JointRows& joint : own_joints()) joint.add_tension();
+  for (SolverBody& body : own_bodies()) body.weigh(duration);
 }
 
 void GroupStepper::accelerate(double duration) {
   for (SolverBody& body : bodies_) body.accelerate(gravity_, duration);
-  for (const JointRows& joint : std::span(joints_).first(own_joint_count_))
-    joint.accelerate(duration);
+  for (const JointRows& joint : own_joints()) joint.accelerate(duration);
 }
 
 void GroupStepper::begin_first_half(double duration) {
@@ -79,7 +85,7 @@ bool GroupStepper::pauses_for_sleeper(BodyPair& pair) {
 /// Stores the joints' impulses. One that breaks passes nothing on, so the problem is solved again.
 bool GroupStepper::breaks_joint(double duration) {
   bool broke = false;
-  for (JointRows& joint : std::span(joints_).first(own_joint_count_)) {
+  for (JointRows& joint : own_joints()) {
     joint.store(problem_);
     broke |= joint.breaks(duration);
   }
@@ -93,8 +99,7 @@ bool GroupStepper::solve_positions(double duration) {
     begin_first_half(duration);
     problem_.reset(bodies_);
     for (BodyPair* pair : close_) rows_of(*pair).add_for_positions(problem_, duration);
-    for (JointRows& joint : std::span(joints_).first(own_joint_count_))
-      joint.add_for_positions(problem_, duration);
+    for (JointRows& joint : own_joints()) joint.add_for_positions(problem_, duration);
     problem_.solve({step_, duration});
   } while (breaks_joint(duration / 2));
   for (BodyPair* pair : close_) {
@@ -113,10 +118,14 @@ void GroupStepper::move(double duration) {
                  return rows_of(*pair).jolts_joint(duration);
                });
   for (BodyPair* pair : close_) rows_of(*pair).kick(duration, is_rough_);
-  for (JointRows& joint : std::span(joints_).first(own_joint_count_)) joint.kick(is_rough_);
+  for (JointRows& joint : own_joints()) joint.kick(is_rough_);
   for (SolverBody& body : bodies_) body.arrive();
-  for (JointRows& joint : joints_) joint.arrive();
+  follow_bodies(duration);
+}
 
+/// Brings the joints and the pairs to where the bodies have come.
+void GroupStepper::follow_bodies(double duration) {
+  for (JointRows& joint : joints_) joint.arrive();
   due_.clear();
   for (BodyPair* pair : pairs_) {
     if (pair->catch_up(bodies_[pair->slot_a], bodies_[pair->slot_b], duration))
@@ -142,15 +151,14 @@ void GroupStepper::solve_velocities(double duration) {
     problem_.reset(bodies_);
     for (BodyPair* pair : close_)
       rows_of(*pair).add_for_velocities(problem_, duration, bounce_speed(*pair));
-    for (JointRows& joint : std::span(joints_).first(own_joint_count_))
-      joint.add_for_velocities(problem_, duration);
+    for (JointRows& joint : own_joints()) joint.add_for_velocities(problem_, duration);
     problem_.solve({step_, duration});
   } while (breaks_joint(duration));
   for (BodyPair* pair : close_) {
     if (rows_of(*pair).store(problem_)) pauses_for_sleeper(*pair);
     rows_of(*pair).finish(duration);
   }
-  for (JointRows& joint : std::span(joints_).first(own_joint_count_)) joint.finish(duration);
+  for (JointRows& joint : own_joints()) joint.finish(duration);
   // The forces at a dead centre have no bound, and nor have their errors. A spin far beyond what
   // the substep was planned for can only come from those, and the mean velocities then stand.
   const auto is_wild = [&](const SolverBody& body) {
@@ -174,9 +182,8 @@ void GroupStepper::solve_velocities(double duration) {
 
 /// Undoes overlaps and gaps in joints by the least displacement, and changes no velocity.
 void GroupStepper::ease(double duration) {
-  const std::span own_joints = std::span(joints_).first(own_joint_count_);
   if (std::ranges::none_of(close_, [&](BodyPair* pair) { return rows_of(*pair).is_too_deep(); }) &&
-      std::ranges::none_of(own_joints, &JointRows::is_apart))
+      std::ranges::none_of(own_joints(), &JointRows::is_apart))
     return;
   for (SolverBody& body : bodies_) body.velocity = {};
   problem_.reset(bodies_);
@@ -187,7 +194,7 @@ void GroupStepper::ease(double duration) {
     const bool is_paced = pair->least_gap < -most && pace * step_ > tuning::skin * most;
     rows_of(*pair).add_for_easing(problem_, is_paced ? std::min(pace * duration, most) : most);
   }
-  for (JointRows& joint : own_joints) joint.add_for_easing(problem_);
+  for (JointRows& joint : own_joints()) joint.add_for_easing(problem_);
   problem_.solve({1, 1, true});
 
   for (SolverBody& body : bodies_) {

@@ -10,12 +10,37 @@
 
 namespace graze::detail {
 
+/// A `Gaps::beside` for surfaces that are not known to cross. A corner that lies behind a face and
+/// beside it may be outside the solid, unless the next face turns away by less than this allows.
+inline constexpr double surely_sunk = 0.25;
+
+inline SieveTask sieve_task(const ListedLeaves& leaves,
+                            const std::array<const FeatureGroups*, 2>& features,
+                            const Neighbourhood::Gaps& gaps, double noise) {
+  return {.listed = leaves,
+          .features = features,
+          .most_gap = gaps.most + noise,
+          .most_depth = noise - gaps.least,
+          .crossing_rise = static_cast<float>(gentle_rise),
+          .corner_rise = static_cast<float>(level_rise)};
+}
+
 class FeatureSearch {
  public:
-  FeatureSearch(const std::array<NearSurface, 2>& surfaces, const Point& shift,
+  FeatureSearch(std::array<NearSurface, 2>& surfaces, const Point& shift,
                 const Neighbourhood::Gaps& gaps, double noise, Candidates& found)
       : surfaces_(surfaces), shift_(shift), gaps_(gaps), noise_(noise), found_(found) {}
 
+  /// Each pair's triangles become places in the surfaces' lists.
+  void test_sifted(std::span<FeaturePair> pairs) {
+    for (FeaturePair& pair : pairs) {
+      for (int side = 0; side < 2; ++side)
+        pair.triangles[side] = surfaces_[side].place_of(pair.triangles[side]);
+    }
+    for (const FeaturePair& pair : pairs) test(pair);
+  }
+
+ private:
   void test(const FeaturePair& pair) {
     const NearFacet& a = surfaces_[0].facets()[pair.triangles[0]];
     const NearFacet& b = surfaces_[1].facets()[pair.triangles[1]];
@@ -24,9 +49,10 @@ class FeatureSearch {
     test_ridges(a, pair.features[0], b, pair.features[1]);
   }
 
- private:
   bool is_wanted(double gap) const { return gap >= gaps_.least && gap <= gaps_.most; }
-  double slack_at(double gap) const { return noise_ + slack_beside(gap); }
+  double slack_at(double gap) const {
+    return noise_ + (gap < 0 ? gaps_.beside : 1) * slack_beside(gap);
+  }
 
   /// The corner belongs to surface `side`.
   void test_corner(int side, const NearFacet& owner, int corner, const NearFacet& face) {
@@ -109,7 +135,7 @@ class FeatureSearch {
                       {a.facet.triangle, b.facet.triangle}});
   }
 
-  const std::array<NearSurface, 2>& surfaces_;
+  std::array<NearSurface, 2>& surfaces_;
   Point shift_;
   Neighbourhood::Gaps gaps_;
   double noise_;

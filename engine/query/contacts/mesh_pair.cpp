@@ -120,23 +120,14 @@ class MeshPair final : public Neighbourhood {
   }
 
   void sift(const ListedLeaves& leaves, const std::array<std::size_t, 2>& trees, const Gaps& gaps) {
-    sift_features({.listed = leaves,
-                   .features = {&groups_[0][trees[0]], &groups_[1][trees[1]]},
-                   .most_gap = gaps.most + lengths_.noise,
-                   .most_depth = lengths_.noise - gaps.least,
-                   .crossing_rise = static_cast<float>(gentle_rise),
-                   .corner_rise = static_cast<float>(level_rise)},
-                  pairs_);
+    sift_features(
+        sieve_task(leaves, {&groups_[0][trees[0]], &groups_[1][trees[1]]}, gaps, lengths_.noise),
+        pairs_);
   }
 
   void test_sifted(std::array<NearSurface, 2>& surfaces, const Point& shift, const Gaps& gaps,
                    Candidates& found) {
-    for (FeaturePair& pair : pairs_) {
-      for (int side = 0; side < 2; ++side)
-        pair.triangles[side] = surfaces[side].place_of(pair.triangles[side]);
-    }
-    FeatureSearch search(surfaces, shift, gaps, lengths_.noise, found);
-    for (const FeaturePair& pair : pairs_) search.test(pair);
+    FeatureSearch(surfaces, shift, gaps, lengths_.noise, found).test_sifted(pairs_);
     pairs_.clear();
   }
 

@@ -23,6 +23,7 @@ class Neighbourhood {
   /// Gaps between these are wanted. A feature that is sunk may lie beside its partner by as much.
   struct Gaps {
     double least, most;
+    double beside = 1;  // The share of that.
   };
 
   virtual ~Neighbourhood() = default;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numbers>
 #include <numeric>
 
 #include "base/public_types.hpp"
@@ -18,6 +19,10 @@ constexpr double slope_by_margin = 0.5;
 constexpr double least_gain = 0.5;
 // With more crossing triangles than this, the overlap is no shallow one.
 constexpr std::size_t most_crossings = 1 << 14;
+
+Point point_on_b(const Candidate& candidate) {
+  return candidate.point + (candidate.gap / 2) * candidate.normal;
+}
 
 class SupportSearch final : public SupportSink {
  public:
@@ -37,33 +42,22 @@ class SupportSearch final : public SupportSink {
     const auto tree_of = [&](int side) {
       return PlacedTree{models_[side].data.trees.searched()[trees[side]], models_[side].placement};
     };
-    walk_supports({{.listed = {{tree_of(0), tree_of(1)}, {}, 0},
-                    .features = {&models_[0].data.feature_groups()[trees[0]],
-                                 &models_[1].data.feature_groups()[trees[1]]},
-                    .most_gap = options_.margin + lengths_.noise,
-                    .most_depth = options_.most_depth + lengths_.noise,
-                    .crossing_rise = static_cast<float>(gentle_rise),
-                    .corner_rise = static_cast<float>(level_rise)},
-                   options_.end,
-                   seeds,
-                   stays_at_seeds,
-                   options_.tilt,
-                   options_.level_slack,
-                   options_.tilt_slack,
-                   slope_by_margin * options_.margin},
+    walk_supports({sieve_task({{tree_of(0), tree_of(1)}, {}, 0},
+                              {&models_[0].data.feature_groups()[trees[0]],
+                               &models_[1].data.feature_groups()[trees[1]]},
+                              {-options_.most_depth, options_.margin}, lengths_.noise),
+                   options_.end, seeds, stays_at_seeds, options_.tilt, options_.level_slack,
+                   options_.tilt_slack, slope_by_margin * options_.margin},
                   *this);
   }
 
   bool take_features(std::span<FeaturePair> features, const BoxPlaces& leaves) override {
     for (NearSurface& surface : surfaces_) surface.clear(lane_count, false);
-    for (FeaturePair& pair : features) {
-      for (int side = 0; side < 2; ++side)
-        pair.triangles[side] = surfaces_[side].place_of(pair.triangles[side]);
-    }
     const auto first = static_cast<std::uint32_t>(found_.size());
-    FeatureSearch search(surfaces_, {}, {-options_.most_depth - lengths_.noise, lengths_.margin},
+    FeatureSearch search(surfaces_, {},
+                         {-options_.most_depth - lengths_.noise, lengths_.margin, surely_sunk},
                          lengths_.noise, found_);
-    for (const FeaturePair& pair : features) search.test(pair);
+    search.test_sifted(features);
     notes_.resize(found_.size(), {trees_, leaves, 0});
     bool is_changed = false;
     for (const bool is_lowest : {true, false}) {
@@ -124,7 +118,7 @@ class SupportSearch final : public SupportSink {
           const auto is_as_low = [&](std::uint32_t i) {
             return i == champion ||
                    gap_at(stage, found_[i].gap, notes_[i].end_gap) -
-                           patches[place].drops_at(found_[i].point)[tilt] <=
+                           patches[place].drops_at(point_on_b(found_[i]))[tilt] <=
                        patches[place].least_tilted[stage][tilt] + least_gain * options_.level_slack;
           };
           if (std::ranges::none_of(members.points(), is_as_low))
@@ -171,6 +165,8 @@ class SupportSearch final : public SupportSink {
     }
     if (!is_whole) hints.normals.clear();
   }
+
+  std::size_t feature_count() const { return found_.size(); }
 
   bool has_patch(const Point& normal_in_a) const {
     const Point normal = models_[0].placement.rotated(normal_in_a);
@@ -223,7 +219,8 @@ class SupportSearch final : public SupportSink {
   }
 
   double end_gap_of(const Candidate& candidate) const {
-    return candidate.gap + dot(candidate.normal, at_end(candidate.point) - candidate.point);
+    return candidate.gap +
+           dot(candidate.normal, at_end(point_on_b(candidate)) - point_on_b(candidate));
   }
 
   /// Whether gaps at a point, at each end of the path, are too wide to matter beside a patch.
@@ -257,10 +254,12 @@ class SupportSearch final : public SupportSink {
     for (std::size_t i = 0; i < patches.size(); ++i) {
       const Point& normal = patches[i].normal;
       // Such triangles are never further apart than two of their points.
-      if (members_[i].is_dropped ||
-          candidate.gap * dot(normal, candidate.normal) < level_bound(patches[i]))
+      if (members_[i].is_dropped || candidate.gap * dot(normal, candidate.normal) +
+                                            slack_beside(candidate.gap) + lengths_.noise <
+                                        level_bound(patches[i]))
         continue;
-      if (is_beyond(patches[i], candidate.point, gap_along(normal, candidate, models_[1].placement),
+      if (is_beyond(patches[i], point_on_b(candidate),
+                    gap_along(normal, candidate, models_[1].placement),
                     gap_along(normal, candidate, options_.end)))
         return true;
     }
@@ -271,7 +270,7 @@ class SupportSearch final : public SupportSink {
     return std::ranges::any_of(patches, [&](const SupportBounds& patch) {
       const double angle = length(candidate.normal - patch.normal) - patch_angle;
       const double slid = slope_by_margin * options_.margin * angle;
-      return is_beyond(patch, candidate.point, candidate.gap - slid, end_gap - slid);
+      return is_beyond(patch, point_on_b(candidate), candidate.gap - slid, end_gap - slid);
     });
   }
 
@@ -298,9 +297,9 @@ class SupportSearch final : public SupportSink {
 
     candidate.is_lowest = true;
     const auto [u, v] = tangents(candidate.normal);
-    patches.push_back({candidate.point,
+    patches.push_back({point_on_b(candidate),
                        candidate.normal,
-                       {options_.tilt * u, options_.tilt * v},
+                       {options_.tilt * u, (options_.tilt / 2) * (u + std::numbers::sqrt3 * v)},
                        candidate.gap,
                        {}});
     members_.push_back({index, index});
@@ -332,7 +331,7 @@ class SupportSearch final : public SupportSink {
       patch.is_changed = true;
     };
     compete(candidate.gap, patch.least_gap, members.deepest);
-    const auto drops = patch.drops_at(candidate.point);
+    const auto drops = patch.drops_at(point_on_b(candidate));
     // A slope's plane goes on beyond its triangle, and there it closes on nothing.
     double& end_gap = notes_[index].end_gap;
     end_gap = std::max(end_gap, gap_along(patch.normal, candidate, options_.end));
@@ -372,6 +371,7 @@ std::optional<std::vector<Contact>> find_supports(const Operand& a, const Operan
       if (hints.trees != std::array{i, j}) search.walk({i, j}, {});
     }
   }
+  hints.features = search.feature_count();
   if (!search.explains_crossings()) return std::nullopt;
   search.choose_points();
   search.drop_needless_patches();
@@ -387,8 +387,8 @@ std::optional<std::vector<Contact>> follow_supports(const Operand& a, const Oper
   SupportSearch search({*a.shape.model(), a.placement}, {*b.shape.model(), b.placement}, lengths,
                        options);
   search.walk(hints.trees, hints.leaves, true);
-  const auto is_found = [&](const Point& normal) { return search.has_patch(normal); };
-  if (!std::ranges::all_of(hints.normals, is_found) || !search.explains_crossings())
+  const auto is_lost = [&](const Point& normal) { return !search.has_patch(normal); };
+  if (std::ranges::any_of(hints.normals, is_lost) || !search.explains_crossings())
     return std::nullopt;
   search.choose_points();
   search.drop_needless_patches();

@@ -27,6 +27,7 @@ struct SupportHints {
   std::array<std::size_t, 2> trees{};
   std::vector<BoxPlaces> leaves;
   std::vector<Point> normals;  // Of its patches, in the frame of `a`. Empty if leaves are missing.
+  std::size_t features = 0;    // How many the last whole search tested, as a measure of its time.
 };
 
 /// Enough of the `contacts` to hold two meshes apart, without their triangles' indices. There is no
@@ -40,5 +41,16 @@ std::optional<std::vector<Contact>> find_supports(const Operand& a, const Operan
 std::optional<std::vector<Contact>> follow_supports(const Operand& a, const Operand& b,
                                                     const SupportOptions& options,
                                                     const SupportHints& hints);
+
+/// A point of `a` and a normal there, in its own frame.
+struct SurfacePlace {
+  Point point, normal;
+};
+
+/// The deepest contact around each place that faces about its way, if there is one within the
+/// margin. Its `id` is the place's index, and it is a patch of its own.
+std::vector<Contact> sample_contacts(const Operand& a, const Operand& b,
+                                     std::span<const SurfacePlace> places, double margin,
+                                     double most_depth);
 
 }  // namespace graze::detail

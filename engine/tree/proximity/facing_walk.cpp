@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/direction.hpp"
+#include "tree/proximity/tree_boxes.hpp"
 
 namespace graze::detail {
 namespace {
@@ -14,24 +15,6 @@ constexpr double right_angle = std::numbers::pi / 2;
 // Covers the rounding of boxes and normals, and a pose that is only float-accurate.
 constexpr double facing_margin = 1e-3;
 constexpr std::size_t facing_batch = 1024;
-
-Child child_at(const Tree& tree, BoxIndex index) {
-  return tree.is_oriented() ? tree.obb_nodes[index / lane_count].child[index % lane_count]
-                            : tree.aabb_nodes[index / lane_count].child[index % lane_count];
-}
-
-FloatBox box_at(const Tree& tree, BoxIndex index) {
-  return tree.is_oriented() ? box_in_lane(tree.obb_nodes[index / lane_count], index % lane_count)
-                            : box_in_lane(tree.aabb_nodes[index / lane_count], index % lane_count);
-}
-
-template <class Visit>
-void for_each_box_in(const Tree& tree, Child child, const Visit& visit) {
-  for (BoxIndex lane = 0; lane < lane_count; ++lane) {
-    const BoxIndex index = child.node() * lane_count + lane;
-    if (!child_at(tree, index).is_empty()) visit(index);
-  }
-}
 
 class FacingWalk {
  public:
@@ -67,10 +50,6 @@ class FacingWalk {
            allows(b, b_.is_two_sided, -direction, cosine, sine);
   }
 
-  static Leaf leaf_at(const Tree& tree, BoxIndex index, Child child) {
-    return {box_at(tree, index), &tree.packets[child.packet()], child.triangle_lanes()};
-  }
-
   void visit(BoxIndex i, BoxIndex j) {
     const FacingTree::Entry& a = a_.entries[i];
     const FacingTree::Entry& b = b_.entries[j];
@@ -83,7 +62,7 @@ class FacingWalk {
       return for_each_box_in(a_.tree, in_a, [&](BoxIndex inner) { visit(inner, j); });
     if (!in_b.is_leaf())
       return for_each_box_in(b_.tree, in_b, [&](BoxIndex inner) { visit(i, inner); });
-    batch_.push_back({{leaf_at(a_.tree, i, in_a), leaf_at(b_.tree, j, in_b)}, least});
+    batch_.push_back({{leaf_at(a_.tree, i), leaf_at(b_.tree, j)}, least});
     if (batch_.size() < facing_batch) return;
     take_(batch_);
     batch_.clear();

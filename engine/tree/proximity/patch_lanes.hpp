@@ -137,9 +137,11 @@ class PatchView {
   GRAZE_INLINE PathEnds bounds(unsigned side, const VectorLanes& point, const Lanes& spread) const {
     const Lanes first = at(side, PatchGroup::first_drop, point);
     const Lanes second = at(side, PatchGroup::second_drop, point);
+    const Lanes third = first - second;
     const auto bound = [&](const auto& least) GRAZE_LAMBDA {
-      return spread + max(max(pick_(least[0]) + first, pick_(least[1]) - first),
-                          max(pick_(least[2]) + second, pick_(least[3]) - second));
+      return spread + max(max(max(pick_(least[0]) + first, pick_(least[1]) - first),
+                              max(pick_(least[2]) + second, pick_(least[3]) - second)),
+                          max(pick_(least[4]) + third, pick_(least[5]) - third));
     };
     return {max(bound(group_.least_tilted[0]), pick_(group_.least_gap)),
             bound(group_.least_tilted[1])};

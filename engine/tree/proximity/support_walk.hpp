@@ -5,7 +5,7 @@
 // The second mesh is about to take a short path, from which it may stray by a margin. A contact
 // keeps the meshes from closing along its normal. So two boxes that are further apart along that
 // normal than the contact is, at both ends of the path, cannot meet either, and are never opened.
-// Straying includes tilting, so a patch keeps the points that would be lowest under each of four
+// Straying includes tilting, so a patch keeps the points that would be lowest under each of six
 // tilts. The cost then follows the number of patches, and not the path or the triangles.
 // It takes the same steps on every instruction set.
 
@@ -19,18 +19,18 @@ namespace graze::detail {
 
 /// What is known of a patch, in the world frame.
 struct SupportBounds {
-  static constexpr std::size_t count = 4;
+  static constexpr std::size_t count = 6;
 
   /// How much each tilt narrows the gap at a point.
   std::array<double, count> drops_at(const Point& point) const {
     const double first = dot(tilts[0], point - origin);
     const double second = dot(tilts[1], point - origin);
-    return {first, -first, second, -second};
+    return {first, -first, second, -second, first - second, second - first};
   }
 
   Point origin;
   Point normal;                // From the first tree towards the second.
-  std::array<Point, 2> tilts;  // Across the normal, and as long as the angle.
+  std::array<Point, 2> tilts;  // Across the normal, 60 degrees apart, and as long as the angle.
   double least_gap;            // Of those that were found.
   // The same less each drop: at the start of the path, halfway, and at its end.
   std::array<std::array<double, count>, 3> least_tilted;
@@ -39,7 +39,11 @@ struct SupportBounds {
 
 /// A box of each tree. Of a leaf, just one triangle may be meant.
 struct BoxPlaces {
-  friend bool operator==(const BoxPlaces&, const BoxPlaces&) = default;
+  // The default would call `memcmp`.
+  bool operator==(const BoxPlaces& other) const {
+    return boxes[0] == other.boxes[0] && boxes[1] == other.boxes[1] && lanes[0] == other.lanes[0] &&
+           lanes[1] == other.lanes[1];
+  }
 
   std::array<BoxIndex, 2> boxes;
   std::array<std::uint8_t, 2> lanes;

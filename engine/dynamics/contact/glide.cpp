@@ -1,0 +1,125 @@
+// A nut on its thread, or a shaft in its bore, touches all round, and a search for its contacts
+// must open every leaf there. Yet a few of those contacts hold it as well as all. So they are
+// sought only around a few places, and the far quicker `intersects` then shows that nothing else
+// has come to overlap.
+
+#include "base/public_types.hpp"
+#include "dynamics/contact/body_pair.hpp"
+#include "dynamics/tuning.hpp"
+#include "graze/collision.hpp"
+
+namespace graze::detail {
+namespace {
+
+// A pair glides if it has this many patches, and its last search has tested this many features.
+constexpr std::uint32_t least_gliding_patches = 8;
+constexpr std::size_t least_gliding_features = 2048;
+constexpr std::size_t most_places = 32;
+// The cosine at which a lift still opens a contact.
+constexpr double least_opening = 0.2;
+
+/// A short move of `b` that opens each contact to this gap, unless they wedge it.
+std::optional<Point> lift_of(std::span<const Contact> contacts, double gap) {
+  Point sum{};
+  for (const Contact& contact : contacts) sum = sum + to_point(contact.normal);
+  const Point direction = normalised(sum);
+  double way = 0;
+  for (const Contact& contact : contacts) {
+    if (gap + contact.depth <= 0) continue;
+    const double opening = dot(direction, to_point(contact.normal));
+    if (opening < least_opening) return std::nullopt;
+    way = std::max(way, (gap + contact.depth) / opening);
+  }
+  return way * direction;
+}
+
+}  // namespace
+
+/// Takes them from the points that nearly touch, each as far from the earlier ones as can be.
+void BodyPair::choose_places(const RigidBody& body_a) {
+  std::vector<double> rooms(points.size(), infinity);
+  while (places_.size() < most_places) {
+    std::size_t best = 0;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (points[i].gap > least_gap + tolerance / 2) rooms[i] = 0;
+      if (rooms[i] > rooms[best]) best = i;
+    }
+    if (rooms[best] <= tuning::glide_check * tolerance) break;
+    const ManifoldPoint& point = points[best];
+    places_.push_back({point.anchor_a + to_point(body_a.mass.center), point.local_normal});
+    for (std::size_t i = 0; i < points.size(); ++i)
+      rooms[i] = std::min(rooms[i], length(points[i].anchor_a - point.anchor_a));
+  }
+}
+
+std::vector<Contact> BodyPair::sample(const RigidBody& body_a, const Frame& at_a,
+                                      const RigidBody& body_b, const Frame& at_b) const {
+  return sample_contacts({ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a)},
+                         {ShapeView(body_b.shape_against(body_a)), body_b.placement_at(at_b)},
+                         places_, margin_, std::min(most_depth_, margin_));
+}
+
+bool BodyPair::resample(const SolverBody& body_a, const SolverBody& body_b) {
+  const std::vector<Contact> found = sample(*body_a.body, body_a.now, *body_b.body, body_b.now);
+  if (2 * found.size() <= places_.size()) return false;
+  adopt(found, *body_a.body, body_a.now, *body_b.body, body_b.now);
+  follow(body_a, body_b);
+  distrust();
+  return true;
+}
+
+bool BodyPair::is_fitted() const {
+  return !points.empty() && points.back().patch + 1 >= least_gliding_patches &&
+         hints_.features >= least_gliding_features;
+}
+
+bool BodyPair::begin_glide(const SolverBody& body_a, const SolverBody& body_b) {
+  if (is_on_plane_ || least_gap > tolerance || !is_fitted()) return false;
+  // No lift could part a wedge.
+  const auto is_near = [&](const ManifoldPoint& point) {
+    return point.gap <= least_gap + tolerance / 2;
+  };
+  Point sum{};
+  for (const ManifoldPoint& point : points) sum = is_near(point) ? sum + point.normal : sum;
+  if (std::ranges::any_of(points, [&](const ManifoldPoint& point) {
+        return is_near(point) && dot(point.normal, sum) < least_opening * length(sum);
+      }))
+    return false;
+  choose_places(*body_a.body);
+  return places_.size() >= least_gliding_patches && resample(body_a, body_b);
+}
+
+bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  if (places_.empty() && !begin_glide(body_a, body_b)) return false;
+  const RigidBody& first = *body_a.body;
+  const RigidBody& second = *body_b.body;
+  const std::vector<Contact> ahead = sample(first, body_a.next, second, body_b.next);
+  const double fine = margin_ / tuning::margin;
+  const std::optional<Point> lift = lift_of(ahead, tuning::near * fine);
+  if (!lift || 2 * ahead.size() <= places_.size()) return false;
+  const double travel = std::min(speed * duration, stride_);
+  const int checks = static_cast<int>(1 + travel / (tuning::glide_check * fine));
+  for (int check = checks; check > 0; --check) {
+    const double time = duration * check / checks;
+    const Pose lifted = Eigen::Translation3d(to_vec3(*lift)) * second.pose_at(body_b.after(time));
+    if (intersects(first.shape_against(second), first.pose_at(body_a.after(time)),
+                   second.shape_against(first), lifted))
+      return false;
+  }
+
+  // The planes of the present points would end the substep far off, on facets this narrow.
+  for (ManifoldPoint& point : points) {
+    const auto later = std::ranges::find(ahead, point.id, &Contact::id);
+    point.bend +=
+        (later != ahead.end() ? -later->depth : fine) - gap_at_next(point, body_a, body_b);
+  }
+  seen_ = seen_from(first, body_a.now, body_b.now);
+  moved_ = 0;
+  offset_ = {};
+  path_ = duration * passing_;
+  clearance_ = fine / 4;
+  has_path_ = true;
+  return true;
+}
+
+}  // namespace graze::detail

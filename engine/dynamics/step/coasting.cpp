@@ -1,0 +1,36 @@
+// A linkage goes through a dead centre as it came, with the accelerations that it last had. That
+// lasts a few substeps, and only while it keeps every joint whole and every contact apart.
+
+#include "dynamics/step/group.hpp"
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+
+void GroupStepper::expect_trend(double duration) {
+  for (SolverBody& body : bodies_)
+    body.mean = body.is_free ? body.start + (duration / 2) * body.trend : body.start;
+}
+
+bool GroupStepper::can_coast(double duration) {
+  expect_trend(duration);
+  const auto is_clear = [&](const BodyPair* pair) {
+    return std::ranges::all_of(pair->points, [&](const ManifoldPoint& point) {
+      return pair->gap_at_next(point, bodies_[pair->slot_a], bodies_[pair->slot_b]) >
+             -tuning::near * pair->tolerance;
+    });
+  };
+  return stays_covered(duration) && std::ranges::all_of(own_joints(), &JointRows::stays_whole) &&
+         std::ranges::all_of(close_, is_clear);
+}
+
+void GroupStepper::coast(double duration) {
+  for (SolverBody& body : bodies_) {
+    body.now = body.next;
+    if (!body.is_free) continue;
+    body.velocity = body.start = body.start + duration * body.trend;
+    body.trend.linear = body.trend.linear + duration * cross(body.start.angular, body.trend.linear);
+  }
+  follow_bodies(duration);
+}
+
+}  // namespace graze::detail
