@@ -1,6 +1,7 @@
 graze_add_tests(dynamics
   body_test.cpp
   contact_families_test.cpp
+  fine_mesh_test.cpp
   joint_families_test.cpp
   joint_test.cpp
   physics_test.cpp

@@ -167,6 +167,40 @@ TEST(JointFamily, ACrankDrivesItsPistonThroughARedundantLoop) {
   });
 }
 
+TEST(JointFamily, AParallelogramStaysOneThroughItsDeadCentres) {
+  draw(
+      [](Trial& t) {
+        const double r = t.size(0.05, 1);
+        const double apart = r * t.random.uniform(1.5, 4);
+        const double spin = t.size(1, 15);
+        const double step = t.one_of({time_step, time_step, 0.002, 0.03});
+        const auto crank_at = [&](double x) {
+          return t.add(Box(r / 25, r / 25, r), {x, 0, -r / 2}, {.mass = 1});
+        };
+        const std::array cranks{crank_at(0), crank_at(apart)};
+        const auto bar =
+            t.add(Box(apart, r / 25, r / 25), {apart / 2, r / 10, -r}, {.mass = t.size(0.5, 10)});
+        const auto hinge = [&](std::optional<World::Handle> a, World::Handle b, const Vec3& anchor,
+                               const std::optional<Drive>& drive = {}) {
+          return t.join(
+              a, b,
+              {.type = JointType::hinge, .anchor = anchor, .axis = Vec3::UnitY(), .drive = drive});
+        };
+        const JointHandle driven =
+            hinge({}, cranks[0], {0, 0, 0}, Drive{.velocity = spin, .damping = 1e5 * r});
+        const JointHandle idle = hinge({}, cranks[1], {apart, 0, 0});
+        hinge(cranks[0], bar, {0, 0, -r});
+        hinge(cranks[1], bar, {apart, 0, -r});
+        while (spin * t.time() < 6 * pi) {
+          t.world.step(step);
+          ASSERT_NEAR(t.world.state(idle).position, t.world.state(driven).position, 0.02)
+              << spin << " " << step << " " << r;
+        }
+        EXPECT_NEAR(t.world.state(driven).position, spin * t.time(), 0.05);
+      },
+      12);
+}
+
 TEST(JointFamily, LightLinksDoNotStretchUnderASwingingWeight) {
   draw(
       [](Trial& t) {

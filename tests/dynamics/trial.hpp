@@ -67,7 +67,7 @@ class Trial {
   Shape block(const Vec3& sides) {
     const TriangleMesh mesh = samples::box(sides);
     return one_of<Shape>({Box(sides), ConvexHull(mesh.vertices), Model(mesh), solid_of(mesh),
-                          solid_of(samples::box(sides, 4))});
+                          solid_of(samples::box(sides, 4)), solid_of(samples::box(sides, 8))});
   }
   Shape cube(double side) { return block(Vec3::Constant(side)); }
 

@@ -307,5 +307,30 @@ TEST(World, RefusesWhatIsImpossibleAndStaysAsItWas) {
   EXPECT_EQ(state_of(world), state_of(untouched));
 }
 
+TEST(World, ManyStepSideBySideAsEachWouldAlone) {
+  const Model ring(samples::torus(0.5, 0.1));
+  std::vector<World> worlds(5);
+  std::vector<World*> listed;
+  World::Handle last;
+  for (World& world : worlds) {
+    world.add(HalfSpace(Vec3::UnitZ(), 0), {.type = BodyType::fixed});
+    last = world.add(ring, {.pose = moved_to({0, 0, 0.6}),
+                            .angular_velocity = {static_cast<double>(listed.size()), 1, 0}});
+    listed.push_back(&world);
+  }
+  World alone = worlds.back();
+  step_all(listed, time_step, 60);
+  for (int i = 0; i < 60; ++i) alone.step(time_step);
+  EXPECT_EQ(alone.pose(last).matrix(), worlds.back().pose(last).matrix());
+
+  listed.push_back(listed[0]);
+  EXPECT_THROW(step_all(listed, time_step), Error);
+  listed.back() = nullptr;
+  EXPECT_THROW(step_all(listed, time_step), Error);
+  listed.pop_back();
+  EXPECT_THROW(step_all(listed, -1), Error);
+  EXPECT_EQ(worlds[0].time(), alone.time());
+}
+
 }  // namespace
 }  // namespace graze::test

@@ -159,6 +159,10 @@ void RigidBody::measure_shape() {
   if (size == 0 && is_dynamic() && given_shape) refuse_body("its shape is a single point");
   radius = radius_about(to_point(mass.center), view, *bounds);
   is_ball = shape.type() == ShapeType::sphere && norm1(to_point(mass.center)) == 0;
+  const auto* capsule = shape.get_if<Capsule>();
+  if (is_ball) rod = {radius, 0};
+  if (capsule != nullptr && norm1(to_point(mass.center)) == 0)
+    rod = {capsule->radius(), capsule->length() / 2};
   lever = is_ball ? 0 : radius;
   if (!given_shape && is_dynamic()) {
     // The diagonal of a box of this mass and inertia.

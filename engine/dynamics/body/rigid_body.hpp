@@ -101,6 +101,11 @@ struct RigidBody {
   double natural_tolerance = 0;  // An overlap that is small for this body.
   double tolerance = 0;          // The overlap that is allowed.
   bool is_ball = false;          // A sphere about its centre of mass.
+  /// A sphere or a capsule about its centre of mass.
+  struct Rod {
+    double radius, half_length;
+  };
+  std::optional<Rod> rod;
   bool is_round = false, has_mesh = false, calls_back = false;
   bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
   bool is_isotropic = true;

@@ -96,6 +96,14 @@ void SolverBody::accelerate(const Point& gravity, double duration) {
              body->options.angular_damping, duration)};
 }
 
+Velocity SolverBody::trend_after(double duration) const {
+  Point turn = duration * start.angular;
+  if (const Point bend = duration * cross(start.linear, trend.linear);
+      is_linked && length(bend) < tuning::joint_turn * squared(start.linear))
+    turn = bend / squared(start.linear);
+  return {trend.linear + cross(turn, trend.linear), trend.angular};
+}
+
 void SolverBody::arrive() {
   if (is_free && !body->is_isotropic)
     velocity.angular = body->angular_velocity_of(next, body->momentum_of(now, velocity.angular));

@@ -21,6 +21,8 @@ struct SolverBody {
   void kick(const Point& impulse, const Point& moment);
   /// Lets gravity, the caller's forces and damping act on `velocity` for a time.
   void accelerate(const Point& gravity, double duration);
+  /// The `trend` of this much later. In a linkage it turns as the path bends.
+  Velocity trend_after(double duration) const;
   /// Moves on to `next`. `velocity` keeps its momentum.
   void arrive();
 
@@ -28,6 +30,7 @@ struct SolverBody {
   bool is_free;
   bool is_tied = false;  // It has a pair or a joint.
   bool is_jointed = false;
+  bool is_linked = false;  // Its group has a closed loop.
   bool is_loaded = false;  // A contact pressed on it in this substep.
   double mass_root = 0;    // 1 / sqrt(mass), or 0 if it is not free.
   Matrix inertia_root{};   // S, such that the inverse inertia is S' S.

@@ -3,6 +3,7 @@
 #include "dynamics/contact/body_pair.hpp"
 
 #include "base/public_types.hpp"
+#include "dynamics/contact/rods.hpp"
 #include "dynamics/tuning.hpp"
 
 namespace graze::detail {
@@ -27,6 +28,18 @@ double tolerance_of(const RigidBody& a, const RigidBody& b) {
   return is_natural ? natural_tolerance_of(a, b) : std::min(a.tolerance, b.tolerance);
 }
 
+bool are_fine_meshes(const RigidBody& a, const RigidBody& b) {
+  const ShapeType type_a = a.shape_against(b).type();
+  return std::max(a.triangles, b.triangles) > tuning::fine_mesh &&
+         (type_a == ShapeType::model || type_a == ShapeType::half_space) &&
+         b.shape_against(a).type() == ShapeType::model;
+}
+
+/// Only a solid tells a sunk feature's side, and only well short of its own far side.
+double depth_in(const RigidBody& body) {
+  return body.is_hollow || body.radius == infinity ? 0 : body.thickness / 8;
+}
+
 }  // namespace
 
 void Touch::add(const ManifoldPoint& point, const Point& center_b, const Load& impulse) {
@@ -39,25 +52,28 @@ void Touch::add(const ManifoldPoint& point, const Point& center_b, const Load& i
 
 BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
                    const ContactMaterial& pair_material)
-    : a(body_a.id.index()),
+    : material(pair_material),
+      a(body_a.id.index()),
       b(body_b.id.index()),
       tolerance(tolerance_of(body_a, body_b)),
       is_sensor(body_a.options.is_sensor || body_b.options.is_sensor),
       is_kinematic(body_a.type == BodyType::kinematic || body_b.type == BodyType::kinematic),
       has_belt(!body_a.options.surface_velocity.isZero(0) ||
                !body_b.options.surface_velocity.isZero(0)),
-      material(pair_material),
-      most_turn_(body_b.lever > 0 ? std::sqrt(tolerance / body_b.lever) : infinity),
       is_round_(body_a.is_round || body_b.is_round),
       has_mesh_(body_a.has_mesh || body_b.has_mesh),
-      is_fine_(std::max(body_a.triangles, body_b.triangles) > tuning::fine_mesh),
-      lever_(body_b.lever) {
+      most_turn_(body_b.lever > 0 ? std::sqrt(tolerance / body_b.lever) : infinity) {
   // What guards against tunnelling does not grow with the allowed overlap.
   const double fine = std::min(tolerance, natural_tolerance_of(body_a, body_b));
   margin_ = tuning::margin * fine;
-  stride_ = (is_fine_ ? tuning::fine_stride : tuning::stride) *
-            std::min(body_a.natural_tolerance, body_b.natural_tolerance);
-  if (is_fine_) most_turn_ *= tuning::fine_turn;
+  most_slide_ = stride_ =
+      tuning::stride * std::min(body_a.natural_tolerance, body_b.natural_tolerance);
+  if (are_fine_meshes(body_a, body_b)) {
+    stride_ *= tuning::fine_stride / tuning::stride;
+    track_.emplace();
+    track_->lever = body_b.lever;
+    track_->most_depth = std::max(depth_in(body_a), depth_in(body_b));
+  }
   // A wide margin costs nothing without a mesh.
   if (!has_mesh_) stride_ = std::max(stride_, std::min(body_a.thickness, body_b.thickness) / 2);
   is_thin = (body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness < fine;
@@ -69,11 +85,6 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
     plane_ = normalised(to_point(half_space->normal()));
     stride_ = max_coordinate / 4;
   }
-  // Only a solid tells the side, and only well short of its own far side.
-  const auto depth_in = [](const RigidBody& body) {
-    return body.is_hollow ? 0 : body.thickness / 8;
-  };
-  most_depth_ = std::max(is_on_plane_ ? 0 : depth_in(body_a), depth_in(body_b));
 }
 
 void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b) {
@@ -93,20 +104,10 @@ void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b)
     pressing_ = std::min(load, earlier_load) *
                 std::max(body_a.body->inverse_mass, body_b.body->inverse_mass);
   }
-  if (!is_fine_) return;
-  passing_ = {transposed_times(body_a.now.rotation, passing),
-              transposed_times(body_a.now.rotation, body_b.mean.angular - of_a.angular)};
-  if (is_on_plane_) passing_.linear = dot(passing_.linear, plane_) * plane_;
-}
-
-double BodyPair::straying(double duration) const {
-  const Velocity end = offset_ + duration * passing_;
-  const auto along_path = [&](const Velocity& way) {
-    return dot(way.linear, path_.linear) + lever_ * lever_ * dot(way.angular, path_.angular);
-  };
-  const double whole = along_path(path_);
-  const double share = whole > 0 ? std::clamp(along_path(end) / whole, 0.0, 1.0) : 0;
-  return (end + -share * path_).speed_within(lever_);
+  if (!track_) return;
+  track_->passing = {transposed_times(body_a.now.rotation, passing),
+                     transposed_times(body_a.now.rotation, body_b.mean.angular - of_a.angular)};
+  if (is_on_plane_) track_->passing.linear = dot(track_->passing.linear, plane_) * plane_;
 }
 
 bool BodyPair::wants_distance(double duration) const {
@@ -119,6 +120,8 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
   double gap = 0;
   if (first.is_ball && second.is_ball) {
     gap = length(body_b.now.center - body_a.now.center) - (first.radius + second.radius);
+  } else if (first.rod && second.rod) {
+    gap = RodGap(first, body_a.now, second, body_b.now).gap;
   } else {
     const double cutoff = std::min(4 * (speed * duration + 4 * margin_), max_coordinate);
     const double least_error = margin_ / 4;
@@ -136,48 +139,51 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
   points.clear();
   least_gap = infinity;
   seen_ = seen_from(first, body_a.now, body_b.now);
+  restart();
   moved_ = 0;
-  has_path_ = false;
   clearance_ = gap > margin_ ? gap - margin_ / 2 : -infinity;
 }
 
-double BodyPair::safe_time(double duration) const {
+double BodyPair::safe_time(double duration, bool is_in_heap) const {
   double safe = duration;
   // The planes of a fit's many facets would stop a long slide.
-  const double stride = is_fitted() ? tuning::stride / tuning::fine_stride * stride_ : stride_;
+  const double stride = is_fitted() ? most_slide_ : stride_;
   if (speed * safe > stride) safe = stride / speed;
-  if (const double most = tuning::stride / tuning::margin * margin_; sliding_ * safe > most / 4) {
+  if (const double most = most_slide_; sliding_ * safe > most / 4) {
     safe = std::min(safe, most / sliding_);
     // Sliding over a facet's edge costs the load times an error that grows with the slide.
     if (pressing_ * safe * safe > most)
       safe = std::max(most / 4 / sliding_, std::sqrt(most / pressing_));
   }
-  if (spin_ * safe > most_turn_) safe = most_turn_ / spin_;
+  const double most_turn = is_in_heap || track_ ? tuning::rough_turn * most_turn_ : most_turn_;
+  if (spin_ * safe > most_turn) safe = most_turn / spin_;
   if (safe == duration || !points.empty() || has_path_) return safe;
   return std::clamp((clearance_ - moved_) * (1 - 0x1p-10) / speed, safe, duration);
 }
 
 void BodyPair::prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  const bool is_kept = places_.empty()
+  const bool is_kept = !is_gliding()
                            ? covers(duration)
                            : moved_ + speed * duration <= tuning::carried_turn * tolerance;
-  if (!is_kept && !glide(body_a, body_b, duration)) search_around(body_a, body_b, duration);
+  if (!is_kept && !(track_ && glide(body_a, body_b, duration)))
+    search_around(body_a, body_b, duration);
 }
 
 void BodyPair::find_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  const bool is_found =
-      !places_.empty() ? resample(body_a, body_b)
-                       : is_fine_ && ((covers(duration) && refresh(body_a, body_b, duration)) ||
-                                      begin_glide(body_a, body_b));
+  const bool is_found = is_gliding()
+                            ? resample(body_a, body_b)
+                            : track_ && ((covers(duration) && refresh(body_a, body_b, duration)) ||
+                                         begin_glide(body_a, body_b));
   if (!is_found) search_around(body_a, body_b, duration);
 }
 
 void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   const double travel = std::min(speed * duration, stride_);
   clearance_ = travel + margin_;
-  if (is_fine_) {
+  if (track_) {
     const double ahead = is_fitted() ? duration : tuning::path_substeps * duration;
-    path_ = (speed * ahead > 1.5 * stride_ ? 1.5 * stride_ / speed : ahead) * passing_;
+    track_->path =
+        (speed * ahead > 1.5 * stride_ ? 1.5 * stride_ / speed : ahead) * track_->passing;
     clearance_ = margin_ / 2 + tuning::path_straying * travel;
   }
   search(*body_a.body, body_a.now, *body_b.body, body_b.now);
@@ -232,16 +238,16 @@ Transform BodyPair::measure_motion(const SolverBody& body_a, const SolverBody& b
   is_ahead_ = false;
   if (has_path_) {
     const Quaternion turn = seen.turn * seen_.turn.inverse();
-    offset_ = {seen.center - seen_.center, std::copysign(2.0, turn.w) * turn.v};
-    if (is_on_plane_) offset_.linear = dot(offset_.linear, plane_) * plane_;
+    track_->offset = {seen.center - seen_.center, std::copysign(2.0, turn.w) * turn.v};
+    if (is_on_plane_) track_->offset.linear = dot(track_->offset.linear, plane_) * plane_;
   }
   return seen;
 }
 
 bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   moved_ += speed * duration;
-  offset_ = offset_ + duration * passing_;
-  if (!places_.empty()) {
+  if (track_) track_->offset = track_->offset + duration * track_->passing;
+  if (is_gliding()) {
     follow(body_a, body_b);
     // A glide that has come to rest needs no more checks.
     return moved_ > tuning::carried_turn * tolerance;
@@ -266,7 +272,7 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
   follow(body_a, body_b);
   if (!is_stale) return false;
   // Bodies that do not touch need no points until they move on.
-  if (least_gap <= tolerance || (is_fine_ && covers(duration))) return true;
+  if (least_gap <= tolerance || (track_ && covers(duration))) return true;
   distrust();
   return false;
 }

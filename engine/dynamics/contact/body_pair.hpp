@@ -5,8 +5,9 @@
 
 #include <vector>
 
+#include "base/boxed.hpp"
 #include "dynamics/body/solver_body.hpp"
-#include "query/contacts/supports.hpp"
+#include "dynamics/contact/mesh_track.hpp"
 
 namespace graze::detail {
 
@@ -87,13 +88,14 @@ class BodyPair {
   void measure_speed(const SolverBody& body_a, const SolverBody& body_b);
   /// Whether nothing can touch in this time but at the points, or by more than `slack`.
   bool covers(double duration, double slack = 0) const {
-    return (has_path_ ? straying(duration) : moved_ + speed * duration) <= clearance_ + slack;
+    return (has_path_ ? track_->straying(duration) : moved_ + speed * duration) <=
+           clearance_ + slack;
   }
   /// A distance costs far less than contacts do, and is all that a pair in flight needs.
   bool wants_distance(double duration) const;
   void find_distance(const SolverBody& body_a, const SolverBody& body_b, double duration);
-  /// How much of `duration` one substep may take.
-  double safe_time(double duration) const;
+  /// How much of `duration` one substep may take. In a heap, rolling need not keep its energy.
+  double safe_time(double duration, bool is_in_heap) const;
   /// Makes sure of the points for a substep of this length, which ends at `next`.
   void prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// Finds the points afresh, at `now`.
@@ -115,6 +117,11 @@ class BodyPair {
     moved_ = infinity;
     has_path_ = false;
   }
+  /// The same, for bodies that have been taken back to an earlier time.
+  void restart() {
+    distrust();
+    if (track_) track_->places.clear();
+  }
 
   double gap_at_next(const ManifoldPoint& point, const SolverBody& body_a,
                      const SolverBody& body_b) const;
@@ -126,39 +133,55 @@ class BodyPair {
   bool may_roll() const { return !points.empty() && points.back().patch == 0; }
   bool is_bouncy() const { return material.restitution > 0 && !material.stiffness; }
 
+  // What a substep reads of every pair comes last here, and first below, to share cache lines.
+  Touch touch;
+  Rolling rolling;
+  ContactMaterial material;
+  double search_cost;                    // In the units of `tuning::work_of_step`.
+  double first_share = 0;                // The time for which the loads acted in the first half.
+  double skin;                           // The gap at which the bodies rest.
+  double load = 0, earlier_load = 0;     // The sums of the normal forces, in the last two substeps.
   std::uint32_t a, b;                    // In the world,
   std::uint32_t slot_a = 0, slot_b = 0;  // and in the group that steps it.
   double tolerance;
   double speed = 0;  // Bounds that of any point of `b`, seen from `a`.
   std::vector<ManifoldPoint> points;
   double least_gap = infinity;
-  double skin;                        // The gap at which the bodies rest.
-  double load = 0, earlier_load = 0;  // The sums of the normal forces, in the last two substeps.
-  double first_share = 0;             // The time for which the loads acted in the first half.
-  bool is_thin;                       // Any overlap could take one body through the other.
+  bool is_thin;  // Any overlap could take one body through the other.
   bool is_sensor, is_kinematic, has_belt;
   bool is_fresh = false;     // The points have not been checked for seams.
   bool is_outdated = false;  // One of the bodies was changed.
   bool wakes_sleeper = false;
-  double search_cost;  // In the units of `tuning::work_of_step`.
-  ContactMaterial material;
-  Touch touch;
-  Rolling rolling;
 
  private:
-  /// How far from `path_` the bodies will be after this time.
-  double straying(double duration) const;
-
   struct Closing {
     double share = infinity;  // Of the rest of the way to `next`.
     bool is_claim = false;
   };
 
+  // body_pair.cpp
   Closing first_closing(const SolverBody& body_a, const SolverBody& body_b, bool is_from_now) const;
   /// Searches at `now`, widely enough for a substep of this length.
   void search_around(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// How far any point of `b` has gone, seen from `a`, and the part of that which is turning.
+  std::pair<double, double> motion_between(const Transform& earlier, const Transform& later,
+                                           double lever) const;
+  /// Sets `moved_` to its exact value, and returns where `b` is, seen from `a`.
+  Transform measure_motion(const SolverBody& body_a, const SolverBody& body_b);
+
+  // manifold.cpp
   void search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
               const Frame& at_b);
+  bool search_rods(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
+                   const Frame& at_b);
+  void adopt(std::span<const Contact> found, const RigidBody& body_a, const Frame& at_a,
+             const RigidBody& body_b, const Frame& at_b);
+  bool has_crossed(const std::vector<ManifoldPoint>& fresh) const;
+  void keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody& body_a, const Frame& at_a,
+                     const RigidBody& body_b, const Frame& at_b) const;
+  void pass_loads(std::vector<ManifoldPoint>& fresh, double size) const;
+
+  // mesh_search.cpp
   std::vector<Contact> find_contacts(const RigidBody& body_a, const Frame& at_a,
                                      const RigidBody& body_b, const Frame& at_b);
   std::optional<std::vector<Contact>> find_mesh_supports(const RigidBody& body_a, const Frame& at_a,
@@ -166,57 +189,42 @@ class BodyPair {
                                                          const Velocity& path, bool is_local);
   SupportOptions support_options(const Frame& at_a, const RigidBody& body_b, const Frame& at_b,
                                  const Velocity& path, double depth) const;
-  /// Keeps the points for a substep without a search, if that is safe.
-  bool glide(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// Finds the points again near where they were, which leaves the `clearance_` as it is.
+  bool refresh(const SolverBody& body_a, const SolverBody& body_b, double duration);
+
+  // glide.cpp
   /// Whether fine meshes are near each other all round.
   bool is_fitted() const;
+  bool is_gliding() const { return track_ && !track_->places.empty(); }
   bool begin_glide(const SolverBody& body_a, const SolverBody& body_b);
   void choose_places(const RigidBody& body_a);
   std::vector<Contact> sample(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
                               const Frame& at_b) const;
-  /// Finds the points at the `places_`, unless most of those have none.
+  /// Finds the points at the track's places, unless most of those have none.
   bool resample(const SolverBody& body_a, const SolverBody& body_b);
-  void carry_to(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
-                const Frame& at_b);
-  void adopt(std::span<const Contact> found, const RigidBody& body_a, const Frame& at_a,
-             const RigidBody& body_b, const Frame& at_b);
-  /// Finds the points again near where they were, which leaves the `clearance_` as it is.
-  bool refresh(const SolverBody& body_a, const SolverBody& body_b, double duration);
-  bool has_crossed(const std::vector<ManifoldPoint>& fresh) const;
-  void keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody& body_a, const Frame& at_a,
-                     const RigidBody& body_b, const Frame& at_b) const;
-  void pass_loads(std::vector<ManifoldPoint>& fresh, double size) const;
-  /// How far any point of `b` has gone, seen from `a`, and the part of that which is turning.
-  std::pair<double, double> motion_between(const Transform& earlier, const Transform& later,
-                                           double lever) const;
-  /// Sets `moved_` to its exact value, and returns where `b` is, seen from `a`.
-  Transform measure_motion(const SolverBody& body_a, const SolverBody& body_b);
+  /// Keeps the points for a substep without a search, if that is safe.
+  bool glide(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
-  double stride_, margin_;
-  double most_turn_;  // In a substep. The error of a point's path is then half a tolerance.
   bool is_round_;
   bool has_mesh_;
-  bool is_fine_;   // One of them is a fine mesh.
-  Point plane_{};  // The normal of `a` in its own frame, if it is a half-space.
   bool is_on_plane_ = false;
-  bool is_ahead_ = false;  // The points were found further along the bodies' paths.
-  Transform seen_;         // `b` from `a`, at the last search.
-  Transform refreshed_;    // The same, when the points were last found.
-  // Seen from `a`: the velocity of `b`, how far it has come from `seen_`, and how far it was
-  // expected to. A fine mesh is searched only along that path, and `clearance_` is then around it.
-  Velocity passing_, offset_, path_;
-  bool has_path_ = false;
-  double most_depth_;                 // To which a sunk feature of a mesh surely knows its side.
-  std::vector<SurfacePlace> places_;  // Where the points are sought, while the pair glides.
-  double lever_;
-  double last_distance_ = 0;
-  double moved_ = infinity;       // Bounds how far any point has gone since.
+  bool is_ahead_ = false;         // The points were found further along the bodies' paths.
+  bool has_path_ = false;         // The `clearance_` is around the track's path.
+  double moved_ = infinity;       // Bounds how far any point has gone since `seen_`.
   double clearance_ = -infinity;  // Within this of `seen_`, nothing touches but at `points`.
   double spin_ = 0;               // Relative, in radians.
-  double sliding_ = 0;            // The greatest speed at a loaded point of a mesh,
-  double pressing_ = 0;           // and the acceleration that the load alone would give.
+  double sliding_ = 0;            // The greatest speed at a loaded point of a mesh.
+  double stride_, margin_;
+  double most_turn_;        // In a substep. The error of a point's path is then half a tolerance.
+  Boxed<MeshTrack> track_;  // For fine meshes alone.
+
+  double most_slide_;    // In a substep.
+  double pressing_ = 0;  // The acceleration that the load alone would give.
+  Point plane_{};        // The normal of `a` in its own frame, if it is a half-space.
+  Transform seen_;       // `b` from `a`, at the last search.
+  Transform refreshed_;  // The same, when the points were last found.
+  double last_distance_ = 0;
   QueryCache cache_;
-  SupportHints hints_;
 };
 
 /// A ball's surface does not move as it turns, so its points are carried without the turn.

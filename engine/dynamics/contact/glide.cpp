@@ -38,7 +38,7 @@ std::optional<Point> lift_of(std::span<const Contact> contacts, double gap) {
 /// Takes them from the points that nearly touch, each as far from the earlier ones as can be.
 void BodyPair::choose_places(const RigidBody& body_a) {
   std::vector<double> rooms(points.size(), infinity);
-  while (places_.size() < most_places) {
+  while (track_->places.size() < most_places) {
     std::size_t best = 0;
     for (std::size_t i = 0; i < points.size(); ++i) {
       if (points[i].gap > least_gap + tolerance / 2) rooms[i] = 0;
@@ -46,7 +46,7 @@ void BodyPair::choose_places(const RigidBody& body_a) {
     }
     if (rooms[best] <= tuning::glide_check * tolerance) break;
     const ManifoldPoint& point = points[best];
-    places_.push_back({point.anchor_a + to_point(body_a.mass.center), point.local_normal});
+    track_->places.push_back({point.anchor_a + to_point(body_a.mass.center), point.local_normal});
     for (std::size_t i = 0; i < points.size(); ++i)
       rooms[i] = std::min(rooms[i], length(points[i].anchor_a - point.anchor_a));
   }
@@ -56,12 +56,12 @@ std::vector<Contact> BodyPair::sample(const RigidBody& body_a, const Frame& at_a
                                       const RigidBody& body_b, const Frame& at_b) const {
   return sample_contacts({ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a)},
                          {ShapeView(body_b.shape_against(body_a)), body_b.placement_at(at_b)},
-                         places_, margin_, std::min(most_depth_, margin_));
+                         track_->places, margin_, std::min(track_->most_depth, margin_));
 }
 
 bool BodyPair::resample(const SolverBody& body_a, const SolverBody& body_b) {
   const std::vector<Contact> found = sample(*body_a.body, body_a.now, *body_b.body, body_b.now);
-  if (2 * found.size() <= places_.size()) return false;
+  if (2 * found.size() <= track_->places.size()) return false;
   adopt(found, *body_a.body, body_a.now, *body_b.body, body_b.now);
   follow(body_a, body_b);
   distrust();
@@ -69,8 +69,8 @@ bool BodyPair::resample(const SolverBody& body_a, const SolverBody& body_b) {
 }
 
 bool BodyPair::is_fitted() const {
-  return !points.empty() && points.back().patch + 1 >= least_gliding_patches &&
-         hints_.features >= least_gliding_features;
+  return track_ && !points.empty() && points.back().patch + 1 >= least_gliding_patches &&
+         track_->hints.features >= least_gliding_features;
 }
 
 bool BodyPair::begin_glide(const SolverBody& body_a, const SolverBody& body_b) {
@@ -86,17 +86,17 @@ bool BodyPair::begin_glide(const SolverBody& body_a, const SolverBody& body_b) {
       }))
     return false;
   choose_places(*body_a.body);
-  return places_.size() >= least_gliding_patches && resample(body_a, body_b);
+  return track_->places.size() >= least_gliding_patches && resample(body_a, body_b);
 }
 
 bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  if (places_.empty() && !begin_glide(body_a, body_b)) return false;
+  if (!is_gliding() && !begin_glide(body_a, body_b)) return false;
   const RigidBody& first = *body_a.body;
   const RigidBody& second = *body_b.body;
   const std::vector<Contact> ahead = sample(first, body_a.next, second, body_b.next);
   const double fine = margin_ / tuning::margin;
   const std::optional<Point> lift = lift_of(ahead, tuning::near * fine);
-  if (!lift || 2 * ahead.size() <= places_.size()) return false;
+  if (!lift || 2 * ahead.size() <= track_->places.size()) return false;
   const double travel = std::min(speed * duration, stride_);
   const int checks = static_cast<int>(1 + travel / (tuning::glide_check * fine));
   for (int check = checks; check > 0; --check) {
@@ -115,8 +115,8 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
   }
   seen_ = seen_from(first, body_a.now, body_b.now);
   moved_ = 0;
-  offset_ = {};
-  path_ = duration * passing_;
+  track_->offset = {};
+  track_->path = duration * track_->passing;
   clearance_ = fine / 4;
   has_path_ = true;
   return true;

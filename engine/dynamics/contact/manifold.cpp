@@ -2,6 +2,7 @@
 
 #include "base/public_types.hpp"
 #include "dynamics/contact/body_pair.hpp"
+#include "dynamics/contact/rods.hpp"
 #include "query/contacts/candidate.hpp"
 #include "shape/shape_view.hpp"
 
@@ -50,37 +51,36 @@ void BodyPair::search(const RigidBody& body_a, const Frame& at_a, const RigidBod
                       const Frame& at_b) {
   seen_ = refreshed_ = seen_from(body_a, at_a, at_b);
   moved_ = 0;
-  offset_ = {};
-  places_.clear();
-  if (body_a.is_ball && body_b.is_ball) {
-    const Point normal = unit_or_x(seen_.center);
-    if (points.empty()) points.push_back({});
-    points[0].anchor_a = body_a.radius * normal;
-    points[0].anchor_b = -body_b.radius * normal;
-    points[0].local_normal = normal;
-    points[0].is_new = false;
-    points[0].found_gap = dot(normal, seen_.center) - (body_a.radius + body_b.radius);
-    if (points[0].found_gap > clearance_) points.clear();
-    return;
+  if (track_) {
+    track_->offset = {};
+    track_->places.clear();
   }
-  carry_to(body_a, at_a, body_b, at_b);
-  const std::vector<Contact> found = find_contacts(body_a, at_a, body_b, at_b);
-  adopt(found, body_a, at_a, body_b, at_b);
-}
-
-bool BodyPair::refresh(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  const auto found = find_mesh_supports(*body_a.body, body_a.now, *body_b.body, body_b.now,
-                                        duration * passing_, true);
-  if (!found) return false;
-  adopt(*found, *body_a.body, body_a.now, *body_b.body, body_b.now);
-  follow(body_a, body_b);
-  refreshed_ = seen_from(*body_a.body, body_a.now, body_b.now);
-  return true;
-}
-
-void BodyPair::carry_to(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
-                        const Frame& at_b) {
+  if (body_a.rod && body_b.rod && search_rods(body_a, at_a, body_b, at_b)) return;
   for (ManifoldPoint& point : points) point.gap = gap_of(point, body_a, at_a, body_b, at_b);
+  adopt(find_contacts(body_a, at_a, body_b, at_b), body_a, at_a, body_b, at_b);
+}
+
+/// Returns false for rods that may touch along their length, or whose axes nearly cross.
+bool BodyPair::search_rods(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
+                           const Frame& at_b) {
+  const RodGap near(body_a, at_a, body_b, at_b);
+  if (near.gap > clearance_) {
+    points.clear();
+    return true;
+  }
+  const bool are_balls = body_a.is_ball && body_b.is_ball;
+  if (!are_balls && (near.squared_sine < gentle_rise * gentle_rise || points.size() > 1 ||
+                     near.gap < -std::min(body_a.rod->radius, body_b.rod->radius)))
+    return false;
+  if (points.empty()) points.push_back({});
+  ManifoldPoint& point = points[0];
+  point.anchor_a = uncarried(body_a, at_a, near.arm_a);
+  point.anchor_b = uncarried(body_b, at_b, near.arm_b);
+  point.local_normal = uncarried(body_a, at_a, near.normal);
+  point.normal_in_b = uncarried(body_b, at_b, near.normal);
+  point.is_new = false;
+  point.found_gap = near.gap;
+  return true;
 }
 
 void BodyPair::adopt(std::span<const Contact> found, const RigidBody& body_a, const Frame& at_a,
@@ -97,7 +97,7 @@ void BodyPair::adopt(std::span<const Contact> found, const RigidBody& body_a, co
                      contact.patch, -contact.depth});
   }
   if (has_crossed(fresh)) return;
-  if (!is_round_ && places_.empty()) keep_supports(fresh, body_a, at_a, body_b, at_b);
+  if (!is_round_ && !is_gliding()) keep_supports(fresh, body_a, at_a, body_b, at_b);
   pass_loads(fresh, body_b.radius);
   points = std::move(fresh);
   is_fresh = true;
@@ -128,7 +128,7 @@ void BodyPair::keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody&
     const auto stands_in = [&](const ManifoldPoint& point) {
       return point.id == old.id ||
              (length(point.anchor_b - old.anchor_b) <= tolerance &&
-              (!is_fine_ || dot(point.local_normal, old.local_normal) > parallel));
+              (!track_ || dot(point.local_normal, old.local_normal) > parallel));
     };
     const auto patch = std::ranges::find_if(fresh, [&](const ManifoldPoint& point) {
       return dot(point.local_normal, old.local_normal) > (is_fitted() ? same_patch : parallel);

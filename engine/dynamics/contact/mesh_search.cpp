@@ -1,4 +1,4 @@
-// Which search a pair gets. Fine meshes are searched only as closely as the allowed overlap needs.
+// Fine meshes are searched only as closely as the allowed overlap needs.
 
 #include "base/public_types.hpp"
 #include "dynamics/contact/body_pair.hpp"
@@ -24,12 +24,12 @@ SupportOptions BodyPair::support_options(const Frame& at_a, const RigidBody& bod
   const double fine = margin_ / tuning::margin;
   const Matrix turn = Quaternion::by(times(at_a.rotation, path.angular)).unit().matrix();
   const Point shift = (at_b.center - times(turn, at_b.center)) + times(at_a.rotation, path.linear);
-  const double travel = path.speed_within(lever_);
+  const double travel = path.speed_within(track_->lever);
   return {.end = composed({turn, shift}, body_b.placement_at(at_b)),
           .travel = travel,
           .margin = clearance_,
           .tilt = std::min(clearance_ / body_b.radius, 1.0),
-          .most_depth = std::min({most_depth_, clearance_, 2 * depth + fine / 2}),
+          .most_depth = std::min({track_->most_depth, clearance_, 2 * depth + fine / 2}),
           .level_slack = tuning::skin / 2 * fine,
           .tilt_slack = std::clamp(travel / 8, tuning::skin * fine, tuning::near * fine)};
 }
@@ -42,33 +42,41 @@ std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
   if (depth > margin_ / 2) return std::nullopt;
   Operand first(ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a));
   const Operand second(ShapeView(body_b.shape_against(body_a)), body_b.placement_at(at_b));
-  if (second.shape.model() == nullptr) return std::nullopt;
   const PlacedModel model_b{*second.shape.model(), second.placement};
   if (const HalfSpace* half_space = first.shape.half_space()) {
     const PlacedHalfSpace floor{*half_space, first.placement};
     if (floor.height(model_b.mesh().triangle(0)[0]) < -margin_) return std::nullopt;
     first = {ShapeView(*body_b.floor_tile), tile_under(at_b.center, floor)};
-  } else if (first.shape.model() == nullptr ||
-             (points.empty() && enclosed_point({*first.shape.model(), first.placement}, model_b))) {
+  } else if (points.empty() && enclosed_point({*first.shape.model(), first.placement}, model_b)) {
     return std::nullopt;
   }
   const SupportOptions options = support_options(at_a, body_b, at_b, path, depth);
-  return is_local ? follow_supports(first, second, options, hints_)
-                  : find_supports(first, second, options, hints_);
+  return is_local ? follow_supports(first, second, options, track_->hints)
+                  : find_supports(first, second, options, track_->hints);
 }
 
 std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Frame& at_a,
                                              const RigidBody& body_b, const Frame& at_b) {
-  if (is_fine_) {
-    auto found = find_mesh_supports(body_a, at_a, body_b, at_b, path_, false);
+  if (track_) {
+    auto found = find_mesh_supports(body_a, at_a, body_b, at_b, track_->path, false);
     has_path_ = found.has_value();
-    search_cost = 32 + static_cast<double>(hints_.features + (found ? 0 : body_b.triangles));
+    search_cost = 32 + static_cast<double>(track_->hints.features + (found ? 0 : body_b.triangles));
     if (found) return std::move(*found);
-    clearance_ = std::max(clearance_, path_.speed_within(lever_) + margin_ / 2);
-    hints_.normals.clear();
+    clearance_ = std::max(clearance_, track_->path.speed_within(track_->lever) + margin_ / 2);
+    track_->hints.normals.clear();
   }
   return contacts(body_a.shape_against(body_b), body_a.pose_at(at_a), body_b.shape_against(body_a),
                   body_b.pose_at(at_b), {clearance_});
+}
+
+bool BodyPair::refresh(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  const auto found = find_mesh_supports(*body_a.body, body_a.now, *body_b.body, body_b.now,
+                                        duration * track_->passing, true);
+  if (!found) return false;
+  adopt(*found, *body_a.body, body_a.now, *body_b.body, body_b.now);
+  follow(body_a, body_b);
+  refreshed_ = seen_from(*body_a.body, body_a.now, body_b.now);
+  return true;
 }
 
 }  // namespace graze::detail

@@ -63,11 +63,10 @@ JointRows::Place JointRows::place_after(double time) const {
       joint_->options.type, {at_a.center + axes.arm_a, at_b.center + axes.arm_b}, axes.direction};
 }
 
-bool JointRows::has_gap(bool is_next) const {
+bool JointRows::has_gap(bool is_next, double tolerances) const {
   bool found = false;
   for_each_constraint(is_next, [&](std::size_t slot, const Coordinate& now) {
-    found |=
-        (is_one_sided(slot) ? -now.value : std::abs(now.value)) > tuning::joint_slop * tolerance_;
+    found |= (is_one_sided(slot) ? -now.value : std::abs(now.value)) > tolerances * tolerance_;
   });
   return found && (a_->is_free || b_->is_free);
 }

@@ -31,8 +31,8 @@ class JointRows {
 
   /// As the bodies' `mean` takes it.
   Place place_after(double time) const;
-  /// Whether it is as whole at `next` as easing would leave it.
-  bool stays_whole() const { return !has_gap(true); }
+  /// Whether its gap at `next` is within the allowed overlap.
+  bool stays_whole() const { return !has_gap(true, 1); }
 
   /// How much of `duration` one substep may take.
   double safe_time(double duration) const;
@@ -62,7 +62,7 @@ class JointRows {
   void finish(double duration);
 
   void add_for_impact(Problem& problem);
-  bool is_apart() const { return has_gap(false); }
+  bool is_apart() const { return has_gap(false, tuning::joint_slop); }
   /// A displacement, as a rate over a unit of time, that brings the joint together.
   void add_for_easing(Problem& problem);
 
@@ -82,7 +82,7 @@ class JointRows {
   /// Calls `visit(slot, coordinate)` for each that must be 0, or for a limit not negative.
   template <class Visit>
   void for_each_constraint(bool is_next, const Visit& visit) const;
-  bool has_gap(bool is_next) const;
+  bool has_gap(bool is_next, double tolerances) const;
   bool is_one_sided(std::size_t slot) const;
   double swinging_share(std::size_t side) const;
   Axis leader_axis() const;

@@ -15,6 +15,8 @@ class Loops {
   /// Bodies from `free_count` on are all one, the ground.
   void find(std::span<const JointRows> joints, std::size_t free_count);
 
+  bool empty() const { return loops_.empty(); }
+
   /// Whether any loop passes a dead centre in this time, or within a few times as much.
   bool pass_dead_centre(std::span<const JointRows> joints, double duration) const;
 

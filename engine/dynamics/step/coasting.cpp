@@ -12,7 +12,8 @@ void GroupStepper::expect_trend(double duration) {
 }
 
 bool GroupStepper::can_coast(double duration) {
-  expect_trend(duration);
+  for (SolverBody& body : own_bodies())
+    body.mean = body.start + (duration / 2) * body.trend_after(duration / 3);
   const auto is_clear = [&](const BodyPair* pair) {
     return std::ranges::all_of(pair->points, [&](const ManifoldPoint& point) {
       return pair->gap_at_next(point, bodies_[pair->slot_a], bodies_[pair->slot_b]) >
@@ -27,8 +28,9 @@ void GroupStepper::coast(double duration) {
   for (SolverBody& body : bodies_) {
     body.now = body.next;
     if (!body.is_free) continue;
-    body.velocity = body.start = body.start + duration * body.trend;
-    body.trend.linear = body.trend.linear + duration * cross(body.start.angular, body.trend.linear);
+    body.velocity = body.start + duration * body.trend_after(duration / 2);
+    body.trend = body.trend_after(duration);
+    body.start = body.velocity;
   }
   follow_bodies(duration);
 }

@@ -36,8 +36,7 @@ double GroupStepper::substep() {
     if (attempt >= tuning::attempts / 2) duration /= 2;
     if (attempt < tuning::attempts) continue;
     duration *= 2;
-    // At a linkage's dead centre, the tension and the inertia that it adds raise each other without
-    // end. The bodies then coast through.
+    // In a taut loop, the tension and the inertia that it adds can raise each other without end.
     if (is_tauter) {
       for (JointRows& joint : joints_) joint.slacken();
       weigh(duration);
@@ -159,7 +158,7 @@ void GroupStepper::solve_velocities(double duration) {
     rows_of(*pair).finish(duration);
   }
   for (JointRows& joint : own_joints()) joint.finish(duration);
-  // The forces at a dead centre have no bound, and nor have their errors. A spin far beyond what
+  // The forces in a taut loop have no bound, and nor have their errors. A spin far beyond what
   // the substep was planned for can only come from those, and the mean velocities then stand.
   const auto is_wild = [&](const SolverBody& body) {
     return body.is_jointed && !(length(body.velocity.angular) * duration <= tuning::wild_turn);
@@ -173,10 +172,9 @@ void GroupStepper::solve_velocities(double duration) {
                                               (body.velocity.angular - body.steady_spin);
     // A blow says nothing of what comes next.
     body.trend = body.is_loaded ? Velocity{} : (1 / duration) * (body.velocity + -1 * body.start);
-    // It turns with the body, and is wanted for the end of the substep, not its middle.
-    body.trend.linear =
-        body.trend.linear + (duration / 2) * cross(body.velocity.angular, body.trend.linear);
     body.start = body.velocity;
+    // It is wanted for the end of the substep, not its middle.
+    body.trend = body.trend_after(duration / 2);
   }
 }
 

@@ -1,0 +1,120 @@
+// Fine meshes are searched only as closely as the allowed overlap needs. The exact queries judge.
+
+#include "dynamics/trial.hpp"
+
+namespace graze::test {
+namespace {
+
+double worst_overlap(const World& world) {
+  double worst = 0;
+  for (const auto& pair : world.scene().contacts()) worst = std::max(worst, pair.contacts[0].depth);
+  return worst;
+}
+
+TEST(FineMesh, PartsThatAreThrownIntoABinNeverOverlapByMoreThanIsAllowed) {
+  draw(
+      [](Trial& t) {
+        const double size = t.size(0.02, 0.5);
+        const double allowed = size / 200;
+        t.add_ground();
+        t.fix(Model(samples::bowl(3 * size, 0.1 * size, 24)), {0, 0, 3 * size});
+        const std::array<Shape, 3> parts{Model(samples::knot(size, 200, 16)),
+                                         Model(samples::torus(0.7 * size, 0.1 * size, 96, 24)),
+                                         Model(samples::box({size, size, size / 5}, 16))};
+        for (int i = 0; i < 9; ++i) {
+          const Pose pose = moved_to({0, 0, (3 + 2.4 * i) * size}) * t.random.pose(0);
+          t.add(parts[i % 3], pose,
+                {.angular_velocity = {0, 5 * std::sqrt(gravity / size), 0},
+                 .allowed_overlap = allowed});
+        }
+        t.run(12 * std::sqrt(size / gravity), [&] { ASSERT_LE(worst_overlap(t.world), allowed); });
+        EXPECT_GE(t.world.scene().contacts({allowed}).size(), 6U);
+      },
+      2);
+}
+
+TEST(FineMesh, ABallRollsDownASlopeTooGentleForACoarseOne) {
+  draw(
+      [](Trial& t) {
+        const double radius = t.size(0.02, 0.2);
+        const double slope = 0.04;
+        t.set_gravity(gravity * Vec3(std::sin(slope), 0, -std::cos(slope)));
+        t.fix(t.one_of<Shape>(
+                  {HalfSpace(Vec3::UnitZ(), radius / 2), Box(40 * radius, 9 * radius, radius)}),
+              {0, 0, -radius / 2});
+        const auto ball = t.add(Model(samples::sphere(radius, 64)), {0, 0, radius});
+        const double acceleration = 5.0 / 7 * gravity * std::sin(slope);
+        t.run(std::sqrt(4 * radius / acceleration));
+        EXPECT_NEAR(t.at(ball).x(), acceleration * t.time() * t.time() / 2, 0.15 * radius);
+      },
+      2);
+}
+
+TEST(FineMesh, AHeavyWeightHangsFromFineRings) {
+  draw(
+      [](Trial& t) {
+        const double r = t.size(0.02, 0.5);
+        const Model ring = solid_of(samples::torus(r, 0.2 * r, 48, 16));
+        World::Handle last;
+        for (int k = 0; k < 4; ++k) {
+          const Pose pose = turned_at({0, 0, -1.55 * r * k}, k * pi / 2, Vec3::UnitZ()) *
+                            turned_at(Vec3::Zero(), pi / 2, Vec3::UnitX());
+          last = t.add(
+              ring, pose,
+              {.type = k == 0 ? BodyType::fixed : BodyType::dynamic, .mass = k == 3 ? 1000 : 1});
+        }
+        t.run(10 * std::sqrt(r / gravity), [&] { ASSERT_GT(t.at(last).z(), -4.82 * r); });
+        EXPECT_LT(t.at(last).z(), -4.7 * r);
+      },
+      1);
+}
+
+/// A cone in a socket of its own shape, with a key on each that may come to meet.
+struct Seat {
+  Seat(Trial& t, bool has_keys) {
+    std::vector<std::array<double, 2>> plug{{0, 0}};
+    std::vector<std::array<double, 2>> socket{{0, -0.2 * r}, {1.6 * r, -0.2 * r}, {1.6 * r, r}};
+    for (int i = 0; i <= 16; ++i) {
+      plug.push_back({r * (0.5 + i / 16.0), r * i / 16});
+      socket.push_back({r * (1.5 - i * 1.1 / 16), r * (1 - i * 1.1 / 16)});
+    }
+    plug.push_back({0, r});
+    socket.push_back({0, -0.1 * r});
+    TriangleMesh inner = lathe(plug, 256);
+    TriangleMesh outer = lathe(socket, 256);
+    if (has_keys) {
+      add_key(inner, {1.45 * r, 0, 1.1 * r}, {0.4 * r, 0.02 * r, 0.1 * r});
+      add_key(outer, {0, 1.58 * r, 1.1 * r}, {0.02 * r, 0.05 * r, 0.1 * r});
+    }
+    t.fix(solid_of(outer), Vec3::Zero(), 0);
+    body = t.add(solid_of(inner), {0, 0, 1e-4 * r}, {.angular_velocity = {0, 0, 8}, .friction = 0});
+  }
+
+  static void add_key(TriangleMesh& mesh, const Vec3& place, const Vec3& sides) {
+    const TriangleMesh key = samples::box(sides);
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    for (const Vec3& vertex : key.vertices) mesh.vertices.emplace_back(vertex + place);
+    for (const auto& [a, b, c] : key.triangles)
+      mesh.triangles.push_back({first + a, first + b, first + c});
+  }
+
+  static constexpr double r = 0.05;
+  World::Handle body;
+};
+
+TEST(FineMesh, AConeSpinsOnInItsSeat) {
+  Trial t(1);
+  const Seat seat(t, false);
+  t.run(0.4, [&] { ASSERT_LT(t.at(seat.body).norm(), 1e-3 * Seat::r); });
+  EXPECT_NEAR(t.spin(seat.body).z(), 8, 0.5) << "only the facets brake it";
+}
+
+TEST(FineMesh, AThinKeyStopsAConeThatSpinsInItsSeat) {
+  Trial t(1);
+  const Seat seat(t, true);
+  t.run(0.3, [&] { ASSERT_GT(t.pose(seat.body).linear()(0, 0), 0) << "it is past the key"; });
+  EXPECT_LT(t.spin(seat.body).z(), 4);
+}
+
+}  // namespace
+}  // namespace graze::test
