@@ -46,16 +46,16 @@ inline constexpr std::size_t fine_mesh = 500;
 inline constexpr double path_substeps = 2;
 /// while the bodies stay within e of the path, and this share of a substep's travel.
 inline constexpr double path_straying = 0.1;
-/// It finds what is lowest at the path's end, which allows this stride where nothing slides.
+/// It finds what is lowest at the path's end, which allows this stride where nothing slides,
 inline constexpr double fine_stride = 48;
+/// and so many times the usual turn.
+inline constexpr double fine_turn = 1.75;
 /// Meshes that touch all round are checked for new overlaps each time they have moved this far.
 /// What is thin enough to slip between two checks could not overlap by more than e.
 inline constexpr double glide_check = 2;
 
 // Substeps.
 
-/// Fine meshes, and the bodies of a heap, may turn this many times as far as other pairs.
-inline constexpr double rough_turn = 1.75;
 /// In radians: the most that a body with a joint turns in a substep. Errors go as its square.
 inline constexpr double joint_turn = 0.25;
 /// A velocity that would turn it by this much more is an error, and is dropped.

@@ -113,7 +113,7 @@ test('bin comes to rest, with every part inside and none in another', () => {
   for (const {position: [x, y, z]} of steps.at(-1).poses.slice(5))
     assert.ok(Math.abs(x) < 0.2 && Math.abs(y) < 0.15 && z > 0, `a part lies at ${[x, y, z]}`);
   assert_shallow(scene, every(12, steps.slice(0, 96)), {reach: 0.13, limit: 0.0005});
-  assert_still_after(4, steps);
+  assert.deepEqual(steps.at(-1).poses, steps.at(-2).poses, 'every part sleeps');
 });
 
 test('stack stands still', () => {

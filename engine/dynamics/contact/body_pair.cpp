@@ -70,6 +70,7 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
       tuning::stride * std::min(body_a.natural_tolerance, body_b.natural_tolerance);
   if (are_fine_meshes(body_a, body_b)) {
     stride_ *= tuning::fine_stride / tuning::stride;
+    most_turn_ *= tuning::fine_turn;
     track_.emplace();
     track_->lever = body_b.lever;
     track_->most_depth = std::max(depth_in(body_a), depth_in(body_b));
@@ -144,7 +145,7 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
   clearance_ = gap > margin_ ? gap - margin_ / 2 : -infinity;
 }
 
-double BodyPair::safe_time(double duration, bool is_in_heap) const {
+double BodyPair::safe_time(double duration) const {
   double safe = duration;
   // The planes of a fit's many facets would stop a long slide.
   const double stride = is_fitted() ? most_slide_ : stride_;
@@ -155,8 +156,7 @@ double BodyPair::safe_time(double duration, bool is_in_heap) const {
     if (pressing_ * safe * safe > most)
       safe = std::max(most / 4 / sliding_, std::sqrt(most / pressing_));
   }
-  const double most_turn = is_in_heap || track_ ? tuning::rough_turn * most_turn_ : most_turn_;
-  if (spin_ * safe > most_turn) safe = most_turn / spin_;
+  if (spin_ * safe > most_turn_) safe = most_turn_ / spin_;
   if (safe == duration || !points.empty() || has_path_) return safe;
   return std::clamp((clearance_ - moved_) * (1 - 0x1p-10) / speed, safe, duration);
 }

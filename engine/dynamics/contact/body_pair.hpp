@@ -94,8 +94,8 @@ class BodyPair {
   /// A distance costs far less than contacts do, and is all that a pair in flight needs.
   bool wants_distance(double duration) const;
   void find_distance(const SolverBody& body_a, const SolverBody& body_b, double duration);
-  /// How much of `duration` one substep may take. In a heap, rolling need not keep its energy.
-  double safe_time(double duration, bool is_in_heap) const;
+  /// How much of `duration` one substep may take.
+  double safe_time(double duration) const;
   /// Makes sure of the points for a substep of this length, which ends at `next`.
   void prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// Finds the points afresh, at `now`.

@@ -301,7 +301,12 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
     if (error <= rough && demand.moving_blocks == 0 && count <= tuning::large_island)
       return finish(island, precision);
   } else {
-    error = conjugate_.run(island, rough, tuning::sweeps);
+    error = conjugate_.run(island, precision, tuning::sweeps);
+    // What sweeps leave would let a heap at rest creep, and never sleep.
+    if (error > precision && !terms.is_easing && demand.motion * terms.step < tuning::resting_way &&
+        count <= tuning::large_island / 4 &&
+        conjugate_.run(island, precision, tuning::sweeps_before_newton) > precision)
+      return finish(island, precision);
   }
   // Newton's method takes over once the sweeps have cost about as much as it will.
   if (error > harmless &&

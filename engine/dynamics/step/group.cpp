@@ -65,7 +65,6 @@ std::uint32_t GroupStepper::slot_of(std::uint32_t body) {
 void GroupStepper::load(const Group& group) {
   bodies_.clear();
   pairs_.clear();
-  close_.clear();
   joints_.clear();
   for (const std::uint32_t body : group.bodies) slot_of(body);
   own_count_ = bodies_.size();
@@ -73,7 +72,6 @@ void GroupStepper::load(const Group& group) {
   for (const std::uint32_t index : group.pairs) {
     BodyPair& pair = world_.pairs[index];
     pairs_.push_back(&pair);
-    if (!pair.points.empty()) close_.push_back(&pair);
     pair.slot_a = slot_of(pair.a);
     pair.slot_b = slot_of(pair.b);
     bodies_[pair.slot_a].is_tied = bodies_[pair.slot_b].is_tied = true;

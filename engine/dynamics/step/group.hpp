@@ -37,7 +37,6 @@ class GroupStepper {
   void save(const Group& group);
   std::span<SolverBody> own_bodies() { return std::span(bodies_).first(own_count_); }
   std::span<JointRows> own_joints() { return std::span(joints_).first(own_joint_count_); }
-  bool is_heap() const { return close_.size() > 4 * tuning::small_island; }
   ContactRows rows_of(BodyPair& pair) { return {pair, bodies_}; }
   /// Calls `search` for each of `due_`, on any threads.
   template <class Search>

@@ -20,7 +20,7 @@ double part_of(double left, double most) {
 }  // namespace
 
 double GroupStepper::safe_time(double duration) const {
-  for (const BodyPair* pair : pairs_) duration = pair->safe_time(duration, is_heap());
+  for (const BodyPair* pair : pairs_) duration = pair->safe_time(duration);
   for (const JointRows& joint : joints_) duration = joint.safe_time(duration);
   return duration;
 }
@@ -36,7 +36,7 @@ void GroupStepper::restrain(double duration) {
   };
   for (BodyPair* pair : pairs_) {
     pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
-    slow(pair->slot_a, pair->slot_b, pair->safe_time(duration, is_heap()));
+    slow(pair->slot_a, pair->slot_b, pair->safe_time(duration));
   }
   for (const JointRows& joint : joints_)
     slow(joint.slots()[0], joint.slots()[1], joint.safe_time(duration));
