@@ -60,6 +60,10 @@ inline constexpr double glide_check = 2;
 inline constexpr double joint_turn = 0.25;
 /// A velocity that would turn it by this much more is an error, and is dropped.
 inline constexpr double wild_turn = 16 * joint_turn;
+/// The same as the first, for a linkage at a dead centre,
+inline constexpr double coasting_turn = 0.03;
+/// which coasts through unless that opens a joint by this length.
+inline constexpr double coasting_gap = 4;
 /// In radians: a body in flight tumbles in pieces of this angle, and keeps its energy to 1e-4.
 inline constexpr double flight_turn = 0.025;
 /// How often a substep is solved again because the bodies went elsewhere than expected.

@@ -201,6 +201,33 @@ TEST(JointFamily, AParallelogramStaysOneThroughItsDeadCentres) {
       12);
 }
 
+TEST(JointFamily, APistonPassesThePivotOfACrankAsLongAsItsRod) {
+  draw(
+      [](Trial& t) {
+        const double r = t.size(0.05, 1);
+        const double spin = t.size(2, 100);
+        const double w = r / 15;
+        const auto crank = t.add(Box(r, w, w), {r / 2, 0, 0}, {.mask = 0});
+        const auto rod = t.add(Box(r, w, w), {1.5 * r, 0, 0}, {.mask = 0});
+        const auto piston = t.add(Box(3 * w, 3 * w, 3 * w), {2 * r, 0, 0}, {.mask = 0});
+        const JointHandle shaft =
+            t.join({}, crank,
+                   {.type = JointType::hinge,
+                    .axis = Vec3::UnitY(),
+                    .drive = Drive{.velocity = spin, .damping = 1e6 * std::pow(r, 4)}});
+        t.join(crank, rod, {.type = JointType::hinge, .anchor = {r, 0, 0}, .axis = Vec3::UnitY()});
+        t.join(rod, piston,
+               {.type = JointType::hinge, .anchor = {2 * r, 0, 0}, .axis = Vec3::UnitY()});
+        t.join({}, piston,
+               {.type = JointType::slider, .anchor = {2 * r, 0, 0}, .axis = Vec3::UnitX()});
+        t.run(30 / spin);
+        const double angle = t.world.state(shaft).position;
+        EXPECT_NEAR(angle, spin * t.time(), 0.3);
+        EXPECT_NEAR(t.at(piston).x(), 2 * r * std::cos(angle), 0.01 * r);
+      },
+      12);
+}
+
 TEST(JointFamily, LightLinksDoNotStretchUnderASwingingWeight) {
   draw(
       [](Trial& t) {

@@ -21,7 +21,8 @@ constexpr double least_opening = 0.2;
 /// A short move of `b` that opens each contact to this gap, unless they wedge it.
 std::optional<Point> lift_of(std::span<const Contact> contacts, double gap) {
   Point sum{};
-  for (const Contact& contact : contacts) sum = sum + to_point(contact.normal);
+  for (const Contact& contact : contacts)
+    sum = gap + contact.depth > 0 ? sum + to_point(contact.normal) : sum;
   const Point direction = normalised(sum);
   double way = 0;
   for (const Contact& contact : contacts) {
@@ -77,7 +78,7 @@ bool BodyPair::begin_glide(const SolverBody& body_a, const SolverBody& body_b) {
   if (is_on_plane_ || least_gap > tolerance || !is_fitted()) return false;
   // No lift could part a wedge.
   const auto is_near = [&](const ManifoldPoint& point) {
-    return point.gap <= least_gap + tolerance / 2;
+    return point.gap <= least_gap + tuning::near * tolerance;
   };
   Point sum{};
   for (const ManifoldPoint& point : points) sum = is_near(point) ? sum + point.normal : sum;

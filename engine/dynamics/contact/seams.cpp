@@ -24,8 +24,10 @@ class Seam {
       const auto lies_in_plane = [&](const ManifoldPoint& point) {
         return std::abs(dot(up, on_floor(point) - on_plane)) <= step_;
       };
-      if (sign() * dot(patch[0].normal, up) > coplanar ||
-          !std::ranges::all_of(patch, lies_in_plane))
+      const auto faces_up = [&](const ManifoldPoint& point) {
+        return sign() * dot(point.normal, up) > coplanar;
+      };
+      if (std::ranges::all_of(patch, faces_up) || !std::ranges::all_of(patch, lies_in_plane))
         return;
       for (ManifoldPoint& point : patch) take_normal_above(point, up);
     });

@@ -87,7 +87,7 @@ double JointRows::rate_of(std::size_t slot, const Axis& axis) const {
 
 double JointRows::safe_time(double duration) const {
   if (is_broken_) return duration;
-  double rate = std::max(length(a_->mean.angular), length(b_->mean.angular));
+  double rate = greatest_spin();
   double safe = duration;
   if (joint_->options.type == JointType::distance && now_.position.value > tolerance_) {
     const double distance = now_.position.value;

@@ -31,9 +31,12 @@ class JointRows {
 
   /// As the bodies' `mean` takes it.
   Place place_after(double time) const;
-  /// Whether its gap at `next` is within the allowed overlap.
-  bool stays_whole() const { return !has_gap(true, 1); }
+  /// Whether its gap at `next` is within what a linkage may coast to.
+  bool stays_whole() const { return !has_gap(true, tuning::coasting_gap); }
 
+  double greatest_spin() const {
+    return std::max(length(a_->mean.angular), length(b_->mean.angular));
+  }
   /// How much of `duration` one substep may take.
   double safe_time(double duration) const;
   void add_tension() const;

@@ -7,14 +7,13 @@ namespace {
 
 // A longer loop is a chain, which has many ways to give.
 constexpr std::size_t longest_loop = 8;
-// Singular values, for screws of about unit length. Below the first, a motion is one that the loop
-// never has, as out of a linkage's plane. Above the second, no dead centre is near.
-constexpr double redundant_value = 1e-3;
-constexpr double regular_value = 0.25;
+// Singular values are for screws of about unit length. One that changes by less than this share of
+// the loop's turn belongs to a motion that the loop never has, as out of a linkage's plane.
+constexpr double least_change_by_turn = 0.02;
 // The dead centre reaches this many substeps' change of its value: the first always, and the second
 // where the value is small enough for the forces to be great.
-constexpr double least_reach = 1;
-constexpr double most_reach = 4;
+constexpr double least_reach = 1.5;
+constexpr double most_reach = 8;
 constexpr double forceful_value = 0.02;
 
 /// About the singular values of a loop's screws after this time, the greatest first.
@@ -58,6 +57,12 @@ Six singular_values(std::span<const JointRows> joints, std::span<const std::uint
     for (std::size_t i = 0; i < 6; ++i) add_times(gram[i], -column[i] / column[best], column);
   }
   return values;
+}
+
+double spin_of(std::span<const JointRows> joints, std::span<const std::uint32_t> loop) {
+  double most = 0;
+  for (const std::uint32_t joint : loop) most = std::max(most, joints[joint].greatest_spin());
+  return most;
 }
 
 }  // namespace
@@ -120,17 +125,29 @@ void Loops::find(std::span<const JointRows> joints, std::size_t free_count) {
 
 bool Loops::pass_dead_centre(std::span<const JointRows> joints, double duration) const {
   return std::ranges::any_of(loops_, [&](const std::vector<std::uint32_t>& loop) {
+    const double least_change =
+        std::max(least_change_by_turn * duration * spin_of(joints, loop), 0x1p-20);
     const Six first = singular_values(joints, loop, 0);
+    const Six middle = singular_values(joints, loop, duration / 2);
     const Six last = singular_values(joints, loop, duration);
-    std::size_t i = 5;
-    while (i > 0 && std::max(first[i], last[i]) < redundant_value) --i;
-    if (std::min(first[i], last[i]) > regular_value) return false;
-    // The value has a kink at the dead centre, so one half of the substep shows its whole slope.
-    const double middle = singular_values(joints, loop, duration / 2)[i];
-    const double change = 2 * std::max(std::abs(middle - first[i]), std::abs(last[i] - middle));
-    return std::min(first[i], last[i]) <
-           std::clamp(forceful_value, least_reach * change, most_reach * change);
+    for (std::size_t i = 0; i < first.size(); ++i) {
+      // The value has a kink at the dead centre, so one half of the substep shows its whole slope.
+      const double change =
+          2 * std::max(std::abs(middle[i] - first[i]), std::abs(last[i] - middle[i]));
+      if (change > least_change &&
+          std::min(first[i], last[i]) <
+              std::clamp(forceful_value, least_reach * change, most_reach * change))
+        return true;
+    }
+    return false;
   });
+}
+
+double Loops::greatest_spin(std::span<const JointRows> joints) const {
+  double most = 0;
+  for (const std::vector<std::uint32_t>& loop : loops_)
+    most = std::max(most, spin_of(joints, loop));
+  return most;
 }
 
 }  // namespace graze::detail

@@ -19,6 +19,8 @@ class Loops {
 
   /// Whether any loop passes a dead centre in this time, or within a few times as much.
   bool pass_dead_centre(std::span<const JointRows> joints, double duration) const;
+  /// Of any body in a loop.
+  double greatest_spin(std::span<const JointRows> joints) const;
 
  private:
   std::vector<std::vector<std::uint32_t>> loops_;  // Of indices of joints.

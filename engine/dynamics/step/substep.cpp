@@ -10,15 +10,18 @@ double GroupStepper::substep() {
     duration = plan(duration);
     if (is_paused_ || strike(duration)) return 0;
     if (const double time = time_to_strike(duration); time < duration) place_next(duration = time);
-    if (attempt <= tuning::attempts / 2 && loops_.pass_dead_centre(own_joints(), duration)) {
+    const bool is_at_dead_centre = loops_.pass_dead_centre(own_joints(), duration);
+    if (is_at_dead_centre && attempt == 1) {
+      const double turn = duration * loops_.greatest_spin(own_joints());
+      if (turn > 1.5 * tuning::coasting_turn && hurried_duration_ == 0) {
+        expect_trend(duration *= tuning::coasting_turn / turn);
+        attempt = 0;
+        continue;
+      }
       if (can_coast(duration)) {
         if (!stays_listed()) return 0;
         coast(duration);
         return duration;
-      }
-      if (attempt < tuning::attempts / 2) {
-        expect_trend(duration /= 2);
-        continue;
       }
     }
     if (!solve_positions(duration)) return 0;
@@ -32,7 +35,11 @@ double GroupStepper::substep() {
       continue;
     }
     is_rough_ = !went_as_planned(duration) || is_tauter;
-    if (!is_rough_) break;
+    if (!is_rough_) {
+      // The impulses of its two halves would be huge, and would not cancel.
+      is_rough_ = is_at_dead_centre;
+      break;
+    }
     if (attempt >= tuning::attempts / 2) duration /= 2;
     if (attempt < tuning::attempts) continue;
     duration *= 2;
