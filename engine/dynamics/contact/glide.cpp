@@ -20,9 +20,10 @@ constexpr double least_opening = 0.2;
 
 /// A short move of `b` that opens each contact to this gap, unless they wedge it.
 std::optional<Point> lift_of(std::span<const Contact> contacts, double gap) {
+  // Contacts that are not yet near count too, but for less.
   Point sum{};
   for (const Contact& contact : contacts)
-    sum = gap + contact.depth > 0 ? sum + to_point(contact.normal) : sum;
+    sum = sum + std::clamp(3 * gap + contact.depth, 0.0, 3 * gap) * to_point(contact.normal);
   const Point direction = normalised(sum);
   double way = 0;
   for (const Contact& contact : contacts) {

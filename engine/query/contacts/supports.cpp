@@ -177,7 +177,6 @@ class SupportSearch final : public SupportSink {
 
  private:
   static constexpr std::size_t most_hints = 16;
-
   static constexpr std::size_t stages = 3;
 
   /// Places in `found_`.
@@ -186,8 +185,8 @@ class SupportSearch final : public SupportSink {
 
     std::uint32_t start;  // The deepest that is lowest, whose normal the patch has.
     std::uint32_t deepest;
-    std::array<std::array<std::uint32_t, SupportBounds::count>, stages>
-        champions{};  // Of `least_tilted`.
+    // Those that set the `least_tilted`.
+    std::array<std::array<std::uint32_t, SupportBounds::count>, stages> champions{};
     std::array<std::uint32_t, 1 + stages * SupportBounds::count> chosen{};
     std::size_t chosen_count = 0;
     bool is_dropped = false;
