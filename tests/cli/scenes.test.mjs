@@ -109,7 +109,7 @@ test('bowl settles, with no ring through another or through the bowl', () => {
 
 test('bin comes to rest, with every part inside and none in another', () => {
   const scene = bundled_scene('bin');
-  const steps = trajectory_of(scene, 5);
+  const steps = trajectory_of(scene, 10);
   for (const {position: [x, y, z]} of steps.at(-1).poses.slice(5))
     assert.ok(Math.abs(x) < 0.2 && Math.abs(y) < 0.15 && z > 0, `a part lies at ${[x, y, z]}`);
   assert_shallow(scene, every(12, steps.slice(0, 96)), {reach: 0.13, limit: 0.0005});
