@@ -43,7 +43,8 @@ function best_of(duration, runs) {
 function print_row(name, [first, second]) {
   const figures = [first.seconds, second?.seconds, second?.seconds / first.seconds];
   const asleep = first.bodies.filter((body) => body.asleep).length;
-  console.log(`| ${name} | ${figures.map((x) => x ? x.toPrecision(3) : '').join(' | ')} | ${asleep} |`);
+  const cells = [name, ...figures.map((x) => x ? x.toPrecision(3) : ''), asleep];
+  console.log(`| ${cells.join(' | ')} |`);
 }
 
 const ground = {motion: 'static', shape: {type: 'halfspace', normal: [0, 0, 1], offset: 0}};
@@ -57,7 +58,8 @@ function rings(segments, sides) {
       const [u, v] = [i / segments, j / sides].map((share) => 2 * Math.PI * share);
       const radius = 0.03 + 0.01 * Math.cos(v);
       vertices.push([radius * Math.cos(u), radius * Math.sin(u), 0.01 * Math.sin(v)]);
-      triangles.push([at(i, j), at(i + 1, j), at(i + 1, j + 1)], [at(i, j), at(i + 1, j + 1), at(i, j + 1)]);
+      triangles.push([at(i, j), at(i + 1, j), at(i + 1, j + 1)]);
+      triangles.push([at(i, j), at(i + 1, j + 1), at(i, j + 1)]);
     }
   }
   const bodies = Array.from({length: 20}, (_, i) => ({shape: 'ring', pose: {
@@ -67,16 +69,18 @@ function rings(segments, sides) {
 }
 
 /** Stacks of four boxes, each of which falls a little. */
-function stacks(count, sleeping) {
+function stacks(count) {
   const side = Math.ceil(Math.sqrt(count / 4));
   const bodies = Array.from({length: count}, (_, i) => ({shape: 'box', pose: {position:
     [2 * ((i >> 2) % side), 2 * Math.floor((i >> 2) / side), 0.55 + 1.05 * (i % 4)]}}));
-  return {sleeping, shapes: {box: {type: 'box', size: [1, 1, 1]}}, bodies: [ground, ...bodies]};
+  const shapes = {box: {type: 'box', size: [1, 1, 1]}};
+  return {sleeping: false, shapes, bodies: [ground, ...bodies]};
 }
 
 console.log('| scene | seconds | those of the other | ratio | bodies asleep |');
 console.log('| --- | ---: | ---: | ---: | ---: |');
-for (const [name, duration] of [['bin10', 2], ['bin25', 2], ['bin50', 2], ['nut', 0.5], ['deck', 1]]) {
+const durations = {bin10: 2, bin25: 2, bin50: 2, nut: 0.5, deck: 1};
+for (const [name, duration] of Object.entries(durations)) {
   const file = given(name);
   print_row(`${name}, ${duration} s, and the other program`,
     best_of(duration, other ? [{file}, {file, graze: other}] : [{file}]));
@@ -85,10 +89,11 @@ for (const [name, duration] of [['bin10', 2], ['bin25', 2], ['bin50', 2], ['nut'
 const screw = given('screw_among_large');
 const without = JSON.parse(fs.readFileSync(screw, 'utf8'));
 without.bodies = without.bodies.filter((body) => body.name !== 'screw');
-print_row('200 boxes, and with a far screw', best_of(2, [{file: written('without', without)}, {file: screw}]));
+print_row('200 boxes, and with a far screw',
+  best_of(2, [{file: written('without', without)}, {file: screw}]));
 print_row('rings of 1,024 triangles, and of 102,400',
   best_of(2, [{file: written('coarse', rings(32, 16))}, {file: written('fine', rings(320, 160))}]));
 print_row('1,000 boxes, and 10,000',
-  best_of(0.5, [1000, 10000].map((count) => ({file: written(`stacks${count}`, stacks(count, false))}))));
+  best_of(0.5, [1000, 10000].map((count) => ({file: written(`stacks${count}`, stacks(count))}))));
 print_row('bin50 on two threads, and on one',
   best_of(1, [2, 1].map((threads) => ({file: given('bin50'), threads}))));

@@ -100,6 +100,8 @@ inline constexpr std::size_t sweeps_before_newton = 24;
 inline constexpr std::size_t sweeps_when_tall = 192;
 /// In units of sqrt(g e): the speed at which a deep overlap is undone.
 inline constexpr double easing_speed = 7;
+/// In radians: the most that this turns a body with a joint in a substep.
+inline constexpr double easing_turn = 0.05;
 /// At a point, a kinematic body exerts at most this many times what would move the whole island.
 inline constexpr double kinematic_strength = 32;
 

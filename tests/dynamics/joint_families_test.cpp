@@ -228,6 +228,22 @@ TEST(JointFamily, APistonPassesThePivotOfACrankAsLongAsItsRod) {
       12);
 }
 
+TEST(JointFamily, AnOverlapBesideAHingeDoesNotThrowItsBodyRound) {
+  draw([](Trial& t) {
+    t.set_gravity(Vec3::Zero());
+    const double r = t.size(0.05, 1);
+    t.fix(Sphere(0.1 * r), {0.002 * r, 0, -0.12 * r});
+    const auto arm = t.add(Capsule(0.05 * r, r), turned_at({r / 2, 0, 0}, pi / 2, Vec3::UnitY()));
+    const JointHandle hinge = t.join(
+        {}, arm, {.type = JointType::hinge, .axis = Vec3::UnitY(), .limits = JointLimits{-2, 2}});
+    double last = 0;
+    t.run(0.1, [&] {
+      const double angle = t.world.state(hinge).position;
+      ASSERT_LT(std::abs(angle - std::exchange(last, angle)), 0.1);
+    });
+  });
+}
+
 TEST(JointFamily, LightLinksDoNotStretchUnderASwingingWeight) {
   draw(
       [](Trial& t) {

@@ -89,7 +89,7 @@ class Step {
     } else if (body.radius == infinity && norm1(body.velocity.angular) > 0) {
       travel = max_coordinate;
     }
-    const double wanted = std::min(1.6 * travel + 3 * room, max_coordinate);
+    const double wanted = std::min(2 * travel + 3 * room, max_coordinate);
     const double needed = body.frame.moved_since(body.listed, body.lever) + 1.25 * travel + room;
     if (needed > body.padding || body.padding > 4 * wanted) world_.list(body, wanted);
   }

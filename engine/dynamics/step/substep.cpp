@@ -202,8 +202,14 @@ void GroupStepper::ease(double duration) {
   for (JointRows& joint : own_joints()) joint.add_for_easing(problem_);
   problem_.solve({1, 1, true});
 
+  // An overlap near a joint's axis asks for a turn so wide that the rows no longer describe it.
+  double share = 1;
+  for (const SolverBody& body : own_bodies()) {
+    const double turn = length(body.velocity.angular);
+    if (body.is_jointed && turn * share > tuning::easing_turn) share = tuning::easing_turn / turn;
+  }
   for (SolverBody& body : bodies_) {
-    body.mean = body.velocity;
+    body.mean = share * body.velocity;
     body.next = body.after(1);
     body.velocity = body.start;
     body.arrive();
