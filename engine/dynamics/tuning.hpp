@@ -53,6 +53,8 @@ inline constexpr double fine_turn = 1.75;
 /// Meshes that touch all round are checked for new overlaps each time they have moved this far.
 /// What is thin enough to slip between two checks could not overlap by more than e.
 inline constexpr double glide_check = 2;
+/// They are lifted this far apart for the check.
+inline constexpr double glide_lift = 1.0 / 5;
 
 // Substeps.
 

@@ -20,10 +20,9 @@ constexpr double least_opening = 0.2;
 
 /// A short move of `b` that opens each contact to this gap, unless they wedge it.
 std::optional<Point> lift_of(std::span<const Contact> contacts, double gap) {
-  // Contacts that are not yet near count too, but for less.
   Point sum{};
   for (const Contact& contact : contacts)
-    sum = sum + std::clamp(3 * gap + contact.depth, 0.0, 3 * gap) * to_point(contact.normal);
+    sum = gap + contact.depth > 0 ? sum + to_point(contact.normal) : sum;
   const Point direction = normalised(sum);
   double way = 0;
   for (const Contact& contact : contacts) {
@@ -56,9 +55,10 @@ void BodyPair::choose_places(const RigidBody& body_a) {
 
 std::vector<Contact> BodyPair::sample(const RigidBody& body_a, const Frame& at_a,
                                       const RigidBody& body_b, const Frame& at_b) const {
+  const double reach = is_loaded() ? margin_ / 4 : margin_;
   return sample_contacts({ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a)},
                          {ShapeView(body_b.shape_against(body_a)), body_b.placement_at(at_b)},
-                         track_->places, margin_, std::min(track_->most_depth, margin_));
+                         track_->places, reach, std::min(track_->most_depth, reach));
 }
 
 bool BodyPair::resample(const SolverBody& body_a, const SolverBody& body_b) {
@@ -97,7 +97,7 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
   const RigidBody& second = *body_b.body;
   const std::vector<Contact> ahead = sample(first, body_a.next, second, body_b.next);
   const double fine = margin_ / tuning::margin;
-  const std::optional<Point> lift = lift_of(ahead, tuning::near * fine);
+  const std::optional<Point> lift = lift_of(ahead, tuning::glide_lift * fine);
   if (!lift || 2 * ahead.size() <= track_->places.size()) return false;
   const double travel = std::min(speed * duration, stride_);
   const int checks = static_cast<int>(1 + travel / (tuning::glide_check * fine));
