@@ -10,7 +10,7 @@ namespace {
 
 /// The place of a tile that lies in the plane of a half-space, under a point.
 Placement tile_under(const Point& point, const PlacedHalfSpace& floor) {
-  const Point normal = floor.normal();
+  const Point& normal = floor.normal();
   const auto [u, v] = tangents(normal);
   return {{{{u.x, v.x, normal.x}, {u.y, v.y, normal.y}, {u.z, v.z, normal.z}}},
           point - floor.height(point) * normal};
@@ -40,16 +40,20 @@ std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
   double depth = 0;
   for (const ManifoldPoint& point : points) depth = std::max(depth, -point.gap);
   if (depth > margin_ / 2) return std::nullopt;
-  Operand first(ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a));
+  const Operand given(ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a));
   const Operand second(ShapeView(body_b.shape_against(body_a)), body_b.placement_at(at_b));
   const PlacedModel model_b{*second.shape.model(), second.placement};
-  if (const HalfSpace* half_space = first.shape.half_space()) {
-    const PlacedHalfSpace floor{*half_space, first.placement};
-    if (floor.height(model_b.mesh().triangle(0)[0]) < -margin_) return std::nullopt;
-    first = {ShapeView(*body_b.floor_tile), tile_under(at_b.center, floor)};
-  } else if (points.empty() && enclosed_point({*first.shape.model(), first.placement}, model_b)) {
-    return std::nullopt;
-  }
+  const HalfSpace* floor = given.shape.half_space();
+  const bool is_buried =
+      floor != nullptr
+          ? PlacedHalfSpace{*floor, given.placement}.height(model_b.mesh().triangle(0)[0]) <
+                -margin_
+          : points.empty() && enclosed_point({*given.shape.model(), given.placement}, model_b);
+  if (is_buried) return std::nullopt;
+  const Operand first = floor == nullptr
+                            ? given
+                            : Operand(ShapeView(*body_b.floor_tile),
+                                      tile_under(at_b.center, {*floor, given.placement}));
   const SupportOptions options = support_options(at_a, body_b, at_b, path, depth);
   return is_local ? follow_supports(first, second, options, track_->hints)
                   : find_supports(first, second, options, track_->hints);
