@@ -287,7 +287,7 @@ class SupportSearch final : public SupportSink {
     }
     if (joined < patches.size()) return join(joined, index);
     // The lowest point of a face that swings shut may be one that the path leaves alone.
-    const bool lands = end_gap < 0 && candidate.gap > options_.margin;
+    const bool lands = end_gap < 0 && candidate.gap - end_gap > options_.margin;
     if (!candidate.is_lowest && (!lands || is_kept_apart(candidate))) {
       waiting_.push_back(index);
       return false;
