@@ -50,6 +50,8 @@ inline constexpr double path_straying = 0.1;
 inline constexpr double fine_stride = 48;
 /// and so many times the usual turn.
 inline constexpr double fine_turn = 1.75;
+/// After a longer travel than this, the end of the substep is checked for an overlap.
+inline constexpr double unchecked_travel = 5;
 /// Meshes that touch all round are checked for new overlaps each time they have moved this far.
 /// What is thin enough to slip between two checks could not overlap by more than e.
 inline constexpr double glide_check = 2;

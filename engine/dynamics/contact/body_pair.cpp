@@ -68,8 +68,10 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
   margin_ = tuning::margin * fine;
   most_slide_ = stride_ =
       tuning::stride * std::min(body_a.natural_tolerance, body_b.natural_tolerance);
+  const double solid_thickness = (body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness;
   if (are_fine_meshes(body_a, body_b)) {
-    stride_ *= tuning::fine_stride / tuning::stride;
+    stride_ =
+        std::clamp(solid_thickness / 2, stride_, tuning::fine_stride / tuning::stride * stride_);
     most_turn_ *= tuning::fine_turn;
     track_.emplace();
     track_->lever = body_b.lever;
@@ -77,7 +79,7 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
   }
   // A wide margin costs nothing without a mesh.
   if (!has_mesh_) stride_ = std::max(stride_, std::min(body_a.thickness, body_b.thickness) / 2);
-  is_thin = (body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness < fine;
+  is_thin = solid_thickness < fine;
   skin = is_thin ? fine * tuning::near / 2 : has_mesh_ ? fine * tuning::skin : 0;
   search_cost =
       has_mesh_ ? 64 + static_cast<double>(std::min(body_a.triangles, body_b.triangles)) / 8 : 2;
@@ -148,7 +150,8 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
 double BodyPair::safe_time(double duration) const {
   double safe = duration;
   // The planes of a fit's many facets would stop a long slide.
-  const double stride = is_fitted() ? most_slide_ : stride_;
+  const double stride =
+      !track_ ? stride_ : std::min(is_fitted() ? most_slide_ : stride_, track_->most_travel);
   if (speed * safe > stride) safe = stride / speed;
   if (const double most = most_slide_; sliding_ * safe > most / 4) {
     safe = std::min(safe, most / sliding_);
@@ -246,7 +249,10 @@ Transform BodyPair::measure_motion(const SolverBody& body_a, const SolverBody& b
 
 bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   moved_ += speed * duration;
-  if (track_) track_->offset = track_->offset + duration * track_->passing;
+  if (track_) {
+    track_->offset = track_->offset + duration * track_->passing;
+    track_->most_travel = infinity;
+  }
   if (is_gliding()) {
     follow(body_a, body_b);
     // A glide that has come to rest needs no more checks.

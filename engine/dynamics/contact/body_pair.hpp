@@ -106,6 +106,12 @@ class BodyPair {
   /// Finds the points again where the first would close, until one proves true or none is left.
   void check_claims(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
+  /// Whether fine meshes go so far that the features which face each other now may not be those
+  /// that meet.
+  bool has_long_path(double duration) const;
+  /// If they overlap at `next`, the pair no longer `covers` it, and allows a shorter substep.
+  void check_end(const SolverBody& body_a, const SolverBody& body_b, double duration);
+
   /// Follows the bodies to `now`, which `speed` took them to in this time. Returns whether
   /// `find_points` is due.
   bool catch_up(const SolverBody& body_a, const SolverBody& body_b, double duration);

@@ -3,6 +3,7 @@
 #include "base/public_types.hpp"
 #include "dynamics/contact/body_pair.hpp"
 #include "dynamics/tuning.hpp"
+#include "graze/collision.hpp"
 #include "query/solid.hpp"
 
 namespace graze::detail {
@@ -71,6 +72,28 @@ std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Fram
   }
   return contacts(body_a.shape_against(body_b), body_a.pose_at(at_a), body_b.shape_against(body_a),
                   body_b.pose_at(at_b), {clearance_});
+}
+
+bool BodyPair::has_long_path(double duration) const {
+  return track_ && (has_path_ || !points.empty()) && !is_gliding() && !material.stiffness &&
+         speed * duration > tuning::unchecked_travel * tolerance;
+}
+
+void BodyPair::check_end(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  const RigidBody& first = *body_a.body;
+  const RigidBody& second = *body_b.body;
+  const auto meets = [&](const Point& lift) {
+    return intersects(first.shape_against(second), first.pose_at(body_a.next),
+                      second.shape_against(first),
+                      Eigen::Translation3d(to_vec3(lift)) * second.pose_at(body_b.next));
+  };
+  Point away{};
+  for (const ManifoldPoint& point : points) {
+    if (gap_at_next(point, body_a, body_b) < tolerance / 2) away = away + point.normal;
+  }
+  if (!meets((tolerance / 2) * normalised(away)) || (norm1(away) > 0 && !meets({}))) return;
+  track_->most_travel = std::max(speed * duration / 3, 0.9 * tuning::unchecked_travel * tolerance);
+  distrust();
 }
 
 bool BodyPair::refresh(const SolverBody& body_a, const SolverBody& body_b, double duration) {

@@ -23,7 +23,8 @@ struct MeshTrack {
   Velocity offset;   // How far it has come since the last search,
   Velocity path;     // and how far it was expected to.
   double lever = 0;
-  double most_depth = 0;  // To which a sunk feature surely knows its side.
+  double most_travel = infinity;  // In this substep, once a longer one has ended in an overlap.
+  double most_depth = 0;          // To which a sunk feature surely knows its side.
   SupportHints hints;
   std::vector<SurfacePlace> places;  // Where the points are sought, while the pair glides.
 };

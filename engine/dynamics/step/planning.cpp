@@ -138,7 +138,16 @@ bool GroupStepper::stays_covered(double duration) {
     is_covered &= pair->covers(duration, pair->tolerance / 2);
   }
   place_next(duration);
-  return is_covered && safe_time(duration) * leeway >= duration;
+  if (!is_covered || safe_time(duration) * leeway < duration) return false;
+  due_.clear();
+  for (BodyPair* pair : pairs_) {
+    if (pair->has_long_path(duration)) due_.push_back(pair);
+  }
+  search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    pair.check_end(a, b, duration);
+  });
+  return std::ranges::all_of(
+      due_, [&](const BodyPair* pair) { return pair->covers(duration, pair->tolerance / 2); });
 }
 
 bool GroupStepper::went_as_planned(double duration) {

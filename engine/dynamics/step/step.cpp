@@ -304,7 +304,10 @@ class Step {
 
 void step(Simulation& simulation, double duration) {
   if (!(duration > 0 && duration <= max_coordinate))
-    throw Error(ErrorCode::invalid_argument, "the step's duration is not positive and finite");
+    throw Error(ErrorCode::invalid_argument,
+                duration > max_coordinate && duration < infinity
+                    ? "the step's duration is too long"
+                    : "the step's duration is not positive and finite");
   Step step(simulation, duration);
   const auto calls_back = [](const auto& body) { return body && body->calls_back; };
   if (std::ranges::none_of(simulation.bodies, calls_back)) return step.run();
