@@ -117,8 +117,8 @@ inline constexpr double resting_time = 25;
 inline constexpr double resting_way = 1.0 / 16;
 /// and the range within which one that rocks is damped.
 inline constexpr double rocking = 8;
-/// The range is wider below a speed that could not lift a body by a sixteenth of e.
+/// The range is wider below a speed that could not lift a body by a quarter of e.
 inline constexpr double slow_rocking = 64;
-inline constexpr double slow_rocking_speed = 0.35;
+inline constexpr double slow_rocking_speed = 0.7;
 
 }  // namespace graze::detail::tuning

@@ -151,7 +151,8 @@ std::string srdf_value(std::vector<double> values) {
   for (const double value : values) {
     std::array<char, 32> digits{};
     std::to_chars(digits.data(), digits.data() + digits.size() - 1, value);
-    text += (text.empty() ? "" : " ") + std::string(digits.data());
+    if (!text.empty()) text += ' ';
+    text += digits.data();
   }
   return text;
 }
