@@ -20,7 +20,8 @@ class PathInFrame {
  public:
   PathInFrame(const SupportTask& task, int side) {
     const Placement& start = task.sieve.listed.trees[1].placement;
-    const auto& [tree, placement] = task.sieve.listed.trees[1 - side];
+    const Tree& tree = task.sieve.listed.trees[1 - side].tree;
+    const Placement& placement = task.sieve.listed.trees[1 - side].placement;
     const double sign = side == 1 ? 1 : -1;
     const auto put = [&](const Point& world, double factor, Float3& floats) {
       const Point local = (sign * factor) * placement.unrotated(world);
