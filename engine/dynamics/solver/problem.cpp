@@ -301,7 +301,7 @@ void Problem::solve_island(const Island& island, const Terms& terms) {
     if (error <= rough && demand.moving_blocks == 0 && count <= tuning::large_island)
       return finish(island, precision);
   } else {
-    error = conjugate_.run(island, precision, tuning::sweeps);
+    error = conjugate_.run(island, rough, tuning::sweeps);
     // What sweeps leave would let a heap at rest creep, and never sleep.
     if (error > precision && !terms.is_easing && demand.motion * terms.step < tuning::resting_way &&
         count <= tuning::large_island / 4 &&
