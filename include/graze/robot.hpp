@@ -66,6 +66,7 @@ struct RobotLink {
   std::string name{};                        ///< Not empty, and unique among the links.
   std::vector<Compound::Part> shapes{};      ///< In the link's frame. Each must be bounded.
   std::optional<MassProperties> inertial{};  ///< In the link's frame. Only a `World` uses it.
+  bool is_only_visual = false;  ///< Its file gives it visual shapes alone, which were not read.
 };
 
 /// Makes a joint's position `multiplier` times that of another, plus `offset`.

@@ -31,10 +31,11 @@ struct RobotWorldOptions {
   /// Of each drive, by default its stiffness times 0.02 s. The joint's own damping adds to it.
   std::optional<double> damping{};
 
-  bool self_collision = true;  ///< Whether the links for which `Robot::is_pair` holds collide.
-  double friction = 0.5;       ///< Of every link, as in `BodyOptions`.
-  double density = 1000;       ///< For a moving body that has shapes, and no mass from its links.
-  std::uint32_t group = 1;     ///< Of every link, as in `BodyOptions`.
+  /// Whether the links for which `Robot::is_pair` holds collide, unless they touch at the start.
+  bool self_collision = true;
+  double friction = 0.5;    ///< Of every link, as in `BodyOptions`.
+  double density = 1000;    ///< For a moving body that has shapes, and no mass from its links.
+  std::uint32_t group = 1;  ///< Of every link, as in `BodyOptions`.
   std::uint32_t mask = all_groups;  ///< The same.
 };
 

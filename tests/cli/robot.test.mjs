@@ -68,6 +68,21 @@ test('a package can be given', () => {
   graze_text('robot', 'info', '--package', `arm=${arm('')}`, 'moved.urdf');
 });
 
+test('what is not checked is named', () => {
+  const rows = written('still.csv', 'turn\n0\n0\n');
+  const text = fs.readFileSync(rod, 'utf8');
+  const drawn = written('drawn.urdf', text.replaceAll('collision', 'visual'));
+  assert_error(graze('robot', 'path', drawn, rows), /--visual/);
+  const bare = written('bare.urdf', text.replace(/<collision>.*<\/collision>/s, ''));
+  assert_error(graze('robot', 'path', bare, rows), /no shapes/);
+  const partly = written('partly.urdf', text.replace('"base"/>',
+    '"base"><visual><geometry><sphere radius="1"/></geometry></visual></link>'));
+  assert.match(graze_text('robot', 'path', partly, rows), /Not checked.*: base\./);
+  const srdf = written('none.srdf', '<robot name="rod"/>');
+  assert.match(graze_text('robot', 'check', rod, rows, '--srdf', srdf), /graze robot pairs/);
+  assert_error(graze('robot', 'check', rod, written('big.csv', 'turn\n1e300\n')), /too large/);
+});
+
 test('bad input is named', () => {
   assert_error(graze('robot'), /a command is required \(see 'graze robot --help'\)/);
   assert_error(graze('robot', 'check', rod), /ROWS.*graze robot check --help/);

@@ -92,6 +92,29 @@ TEST(RobotInWorld, EffortsLimitsAndDampingHold) {
   EXPECT_NEAR(fall(false, 1).velocity, -2 * 9.81 / 40, 1e-3);
 }
 
+TEST(RobotInWorld, OnlyLinksThatStartApartCollide) {
+  const Robot robot(RobotDescription{.links = {{"post", {{Sphere(0.1), Pose::Identity()}}},
+                                               {"carriage", {}, MassProperties{1}},
+                                               {"ball", {{Sphere(0.1), Pose::Identity()}}}},
+                                     .joints = {{.name = "turn",
+                                                 .type = RobotJointType::continuous,
+                                                 .parent = "post",
+                                                 .child = "carriage"},
+                                                {.name = "lift",
+                                                 .type = RobotJointType::prismatic,
+                                                 .parent = "carriage",
+                                                 .child = "ball",
+                                                 .lower = 0,
+                                                 .upper = 1}}});
+  for (const auto& [start, end] : {std::pair{0.1, 0.0}, {0.3, 0.2}}) {
+    World world;
+    const WorldRobot added =
+        add_robot(world, robot, {.configuration = {0, start}, .is_driven = false});
+    run_for(world, 1);
+    EXPECT_NEAR(added.configuration(world)[1], end, 0.01);
+  }
+}
+
 TEST(RobotInWorld, ARefusedRobotLeavesNothingBehind) {
   World world;
   EXPECT_THAT([&] { add_robot(world, bundled_arm(), {.stiffness = -1}); },

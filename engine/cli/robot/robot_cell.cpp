@@ -24,7 +24,18 @@ Robot load_named_robot(const RobotArguments& arguments) {
       refuse_robot_option("--package", package, "is not NAME=FOLDER");
     options.packages[package.substr(0, sign)] = package.substr(sign + 1);
   }
-  return load_robot(arguments.urdf_path, options);
+  Robot robot = load_robot(arguments.urdf_path, options);
+  if (!arguments.rows_path.empty() && std::ranges::all_of(robot.links(), [](const RobotLink& link) {
+        return link.shapes.empty();
+      })) {
+    throw Error(ErrorCode::malformed_file, arguments.urdf_path + ": it has no shapes to check");
+  }
+  return robot;
+}
+
+bool is_link_surface(const Compound::Part& part) {
+  const Model* model = part.shape.get_if<Model>();
+  return model != nullptr && !model->options().solid;
 }
 
 /// The link and the bodies that have this name.
@@ -95,6 +106,26 @@ std::string RobotCell::name_of(const RobotMember& member) const {
 std::string RobotCell::meeting(const RobotPair& pair) const {
   const char* verb = checker.options().clearance > 0 ? "is too near" : "meets";
   return printable(fmt::format("{} {} {}", name_of(pair.a), verb, name_of(pair.b)));
+}
+
+void RobotCell::print_notes() const {
+  std::vector<std::string> unread, hollow;
+  for (const RobotLink& link : robot.links()) {
+    if (link.is_only_visual) unread.push_back(printable(link.name));
+    if (std::ranges::any_of(link.shapes, is_link_surface)) hollow.push_back(printable(link.name));
+  }
+  if (!unread.empty()) {
+    print_line("\nNot checked, for lack of collision shapes: {}. --visual takes the visual ones.",
+               format_list(unread));
+  }
+  if (!hollow.empty())
+    print_line("\nChecked as surfaces, for meshes that enclose nothing: {}.", format_list(hollow));
+  const auto& disabled = robot.description().disabled_pairs;
+  if (disabled && disabled->empty()) {
+    print_line(
+        "\nThe SRDF disables no pair, so neighbouring links are checked too. 'graze robot pairs' "
+        "writes one that does.");
+  }
 }
 
 RobotRows::RobotRows(const std::string& path, const Robot& robot, std::size_t least)

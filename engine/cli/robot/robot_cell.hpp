@@ -34,6 +34,8 @@ struct RobotCell {
   Json names_json(const RobotPair& pair) const { return {name_of(pair.a), name_of(pair.b)}; }
   /// Such as "hand meets table", fit for a terminal.
   std::string meeting(const RobotPair& pair) const;
+  /// Says what the verdict leaves out: links that are not checked, or not solid.
+  void print_notes() const;
 
   Robot robot;
   SceneFile scene;

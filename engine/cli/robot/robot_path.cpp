@@ -66,6 +66,7 @@ int run_robot_path(const RobotArguments& arguments) {
     print_line("{} Checked in {}.", verdict, format_seconds(seconds.count()));
     print_blocked_edges(cell, blocks);
     rows.print_limit_note(cell.robot);
+    cell.print_notes();
   }
   return blocked > 0 ? 1 : 0;
 }

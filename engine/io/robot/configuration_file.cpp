@@ -53,8 +53,9 @@ double position_in(const std::string& cell) {
   double value = 0;
   const char* end = digits.data() + digits.size();
   const std::from_chars_result read = std::from_chars(digits.data(), end, value);
-  if (read.ptr != end || read.ec != std::errc() || !(std::abs(value) <= max_coordinate))
+  if (read.ptr != end || read.ec != std::errc() || !std::isfinite(value))
     refuse(excerpt(cell) + " is not a finite number");
+  if (std::abs(value) > max_coordinate) refuse(excerpt(cell) + " is too large");
   return value;
 }
 

@@ -3,10 +3,12 @@ find_package(urdfdom QUIET)
 if(urdfdom_FOUND AND has_collada)
   graze_add_unit(graze_io robot_files COLD
     robot/configuration_file.cpp
+    robot/link_mesh.cpp
     robot/load_robot.cpp
     robot/mesh_finder.cpp
     robot/srdf.cpp
     robot/urdf.cpp
+    robot/urdf_layout.cpp
     robot/urdf_model.cpp)
   # Debian's package names the host's own folders, where a cross build must not look.
   if(CMAKE_CROSSCOMPILING)

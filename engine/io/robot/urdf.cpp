@@ -1,11 +1,14 @@
 #include "io/robot/urdf.hpp"
 
+#include <algorithm>
 #include <set>
 #include <sstream>
 #include <tuple>
 
 #include "graze/io.hpp"
+#include "io/robot/link_mesh.hpp"
 #include "io/robot/mesh_finder.hpp"
+#include "io/robot/urdf_layout.hpp"
 #include "io/robot/urdf_model.hpp"
 #include "robot/model/faults.hpp"
 
@@ -77,6 +80,15 @@ class UrdfReader {
     for (const pugi::xml_node element : file.root().children("link")) {
       const urdf::Link& link = *model->getLink(element.attribute("name").value());
       with_place([&] { return named("link", link.name); }, [&] { add_link(link); });
+      RobotLink& made = made_.links.back();
+      made.is_only_visual = made.shapes.empty() && !element.child("visual").empty();
+    }
+    if (std::ranges::any_of(made_.links, &RobotLink::is_only_visual) &&
+        std::ranges::all_of(made_.links,
+                            [](const RobotLink& link) { return link.shapes.empty(); })) {
+      refuse(
+          "it has visual shapes and no collision shapes, so it would meet nothing. Ask for the "
+          "visual ones, with --visual or the option `visual`");
     }
     for (const pugi::xml_node element : file.root().children("joint"))
       add_joint(*model->getJoint(element.attribute("name").value()),
@@ -186,7 +198,7 @@ class UrdfReader {
   Shape model_of(const std::filesystem::path& path, const urdf::Vector3& scale) {
     const std::tuple key(path, scale.x, scale.y, scale.z);
     if (const auto known = models_.find(key); known != models_.end()) return known->second;
-    const TriangleMesh mesh = load_mesh(path);
+    const TriangleMesh mesh = mended_link_mesh(load_mesh(path));
     made_.files.push_back(path.string());
     const Model model(mesh, {.solid = summarize(mesh).has_inside, .scale = vector_of(scale)});
     return models_.emplace(key, model).first->second;
@@ -242,6 +254,7 @@ RobotDescription read_urdf(std::string_view bytes, const std::filesystem::path& 
                            const RobotFileOptions& options) {
   const XmlFile file(bytes, "robot");
   refuse_xacro(file);
+  check_urdf_layout(file, options.visual);
   return UrdfReader(folder, options).read(file);
 }
 

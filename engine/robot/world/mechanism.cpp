@@ -218,7 +218,8 @@ class MechanismBuilder {
   }
 
   /// Two bodies collide if any link of one is a pair with any of the other. Neighbours do only if
-  /// all are, since they overlap at their joint. Nor do bodies with disabled links that touch.
+  /// all are, since they overlap at their joint. Nor do bodies that touch at the start: their
+  /// joints may leave them no way apart, and the contact would then throw the robot about.
   void ignore_pairs() {
     std::set<std::pair<std::size_t, std::size_t>> shaped, checked, barred;
     const std::vector<RobotLink>& links = robot_.links();
@@ -228,11 +229,10 @@ class MechanismBuilder {
         if (bodies.first >= bodies.second || links[a].shapes.empty() || links[b].shapes.empty())
           continue;
         shaped.insert(bodies);
-        if (options_.self_collision && robot_.is_pair(a, b)) {
-          checked.insert(bodies);
-        } else if (tree_.are_adjacent(a, b) || touch_at_start(a, b)) {
-          barred.insert(bodies);
-        }
+        if (!options_.self_collision) continue;
+        const bool is_pair = robot_.is_pair(a, b);
+        if (is_pair) checked.insert(bodies);
+        if ((!is_pair && tree_.are_adjacent(a, b)) || touch_at_start(a, b)) barred.insert(bodies);
       }
     }
     for (const auto& bodies : shaped) {

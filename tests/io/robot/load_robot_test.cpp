@@ -93,6 +93,51 @@ TEST(Urdf, VisualShapesMatterOnlyIfTheyAreAskedFor) {
               throws_error(ErrorCode::unreadable_file, "no.stl"));
 }
 
+TEST(Urdf, NoShapeIsDroppedOrMisplaced) {
+  const auto link = [](const std::string& text) {
+    return "<robot><link name='a'>" + text + "</link></robot>";
+  };
+  const std::string collision = "<collision>" + urdf_ball + "</collision>";
+  for (const std::string& text :
+       {urdf_with(urdf_ball + urdf_ball),
+        urdf_with("<geometry><sphere radius='1'/><sphere radius='2'/></geometry>"),
+        urdf_with("<geometry><sphere radius='1'/><origin xyz='1 0 0'/></geometry>"),
+        urdf_with("<geometry><sphere radius='1' xyz='1 0 0'/></geometry>"),
+        urdf_with("<origin/><origin xyz='1 0 0'/>" + urdf_ball),
+        urdf_with("<orgin xyz='1 0 0'/>" + urdf_ball),
+        urdf_with("<origin xzy='1 0 0'/>" + urdf_ball), urdf_with(urdf_ball + collision),
+        link("<visual>" + collision + "</visual>"), link("<colision>" + urdf_ball + "</colision>"),
+        link(urdf_ball)}) {
+    EXPECT_THAT([&] { parse_robot(text); }, throws_error(ErrorCode::malformed_file, "link \"a\""))
+        << text;
+  }
+  EXPECT_NO_THROW(
+      parse_robot(link(collision + "<contact/><self_filter>" + urdf_ball + "</self_filter>")));
+  const std::string drawn = link("<visual>" + urdf_ball + "</visual>");
+  EXPECT_THAT([&] { parse_robot(drawn); }, throws_error(ErrorCode::malformed_file, "--visual"));
+  EXPECT_EQ(parse_robot(drawn, {}, {}, {.visual = true}).links()[0].shapes.size(), 1U);
+}
+
+TEST_F(RobotFiles, TwoSidedAndUncappedMeshesAreSolid) {
+  const auto holds_middle = [&](const std::string& faces) {
+    folder.write(
+        "far/bar.obj",
+        "v -3 -1 -1\nv -3 -1 1\nv -3 1 -1\nv -3 1 1\nv 3 -1 -1\nv 3 -1 1\nv 3 1 -1\nv 3 1 1\n" +
+            faces);
+    const Robot robot = parse_robot(mesh_urdf("bar.obj"), {}, folder.path() / "far");
+    const Shape& shape = robot.links()[0].shapes[0].shape;
+    EXPECT_FALSE(contains(shape, Pose::Identity(), {3.1, 0, 0}));
+    return contains(shape, Pose::Identity(), {0.1, 0.2, 0.3});
+  };
+  const std::string trough = "f 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\n", tube = trough + "f 2 6 8 4\n";
+  const std::string lining = "f 2 6 5 1\nf 7 8 4 3\nf 5 7 3 1\nf 4 8 6 2\n";
+  EXPECT_TRUE(holds_middle(tube + lining + "f 1 2 4 3\nf 5 7 8 6\nf 3 4 2 1\nf 6 8 7 5\n"));
+  EXPECT_TRUE(holds_middle(tube + "f 1 2 4 3\n"));
+  EXPECT_TRUE(holds_middle(tube));
+  EXPECT_TRUE(holds_middle(tube + lining));
+  EXPECT_FALSE(holds_middle(trough));
+}
+
 TEST(Urdf, FaultsAreThrownAndNeverPrintedOrSkipped) {
   testing::internal::CaptureStderr();
   for (const auto& [text, code, message] :
