@@ -23,6 +23,7 @@ const Composite& composite_of(const Voxels& voxels);
 const Composite& composite_of(const HeightField& field);
 
 /// A shape as one of the four kinds. The shape's data must outlive it.
+// NOLINTNEXTLINE(bugprone-exception-escape): no kind throws as it is copied, so none is valueless.
 class ShapeView {
  public:
   template <std::convertible_to<ShapeRef> AnyShape>
