@@ -32,6 +32,8 @@ class RobotLink:
     name: str
     shapes: list[Part] = field(default_factory=list)
     inertial: MassProperties | None = None
+    is_only_visual: bool = False
+    """Its file gives it visual shapes alone, which were not read."""
 
     def __post_init__(self) -> None:
         self.shapes = [as_part(part) for part in self.shapes]

@@ -80,7 +80,7 @@ struct Convert<NamedPose> {
   }
 };
 
-GRAZE_RECORD(RobotLink, "RobotLink", name, shapes, inertial);
+GRAZE_RECORD(RobotLink, "RobotLink", name, shapes, inertial, is_only_visual);
 GRAZE_RECORD(Mimic, "Mimic", joint, multiplier, offset);
 GRAZE_RECORD(RobotJoint, "RobotJoint", name, type, parent, child, origin, axis, lower, upper,
              max_effort, max_velocity, damping, friction, mimic);
