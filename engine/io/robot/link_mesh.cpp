@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <set>
 
+#include "base/disjoint_sets.hpp"
 #include "mesh/validate.hpp"
 #include "mesh/weld.hpp"
 
@@ -17,21 +17,6 @@ constexpr double most_link_cap_area = 0.25;
 // The sides of a warped quad may be split differently, and then do not quite cancel.
 constexpr double two_sided_slack = 0.02;
 
-class JoinedVertices {
- public:
-  explicit JoinedVertices(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0U);
-  }
-  std::uint32_t head(std::uint32_t vertex) {
-    while (parents_[vertex] != vertex) vertex = parents_[vertex] = parents_[parents_[vertex]];
-    return vertex;
-  }
-  void join(std::uint32_t a, std::uint32_t b) { parents_[head(a)] = head(b); }
-
- private:
-  std::vector<std::uint32_t> parents_;
-};
-
 Vec3 link_face_normal(const TriangleMesh& mesh, const std::array<std::uint32_t, 3>& face) {
   const Vec3& corner = mesh.vertices[face[0]];
   return (mesh.vertices[face[1]] - corner).cross(mesh.vertices[face[2]] - corner);
@@ -41,7 +26,7 @@ Vec3 link_face_normal(const TriangleMesh& mesh, const std::array<std::uint32_t, 
 /// triangles. A piece is two-sided if it has no volume, and faces of both sorts use each vertex.
 bool drop_second_sides(TriangleMesh& mesh) {
   const Vec3 oblique(0.5377, 0.3188, 0.7806);
-  JoinedVertices joined(mesh.vertices.size());
+  DisjointSets joined(mesh.vertices.size());
   for (const auto& [a, b, c] : mesh.triangles) {
     joined.join(a, b);
     joined.join(a, c);
@@ -55,7 +40,7 @@ bool drop_second_sides(TriangleMesh& mesh) {
   for (const auto& face : mesh.triangles) {
     const Vec3 normal = link_face_normal(mesh, face);
     if (normal.isZero(0)) continue;
-    const std::uint32_t head = joined.head(face[0]);
+    const std::uint32_t head = joined.least(face[0]);
     const double volume = normal.dot(mesh.vertices[face[0]] - mesh.vertices[head]);
     pieces[head].volume += volume;
     pieces[head].swept += std::abs(volume);
@@ -63,10 +48,10 @@ bool drop_second_sides(TriangleMesh& mesh) {
   }
   for (std::uint32_t vertex = 0; vertex < looks.size(); ++vertex) {
     if (looks[vertex][0] != looks[vertex][1])
-      pieces[joined.head(vertex)].has_one_sided_vertex = true;
+      pieces[joined.least(vertex)].has_one_sided_vertex = true;
   }
   return std::erase_if(mesh.triangles, [&](const auto& face) {
-           const Tally& piece = pieces[joined.head(face[0])];
+           const Tally& piece = pieces[joined.least(face[0])];
            return !piece.has_one_sided_vertex &&
                   std::abs(piece.volume) < two_sided_slack * piece.swept &&
                   link_face_normal(mesh, face).dot(oblique) < 0;
@@ -84,10 +69,10 @@ bool cap_open_ends(TriangleMesh& mesh) {
       if (a != b && open.erase({a, b}) + open.erase({b, a}) == 0) open.emplace(a, b);
     }
   }
-  JoinedVertices joined(mesh.vertices.size());
+  DisjointSets joined(mesh.vertices.size());
   for (const auto& [a, b] : open) joined.join(a, b);
   std::map<std::uint32_t, std::vector<std::pair<std::uint32_t, std::uint32_t>>> rims;
-  for (const auto& edge : open) rims[joined.head(edge.first)].push_back(edge);
+  for (const auto& edge : open) rims[joined.least(edge.first)].push_back(edge);
   double cap_area = 0;
   for (const auto& rim : rims) {
     const auto middle = static_cast<std::uint32_t>(mesh.vertices.size());
