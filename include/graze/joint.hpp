@@ -100,9 +100,9 @@ struct JointState {
   double position = 0;           ///< As `JointType` says.
   double velocity = 0;           ///< The rate of the position.
   Vec3 force = Vec3::Zero();     ///< On `b`, in the world frame, as the last step ended.
-  Vec3 torque = Vec3::Zero();    ///< The same, about the anchor. Both include the drive's share.
+  Vec3 torque = Vec3::Zero();    ///< On `b`, about the anchor. Both include the drive's share.
   Vec3 anchor_a = Vec3::Zero();  ///< Where the joint is on `a`, in the world frame.
-  Vec3 anchor_b = Vec3::Zero();  ///< The same, on `b`.
+  Vec3 anchor_b = Vec3::Zero();  ///< Where the joint is on `b`, in the world frame.
   Vec3 axis = Vec3::UnitZ();     ///< As `a` carries it, in the world frame.
 };
 
@@ -111,7 +111,7 @@ struct JointBreak {
   JointHandle joint;           ///< It now names nothing.
   std::string name;            ///< As in its `JointOptions`.
   Vec3 force = Vec3::Zero();   ///< What it would have had to exert on `b`.
-  Vec3 torque = Vec3::Zero();  ///< The same, about the anchor.
+  Vec3 torque = Vec3::Zero();  ///< What it would have had to exert on `b`, about the anchor.
 };
 
 }  // namespace graze

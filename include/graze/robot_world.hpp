@@ -36,7 +36,7 @@ struct RobotWorldOptions {
   double friction = 0.5;    ///< Of every link, as in `BodyOptions`.
   double density = 1000;    ///< For a moving body that has shapes, and no mass from its links.
   std::uint32_t group = 1;  ///< Of every link, as in `BodyOptions`.
-  std::uint32_t mask = all_groups;  ///< The same.
+  std::uint32_t mask = all_groups;  ///< Of every link, as in `BodyOptions`.
 };
 
 /// The bodies and joints that `add_robot` made. It serves that world and its later copies. Links

@@ -52,7 +52,7 @@ struct BodyOptions {
   double friction = 0.5;       ///< A pair takes the geometric mean of its two.
   double restitution = 0;      ///< From 0 to 1. A pair takes the larger of its two.
   double linear_damping = 0;   ///< The velocity decays at this rate, in 1 / time.
-  double angular_damping = 0;  ///< The same, for the angular velocity.
+  double angular_damping = 0;  ///< The angular velocity decays at this rate, in 1 / time.
 
   /// A set of bits. Two bodies collide only if the group of each has a bit in the other's mask.
   std::uint32_t group = 1;
@@ -63,7 +63,7 @@ struct BodyOptions {
   Vec3 torque = Vec3::Zero();  ///< Constant, in the world frame.
 
   double rolling_friction = 0;   ///< See `ContactMaterial`. A pair takes the larger of its two.
-  double spinning_friction = 0;  ///< The same.
+  double spinning_friction = 0;  ///< See `ContactMaterial`. A pair takes the larger of its two.
   /// Makes the body a soft pad, as `ContactMaterial` says. Two pads act in series.
   std::optional<double> contact_stiffness{};
   double contact_damping = 0;  ///< Of a soft pad.
@@ -80,7 +80,7 @@ struct ContactMaterial {
   double friction = 0.5;         ///< Coulomb's coefficient.
   double restitution = 0;        ///< From 0 to 1.
   double rolling_friction = 0;   ///< The greatest torque against rolling is this times the load.
-  double spinning_friction = 0;  ///< The same, about the normal. Both are lengths.
+  double spinning_friction = 0;  ///< Times the load, the greatest torque about the normal.
   /// The whole force for each unit of overlap, however many points touch. Without one it is rigid.
   std::optional<double> stiffness{};
   double damping = 0;  ///< With a stiffness: the force for each unit of the speed of sinking.
