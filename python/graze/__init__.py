@@ -52,6 +52,7 @@ from ._clash import (
     load_accepted_clashes,
 )
 from ._core import BodyHandle, JointHandle
+from ._measures import MassProperties, bounding_box, mass_properties, tessellate
 from ._meshes import (
     MeshLike,
     MeshPart,
@@ -134,6 +135,7 @@ from ._scene_file import (
     parse_scene,
     save_scene,
 )
+from ._sensors import HeightField, PointCloud, Voxels, load_voxels
 from ._shapes import (
     Box,
     BoxType,
@@ -144,22 +146,14 @@ from ._shapes import (
     Cylinder,
     Ellipsoid,
     HalfSpace,
-    HeightField,
-    MassProperties,
     Model,
     ModelOptions,
     Part,
-    PointCloud,
     Shape,
     ShapeLike,
     Sphere,
     SupportShape,
-    Voxels,
     as_shape,
-    bounding_box,
-    load_voxels,
-    mass_properties,
-    tessellate,
 )
 from ._study import BinaryModel, Comparison, TreeBox, compare, tree_boxes
 from ._world import World, Worlds, step_all

@@ -30,7 +30,8 @@ from ._meshes import content_of, is_trimesh_scene, join_faces, load_parts, load_
 from ._pages import Viewable, program_page, save_fixed_bodies, scratch_folder
 from ._scene import Scene
 from ._scene_file import SceneFile, load_scene
-from ._shapes import Model, Part, PointCloud, ShapeLike, as_part, as_shape, load_voxels, scene_parts
+from ._sensors import PointCloud, load_voxels
+from ._shapes import Model, Part, ShapeLike, as_part, as_shape, scene_parts
 
 Verdict: TypeAlias = Literal["duplicate", "contained", "penetrating", "touching", "too_close"]
 

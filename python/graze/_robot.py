@@ -16,8 +16,9 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._base import Floats, OneOrMany, PathLike, PoseLike, all_groups, interruptible
 from ._core import BodyHandle, JointHandle
+from ._measures import MassProperties
 from ._pages import Page, Viewable
-from ._shapes import MassProperties, Part, as_part
+from ._shapes import Part, as_part
 from ._world import World
 
 RobotJointType: TypeAlias = Literal[

@@ -14,10 +14,11 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._base import Floats, OneOrMany, PoseLike, all_groups, as_floats, invalid
 from ._core import BodyHandle, JointHandle
+from ._measures import MassProperties
 from ._pages import Viewable
 from ._results import RayHit
 from ._scene import BodyHit, Member, Scene
-from ._shapes import MassProperties, Shape, ShapeLike
+from ._shapes import Shape, ShapeLike
 from ._world_types import (
     BodyContact,
     BodyOptions,
