@@ -7,17 +7,22 @@ namespace graze::detail {
 
 /// A rotation, as a quaternion of any length.
 struct Quaternion {
-  /// By the length of `angles` about it. It takes a series and not a sine, whose last bit may
-  /// differ between processors.
+  /// A unit one, by the length of `angles` about it. It takes a series and not a sine, whose last
+  /// bit may differ between processors.
   static Quaternion by(const Point& angles) {
     const double square = dot(angles, angles) / 4;
-    if (square > 0x1p-9) {
+    if (square > 1.0 / 16) {
       const Quaternion half = by(0.5 * angles);
-      return (half * half).unit();
+      return (half * half).renormalised();
     }
-    const double tangent_over_angle =
-        1 + square * (1.0 / 3 + square * (2.0 / 15 + square * (17.0 / 315 + square * 62 / 2835)));
-    return {1, (tangent_over_angle / 2) * angles};
+    const auto series = [square](const std::array<double, 6>& terms) {
+      const double fourth = square * square;
+      return (terms[0] - square * terms[1]) +
+             fourth * ((terms[2] - square * terms[3]) + fourth * (terms[4] - square * terms[5]));
+    };
+    const double cosine = series({1, 1.0 / 2, 1.0 / 24, 1.0 / 720, 1.0 / 40320, 1.0 / 3628800});
+    const double sinc = series({1, 1.0 / 6, 1.0 / 120, 1.0 / 5040, 1.0 / 362880, 1.0 / 39916800});
+    return {cosine, (sinc / 2) * angles};
   }
 
   /// `first` turns first.
@@ -29,6 +34,12 @@ struct Quaternion {
 
   Quaternion unit() const {
     const double factor = 1 / std::sqrt(w * w + dot(v, v));
+    return {factor * w, factor * v};
+  }
+
+  /// The same, for one that is a unit but for rounding.
+  Quaternion renormalised() const {
+    const double factor = 1.5 - 0.5 * (w * w + dot(v, v));
     return {factor * w, factor * v};
   }
 

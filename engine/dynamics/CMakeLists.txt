@@ -11,17 +11,24 @@ graze_add_unit(graze dynamics SCALAR
   joint/joint_rows.cpp
   joint/loops.cpp
   step/coasting.cpp
+  step/easing.cpp
   step/group.cpp
   step/impacts.cpp
   step/planning.cpp
   step/substep.cpp)
 
 graze_add_unit(graze solver
+  solver/active_set.cpp
   solver/block_cholesky.cpp
+  solver/goals.cpp
+  solver/island_solver.cpp
+  solver/lane_sweeps.cpp
   solver/newton.cpp
   solver/problem.cpp
   solver/row_set.cpp
   solver/sweep.cpp)
+
+graze_add_vector_unit(bundles solver/row_bundle.cpp)
 
 graze_add_unit(graze world SCALAR
   body/body_setup.cpp

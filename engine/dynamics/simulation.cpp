@@ -11,11 +11,6 @@ bool has_body(const BodyPair& pair, const RigidBody& body) {
   return pair.a == body.id.index() || pair.b == body.id.index();
 }
 
-bool can_meet(const RigidBody& a, const RigidBody& b) {
-  if (a.options.is_sensor || b.options.is_sensor) return a.options.is_sensor != b.options.is_sensor;
-  return a.is_dynamic() || b.is_dynamic();
-}
-
 }  // namespace
 
 void blame(const std::string& name, const RigidBody* body, const Error& error) {
@@ -130,7 +125,17 @@ void Simulation::list(RigidBody& moved, double padding) {
   moved.listed = moved.frame;
   moved.padding = padding;
   broad_phase.move(handle_of(moved), moved.pose());
-  broad_phase.set_padding(handle_of(moved), padding);
+  listings_.resize(bodies.size());
+  listings_[moved.id.index()] = {
+      moved.rod ? rod_at(moved, moved.frame) : PlacedRod{moved.frame.center, {0, 0, 1}, 0, 0},
+      moved.is_dynamic(), moved.options.is_sensor};
+  widen(moved);
+}
+
+void Simulation::widen(const RigidBody& body) {
+  broad_phase.set_padding(handle_of(body), body.padding);
+  listings_[body.id.index()].reach.radius =
+      (body.rod ? body.rod->radius : body.radius) + body.padding;
   are_pairs_listed = false;
 }
 
@@ -150,11 +155,19 @@ std::vector<Simulation::PairKey> Simulation::near_keys() const {
   std::vector<PairKey> keys;
   for (const auto& [a, b] : broad_phase.overlapping_pairs()) {
     const PairKey key = std::minmax({a.handle.index(), b.handle.index()});
-    if (can_meet(*bodies[key.first], *bodies[key.second]) &&
-        !std::ranges::binary_search(joined, key))
-      keys.push_back(key);
+    const Listing& first = listings_[key.first];
+    const Listing& second = listings_[key.second];
+    const bool can_meet = first.is_sensor || second.is_sensor
+                              ? first.is_sensor != second.is_sensor
+                              : first.is_dynamic || second.is_dynamic;
+    if (can_meet && !(RodGap(first.reach, second.reach).gap > 0)) keys.push_back(key);
   }
   if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
+  auto skipped = joined.begin();
+  std::erase_if(keys, [&](const PairKey& key) {
+    while (skipped != joined.end() && *skipped < key) ++skipped;
+    return skipped != joined.end() && *skipped == key;
+  });
   return keys;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dynamics/contact/body_pair.hpp"
+#include "dynamics/contact/rods.hpp"
 #include "dynamics/joint/joint_table.hpp"
 #include "graze/error.hpp"
 
@@ -39,6 +40,8 @@ class Simulation {
   void show(const RigidBody& moved);
   /// Tells the broad phase where a body is now, and how far from there it may go.
   void list(RigidBody& moved, double padding);
+  /// Tells it of a `padding` that has grown since.
+  void widen(const RigidBody& body);
   /// Lists the pairs afresh.
   void list_pairs();
   /// For a joint between bodies that no force moves: near its position after this time.
@@ -60,9 +63,17 @@ class Simulation {
   std::vector<JointBreak> breaks;
 
  private:
+  /// What sorting out the broad phase's pairs needs of a body.
+  struct Listing {
+    PlacedRod reach;  // It holds the body with its padding.
+    bool is_dynamic, is_sensor;
+  };
+
   void enter_scenes(RigidBody& body);
   std::vector<PairKey> near_keys() const;
   BodyPair make_pair(const PairKey& key);
+
+  std::vector<Listing> listings_;  // By body.
 };
 
 /// An active body as a step found it.

@@ -37,6 +37,8 @@ inline constexpr double skin = 1.0 / 64;
 inline constexpr double slop = 1.0 / 512;
 /// The same for a gap in a joint, which each substep also narrows by itself.
 inline constexpr double joint_slop = 1.0 / 4;
+/// A blow may open a joint by this much, before it is eased shut.
+inline constexpr double jolted_gap = 2;
 
 // Fine meshes, which are searched only along the path that the bodies are expected to take.
 
@@ -70,6 +72,10 @@ inline constexpr double coasting_turn = 0.03;
 inline constexpr double coasting_gap = 4;
 /// In radians: a body in flight tumbles in pieces of this angle, and keeps its energy to 1e-4.
 inline constexpr double flight_turn = 0.025;
+/// Bodies without meshes turn so many times as far in a heap. Easing undoes the overlap.
+inline constexpr double heap_turn = 2;
+/// How often that may be repeated at the end of a step.
+inline constexpr int easings = 3;
 /// How often a substep is solved again because the bodies went elsewhere than expected.
 inline constexpr int attempts = 8;
 /// The work of one group in one step, in units of about a microsecond. Beyond it, bodies that are
@@ -82,6 +88,10 @@ inline constexpr double work_of_step = 0x1p22;
 inline constexpr double exact_precision = 1e-5;
 /// and one in motion until they are this share of that, or of its speed if that is less.
 inline constexpr double rough_precision = 2e-3;
+/// After a blow this share of it is enough, since what is left is lost in the tumbling,
+inline constexpr double blow_precision = 0.01;
+/// but not for so few bodies. Those would not fill lanes either.
+inline constexpr std::size_t few_bodies = 5;
 /// In a step. A worse error at the start does not widen those that are left.
 inline constexpr double widest_error = 10;
 /// Counts of bodies. Beyond the first, an island that moves and is no tree is too dear to factor,
@@ -100,6 +110,7 @@ inline constexpr std::size_t sweeps = 8;
 inline constexpr double harmless = 0.5;
 /// Counts of sweeps: those that cost about one solve by Newton's method,
 inline constexpr std::size_t sweeps_before_newton = 24;
+inline constexpr std::size_t lane_sweeps_before_newton = 96;
 /// and those that a tall island gets while something disturbs it.
 inline constexpr std::size_t sweeps_when_tall = 192;
 /// In units of sqrt(g e): the speed at which a deep overlap is undone.

@@ -49,7 +49,10 @@ std::vector<JointHandle> World::joints() const {
 }
 
 JointOptions World::options(JointHandle joint) const {
-  return simulation_->joints.at(joint).options;
+  const detail::Joint& found = simulation_->joints.at(joint);
+  JointOptions now = found.options;
+  if (now.type == JointType::hinge) now.start = found.position;
+  return now;
 }
 
 std::pair<std::optional<World::Handle>, World::Handle> World::bodies(JointHandle joint) const {

@@ -93,6 +93,11 @@ struct JointOptions {
   /// The joint breaks where it would have to exert a greater force,
   double break_force = std::numeric_limits<double>::infinity();
   double break_torque = std::numeric_limits<double>::infinity();  ///< or a greater torque.
+
+  double damping =
+      0;  ///< A force, or a torque, for each unit of velocity. No drive's limit caps it.
+  /// `frames` fix a hinge's first position but for whole turns. It takes the nearest to this.
+  double start = 0;
 };
 
 /// What a joint is doing.

@@ -133,6 +133,8 @@ class JointOptions(TypedDict, total=False):
     friction: A force or torque that must be overcome.
     collide: Whether the two bodies still collide. By default they do not.
     break_force, break_torque: It breaks where it would have to exert more.
+    damping: A force or torque for each unit of velocity.
+    start: `frames` fix a hinge's first position but for whole turns. It takes the nearest to this.
     """
 
     name: str
@@ -148,6 +150,8 @@ class JointOptions(TypedDict, total=False):
     collide: bool
     break_force: float
     break_torque: float
+    damping: float
+    start: float
 
 
 @dataclass(frozen=True, eq=False)

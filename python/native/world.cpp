@@ -36,7 +36,7 @@ GRAZE_RECORD(Drive, "Drive", position, velocity, stiffness, damping, max_force);
 GRAZE_RECORD(Follows, "Follows", joint, ratio, offset);
 GRAZE_RECORD(JointFrames, "JointFrames", a, b);
 GRAZE_RECORD(JointOptions, "JointOptions", name, type, anchor, axis, anchor_b, frames, limits,
-             drive, friction, follows, collide, break_force, break_torque);
+             drive, friction, follows, collide, break_force, break_torque, damping, start);
 GRAZE_RECORD(JointState, "JointState", position, velocity, force, torque, anchor_a, anchor_b, axis);
 GRAZE_RECORD(JointBreak, "JointBreak", joint, name, force, torque);
 GRAZE_RECORD(BodyContact, "BodyContact", a, b, point, normal, depth, force);

@@ -5,12 +5,6 @@
 namespace graze::test {
 namespace {
 
-double worst_overlap(const World& world) {
-  double worst = 0;
-  for (const auto& pair : world.scene().contacts()) worst = std::max(worst, pair.contacts[0].depth);
-  return worst;
-}
-
 TEST(FineMesh, PartsThatAreThrownIntoABinNeverOverlapByMoreThanIsAllowed) {
   draw(
       [](Trial& t) {

@@ -42,6 +42,23 @@ TEST(JointFamily, APendulumKeepsItsPeriodAndItsEnergy) {
   });
 }
 
+TEST(JointFamily, DampingSlowsARotorWhateverItsDriveMayExert) {
+  draw([](Trial& t) {
+    t.set_gravity(Vec3::Zero());
+    const double radius = t.size(0.01, 1);
+    const World::Handle ball = t.add(Sphere(radius), Vec3::Zero(), {.angular_velocity = {0, 0, 4}});
+    const double inertia = t.world.mass_properties(ball).inertia(2, 2);
+    const double rate = t.size(0.5, 2);
+    JointOptions options{.type = t.one_of({JointType::hinge, JointType::ball}),
+                         .damping = rate * inertia};
+    if (options.type == JointType::hinge)
+      options.drive = Drive{.damping = inertia, .max_force = 1e-6 * inertia};
+    t.join({}, ball, options);
+    t.run(1);
+    EXPECT_NEAR(t.spin(ball).z(), 4 * std::exp(-rate), 0.02);
+  });
+}
+
 TEST(JointFamily, ASprungRodDroopsAndItsHingeBearsIt) {
   draw([](Trial& t) {
     const LevelRod rod(t, t.size(0.02, 1));

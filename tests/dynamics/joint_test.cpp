@@ -77,6 +77,20 @@ TEST(Joints, FramesThatAreApartAreEasedTogether) {
   EXPECT_LT(world.velocity(cube).norm(), 1e-3);
 }
 
+TEST(Joints, CountAHingesTurnsFromItsStartAndHandThemOn) {
+  World world = weightless();
+  const World::Handle rotor =
+      world.add(Capsule(0.1, 1),
+                {.pose = Pose(Eigen::AngleAxisd(4, Vec3::UnitZ())), .angular_velocity = {0, 0, 9}});
+  const JointHandle hinge =
+      world.add_joint({}, rotor, {.type = JointType::hinge, .frames = JointFrames{}, .start = 4});
+  EXPECT_NEAR(world.state(hinge).position, 4, 1e-12);
+  run(world, 1);
+  const JointOptions options = world.options(hinge);
+  world.remove(hinge);
+  EXPECT_NEAR(world.state(world.add_joint({}, rotor, options)).position, 13, 1e-9);
+}
+
 TEST(Joints, BreakAboveTheirStrength) {
   World world;
   const World::Handle cube = add_cube(world, Vec3::Zero());

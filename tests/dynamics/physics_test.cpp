@@ -242,6 +242,19 @@ TEST(Physics, TumblingKeepsAngularMomentumAndEnergy) {
   EXPECT_LT((world.pose(body) * center - center).norm(), 1e-10);
 }
 
+TEST(Physics, ASpinningCapsuleTumblesAsABoxOfItsInertiaDoes) {
+  World world = weightless();
+  BodyOptions options{.pose = Random(1).pose(0), .angular_velocity = {3, -40, 25}};
+  const World::Handle capsule = world.add(Capsule(0.2, 0.7), options);
+  options.pose.translation().x() += 9;
+  options.mass = world.mass_properties(capsule).mass;
+  options.inertia = world.mass_properties(capsule).inertia;
+  const World::Handle box = world.add(Box(1, 1, 1), options);
+  run(world, 1);
+  EXPECT_LT((world.pose(capsule).linear() - world.pose(box).linear()).norm(), 1e-9);
+  EXPECT_LT((world.angular_velocity(capsule) - world.angular_velocity(box)).norm(), 1e-8);
+}
+
 TEST(Physics, APileNeverGainsEnergy) {
   World world = mixed_pile(16, 1, {.sleeping = false});
   const double start = Totals(world).energy;

@@ -98,6 +98,7 @@ class Trial {
   /// Calls `watch` after each step.
   void run(double seconds, const std::function<void()>& watch = {}) {
     for (long i = 0; i < std::max(std::lround(seconds / time_step), 1L); ++i) {
+      if (testing::Test::HasFatalFailure()) return;
       world.step(time_step);
       if (watch) watch();
     }
@@ -111,6 +112,7 @@ class Trial {
   Vec3 inward(const Vec3& vector) const { return turn_.linear().transpose() * vector; }
   Vec3 outward(const Vec3& vector) const { return turn_.linear() * vector; }
 
+  double time_step = test::time_step;
   Random random;
   World world;
 
@@ -118,10 +120,12 @@ class Trial {
   Pose turn_;
 };
 
-/// Runs a family on a few seeds, or on as many as GRAZE_DRAWS names.
+/// Runs a family on a few seeds, or on those from GRAZE_FIRST_DRAW up to GRAZE_DRAWS.
 inline void draw(const std::function<void(Trial&)>& family, int draws = 4) {
   if (const char* more = std::getenv("GRAZE_DRAWS")) draws = std::stoi(more);
-  for (int seed = 1; seed <= draws; ++seed) {
+  const char* first = std::getenv("GRAZE_FIRST_DRAW");
+  for (int seed = first != nullptr ? std::stoi(first) : 1;
+       seed <= draws && !testing::Test::HasFatalFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     Trial trial(seed);
     family(trial);

@@ -9,17 +9,6 @@
 namespace graze::test {
 namespace {
 
-std::vector<double> state_of(const World& world) {
-  std::vector<double> state{world.time()};
-  for (const World::Handle body : world.bodies()) {
-    const StoredPose pose = world.pose(body);
-    state.insert(state.end(), pose.data(), pose.data() + 16);
-    for (const Vec3& v : {world.velocity(body), world.angular_velocity(body)})
-      state.insert(state.end(), v.begin(), v.end());
-  }
-  return state;
-}
-
 double gap_between(const World& world, World::Handle a, World::Handle b) {
   return signed_distance(world.shape(a), world.pose(a), world.shape(b), world.pose(b)).distance;
 }

@@ -25,6 +25,23 @@ inline World::Handle add_floor(World& world, double friction = 0.5) {
   return world.add(HalfSpace(Vec3::UnitZ(), 0), {.type = BodyType::fixed, .friction = friction});
 }
 
+inline std::vector<double> state_of(const World& world) {
+  std::vector<double> state{world.time()};
+  for (const World::Handle body : world.bodies()) {
+    const StoredPose pose = world.pose(body);
+    state.insert(state.end(), pose.data(), pose.data() + 16);
+    for (const Vec3& v : {world.velocity(body), world.angular_velocity(body)})
+      state.insert(state.end(), v.begin(), v.end());
+  }
+  return state;
+}
+
+inline double worst_overlap(const World& world) {
+  double worst = 0;
+  for (const auto& pair : world.scene().contacts()) worst = std::max(worst, pair.contacts[0].depth);
+  return worst;
+}
+
 /// What the dynamic bodies of a world have in all.
 struct Totals {
   explicit Totals(const World& world) {

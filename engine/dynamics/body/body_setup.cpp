@@ -158,11 +158,7 @@ void RigidBody::measure_shape() {
   double size = length(bounds->size());
   if (size == 0 && is_dynamic() && given_shape) refuse_body("its shape is a single point");
   radius = radius_about(to_point(mass.center), view, *bounds);
-  is_ball = shape.type() == ShapeType::sphere && norm1(to_point(mass.center)) == 0;
-  const auto* capsule = shape.get_if<Capsule>();
-  if (is_ball) rod = {radius, 0};
-  if (capsule != nullptr && norm1(to_point(mass.center)) == 0)
-    rod = {capsule->radius(), capsule->length() / 2};
+  find_rod();
   lever = is_ball ? 0 : radius;
   if (!given_shape && is_dynamic()) {
     // The diagonal of a box of this mass and inertia.
@@ -173,6 +169,25 @@ void RigidBody::measure_shape() {
   natural_tolerance =
       std::clamp(tuning::overlap_by_thickness * thickness, tuning::least_overlap_by_size * size,
                  tuning::most_overlap_by_size * size);
+}
+
+void RigidBody::find_rod() {
+  const auto* capsule = shape.get_if<Capsule>();
+  const auto* cylinder = shape.get_if<Cylinder>();
+  if (capsule != nullptr) shaft = {capsule->radius(), capsule->length() / 2};
+  if (cylinder != nullptr && cylinder->length() > 2 * cylinder->radius())
+    shaft = {cylinder->radius(), cylinder->length() / 2 - cylinder->radius()};
+  if ((capsule == nullptr && shape.type() != ShapeType::sphere) || !mass.center.isZero(0)) return;
+  Rod found =
+      capsule != nullptr ? Rod{capsule->radius(), capsule->length() / 2, 1} : Rod{radius, 0, 1};
+  if (is_dynamic()) {
+    const double across = mass.inertia(0, 0);
+    if (found.half_length > 0) found.inertia_ratio = mass.inertia(2, 2) / across;
+    const Eigen::Matrix3d symmetric = Vec3(1, 1, found.inertia_ratio).asDiagonal();
+    if (!(mass.inertia / across - symmetric).isZero(64 * epsilon)) return;
+  }
+  rod = found;
+  is_ball = found.half_length == 0;
 }
 
 void RigidBody::prepare_to_meet(const RigidBody& other) {
@@ -192,7 +207,7 @@ void RigidBody::choose_tolerance(const WorldOptions& world) {
 void RigidBody::place(const Pose& new_pose) {
   const Placement placement = checked_placement(new_pose, "its pose");
   const Eigen::Quaterniond q(new_pose.linear());
-  frame = Frame({{}, Quaternion{q.w(), {q.x(), q.y(), q.z()}}.unit()});
+  frame = Frame(Transform{{}, Quaternion{q.w(), {q.x(), q.y(), q.z()}}.unit()});
   frame.center = placement.translation + times(frame.rotation, to_point(mass.center));
   origin = placement.translation;
   was_placed = true;
@@ -217,6 +232,7 @@ void RigidBody::set_inertia() {
   for (const int i : {0, 2}) {
     if (std::abs(moments[i] - moments[1]) <= 16 * epsilon) inverse_moments[i] = inverse_moments[1];
   }
+  for (int i = 0; i < 3; ++i) inverse_roots[i] = std::sqrt(inverse_moments[i]);
   is_isotropic = inverse_moments.x == inverse_moments.z;
 }
 

@@ -17,9 +17,27 @@ Pose pose_from(const Matrix& rotation, const Point& origin) {
   return result;
 }
 
+/// A symmetric top turns about its momentum, and about its own axis besides. `angles` is its
+/// angular velocity times the duration.
+Frame coasted_rod(const RigidBody::Rod& rod, const Frame& start, const Point& center,
+                  const Point& angles) {
+  const Point local = transposed_times(start.rotation, angles);
+  if (rod.half_length == 0) {
+    Frame later = start;
+    later.center = center;
+    later.twist = (Quaternion::by(local) * start.twist).renormalised();
+    return later;
+  }
+  const double with_momentum = rod.inertia_ratio * local.z;
+  const Quaternion swing =
+      Quaternion::by({local.x, local.y, with_momentum}) * Quaternion::by({0, 0, -with_momentum});
+  return Frame({center, (start.turn * swing).renormalised()},
+               (Quaternion::by({0, 0, local.z}) * start.twist).renormalised());
+}
+
 }  // namespace
 
-Pose RigidBody::pose() const { return pose_from(frame.rotation, origin); }
+Pose RigidBody::pose() const { return pose_from(frame.whole().turn.matrix(), origin); }
 
 Placement RigidBody::placement_at(const Frame& place) const {
   if (type == BodyType::fixed) return {frame.rotation, origin, 8 * epsilon};
@@ -32,10 +50,9 @@ Pose RigidBody::pose_at(const Frame& place) const {
 }
 
 Matrix RigidBody::inertia_root(const Frame& place) const {
-  if (is_isotropic) return scaled(std::sqrt(inverse_moments.x), Frame().rotation);
+  if (is_isotropic) return scaled(inverse_roots.x, identity_placement.rotation);
   Matrix root;
-  for (int i = 0; i < 3; ++i)
-    root[i] = std::sqrt(inverse_moments[i]) * times(place.rotation, principal_axes[i]);
+  for (int i = 0; i < 3; ++i) root[i] = inverse_roots[i] * times(place.rotation, principal_axes[i]);
   return root;
 }
 
@@ -51,13 +68,27 @@ Point RigidBody::angular_velocity_of(const Frame& place, const Point& momentum) 
                transposed_times(principal_axes, product(inverse_moments, along_axes)));
 }
 
+Point RigidBody::spin_at(const Frame& later, const Frame& place,
+                         const Point& angular_velocity) const {
+  if (is_isotropic) return angular_velocity;
+  if (!rod) return angular_velocity_of(later, momentum_of(place, angular_velocity));
+  const auto stretched = [](const Point& v, double factor, const Point& axis) {
+    return v + ((factor - 1) * dot(v, axis)) * axis;
+  };
+  return stretched(stretched(angular_velocity, rod->inertia_ratio, place.axis()),
+                   1 / rod->inertia_ratio, later.axis());
+}
+
 // Free rotation splits into a turn about the angular momentum and turns about two principal axes.
 // Each keeps the momentum exactly, and their symmetric product keeps the energy from drifting.
 Frame RigidBody::coasted(const Frame& start, const Velocity& at_start, double duration,
                          double piece) const {
   const Point center = start.center + duration * at_start.linear;
-  if (is_isotropic || !is_dynamic())
-    return Frame({center, (Quaternion::by(duration * at_start.angular) * start.turn).unit()});
+  if (rod) return coasted_rod(*rod, start, center, duration * at_start.angular);
+  if (is_isotropic || !is_dynamic()) {
+    return Frame(
+        {center, (Quaternion::by(duration * at_start.angular) * start.turn).renormalised()});
+  }
   const Point momentum = momentum_of(start, at_start.angular);
   const double pieces =
       std::clamp(std::ceil(duration * length(at_start.angular) / piece), 1.0, most_pieces);
@@ -73,10 +104,10 @@ Frame RigidBody::coasted(const Frame& start, const Velocity& at_start, double du
       turn = turn * part;
       local = part.inverse().applied_to(local);
     }
-    if (pieces > 1) turn = turn.unit();
+    if (pieces > 1) turn = turn.renormalised();
   }
   return Frame(
-      {center, (Quaternion::by((duration * inverse_moments[1]) * momentum) * turn).unit()});
+      {center, (Quaternion::by((duration * inverse_moments[1]) * momentum) * turn).renormalised()});
 }
 
 void RigidBody::move_to(const Frame& place) {

@@ -41,12 +41,19 @@ struct Transform {
   Quaternion turn;
 };
 
-/// A transform with its matrix.
+/// A transform with its matrix. Those leave out the turning of a sphere, and that of a capsule
+/// about its axis, which move no surface and so need no substeps.
 struct Frame : Transform {
   Frame() = default;
-  explicit Frame(const Transform& transform) : Transform(transform), rotation(turn.matrix()) {}
+  explicit Frame(const Transform& transform, const Quaternion& own_twist = {})
+      : Transform(transform), rotation(turn.matrix()), twist(own_twist) {}
+
+  Point axis() const { return {rotation[0].z, rotation[1].z, rotation[2].z}; }
+  /// Of the body's matter.
+  Transform whole() const { return {center, turn * twist}; }
 
   Matrix rotation{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  Quaternion twist;  // What is left out.
 };
 
 struct RigidBody {
@@ -68,6 +75,14 @@ struct RigidBody {
   Matrix inertia_root(const Frame& place) const;
   Point momentum_of(const Frame& place, const Point& angular_velocity) const;
   Point angular_velocity_of(const Frame& place, const Point& momentum) const;
+  /// The angular velocity at `later`, with the momentum that it has at `place`.
+  Point spin_at(const Frame& later, const Frame& place, const Point& angular_velocity) const;
+  /// The part of an angular velocity that moves its surface.
+  Point swing_of(const Frame& place, const Point& angular_velocity) const {
+    if (!rod) return angular_velocity;
+    if (is_ball) return {};
+    return angular_velocity - dot(angular_velocity, place.axis()) * place.axis();
+  }
   /// Where it comes to from `start` with no force on it. It turns in pieces of at most `piece`.
   Frame coasted(const Frame& start, const Velocity& at_start, double duration, double piece) const;
 
@@ -100,12 +115,18 @@ struct RigidBody {
   double thickness = 0;          // See `VolumeMoments`.
   double natural_tolerance = 0;  // An overlap that is small for this body.
   double tolerance = 0;          // The overlap that is allowed.
-  bool is_ball = false;          // A sphere about its centre of mass.
-  /// A sphere or a capsule about its centre of mass.
+  bool is_ball = false;          // A `rod` of no length.
+  /// A sphere or a capsule whose mass is as symmetric as its shape.
   struct Rod {
     double radius, half_length;
+    double inertia_ratio;  // About its axis, over that across it.
   };
   std::optional<Rod> rod;
+  /// The longest capsule within a capsule or a long cylinder, in the shape's frame.
+  struct Shaft {
+    double radius = infinity, half_length = 0;
+  };
+  Shaft shaft;
   bool is_round = false, has_mesh = false, calls_back = false;
   bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
   bool is_isotropic = true;
@@ -128,7 +149,8 @@ struct RigidBody {
 
   MassProperties mass;
   Matrix principal_axes{};  // Rows, in the shape's frame.
-  Point inverse_moments{};  // About those.
+  Point inverse_moments{};  // About those,
+  Point inverse_roots{};    // and their roots.
   Point origin{};           // Of the shape's frame, kept so that a pose reads back as it was set.
   // What collides. A dynamic body has the mass of its inside, and so has that inside too. Any other
   // closed surface may be a room or a drum with bodies in it.
@@ -142,6 +164,7 @@ struct RigidBody {
  private:
   void measure_shape();
   void set_inertia();
+  void find_rod();
 };
 
 /// By index. A removed body leaves a hole.

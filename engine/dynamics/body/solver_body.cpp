@@ -105,8 +105,7 @@ Velocity SolverBody::trend_after(double duration) const {
 }
 
 void SolverBody::arrive() {
-  if (is_free && !body->is_isotropic)
-    velocity.angular = body->angular_velocity_of(next, body->momentum_of(now, velocity.angular));
+  if (is_free) velocity.angular = body->spin_at(next, now, velocity.angular);
   now = next;
 }
 

@@ -8,6 +8,8 @@ namespace graze::detail {
 struct SolverBody {
   explicit SolverBody(const RigidBody& rigid_body);
 
+  /// The part of the `mean` angular velocity that moves its surface.
+  Point swing() const { return body->swing_of(now, mean.angular); }
   /// Where `mean` takes it in this time.
   Frame after(double duration) const;
   /// Sets the inertia for the solver, at `now`. `tension` then counts for a substep of this length.

@@ -61,6 +61,7 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
       has_belt(!body_a.options.surface_velocity.isZero(0) ||
                !body_b.options.surface_velocity.isZero(0)),
       is_round_(body_a.is_round || body_b.is_round),
+      are_rods_(body_a.rod && body_b.rod),
       has_mesh_(body_a.has_mesh || body_b.has_mesh),
       most_turn_(body_b.lever > 0 ? std::sqrt(tolerance / body_b.lever) : infinity) {
   // What guards against tunnelling does not grow with the allowed overlap.
@@ -79,6 +80,8 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
   }
   // A wide margin costs nothing without a mesh.
   if (!has_mesh_) stride_ = std::max(stride_, std::min(body_a.thickness, body_b.thickness) / 2);
+  most_sinking =
+      std::max(tolerance / 2, has_mesh_ ? 0 : std::min(depth_in(body_a), depth_in(body_b)));
   is_thin = solid_thickness < fine;
   skin = is_thin ? fine * tuning::near / 2 : has_mesh_ ? fine * tuning::skin : 0;
   search_cost =
@@ -91,10 +94,10 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
 }
 
 void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b) {
-  const Velocity of_a{body_a.mean.linear, body_a.body->is_ball ? Point{} : body_a.mean.angular};
+  const Velocity of_a{body_a.mean.linear, body_a.swing()};
   const Point passing = body_b.mean.linear - of_a.at(body_b.now.center - body_a.now.center);
   const double lever = body_b.body->lever;
-  spin_ = lever > 0 ? length(body_b.mean.angular - of_a.angular) : 0;
+  spin_ = lever > 0 ? length(body_b.swing() - of_a.angular) : 0;
   speed = spin_ * lever + (is_on_plane_ ? std::abs(dot(passing, times(body_a.now.rotation, plane_)))
                                         : length(passing));
   sliding_ = 0;
@@ -121,10 +124,8 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
   const RigidBody& first = *body_a.body;
   const RigidBody& second = *body_b.body;
   double gap = 0;
-  if (first.is_ball && second.is_ball) {
-    gap = length(body_b.now.center - body_a.now.center) - (first.radius + second.radius);
-  } else if (first.rod && second.rod) {
-    gap = RodGap(first, body_a.now, second, body_b.now).gap;
+  if (are_rods_) {
+    gap = RodGap(rod_at(first, body_a.now), rod_at(second, body_b.now)).gap;
   } else {
     const double cutoff = std::min(4 * (speed * duration + 4 * margin_), max_coordinate);
     const double least_error = margin_ / 4;
@@ -141,13 +142,13 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
   }
   points.clear();
   least_gap = infinity;
-  seen_ = seen_from(first, body_a.now, body_b.now);
+  seen_ = seen_from(body_a.now, body_b.now);
   restart();
   moved_ = 0;
   clearance_ = gap > margin_ ? gap - margin_ / 2 : -infinity;
 }
 
-double BodyPair::safe_time(double duration) const {
+double BodyPair::safe_time(double duration, bool is_in_heap) const {
   double safe = duration;
   // The planes of a fit's many facets would stop a long slide.
   const double stride =
@@ -159,7 +160,8 @@ double BodyPair::safe_time(double duration) const {
     if (pressing_ * safe * safe > most)
       safe = std::max(most / 4 / sliding_, std::sqrt(most / pressing_));
   }
-  if (spin_ * safe > most_turn_) safe = most_turn_ / spin_;
+  const double turn = is_in_heap && !has_mesh_ ? tuning::heap_turn * most_turn_ : most_turn_;
+  if (spin_ * safe > turn) safe = turn / spin_;
   if (safe == duration || !points.empty() || has_path_) return safe;
   return std::clamp((clearance_ - moved_) * (1 - 0x1p-10) / speed, safe, duration);
 }
@@ -209,6 +211,12 @@ BodyPair::Closing BodyPair::first_closing(const SolverBody& body_a, const Solver
   return first;
 }
 
+bool BodyPair::ends_above(double depth, const SolverBody& body_a, const SolverBody& body_b) const {
+  return std::ranges::all_of(points, [&](const ManifoldPoint& point) {
+    return gap_at_next(point, body_a, body_b) >= std::min(point.gap, 0.0) - depth;
+  });
+}
+
 bool BodyPair::has_claim(const SolverBody& body_a, const SolverBody& body_b) const {
   return !is_loaded() && !is_on_plane_ && !material.stiffness &&
          first_closing(body_a, body_b, true).is_claim;
@@ -236,7 +244,7 @@ std::pair<double, double> BodyPair::motion_between(const Transform& earlier, con
 }
 
 Transform BodyPair::measure_motion(const SolverBody& body_a, const SolverBody& body_b) {
-  const Transform seen = seen_from(*body_a.body, body_a.now, body_b.now);
+  const Transform seen = seen_from(body_a.now, body_b.now);
   moved_ = motion_between(seen_, seen, body_b.body->lever).first;
   is_ahead_ = false;
   if (has_path_) {
@@ -263,12 +271,13 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
     if (is_ahead_ || !covers(duration)) measure_motion(body_a, body_b);
     return false;
   }
+  if (are_rods_ && points.size() == 1 && moved_ > tuning::carried_turn * tolerance) return true;
   const auto is_untried = [&](const ManifoldPoint& point) {
     return point.impulse.normal > 0 && point.found_gap > skin + tuning::touching * tolerance;
   };
   const double most_turned = tuning::carried_turn * tolerance;
   bool is_stale = !is_on_plane_ && std::ranges::any_of(points, is_untried);
-  const bool rolls = may_roll() || body_b.body->is_ball;
+  const bool rolls = may_roll() || body_b.body->rod;
   const double most_slid = tuning::carried_slide * tolerance;
   if (!is_stale && (is_ahead_ || moved_ > (rolls ? most_turned : most_slid))) {
     const auto [moved, turned] =
@@ -279,7 +288,18 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
   if (!is_stale) return false;
   // Bodies that do not touch need no points until they move on.
   if (least_gap <= tolerance || (track_ && covers(duration))) return true;
+  // But what slid as it turned may have come to touch elsewhere.
+  if (!has_mesh_ && least_gap <= moved_ * spin_ * duration) return true;
   distrust();
+  return false;
+}
+
+bool BodyPair::follow_displacement(const SolverBody& body_a, const SolverBody& body_b) {
+  measure_speed(body_a, body_b);
+  const bool is_stale = catch_up(body_a, body_b, 1);
+  if (!has_mesh_) return is_stale || (clearance_ > 0 && !covers(0, tolerance / 2));
+  // The search of a mesh is best made once its path is known.
+  if (is_stale) distrust();
   return false;
 }
 

@@ -95,12 +95,14 @@ class BodyPair {
   bool wants_distance(double duration) const;
   void find_distance(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// How much of `duration` one substep may take.
-  double safe_time(double duration) const;
+  double safe_time(double duration, bool is_in_heap) const;
   /// Makes sure of the points for a substep of this length, which ends at `next`.
   void prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// Finds the points afresh, at `now`.
   void find_points(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
+  /// Whether no point sinks by more than this on the way to `next`.
+  bool ends_above(double depth, const SolverBody& body_a, const SolverBody& body_b) const;
   /// Whether a point would stop the bodies on their way to `next`, though they may miss each other.
   bool has_claim(const SolverBody& body_a, const SolverBody& body_b) const;
   /// Finds the points again where the first would close, until one proves true or none is left.
@@ -115,6 +117,8 @@ class BodyPair {
   /// Follows the bodies to `now`, which `speed` took them to in this time. Returns whether
   /// `find_points` is due.
   bool catch_up(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// The same, after the bodies were displaced by their `mean`.
+  bool follow_displacement(const SolverBody& body_a, const SolverBody& body_b);
   /// Brings the points into the world frame, at `now`.
   void follow(const SolverBody& body_a, const SolverBody& body_b);
   /// Has the points found again before they are next used.
@@ -145,6 +149,7 @@ class BodyPair {
   ContactMaterial material;
   double search_cost;                    // In the units of `tuning::work_of_step`.
   double first_share = 0;                // The time for which the loads acted in the first half.
+  double most_sinking;                   // Into a point that a heap's substep left out.
   double skin;                           // The gap at which the bodies rest.
   double load = 0, earlier_load = 0;     // The sums of the normal forces, in the last two substeps.
   std::uint32_t a, b;                    // In the world,
@@ -153,7 +158,8 @@ class BodyPair {
   double speed = 0;  // Bounds that of any point of `b`, seen from `a`.
   std::vector<ManifoldPoint> points;
   double least_gap = infinity;
-  bool is_thin;  // Any overlap could take one body through the other.
+  double former_gap = 0;  // The same before the last move, if it was an overlap.
+  bool is_thin;           // Any overlap could take one body through the other.
   bool is_sensor, is_kinematic, has_belt;
   bool is_fresh = false;     // The points have not been checked for seams.
   bool is_outdated = false;  // One of the bodies was changed.
@@ -180,11 +186,12 @@ class BodyPair {
               const Frame& at_b);
   bool search_rods(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
                    const Frame& at_b);
-  void adopt(std::span<const Contact> found, const RigidBody& body_a, const Frame& at_a,
-             const RigidBody& body_b, const Frame& at_b);
+  void keep_rests(std::vector<Contact>& found, const RigidBody& body_a, const Frame& at_a,
+                  const RigidBody& body_b, const Frame& at_b) const;
+  void adopt(std::span<const Contact> found, const Frame& at_a, const RigidBody& body_b,
+             const Frame& at_b);
   bool has_crossed(const std::vector<ManifoldPoint>& fresh) const;
-  void keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody& body_a, const Frame& at_a,
-                     const RigidBody& body_b, const Frame& at_b) const;
+  void keep_supports(std::vector<ManifoldPoint>& fresh, const Frame& at_a, const Frame& at_b) const;
   void pass_loads(std::vector<ManifoldPoint>& fresh, double size) const;
 
   // mesh_search.cpp
@@ -212,6 +219,7 @@ class BodyPair {
   bool glide(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
   bool is_round_;
+  bool are_rods_;
   bool has_mesh_;
   bool is_on_plane_ = false;
   bool is_ahead_ = false;         // The points were found further along the bodies' paths.
@@ -233,17 +241,15 @@ class BodyPair {
   QueryCache cache_;
 };
 
-/// A ball's surface does not move as it turns, so its points are carried without the turn.
-inline Point carried(const RigidBody& body, const Frame& frame, const Point& local) {
-  return body.is_ball ? local : times(frame.rotation, local);
+inline Point carried(const Frame& frame, const Point& local) {
+  return times(frame.rotation, local);
 }
-inline Point uncarried(const RigidBody& body, const Frame& frame, const Point& world) {
-  return body.is_ball ? world : transposed_times(frame.rotation, world);
+inline Point uncarried(const Frame& frame, const Point& world) {
+  return transposed_times(frame.rotation, world);
 }
 
-inline Transform seen_from(const RigidBody& a, const Frame& at_a, const Frame& at_b) {
-  return {uncarried(a, at_a, at_b.center - at_a.center),
-          a.is_ball ? at_b.turn : at_a.turn.inverse() * at_b.turn};
+inline Transform seen_from(const Frame& at_a, const Frame& at_b) {
+  return {uncarried(at_a, at_b.center - at_a.center), at_a.turn.inverse() * at_b.turn};
 }
 
 }  // namespace graze::detail

@@ -70,7 +70,7 @@ void ContactRows::add_friction(Problem& problem, ManifoldPoint& point, const Loa
   };
   if (material.friction > 0) {
     const auto belt_of = [](const SolverBody& body) {
-      return times(body.now.rotation, to_point(body.body->options.surface_velocity));
+      return body.now.whole().turn.applied_to(to_point(body.body->options.surface_velocity));
     };
     if (pair_.has_belt) slip = slip + (belt_of(a_) - belt_of(b_));
     for (const Point& tangent : across) {
@@ -139,11 +139,12 @@ void ContactRows::add_springs(Problem& problem, double duration, bool is_first_h
   }
 }
 
-void ContactRows::add_for_positions(Problem& problem, double duration) {
+void ContactRows::add_for_positions(Problem& problem, double duration, double lift) {
   begin(problem);
   if (pair_.material.stiffness) return add_springs(problem, duration, true);
   const double near = tuning::near * pair_.tolerance;
   const bool slides = is_moving(duration);
+  lift = is_shallow() && is_too_deep() ? lift * pair_.tolerance : 0;
   const bool turns = duration * (norm1(a_.mean.angular) + norm1(b_.mean.angular)) > least_turn;
   for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
     double least = infinity;
@@ -154,7 +155,8 @@ void ContactRows::add_for_positions(Problem& problem, double duration) {
     }
     // One floor for all keeps the patch flat. A claim must close wholly, or a skin would block a
     // slot.
-    const double floor = std::min(least, mean.normal > 0 || pair_.is_thin ? skin() : 0);
+    const double rest = mean.normal > 0 || pair_.is_thin ? skin() : 0;
+    const double floor = std::min(least + lift, rest);
     const auto touches = [&](const ManifoldPoint& point) {
       return point.gap <= floor + tuning::touching * pair_.tolerance;
     };
@@ -163,7 +165,7 @@ void ContactRows::add_for_positions(Problem& problem, double duration) {
     const bool is_evened = slides && std::ranges::all_of(patch, touches);
     for (ManifoldPoint& point : patch) {
       point.is_new = false;
-      const double end = point.gap - floor <= level_gap(duration) ? point.gap : floor;
+      const double end = std::abs(point.gap - floor) <= level_gap(duration) ? point.gap : floor;
       const double target = normal_axis(point).rate(a_.mean, b_.mean) +
                             (end - pair_.gap_at_next(point, a_, b_)) / duration;
       const Load warm = (duration / 2) * (is_evened ? 0.5 * (point.load + mean) : point.load);

@@ -13,8 +13,9 @@ class ContactRows {
       : pair_(pair), a_(bodies[pair.slot_a]), b_(bodies[pair.slot_b]) {}
 
   void add_tension();
-  /// The first half: no point may end the substep deeper than it began.
-  void add_for_positions(Problem& problem, double duration);
+  /// The first half: no point may end the substep deeper than it began. An overlap that
+  /// `is_shallow` must shrink by up to `lift` tolerances.
+  void add_for_positions(Problem& problem, double duration, double lift);
   /// Applies the part of the first half's impulse that is a lasting force, at the old places.
   void kick(double duration, bool is_rough);
   /// Whether the first half gave a blow to a body that has a joint.
@@ -34,6 +35,7 @@ class ContactRows {
   void record_impact();
 
   bool is_too_deep() const;
+  bool is_shallow() const { return pair_.least_gap > -tuning::harmless * pair_.tolerance; }
   /// A displacement, as a rate over a unit of time, that undoes up to `most` of the overlap.
   void add_for_easing(Problem& problem, double most);
 

@@ -11,7 +11,8 @@ bool sense(BodyPair& pair, const RigidBody& a, const RigidBody& b,
            std::span<const StepStart> starts) {
   const auto motion_of = [&](const RigidBody& body) {
     if (!body.is_active) return Motion(body.pose());
-    return Motion(body.pose_at(starts[body.id.index()].frame), body.pose(), body.mass.center);
+    return Motion(body.pose_at(starts[body.id.index()].frame), body.pose_at(body.frame),
+                  body.mass.center);
   };
   if (pair.touch.is_touching) return intersects(a.shape, a.pose(), b.shape, b.pose());
   const Motion of_a = motion_of(a);

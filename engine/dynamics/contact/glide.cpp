@@ -64,7 +64,7 @@ std::vector<Contact> BodyPair::sample(const RigidBody& body_a, const Frame& at_a
 bool BodyPair::resample(const SolverBody& body_a, const SolverBody& body_b) {
   const std::vector<Contact> found = sample(*body_a.body, body_a.now, *body_b.body, body_b.now);
   if (2 * found.size() <= track_->places.size()) return false;
-  adopt(found, *body_a.body, body_a.now, *body_b.body, body_b.now);
+  adopt(found, body_a.now, *body_b.body, body_b.now);
   follow(body_a, body_b);
   distrust();
   return true;
@@ -115,7 +115,7 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
     point.bend +=
         (later != ahead.end() ? -later->depth : fine) - gap_at_next(point, body_a, body_b);
   }
-  seen_ = seen_from(first, body_a.now, body_b.now);
+  seen_ = seen_from(body_a.now, body_b.now);
   moved_ = 0;
   track_->offset = {};
   track_->path = duration * track_->passing;

@@ -15,55 +15,93 @@ constexpr double alike = 0.8;
 constexpr double parallel = 0.9999;
 
 /// Where a point of contact has rolled to on a curved shape, once its outward normal has changed.
+/// It must not leap while the normal stays, or no substep would be short enough.
 Point rolled(const Convex& shape, const Point& point, const Point& old_normal,
              const Point& normal) {
-  if (shape.kind == CoreKind::ellipsoid) return shape.support(normal);
+  if (shape.kind == CoreKind::ellipsoid)
+    return point + (shape.support(normal) - shape.support(old_normal));
   if (shape.kind != CoreKind::cylinder && shape.kind != CoreKind::cone)
     return point + shape.rounding * (normal - old_normal);
   // On a flat end it stays where it is.
   if (std::max(std::abs(normal.z), std::abs(old_normal.z)) > alike) return point;
-  return Point{0, 0, point.z} + length({point.x, point.y, 0}) * normalised({normal.x, normal.y, 0});
+  const auto radial = [](const Point& way) { return normalised({way.x, way.y, 0}); };
+  return point + length({point.x, point.y, 0}) * (radial(normal) - radial(old_normal));
 }
 
 /// From the centre of `b`.
-Point arm_of(const ManifoldPoint& point, const RigidBody& a, const Frame& at_a, const RigidBody& b,
-             const Frame& at_b) {
+Point arm_of(const ManifoldPoint& point, const Frame& at_a, const RigidBody& b, const Frame& at_b) {
+  if (b.rod) {
+    return carried(at_b, point.anchor_b + b.rod->radius * point.normal_in_b) -
+           b.rod->radius * carried(at_a, point.local_normal);
+  }
   Point anchor = point.anchor_b;
-  if (b.is_round && !b.is_ball) {
+  if (b.is_round) {
     if (const ShapeView view(b.shape); view.convex() != nullptr) {
-      const Point normal = uncarried(b, at_b, carried(a, at_a, point.local_normal));
+      const Point normal = uncarried(at_b, carried(at_a, point.local_normal));
       const Point center = to_point(b.mass.center);
       anchor = rolled(*view.convex(), anchor + center, -point.normal_in_b, -normal) - center;
     }
   }
-  return carried(b, at_b, anchor);
+  return carried(at_b, anchor);
 }
 
-double gap_of(const ManifoldPoint& point, const RigidBody& a, const Frame& at_a, const RigidBody& b,
+double gap_of(const ManifoldPoint& point, const Frame& at_a, const RigidBody& b,
               const Frame& at_b) {
-  const Point on_b = (at_b.center - at_a.center) + arm_of(point, a, at_a, b, at_b);
-  return dot(point.local_normal, uncarried(a, at_a, on_b) - point.anchor_a);
+  const Point on_b = (at_b.center - at_a.center) + arm_of(point, at_a, b, at_b);
+  return dot(point.local_normal, uncarried(at_a, on_b) - point.anchor_a);
 }
 
 }  // namespace
 
 void BodyPair::search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
                       const Frame& at_b) {
-  seen_ = refreshed_ = seen_from(body_a, at_a, at_b);
+  seen_ = refreshed_ = seen_from(at_a, at_b);
   moved_ = 0;
   if (track_) {
     track_->offset = {};
     track_->places.clear();
   }
-  if (body_a.rod && body_b.rod && search_rods(body_a, at_a, body_b, at_b)) return;
-  for (ManifoldPoint& point : points) point.gap = gap_of(point, body_a, at_a, body_b, at_b);
-  adopt(find_contacts(body_a, at_a, body_b, at_b), body_a, at_a, body_b, at_b);
+  if (are_rods_ && search_rods(body_a, at_a, body_b, at_b)) return;
+  for (ManifoldPoint& point : points) point.gap = gap_of(point, at_a, body_b, at_b);
+  std::vector<Contact> found = find_contacts(body_a, at_a, body_b, at_b);
+  if (is_round_ && !has_mesh_ && !is_on_plane_) keep_rests(found, body_a, at_a, body_b, at_b);
+  adopt(found, at_a, body_b, at_b);
+}
+
+/// A shaft that lies along a rim is nearest to it at one place, which leaps as the shaft tips. It
+/// would sink in on each side in turn, unless a place that has borne it stayed.
+void BodyPair::keep_rests(std::vector<Contact>& found, const RigidBody& body_a, const Frame& at_a,
+                          const RigidBody& body_b, const Frame& at_b) const {
+  const bool is_a = body_a.shaft.radius < body_b.shaft.radius;
+  const RigidBody& shaft = is_a ? body_a : body_b;
+  const RigidBody& other = is_a ? body_b : body_a;
+  if (found.empty() || shaft.shaft.radius == infinity || other.is_ball) return;
+  const Placement placement = shaft.placement_at(is_a ? at_a : at_b);
+  for (const ManifoldPoint& old : points) {
+    if (old.load.normal + old.impulse.normal == 0 && old.found_gap >= 0) continue;
+    const double way = std::clamp((is_a ? old.anchor_a : old.anchor_b).z + shaft.mass.center.z(),
+                                  -shaft.shaft.half_length, shaft.shaft.half_length);
+    const auto is_there = [&](const Contact& contact) {
+      const double other_way = std::clamp(placement.to_local(to_point(contact.point)).z,
+                                          -shaft.shaft.half_length, shaft.shaft.half_length);
+      return std::abs(other_way - way) <= shaft.shaft.half_length / 4;
+    };
+    if (std::ranges::any_of(found, is_there)) continue;
+    const Pose ball(Eigen::Translation3d(to_vec3(placement.to_world({0, 0, way}))));
+    for (Contact rest : contacts(other.shape, other.pose_at(is_a ? at_b : at_a),
+                                 Sphere(shaft.shaft.radius), ball, {clearance_})) {
+      if (is_a) rest.normal = -rest.normal;
+      rest.patch = found.back().patch + 1;
+      rest.id = joint_name(old.id, 0);
+      found.push_back(rest);
+    }
+  }
 }
 
 /// Returns false for rods that may touch along their length, or whose axes nearly cross.
 bool BodyPair::search_rods(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
                            const Frame& at_b) {
-  const RodGap near(body_a, at_a, body_b, at_b);
+  const RodGap near(rod_at(body_a, at_a), rod_at(body_b, at_b));
   if (near.gap > clearance_) {
     points.clear();
     return true;
@@ -74,30 +112,29 @@ bool BodyPair::search_rods(const RigidBody& body_a, const Frame& at_a, const Rig
     return false;
   if (points.empty()) points.push_back({});
   ManifoldPoint& point = points[0];
-  point.anchor_a = uncarried(body_a, at_a, near.arm_a);
-  point.anchor_b = uncarried(body_b, at_b, near.arm_b);
-  point.local_normal = uncarried(body_a, at_a, near.normal);
-  point.normal_in_b = uncarried(body_b, at_b, near.normal);
+  point.anchor_a = uncarried(at_a, near.core_a + body_a.rod->radius * near.normal);
+  point.anchor_b = uncarried(at_b, near.core_b - body_b.rod->radius * near.normal);
+  point.local_normal = uncarried(at_a, near.normal);
+  point.normal_in_b = uncarried(at_b, near.normal);
   point.is_new = false;
   point.found_gap = near.gap;
   return true;
 }
 
-void BodyPair::adopt(std::span<const Contact> found, const RigidBody& body_a, const Frame& at_a,
-                     const RigidBody& body_b, const Frame& at_b) {
+void BodyPair::adopt(std::span<const Contact> found, const Frame& at_a, const RigidBody& body_b,
+                     const Frame& at_b) {
   std::vector<ManifoldPoint> fresh;
   fresh.reserve(found.size());
   for (const Contact& contact : found) {
     const Point point = to_point(contact.point);
     const Point normal = to_point(contact.normal);
     const Point half = (contact.depth / 2) * normal;
-    fresh.push_back({uncarried(body_a, at_a, (point - at_a.center) + half),
-                     uncarried(body_b, at_b, (point - at_b.center) - half),
-                     uncarried(body_a, at_a, normal), uncarried(body_b, at_b, normal), contact.id,
-                     contact.patch, -contact.depth});
+    fresh.push_back({uncarried(at_a, (point - at_a.center) + half),
+                     uncarried(at_b, (point - at_b.center) - half), uncarried(at_a, normal),
+                     uncarried(at_b, normal), contact.id, contact.patch, -contact.depth});
   }
   if (has_crossed(fresh)) return;
-  if (!is_round_ && !is_gliding()) keep_supports(fresh, body_a, at_a, body_b, at_b);
+  if (!is_round_ && !is_gliding()) keep_supports(fresh, at_a, at_b);
   pass_loads(fresh, body_b.radius);
   points = std::move(fresh);
   is_fresh = true;
@@ -118,13 +155,13 @@ bool BodyPair::has_crossed(const std::vector<ManifoldPoint>& fresh) const {
 
 /// A fresh patch has only four points, chosen to be far apart. A scan stands on corners that lie
 /// close together, and would rock between them for ever unless those that bear it stayed.
-void BodyPair::keep_supports(std::vector<ManifoldPoint>& fresh, const RigidBody& body_a,
-                             const Frame& at_a, const RigidBody& body_b, const Frame& at_b) const {
+void BodyPair::keep_supports(std::vector<ManifoldPoint>& fresh, const Frame& at_a,
+                             const Frame& at_b) const {
   const double near = tuning::near * tolerance;
   for (ManifoldPoint old : points) {
     if (old.load.normal + old.impulse.normal == 0 || old.gap > near) continue;
-    const Point on_b = (at_b.center - at_a.center) + carried(body_b, at_b, old.anchor_b);
-    if (length(uncarried(body_a, at_a, on_b) - old.anchor_a) > tolerance) continue;
+    const Point on_b = (at_b.center - at_a.center) + carried(at_b, old.anchor_b);
+    if (length(uncarried(at_a, on_b) - old.anchor_a) > tolerance) continue;
     const auto stands_in = [&](const ManifoldPoint& point) {
       return point.id == old.id ||
              (length(point.anchor_b - old.anchor_b) <= tolerance &&
@@ -169,12 +206,16 @@ void BodyPair::pass_loads(std::vector<ManifoldPoint>& fresh, double size) const 
 
 double BodyPair::gap_at_next(const ManifoldPoint& point, const SolverBody& body_a,
                              const SolverBody& body_b) const {
-  return gap_of(point, *body_a.body, body_a.next, *body_b.body, body_b.next) + point.bend;
+  const double gap = gap_of(point, body_a.next, *body_b.body, body_b.next) + point.bend;
+  if (!are_rods_ || points.size() > 1 || spin_ == 0 || is_ahead_) return gap;
+  // Capsules that slide as they turn come to meet at other points.
+  return std::min(gap,
+                  RodGap(rod_at(*body_a.body, body_a.next), rod_at(*body_b.body, body_b.next)).gap);
 }
 
 Point BodyPair::hidden_slip(const ManifoldPoint& point, const SolverBody& body_a,
                             const SolverBody& body_b, double duration) const {
-  const bool rolls = body_b.body->is_ball || body_a.body->is_ball ||
+  const bool rolls = body_b.body->rod || body_a.body->rod ||
                      (is_round_ && spin_ * duration > most_turn_ * tuning::slop);
   if (!rolls) {
     const auto bend_of = [&](const SolverBody& body, const Point& arm) {
@@ -184,7 +225,7 @@ Point BodyPair::hidden_slip(const ManifoldPoint& point, const SolverBody& body_a
     return bend_of(body_b, point.arm_b) - bend_of(body_a, point.arm_a);
   }
   // What rolls touches with ever new points, so its arms are taken halfway.
-  const Point arm_b = arm_of(point, *body_a.body, body_a.next, *body_b.body, body_b.next);
+  const Point arm_b = arm_of(point, body_a.next, *body_b.body, body_b.next);
   const Point arm_a = (body_b.next.center - body_a.next.center) + arm_b;
   return 0.5 * (cross(body_b.mean.angular, arm_b - point.arm_b) -
                 cross(body_a.mean.angular, arm_a - point.arm_a));
@@ -194,9 +235,9 @@ void BodyPair::follow(const SolverBody& body_a, const SolverBody& body_b) {
   least_gap = infinity;
   const Point between = body_b.now.center - body_a.now.center;
   for (ManifoldPoint& point : points) {
-    point.arm_b = carried(*body_b.body, body_b.now, point.anchor_b);
+    point.arm_b = carried(body_b.now, point.anchor_b);
     point.arm_a = between + point.arm_b;
-    point.normal = carried(*body_a.body, body_a.now, point.local_normal);
+    point.normal = carried(body_a.now, point.local_normal);
     point.gap = dot(point.normal, point.arm_a) - dot(point.local_normal, point.anchor_a);
     point.bend = 0;
     least_gap = std::min(least_gap, point.gap);

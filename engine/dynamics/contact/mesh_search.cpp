@@ -100,9 +100,9 @@ bool BodyPair::refresh(const SolverBody& body_a, const SolverBody& body_b, doubl
   const auto found = find_mesh_supports(*body_a.body, body_a.now, *body_b.body, body_b.now,
                                         duration * track_->passing, true);
   if (!found) return false;
-  adopt(*found, *body_a.body, body_a.now, *body_b.body, body_b.now);
+  adopt(*found, body_a.now, *body_b.body, body_b.now);
   follow(body_a, body_b);
-  refreshed_ = seen_from(*body_a.body, body_a.now, body_b.now);
+  refreshed_ = seen_from(body_a.now, body_b.now);
   return true;
 }
 

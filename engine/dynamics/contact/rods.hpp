@@ -6,32 +6,43 @@
 
 namespace graze::detail {
 
-/// Where the axes of two bodies with a `rod` are nearest.
+/// The points within `radius` of a segment.
+struct PlacedRod {
+  Point center, axis;
+  double half_length, radius;
+};
+
+inline PlacedRod rod_at(const RigidBody& body, const Frame& place) {
+  return {place.center, place.axis(), body.rod->half_length, body.rod->radius};
+}
+
+/// Where the axes of two rods are nearest.
 struct RodGap {
-  RodGap(const RigidBody& a, const Frame& at_a, const RigidBody& b, const Frame& at_b) {
-    const Point u = times(at_a.rotation, {0, 0, 1});
-    const Point v = times(at_b.rotation, {0, 0, 1});
-    const Point between = at_b.center - at_a.center;
-    const double half_a = a.rod->half_length;
-    const double half_b = b.rod->half_length;
-    const double cosine = dot(u, v);
-    squared_sine = half_a > 0 && half_b > 0 ? squared(cross(u, v)) : 1;
-    const double on_lines =
-        (dot(between, u) - cosine * dot(between, v)) / std::max(squared_sine, epsilon);
-    const double way_b = std::clamp(
-        std::clamp(on_lines, -half_a, half_a) * cosine - dot(between, v), -half_b, half_b);
-    const double way_a = std::clamp(way_b * cosine + dot(between, u), -half_a, half_a);
-    const Point apart = between + way_b * v - way_a * u;
-    normal = unit_or_x(apart);
-    gap = dot(normal, apart) - (a.rod->radius + b.rod->radius);
-    arm_a = way_a * u + a.rod->radius * normal;
-    arm_b = way_b * v - b.rod->radius * normal;
+  RodGap(const PlacedRod& a, const PlacedRod& b) {
+    Point apart = b.center - a.center;
+    if (a.half_length + b.half_length > 0) {
+      const double cosine = dot(a.axis, b.axis);
+      const double along_a = dot(apart, a.axis);
+      const double along_b = dot(apart, b.axis);
+      if (a.half_length > 0 && b.half_length > 0) squared_sine = squared(cross(a.axis, b.axis));
+      const auto within = [](double way, const PlacedRod& rod) {
+        return std::min(std::max(way, -rod.half_length), rod.half_length);
+      };
+      const double on_lines = (along_a - cosine * along_b) / std::max(squared_sine, epsilon);
+      const double way_b = within(within(on_lines, a) * cosine - along_b, b);
+      core_a = within(way_b * cosine + along_a, a) * a.axis;
+      core_b = way_b * b.axis;
+      apart = apart + (core_b - core_a);
+    }
+    const double distance = length(apart);
+    if (distance > 0) normal = (1 / distance) * apart;
+    gap = distance - (a.radius + b.radius);
   }
 
-  Point normal;
-  Point arm_a, arm_b;  // From each centre to its surface.
+  Point normal{1, 0, 0};
+  Point core_a{}, core_b{};  // From each centre to its point on the axis.
   double gap;
-  double squared_sine;  // Between the axes.
+  double squared_sine = 1;  // Between the axes.
 };
 
 }  // namespace graze::detail

@@ -37,7 +37,7 @@ class Seam {
   double sign() const { return carries_b_ ? 1 : -1; }
 
   Point on_floor(const ManifoldPoint& point) const {
-    return carries_b_ ? a_.now.center + carried(*a_.body, a_.now, point.anchor_a)
+    return carries_b_ ? a_.now.center + carried(a_.now, point.anchor_a)
                       : b_.now.center + point.arm_b;
   }
 
@@ -47,7 +47,7 @@ class Seam {
     const Point nearest = to_point(
         closest_point(floor.body->shape, floor.body->pose_at(floor.now), to_vec3(above)).point);
     if (length(above - nearest) < step_) return;
-    point.local_normal = uncarried(*a_.body, a_.now, sign() * normalised(above - nearest));
+    point.local_normal = uncarried(a_.now, sign() * normalised(above - nearest));
     pair_.follow(a_, b_);
   }
 

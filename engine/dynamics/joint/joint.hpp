@@ -11,8 +11,9 @@ enum JointSlot : std::uint8_t {
   upper_limit,
   following,
   driving,
-  first_friction,  // Three for a ball, and else one.
-  slot_count = first_friction + 3,
+  first_friction,                      // Three for a ball, and else one.
+  first_damping = first_friction + 3,  // The same.
+  slot_count = first_damping + 3,
 };
 
 struct Joint {
@@ -42,17 +43,46 @@ struct Coordinate {
 
 /// A joint with its bodies at two places.
 struct JointAxes {
-  JointAxes() = default;
+  struct Side {
+    const RigidBody& body;
+    const Frame& at;
+  };
+
   /// A hinge's position is the one nearest to `expected`. An angle that is locked is multiplied by
   /// `size`, to make it a length.
-  JointAxes(const Joint& joint, const RigidBody& a, const Frame& at_a, const RigidBody& b,
-            const Frame& at_b, double expected, double size);
+  void measure(const Joint& joint, const Side& a, const Side& b, double expected, double size);
+  /// The first part of that, which is all that holds a ball joint with no limit.
+  void measure_anchors(const Joint& joint, const Side& a, const Side& b);
+
+  /// Calls `visit(index, coordinate)` for each motion that the joint forbids.
+  template <class Visit>
+  void for_each_lock(const Visit& visit) const {
+    const Point lever = arm_a + apart;
+    if (shift_count == 3) {
+      visit(0, {apart.x, {{1, 0, 0}, {0, lever.z, -lever.y}, {0, arm_b.z, -arm_b.y}}});
+      visit(1, {apart.y, {{0, 1, 0}, {-lever.z, 0, lever.x}, {-arm_b.z, 0, arm_b.x}}});
+      visit(2, {apart.z, {{0, 0, 1}, {lever.y, -lever.x, 0}, {arm_b.y, -arm_b.x, 0}}});
+    } else if (shift_count == 2) {
+      for (std::size_t i = 0; i < 2; ++i) visit(i, shift_along(across[i]));
+    }
+    for (std::size_t i = 0; i < std::min<std::size_t>(turn_count, 3); ++i)
+      visit(shift_count + i, {turns[i].value, Axis::about(turns[i].about)});
+  }
+  Coordinate shift_along(const Point& unit) const {
+    return {dot(apart, unit), Axis::along(unit, arm_a + apart, arm_b)};
+  }
 
   Point arm_a{}, arm_b{};  // From each centre of mass to the anchor on that body.
-  Point direction{};       // The joint's axis, as `a` carries it.
+  Point apart{};           // From the anchor on `a` to that on `b`.
+  std::uint32_t shift_count = 0, turn_count = 0;  // Of those that are locked.
   Coordinate position;
-  std::array<Coordinate, 6> locks;  // Each is 0 where the joint is whole.
-  std::size_t lock_count = 0;
+  Point direction{};              // The joint's axis, as `a` carries it,
+  std::array<Point, 2> across{};  // and its other two.
+  struct Turn {
+    double value;
+    Point about;
+  };
+  std::array<Turn, 3> turns{};
 };
 
 }  // namespace graze::detail

@@ -22,62 +22,65 @@ double angle_of(double y, double x) {
 
 /// The x, y and z axes of a joint's frame on a body, in the world frame.
 Matrix axes_of(const Transform& on_body, const Frame& at) {
-  return (at.turn * on_body.turn).inverse().matrix();
+  return (at.whole().turn * on_body.turn).inverse().matrix();
 }
 
 }  // namespace
 
-JointAxes::JointAxes(const Joint& joint, const RigidBody& a, const Frame& at_a, const RigidBody& b,
-                     const Frame& at_b, double expected, double size)
-    : arm_a(times(at_a.rotation, joint.frames[0].center - to_point(a.mass.center))),
-      arm_b(times(at_b.rotation, joint.frames[1].center - to_point(b.mass.center))) {
-  const Matrix of_a = axes_of(joint.frames[0], at_a);
-  const Matrix of_b = axes_of(joint.frames[1], at_b);
-  const Point apart = (at_b.center - at_a.center) + (arm_b - arm_a);
+void JointAxes::measure(const Joint& joint, const Side& a, const Side& b, double expected,
+                        double size) {
+  measure_anchors(joint, a, b);
+  const Matrix of_a = axes_of(joint.frames[0], a.at);
+  const Matrix of_b = axes_of(joint.frames[1], b.at);
   direction = of_a[2];
-  const auto shift_along = [&](const Point& unit) -> Coordinate {
-    return {dot(apart, unit), Axis::along(unit, arm_a + apart, arm_b)};
-  };
-  const auto lock_shifts = [&](std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) locks[lock_count++] = shift_along(of_a[i]);
-  };
-  const auto keep_square = [&](const Point& on_a, const Point& on_b) {
-    locks[lock_count++] = {size * dot(on_a, on_b), Axis::about(size * cross(on_b, on_a))};
-  };
-  const auto lock_turns = [&](bool locks_twist) {
-    keep_square(of_a[0], of_b[2]);
-    keep_square(of_a[1], of_b[2]);
-    if (locks_twist) keep_square(of_a[1], of_b[0]);
+  const auto lock_turns = [&](std::uint32_t count) {
+    const auto keep_square = [&](const Point& on_a, const Point& on_b) -> Turn {
+      return {size * dot(on_a, on_b), size * cross(on_b, on_a)};
+    };
+    turn_count = count;
+    turns[0] = keep_square(of_a[0], of_b[2]);
+    turns[1] = keep_square(of_a[1], of_b[2]);
+    if (count == 3) turns[2] = keep_square(of_a[1], of_b[0]);
   };
 
   switch (joint.options.type) {
     case JointType::fixed:
-      lock_shifts(3);
-      lock_turns(true);
+      lock_turns(3);
       break;
     case JointType::hinge: {
-      lock_shifts(3);
-      lock_turns(false);
+      lock_turns(2);
       constexpr double turn = 2 * std::numbers::pi;
       const double angle = angle_of(dot(of_b[0], of_a[1]), dot(of_b[0], of_a[0]));
       position = {angle + turn * std::round((expected - angle) / turn), Axis::about(direction)};
       break;
     }
     case JointType::slider:
-      lock_shifts(2);
-      lock_turns(true);
+      shift_count = 2;
+      across = {of_a[0], of_a[1]};
+      lock_turns(3);
       position = shift_along(direction);
       break;
     case JointType::ball: {
-      lock_shifts(3);
       const Point about = cross(of_a[2], of_b[2]);
       position = {angle_of(length(about), dot(of_a[2], of_b[2])), Axis::about(normalised(about))};
       break;
     }
     case JointType::distance:
+      shift_count = 0;
       position = shift_along(unit_or_x(apart));
       break;
   }
+}
+
+void JointAxes::measure_anchors(const Joint& joint, const Side& a, const Side& b) {
+  const auto arm_of = [](const Transform& on_body, const Side& side) {
+    const Point local = on_body.center - to_point(side.body.mass.center);
+    return times(side.at.rotation, side.body.rod ? side.at.twist.applied_to(local) : local);
+  };
+  arm_a = arm_of(joint.frames[0], a);
+  arm_b = arm_of(joint.frames[1], b);
+  apart = (b.at.center - a.at.center) + (arm_b - arm_a);
+  shift_count = 3;
 }
 
 }  // namespace graze::detail

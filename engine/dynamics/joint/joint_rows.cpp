@@ -13,6 +13,7 @@ JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slo
       tolerance_(infinity),
       size_(infinity),
       is_broken_(joint.is_broken),
+      is_bare_ball_(joint.options.type == JointType::ball && joint.limits.upper == infinity),
       forces_(joint.forces),
       force_(joint.force),
       torque_(joint.torque) {
@@ -24,24 +25,27 @@ JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slo
   // Between bodies that cannot give way, the joint is only measured, and any unit will do.
   if (size_ == infinity) size_ = tolerance_ = 1;
   scale_ = joint.is_angular() ? size_ : 1;
-  now_.position.value = expected;
+  axes_[present_].position.value = expected;
   follow();
 }
 
-void JointRows::follow() {
-  now_ = JointAxes(*joint_, *a_->body, a_->now, *b_->body, b_->now, now_.position.value, size_);
+void JointRows::measure(JointAxes& axes, const Frame& at_a, const Frame& at_b) const {
+  const JointAxes::Side a{*a_->body, at_a};
+  const JointAxes::Side b{*b_->body, at_b};
+  if (is_bare_ball_) return axes.measure_anchors(*joint_, a, b);
+  axes.measure(*joint_, a, b, now().position.value, size_);
 }
 
-void JointRows::look_ahead() {
-  next_ = JointAxes(*joint_, *a_->body, a_->next, *b_->body, b_->next, now_.position.value, size_);
-}
+void JointRows::follow() { measure(axes_[present_], a_->now, b_->now); }
+
+void JointRows::look_ahead() { measure(axes_[1 - present_], a_->next, b_->next); }
 
 template <class Visit>
 void JointRows::for_each_constraint(bool is_next, const Visit& visit) const {
   if (is_broken_) return;
-  const JointAxes& axes = is_next ? next_ : now_;
-  for (std::size_t i = 0; i < std::min(axes.lock_count, axes.locks.size()); ++i)
-    visit(first_lock + i, axes.locks[i]);
+  const JointAxes& axes = is_next ? next() : now();
+  axes.for_each_lock([&](std::size_t i, const Coordinate& lock) { visit(first_lock + i, lock); });
+  if (is_bare_ball_) return;
   const auto beyond = [&](double value, double sign) -> Coordinate {
     return {sign * scale_ * (axes.position.value - value),
             axes.position.axis.scaled(sign * scale_)};
@@ -51,22 +55,23 @@ void JointRows::for_each_constraint(bool is_next, const Visit& visit) const {
   if (upper < infinity && upper > lower) visit(upper_limit, beyond(upper, -1));
   if (leader_ == nullptr || leader_->is_broken_) return;
   const Follows& follows = *joint_->options.follows;
-  const double led = (is_next ? leader_->next_ : leader_->now_).position.value;
+  const double led = (is_next ? leader_->next() : leader_->now()).position.value;
   visit(following, beyond(follows.ratio * led + follows.offset, 1));
 }
 
 JointRows::Place JointRows::place_after(double time) const {
   const Frame at_a = a_->after(time);
   const Frame at_b = b_->after(time);
-  const JointAxes axes(*joint_, *a_->body, at_a, *b_->body, at_b, now_.position.value, size_);
+  JointAxes axes;
+  measure(axes, at_a, at_b);
   return {
       joint_->options.type, {at_a.center + axes.arm_a, at_b.center + axes.arm_b}, axes.direction};
 }
 
 bool JointRows::has_gap(bool is_next, double tolerances) const {
   bool found = false;
-  for_each_constraint(is_next, [&](std::size_t slot, const Coordinate& now) {
-    found |= (is_one_sided(slot) ? -now.value : std::abs(now.value)) > tolerances * tolerance_;
+  for_each_constraint(is_next, [&](std::size_t slot, const Coordinate& start) {
+    found |= (is_one_sided(slot) ? -start.value : std::abs(start.value)) > tolerances * tolerance_;
   });
   return found && (a_->is_free || b_->is_free);
 }
@@ -77,7 +82,7 @@ bool JointRows::is_one_sided(std::size_t slot) const {
 }
 
 Axis JointRows::leader_axis() const {
-  return leader_->now_.position.axis.scaled(-scale_ * joint_->options.follows->ratio);
+  return leader_->now().position.axis.scaled(-scale_ * joint_->options.follows->ratio);
 }
 
 double JointRows::rate_of(std::size_t slot, const Axis& axis) const {
@@ -89,10 +94,10 @@ double JointRows::safe_time(double duration) const {
   if (is_broken_) return duration;
   double rate = greatest_spin();
   double safe = duration;
-  if (joint_->options.type == JointType::distance && now_.position.value > tolerance_) {
-    const double distance = now_.position.value;
-    const Point passing = b_->mean.at(now_.arm_b) - a_->mean.at(now_.arm_a);
-    rate = std::max(rate, length(cross(passing, now_.position.axis.linear)) / (distance + size_));
+  if (joint_->options.type == JointType::distance && now().position.value > tolerance_) {
+    const double distance = now().position.value;
+    const Point passing = b_->mean.at(now().arm_b) - a_->mean.at(now().arm_a);
+    rate = std::max(rate, length(cross(passing, now().position.axis.linear)) / (distance + size_));
     // A taut rope shakes a light body from side to side, and a substep must resolve that.
     const double weight = a_->mass_root * a_->mass_root + b_->mass_root * b_->mass_root;
     const double square = length(force_) * weight / distance;
@@ -109,22 +114,22 @@ double JointRows::swinging_share(std::size_t side) const {
   if (!own.is_free || joint_->options.type == JointType::distance) return 1;
   double mobility = own.body->inverse_mass + other.mass_root * other.mass_root;
   if (other.is_free && joint_->is_angular())
-    mobility += squared(side == 0 ? now_.arm_b : now_.arm_a) *
+    mobility += squared(side == 0 ? now().arm_b : now().arm_a) *
                 greatest_coordinate(other.body->inverse_moments);
   // The other body may swing as well, and so counts by half.
-  const double dragged = squared(side == 0 ? now_.arm_a : now_.arm_b) / (2 * mobility);
+  const double dragged = squared(side == 0 ? now().arm_a : now().arm_b) / (2 * mobility);
   return 1 / (1 + dragged * own.body->inverse_moments.y);
 }
 
 void JointRows::add_tension() const {
   if (is_broken_) return;
-  a_->add_tension(-swinging_share(0) * force_, now_.arm_a);
-  b_->add_tension(swinging_share(1) * force_, now_.arm_b);
+  a_->add_tension(-swinging_share(0) * force_, now().arm_a);
+  b_->add_tension(swinging_share(1) * force_, now().arm_b);
 }
 
 void JointRows::accelerate(double duration) const {
   if (joint_->applied_force == 0 || is_broken_) return;
-  const Axis impulse = now_.position.axis.scaled(duration * joint_->applied_force);
+  const Axis impulse = now().position.axis.scaled(duration * joint_->applied_force);
   a_->kick(-impulse.linear, -impulse.angular_a);
   b_->kick(impulse.linear, impulse.angular_b);
 }
@@ -152,17 +157,28 @@ void JointRows::add_drive(Problem& problem, double duration, bool is_first_half)
   if (!joint_->options.drive || is_broken_) return;
   const Drive& drive = *joint_->options.drive;
   if (drive.stiffness + drive.damping == 0) return;
-  const Axis& axis = now_.position.axis;
+  const Axis& axis = now().position.axis;
   Row& row =
       add_constraint(problem, driving, axis.scaled(scale_), 0, forces_[driving] * duration / 2);
   const double square = scale_ * scale_;
-  const SpringRow spring(drive.stiffness, drive.damping, drive.position - now_.position.value,
+  const SpringRow spring(drive.stiffness, drive.damping, drive.position - now().position.value,
                          drive.velocity, is_first_half ? 0 : axis.rate(a_->mean, b_->mean),
                          row.weight / square, duration);
   row.target += scale_ * spring.target;
   row.softness = square * spring.softness;
   row.high = drive.max_force * duration / (2 * scale_);
   row.low = -row.high;
+}
+
+void JointRows::add_damping(Problem& problem, double duration) {
+  if (joint_->options.damping == 0 || is_broken_) return;
+  const bool is_ball = joint_->options.type == JointType::ball;
+  for (std::size_t i = 0; i < (is_ball ? 3 : 1); ++i) {
+    const Axis axis = is_ball ? Axis::about(identity_placement.rotation[i]) : now().position.axis;
+    const std::size_t slot = first_damping + i;
+    add_constraint(problem, slot, axis.scaled(scale_), 0, forces_[slot] * duration / 2).softness =
+        2 * scale_ * scale_ / (duration * joint_->options.damping);
+  }
 }
 
 void JointRows::add_friction(Problem& problem, double duration, bool is_first_half) {
@@ -172,10 +188,11 @@ void JointRows::add_friction(Problem& problem, double duration, bool is_first_ha
     return add_constraint(problem, slot, axis.scaled(scale_), 0, forces_[slot] * duration / 2);
   };
   if (joint_->options.type == JointType::ball) {
-    for (std::size_t i = 0; i < 3; ++i) add(first_friction + i, Axis::about(Frame().rotation[i]));
+    for (std::size_t i = 0; i < 3; ++i)
+      add(first_friction + i, Axis::about(identity_placement.rotation[i]));
     return problem.bound_together(3, most);
   }
-  Row& row = add(first_friction, now_.position.axis);
+  Row& row = add(first_friction, now().position.axis);
   const double spent = is_first_half ? 0 : first_impulses_[first_friction];
   row.low = is_first_half ? -most : -2 * most - spent;
   row.high = is_first_half ? most : 2 * most - spent;
@@ -188,26 +205,27 @@ void JointRows::add_for_positions(Problem& problem, double duration) {
   const double most = tuning::joint_slop * tolerance_;
   for_each_constraint(true,
                       [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
-  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
-    const double error = is_one_sided(slot) ? std::min(now.value, 0.0) : now.value;
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
+    const double error = is_one_sided(slot) ? std::min(start.value, 0.0) : start.value;
     const double wanted = error - std::clamp(error, -most, most) / 2;
-    offsets_[slot] -= duration * rate_of(slot, now.axis);
-    add_constraint(problem, slot, now.axis, (wanted - offsets_[slot]) / duration,
+    offsets_[slot] -= duration * rate_of(slot, start.axis);
+    add_constraint(problem, slot, start.axis, (wanted - offsets_[slot]) / duration,
                    forces_[slot] * duration / 2);
   });
   add_drive(problem, duration, true);
+  add_damping(problem, duration);
   add_friction(problem, duration, true);
 }
 
-bool JointRows::went_as_expected(double duration) const {
+bool JointRows::went_as_expected(double duration, double tolerances) const {
   std::array<double, driving> errors{};
-  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
-    errors[slot] = offsets_[slot] + duration * rate_of(slot, now.axis);
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
+    errors[slot] = offsets_[slot] + duration * rate_of(slot, start.axis);
   });
   bool is_close = true;
   for_each_constraint(true, [&](std::size_t slot, const Coordinate& end) {
     if (is_one_sided(slot) && end.value >= 0) return;
-    is_close &= std::abs(end.value - errors[slot]) <= tuning::joint_slop * tolerance_ / 8;
+    is_close &= std::abs(end.value - errors[slot]) <= tolerances * tolerance_;
   });
   return is_close;
 }
@@ -219,18 +237,19 @@ JointRows::Wrench JointRows::wrench() const {
     sum = {sum.force + impulse * axis.linear, sum.moment_a + impulse * axis.angular_a,
            sum.moment_b + impulse * axis.angular_b};
   };
-  for (std::size_t i = 0; i < now_.lock_count; ++i)
-    add(now_.locks[i].axis, impulses_[first_lock + i]);
+  now().for_each_lock(
+      [&](std::size_t i, const Coordinate& lock) { add(lock.axis, impulses_[first_lock + i]); });
+  const auto resistance = [&](std::size_t i) {
+    return impulses_[first_friction + i] + impulses_[first_damping + i];
+  };
   double along =
       (impulses_[lower_limit] - impulses_[upper_limit]) + impulses_[following] + impulses_[driving];
   if (joint_->options.type == JointType::ball) {
-    add(Axis::about({impulses_[first_friction], impulses_[first_friction + 1],
-                     impulses_[first_friction + 2]}),
-        scale_);
+    add(Axis::about({resistance(0), resistance(1), resistance(2)}), scale_);
   } else {
-    along += impulses_[first_friction];
+    along += resistance(0);
   }
-  add(now_.position.axis, scale_ * along);
+  if (along != 0) add(now().position.axis, scale_ * along);
   return sum;
 }
 
@@ -245,7 +264,7 @@ bool JointRows::tightens(double duration) {
                    greatest_coordinate(body.body->inverse_moments) >
                1;
   };
-  if (!outgrows(*a_, -now_.arm_a, 0) && !outgrows(*b_, now_.arm_b, 1)) return false;
+  if (!outgrows(*a_, -now().arm_a, 0) && !outgrows(*b_, now().arm_b, 1)) return false;
   force_ = force;
   return true;
 }
@@ -258,7 +277,7 @@ void JointRows::kick(bool is_rough) {
   a_->kick(-sum.force, -sum.moment_a);
   b_->kick(sum.force, sum.moment_b);
   force_ = sum.force;
-  torque_ = sum.moment_b - cross(now_.arm_b, sum.force);
+  torque_ = sum.moment_b - cross(now().arm_b, sum.force);
   if (impulses_[following] == 0) return;
   const Axis led = leader_axis().scaled(impulses_[following]);
   leader_->a_->kick(-led.linear, -led.angular_a);
@@ -267,13 +286,14 @@ void JointRows::kick(bool is_rough) {
 
 void JointRows::add_for_velocities(Problem& problem, double duration) {
   begin(problem);
-  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
     const double first = first_impulses_[slot];
-    if (is_one_sided(slot) && first == 0 && now.value > tuning::touching * tolerance_) return;
-    Row& row = add_constraint(problem, slot, now.axis, 0, first);
+    if (is_one_sided(slot) && first == 0 && start.value > tuning::touching * tolerance_) return;
+    Row& row = add_constraint(problem, slot, start.axis, 0, first);
     if (is_one_sided(slot)) row.low = -first;
   });
   add_drive(problem, duration, false);
+  add_damping(problem, duration);
   add_friction(problem, duration, false);
 }
 
@@ -282,18 +302,18 @@ void JointRows::finish(double duration) {
   for (std::size_t slot = 0; slot < slot_count; ++slot)
     forces_[slot] = (first_impulses_[slot] + impulses_[slot]) / duration;
   const Wrench sum = wrench();
-  const Axis applied = now_.position.axis.scaled(joint_->applied_force);
+  const Axis applied = now().position.axis.scaled(joint_->applied_force);
   const Point force = sum.force / duration + applied.linear;
   force_ = force_ / duration + force;
-  torque_ =
-      torque_ / duration + (sum.moment_b / duration + applied.angular_b - cross(now_.arm_b, force));
+  torque_ = torque_ / duration +
+            (sum.moment_b / duration + applied.angular_b - cross(now().arm_b, force));
 }
 
 void JointRows::add_for_impact(Problem& problem) {
   begin(problem);
-  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
-    if (!is_one_sided(slot) || now.value <= tuning::touching * tolerance_)
-      add_constraint(problem, slot, now.axis, 0, 0);
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
+    if (!is_one_sided(slot) || start.value <= tuning::touching * tolerance_)
+      add_constraint(problem, slot, start.axis, 0, 0);
   });
 }
 
@@ -301,9 +321,9 @@ void JointRows::add_for_easing(Problem& problem) {
   begin(problem);
   // No body is moved further than its contacts are known.
   const double most = tuning::stride * tolerance_;
-  for_each_constraint(false, [&](std::size_t slot, const Coordinate& now) {
+  for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
     const double least = is_one_sided(slot) ? -infinity : -most;
-    add_constraint(problem, slot, now.axis, std::clamp(-now.value, least, most), 0);
+    add_constraint(problem, slot, start.axis, std::clamp(-start.value, least, most), 0);
   });
 }
 
@@ -317,7 +337,7 @@ bool JointRows::breaks(double duration) {
   if (is_broken_ || std::min(options.break_force, options.break_torque) == infinity) return false;
   const Wrench sum = wrench();
   const Point force = sum.force / duration;
-  const Point torque = (sum.moment_b - cross(now_.arm_b, sum.force)) / duration;
+  const Point torque = (sum.moment_b - cross(now().arm_b, sum.force)) / duration;
   if (length(force) <= options.break_force && length(torque) <= options.break_torque) return false;
   force_ = force;
   torque_ = torque;
@@ -326,7 +346,7 @@ bool JointRows::breaks(double duration) {
 }
 
 void JointRows::write_to(Joint& joint) const {
-  joint.position = now_.position.value;
+  joint.position = now().position.value;
   joint.forces = forces_;
   joint.force = force_;
   joint.torque = torque_;

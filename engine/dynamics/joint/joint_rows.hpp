@@ -20,7 +20,7 @@ class JointRows {
   /// Measures it at their `next`.
   void look_ahead();
   /// Takes that for the present, once the bodies have arrived.
-  void arrive() { now_ = next_; }
+  void arrive() { present_ = 1 - present_; }
 
   /// Where a joint is, in the world frame.
   struct Place {
@@ -46,7 +46,7 @@ class JointRows {
   /// The first half: the joint is to be whole at the end of the substep.
   void add_for_positions(Problem& problem, double duration);
   /// Whether the joint is at `next` where the last rows for positions meant it to be.
-  bool went_as_expected(double duration) const;
+  bool went_as_expected(double duration, double tolerances) const;
   /// Applies the first half's impulses to the bodies' `velocity`. After a rough substep they
   /// are left out, which can only lose energy.
   void kick(bool is_rough);
@@ -65,7 +65,7 @@ class JointRows {
   void finish(double duration);
 
   void add_for_impact(Problem& problem);
-  bool is_apart() const { return has_gap(false, tuning::joint_slop); }
+  bool is_apart(double tolerances) const { return has_gap(false, tolerances); }
   /// A displacement, as a rate over a unit of time, that brings the joint together.
   void add_for_easing(Problem& problem);
 
@@ -82,6 +82,9 @@ class JointRows {
     Point force{}, moment_a{}, moment_b{};
   };
 
+  const JointAxes& now() const { return axes_[present_]; }
+  const JointAxes& next() const { return axes_[1 - present_]; }
+  void measure(JointAxes& axes, const Frame& at_a, const Frame& at_b) const;
   /// Calls `visit(slot, coordinate)` for each that must be 0, or for a limit not negative.
   template <class Visit>
   void for_each_constraint(bool is_next, const Visit& visit) const;
@@ -94,6 +97,7 @@ class JointRows {
   Row& add_constraint(Problem& problem, std::size_t slot, const Axis& axis, double target,
                       double impulse);
   void add_drive(Problem& problem, double duration, bool is_first_half);
+  void add_damping(Problem& problem, double duration);
   void add_friction(Problem& problem, double duration, bool is_first_half);
   Wrench wrench() const;
 
@@ -106,7 +110,9 @@ class JointRows {
   double size_;   // Of the smaller body. It turns angles into lengths.
   double scale_;  // Turns the position into a length.
   bool is_broken_;
-  JointAxes now_, next_;
+  bool is_bare_ball_;  // It has no limit, so its position is not measured.
+  std::array<JointAxes, 2> axes_;
+  std::size_t present_ = 0;  // Which of those is at `now`.
   std::array<std::uint32_t, slot_count> rows_{};
   std::array<double, slot_count> forces_, impulses_{}, first_impulses_{};
   std::array<double, driving> offsets_{};  // Each constraint at `next`, less its linear part.

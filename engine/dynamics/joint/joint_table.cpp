@@ -64,9 +64,9 @@ std::array<Transform, 2> frames_of(const RigidBody& a, const RigidBody& b,
   if (options.anchor_b.has_value() != (options.type == JointType::distance))
     refuse_joint("a second anchor is for a distance joint, which needs one");
   const auto on = [&](const RigidBody& body, const Vec3& anchor) -> Transform {
-    return {
-        transposed_times(body.frame.rotation, checked_vector(anchor, "its anchor") - body.origin),
-        (body.frame.turn.inverse() * turn_towards(unit_or_x(axis))).unit()};
+    const Quaternion back = body.frame.whole().turn.inverse();
+    return {times(back.matrix(), checked_vector(anchor, "its anchor") - body.origin),
+            (back * turn_towards(unit_or_x(axis))).unit()};
   };
   return {on(a, options.anchor), on(b, options.anchor_b.value_or(options.anchor))};
 }
@@ -102,7 +102,9 @@ void blame_joint(const std::string& name, const Joint* joint, const Error& error
 JointAxes axes_of(const Joint& joint, const Bodies& bodies) {
   const RigidBody& a = body_of(joint, 0, bodies);
   const RigidBody& b = body_of(joint, 1, bodies);
-  return {joint, a, a.frame, b, b.frame, joint.position, 1};
+  JointAxes axes;
+  axes.measure(joint, {a, a.frame}, {b, b.frame}, joint.position, 1);
+  return axes;
 }
 
 const Joint& JointTable::at(JointHandle id) const {
@@ -116,9 +118,12 @@ void JointTable::check(const JointOptions& options, const Joint* changed) const 
   if (options.limits) check_limits(options.type, *options.limits);
   if ((options.drive || options.follows) && !has_one_freedom(options.type))
     refuse_joint("only a hinge, a slider or a distance joint can have a drive, or follow another");
+  check_number(options.start, "start");
   if (options.drive) check_drive(*options.drive);
   if (checked_amount(options.friction, "friction") > 0 && options.type == JointType::fixed)
     refuse_joint("it is fixed, so it can have no friction");
+  if (checked_amount(options.damping, "damping") > 0 && options.type == JointType::fixed)
+    refuse_joint("it is fixed, so it can have no damping");
   check_strength(options.break_force, "breaking force");
   check_strength(options.break_torque, "breaking torque");
   if (!options.follows) return;
@@ -142,7 +147,9 @@ Joint& JointTable::add(const RigidBody& a, const RigidBody& b, const JointOption
     joint.frames = frames_of(a, b, options);
     joint.options = options;
     joint.options.frames = {stored_pose_of(joint.frames[0]), stored_pose_of(joint.frames[1])};
-    joint.position = JointAxes(joint, a, a.frame, b, b.frame, 0, 1).position.value;
+    JointAxes axes;
+    axes.measure(joint, {a, a.frame}, {b, b.frame}, options.start, 1);
+    joint.position = axes.position.value;
     if (options.type == JointType::distance && !options.limits && !options.drive &&
         !options.follows) {
       if (joint.position == 0) refuse_joint("it is a rod of no length: use a ball joint");

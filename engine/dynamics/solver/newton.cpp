@@ -90,7 +90,7 @@ void Newton::lay_out() {
   edges_.clear();
   sets_.clear();
   for (const Block& block : island.blocks) {
-    std::span rows = island.rows.subspan(block.first, block.end - block.first);
+    std::span rows = island.rows_of(block);
     island.for_each_side(block, rows[0], [&](std::uint32_t a, const Six& /*of_a*/) {
       island.for_each_side(block, rows[0], [&](std::uint32_t b, const Six& /*of_b*/) {
         if (a < b && island.mass_roots[a] > 0 && island.mass_roots[b] > 0)

@@ -3,8 +3,7 @@
 // What contacts and joints tell the solver, and what it tells them.
 
 #include "dynamics/body/solver_body.hpp"
-#include "dynamics/solver/newton.hpp"
-#include "dynamics/solver/sweep.hpp"
+#include "dynamics/solver/island_solver.hpp"
 
 namespace graze::detail {
 
@@ -40,13 +39,6 @@ struct SpringRow {
 
 class Problem {
  public:
-  /// How closely a problem is solved.
-  struct Terms {
-    double step;     // The durations of the step,
-    double substep;  // and of the substep.
-    bool is_easing = false;
-  };
-
   /// Begins again with no rows. They will act on the `velocity` of the bodies.
   void reset(std::span<SolverBody> bodies);
   /// The rows that follow are between these two. Each rate is a length over time.
@@ -63,18 +55,13 @@ class Problem {
   double impulse(std::uint32_t row) const { return rows_[row].impulse; }
 
   /// Finds the impulses, and adds their effect to the bodies' `velocity`.
-  void solve(const Terms& terms);
+  void solve(const SolverTerms& terms);
   /// The greatest speed, in tolerances, that Newton's method then failed to correct.
   double error() const { return error_; }
 
  private:
   Jacobian jacobian_of(std::uint32_t a, std::uint32_t b, const Axis& axis) const;
   void sort_into_islands();
-  void finish(const Island& island, double precision) {
-    error_ = std::max(error_, newton_.solve(island, precision));
-  }
-  bool is_tall(const Island& island);
-  void solve_island(const Island& island, const Terms& terms);
 
   std::span<SolverBody> bodies_;
   std::vector<Row> rows_;
@@ -84,9 +71,8 @@ class Problem {
   std::vector<double> mass_roots_;
   // Each island is known by its least body, at which these hold the ends of its runs.
   std::vector<std::uint32_t> sorted_bodies_, body_ends_, block_ends_;
-  std::vector<std::uint8_t> levels_;
-  ConjugateSweeps conjugate_;
-  Newton newton_;
+  std::vector<std::uint32_t> block_roots_;
+  IslandSolver solver_;
   double error_ = 0;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The convex problem of half a substep, in the form that both of its methods work on.
+// The convex problem of half a substep, in the form that all of its methods work on.
 //
 // The unknown x is each body's change of velocity, scaled by the root of its mass or inertia, so
 // the mass matrix is the identity and x = J' p for the impulses p. Each row asks for
@@ -74,6 +74,10 @@ struct Block {
 
 /// Bodies that act on each other through rows, and those rows.
 struct Island {
+  std::span<Row> rows_of(const Block& block) const {
+    return rows.subspan(block.first, block.end - block.first);
+  }
+
   /// Calls `visit(body, part of the Jacobian)` for each body of a row.
   template <class Visit>
   void for_each_side(const Block& block, const Row& row, const Visit& visit) const {

@@ -82,8 +82,7 @@ template <class Visit>
 void ConjugateSweeps::for_each_track(const Island& island, const Visit& visit) {
   auto track = tracks_.begin();
   for (const Block& block : island.blocks) {
-    for (Row& row : island.rows.subspan(block.first, block.end - block.first))
-      visit(row.impulse, *track++, row.weight);
+    for (Row& row : island.rows_of(block)) visit(row.impulse, *track++, row.weight);
   }
   for (const std::uint32_t body : island.bodies) {
     for (double& coordinate : island.x[body]) visit(coordinate, *track++, 0.0);

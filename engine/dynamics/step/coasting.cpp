@@ -11,6 +11,19 @@ void GroupStepper::expect_trend(double duration) {
     body.mean = body.is_free ? body.start + (duration / 2) * body.trend : body.start;
 }
 
+/// Shortens a substep that passes a dead centre, until the linkage turns little in it.
+double GroupStepper::approach_dead_centre(double duration) {
+  for (;;) {
+    is_at_dead_centre_ = duration > 0 && loops_.pass_dead_centre(own_joints(), duration);
+    if (!is_at_dead_centre_ || hurried_duration_ > 0) return duration;
+    const double turn = duration * loops_.greatest_spin(own_joints());
+    if (turn <= 1.5 * tuning::coasting_turn) return duration;
+    duration *= tuning::coasting_turn / turn;
+    expect_trend(duration);
+    duration = begin_attempt(duration);
+  }
+}
+
 bool GroupStepper::can_coast(double duration) {
   for (SolverBody& body : own_bodies())
     body.mean = body.start + (duration / 2) * body.trend_after(duration / 3);
@@ -20,7 +33,8 @@ bool GroupStepper::can_coast(double duration) {
              -tuning::near * pair->tolerance;
     });
   };
-  return stays_covered(duration) && std::ranges::all_of(own_joints(), &JointRows::stays_whole) &&
+  return stays_covered(duration) && ends_apart(duration) &&
+         std::ranges::all_of(own_joints(), &JointRows::stays_whole) &&
          std::ranges::all_of(close_, is_clear);
 }
 

@@ -37,6 +37,7 @@ class GroupStepper {
   void save(const Group& group);
   std::span<SolverBody> own_bodies() { return std::span(bodies_).first(own_count_); }
   std::span<JointRows> own_joints() { return std::span(joints_).first(own_joint_count_); }
+  bool is_heap() const { return own_count_ > tuning::small_island; }
   ContactRows rows_of(BodyPair& pair) { return {pair, bodies_}; }
   /// Calls `search` for each of `due_`, on any threads.
   template <class Search>
@@ -52,10 +53,12 @@ class GroupStepper {
   bool stays_listed();
   void smooth_seams();
   bool stays_covered(double duration);
-  bool went_as_planned(double duration);
+  bool misses_little(double duration);
+  bool ends_apart(double duration);
 
   // coasting.cpp
   void expect_trend(double duration);
+  double approach_dead_centre(double duration);
   bool can_coast(double duration);
   void coast(double duration);
 
@@ -68,6 +71,9 @@ class GroupStepper {
   // substep.cpp
   /// Returns the time that passed, which is 0 for an impact or a pause.
   double substep();
+  double begin_attempt(double most);
+  double find_path(double duration);
+  void give_up(double duration, bool is_tauter);
   void weigh(double duration);
   void accelerate(double duration);
   void begin_first_half(double duration);
@@ -75,9 +81,14 @@ class GroupStepper {
   void move(double duration);
   void follow_bodies(double duration);
   void solve_velocities(double duration);
-  void ease(double duration);
   bool pauses_for_sleeper(BodyPair& pair);
   bool breaks_joint(double duration);
+
+  // easing.cpp
+  void ease(double duration);
+  bool needs_easing(bool ends_step);
+  void solve_easing(double duration);
+  void displace();
 
   Simulation& world_;
   double step_;
@@ -88,6 +99,7 @@ class GroupStepper {
   double hurried_duration_ = 0;   // Once the work has run out: that of every substep.
   std::size_t impacts_left_ = 0;  // Before time must pass again.
   bool is_paused_ = false;
+  bool is_at_dead_centre_ = false;
   bool is_rough_ = false;  // The substep had a jolt, or no attempt at it went as planned.
 
   std::vector<SolverBody> bodies_;  // The group's own come first.

@@ -19,7 +19,7 @@ void GroupStepper::solve_impact(double duration, bool rebounds) {
   for (BodyPair* pair : close_)
     rows_of(*pair).add_for_impact(problem_, duration, bounce_speed(*pair), rebounds);
   for (JointRows& joint : own_joints()) joint.add_for_impact(problem_);
-  problem_.solve({step_, duration});
+  problem_.solve({.step = step_, .substep = duration, .is_bounce = true});
   for (BodyPair* pair : close_) {
     if (!pair->material.stiffness && rows_of(*pair).store(problem_)) pauses_for_sleeper(*pair);
   }

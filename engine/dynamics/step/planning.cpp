@@ -20,7 +20,7 @@ double part_of(double left, double most) {
 }  // namespace
 
 double GroupStepper::safe_time(double duration) const {
-  for (const BodyPair* pair : pairs_) duration = pair->safe_time(duration);
+  for (const BodyPair* pair : pairs_) duration = pair->safe_time(duration, is_heap());
   for (const JointRows& joint : joints_) duration = joint.safe_time(duration);
   return duration;
 }
@@ -36,7 +36,7 @@ void GroupStepper::restrain(double duration) {
   };
   for (BodyPair* pair : pairs_) {
     pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
-    slow(pair->slot_a, pair->slot_b, pair->safe_time(duration));
+    slow(pair->slot_a, pair->slot_b, pair->safe_time(duration, is_heap()));
   }
   for (const JointRows& joint : joints_)
     slow(joint.slots()[0], joint.slots()[1], joint.safe_time(duration));
@@ -138,7 +138,29 @@ bool GroupStepper::stays_covered(double duration) {
     is_covered &= pair->covers(duration, pair->tolerance / 2);
   }
   place_next(duration);
-  if (!is_covered || safe_time(duration) * leeway < duration) return false;
+  return is_covered && safe_time(duration) * leeway >= duration;
+}
+
+/// Some body of a heap is always pushed further than was planned. This finds the contacts that
+/// were left out, and returns whether they sink so little that easing can undo it.
+bool GroupStepper::misses_little(double duration) {
+  if (!is_heap() || safe_time(duration) * leeway < duration || !stays_listed()) return false;
+  due_.clear();
+  for (BodyPair* pair : pairs_) {
+    if (!pair->covers(duration, pair->tolerance / 2)) due_.push_back(pair);
+  }
+  search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    pair.prepare_points(a, b, duration);
+  });
+  const bool is_shallow = std::ranges::all_of(due_, [&](const BodyPair* pair) {
+    return pair->ends_above(pair->most_sinking, bodies_[pair->slot_a], bodies_[pair->slot_b]);
+  });
+  if (is_shallow) smooth_seams();
+  return is_shallow;
+}
+
+/// The exact check at `next`, of the fine meshes that go far.
+bool GroupStepper::ends_apart(double duration) {
   due_.clear();
   for (BodyPair* pair : pairs_) {
     if (pair->has_long_path(duration)) due_.push_back(pair);
@@ -148,12 +170,6 @@ bool GroupStepper::stays_covered(double duration) {
   });
   return std::ranges::all_of(
       due_, [&](const BodyPair* pair) { return pair->covers(duration, pair->tolerance / 2); });
-}
-
-bool GroupStepper::went_as_planned(double duration) {
-  return stays_covered(duration) && std::ranges::all_of(own_joints(), [&](const JointRows& joint) {
-           return joint.went_as_expected(duration);
-         });
 }
 
 }  // namespace graze::detail

@@ -23,13 +23,13 @@ void damp_rocking(RigidBody& body, double gravity, double duration) {
   const bool is_slow = body.velocity.speed_within(body.radius) <=
                        tuning::slow_rocking_speed * std::sqrt(gravity * tolerance);
   const double range = is_slow ? tuning::slow_rocking : tuning::rocking;
-  if (!body.is_loaded ||
-      body.frame.moved_since(body.rocking_center, body.radius) > range * tolerance) {
-    body.rocking_center = body.frame;
+  const Transform place = body.frame.whole();
+  if (!body.is_loaded || place.moved_since(body.rocking_center, body.radius) > range * tolerance) {
+    body.rocking_center = place;
     body.reversals = 0;
     return;
   }
-  const Quaternion turn = body.frame.turn * body.rocking_center.turn.inverse();
+  const Quaternion turn = place.turn * body.rocking_center.turn.inverse();
   const bool returns = dot(body.frame.center - body.rocking_center.center, body.velocity.linear) +
                            turn.w * body.radius * body.radius * dot(turn.v, body.velocity.angular) <
                        0;
@@ -45,11 +45,12 @@ void damp_rocking(RigidBody& body, double gravity, double duration) {
 bool time_rest(RigidBody& body, double gravity, double duration) {
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
   const double speed = body.velocity.speed_within(body.radius);
-  const bool rests =
-      speed <= tuning::resting_speed * std::sqrt(gravity * tolerance) && !body.is_pushed &&
-      body.frame.moved_since(body.rest_transform, body.radius) <= tuning::resting_way * tolerance;
+  const bool rests = speed <= tuning::resting_speed * std::sqrt(gravity * tolerance) &&
+                     !body.is_pushed &&
+                     body.frame.whole().moved_since(body.rest_transform, body.radius) <=
+                         tuning::resting_way * tolerance;
   body.rest_time = rests ? body.rest_time + duration : 0;
-  if (!rests) body.rest_transform = body.frame;
+  if (!rests) body.rest_transform = body.frame.whole();
   // What has gained speed in every step is only starting, however slowly.
   body.is_starting =
       (body.is_starting || body.rest_time <= 2 * duration) && speed > body.last_speed;

@@ -80,8 +80,9 @@ class Step {
 
   void pad(RigidBody& body) {
     if (body.type == BodyType::fixed || !body.given_shape) return;
-    double travel =
-        duration_ * (body.velocity + (duration_ / 2) * body.trend).speed_within(body.lever);
+    Velocity mean = body.velocity + (duration_ / 2) * body.trend;
+    mean.angular = body.swing_of(body.frame, mean.angular);
+    double travel = duration_ * mean.speed_within(body.lever);
     double room = 0;
     if (body.is_dynamic()) {
       travel = std::min(travel, most_first_padding * body.radius);
@@ -244,11 +245,9 @@ class Step {
       if (woke) admit(clock);
       if (clock == duration_) continue;
       for (const std::uint32_t index : group.bodies) {
-        const Scene::Handle handle = Simulation::handle_of(*world_.bodies[index]);
-        const double padding = world_.bodies[index]->padding;
-        if (padding == world_.broad_phase.options(handle).padding) continue;
-        world_.broad_phase.set_padding(handle, padding);
-        world_.are_pairs_listed = false;
+        const RigidBody& body = *world_.bodies[index];
+        if (body.padding != world_.broad_phase.options(Simulation::handle_of(body)).padding)
+          world_.widen(body);
       }
     }
     return has_paused;

@@ -6,58 +6,85 @@ namespace graze::detail {
 double GroupStepper::substep() {
   double duration = step_ / world_.options.substeps;
   expect_trend(std::min({duration, left_, 4 * last_duration_}));
-  for (int attempt = 1;; ++attempt) {
-    duration = plan(duration);
-    if (is_paused_ || strike(duration)) return 0;
-    if (const double time = time_to_strike(duration); time < duration) place_next(duration = time);
-    const bool is_at_dead_centre = loops_.pass_dead_centre(own_joints(), duration);
-    if (is_at_dead_centre && attempt == 1) {
-      const double turn = duration * loops_.greatest_spin(own_joints());
-      if (turn > 1.5 * tuning::coasting_turn && hurried_duration_ == 0) {
-        expect_trend(duration *= tuning::coasting_turn / turn);
-        attempt = 0;
-        continue;
-      }
-      if (can_coast(duration)) {
-        if (!stays_listed()) return 0;
-        coast(duration);
-        return duration;
-      }
-    }
-    if (!solve_positions(duration)) return 0;
-    bool is_tauter = false;
-    for (JointRows& joint : own_joints()) is_tauter |= joint.tightens(duration);
-    // A jam under a huge load may be beyond the solver, whose errors shrink as the substep squared.
-    const bool is_unsolved = problem_.error() * duration > tuning::harmless;
-    if (is_unsolved && attempt < tuning::attempts && hurried_duration_ == 0) {
-      duration /= 4;
-      for (SolverBody& body : bodies_) body.mean = body.start;
-      continue;
-    }
-    is_rough_ = !went_as_planned(duration) || is_tauter;
-    if (!is_rough_) {
-      // The impulses of its two halves would be huge, and would not cancel.
-      is_rough_ = is_at_dead_centre;
-      break;
-    }
-    if (attempt >= tuning::attempts / 2) duration /= 2;
-    if (attempt < tuning::attempts) continue;
-    duration *= 2;
-    // In a taut loop, the tension and the inertia that it adds can raise each other without end.
-    if (is_tauter) {
-      for (JointRows& joint : joints_) joint.slacken();
-      weigh(duration);
-      for (SolverBody& body : bodies_) body.mean = body.start;
-    }
-    restrain(duration);
-    place_next(duration);
-    break;
+  duration = approach_dead_centre(begin_attempt(duration));
+  if (duration == 0) return 0;
+  if (is_at_dead_centre_ && can_coast(duration)) {
+    if (!stays_listed()) return 0;
+    coast(duration);
+    return duration;
   }
-  if (!stays_listed()) return 0;
+  duration = find_path(duration);
+  if (duration == 0 || !stays_listed()) return 0;
   move(duration);
   solve_velocities(duration);
   ease(duration);
   return duration;
+}
+
+/// Returns a duration up to `most`, with its `next` and its contacts, or 0 as `substep` does.
+double GroupStepper::begin_attempt(double most) {
+  const double duration = plan(most);
+  if (is_paused_ || strike(duration)) return 0;
+  const double time = time_to_strike(duration);
+  if (time < duration) place_next(time);
+  return time;
+}
+
+/// Solves the first half until the bodies go where they were expected to. Returns the duration
+/// for which they do, or 0 as `substep` does.
+double GroupStepper::find_path(double duration) {
+  for (int attempt = 1; duration > 0 && solve_positions(duration); ++attempt) {
+    const bool is_last = attempt == tuning::attempts;
+    // A jam under a huge load may be beyond the solver, whose errors shrink as the substep squared.
+    if (problem_.error() * duration > tuning::harmless && !is_last && hurried_duration_ == 0) {
+      for (SolverBody& body : bodies_) body.mean = body.start;
+      duration = begin_attempt(duration / 4);
+      continue;
+    }
+    // The impulses on a light link nearly cancel, so either all of them act at the old places, or
+    // none. After a jolt it is none, and the joints need only be near enough to be eased.
+    is_rough_ = own_joint_count_ > 0 && std::ranges::any_of(close_, [&](BodyPair* pair) {
+                  return rows_of(*pair).jolts_joint(duration);
+                });
+    bool is_tauter = false;
+    for (JointRows& joint : own_joints()) is_tauter |= !is_rough_ && joint.tightens(duration);
+    const auto went_as_expected = [&](const JointRows& joint) {
+      return joint.went_as_expected(duration,
+                                    is_rough_ ? tuning::jolted_gap : tuning::joint_slop / 8);
+    };
+    const bool is_covered =
+        (stays_covered(duration) || misses_little(duration)) && ends_apart(duration);
+    if (is_paused_) break;
+    if (is_covered && !is_tauter && std::ranges::all_of(own_joints(), went_as_expected)) {
+      // The impulses of its two halves would be huge, and would not cancel.
+      is_rough_ |=
+          attempt == 1 ? is_at_dead_centre_ : loops_.pass_dead_centre(own_joints(), duration);
+      return duration;
+    }
+    if (is_last) {
+      give_up(duration, is_tauter);
+      return duration;
+    }
+    if (attempt >= tuning::attempts / 2) {
+      duration = begin_attempt(duration / 2);
+    } else if (!is_covered) {
+      duration = begin_attempt(duration);
+    }
+  }
+  return 0;
+}
+
+/// Takes as much of the last attempt as is safe.
+void GroupStepper::give_up(double duration, bool is_tauter) {
+  is_rough_ = true;
+  // In a taut loop, the tension and the inertia that it adds can raise each other without end.
+  if (is_tauter) {
+    for (JointRows& joint : joints_) joint.slacken();
+    weigh(duration);
+    for (SolverBody& body : bodies_) body.mean = body.start;
+  }
+  restrain(duration);
+  place_next(duration);
 }
 
 void GroupStepper::weigh(double duration) {
@@ -101,10 +128,12 @@ bool GroupStepper::breaks_joint(double duration) {
 /// Sets each body's `mean`. Returns false for a pause.
 bool GroupStepper::solve_positions(double duration) {
   weigh(duration);
+  // It is a speed, since a length would make a short substep fast, and so the next one shorter.
+  const double lift = is_heap() ? duration / step_ : 0;
   do {
     begin_first_half(duration);
     problem_.reset(bodies_);
-    for (BodyPair* pair : close_) rows_of(*pair).add_for_positions(problem_, duration);
+    for (BodyPair* pair : close_) rows_of(*pair).add_for_positions(problem_, duration, lift);
     for (JointRows& joint : own_joints()) joint.add_for_positions(problem_, duration);
     problem_.solve({step_, duration});
   } while (breaks_joint(duration / 2));
@@ -118,11 +147,6 @@ bool GroupStepper::solve_positions(double duration) {
 /// Leaves each body at the end of the substep, with the `velocity` of its middle.
 void GroupStepper::move(double duration) {
   begin_first_half(duration);
-  // The impulses on a light link nearly cancel, so either all of them act at the old places, or
-  // none.
-  is_rough_ |= own_joint_count_ > 0 && std::ranges::any_of(close_, [&](BodyPair* pair) {
-                 return rows_of(*pair).jolts_joint(duration);
-               });
   for (BodyPair* pair : close_) rows_of(*pair).kick(duration, is_rough_);
   for (JointRows& joint : own_joints()) joint.kick(is_rough_);
   for (SolverBody& body : bodies_) body.arrive();
@@ -134,6 +158,7 @@ void GroupStepper::follow_bodies(double duration) {
   for (JointRows& joint : joints_) joint.arrive();
   due_.clear();
   for (BodyPair* pair : pairs_) {
+    pair->former_gap = std::min(pair->least_gap, 0.0);
     if (pair->catch_up(bodies_[pair->slot_a], bodies_[pair->slot_b], duration))
       due_.push_back(pair);
   }
@@ -182,46 +207,6 @@ void GroupStepper::solve_velocities(double duration) {
     body.start = body.velocity;
     // It is wanted for the end of the substep, not its middle.
     body.trend = body.trend_after(duration / 2);
-  }
-}
-
-/// Undoes overlaps and gaps in joints by the least displacement, and changes no velocity.
-void GroupStepper::ease(double duration) {
-  if (std::ranges::none_of(close_, [&](BodyPair* pair) { return rows_of(*pair).is_too_deep(); }) &&
-      std::ranges::none_of(own_joints(), &JointRows::is_apart))
-    return;
-  for (SolverBody& body : bodies_) body.velocity = {};
-  problem_.reset(bodies_);
-  for (BodyPair* pair : close_) {
-    // A deep overlap goes at a pace that does not depend on the step, unless gravity sets none.
-    const double most = tuning::margin * pair->tolerance;
-    const double pace = tuning::easing_speed * std::sqrt(length(gravity_) * pair->tolerance);
-    const bool is_paced = pair->least_gap < -most && pace * step_ > tuning::skin * most;
-    rows_of(*pair).add_for_easing(problem_, is_paced ? std::min(pace * duration, most) : most);
-  }
-  for (JointRows& joint : own_joints()) joint.add_for_easing(problem_);
-  problem_.solve({1, 1, true});
-
-  // An overlap near a joint's axis asks for a turn so wide that the rows no longer describe it.
-  double share = 1;
-  for (const SolverBody& body : own_bodies()) {
-    const double turn = length(body.velocity.angular);
-    if (body.is_jointed && turn * share > tuning::easing_turn) share = tuning::easing_turn / turn;
-  }
-  for (SolverBody& body : bodies_) {
-    body.mean = share * body.velocity;
-    body.next = body.after(1);
-    body.velocity = body.start;
-    body.arrive();
-    body.start = body.velocity;
-  }
-  for (JointRows& joint : joints_) joint.follow();
-  for (BodyPair* pair : pairs_) {
-    const SolverBody& a = bodies_[pair->slot_a];
-    const SolverBody& b = bodies_[pair->slot_b];
-    if (a.mean.is_zero() && b.mean.is_zero()) continue;
-    pair->measure_speed(a, b);
-    if (pair->catch_up(a, b, 1)) pair->distrust();
   }
 }
 

@@ -80,6 +80,8 @@ constexpr std::array joint_keys{
     key_for<&JointOptions::collide, read_boolean>("collide"),
     key_for<&JointOptions::break_force, read_amount>("break_force"),
     key_for<&JointOptions::break_torque, read_amount>("break_torque"),
+    key_for<&JointOptions::damping, read_amount>("damping"),
+    key_for<&JointOptions::start, read_coordinate>("start"),
 };
 
 SceneFile::Joint read_joint(const Field& entry, const NameIndex& bodies, const NameIndex& joints) {

@@ -76,9 +76,10 @@ class SceneBits {
   void add_joint(const SceneFile::Joint& joint) {
     const auto& [a, b, options, leader, keyframes] = joint;
     const auto& [name, type, anchor, axis, anchor_b, frames, limits, drive, friction, follows,
-                 collide, break_force, break_torque] = options;
+                 collide, break_force, break_torque, damping, start] = options;
     add("\njoint", a, b, leader, name, static_cast<int>(type), anchor, axis, anchor_b, frames,
-        limits, drive, friction, follows.has_value(), collide, break_force, break_torque);
+        limits, drive, friction, follows.has_value(), collide, break_force, break_torque, damping,
+        start);
     for (const auto& [time, position, velocity, is_ramp] : keyframes)
       add(time, position, velocity, is_ramp);
   }

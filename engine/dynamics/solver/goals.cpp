@@ -1,0 +1,79 @@
+#include "dynamics/solver/goals.hpp"
+
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+namespace {
+
+// Floats hold the squares of the rows' entries up to this ratio of masses.
+constexpr double widest_masses_in_lanes = 1e12;
+
+}  // namespace
+
+Demand::Demand(const Island& island, double step)
+    : count(island.bodies.size()), tolerance(island.blocks[0].tolerance) {
+  for (const std::uint32_t body : island.bodies) {
+    const double own = 1 / (island.mass_roots[body] * island.mass_roots[body]);
+    mass += own;
+    heaviest = std::max(heaviest, own);
+    lightest = std::min(lightest, own);
+  }
+  for (const Block& block : island.blocks) {
+    has_plain_rows &= block.coupling == Block::uncoupled;
+    double most = 0;
+    for (std::uint32_t i = block.first; i < block.end; i += island.rows[i].size) {
+      const Row& row = island.rows[i];
+      has_equalities |= row.is_equality();
+      has_plain_rows &= row.load <= 1 && row.size == row.load + 1;
+      if (row.softness > 0) spring_impulse = std::max(spring_impulse, std::abs(row.impulse));
+      if (row.load != 0 || !(row.weight > 0)) continue;
+      for (const Row& part : island.rows.subspan(i, row.size)) {
+        const double alone = row.softness == 0
+                                 ? part.target
+                                 : part.target * row.weight / (row.weight + row.softness);
+        most = std::max(most,
+                        std::abs(std::clamp(alone, row.low * row.weight, row.high * row.weight)));
+      }
+    }
+    const double per_tolerance = 1 / block.tolerance;
+    motion = std::max(motion, block.speed * per_tolerance);
+    if (block.speed * step > block.tolerance) ++moving_blocks;
+    speed = std::max(speed, most);
+    error = std::max(error, most * per_tolerance);
+    if (island.mass_roots[block.bodies[0]] > 0 && island.mass_roots[block.bodies[1]] > 0) ++links;
+  }
+}
+
+bool Demand::is_top_heavy() const {
+  return count <= tuning::large_island / 4 &&
+         heaviest * static_cast<double>(count) > tuning::heavy_body * (mass - heaviest);
+}
+
+bool Demand::suits_lanes() const {
+  return has_plain_rows && count > tuning::few_bodies &&
+         heaviest < widest_masses_in_lanes * lightest;
+}
+
+// Errors are measured against what was to be corrected, and against the allowed overlap.
+Goals::Goals(const Demand& demand, const SolverTerms& terms, bool is_standing)
+    : stands(is_standing),
+      units{demand.mass / static_cast<double>(demand.count),
+            demand.tolerance * std::max(demand.error, 1 / terms.substep)} {
+  const double scale = std::min(demand.error, tuning::widest_error / terms.step);
+  exact = std::max(tuning::exact_precision * scale, 0x1p-44 * demand.error);
+  rough = std::max(tuning::rough_precision * (terms.is_easing ? demand.error : scale), exact);
+  precise = terms.is_easing ? rough
+            : stands        ? exact
+                            : std::clamp(tuning::rough_precision * demand.motion, exact, rough);
+  // A wrong velocity outlasts its substep.
+  harmless = std::max(tuning::harmless / std::max(terms.substep, terms.step / 16), rough);
+  const bool is_delicate =
+      demand.count <= tuning::few_bodies || demand.is_top_heavy() || stands || terms.is_bounce;
+  struck = is_delicate ? 0 : harmless / 4;
+  if (!terms.is_easing) struck = std::min(struck, tuning::blow_precision * demand.motion);
+  may_rest = stands ? demand.moving_blocks == 0 && demand.count <= tuning::large_island
+                    : !terms.is_easing && demand.count <= tuning::large_island / 4 &&
+                          demand.motion * terms.step < tuning::resting_way;
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+// How closely an island must be solved. An error is a speed over the allowed overlap.
+
+#include "dynamics/solver/lane_sweeps.hpp"
+
+namespace graze::detail {
+
+/// What a problem is for.
+struct SolverTerms {
+  double step;     // The durations of the step,
+  double substep;  // and of the substep.
+  bool is_easing = false, is_bounce = false;
+};
+
+/// What an island's rows ask for, before any impulse.
+struct Demand {
+  Demand(const Island& island, double step);
+
+  /// About the greatest impulse that any row will need.
+  double momentum() const { return std::max(mass * speed, spring_impulse); }
+  /// Sweeps pass a heavy body's weight through light ones as slowly as their masses differ.
+  bool is_top_heavy() const;
+  bool suits_lanes() const;
+
+  std::size_t count;  // Of bodies.
+  double mass = 0, heaviest = 0, lightest = infinity;
+  double spring_impulse = 0;  // The greatest of the last substep.
+  double speed = 0;           // The greatest that any row alone would correct,
+  double error = 0;           // and the same in tolerances.
+  double motion = 0;          // The greatest speed of one body past another, in tolerances.
+  double tolerance;           // That of some block.
+  std::size_t links = 0;      // Blocks between two free bodies.
+  std::size_t moving_blocks = 0;
+  bool has_equalities = false;
+  bool has_plain_rows = true;  // Each is alone, or the friction of a point.
+};
+
+/// The errors that may be left, from the least to the greatest.
+struct Goals {
+  Goals(const Demand& demand, const SolverTerms& terms, bool is_standing);
+
+  double exact;     // At rest.
+  double precise;   // For this island, if that is affordable.
+  double rough;     // For a heap in motion.
+  double struck;    // After a blow, where it is not 0.
+  double harmless;  // For any island.
+  bool stands;      // It is tall, and mostly at rest.
+  bool may_rest;    // What sweeps leave would then let a heap creep, and never sleep.
+  LaneSweeps::Units units;
+};
+
+}  // namespace graze::detail

@@ -1,0 +1,146 @@
+#include "dynamics/solver/island_solver.hpp"
+
+#include <optional>
+
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+namespace {
+
+// A joint's locks are this much firmer than contacts, because a long arm magnifies what they give.
+constexpr double lock_firmness = 256;
+
+/// Gives every row a softness that is too small to see, so that rows which contradict each other
+/// have bounded impulses.
+void soften(const Island& island, const Demand& demand, double precision) {
+  const double momentum = demand.momentum();
+  const double per_tolerance = precision / momentum;
+  for (const Block& block : island.blocks) {
+    const double softness = per_tolerance * block.tolerance;
+    const Row* lead = &island.rows[block.first];
+    for (Row& row : island.rows_of(block)) {
+      row.softness += &row == lead && row.is_equality() ? softness / lock_firmness : softness;
+      if (&row == lead) lead += row.size;
+      row.step = row.weight > 0 ? 1 / (row.weight + row.softness) : 0;
+      if (block.is_kinematic && row.low >= 0) {
+        row.high = row.low + tuning::kinematic_strength * momentum;
+        row.impulse = std::min(row.impulse, row.high);
+      }
+    }
+  }
+}
+
+/// Applies the impulses that the rows start from.
+void warm_start(const Island& island) {
+  for (const Block& block : island.blocks) {
+    for (const Row& row : island.rows_of(block)) {
+      if (row.impulse != 0) island.push(block, row, row.impulse, island.x);
+    }
+  }
+}
+
+/// Returns a precision, if Newton's method must finish.
+template <class Sweeps>
+std::optional<double> sweep_heap(const Sweeps& run, const Goals& goals, std::size_t body_count) {
+  double error = infinity;
+  if (goals.stands) {
+    // Newton's method is quick only once it is known which points slide or lift.
+    error = run(goals.precise, tuning::sweeps_before_newton);
+    if (error > std::max(goals.rough, goals.precise))
+      error = run(goals.rough / 4, tuning::sweeps_when_tall);
+    if (error <= goals.precise) return std::nullopt;
+    if (error <= goals.rough && goals.may_rest) return goals.precise;
+  } else {
+    error = run(goals.rough, tuning::sweeps);
+    if (error > goals.precise && goals.may_rest &&
+        run(goals.precise, tuning::sweeps_before_newton) > goals.precise)
+      return goals.precise;
+  }
+  // Newton's method takes over once the sweeps have cost about as much as it will.
+  if (error > goals.harmless &&
+      run(goals.harmless, 2 * tuning::sweeps_before_newton + body_count) > goals.harmless)
+    return goals.harmless / tuning::sweeps;
+  return std::nullopt;
+}
+
+}  // namespace
+
+/// Whether some body is many others away from any that is not free. A broad heap may be higher than
+/// a slender stack, before its errors add up.
+bool IslandSolver::is_tall(const Island& island) {
+  if (island.bodies.size() <= tuning::low_island) return false;
+  const double most_levels = std::clamp(0.75 * std::sqrt(static_cast<double>(island.bodies.size())),
+                                        double{tuning::low_island}, double{tuning::high_island});
+  constexpr std::uint8_t unreached = 255;
+  levels_.resize(island.x.size());
+  for (const Block& block : island.blocks) {
+    for (const std::uint32_t body : block.bodies)
+      levels_[body] = island.mass_roots[body] > 0 ? unreached : 0;
+  }
+  for (std::uint8_t level = 0; level < most_levels; ++level) {
+    for (const Block& block : island.blocks) {
+      auto [lower, higher] = std::minmax(levels_[block.bodies[0]], levels_[block.bodies[1]]);
+      if (lower != level || higher != unreached) continue;
+      for (const std::uint32_t body : block.bodies)
+        levels_[body] = std::min<std::uint8_t>(levels_[body], level + 1);
+    }
+  }
+  return std::ranges::any_of(island.bodies,
+                             [&](std::uint32_t body) { return levels_[body] == unreached; });
+}
+
+double IslandSolver::solve(const Island& island, const SolverTerms& terms) {
+  const Demand demand(island, terms.step);
+  if (!(demand.mass * demand.speed > 0x1p-900)) {
+    for (const Block& block : island.blocks) {
+      for (Row& row : island.rows_of(block)) row.impulse = 0;
+    }
+    return 0;
+  }
+  // A tall structure magnifies every error, also while a few of its parts move.
+  const bool stands = 4 * demand.moving_blocks < island.blocks.size() && is_tall(island);
+  const Goals goals(demand, terms, stands);
+  soften(island, demand, goals.exact);
+  const bool is_sparse = demand.count <= tuning::small_island ||
+                         demand.links < demand.count + tuning::small_island / 4;
+  return is_sparse || demand.is_top_heavy() ? solve_sparse(island, demand, goals)
+                                            : solve_heap(island, demand, goals);
+}
+
+double IslandSolver::solve_sparse(const Island& island, const Demand& demand, const Goals& goals) {
+  warm_start(island);
+  if (demand.has_equalities && active_set_.solve(island, goals.precise)) return 0;
+  const double blow = demand.has_equalities ? residual(island) : sweep(island);
+  if (blow <= goals.precise && !demand.has_equalities) return 0;
+  const double goal =
+      std::max(goals.precise, std::min(tuning::blow_precision * blow, goals.struck));
+  // Sweeps find the rows that bear load, and often the answer. They would give a floor the load
+  // that a hinge can bear, which only a blow makes harmless.
+  double error = infinity;
+  if (demand.suits_lanes() && (goal > goals.precise || !demand.has_equalities)) {
+    lanes_.load(island, goals.units);
+    error = lanes_.run(goal, tuning::lane_sweeps_before_newton);
+    lanes_.store(island);
+  } else if (!demand.has_equalities) {
+    error = conjugate_.run(island, goal, tuning::sweeps_before_newton);
+  }
+  return error <= goal ? 0 : newton_.solve(island, goal);
+}
+
+double IslandSolver::solve_heap(const Island& island, const Demand& demand, const Goals& goals) {
+  std::optional<double> finer;
+  if (demand.suits_lanes()) {
+    lanes_.load(island, goals.units);
+    finer = sweep_heap([&](double goal, std::size_t most) { return lanes_.run(goal, most); }, goals,
+                       demand.count);
+    lanes_.store(island);
+  } else {
+    warm_start(island);
+    finer = sweep_heap(
+        [&](double goal, std::size_t most) { return conjugate_.run(island, goal, most); }, goals,
+        demand.count);
+  }
+  return finer ? newton_.solve(island, *finer) : 0;
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,84 @@
+// What the solver leaves, and what a jump causes, is undone by a displacement.
+
+#include "dynamics/step/group.hpp"
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+
+void GroupStepper::ease(double duration) {
+  const bool ends_step = duration == left_;
+  if (!needs_easing(ends_step)) return;
+  // A long displacement can make an overlap of its own.
+  const auto has_sunk = [](const BodyPair* pair) {
+    const bool is_paced = pair->former_gap < -tuning::margin * pair->tolerance;
+    return !pair->material.stiffness &&
+           pair->least_gap < (is_paced ? pair->former_gap : 0) - tuning::harmless * pair->tolerance;
+  };
+  int rounds = ends_step ? tuning::easings : 1;
+  do {
+    solve_easing(duration);
+    displace();
+  } while (--rounds > 0 && std::ranges::any_of(close_, has_sunk));
+}
+
+/// A heap always has some shallow overlaps, and leaves those to the next first half.
+bool GroupStepper::needs_easing(bool ends_step) {
+  const double joint_gap = !is_heap()  ? tuning::joint_slop
+                           : ends_step ? tuning::harmless
+                                       : tuning::jolted_gap;
+  const auto is_too_deep = [&](BodyPair* pair) {
+    return rows_of(*pair).is_too_deep() && !(is_heap() && rows_of(*pair).is_shallow());
+  };
+  return std::ranges::any_of(close_, is_too_deep) ||
+         std::ranges::any_of(own_joints(),
+                             [&](const JointRows& joint) { return joint.is_apart(joint_gap); });
+}
+
+/// Sets each body's `mean` to the least displacement that undoes overlaps and gaps in joints.
+void GroupStepper::solve_easing(double duration) {
+  for (SolverBody& body : bodies_) body.velocity = {};
+  problem_.reset(bodies_);
+  for (BodyPair* pair : close_) {
+    // An old, deep overlap goes at a pace that does not depend on the step, unless gravity sets
+    // none. What this substep added goes at once.
+    const double most = tuning::margin * pair->tolerance;
+    const double pace = tuning::easing_speed * std::sqrt(length(gravity_) * pair->tolerance);
+    const bool is_paced = pair->least_gap < -most && pace * step_ > tuning::skin * most;
+    rows_of(*pair).add_for_easing(problem_,
+                                  std::max(is_paced ? std::min(pace * duration, most) : most,
+                                           pair->former_gap - pair->least_gap));
+  }
+  for (JointRows& joint : own_joints()) joint.add_for_easing(problem_);
+  problem_.solve({.step = 1, .substep = 1, .is_easing = true});
+
+  // An overlap near a joint's axis asks for a turn so wide that the rows no longer describe it.
+  double share = 1;
+  for (const SolverBody& body : own_bodies()) {
+    const double turn = length(body.velocity.angular);
+    if (body.is_jointed && turn * share > tuning::easing_turn) share = tuning::easing_turn / turn;
+  }
+  for (SolverBody& body : bodies_) body.mean = share * body.velocity;
+}
+
+/// Moves the bodies by their `mean`, and changes no momentum.
+void GroupStepper::displace() {
+  for (SolverBody& body : bodies_) {
+    body.next = body.after(1);
+    body.velocity = body.start;
+    body.arrive();
+    body.start = body.velocity;
+  }
+  for (JointRows& joint : joints_) joint.follow();
+  due_.clear();
+  for (BodyPair* pair : pairs_) {
+    const SolverBody& a = bodies_[pair->slot_a];
+    const SolverBody& b = bodies_[pair->slot_b];
+    if (!(a.mean.is_zero() && b.mean.is_zero()) && pair->follow_displacement(a, b))
+      due_.push_back(pair);
+  }
+  search_due(
+      [](BodyPair& pair, const SolverBody& a, const SolverBody& b) { pair.find_points(a, b, 1); });
+  smooth_seams();
+}
+
+}  // namespace graze::detail

@@ -1,0 +1,114 @@
+// Heaps, which are solved only as closely as their allowed overlap needs.
+
+#include <set>
+
+#include "dynamics/trial.hpp"
+#include "support/vector_targets.hpp"
+
+namespace graze::test {
+namespace {
+
+/// Drops bodies of about this size into a bin, in layers of nine.
+template <class Add>
+void fill_bin(Trial& t, double size, int count, const Add& add) {
+  t.add_ground();
+  for (const Vec3& side : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 1, 0), Vec3(0, -1, 0)})
+    t.fix(HalfSpace(side, -1.8 * size), Vec3::Zero());
+  for (int i = 0; i < count; ++i) {
+    const int row = i / 3 % 3;
+    const int layer = i / 9;
+    add(i, moved_to(1.15 * size * Vec3(i % 3 - 1, row - 1, layer + 1)) * t.random.pose(0));
+  }
+}
+
+TEST(Heap, OfConvexBodiesKeepsItsOverlapsAndGainsNoEnergy) {
+  draw(
+      [](Trial& t) {
+        const double s = t.size(0.02, 2);
+        const double allowed = s / 300;
+        const std::array<Shape, 7> shapes{Sphere(0.3 * s),
+                                          Capsule(0.06 * s, 0.9 * s),
+                                          Box(Vec3(0.8, 0.5, 0.06) * s),
+                                          Cylinder(0.3 * s, 0.6 * s),
+                                          Capsule(0.25 * s, 0.5 * s),
+                                          Cylinder(0.4 * s, 0.2 * s),
+                                          Box(Vec3(0.9, 0.1, 0.1) * s)};
+        fill_bin(t, s, 90, [&](int i, const Pose& pose) {
+          t.add(shapes[i % shapes.size()], pose, {.allowed_overlap = allowed});
+        });
+        const double fall = std::sqrt(s / gravity);
+        double weight = 0;
+        for (const World::Handle body : t.world.bodies())
+          weight += gravity * t.world.mass_properties(body).mass;
+        t.time_step = fall / 32;
+        double least = Totals(t.world).energy;
+        t.run(10 * fall, [&] {
+          ASSERT_LE(worst_overlap(t.world), allowed);
+          const double energy = Totals(t.world).energy;
+          ASSERT_LE(energy, least + weight * allowed);
+          least = std::min(least, energy);
+        });
+        EXPECT_GE(t.world.scene().contacts({allowed}).size(), 100U);
+      },
+      2);
+}
+
+TEST(Heap, OfChainsKeepsItsJointsWhole) {
+  draw(
+      [](Trial& t) {
+        const double s = t.size(0.05, 2);
+        const double allowed = s / 500;
+        const Capsule link(0.07 * s, 0.08 * s);
+        fill_bin(t, s, 27, [&](int i, const Pose& pose) {
+          std::optional<World::Handle> last;
+          for (int k = 0; k < 4; ++k) {
+            const World::Handle next = t.add(link, pose * moved_to({0, 0, (k - 1.5) * s / 4}),
+                                             {.allowed_overlap = allowed});
+            if (last) {
+              t.join(last, next,
+                     {.type = i % 2 == 0 ? JointType::ball : JointType::hinge,
+                      .anchor = pose * Vec3(0, 0, (k - 2) * s / 4),
+                      .axis = pose.linear().col(i % 2 == 0 ? 2 : 0),
+                      .limits = JointLimits{-0.4, 0.4}});
+            }
+            last = next;
+          }
+        });
+        t.run(10 * std::sqrt(s / gravity), [&] {
+          ASSERT_LE(worst_overlap(t.world), allowed);
+          for (const JointHandle joint : t.world.joints()) {
+            const JointState state = t.world.state(joint);
+            ASSERT_LE((state.anchor_b - state.anchor_a).norm(), allowed);
+            ASSERT_LE(std::abs(state.position), 0.4 + allowed / link.radius());
+          }
+        });
+        EXPECT_GE(t.world.scene().contacts({allowed}).size(), 100U);
+      },
+      2);
+}
+
+TEST(Heap, KeepsItsMomentumAndHasTheSameBitsOnEveryInstructionSet) {
+  std::set<std::vector<double>> outcomes;
+  on_each_vector_target([&] {
+    World world = weightless();
+    Random random(3);
+    for (int i = 0; i < 64; ++i) {
+      Pose pose = random.pose(0);
+      const int row = i / 4 % 4;
+      const int layer = i / 16;
+      pose.translation() = Vec3(i % 4, row, layer);
+      world.add(i % 2 == 0 ? Shape(Sphere(0.48)) : Capsule(0.3, 0.36),
+                {.pose = pose, .velocity = Vec3(3, 4, 5) - 2 * pose.translation()});
+    }
+    const Totals before(world);
+    run(world, 0.3);
+    const Totals after(world);
+    EXPECT_LT((after.momentum - before.momentum).norm(), 1e-12 * before.momentum.norm());
+    EXPECT_LT(after.energy, 0.8 * before.energy);
+    outcomes.insert(state_of(world));
+  });
+  EXPECT_EQ(outcomes.size(), 1U);
+}
+
+}  // namespace
+}  // namespace graze::test
