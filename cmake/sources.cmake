@@ -67,11 +67,11 @@ if(GRAZE_HOST_VECTORS_ONLY AND NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 
-# graze_add_vector_unit(<name> [FUSED] <source>...)
+# graze_add_vector_unit(<name> [FUSED] [SCALAR] <source>...)
 # Adds sources to graze::graze as one file, which Highway reads once for every instruction set.
-# FUSED lets their lanes fuse multiply-adds.
+# FUSED lets their lanes fuse multiply-adds. SCALAR is as above.
 function(graze_add_vector_unit name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg FUSED "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FUSED;SCALAR" "" "")
   set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}_unit.cpp)
   file(RELATIVE_PATH own_name ${PROJECT_BINARY_DIR}/engine ${unit})
   graze_include_lines(includes ${arg_UNPARSED_ARGUMENTS})
@@ -80,6 +80,9 @@ function(graze_add_vector_unit name)
 
   # Lane types stay in registers only once their small loops are unrolled.
   set(options $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  if(arg_SCALAR)
+    list(APPEND options -fno-tree-slp-vectorize)
+  endif()
   # The lanes are 256 bits wide. Left alone, a compiler copies nodes with 512-bit moves, for which
   # some Intel processors lower their clock by a sixth.
   if(GRAZE_HAS_VECTOR_WIDTH AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

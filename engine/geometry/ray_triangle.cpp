@@ -10,9 +10,6 @@
 namespace graze::detail {
 namespace {
 
-// A value in doubles is used if it is at least this share of the sum of its terms' magnitudes.
-constexpr double least_share = 0x1p-8;
-
 /// The vector `to - from`, not yet rounded.
 struct Arrow {
   Point rounded() const { return to - from; }
@@ -41,7 +38,7 @@ struct RoundedVolume {
                   0x1p-950 * (1 + norm1(w))) {}
 
   bool has_sure_sign() const { return std::abs(value) > 0x1p-50 * magnitude; }
-  bool is_accurate() const { return std::abs(value) > least_share * magnitude; }
+  bool is_accurate() const { return std::abs(value) > least_accurate_share * magnitude; }
 
   double value, magnitude;
 };
@@ -56,20 +53,24 @@ WideNumber exact_volume(const Arrow& u, const Arrow& v, const Arrow& w) {
   return triple_product(u.exact(), v.exact(), w.exact()).rounded();
 }
 
-/// `(u x v . above) / (u x v . below)`, unless that is negative. The divisor is not zero.
-std::optional<double> volume_ratio(const Arrow& u, const Arrow& v, const Arrow& above,
-                                   const Arrow& below) {
-  const RoundedVolume top(u.rounded(), v.rounded(), above.rounded());
-  const RoundedVolume bottom(u.rounded(), v.rounded(), below.rounded());
-  if (top.is_accurate() && bottom.is_accurate()) {
-    if ((top.value > 0) != (bottom.value > 0)) return std::nullopt;
-    return top.value / bottom.value;
-  }
+[[gnu::noinline]] std::optional<double> exact_ratio(const Arrow& u, const Arrow& v,
+                                                    const Arrow& above, const Arrow& below) {
   const WideNumber a = exact_volume(u, v, above);
   const WideNumber b = exact_volume(u, v, below);
   const double ratio = a.fraction / b.fraction;
   if (ratio < 0) return std::nullopt;
   return std::ldexp(std::abs(ratio), a.exponent - b.exponent);
+}
+
+/// `(u x v . above) / (u x v . below)`, unless that is negative. The divisor is not zero.
+[[gnu::always_inline]] inline std::optional<double> volume_ratio(const Arrow& u, const Arrow& v,
+                                                                 const Arrow& above,
+                                                                 const Arrow& below) {
+  const RoundedVolume top(u.rounded(), v.rounded(), above.rounded());
+  const RoundedVolume bottom(u.rounded(), v.rounded(), below.rounded());
+  if (!top.is_accurate() || !bottom.is_accurate()) return exact_ratio(u, v, above, below);
+  if ((top.value > 0) != (bottom.value > 0)) return std::nullopt;
+  return top.value / bottom.value;
 }
 
 /// The signs of `direction x (point - origin)`, which are all 0 on the ray's line.
@@ -109,6 +110,12 @@ std::optional<double> edge_parameter(const HalfLine& ray, const Point& p, const 
   return volume_ratio({low, high}, axis_arrow(axis), {ray.origin, low}, {{}, ray.direction});
 }
 
+/// 1 if `p < q`, or else 0, without a branch.
+int precedes(const Point& p, const Point& q) {
+  const auto order = [](double x, double y) { return int{x < y} - int{y < x}; };
+  return int{4 * order(p.x, q.x) + 2 * order(p.y, q.y) + order(p.z, q.z) > 0};
+}
+
 bool has_both_signs(const std::array<int, 3>& signs) {
   return std::ranges::min(signs) < 0 && std::ranges::max(signs) > 0;
 }
@@ -129,11 +136,22 @@ Point exact_normal(const Arrow& u, const Arrow& v) {
 
 }  // namespace
 
-Point with_unit_exponent(const Point& v) {
-  const double largest = std::max({std::abs(v[0]), std::abs(v[1]), std::abs(v[2])});
-  if (largest >= 0.5 && largest < 2) return (largest < 1 ? 2.0 : 1.0) * v;
-  const int shift = -std::ilogb(largest);
+Point with_extreme_exponent_removed(const Point& v) {
+  const int shift = -std::ilogb(max_norm(v));
   return {std::ldexp(v[0], shift), std::ldexp(v[1], shift), std::ldexp(v[2], shift)};
+}
+
+std::optional<double> piercing_parameter(const HalfLine& ray, const Triangle& triangle) {
+  // The corners are put in order, by counting, so that all copies of a triangle give the same bits.
+  const int b_first = precedes(triangle[1], triangle[0]);
+  const int c_before_a = precedes(triangle[2], triangle[0]);
+  const int c_before_b = precedes(triangle[2], triangle[1]);
+  std::array<const Point*, 3> sorted;
+  sorted[b_first + c_before_a] = triangle.data();
+  sorted[1 - b_first + c_before_b] = &triangle[1];
+  sorted[2 - c_before_a - c_before_b] = &triangle[2];
+  const Point& a = *sorted[0];
+  return volume_ratio({a, *sorted[1]}, {a, *sorted[2]}, {ray.origin, a}, {{}, ray.direction});
 }
 
 std::optional<double> first_parameter(const HalfLine& ray, const Triangle& triangle) {
@@ -143,13 +161,7 @@ std::optional<double> first_parameter(const HalfLine& ray, const Triangle& trian
     turns[i] = volume_sign({ray.origin, triangle[i]}, {triangle[i], triangle[(i + 1) % 3]}, along);
   if (has_both_signs(turns)) return std::nullopt;
 
-  if (turns[0] * turns[1] * turns[2] != 0) {
-    const auto [low, high] = std::minmax(triangle[0], triangle[1]);
-    const Point& a = std::min(low, triangle[2]);
-    const Point& b = std::clamp(triangle[2], low, high);
-    const Point& c = std::max(high, triangle[2]);
-    return volume_ratio({a, b}, {a, c}, {ray.origin, a}, along);
-  }
+  if (turns[0] * turns[1] * turns[2] != 0) return piercing_parameter(ray, triangle);
   if (segment_meets_triangle(ray.origin, ray.origin, triangle)) return 0.0;
   std::optional<double> first;
   for (int i = 0; i < 3; ++i) {
@@ -166,7 +178,8 @@ std::optional<Point> facing_normal(const Triangle& triangle, const Point& direct
   if (side == 0) return std::nullopt;
   Point normal = cross(u.rounded(), v.rounded());
   // The last term keeps the squares below clear of underflow.
-  if (norm1(normal) <= least_share * norm1(cross_magnitudes(u.rounded(), v.rounded())) + 0x1p-400)
+  if (norm1(normal) <=
+      least_accurate_share * norm1(cross_magnitudes(u.rounded(), v.rounded())) + 0x1p-400)
     normal = exact_normal(u, v);
   const double length = -side * std::sqrt(dot(normal, normal));
   return Point{normal[0] / length + 0.0, normal[1] / length + 0.0, normal[2] / length + 0.0};

@@ -1,4 +1,5 @@
 graze_add_unit(graze mesh
+  bundles.cpp
   copies.cpp
   edges.cpp
   fans.cpp

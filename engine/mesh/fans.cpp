@@ -7,7 +7,7 @@ namespace graze::detail {
 
 Fans::Fans(const IndexedMesh& mesh, const std::vector<std::uint32_t>& triangles) {
   constexpr std::uint64_t fewest_blades = 128;
-  constexpr std::uint64_t pairs_worth_a_build = 16;  // For each triangle.
+  constexpr std::uint64_t pairs_worth_a_build = 128;  // For each triangle.
   std::vector<std::uint32_t> blades(mesh.vertices.size());
   for (const std::uint32_t triangle : triangles) {
     for (const std::uint32_t vertex : mesh.triangles[triangle]) ++blades[vertex];

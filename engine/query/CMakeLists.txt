@@ -1,12 +1,17 @@
 graze_add_unit(graze query
   batch.cpp
   solid.cpp
+  bundles/bundle_search.cpp
   collide/intersects.cpp
   collide/mesh_overlap.cpp
   collide/pair_list.cpp
   collide/self_overlap.cpp
   distance/distance.cpp
-  distance/mesh_nearest.cpp
+  distance/mesh_nearest.cpp)
+
+graze_add_unit(graze probes SCALAR
+  probe/mesh_point.cpp
+  probe/mesh_rays.cpp
   probe/point_distance.cpp
   probe/probe.cpp
   probe/ray_cast.cpp)
@@ -55,7 +60,8 @@ graze_add_unit(graze motion
   motion/mesh_hit.cpp
   motion/motion.cpp
   motion/shells.cpp
-  motion/time_of_impact.cpp)
+  motion/time_of_impact.cpp
+  motion/turns.cpp)
 
 graze_add_unit(graze clash
   clash/curved.cpp

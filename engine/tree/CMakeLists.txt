@@ -7,7 +7,6 @@ graze_add_unit(graze tree
   model_frame.cpp
   nearest/nearest_search.cpp
   proximity/facing_walk.cpp
-  ray/tree_ray.cpp
   relative_frames.cpp)
 
 graze_add_vector_unit(tree_build
@@ -26,5 +25,11 @@ graze_add_vector_unit(distance_walks
 
 # In these, floats only choose what goes to the exact test, so their rounding shows in no answer.
 graze_add_vector_unit(exact_walks FUSED
-  overlap/overlap_walk.cpp
-  ray/ray_walk.cpp)
+  overlap/overlap_walk.cpp)
+
+graze_add_vector_unit(one_mesh_walks FUSED SCALAR
+  point/point_walk.cpp
+  ray/aim_rays.cpp
+  ray/piercings.cpp
+  ray/ray_walk.cpp
+  self/self_walk.cpp)

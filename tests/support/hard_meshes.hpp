@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <random>
 #include <vector>
 
 #include "graze/mesh.hpp"
@@ -14,6 +15,26 @@ namespace graze::test {
 inline TriangleMesh with_repeats(TriangleMesh mesh, std::size_t triangle, std::size_t repeats) {
   const auto corners = mesh.triangles.at(triangle);
   mesh.triangles.insert(mesh.triangles.end(), repeats, corners);
+  return mesh;
+}
+
+/// Copies of a mesh, each a `step` higher and with each vertex off by up to `shake`. The first
+/// `fixed` vertices stay where they are.
+inline TriangleMesh stacked(const TriangleMesh& layer, std::uint32_t count, double step,
+                            const Vec3& shake, std::uint32_t fixed) {
+  std::mt19937_64 engine(count);
+  std::uniform_real_distribution<double> share(-1, 1);
+  TriangleMesh mesh;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    for (std::uint32_t k = 0; k < layer.vertices.size(); ++k) {
+      const Vec3 offset = shake.cwiseProduct(Vec3{share(engine), share(engine), share(engine)});
+      mesh.vertices.push_back(layer.vertices[k]);
+      if (k >= fixed) mesh.vertices.back() += offset + Vec3(0, 0, i * step);
+    }
+    for (const auto& [a, b, c] : layer.triangles)
+      mesh.triangles.push_back({first + a, first + b, first + c});
+  }
   return mesh;
 }
 

@@ -4,10 +4,13 @@
 #include "base/direction.hpp"
 #include "base/subnormals.hpp"
 #include "geometry/ball_tree.hpp"
+#include "mesh/bundles.hpp"
 #include "mesh/fans.hpp"
+#include "query/bundles/bundle_search.hpp"
 #include "query/collide/mesh_overlap.hpp"
 #include "query/collide/pair_list.hpp"
 #include "tree/build/forest.hpp"
+#include "tree/self/self_walk.hpp"
 
 namespace graze {
 namespace detail {
@@ -38,6 +41,26 @@ BoundingBall ball_around_tree(const Tree& tree) {
           norm1(frame.bounds_half) + world_rounding(frame, identity_placement)};
 }
 
+BoundingBall ball_around_bundle(const Bundle& bundle) {
+  Bounds bounds;
+  for (const BundleMember& member : bundle) {
+    for (const Point& corner : member.corners) bounds.include(corner);
+  }
+  return {bounds.center(), 0.51 * length(bounds.size()) + 0x1p-48 * norm1(bounds.center())};
+}
+
+/// Calls `visit(i, j)`, until it returns true, for the balls `i <= j` that may overlap.
+bool any_near_pair(const std::vector<BoundingBall>& balls, PairOffer visit) {
+  const BallTree index(balls);
+  for (std::uint32_t i = 0; i < balls.size(); ++i) {
+    const auto gap = [&](const BoundingBall& ball) {
+      return (1 - 0x1p-44) * length(ball.center - balls[i].center) - ball.radius - balls[i].radius;
+    };
+    if (index.search(gap, 0, [&](std::uint32_t j) { return j >= i && visit(i, j); })) return true;
+  }
+  return false;
+}
+
 /// Visits once each pair of triangles that meet beyond the corners that they share, in either
 /// order. A triangle stands for its copies too, and is paired with itself if they meet it.
 class SelfSearch {
@@ -46,28 +69,40 @@ class SelfSearch {
 
   bool run() const {
     const KeptSubnormals kept;
-    const std::vector<std::uint32_t> originals =
-        model_.trees.copies.originals(mesh().triangles.size());
-    for (const std::uint32_t t : originals) {
-      if (!model_.trees.copies.of(t).empty() && test({t, t})) return true;
-    }
+    std::vector<std::uint32_t> originals = model_.trees.copies.originals(mesh().triangles.size());
+    const Copies& copies = model_.trees.copies;
+    const auto meets_its_copies = [&](std::uint32_t t) {
+      return !copies.of(t).empty() && test({t, t});
+    };
+    if (!copies.empty() && std::ranges::any_of(originals, meets_its_copies)) return true;
+    // With fewer, testing all of a bundle's pairs costs less than new trees.
+    constexpr std::size_t fewest_bundled = 48;
+    Groups bundled;
+    if (may_have_bundles(mesh())) bundled = take_bundles(mesh(), originals, fewest_bundled);
     Fans all(mesh(), originals);
-    if (all.fans.empty()) return among(model_.trees.searched(), {});
+    if (all.fans.empty() && bundled.empty()) return among(model_.trees.searched(), {});
+    if (among_bundles(bundled)) return true;
+    if (originals.empty()) return false;
 
+    std::vector<std::uint32_t> members;
+    for (const auto& bundle : bundled) members.insert(members.end(), bundle.begin(), bundle.end());
+    std::vector<Tree> trees = build_forest(mesh(), std::move(members), true);
+    std::vector<std::uint32_t> hubs(trees.size(), no_index);
     const IndexedMesh rims = all.rims(mesh());
-    std::vector<Tree> trees;
-    std::vector<std::uint32_t> hubs;
     for (const Fans::Fan& fan : all.fans) {
       std::vector<Tree> blades = build_forest(mesh(), fan.triangles, true);
       if (within_fan(rims, build_forest(rims, fan.triangles, true), blades)) return true;
       std::ranges::move(blades, std::back_inserter(trees));
       hubs.resize(trees.size(), fan.hub);
     }
-    std::ranges::move(build_forest(mesh(), std::move(all.others), true), std::back_inserter(trees));
+    std::vector<std::uint32_t>& others = all.fans.empty() ? originals : all.others;
+    std::ranges::move(build_forest(mesh(), std::move(others), true), std::back_inserter(trees));
     return among(trees, hubs);
   }
 
  private:
+  using Groups = std::vector<std::vector<std::uint32_t>>;
+
   const IndexedMesh& mesh() const { return model_.mesh; }
 
   bool test(TrianglePair pair) const {
@@ -76,26 +111,34 @@ class SelfSearch {
            visit_(pair);
   }
 
-  /// The leading trees belong to fans round these `hubs`, whose own pairs are left out.
+  bool among_bundles(const Groups& bundled) const {
+    if (bundled.empty()) return false;
+    const auto offer = [&](std::uint32_t a, std::uint32_t b) { return test({a, b}); };
+    std::vector<Bundle> bundles;
+    std::vector<BoundingBall> balls;
+    for (const std::vector<std::uint32_t>& triangles : bundled) {
+      bundles.push_back(placed_bundle({mesh(), identity_placement}, triangles));
+      balls.push_back(ball_around_bundle(bundles.back()));
+    }
+    return any_near_pair(balls, [&](std::uint32_t i, std::uint32_t j) {
+      return i == j ? search_within(bundles[i], offer)
+                    : search_neighbours(bundles[i], bundles[j], offer);
+    });
+  }
+
+  /// The leading trees belong to fans round these `hubs`, or with `no_index` to the bundles. Their
+  /// own pairs are left out.
   bool among(std::span<const Tree> trees, std::span<const std::uint32_t> hubs) const {
     std::vector<BoundingBall> balls(trees.size());
     std::ranges::transform(trees, balls.begin(), ball_around_tree);
-    const BallTree index(balls);
-    for (std::uint32_t i = 0; i < trees.size(); ++i) {
-      const auto gap = [&](const BoundingBall& ball) {
-        return (1 - 0x1p-44) * length(ball.center - balls[i].center) - ball.radius -
-               balls[i].radius;
-      };
-      const bool stop = index.search(gap, 0, [&](std::uint32_t j) {
-        if (j < i || (j < hubs.size() && hubs[i] == hubs[j])) return false;
-        // Within one tree, each pair comes up in both orders.
-        return any_candidate(trees[i], trees[j], [&](TrianglePair pair) {
-          return (i != j || pair.a < pair.b) && test(pair);
-        });
+    return any_near_pair(balls, [&](std::uint32_t i, std::uint32_t j) {
+      if (j < hubs.size() && hubs[i] == hubs[j]) return false;
+      if (i != j)
+        return any_candidate(trees[i], trees[j], [&](TrianglePair pair) { return test(pair); });
+      return walk_within(trees[i], mesh().triangles, [&](std::uint32_t a, std::uint32_t b) {
+        return test({a, b});
       });
-      if (stop) return true;
-    }
-    return false;
+    });
   }
 
   bool within_fan(const IndexedMesh& rims, std::span<const Tree> rim_trees,

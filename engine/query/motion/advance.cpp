@@ -21,6 +21,35 @@ Extent core_extent(const Convex& core) {
   return {0.5 * (low + high), 0.5 * (high - low)};
 }
 
+/// A motion that a piece keeps close to. After a time t, it is within
+/// `speed_off * t + acceleration_off * t^2 / 2` of where this takes it.
+struct Guide {
+  Trajectory path;
+  double speed_off = 0, acceleration_off = 0;
+};
+
+/// A round shape's spin about its own axis moves nothing, so only the tilting of that axis and the
+/// circling of its centre need be followed. Nothing unless that is much the slower motion.
+std::optional<Guide> without_own_spin(const MovingPiece& piece, const Placement& place,
+                                      double time) {
+  const Trajectory& path = piece.path;
+  if (!path.turns() || !piece.may_be_round()) return std::nullopt;
+  const Extent now = piece.extent.placed(place);
+  const std::optional<Point> axis = piece.axis_of_symmetry(now);
+  if (!axis) return std::nullopt;
+  const Point tilting = path.spin - (dot(path.spin, *axis) / squared(*axis)) * *axis;
+  const Point circling = cross(path.spin, now.center - path.pivot_at(time));
+  const double rate = length(path.spin);
+  const double radius = (1 + 0x1p-10) * length(now.half);
+  const double wobble = length(circling) + length(tilting) * radius;
+  if (4 * wobble > rate * radius) return std::nullopt;
+  const Point velocity = path.velocity + circling;
+  // A rotation that is only float-accurate leaves the shape slightly out of round.
+  return Guide{{place, now.center - time * velocity, velocity, tilting},
+               8 * place.skew * rate * radius,
+               rate * wobble};
+}
+
 /// Two pieces at one time.
 class PiecesNow {
  public:
@@ -60,13 +89,18 @@ class PiecesNow {
     return across.gap > plane.gap ? across : plane;
   }
 
+  std::optional<Guide> unspun_a() const { return without_own_spin(a_, place_a_, time_); }
+  std::optional<Guide> unspun_b() const { return without_own_spin(b_, place_b_, time_); }
+
   /// How long the plane surely parts the pieces, if it moves with `observer`.
-  double safe_time(const Plane& plane, const Trajectory& observer, double longest) const {
+  double safe_time(const Plane& plane, const Trajectory& observer, const Guide& guide_a,
+                   const Guide& guide_b, double longest) const {
     const Point& normal = plane.normal;
-    const RelativeMotion a(observer, a_.path, time_);
-    const RelativeMotion b(observer, b_.path, time_);
+    const RelativeMotion a(observer, guide_a.path, time_);
+    const RelativeMotion b(observer, guide_b.path, time_);
     const auto rate = [&](const Plane& p) {
-      return dot(normal, b.velocity_of(p.on_b) - a.velocity_of(p.on_a));
+      return dot(normal, b.velocity_of(p.on_b) - a.velocity_of(p.on_a)) -
+             (guide_a.speed_off + guide_b.speed_off);
     };
     if (!a_.path.turns() && !b_.path.turns())
       return std::min(longest, closing_time(plane.gap, rate(plane), 0));
@@ -74,7 +108,8 @@ class PiecesNow {
     // With straight paths the gap is concave in time: under the line of any two points of the
     // pieces, and over each of its own chords.
     const double acceleration = a.acceleration(a_.extent.placed(place_a_), longest).along(normal) +
-                                b.acceleration(b_.extent.placed(place_b_), longest).along(normal);
+                                b.acceleration(b_.extent.placed(place_b_), longest).along(normal) +
+                                (guide_a.acceleration_off + guide_b.acceleration_off);
     double trial = std::min(longest, closing_time(plane.gap, rate(plane), acceleration));
     double safe = 0;
     for (int round = 0; round < 4 && safe < 0.9 * trial; ++round) {
@@ -109,15 +144,24 @@ struct SafeStep {
 SafeStep longest_step(const PiecesNow& now, const PiecesNow::Plane& plane, const MovingPiece& a,
                       const MovingPiece& b, double longest) {
   SafeStep best;
-  const auto consider = [&](const Trajectory& observer) {
-    if (best.duration >= longest) return;
-    const double duration = now.safe_time(plane, observer, longest);
-    if (duration > best.duration) best = {duration, observer.spin};
+  const auto follow = [&](const Guide& guide_a, const Guide& guide_b) {
+    const auto consider = [&](const Trajectory& observer) {
+      if (best.duration >= longest) return;
+      const double duration = now.safe_time(plane, observer, guide_a, guide_b, longest);
+      if (duration > best.duration) best = {duration, observer.spin};
+    };
+    const Trajectory& first = guide_a.path;
+    consider(first);
+    if (a.outward || first.spin == guide_b.path.spin) return;
+    consider(guide_b.path);
+    if (first.turns() && guide_b.path.turns())
+      consider({first.start, first.pivot, first.velocity, {}});
   };
-  consider(a.path);
-  if (a.outward || a.path.spin == b.path.spin) return best;
-  consider(b.path);
-  if (a.path.turns() && b.path.turns()) consider({a.path.start, a.path.pivot, a.path.velocity, {}});
+  follow({a.path}, {b.path});
+  if (best.duration >= longest) return best;
+  const std::optional<Guide> unspun_a = now.unspun_a(), unspun_b = now.unspun_b();
+  if (unspun_a || unspun_b)
+    follow(unspun_a.value_or(Guide{a.path}), unspun_b.value_or(Guide{b.path}));
   return best;
 }
 
@@ -129,6 +173,22 @@ MovingPiece::MovingPiece(const Convex& convex, const Trajectory& trajectory)
 MovingPiece::MovingPiece(const PlacedHalfSpace& at_start, const Trajectory& trajectory)
     : core(Point{}), extent{}, path(trajectory), outward(at_start.normal()) {
   path.start = {identity_placement.rotation, at_start.anchor()};
+}
+
+bool MovingPiece::may_be_round() const {
+  return core.kind == CoreKind::segment || core.kind == CoreKind::cylinder ||
+         core.kind == CoreKind::cone || core.kind == CoreKind::ellipsoid;
+}
+
+std::optional<Point> MovingPiece::axis_of_symmetry(const Extent& now) const {
+  if (!may_be_round()) return std::nullopt;
+  std::optional<Point> nearest;
+  for (int i = core.kind == CoreKind::ellipsoid ? 0 : 2; i < 3; ++i) {
+    if (now.half[(i + 1) % 3] != now.half[(i + 2) % 3]) continue;
+    if (!nearest || squared(cross(path.spin, now.axes[i])) < squared(cross(path.spin, *nearest)))
+      nearest = now.axes[i];
+  }
+  return nearest;
 }
 
 Approach advance(const MovingPiece& a, const MovingPiece& b, const TimeSpan& span,

@@ -16,6 +16,11 @@ struct MovingPiece {
   MovingPiece(const Convex& convex, const Trajectory& trajectory);
   MovingPiece(const PlacedHalfSpace& at_start, const Trajectory& trajectory);
 
+  bool may_be_round() const;
+  /// Of the axes about which a shape is round, the one nearest its spin. `now` is its placed
+  /// extent.
+  std::optional<Point> axis_of_symmetry(const Extent& now) const;
+
   Convex core;  // For a half-space, a point of its boundary.
   double rounding = 0;
   Extent extent;  // Holds the core, in its own frame.

@@ -6,6 +6,7 @@
 
 #include "query/motion/advance.hpp"
 #include "query/motion/mesh_hit.hpp"
+#include "query/motion/turns.hpp"
 #include "shape/composite/composite.hpp"
 
 namespace graze::detail {
@@ -41,19 +42,11 @@ double path_noise(const MovingPiece& piece) {
 double drop_idle_spin(MovingPiece& piece) {
   Trajectory& path = piece.path;
   if (!path.turns() || piece.outward) return 0;
-  const CoreKind kind = piece.core.kind;
   const Extent now = piece.extent.placed(path.start);
   double error = length(cross(path.spin, now.center - path.pivot));
-  const bool is_round = kind == CoreKind::segment || kind == CoreKind::cylinder ||
-                        kind == CoreKind::cone || kind == CoreKind::ellipsoid;
-  if (is_round) {
-    double tilt = length(path.spin);
-    for (int i = 0; i < 3; ++i) {
-      if (now.half[(i + 1) % 3] == now.half[(i + 2) % 3] && (i == 2 || kind == CoreKind::ellipsoid))
-        tilt = std::min(tilt, length(cross(path.spin, now.axes[i])));
-    }
-    error += (tilt + 4 * path.start.skew) * now.size();
-  } else if (kind != CoreKind::point) {
+  if (const std::optional<Point> axis = piece.axis_of_symmetry(now)) {
+    error += (length(cross(path.spin, *axis)) + 4 * path.start.skew) * now.size();
+  } else if (piece.core.kind != CoreKind::point) {
     return 0;
   }
   if (error > 16 * path_noise(piece)) return 0;
@@ -73,6 +66,13 @@ struct PiecePair {
   }
 
   void drop_idle_spin_of(MovingPiece& piece) { tolerance.noise += drop_idle_spin(piece); }
+
+  /// Of the pivots. Sliding along a half-space that does not turn brings nothing nearer.
+  double closing_speed() const {
+    const Point velocity = a.path.velocity - b.path.velocity;
+    if (!a.outward || a.path.turns()) return length(velocity);
+    return std::abs(dot(*a.outward, velocity)) + 0x1p-48 * norm1(velocity);
+  }
 
   MovingPiece a, b;
   ImpactTolerance tolerance{};
@@ -150,9 +150,13 @@ FirstHit hit_of_pieces(const MovingPiece& a, const MovingPiece& b, const ImpactR
   PiecePair pair(a, b, request.options);
   pair.drop_idle_spin_of(pair.a);
   pair.drop_idle_spin_of(pair.b);
-  const Approach approach = advance(pair.a, pair.b, {0, request.limit}, pair.tolerance);
-  if (!approach.hits) return {};
-  return {TimedContact{approach.time, {approach.separation}}};
+  const auto search = [&](const MeshHitRequest& part) -> FirstHit {
+    const Approach approach = advance(pair.a, pair.b, part.span, part.tolerance);
+    if (!approach.hits) return {};
+    return {TimedContact{approach.time, {approach.separation}}};
+  };
+  return first_over_turns(pair.a.path, pair.b.path, pair.closing_speed(),
+                          {{0, request.limit}, pair.tolerance, request.any_will_do}, search);
 }
 
 /// Each overload takes `first` and `second` as they are placed at the start.
@@ -193,8 +197,11 @@ struct FindFirstHit {
         balls.tolerance.noise > 0x1p-14 * std::max(balls.a.rounding, balls.b.rounding);
     const std::optional<TimeSpan> span = span_when_near(balls, request.limit);
     if (!span) return {};
-    return first_on_meshes({a.data, first.path}, {b.data, second.path},
-                           {*span, balls.tolerance, request.any_will_do});
+    return first_over_turns(
+        first.path, second.path, balls.closing_speed(),
+        {*span, balls.tolerance, request.any_will_do}, [&](const MeshHitRequest& part) {
+          return first_on_meshes({a.data, first.path}, {b.data, second.path}, part);
+        });
   }
 
   template <class Placed>
@@ -226,8 +233,11 @@ struct FindFirstHit {
     pair.drop_idle_spin_of(pair.a);
     const std::optional<TimeSpan> span = span_when_near(pair, request.limit);
     if (!span) return {};
-    return first_on_mesh(pair.a, {b.data, second.path},
-                         {*span, pair.tolerance, request.any_will_do});
+    return first_over_turns(pair.a.path, second.path, pair.closing_speed(),
+                            {*span, pair.tolerance, request.any_will_do},
+                            [&](const MeshHitRequest& part) {
+                              return first_on_mesh(pair.a, {b.data, second.path}, part);
+                            });
   }
 
   const MovingShape& first;

@@ -31,6 +31,25 @@ Enclosure enclosure_of(const MovingPiece& piece) {
   return enclosure;
 }
 
+/// What the tree is searched with. A round shape that spins nearly about its own axis would have
+/// its time cut into many spans for each turn, so it is taken as not turning, and a little larger.
+MovingPiece outline_of(MovingPiece piece, const TimeSpan& span) {
+  Trajectory& path = piece.path;
+  const double rate = length(path.spin);
+  if (rate * (span.to - span.from) < 6) return piece;
+  const Extent now = piece.extent.placed(path.start);
+  const std::optional<Point> axis = piece.axis_of_symmetry(now);
+  if (!axis) return piece;
+  const double tilt = length(cross(path.spin, *axis)) / rate + 8 * path.start.skew + 0x1p-48;
+  const double offset = length(cross(path.spin, now.center - path.pivot)) / rate;
+  // The centre stays on a circle of that radius, and the axis on a cone of that angle.
+  const double wobble = 2.01 * (offset + tilt * length(now.half));
+  if (64 * wobble > length(now.half)) return piece;
+  piece.rounding += wobble;
+  path.spin = {};
+  return piece;
+}
+
 /// Side `a` of a search, as one convex piece.
 struct PieceSide {
   const Trajectory& path() const { return whole.path; }
@@ -40,11 +59,12 @@ struct PieceSide {
 
   void leave_wall(const Approach& approach, EarliestState& state) const {
     if (whole.outward) return;
-    const Point normal = Turn(whole.path.spin, -approach.time)(approach.separation.normal);
-    state.recent_walls[approach.hits ? 0 : 1] = wall_of(whole, normal);
+    const Point normal = Turn(outline.path.spin, -approach.time)(approach.separation.normal);
+    state.recent_walls[approach.hits ? 0 : 1] = wall_of(outline, normal);
   }
 
   const MovingPiece& whole;
+  const MovingPiece& outline;
 };
 
 struct MeshSide {
@@ -156,8 +176,9 @@ FirstHit first_of_trees(const MovingMesh& mesh, MeshHitRequest request, const Se
 }  // namespace
 
 FirstHit first_on_mesh(const MovingPiece& a, const MovingMesh& b, const MeshHitRequest& request) {
+  const MovingPiece outline = outline_of(a, request.span);
   return first_of_trees(b, request, [&](const MovingMesh& part, const MeshHitRequest& left) {
-    return EarliestTriangles(PieceSide{a}, {part}, left).run(enclosure_of(a));
+    return EarliestTriangles(PieceSide{a, outline}, {part}, left).run(enclosure_of(outline));
   });
 }
 

@@ -1,6 +1,8 @@
 #include "query/probe/point_distance.hpp"
 
+#include "base/direction.hpp"
 #include "query/clash/exposed.hpp"
+#include "query/probe/mesh_point.hpp"
 #include "query/separation.hpp"
 #include "query/solid.hpp"
 #include "shape/composite/grid.hpp"
@@ -59,7 +61,7 @@ class MeasurePoint {
   }
 
   static Nearest nearest_to(const Point& point, const PlacedModel& model) {
-    return nearest_on_surface(PlacedConvex{Convex(point), identity_placement}, model, {});
+    return nearest_to_point(point, model);
   }
 
   /// Out of a solid, or else as the triangle is wound. One with no area has none.

@@ -2,41 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <tuple>
 
-#include "query/solid.hpp"
+#include "query/probe/mesh_rays.hpp"
 #include "shape/composite/composite.hpp"
-#include "tree/ray/tree_ray.hpp"
 
 namespace graze::detail {
 namespace {
-
-/// Of triangles that the ray reaches at one parameter, it keeps the lowest.
-struct FirstTriangle final : RaySink {
-  FirstTriangle(const PlacedModel& model, const HalfLine& world_ray, double max_parameter)
-      : mesh(model.mesh()), ray(world_ray) {
-    for (const Tree& tree : model.data.trees.searched()) {
-      tree_ray.emplace(ray, PlacedTree{tree, model.placement});
-      tree_ray->set_limit(std::min(parameter, max_parameter));
-      walk_ray(tree, *tree_ray, *this);
-    }
-  }
-
-  void take(std::uint32_t offered) override {
-    const std::optional<double> found = first_parameter(ray, mesh.triangle(offered));
-    if (!found || std::tie(*found, offered) > std::tie(parameter, triangle)) return;
-    parameter = *found;
-    triangle = offered;
-    tree_ray->set_limit(parameter);
-  }
-
-  PlacedMesh mesh;
-  const HalfLine& ray;
-  std::optional<TreeRay> tree_ray;
-  double parameter = std::numeric_limits<double>::infinity();
-  std::uint32_t triangle = no_index;
-};
 
 /// A ray with a unit direction, in the frame of a composite.
 class RayInComposite {
@@ -87,24 +59,7 @@ class RayCast {
   }
 
   std::optional<RayHit> operator()(const PlacedModel& model) const {
-    const bool is_inside = model.data.options.solid && model_contains(model, ray_.origin);
-    const FirstTriangle first(model, ray_, is_inside ? 0 : max_parameter());
-    if (is_inside || first.parameter == 0) {
-      return RayHit{0, to_vec3(ray_.origin), to_vec3(backwards()),
-                    first.parameter == 0 ? model.data.public_index(first.triangle) : no_index};
-    }
-    if (first.triangle == no_index || first.parameter * speed_ > limit_) return std::nullopt;
-
-    const Triangle corners = model.mesh().triangle(first.triangle);
-    Point point = ray_.origin + first.parameter * ray_.direction;
-    // This puts a hit on a face along the axes exactly in its plane.
-    for (int i = 0; i < 3; ++i) {
-      const auto [low, high] = std::minmax({corners[0][i], corners[1][i], corners[2][i]});
-      point[i] = std::clamp(point[i], low, high);
-    }
-    const std::optional<Point> normal = facing_normal(corners, ray_.direction);
-    return RayHit{first.parameter * speed_, to_vec3(point), to_vec3(normal ? *normal : backwards()),
-                  model.data.public_index(first.triangle)};
+    return first_hit_on_mesh(model, ray_, limit_);
   }
 
   std::optional<RayHit> operator()(const PlacedComposite& composite) const {
@@ -127,10 +82,7 @@ class RayCast {
   }
 
  private:
-  /// A little too far: the distance itself is what the limit is compared with.
-  double max_parameter() const { return (1 + 0x1p-48) * limit_ / speed_; }
-
-  Point backwards() const { return Point{} - (1 / speed_) * ray_.direction; }
+  double max_parameter() const { return parameter_beyond(limit_, speed_); }
 
   std::optional<RayHit> hit_of(const std::optional<ConvexRayHit>& hit) const {
     if (!hit || hit->parameter * speed_ > limit_) return std::nullopt;

@@ -93,8 +93,10 @@ class LineSampler final : public RaySink {
   void trace(const Point& through) {
     origin_ = {through.x - 4 * scale_, through.y, through.z};
     crossings_.clear();
-    for (const Tree& tree : model_.trees.searched())
-      walk_ray(tree, TreeRay({origin_, {1, 0, 0}}, {tree, placement_}), *this);
+    for (const Tree& tree : model_.trees.searched()) {
+      TreeRay ray({origin_, {1, 0, 0}}, {tree, placement_});
+      walk_ray(tree, ray, *this);
+    }
     std::ranges::sort(crossings_, {}, [](const auto& c) { return std::pair(c.x, c.triangle); });
   }
 

@@ -1,38 +1,65 @@
 #pragma once
 
-// Finds the triangles of a tree that a ray may meet. Floats only rule triangles out, under the
-// bounds of docs/methods/exactness.md, and a sink decides on the rest. Nothing is allocated.
+// Finds the triangles of a tree that a ray may meet. Floats decide only under the bounds of
+// docs/methods/exactness.md, and leave the rest to the caller. Nothing is allocated.
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
+#include <span>
 
+#include "base/function_ref.hpp"
 #include "geometry/ray_triangle.hpp"
 #include "tree/tree.hpp"
 
 namespace graze::detail {
 
+inline constexpr std::size_t rays_in_a_packet = 32;
+
+/// No point of a normalised frame is this far from its origin, even with a slack of 1.
+inline constexpr double widest_travel = 8;
+
+struct TreeRay;
+
+/// Sets one of `rays` for each of `lines`, of which there are from 1 to `rays_in_a_packet`.
+void aim_rays(const PlacedTree& tree, std::span<const HalfLine> lines, TreeRay* rays);
+
 /// A ray in a tree's normalised frame: the points `base + travel * along`, for travels from `start`
 /// to `limit`. The base is the line's nearest point to the frame's origin, so no float is larger
 /// than the points it is compared with, however far away the ray starts.
-class TreeRay {
- public:
-  TreeRay(const HalfLine& ray, const PlacedTree& tree);
+struct TreeRay {
+  TreeRay() = default;
+  TreeRay(const HalfLine& line, const PlacedTree& tree) { aim_rays(tree, {&line, 1}, this); }
 
   /// From now on, hits whose computed parameter is greater are of no interest.
-  void set_limit(double parameter);
+  void set_limit(double parameter) {
+    if (travel_per_parameter == 0) return;
+    const double travel =
+        std::clamp(origin_travel + parameter * travel_per_parameter, -widest_travel, widest_travel);
+    limit = std::min(limit,
+                     static_cast<float>(travel + 2 * float_epsilon * std::abs(travel) + 0x1p-60));
+  }
   void stop() { limit = -0x1p126F; }
 
-  Float3 base{};
-  Float3 along{};                // A unit vector.
+  /// Whether `pierced` names a triangle that may be the first.
+  bool has_pierced() const { return pierced_from <= limit; }
+
+  Float3 base;
+  Float3 along;                  // A unit vector.
   std::array<Float3, 2> across;  // Unit vectors at right angles to it and to each other.
   float start;
   float limit;
   float slack;            // How far the doubles can have moved the ray against the triangles.
+  float blur;             // Hits whose travels differ by more have their parameters in that order.
   bool starts_in_bounds;  // If not, the origin is surely outside the mesh's bounding box.
 
- private:
-  double travel_per_parameter_ = 0;
-  double origin_travel_ = 0;
+  /// A triangle that the ray surely passes through, clear of its edges, and not before this travel.
+  std::uint32_t pierced;
+  float pierced_from;
+
+  double origin_travel;
+  double travel_per_parameter;  // 0 where rounding hides the mesh.
 };
 
 class RaySink {
@@ -45,6 +72,26 @@ class RaySink {
 };
 
 /// Offers each triangle at most once, roughly in the order in which the ray reaches them.
-void walk_ray(const Tree& tree, const TreeRay& ray, RaySink& sink);
+void walk_ray(const Tree& tree, TreeRay& ray, RaySink& sink);
+
+/// Takes the index of a ray and a triangle that it may meet. It may lower that ray's limit.
+using RayOffer = FunctionRef<void(unsigned, std::uint32_t)>;
+
+/// For up to `rays_in_a_packet` rays. The first triangle of each is either offered, or left as its
+/// `pierced`. Rays that run side by side share the work. `mesh` is only fetched into the cache.
+void walk_to_first_hits(const Tree& tree, const IndexedMesh& mesh, std::span<TreeRay> rays,
+                        RayOffer offer);
+
+/// Where a ray passes through a triangle, clear of its edges.
+struct Piercing {
+  double parameter;  // Negative where doubles are not accurate enough.
+  double speed;      // The length of the ray's direction.
+  Point point, normal;
+};
+
+/// `piercing_parameter`, `point_within` and `facing_normal`, bit for bit, for the rays of a packet
+/// that are `chosen`, and their `pierced` triangles. `found` has an entry for each that is chosen.
+void measure_piercings(const PlacedMesh& mesh, const HalfLine* lines, const TreeRay* rays,
+                       std::span<const std::uint8_t> chosen, Piercing* found);
 
 }  // namespace graze::detail

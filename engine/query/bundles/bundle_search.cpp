@@ -1,0 +1,206 @@
+#include "query/bundles/bundle_search.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "base/direction.hpp"
+#include "convex/convex.hpp"
+#include "geometry/orientation.hpp"
+#include "mesh/bundles.hpp"
+
+namespace graze::detail {
+namespace {
+
+using MemberSpan = std::span<BundleMember>;
+
+Point unit_normal_of(const Triangle& t) { return unit_or_x(cross(t[1] - t[0], t[2] - t[0])); }
+
+Point corner_sum(const Triangle& t) { return t[0] + t[1] + t[2]; }
+
+/// How far the members' corners reach along a direction.
+struct Outermost {
+  Outermost(MemberSpan members, const Point& along) : direction(along), top(members[0].corners) {
+    // Each corner is measured from its like, so that rounding follows their small differences.
+    const Triangle& first = members[0].corners;
+    Point low{}, high{};
+    for (const BundleMember& member : members) {
+      for (int k = 0; k < 3; ++k) {
+        const Point offset = member.corners[k] - first[k];
+        const double height = dot(direction, offset);
+        if (height > high[k]) top[k] = member.corners[k];
+        low[k] = std::min(low[k], height);
+        high[k] = std::max(high[k], height);
+        scatter = std::max(scatter, norm1(offset));
+      }
+    }
+    loosest_corner = greatest_axis(high - low);
+    spread = greatest_coordinate(high - low);
+  }
+
+  Point direction;
+  Triangle top;  // The furthest of each corner.
+  int loosest_corner;
+  double spread;       // Of that corner, along the direction.
+  double scatter = 0;  // No corner is further from the first member's.
+};
+
+/// No member of `a` is nearer to one of `b` than this. Their unit directions are opposite.
+double least_gap(const Outermost& a, const Outermost& b) {
+  double gap = infinity, size = a.scatter + b.scatter;
+  for (const Point& p : a.top) {
+    for (const Point& q : b.top) {
+      gap = std::min(gap, dot(a.direction, q - p));
+      size = std::max(size, norm1(q - p));
+    }
+  }
+  // A height takes four roundings, a top is chosen between two, and the direction has its own.
+  return gap - 0x1p-48 * size - 0x1p-1000;
+}
+
+/// The half that reaches further comes first.
+std::pair<MemberSpan, MemberSpan> split_at_median(MemberSpan members, const Outermost& outermost) {
+  const int k = outermost.loosest_corner;
+  const auto half = static_cast<std::ptrdiff_t>(members.size() / 2);
+  std::ranges::nth_element(members, members.begin() + half, {}, [&](const BundleMember& member) {
+    return dot(outermost.direction, outermost.top[k] - member.corners[k]);
+  });
+  return {members.first(half), members.subspan(half)};
+}
+
+/// The corners that every member of both sides has.
+std::vector<Point> common_corners(MemberSpan a, MemberSpan b) {
+  std::vector<Point> common;
+  for (const Point& corner : a[0].corners) {
+    const auto has_it = [&](const BundleMember& member) {
+      return std::ranges::find(member.corners, corner) != member.corners.end();
+    };
+    if (std::ranges::all_of(b, has_it) && std::ranges::all_of(a, has_it)) common.push_back(corner);
+  }
+  return common;
+}
+
+/// Whether, exactly, `b` is to one side of the plane but for the `common` corners, and none of `a`
+/// is. Any two then meet only in those corners, or in their edge.
+bool is_parted_by(const Triangle& plane, MemberSpan a, MemberSpan b,
+                  std::span<const Point> common) {
+  int side = 0;
+  for (const BundleMember& member : b) {
+    const std::array<int, 3> sides = sides_of_plane(plane, member.corners);
+    for (int k = 0; k < 3; ++k) {
+      if (std::ranges::find(common, member.corners[k]) != common.end()) continue;
+      if (sides[k] == 0 || sides[k] == -side) return false;
+      side = sides[k];
+    }
+  }
+  return side != 0 && std::ranges::none_of(a, [&](const BundleMember& member) {
+           return std::ranges::count(sides_of_plane(plane, member.corners), side) > 0;
+         });
+}
+
+/// For triangles that lie side by side round one or two common corners.
+bool is_parted_at(std::span<const Point> common, MemberSpan a, MemberSpan b) {
+  const Point& pivot = common[0];
+  const auto heading = [&](const Triangle& t) {
+    if (common.size() == 1)
+      return normalised(normalised(t[0] - pivot) + normalised(t[1] - pivot) +
+                        normalised(t[2] - pivot));
+    const Point edge = normalised(common[1] - pivot);
+    return normalised(cross(edge, cross(corner_sum(t) - 3 * pivot, edge)));
+  };
+  const Point normal = unit_or_x(heading(b[0].corners) - heading(a[0].corners));
+  const double size = norm1(corner_sum(a[0].corners) - 3 * pivot);
+  const Point second = common.size() > 1 ? common[1] : pivot + size * tangents(normal)[0];
+  return is_parted_by({pivot, second, pivot + cross(normal, second - pivot)}, a, b, common);
+}
+
+/// The normal of a plane between the tops of two sides.
+Point normal_between(const Outermost& a, const Outermost& b) {
+  return signed_distance(Convex(a.top), identity_placement, Convex(b.top), identity_placement)
+      .normal;
+}
+
+Point heading_between(MemberSpan a, MemberSpan b) {
+  return unit_or_x(corner_sum(b[0].corners) - corner_sum(a[0].corners));
+}
+
+/// Functions return whether to stop.
+class BundleSearch {
+ public:
+  explicit BundleSearch(MemberOffer offer) : offer_(offer) {}
+
+  bool within(MemberSpan members) const {
+    if (members.size() < 2) return false;
+    const auto [upper, lower] =
+        split_at_median(members, {members, unit_normal_of(members[0].corners)});
+    return within(upper) || within(lower) || in_layers(lower, upper);
+  }
+
+  /// For one mesh. Unless most of a bundle's own pairs cross, it is a stack of layers, so it is
+  /// split_at_median between those.
+  bool in_layers(MemberSpan a, MemberSpan b) const {
+    if (are_few(a, b)) return offer_all(a, b);
+    const std::vector<Point> common = common_corners(a, b);
+    const auto clears = [&](const Outermost& upwards, MemberSpan own, MemberSpan other) {
+      return is_parted_by(upwards.top, own, other, common) ||
+             is_parted_by(Outermost(own, -upwards.direction).top, own, other, common);
+    };
+    const Outermost of_a(a, unit_normal_of(a[0].corners)), of_b(b, unit_normal_of(b[0].corners));
+    if (clears(of_a, a, b) || clears(of_b, b, a)) return false;
+    if (common.empty()) {
+      const Point guess = heading_between(a, b);
+      const Point normal = normal_between({a, guess}, {b, -guess});
+      if (least_gap({a, normal}, {b, -normal}) > 0) return false;
+    } else if (is_parted_at(common, a, b)) {
+      return false;
+    }
+    return in_halves(a, of_a, b, of_b, [&](MemberSpan x, MemberSpan y) { return in_layers(x, y); });
+  }
+
+ private:
+  static bool are_few(MemberSpan a, MemberSpan b) { return a.size() * b.size() <= 32; }
+
+  bool offer_all(MemberSpan a, MemberSpan b) const {
+    for (const BundleMember& first : a) {
+      for (const BundleMember& second : b) {
+        if (offer_(first.index, second.index)) return true;
+      }
+    }
+    return false;
+  }
+
+  /// Each step reads all members of both sides, so neither may stay much the larger.
+  template <class Search>
+  static bool in_halves(MemberSpan a, const Outermost& of_a, MemberSpan b, const Outermost& of_b,
+                        const Search& search) {
+    if (a.size() > 2 * b.size() || (b.size() <= 2 * a.size() && of_a.spread >= of_b.spread)) {
+      const auto [near, far] = split_at_median(a, of_a);
+      return search(near, b) || search(far, b);
+    }
+    const auto [near, far] = split_at_median(b, of_b);
+    return search(a, near) || search(a, far);
+  }
+
+  MemberOffer offer_;
+};
+
+}  // namespace
+
+Bundle placed_bundle(const PlacedMesh& mesh, std::span<const std::uint32_t> triangles) {
+  Bundle bundle;
+  bundle.reserve(triangles.size());
+  for (const std::uint32_t triangle : triangles)
+    bundle.push_back({mesh.triangle(triangle), triangle});
+  const Triangle leader = bundle[0].corners;
+  for (BundleMember& member : bundle)
+    member.corners = aligned_with(leader, member.corners).value_or(member.corners);
+  return bundle;
+}
+
+bool search_within(Bundle& bundle, MemberOffer offer) { return BundleSearch(offer).within(bundle); }
+
+bool search_neighbours(Bundle& a, Bundle& b, MemberOffer offer) {
+  return BundleSearch(offer).in_layers(a, b);
+}
+
+}  // namespace graze::detail

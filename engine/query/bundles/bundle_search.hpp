@@ -1,0 +1,35 @@
+#pragma once
+
+// Searches the bundles of mesh/bundles.hpp. Their members are halved until a plane parts the two
+// sides, so the time follows the number of pairs that meet, and not of all pairs.
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/function_ref.hpp"
+#include "mesh/indexed_mesh.hpp"
+
+namespace graze::detail {
+
+struct BundleMember {
+  Triangle corners;  // In the world, and in the order of the other members' corners.
+  std::uint32_t index;
+};
+
+/// A search reorders the members. Any triangles would get right answers, but slowly.
+using Bundle = std::vector<BundleMember>;
+
+Bundle placed_bundle(const PlacedMesh& mesh, std::span<const std::uint32_t> triangles);
+
+/// Takes the indices of two triangles, and returns whether the search should stop. The searches
+/// offer each pair at most once, and return whether they were stopped.
+using MemberOffer = FunctionRef<bool(std::uint32_t, std::uint32_t)>;
+
+/// Offers the pairs that may meet beyond the corners that they share.
+bool search_within(Bundle& bundle, MemberOffer offer);
+
+/// The same for two bundles of one mesh.
+bool search_neighbours(Bundle& a, Bundle& b, MemberOffer offer);
+
+}  // namespace graze::detail
