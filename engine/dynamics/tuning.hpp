@@ -74,8 +74,8 @@ inline constexpr double coasting_gap = 4;
 inline constexpr double flight_turn = 0.025;
 /// Bodies without meshes turn so many times as far in a heap. Easing undoes the overlap.
 inline constexpr double heap_turn = 2;
-/// How often that may be repeated at the end of a step.
-inline constexpr int easings = 3;
+/// How often that may be repeated after a substep.
+inline constexpr int easings = 4;
 /// How often a substep is solved again because the bodies went elsewhere than expected.
 inline constexpr int attempts = 8;
 /// The work of one group in one step, in units of about a microsecond. Beyond it, bodies that are

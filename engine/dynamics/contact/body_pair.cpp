@@ -288,8 +288,8 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
   if (!is_stale) return false;
   // Bodies that do not touch need no points until they move on.
   if (least_gap <= tolerance || (track_ && covers(duration))) return true;
-  // But what slid as it turned may have come to touch elsewhere.
-  if (!has_mesh_ && least_gap <= moved_ * spin_ * duration) return true;
+  // But what has turned may have come to touch elsewhere.
+  if (!has_mesh_ && least_gap <= spin_ * duration * body_b.body->lever) return true;
   distrust();
   return false;
 }

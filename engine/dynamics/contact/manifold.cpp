@@ -30,19 +30,17 @@ Point rolled(const Convex& shape, const Point& point, const Point& old_normal,
 
 /// From the centre of `b`.
 Point arm_of(const ManifoldPoint& point, const Frame& at_a, const RigidBody& b, const Frame& at_b) {
+  if (!b.is_round) return carried(at_b, point.anchor_b);
   if (b.rod) {
     return carried(at_b, point.anchor_b + b.rod->radius * point.normal_in_b) -
            b.rod->radius * carried(at_a, point.local_normal);
   }
-  Point anchor = point.anchor_b;
-  if (b.is_round) {
-    if (const ShapeView view(b.shape); view.convex() != nullptr) {
-      const Point normal = uncarried(at_b, carried(at_a, point.local_normal));
-      const Point center = to_point(b.mass.center);
-      anchor = rolled(*view.convex(), anchor + center, -point.normal_in_b, -normal) - center;
-    }
-  }
-  return carried(at_b, anchor);
+  const ShapeView view(b.shape);
+  if (view.convex() == nullptr) return carried(at_b, point.anchor_b);
+  const Point normal = uncarried(at_b, carried(at_a, point.local_normal));
+  const Point center = to_point(b.mass.center);
+  return carried(
+      at_b, rolled(*view.convex(), point.anchor_b + center, -point.normal_in_b, -normal) - center);
 }
 
 double gap_of(const ManifoldPoint& point, const Frame& at_a, const RigidBody& b,
@@ -235,7 +233,7 @@ void BodyPair::follow(const SolverBody& body_a, const SolverBody& body_b) {
   least_gap = infinity;
   const Point between = body_b.now.center - body_a.now.center;
   for (ManifoldPoint& point : points) {
-    point.arm_b = carried(body_b.now, point.anchor_b);
+    point.arm_b = arm_of(point, body_a.now, *body_b.body, body_b.now);
     point.arm_a = between + point.arm_b;
     point.normal = carried(body_a.now, point.local_normal);
     point.gap = dot(point.normal, point.arm_a) - dot(point.local_normal, point.anchor_a);

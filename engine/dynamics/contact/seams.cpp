@@ -8,6 +8,8 @@ namespace {
 
 // Normals with more than this cosine are those of one plane.
 constexpr double coplanar = 1 - 1e-9;
+// In flush steps: the radius of a ball that tells a slope of 10 degrees from such a step.
+constexpr double probe_steps = 128;
 
 class Seam {
  public:
@@ -42,12 +44,18 @@ class Seam {
   }
 
   void take_normal_above(ManifoldPoint& point, const Point& up) {
-    const SolverBody& floor = carries_b_ ? a_ : b_;
+    const auto nearest_on = [](const SolverBody& body, const Point& to) {
+      return to_point(
+          closest_point(body.body->shape, body.body->pose_at(body.now), to_vec3(to)).point);
+    };
     const Point above = on_floor(point) + (2 * step_) * up;
-    const Point nearest = to_point(
-        closest_point(floor.body->shape, floor.body->pose_at(floor.now), to_vec3(above)).point);
+    const Point nearest = nearest_on(carries_b_ ? a_ : b_, above);
     if (length(above - nearest) < step_) return;
-    point.local_normal = uncarried(a_.now, sign() * normalised(above - nearest));
+    // An edge that lies across a rim is in the plane too, but it reaches below the rim's tangent.
+    const Point normal = normalised(above - nearest);
+    const Point below = on_floor(point) - (probe_steps * step_) * normal;
+    if (length(below - nearest_on(carries_b_ ? b_ : a_, below)) < (probe_steps - 2) * step_) return;
+    point.local_normal = uncarried(a_.now, sign() * normal);
     pair_.follow(a_, b_);
   }
 

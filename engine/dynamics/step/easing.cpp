@@ -9,12 +9,13 @@ void GroupStepper::ease(double duration) {
   const bool ends_step = duration == left_;
   if (!needs_easing(ends_step)) return;
   // A long displacement can make an overlap of its own.
-  const auto has_sunk = [](const BodyPair* pair) {
+  const double allowed = ends_step ? tuning::harmless : tuning::margin / 2;
+  const auto has_sunk = [&](const BodyPair* pair) {
     const bool is_paced = pair->former_gap < -tuning::margin * pair->tolerance;
     return !pair->material.stiffness &&
-           pair->least_gap < (is_paced ? pair->former_gap : 0) - tuning::harmless * pair->tolerance;
+           pair->least_gap < (is_paced ? pair->former_gap : 0) - allowed * pair->tolerance;
   };
-  int rounds = ends_step ? tuning::easings : 1;
+  int rounds = tuning::easings;
   do {
     solve_easing(duration);
     displace();
