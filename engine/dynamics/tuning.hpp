@@ -35,7 +35,9 @@ inline constexpr double near = 1.0 / 8;
 inline constexpr double skin = 1.0 / 64;
 /// Overlaps are undone beyond this depth. A tall stack would lean on uneven ones.
 inline constexpr double slop = 1.0 / 512;
-/// The same for a gap in a joint, which each substep also narrows by itself.
+/// The same for a wedged body, which would have to go a long way back to gain a little room,
+inline constexpr double wedge_slop = 1.0 / 4;
+/// and for a gap in a joint, which each substep also narrows by itself.
 inline constexpr double joint_slop = 1.0 / 4;
 /// A blow may open a joint by this much, before it is eased shut.
 inline constexpr double jolted_gap = 2;
@@ -44,14 +46,18 @@ inline constexpr double jolted_gap = 2;
 
 /// A count of triangles. Coarser meshes are as quick to search in full.
 inline constexpr std::size_t fine_mesh = 500;
-/// Such a search is of use for so many substeps,
-inline constexpr double path_substeps = 2;
+/// The time of such a search grows as the square of its length. Up to this travel it serves for two
+/// substeps,
+inline constexpr double short_travel = 12;
 /// while the bodies stay within e of the path, and this share of a substep's travel.
 inline constexpr double path_straying = 0.1;
 /// It finds what is lowest at the path's end, which allows this stride where nothing slides,
 inline constexpr double fine_stride = 48;
 /// and so many times the usual turn.
 inline constexpr double fine_turn = 1.75;
+/// What it passes over may be this much lower, for a body that turns. A wheel brakes on a point
+/// that lies ahead of its lowest.
+inline constexpr double rolling_slack = 1.0 / 512;
 /// After a longer travel than this, the end of the substep is checked for an overlap.
 inline constexpr double unchecked_travel = 5;
 /// Meshes that touch all round are checked for new overlaps each time they have moved this far.

@@ -377,6 +377,26 @@ TEST(ContactFamily, ATopPrecesses) {
       2);
 }
 
+TEST(ContactFamily, ASlipperyWedgeIsNotDrivenThroughItsGap) {
+  draw([](Trial& t) {
+    const double s = t.size(0.01, 1);
+    const double taper = t.size(0.01, 0.03);
+    std::vector<Vec3> corners;
+    for (const double side : {-1, 1}) {
+      t.fix(HalfSpace({-side, 0, taper}, -s / std::hypot(1, taper)), Vec3::Zero(), 0);
+      for (const double y : {-s, s}) {
+        for (const double z : {-s, s}) corners.emplace_back(side * (s + taper * z), y, z);
+      }
+    }
+    t.stay_awake();
+    const auto wedge = t.add(ConvexHull(corners), Vec3::Zero(),
+                             {.mass = 1, .friction = 0, .force = {0, 0, -1e5 * s}});
+    t.run(0.1);
+    const double height = t.at(wedge).z();
+    t.run(1, [&] { ASSERT_NEAR(t.at(wedge).z(), height, 0.005 * s); });
+  });
+}
+
 TEST(ContactFamily, ATorqueDrivesANutDownItsThread) {
   draw(
       [](Trial& t) {
@@ -404,6 +424,8 @@ TEST(ContactFamily, ATinyNutStaysOnItsBoltOnceItIsTight) {
     world.step(time_step);
     EXPECT_LT(position(world, nut).norm(), 1e-4);
   }
+  run(world, 0.5);
+  EXPECT_TRUE(world.is_asleep(nut));
 }
 
 }  // namespace

@@ -175,10 +175,10 @@ void BodyPair::prepare_points(const SolverBody& body_a, const SolverBody& body_b
 }
 
 void BodyPair::find_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  const bool is_found = is_gliding()
-                            ? resample(body_a, body_b)
-                            : track_ && ((covers(duration) && refresh(body_a, body_b, duration)) ||
-                                         begin_glide(body_a, body_b));
+  const bool is_found =
+      is_gliding() ? resample(body_a, body_b)
+                   : track_ && ((covers(0, tolerance / 2) && refresh(body_a, body_b, duration)) ||
+                                begin_glide(body_a, body_b));
   if (!is_found) search_around(body_a, body_b, duration);
 }
 
@@ -186,7 +186,9 @@ void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b,
   const double travel = std::min(speed * duration, stride_);
   clearance_ = travel + margin_;
   if (track_) {
-    const double ahead = is_fitted() ? duration : tuning::path_substeps * duration;
+    // The search keeps what is lowest halfway and at the end, which must be where substeps end.
+    const bool is_single = is_fitted() || travel > tuning::short_travel * tolerance;
+    const double ahead = is_single ? duration : 2 * duration;
     track_->path =
         (speed * ahead > 1.5 * stride_ ? 1.5 * stride_ / speed : ahead) * track_->passing;
     clearance_ = margin_ / 2 + tuning::path_straying * travel;

@@ -138,6 +138,7 @@ class BodyPair {
   /// What the point's mean slip on the way to `next` has beyond its slip at `now`.
   Point hidden_slip(const ManifoldPoint& point, const SolverBody& body_a, const SolverBody& body_b,
                     double duration) const;
+  bool is_wedged() const { return is_fitted() && !is_gliding() && is_loaded(); }
   bool is_loaded() const { return load > 0; }
   /// A body that is held from several sides does not.
   bool may_roll() const { return !points.empty() && points.back().patch == 0; }

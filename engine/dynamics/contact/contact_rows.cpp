@@ -178,6 +178,8 @@ void ContactRows::add_for_positions(Problem& problem, double duration, double li
 }
 
 double ContactRows::lasting_load() const {
+  // The loads within a wedge cancel each other only at the places that they were found for.
+  if (pair_.is_wedged()) return 0;
   return steady_growth * std::min(pair_.load, pair_.earlier_load);
 }
 
@@ -345,6 +347,7 @@ void ContactRows::record_impact() {
 
 bool ContactRows::is_too_deep() const {
   if (pair_.material.stiffness) return false;
+  if (pair_.is_wedged()) return pair_.least_gap < -tuning::wedge_slop * pair_.tolerance;
   const double least = pair_.is_loaded() || pair_.is_thin ? skin() / 2 : 0;
   return pair_.least_gap < least - tuning::slop * pair_.tolerance;
 }

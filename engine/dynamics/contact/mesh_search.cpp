@@ -26,12 +26,13 @@ SupportOptions BodyPair::support_options(const Frame& at_a, const RigidBody& bod
   const Matrix turn = Quaternion::by(times(at_a.rotation, path.angular)).unit().matrix();
   const Point shift = (at_b.center - times(turn, at_b.center)) + times(at_a.rotation, path.linear);
   const double travel = path.speed_within(track_->lever);
+  const bool turns = length(path.angular) * track_->lever > tuning::carried_turn * fine;
   return {.end = composed({turn, shift}, body_b.placement_at(at_b)),
           .travel = travel,
           .margin = clearance_,
           .tilt = std::min(clearance_ / body_b.radius, 1.0),
           .most_depth = std::min({track_->most_depth, clearance_, 2 * depth + fine / 2}),
-          .level_slack = tuning::skin / 2 * fine,
+          .level_slack = (turns ? tuning::rolling_slack : tuning::skin / 2) * fine,
           .tilt_slack = std::clamp(travel / 8, tuning::skin * fine, tuning::near * fine)};
 }
 
@@ -64,6 +65,7 @@ std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Fram
                                              const RigidBody& body_b, const Frame& at_b) {
   if (track_) {
     auto found = find_mesh_supports(body_a, at_a, body_b, at_b, track_->path, false);
+
     has_path_ = found.has_value();
     search_cost = 32 + static_cast<double>(track_->hints.features + (found ? 0 : body_b.triangles));
     if (found) return std::move(*found);

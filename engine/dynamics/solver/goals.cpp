@@ -8,6 +8,9 @@ namespace {
 // Floats hold the squares of the rows' entries up to this ratio of masses.
 constexpr double widest_masses_in_lanes = 1e12;
 
+// A thread of this lead, squared, would lock under any friction.
+constexpr double most_leverage = 1e4;
+
 }  // namespace
 
 Demand::Demand(const Island& island, double step)
@@ -20,11 +23,13 @@ Demand::Demand(const Island& island, double step)
   }
   for (const Block& block : island.blocks) {
     has_plain_rows &= block.coupling == Block::uncoupled;
+    is_driven |= block.is_kinematic;
     double most = 0;
     for (std::uint32_t i = block.first; i < block.end; i += island.rows[i].size) {
       const Row& row = island.rows[i];
       has_equalities |= row.is_equality();
       has_plain_rows &= row.load <= 1 && row.size == row.load + 1;
+      last_impulse = std::max(last_impulse, row.impulse);
       if (row.softness > 0) spring_impulse = std::max(spring_impulse, std::abs(row.impulse));
       if (row.load != 0 || !(row.weight > 0)) continue;
       for (const Row& part : island.rows.subspan(i, row.size)) {
@@ -42,6 +47,11 @@ Demand::Demand(const Island& island, double step)
     error = std::max(error, most * per_tolerance);
     if (island.mass_roots[block.bodies[0]] > 0 && island.mass_roots[block.bodies[1]] > 0) ++links;
   }
+}
+
+double Demand::greatest_impulse() const {
+  if (has_equalities || is_driven) return momentum();
+  return std::clamp(last_impulse, momentum(), most_leverage * momentum());
 }
 
 bool Demand::is_top_heavy() const {

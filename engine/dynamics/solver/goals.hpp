@@ -17,15 +17,19 @@ struct SolverTerms {
 struct Demand {
   Demand(const Island& island, double step);
 
-  /// About the greatest impulse that any row will need.
+  /// What would stop the whole island.
   double momentum() const { return std::max(mass * speed, spring_impulse); }
+  /// About the greatest that any row will need. A wedge multiplies the momentum, but rows that may
+  /// contradict each other would feed on their own impulses.
+  double greatest_impulse() const;
   /// Sweeps pass a heavy body's weight through light ones as slowly as their masses differ.
   bool is_top_heavy() const;
   bool suits_lanes() const;
 
   std::size_t count;  // Of bodies.
   double mass = 0, heaviest = 0, lightest = infinity;
-  double spring_impulse = 0;  // The greatest of the last substep.
+  double last_impulse = 0;    // The greatest of the last substep,
+  double spring_impulse = 0;  // and the same for springs.
   double speed = 0;           // The greatest that any row alone would correct,
   double error = 0;           // and the same in tolerances.
   double motion = 0;          // The greatest speed of one body past another, in tolerances.
@@ -33,6 +37,7 @@ struct Demand {
   std::size_t links = 0;      // Blocks between two free bodies.
   std::size_t moving_blocks = 0;
   bool has_equalities = false;
+  bool is_driven = false;      // By a kinematic body.
   bool has_plain_rows = true;  // Each is alone, or the friction of a point.
 };
 

@@ -14,7 +14,7 @@ constexpr double lock_firmness = 256;
 /// have bounded impulses.
 void soften(const Island& island, const Demand& demand, double precision) {
   const double momentum = demand.momentum();
-  const double per_tolerance = precision / momentum;
+  const double per_tolerance = precision / demand.greatest_impulse();
   for (const Block& block : island.blocks) {
     const double softness = per_tolerance * block.tolerance;
     const Row* lead = &island.rows[block.first];

@@ -52,11 +52,19 @@ class SideSieve {
     per_slope_ = 1 / slope;
   }
 
+  /// Of the rows' leaf, those that are near the other's box.
+  GRAZE_INLINE unsigned near_triangles() const {
+    const TriangleLanes corners = load(rows_->packet->corners);
+    const TriangleLanes moved{{placed(corners[0]), placed(corners[1]), placed(corners[2])}};
+    return near_box(gaps_to_box(along_axes(lanes_->box.axes, moved), broadcast(lanes_->box.half)));
+  }
+
   GRAZE_INLINE void sift_corners() const {
     for (const CornerGroup& group : task_.features[side_]->corners.of(packet_of(side_, *rows_))) {
       const VectorLanes points = placed(load(group.point));
       const VectorLanes in_box = apply(broadcast_rows(lanes_->box.axes), points);
-      const unsigned near = group.lanes & near_box(abs(in_box) - broadcast(lanes_->box.half));
+      const unsigned near =
+          in_question(group, *rows_) & near_box(abs(in_box) - broadcast(lanes_->box.half));
       if (near == 0) continue;
       CornerGroup moved = group;
       store(points, moved.point);
@@ -68,6 +76,8 @@ class SideSieve {
     const auto others = task_.features[1 - side_]->ridges.of(packet_of(1 - side_, *lanes_));
     if (others.empty()) return;
     for (const RidgeGroup& group : task_.features[side_]->ridges.of(packet_of(side_, *rows_))) {
+      const unsigned wanted = in_question(group, *rows_);
+      if (wanted == 0) continue;
       const Matrix3<Lanes> turn = rotation();
       const Lanes scale = frame_.scale();
       const VectorLanes start = placed(load(group.start));
@@ -75,8 +85,8 @@ class SideSieve {
       const Lanes length = scale * load(group.length);
       const Matrix3<Lanes> axes = broadcast_rows(lanes_->box.axes);
       const VectorLanes half = (0.5F * length) * apply(axes, along);
-      unsigned near = group.lanes & near_box(abs(apply(axes, start) + half) - abs(half) -
-                                             broadcast(lanes_->box.half));
+      unsigned near = wanted & near_box(abs(apply(axes, start) + half) - abs(half) -
+                                        broadcast(lanes_->box.half));
       if (near == 0) continue;
 
       RidgeGroup moved;
@@ -88,10 +98,11 @@ class SideSieve {
       store(scale * load(group.flank_width), moved.flank_width);
       moved.own_starts = group.own_starts;
       moved.own_ends = group.own_ends;
-      for (; near != 0; near &= near - 1) {
-        const int row = first_lane(near);
-        for (const RidgeGroup& other : others) {
-          for (unsigned left = facing(moved, row, other); left != 0; left &= left - 1) {
+      for (const RidgeGroup& other : others) {
+        const unsigned lanes = in_question(other, *lanes_);
+        for (unsigned rows = lanes == 0 ? 0 : near; rows != 0; rows &= rows - 1) {
+          const int row = first_lane(rows);
+          for (unsigned left = facing(moved, row, other, lanes); left != 0; left &= left - 1) {
             add(group.triangle_lane[row], group.edge[row], other.triangle_lane[first_lane(left)],
                 other.edge[first_lane(left)]);
           }
@@ -101,6 +112,14 @@ class SideSieve {
   }
 
  private:
+  /// The lanes of a group that belong to a leaf's triangles in question.
+  template <class Group>
+  static GRAZE_INLINE unsigned in_question(const Group& group, const Leaf& leaf) {
+    unsigned lanes = 0;
+    for (int i = 0; i < lane_count; ++i) lanes |= (leaf.lanes >> group.triangle_lane[i] & 1U) << i;
+    return lanes & group.lanes;
+  }
+
   GRAZE_INLINE float in_frame(double length) const {
     const RelativeFrame& frame = frame_.exact();
     return static_cast<float>(std::min(length / frame.unit, 0x1p40)) * (1 + 2 * frame.size_slack);
@@ -139,7 +158,8 @@ class SideSieve {
 
   /// The lanes of `b` that may face one ridge of `a`. The two have the directions u and v, and are
   /// nearest at the ways s and t along them.
-  GRAZE_INLINE unsigned facing(const RidgeGroup& a, int row, const RidgeGroup& b) const {
+  GRAZE_INLINE unsigned facing(const RidgeGroup& a, int row, const RidgeGroup& b,
+                               unsigned lanes) const {
     const VectorLanes u = broadcast(a.along, row);
     const VectorLanes v = load(b.along);
     const Lanes length_a = a.length[row];
@@ -166,7 +186,7 @@ class SideSieve {
         dot(between, offset) + min(length_b * between_v, 0.0F) - max(length_a * between_u, 0.0F);
     const float most = farthest_ + 2 * slack_;
     const unsigned near =
-        b.lanes & ~bits(scaled_gap * abs(scaled_gap) > (most * most) * squared_distance);
+        lanes & ~bits(scaled_gap * abs(scaled_gap) > (most * most) * squared_distance);
     if (near == 0) return 0;
     const Lanes distance = sqrt(squared_distance);
 

@@ -284,6 +284,10 @@ class SupportWalk {
       const PathEnds each[2] = {patch.fine_reaches(pieces[0]), patch.fine_reaches(pieces[1])};
       const PathEnds sum = each[0].of_all_lanes() + each[1].of_all_lanes();
       if (bits(excess_of(sum, bounds) > 0.0F) == 0) return;
+      for (int side = 0; side < 2; ++side) {
+        pair.leaves[side].lanes &=
+            bits(excess_of(each[side] + each[1 - side].of_all_lanes(), bounds) > 0.0F);
+      }
       may_cross &= bits(sum.first < 0.0F) == 0;
       // The most that any feature here comes nearer on the path is near that of the corners.
       const float closing = greatest(each[1].last - each[1].first);
@@ -299,6 +303,10 @@ class SupportWalk {
     for (unsigned side = 0; side < 2; ++side) {
       sieves_[side].set_most_gap(task_.sieve.most_gap + way);
       sieves_[side].take(pair);
+      pair.leaves[side].lanes &= sieves_[side].near_triangles();
+      if (pair.leaves[side].lanes == 0) return;
+    }
+    for (unsigned side = 0; side < 2; ++side) {
       if (!groups_.empty()) cull(side, best, needless_gap, task_.slope + way);
       sieves_[side].sift_corners();
     }
