@@ -137,8 +137,12 @@ inline std::optional<Proximity> two_segments(const Pair& pair) {
   const Point &u = pair.a.axes.z, &v = pair.b.axes.z, &offset = pair.offset;
   const Point across = cross(u, v);
   const double guess = clamped_ratio(dot(cross(offset, v), across), squared(across), -1);
-  const Point on_b = offset + clamped_ratio(dot(guess * u - offset, v), squared(v), -1) * v;
-  return between(pair, clamped_ratio(dot(on_b, u), squared(u), -1) * u, on_b);
+  // No quotient waits for another.
+  const double uu = squared(u) + negligible, vv = squared(v) + negligible, uv = dot(u, v);
+  const auto clamped = [](double along) { return std::min(std::max(along, -1.0), 1.0); };
+  const double along_b = clamped(guess * (uv / vv) - dot(offset, v) / vv);
+  const double along_a = clamped(along_b * (uv / uu) + dot(offset, u) / uu);
+  return between(pair, along_a * u, offset + along_b * v);
 }
 
 inline std::optional<Proximity> formula(const Pair& pair) {

@@ -2,8 +2,14 @@
 
 #include "convex/primitives.hpp"
 
+#include <type_traits>
+
 #include "base/public_types.hpp"
 #include "convex/formulas.hpp"
+
+#ifdef __x86_64__
+#include "convex/shortcuts_avx2.hpp"
+#endif
 
 namespace graze::detail {
 
@@ -80,42 +86,70 @@ template <bool reversed, class A, class B>
   return norm1(origin_of(pose_a)) < 0x1p100 && are_rigid(pose_a, pose_b);
 }
 
-template <bool reversed>
-[[gnu::always_inline]] inline bool settle_sphere(const Sphere& sphere, const double* sphere_pose,
-                                                 ShapeRef other, const double* other_pose,
-                                                 Overlap overlap, Separation& answer) {
-  const auto against = [&](const auto* shape) {
-    return settle_in_order<reversed>(sphere, sphere_pose, *shape, other_pose, overlap, answer);
-  };
-  if (const auto* shape = other.get_if<Sphere>()) return against(shape);
-  if (const auto* shape = other.get_if<Capsule>()) return against(shape);
-  if (const auto* shape = other.get_if<Box>()) return against(shape);
-  if (const auto* shape = other.get_if<Cylinder>()) return against(shape);
-  if (const auto* shape = other.get_if<Cone>()) return against(shape);
-  if (const auto* shape = other.get_if<Ellipsoid>()) return against(shape);
-  return false;
+template <class A, class B>
+inline constexpr bool has_sphere_second = !std::is_same_v<A, Sphere> && std::is_same_v<B, Sphere>;
+
+/// Puts the shapes in the order of `comes_after`.
+template <class A, class B>
+bool settle_plainly(const void* first, const double* pose_a, const void* second,
+                    const double* pose_b, Overlap overlap, Separation& answer) {
+  const A& a = *static_cast<const A*>(first);
+  const B& b = *static_cast<const B*>(second);
+  if constexpr (has_sphere_second<A, B>) {
+    return settle_in_order<true>(b, pose_b, a, pose_a, overlap, answer);
+  } else {
+    if constexpr (std::is_same_v<A, Capsule>) {
+      if (origin_of(pose_a) > origin_of(pose_b))
+        return settle_in_order<true>(b, pose_b, a, pose_a, overlap, answer);
+    }
+    return settle_in_order<false>(a, pose_a, b, pose_b, overlap, answer);
+  }
+}
+
+#ifdef __x86_64__
+template <class A, class B>
+[[gnu::target("avx2,fma")]] bool settle_with_avx2(const void* first, const double* pose_a,
+                                                  const void* second, const double* pose_b,
+                                                  Overlap overlap, Separation& answer) {
+  const A& a = *static_cast<const A*>(first);
+  const B& b = *static_cast<const B*>(second);
+  if constexpr (has_sphere_second<A, B>) {
+    if (avx2::settle_in_vectors<true>(b, pose_b, a, pose_a, overlap, answer)) [[likely]]
+      return true;
+  } else if (avx2::settle_in_vectors<false>(a, pose_a, b, pose_b, overlap, answer)) [[likely]] {
+    return true;
+  }
+  return settle_plainly<A, B>(first, pose_a, second, pose_b, overlap, answer);
+}
+#endif
+
+template <class A, class B>
+constexpr void add_shortcut(Shortcuts& table, [[maybe_unused]] bool with_avx2) {
+  Shortcut& entry =
+      table[static_cast<std::size_t>(shape_type<A>)][static_cast<std::size_t>(shape_type<B>)];
+  entry = settle_plainly<A, B>;
+#ifdef __x86_64__
+  using Second = std::conditional_t<has_sphere_second<A, B>, A, B>;
+  if constexpr (!std::is_same_v<Second, Cone> && !std::is_same_v<Second, Ellipsoid>) {
+    if (with_avx2) entry = settle_with_avx2<A, B>;
+  }
+#endif
+}
+
+template <class... Others>
+constexpr Shortcuts shortcuts_with(bool with_avx2) {
+  Shortcuts table{};
+  (add_shortcut<Sphere, Others>(table, with_avx2), ...);
+  (add_shortcut<Others, Sphere>(table, with_avx2), ...);
+  add_shortcut<Capsule, Capsule>(table, with_avx2);
+  return table;
 }
 
 }  // namespace
 }  // namespace convex
 
-bool quick_separation(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
-                      Overlap overlap, Separation& answer) {
-  using namespace convex;
-  const double* at_a = pose_a.data();
-  const double* at_b = pose_b.data();
-  if (const auto* sphere = a.get_if<Sphere>())
-    return settle_sphere<false>(*sphere, at_a, b, at_b, overlap, answer);
-  if (const auto* sphere = b.get_if<Sphere>())
-    return settle_sphere<true>(*sphere, at_b, a, at_a, overlap, answer);
-
-  const auto* capsule_a = a.get_if<Capsule>();
-  const auto* capsule_b = b.get_if<Capsule>();
-  if (capsule_a == nullptr || capsule_b == nullptr) return false;
-  // The order of `comes_after`.
-  return origin_of(at_a) > origin_of(at_b)
-             ? settle_in_order<true>(*capsule_b, at_b, *capsule_a, at_a, overlap, answer)
-             : settle_in_order<false>(*capsule_a, at_a, *capsule_b, at_b, overlap, answer);
-}
+constinit const std::array<Shortcuts, 2> shortcuts{
+    convex::shortcuts_with<Sphere, Capsule, Box, Cylinder, Cone, Ellipsoid>(false),
+    convex::shortcuts_with<Sphere, Capsule, Box, Cylinder, Cone, Ellipsoid>(true)};
 
 }  // namespace graze::detail

@@ -37,6 +37,7 @@ enum class ShapeType {
 
 namespace detail {
 struct CompoundData;
+struct ShapeAccess;
 
 /// Only types with a specialisation are shapes.
 template <class T>
@@ -101,6 +102,8 @@ class ShapeRef {
   }
 
  private:
+  friend struct detail::ShapeAccess;
+
   const void* object_;
   ShapeType type_;
 };
