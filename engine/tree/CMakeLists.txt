@@ -12,6 +12,7 @@ graze_add_unit(graze tree
 graze_add_vector_unit(tree_build
   build/split.cpp
   build/fit.cpp
+  build/pack.cpp
   build/refit.cpp
   extent/tree_extent.cpp
   lanes/vector_target.cpp)

@@ -30,6 +30,9 @@ struct ModelOptions {
   Vec3 scale = Vec3::Ones();
   /// Oriented boxes fit more tightly; aligned ones take less memory.
   BoxType box_type = BoxType::obb;
+  /// Builds a rougher tree in less time, for a mesh that meets only a few queries. Those are then
+  /// slower, and give the same answers.
+  bool quick_build = false;
 };
 
 /// A triangle mesh and its tree of boxes. It is immutable, copies share their data, and any

@@ -246,6 +246,7 @@ class ModelOptions(TypedDict):
     solid: bool
     scale: Floats
     box_type: BoxType
+    quick_build: bool
 
 
 class Model(Shape):
@@ -253,7 +254,8 @@ class Model(Shape):
 
     The mesh may be concave, open, self-crossing or degenerate. It is only a surface unless it is
     `solid`, which needs it to be closed but for cracks and small holes. `scale` is one factor, or
-    one for each axis. `box_type` changes speed and memory, and never an answer.
+    one for each axis. `box_type` changes speed and memory, and never an answer. Nor does
+    `quick_build`, which builds a rougher tree in less time, for a mesh that meets few queries.
     """
 
     type = "model"
@@ -267,6 +269,7 @@ class Model(Shape):
         solid: bool = False,
         scale: ArrayLike = 1,
         box_type: BoxType = "obb",
+        quick_build: bool = False,
     ) -> None:
         arrays = as_mesh(mesh if triangles is None else (mesh, triangles), "mesh")
         vertices = as_floats(arrays.vertices, "vertices").copy()
@@ -276,6 +279,7 @@ class Model(Shape):
             "solid": solid,
             "scale": np.full(3, factors) if factors.ndim == 0 else factors,
             "box_type": box_type,
+            "quick_build": quick_build,
         }
         if indices.size < 3 * _LONG_BUILD:
             self._hold(_core.model((vertices, indices), options))

@@ -15,7 +15,7 @@ inline auto names_of(Tag<ShapeType> /*type*/) {
                     "compound",  "point_cloud", "voxels",        "height_field"};
 }
 
-GRAZE_RECORD(ModelOptions, "ModelOptions", solid, scale, box_type);
+GRAZE_RECORD(ModelOptions, "ModelOptions", solid, scale, box_type, quick_build);
 GRAZE_RECORD(MeshSummary, "MeshSummary", triangles, vertices, area, min, max, open_edges, closed,
              has_inside);
 GRAZE_RECORD(MeshPart, "MeshPart", name, mesh);

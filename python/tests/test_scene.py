@@ -77,7 +77,7 @@ def every_shape():
         graze.ConvexHull(mesh),
         graze.SupportShape(np.sign),
         graze.Model(mesh, solid=True, scale=(1, -2, 3), box_type="aabb"),
-        graze.Model(mesh, scale=2).refitted(mesh.vertices + 1),
+        graze.Model(mesh, scale=2, quick_build=True).refitted(mesh.vertices + 1),
         graze.PointCloud([[np.nan] * 3, *mesh.vertices], 0.1),
         graze.Voxels.from_cubes(0.5, [[0, 0, 0], [-1, 0, 0]], [4, 1]),
         graze.HeightField(4, 3, [[0, 1, 2], [1, 0, np.nan]]),

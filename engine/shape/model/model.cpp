@@ -1,5 +1,6 @@
 #include "graze/model.hpp"
 
+#include <atomic>
 #include <cmath>
 #include <sstream>
 #include <string>
@@ -73,10 +74,15 @@ bool is_oriented(BoxType box_type) {
   return box_type == BoxType::obb;
 }
 
-ModelTrees::ModelTrees(const IndexedMesh& mesh, BoxType box_type)
-    : whole(build_tree(mesh, is_oriented(box_type))),
+ModelTrees::ModelTrees(const IndexedMesh& mesh, const ModelOptions& options)
+    : whole(build_tree(mesh, is_oriented(options.box_type), effort_of(options))),
       copies(mesh),
       forest(forest_if_needed(mesh, copies, whole)) {}
+
+std::uint64_t ModelTrees::new_serial() {
+  static std::atomic<std::uint64_t> last;
+  return last.fetch_add(1, std::memory_order_relaxed) + 1;
+}
 
 std::size_t ModelTrees::heap_bytes() const {
   std::size_t bytes = whole.heap_bytes() + copies.heap_bytes();
@@ -88,7 +94,7 @@ ModelData::ModelData(IndexedMesh whole_mesh, Seal mesh_seal, const ModelOptions&
     : options(model_options),
       mesh(std::move(whole_mesh)),
       seal(std::move(mesh_seal)),
-      trees(mesh, options.box_type) {
+      trees(mesh, options) {
   drop_cache();
 }
 

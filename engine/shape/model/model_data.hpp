@@ -30,7 +30,7 @@ using CornerNormals = std::array<std::array<float, 3>, 3>;
 
 /// The bounding volume hierarchies of one mesh.
 struct ModelTrees {
-  ModelTrees(const IndexedMesh& mesh, BoxType box_type);
+  ModelTrees(const IndexedMesh& mesh, const ModelOptions& options);
 
   /// What queries search. Together they hold each triangle once, but for the `copies`.
   std::span<const Tree> searched() const {
@@ -42,6 +42,10 @@ struct ModelTrees {
   Tree whole;
   Copies copies;
   std::vector<Tree> forest;  // Empty, unless `whole` would be slow to search.
+  /// No other trees have had this number, so a refit takes a new one. It is never 0.
+  std::uint64_t serial = new_serial();
+
+  static std::uint64_t new_serial();
 };
 
 /// A mesh, its trees, and a cache of what queries derive from them.

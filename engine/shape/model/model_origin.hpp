@@ -6,6 +6,7 @@
 
 #include "base/lazy.hpp"
 #include "shape/model/model_data.hpp"
+#include "tree/build/effort.hpp"
 
 namespace graze::detail {
 
@@ -29,6 +30,10 @@ struct ModelOrigin {
   Lazy<bool> stays_closed;  // Wherever the model's own vertices go.
   Lazy<double> looseness;   // Of the tree as it was built.
 };
+
+inline Effort effort_of(const ModelOptions& options) {
+  return options.quick_build ? Effort::quick : Effort::full;
+}
 
 /// Throws `Error` as the constructor of `Model` does.
 std::shared_ptr<const ModelData> built_model(TriangleMesh source, const ModelOptions& options);

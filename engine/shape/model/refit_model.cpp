@@ -72,11 +72,12 @@ class Deformation {
                              [&](const Vec3& vertex) { return product(scale_, to_point(vertex)); });
     }
     target.drop_cache();
+    target.trees.serial = ModelTrees::new_serial();
     const bool has_bounds = !needs_welding_ && uses_every_vertex();
     refit_tree(target.mesh, has_bounds ? ModelFrame(target.mesh, bounds_) : ModelFrame(target.mesh),
                tree);
     if (looseness(tree) > most_loosening * as_built) {
-      tree = build_tree(target.mesh, tree.is_oriented());
+      tree = build_tree(target.mesh, tree.is_oriented(), effort_of(target.options));
       target.origin = std::make_shared<const ModelOrigin>(*target.origin);
     }
     target.trees.copies = Copies(target.mesh);

@@ -13,8 +13,11 @@ namespace {
 template <class Node>
 class TreeBuilder {
  public:
-  TreeBuilder(const IndexedMesh& mesh, const ModelFrame& frame)
-      : mesh_(mesh), frame_(frame), hierarchy_(mesh, frame, lane_count, Node::is_oriented) {
+  TreeBuilder(const IndexedMesh& mesh, const ModelFrame& frame, Effort effort)
+      : mesh_(mesh),
+        frame_(frame),
+        effort_(effort),
+        hierarchy_(mesh, frame, lane_count, Node::is_oriented, effort) {
     const auto& groups = hierarchy_.groups;
     leaves_.reserve(groups.size() / 2 + 1);
     packet_ranges_.resize(groups.size());
@@ -30,14 +33,15 @@ class TreeBuilder {
   }
 
   void build(std::vector<Node>& nodes, std::vector<Packet>& packets) {
-    const std::vector<NodePlan> plans = collapse(hierarchy_);
-    nodes.resize(plans.size());
     packets.resize(leaves_.size());
     // Fitting needs all packets in one frame, and finds the centres that they are then stored from.
-    pack_leaves(packets);
+    pack_leaves(packets, /*with_moments=*/effort_ == Effort::quick);
+    if (effort_ == Effort::quick) hierarchy_.merge_moments();
+    const std::vector<NodePlan> plans = collapse(hierarchy_);
+    nodes.resize(plans.size());
     for_each_index(plans.size(), parallel_build_size / (lane_count * lane_count),
                    [&](std::size_t i) { fit_node(plans[i], packets, nodes[i]); });
-    pack_leaves(packets);
+    pack_leaves(packets, /*with_moments=*/false);
   }
 
  private:
@@ -49,12 +53,25 @@ class TreeBuilder {
     std::uint32_t begin, end;
   };
 
-  void pack_leaves(std::vector<Packet>& packets) const {
+  void pack_leaves(std::vector<Packet>& packets, bool with_moments) {
     for_each_index(leaves_.size(), parallel_build_size / lane_count, [&](std::size_t i) {
       const Leaf& leaf = leaves_[i];
-      pack(mesh_, frame_, hierarchy_.triangles(hierarchy_.groups[leaf.group]), leaf.origin,
-           packets[i]);
+      Hierarchy::Group& group = hierarchy_.groups[leaf.group];
+      prefetch_ahead(group.end);
+      pack(mesh_, frame_, hierarchy_.triangles(group), leaf.origin, packets[i]);
+      if (with_moments) group.moments = moments_of(packets[i]);
     });
+  }
+
+  /// A mesh may list its triangles and vertices in any order, so each load can miss the cache.
+  [[gnu::always_inline]] void prefetch_ahead(std::size_t place) const {
+    const std::vector<std::uint32_t>& order = hierarchy_.order;
+    if (place + 4 * lane_count > order.size()) return;
+    for (std::size_t i = place + lane_count; i < place + 2 * lane_count; ++i) {
+      __builtin_prefetch(&mesh_.triangles[order[i + 2 * lane_count]]);
+      for (const std::uint32_t corner : mesh_.triangles[order[i]])
+        __builtin_prefetch(&mesh_.vertices[corner]);
+    }
   }
 
   void fit_node(const NodePlan& plan, std::span<const Packet> packets, Node& node) {
@@ -66,7 +83,7 @@ class TreeBuilder {
     }
     std::array<FloatBox, lane_count> boxes;
     boxes.fill({{0, 0, 0}, {unused_half, unused_half, unused_half}});
-    fit_boxes(std::span(jobs).first(plan.size), Node::is_oriented, boxes.data());
+    fit_boxes(std::span(jobs).first(plan.size), Node::is_oriented, boxes.data(), effort_);
     for (int lane = 0; lane < lane_count; ++lane) put_box(boxes[lane], lane, node);
 
     for (int lane = 0; lane < plan.size; ++lane) {
@@ -83,6 +100,7 @@ class TreeBuilder {
 
   const IndexedMesh& mesh_;
   const ModelFrame& frame_;
+  Effort effort_;
   Hierarchy hierarchy_;
   std::vector<Leaf> leaves_;                // By packet.
   std::vector<PacketRange> packet_ranges_;  // By group.
@@ -90,12 +108,12 @@ class TreeBuilder {
 
 }  // namespace
 
-Tree build_tree(const IndexedMesh& mesh, bool oriented) {
+Tree build_tree(const IndexedMesh& mesh, bool oriented, Effort effort) {
   Tree tree{ModelFrame(mesh), {}, {}, {}};
   if (oriented) {
-    TreeBuilder<ObbNode>(mesh, tree.frame).build(tree.obb_nodes, tree.packets);
+    TreeBuilder<ObbNode>(mesh, tree.frame, effort).build(tree.obb_nodes, tree.packets);
   } else {
-    TreeBuilder<AabbNode>(mesh, tree.frame).build(tree.aabb_nodes, tree.packets);
+    TreeBuilder<AabbNode>(mesh, tree.frame, effort).build(tree.aabb_nodes, tree.packets);
   }
   return tree;
 }

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "tree/build/effort.hpp"
 #include "tree/build/moments.hpp"
 #include "tree/tree.hpp"
 
@@ -15,6 +16,7 @@ struct FitJob {
 
 /// Bounds each of up to `lane_count` jobs. A box holds its exact triangles with room for the
 /// rounding of its centre when a query moves it, and is the same on every instruction set.
-void fit_boxes(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes);
+void fit_boxes(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes,
+               Effort effort = Effort::full);
 
 }  // namespace graze::detail

@@ -63,47 +63,51 @@ void add_groups(std::uint32_t begin, std::uint32_t end, std::size_t leaf_size,
 }  // namespace
 
 Hierarchy::Hierarchy(const IndexedMesh& mesh, const ModelFrame& frame, std::size_t leaf_size,
-                     bool oriented) {
+                     bool oriented, Effort effort) {
   const auto count = static_cast<std::uint32_t>(mesh.triangles.size());
-  const auto moments = std::make_unique_for_overwrite<Moments[]>(count);
+  const std::size_t moment_count = effort == Effort::full ? count : 0;
+  const auto moments = std::make_unique_for_overwrite<Moments[]>(moment_count);
   const auto items = std::make_unique_for_overwrite<SplitItem[]>(count);
   for_each_index(count, parallel_build_size, [&](std::uint32_t i) {
+    if (effort == Effort::quick) {
+      const auto& [a, b, c] = mesh.triangles[i];
+      const Point mean =
+          frame.normalised((1.0 / 3) * (mesh.vertices[a] + mesh.vertices[b] + mesh.vertices[c]));
+      items[i] = {
+          {static_cast<float>(mean.x), static_cast<float>(mean.y), static_cast<float>(mean.z), 0},
+          i};
+      return;
+    }
     moments[i] = triangle_moments(mesh.triangle(i), frame);
     const Float3& mean = moments[i].mean;
     items[i] = {{mean[0], mean[1], mean[2], std::sqrt(std::abs(moments[i].squared_radius()))}, i};
   });
 
   std::vector<std::uint32_t> first_sizes;
-  split_down({items.get(), count}, {{moments.get(), count}, leaf_size, oriented}, 0, first_sizes);
+  split_down({items.get(), count}, {{moments.get(), moment_count}, leaf_size, oriented}, 0,
+             first_sizes);
   order.resize(count);
   for (std::uint32_t i = 0; i < count; ++i) order[i] = items[i].triangle;
 
   groups.reserve(2 * first_sizes.size() + 1);
   const std::uint32_t* first_size = first_sizes.data();
   add_groups(0, count, leaf_size, first_size, groups);
-  for (std::size_t i = groups.size(); i-- > 0;) {
-    Group& group = groups[i];
-    if (group.is_leaf()) {
-      group.moments = moments[order[group.begin]];
-      for (const std::uint32_t triangle : triangles(group).subspan(1)) {
-        group.moments = merged(group.moments, moments[triangle]);
-      }
-    } else {
-      group.moments = merged(groups[i + 1].moments, groups[group.second_child].moments);
-    }
+  if (effort == Effort::quick) return;
+  for (Group& group : groups) {
+    if (!group.is_leaf()) continue;
+    Moments sum = moments[order[group.begin]];
+    for (const std::uint32_t triangle : triangles(group).subspan(1))
+      sum = merged(sum, moments[triangle]);
+    group.moments = sum;
   }
+  merge_moments();
 }
 
-void pack(const IndexedMesh& mesh, const ModelFrame& frame,
-          std::span<const std::uint32_t> triangles, const Float3& origin, Packet& packet) {
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    packet.triangle[lane] = triangles[std::min(lane, triangles.size() - 1)];
-    for (int corner = 0; corner < 3; ++corner) {
-      const Point point =
-          frame.normalised(mesh.vertices[mesh.triangles[packet.triangle[lane]][corner]]);
-      for (int i = 0; i < 3; ++i)
-        packet.corners[corner][i][lane] = static_cast<float>(point[i] - origin[i]);
-    }
+void Hierarchy::merge_moments() {
+  for (std::size_t i = groups.size(); i-- > 0;) {
+    Group& group = groups[i];
+    if (!group.is_leaf())
+      group.moments = merged(groups[i + 1].moments, groups[group.second_child].moments);
   }
 }
 

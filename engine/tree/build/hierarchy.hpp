@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mesh/indexed_mesh.hpp"
+#include "tree/build/effort.hpp"
 #include "tree/build/moments.hpp"
 #include "tree/model_frame.hpp"
 
@@ -26,7 +27,12 @@ struct Hierarchy {
   };
 
   /// The same on any number of threads. `oriented` tells which kind of box will bound the groups.
-  Hierarchy(const IndexedMesh& mesh, const ModelFrame& frame, std::size_t leaf_size, bool oriented);
+  /// A quick one has no moments until the caller gives its leaves theirs, and merges them.
+  Hierarchy(const IndexedMesh& mesh, const ModelFrame& frame, std::size_t leaf_size, bool oriented,
+            Effort effort = Effort::full);
+
+  /// Gives every other group the moments of its leaves.
+  void merge_moments();
 
   std::span<const std::uint32_t> triangles(const Group& group) const {
     return std::span(order).subspan(group.begin, group.end - group.begin);
@@ -40,6 +46,9 @@ struct Hierarchy {
 void pack(const IndexedMesh& mesh, const ModelFrame& frame,
           std::span<const std::uint32_t> triangles, const Float3& origin, Packet& packet);
 
+/// Rough ones, in which a triangle counts once for each lane that it fills.
+Moments moments_of(const Packet& packet);
+
 /// A triangle while it is being sorted into the tree.
 struct SplitItem {
   std::array<float, 4> features;  // Its centroid and its radius.
@@ -47,7 +56,7 @@ struct SplitItem {
 };
 
 struct SplitRules {
-  std::span<const Moments> triangle_moments;
+  std::span<const Moments> triangle_moments;  // Empty for a quick build.
   std::size_t leaf_size;
   bool oriented;  // Which kind of box will bound each side.
 };

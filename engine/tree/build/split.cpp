@@ -36,6 +36,30 @@ float along(const Features& direction, const Features& features) {
          (direction[2] * features[2] + direction[3] * features[3]);
 }
 
+/// The place of each of up to `most_samples` values in their order. Counting has no branch to
+/// mispredict.
+template <class Value>
+GRAZE_INLINE void find_ranks(std::size_t size, const Value& value, std::uint32_t* ranks) {
+  constexpr std::int32_t index_bits = most_samples - 1;
+  alignas(32) std::int32_t keys[most_samples];
+  const std::size_t padded = (size + lane_count - 1) / lane_count * lane_count;
+  std::fill_n(keys + padded - lane_count, lane_count, INT32_MAX);
+  for (std::size_t i = 0; i < size; ++i) {
+    // Integers in the order of the floats, made distinct by their index.
+    const auto raw = std::bit_cast<std::int32_t>(value(i));
+    keys[i] = ((raw ^ ((raw >> 31) & INT32_MAX)) & ~index_bits) | static_cast<std::int32_t>(i);
+  }
+  const hn::CappedTag<std::int32_t, lane_count> tag;
+  for (std::size_t first = 0; first < padded; first += part_size) {
+    const auto these = hn::Load(tag, keys + first);
+    auto rank = hn::Zero(tag);
+    for (std::size_t i = 0; i < size; ++i)
+      rank = rank - hn::VecFromMask(tag, hn::Set(tag, keys[i]) < these);
+    const hn::RebindToUnsigned<decltype(tag)> rank_tag;
+    hn::StoreU(hn::BitCast(rank_tag, rank), rank_tag, ranks + first);
+  }
+}
+
 // The sums that give a group's cost: its count, its weight, and its first and second moments.
 constexpr int count_term = 0;
 constexpr int weight_term = 1;
@@ -89,26 +113,9 @@ class Sample {
     return {d[0][lane], d[1][lane], d[2][lane], d[3][lane]};
   }
 
-  /// Each item's place in the order along `direction`. Counting has no branch to mispredict.
   void rank_along(const Features& direction, std::uint32_t* ranks) const {
-    constexpr std::int32_t index_bits = most_samples - 1;
-    alignas(32) std::int32_t keys[most_samples];
-    const std::size_t padded = (size_ + lane_count - 1) / lane_count * lane_count;
-    std::fill_n(keys + padded - lane_count, lane_count, INT32_MAX);
-    for (std::size_t i = 0; i < size_; ++i) {
-      // Integers in the order of the floats, made distinct by their index.
-      const auto raw = std::bit_cast<std::int32_t>(along(direction, centred_[i]));
-      keys[i] = ((raw ^ ((raw >> 31) & INT32_MAX)) & ~index_bits) | static_cast<std::int32_t>(i);
-    }
-    const hn::CappedTag<std::int32_t, lane_count> tag;
-    for (std::size_t first = 0; first < padded; first += part_size) {
-      const auto these = hn::Load(tag, keys + first);
-      auto rank = hn::Zero(tag);
-      for (std::size_t i = 0; i < size_; ++i)
-        rank = rank - hn::VecFromMask(tag, hn::Set(tag, keys[i]) < these);
-      const hn::RebindToUnsigned<decltype(tag)> rank_tag;
-      hn::StoreU(hn::BitCast(rank_tag, rank), rank_tag, ranks + first);
-    }
+    find_ranks(
+        size_, [&](std::size_t i) GRAZE_LAMBDA { return along(direction, centred_[i]); }, ranks);
   }
 
   /// The cost of a cut in each lane, where `is_first(i)` tells on which side item i falls.
@@ -178,19 +185,58 @@ LaneValues candidate_sizes(std::size_t count, std::size_t leaf_size) {
   return sizes;
 }
 
-std::size_t partition_below(std::span<SplitItem> items, const Features& direction, float limit) {
+/// Returns how many come first. It has no branch to mispredict.
+template <class IsFirst>
+GRAZE_INLINE std::size_t move_to_front(std::span<SplitItem> items, const IsFirst& is_first) {
   std::size_t count = 0;
   for (SplitItem& item : items) {
-    const bool below = along(direction, item.features) < limit;
+    const bool goes_first = is_first(item);
     std::swap(item, items[count]);
-    count += below ? 1 : 0;
+    count += goes_first ? 1 : 0;
   }
   return count;
+}
+
+/// Cuts across the axis along which a sample's centroids are most spread: at their mean, or where
+/// the sample is all of them, so that the leaves are full.
+std::size_t split_quickly(std::span<SplitItem> items, std::size_t leaf_size) {
+  const bool is_whole = items.size() <= fewest_samples;
+  const std::size_t size =
+      is_whole ? items.size() : std::clamp<std::size_t>(items.size() / 16, 24, fewest_samples);
+  const std::size_t stride = (items.size() << 16) / size;
+  using Four = float __attribute__((vector_size(sizeof(Features))));
+  const auto start = std::bit_cast<Four>(items[0].features);
+  Four sum{};
+  Four squares{};
+  for (std::size_t i = 1; i < size; ++i) {
+    const Four offset = std::bit_cast<Four>(items[i * stride >> 16].features) - start;
+    sum += offset;
+    squares += offset * offset;
+  }
+  const Four mean = sum / static_cast<float>(size);
+  const auto spread = std::bit_cast<Features>(squares - mean * sum);
+  const int wider = spread[1] > spread[0] ? 1 : 0;
+  const int axis = spread[2] > spread[wider] ? 2 : wider;
+
+  if (is_whole) {
+    SplitItem before[fewest_samples];
+    std::uint32_t ranks[fewest_samples];
+    std::ranges::copy(items, before);
+    find_ranks(
+        size, [&](std::size_t i) { return before[i].features[axis] - start[axis]; }, ranks);
+    for (std::size_t i = 0; i < size; ++i) items[ranks[i]] = before[i];
+    return (size + leaf_size - 1) / leaf_size / 2 * leaf_size;
+  }
+  const float limit = start[axis] + mean[axis];
+  const std::size_t below =
+      move_to_front(items, [&](const SplitItem& item) { return item.features[axis] < limit; });
+  return below > 0 && below < items.size() ? below : items.size() / 2;
 }
 
 }  // namespace
 
 std::size_t split_items(std::span<SplitItem> items, const SplitRules& rules) {
+  if (rules.triangle_moments.empty()) return split_quickly(items, rules.leaf_size);
   const Sample sample(items, rules);
   const bool is_whole = sample.size() == items.size();
   const Features direction = sample.best_direction();
@@ -208,7 +254,10 @@ std::size_t split_items(std::span<SplitItem> items, const SplitRules& rules) {
     return size;
   }
   const SplitItem& pivot = sample.item(std::find(ranks, ranks + sample.size(), size) - ranks);
-  const std::size_t below = partition_below(items, direction, along(direction, pivot.features));
+  const float limit = along(direction, pivot.features);
+  const std::size_t below = move_to_front(items, [&](const SplitItem& item) GRAZE_LAMBDA {
+    return along(direction, item.features) < limit;
+  });
   return below > 0 ? below : items.size() / 2;
 }
 
