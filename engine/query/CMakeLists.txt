@@ -7,7 +7,8 @@ graze_add_unit(graze query
   collide/pair_list.cpp
   collide/self_overlap.cpp
   distance/distance.cpp
-  distance/mesh_nearest.cpp)
+  distance/mesh_nearest.cpp
+  distance/path_memory.cpp)
 
 graze_add_unit(graze probes SCALAR
   probe/mesh_point.cpp

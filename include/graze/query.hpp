@@ -3,14 +3,17 @@
 // What the pair queries have in common.
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 
 namespace graze {
 
 namespace detail {
 struct CacheAccess;
-}
+class PathMemory;
+}  // namespace detail
 
 /// In a result, the index of a triangle or a part where the shape has none. A part is a shape
 /// of the outermost compound, a point of a cloud, a cube of voxels or a cell of a height field.
@@ -25,10 +28,24 @@ struct QueryCounters {
 
 /// Starts a query from the result of the last. Keep one for each pair of shapes that moves
 /// smoothly, and use it on one thread at a time. Used on any other pair it only fails to help.
+/// For the distance of two models it also keeps where their search ended, in at most 513 KiB of
+/// the heap, and usually under 20. It holds no shape, so it may outlive them.
 class QueryCache {
+ public:
+  QueryCache() noexcept;
+  QueryCache(const QueryCache& other);
+  QueryCache(QueryCache&& other) noexcept;
+  QueryCache& operator=(const QueryCache& other);
+  QueryCache& operator=(QueryCache&& other) noexcept;
+  ~QueryCache();
+
+  /// All the memory that the cache holds, itself included.
+  std::size_t bytes() const;
+
  private:
   friend struct detail::CacheAccess;
   std::array<double, 8> state_{};
+  std::unique_ptr<detail::PathMemory> path_;
 };
 
 }  // namespace graze

@@ -1,5 +1,6 @@
 graze_add_tests(query ../support/allocations.cpp
-  collide/collision_test.cpp collide/self_test.cpp distance/distance_test.cpp)
+  collide/collision_test.cpp collide/self_test.cpp distance/cache_test.cpp
+  distance/distance_test.cpp)
 target_link_libraries(test_query PRIVATE graze::io)
 
 graze_add_tests(depth depth/depth_test.cpp)

@@ -39,15 +39,15 @@ void expect_usual_work(const char* name, const UsualWork& usual, double spread,
 
 TEST(Work, StaysWithinItsUsualCounts) {
   const WorkScene scenes[] = {
-      {"smooth", samples::knot(), samples::torus(0.8, 0.2), 1, {152, 58}, {2579, 2270}, {370, 146}},
-      {"slivers", samples::gear(), samples::bolt(), 1, {112, 82}, {10416, 15966}, {258, 118}},
+      {"smooth", samples::knot(), samples::torus(0.8, 0.2), 1, {152, 58}, {2579, 2270}, {370, 167}},
+      {"slivers", samples::gear(), samples::bolt(), 1, {112, 82}, {10416, 15966}, {258, 138}},
       {"large and small triangles",
        samples::box({2, 1, 1}),
        samples::knot(0.5),
        1,
        {62, 18},
        {292, 378},
-       {166, 53}},
+       {166, 61}},
       {"nested",
        samples::sphere(1.05, 12),
        samples::sphere(1, 12),

@@ -9,12 +9,16 @@ namespace graze {
 namespace detail {
 namespace {
 
-/// The indices may be those of other shapes.
-bool still_meet(const PlacedModel& a, const PlacedModel& b,
-                const std::array<std::uint32_t, 2>& triangles) {
-  return triangles[0] < a.data.mesh.triangles.size() &&
-         triangles[1] < b.data.mesh.triangles.size() &&
-         triangles_meet(a.mesh().triangle(triangles[0]), b.mesh().triangle(triangles[1]));
+/// The hint's indices may be those of other shapes. On a path of jumps it is seldom tried.
+bool still_meet(const PlacedModel& a, const PlacedModel& b, Hint& hint) {
+  constexpr int patience = 4;
+  const auto [triangle_a, triangle_b] = hint.triangles;
+  const bool is_worth_trying = hint.misses < patience || hint.misses % (2 * patience) == 0;
+  const bool meet = is_worth_trying && triangle_a < a.data.mesh.triangles.size() &&
+                    triangle_b < b.data.mesh.triangles.size() &&
+                    triangles_meet(a.mesh().triangle(triangle_a), b.mesh().triangle(triangle_b));
+  hint.misses = static_cast<std::uint8_t>(meet ? 0 : hint.misses + 1);
+  return meet;
 }
 
 class Meet {
@@ -38,11 +42,11 @@ class Meet {
   }
   bool operator()(const PlacedModel& a, const PlacedModel& b) const {
     Hint* hint = request_.hint;
-    if (hint != nullptr && hint->has_triangles && still_meet(a, b, hint->triangles)) return true;
+    if (hint != nullptr && hint->has_triangles && still_meet(a, b, *hint)) return true;
     const std::optional<TrianglePair> pair = any_meeting_pair(a, b, request_.counters);
-    if (pair && hint != nullptr) {
-      hint->triangles = {pair->a, pair->b};
-      hint->has_triangles = true;
+    if (hint != nullptr) {
+      hint->has_triangles = pair.has_value();
+      if (pair) hint->triangles = {pair->a, pair->b};
     }
     return pair || enclosed_point(a, b);
   }

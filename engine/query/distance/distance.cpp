@@ -1,12 +1,14 @@
 #include "graze/distance.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <string>
 #include <utility>
 
 #include "convex/primitives.hpp"
 #include "graze/error.hpp"
 #include "query/composite/parts_against.hpp"
+#include "query/distance/path_memory.hpp"
 #include "query/separation.hpp"
 #include "query/solid.hpp"
 
@@ -24,6 +26,21 @@ struct Measure {
   }
   Nearest operator()(const PlacedHalfSpace& a, const PlacedHalfSpace& b) const {
     return {distance(a, b)};
+  }
+
+  Nearest operator()(const PlacedModel& a, const PlacedModel& b) const {
+    if (request.hint == nullptr || !a.data.trees.forest.empty() || !b.data.trees.forest.empty())
+      return nearest_on_model(a, b, request);
+    std::unique_ptr<PathMemory>& path = *request.hint->path;
+    if (path == nullptr) path = std::make_unique<PathMemory>();
+    path->move_to(a, b);
+    Request along = request;
+    along.path = path.get();
+    const Nearest found = path->stays_apart()
+                              ? with_public_triangles(nearest_on_surface(a, b, along), a, b)
+                              : nearest_on_model(a, b, along);
+    path->note_answer(found.separation.distance, request);
+    return found;
   }
 
   template <class Placed>
@@ -129,23 +146,27 @@ inline double checked_limit(double length, const char* name) {
 }
 
 // Kept out of line, so that the shortcut does not pay for its large stack frame.
-template <class Query>
-[[gnu::noinline]] Separation measured(ShapeRef a, const Pose& pose_a, ShapeRef b,
-                                      const Pose& pose_b, const Query& query) {
-  return published(visit_posed_pair(a, pose_a, b, pose_b, query));
+[[gnu::noinline]] void measure_in_general(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                          const Pose& pose_b, const DistanceOptions& options,
+                                          Hint* hint, QueryCounters* counters, Separation& found) {
+  const DistanceLimits limits{checked_limit(options.cutoff, "the cut-off"),
+                              checked_limit(options.allowed_error, "the allowed error")};
+  found =
+      published(visit_posed_pair(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}}));
+  if (found.distance > options.cutoff) found = {std::numeric_limits<double>::infinity()};
 }
 
 [[gnu::always_inline]] inline Separation public_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
                                                          const Pose& pose_b,
                                                          const DistanceOptions& options, Hint* hint,
                                                          QueryCounters* counters) {
-  const DistanceLimits limits{checked_limit(options.cutoff, "the cut-off"),
-                              checked_limit(options.allowed_error, "the allowed error")};
   Separation found;
-  if (!quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found)) {
-    found = measured(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}});
+  if (!(options.cutoff >= 0 && options.allowed_error >= 0 &&
+        quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found))) {
+    measure_in_general(a, pose_a, b, pose_b, options, hint, counters, found);
+  } else if (options.cutoff < infinity && found.distance > options.cutoff) {
+    found = {std::numeric_limits<double>::infinity()};
   }
-  if (found.distance > options.cutoff) found = {std::numeric_limits<double>::infinity()};
   return found;
 }
 

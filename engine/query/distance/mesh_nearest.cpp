@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <tuple>
+#include <utility>
 
 #include "query/collide/mesh_overlap.hpp"
 #include "query/counters.hpp"
+#include "query/distance/path_memory.hpp"
 #include "tree/nearest/nearest_search.hpp"
 
 namespace graze::detail {
@@ -23,24 +25,64 @@ class BestTriangles final : public NearestSink {
 
   template <class Search>
   Nearest run(const Search& search) {
-    Hint* hint = request_.hint;
+    recall();
+    if (!is_done()) walk(search);
+    return finish();
+  }
+
+  /// Starts from the triangles that the cache holds.
+  void recall() {
+    const Hint* hint = request_.hint;
     if (hint != nullptr && hint->has_triangles && meter_.has(hint->triangles))
       take(hint->triangles[0], hint->triangles[1]);
-    WalkCounts counts;
-    search(state_, *this, request_.counters != nullptr ? &counts : nullptr);
+  }
 
-    if (request_.counters != nullptr) add_counts(*request_.counters, counts, measured_);
-    if (hint != nullptr && best_.triangles[1] != no_index) {
+  template <class Search>
+  auto walk(const Search& search) {
+    return search(state_, *this, request_.counters != nullptr ? &counts_ : nullptr);
+  }
+
+  Nearest finish() const {
+    if (request_.counters != nullptr) add_counts(*request_.counters, counts_, measured_);
+    if (Hint* hint = request_.hint; hint != nullptr && best_.triangles[1] != no_index) {
       hint->triangles = best_.triangles;
       hint->has_triangles = true;
+    } else if (hint != nullptr && request_.path == nullptr) {
+      hint->has_triangles = false;
     }
     return best_;
   }
 
+  bool is_done() const { return state_.is_stopped(); }
+  const SearchState& state() const { return state_; }
+  /// Nothing further than this is sought.
+  double reach() const { return std::min(best_.separation.distance, request_.limits.cutoff); }
+
+  /// For meshes that are known to meet.
+  void seek_only_contact() {
+    request_.limits.cutoff = 0;
+    state_.set_limit(0);
+  }
+
   void take(std::uint32_t a, std::uint32_t b) override {
     ++measured_;
-    const std::array triangles{a, b};
-    const double cutoff = std::min(best_.separation.distance, request_.limits.cutoff);
+    measure({a, b});
+    if constexpr (requires { meter_.is_least(best_.separation); }) {
+      if (is_done() || !is_time_for_a_scan()) return;
+      measure(meter_.facing(best_.separation.point_a));
+      if (meter_.is_least(best_.separation)) state_.stop();
+    }
+  }
+
+  void expect(std::span<const std::array<std::uint32_t, 2>> pairs) const override {
+    if constexpr (requires { meter_.prefetch(pairs[0]); }) {
+      for (const auto& triangles : pairs) meter_.prefetch(triangles);
+    }
+  }
+
+ private:
+  void measure(const std::array<std::uint32_t, 2>& triangles) {
+    const double cutoff = reach();
     const ConvexSeparation found = meter_.measure(triangles, {cutoff, 0});
     const bool is_best =
         found.distance <= cutoff &&
@@ -51,12 +93,8 @@ class BestTriangles final : public NearestSink {
       state_.set_best(found.distance - request_.limits.allowed_error);
     }
     meter_.set_planes(found, is_best, state_);
-    if constexpr (requires { meter_.is_least(found); }) {
-      if (is_time_for_a_scan() && meter_.is_least(best_.separation)) state_.stop();
-    }
   }
 
- private:
   /// At doubling counts, once the measuring has cost more than a scan of both meshes does.
   bool is_time_for_a_scan() const {
     return measured_ >= 1024 && std::has_single_bit(measured_) &&
@@ -65,8 +103,9 @@ class BestTriangles final : public NearestSink {
 
   const Meter& meter_;
   SearchState state_;
-  const Request& request_;
+  Request request_;
   Nearest best_;
+  WalkCounts counts_;
   std::uint64_t measured_ = 0;
 };
 
@@ -88,6 +127,23 @@ double lowest_along(const Point& normal, const PlacedModel& model, const Point& 
   return lowest;
 }
 
+/// The triangle of a model's searched tree whose centroid is nearest to `point`, which becomes that
+/// centroid.
+std::uint32_t move_to_nearest_centroid(const PlacedModel& model, Point& point) {
+  const Point from = model.placement.to_local(point);
+  std::pair nearest{infinity, no_index};
+  const auto centroid = [&](std::uint32_t triangle) {
+    const auto [a, b, c] = model.data.mesh.triangle(triangle);
+    return (1.0 / 3) * (a + b + c);
+  };
+  for (const Packet& packet : model.searched.packets) {
+    for (const std::uint32_t triangle : packet.triangle)
+      nearest = std::min(nearest, {squared(centroid(triangle) - from), triangle});
+  }
+  point = model.placement.to_world(centroid(nearest.second));
+  return nearest.second;
+}
+
 struct MeshMeter {
   bool has(const TriangleIndices& triangles) const {
     return has_triangle(a, triangles[0]) && has_triangle(b, triangles[1]);
@@ -98,12 +154,25 @@ struct MeshMeter {
                     Convex(b.mesh().triangle(triangles[1])), identity_placement, limits);
   }
 
+  [[gnu::always_inline]] void prefetch(const TriangleIndices& triangles) const {
+    for (int i = 0; i < 3; ++i) {
+      __builtin_prefetch(&a.data.mesh.vertices[a.data.mesh.triangles[triangles[0]][i]]);
+      __builtin_prefetch(&b.data.mesh.vertices[b.data.mesh.triangles[triangles[1]][i]]);
+    }
+  }
+
   void set_planes(const ConvexSeparation& found, bool is_best, SearchState& state) const {
     if (is_best) state.set_plane(found.normal, a.tree(), b.tree());
   }
 
   std::size_t triangle_count() const {
     return a.data.mesh.triangles.size() + b.data.mesh.triangles.size();
+  }
+
+  /// Of two parallel faces, a pair of triangles that lie over each other.
+  TriangleIndices facing(Point on_a) const {
+    const std::uint32_t of_b = move_to_nearest_centroid(b, on_a);
+    return {move_to_nearest_centroid(a, on_a), of_b};
   }
 
   /// Whether the plane of this pair parts the whole trees by as much. Between parallel faces far
@@ -163,8 +232,8 @@ struct HalfSpaceMeter {
 // Each kind of shape has a search, which starts from `start` and is run by a call.
 
 struct ModelSearch {
-  void operator()(const SearchState& state, NearestSink& sink, WalkCounts* counts) const {
-    search_nearest(a.searched, b.searched, frames, state, sink, counts);
+  std::size_t operator()(const SearchState& state, NearestSink& sink, WalkCounts* counts) const {
+    return search_nearest(a.searched, b.searched, frames, state, sink, counts);
   }
 
   const PlacedModel& a;
@@ -263,9 +332,34 @@ class AllTriangles final : public NearestSink {
   const Copies& copies_;
 };
 
+/// For two models of one tree each, which `path` has moved to.
+Nearest nearest_on_path(const PlacedModel& a, const PlacedModel& b, const Request& request,
+                        PathMemory& path) {
+  const ModelFrame& frame_a = a.searched.frame;
+  const ModelFrame& frame_b = b.searched.frame;
+  const auto frames = [&] { return relative_frames(frame_a, a.placement, frame_b, b.placement); };
+  const MeshMeter meter{a, b};
+  BestTriangles best(meter, start_search(frame_a, a.placement, frame_b, b.placement), request);
+  if (path.may_be_within(request.limits.cutoff)) best.recall();
+  if (best.is_done()) return best.finish();
+
+  if (SearchFront* front = path.front_for(best.reach() - request.limits.allowed_error)) {
+    if (front->start(best.state(), path.odometer()))
+      search_front(a.searched, b.searched, frames(), best.state(), best, *front);
+    if (path.finish_front() || best.is_done()) return best.finish();
+  }
+  const ModelSearch search{a, b, frames(), best.state()};
+  if (!request.any_will_do && !path.stays_apart() &&
+      any_meeting_pair(a, b, nullptr, &search.frames))
+    best.seek_only_contact();
+  path.note_search_from_roots(best.walk(search));
+  return best.finish();
+}
+
 }  // namespace
 
 Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Request& request) {
+  if (request.path != nullptr) return nearest_on_path(a, b, request, *request.path);
   // The overlap walk finds a crossing far sooner than a search for the nearest stumbles on one.
   // Which pair it stops at depends on the instruction set, so the search still picks the witness.
   Request narrowed = request;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <type_traits>
 
 #include "convex/convex.hpp"
@@ -18,6 +19,8 @@ struct Hint {
   WarmStart warm;
   std::array<std::uint32_t, 2> triangles{};
   bool has_triangles = false;
+  std::uint8_t misses = 0;  // In a row, of triangles that `intersects` hoped would still meet.
+  std::unique_ptr<PathMemory>* path = nullptr;  // The cache's own, which starts empty.
 };
 
 struct CacheAccess {
@@ -27,6 +30,7 @@ struct CacheAccess {
     static_assert(sizeof(Hint) <= sizeof cache.state_ && std::is_standard_layout_v<Hint>);
     Hint hint;
     std::memcpy(static_cast<void*>(&hint), cache.state_.data(), sizeof hint);
+    hint.path = &cache.path_;
     auto result = query(hint);
     std::memcpy(cache.state_.data(), static_cast<const void*>(&hint), sizeof hint);
     return result;
@@ -40,6 +44,7 @@ struct Request {
   bool any_will_do = false;  // Any two points within the cut-off end the search.
   Hint* hint = nullptr;
   QueryCounters* counters = nullptr;
+  PathMemory* path = nullptr;  // The hint's, once it has moved to this pair of models.
 };
 
 /// The nearest points found. Beyond the request's cut-off, only that the distance exceeds it holds.

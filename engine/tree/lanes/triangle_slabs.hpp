@@ -52,11 +52,13 @@ class TriangleSlabs {
  public:
   static constexpr int count = 4;
 
-  GRAZE_INLINE TriangleSlabs(const TriangleLanes& triangles, float slack) {
+  /// With `as_lengths`, no direction is longer than 1 but for rounding, so gaps bound distances.
+  GRAZE_INLINE TriangleSlabs(const TriangleLanes& triangles, float slack, bool as_lengths = false) {
     const VectorLanes normal = normal_of(triangles);
     for (int i = 0; i < count; ++i) {
-      const SlabLanes slab = SlabLanes::around(
-          triangles, i < 3 ? cross(normal, triangles[next(i)] - triangles[i]) : normal, slack);
+      VectorLanes direction = i < 3 ? cross(normal, triangles[next(i)] - triangles[i]) : normal;
+      if (as_lengths) direction = (1.0F / length_above(direction)) * direction;
+      const SlabLanes slab = SlabLanes::around(triangles, direction, slack);
       store(slab.direction, direction_[i]);
       middle_[i] = slab.middle;
       radius_[i] = slab.radius;
@@ -105,6 +107,20 @@ struct LooseCorners {
     return bits(max(greatest_of(gaps_to_box(in_box, padded(half))), plane_gap) <= 0.0F);
   }
 
+  /// No triangle is nearer to the box than this, but for a few roundings of it.
+  GRAZE_INLINE Lanes distance_bound(const FloatBox& box) const {
+    const VectorLanes center = broadcast(box.center);
+    const VectorLanes half = broadcast(box.half);
+    const TriangleLanes triangles = load(corners);
+    const TriangleLanes in_box = along_axes(
+        box.axes, {{triangles[0] - center, triangles[1] - center, triangles[2] - center}});
+    const VectorLanes normal = normal_of(triangles);
+    const SlabLanes plane = SlabLanes::around(triangles, normal, slack);
+    return max(sqrt(squared_positive_length(gaps_to_box(in_box, padded(half)))),
+               plane.gap_to_box(center, apply(broadcast_rows(box.axes), normal), half) /
+                   length_above(normal));
+  }
+
   alignas(32) float corners[3][3][lane_count];
   float slack;
 };
@@ -113,10 +129,11 @@ struct LooseCorners {
 /// their own box poorly.
 class LooseTriangles {
  public:
-  explicit GRAZE_INLINE LooseTriangles(const LooseCorners& moved)
-      : moved_(moved), slabs_(load(moved.corners), moved.slack) {}
+  /// The bounds on distances need the slabs `as_lengths`.
+  explicit GRAZE_INLINE LooseTriangles(const LooseCorners& moved, bool as_lengths = false)
+      : moved_(moved), slabs_(load(moved.corners), moved.slack, as_lengths) {}
   GRAZE_INLINE LooseTriangles(const Leaf& leaf, const FloatFrame& frame)
-      : LooseTriangles(LooseCorners(leaf, frame)) {}
+      : LooseTriangles(LooseCorners(leaf, frame), /*as_lengths=*/true) {}
 
   template <class Node>
   GRAZE_INLINE unsigned overlapping_boxes(int row, const Node& node) const {
@@ -126,19 +143,21 @@ class LooseTriangles {
     return bits(gap <= 0.0F);
   }
 
-  /// No triangle of `rows` is nearer to each box than this, but for a few roundings of it.
+  /// One triangle is no nearer to each box than this, but for a few roundings of it.
+  template <class Node>
+  GRAZE_INLINE Lanes row_distance_bound(int row, const Node& node) const {
+    Lanes bound = sqrt(squared_positive_length(gaps_along_box_axes(row, node)));
+    for (int i = 0; i < TriangleSlabs::count; ++i)
+      bound = max(bound, slabs_.of_one(i, row).gap_to_boxes(node));
+    return bound;
+  }
+
+  /// The same for the nearest of `rows`.
   template <class Node>
   GRAZE_INLINE Lanes distance_bound(unsigned rows, const Node& node) const {
     Lanes nearest = 0x1p60F;
-    for (; rows != 0; rows &= rows - 1) {
-      const int row = first_lane(rows);
-      Lanes bound = sqrt(squared_positive_length(gaps_along_box_axes(row, node)));
-      for (int i = 0; i < TriangleSlabs::count; ++i) {
-        const SlabLanes slab = slabs_.of_one(i, row);
-        bound = max(bound, slab.gap_to_boxes(node) / length_above(slab.direction));
-      }
-      nearest = min(nearest, bound);
-    }
+    for (; rows != 0; rows &= rows - 1)
+      nearest = min(nearest, row_distance_bound(first_lane(rows), node));
     return nearest;
   }
 

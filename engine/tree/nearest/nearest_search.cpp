@@ -1,7 +1,10 @@
 #include "tree/nearest/nearest_search.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+
+#include "tree/nearest/search_front.hpp"
 
 namespace graze::detail {
 namespace {
@@ -53,6 +56,11 @@ void SearchState::set_plane(int slot, const Point& normal, const Point& point,
 SearchState::Conversion SearchState::conversion_from(const RelativeFrame& frame) const {
   return {float_above(origin_ / frame.unit),
           static_cast<float>(std::min(frame.unit * inverse_unit_, widest_float))};
+}
+
+void SearchFront::grow(std::size_t needed) {
+  pairs_.reserve(std::bit_ceil(needed));
+  pairs_.resize(std::bit_ceil(needed));
 }
 
 SearchState start_search(const ModelFrame& a, const Placement& place_a, const ModelFrame& b,

@@ -5,8 +5,10 @@
 // steps on every instruction set, and allocate nothing.
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <span>
 
 #include "graze/query.hpp"
 #include "tree/relative_frames.hpp"
@@ -43,6 +45,9 @@ class SearchState {
   void set_plane(int slot, const Point& normal, const Point& point, const PlacedTree& tree);
 
   float limit() const { return limit_; }
+  bool is_stopped() const { return limit_ == -std::numeric_limits<float>::infinity(); }
+  double origin() const { return origin_; }
+  double in_units(double length) const { return length * inverse_unit_; }
   const PartingPlane& plane(int slot) const { return planes_[slot]; }
 
   /// Turns a length in a normalised frame into a float of this search: `(length - start) * factor`.
@@ -67,6 +72,9 @@ class NearestSink {
   /// Measures a pair of triangles, and updates the state. For a convex shape `a` is `no_index`.
   virtual void take(std::uint32_t a, std::uint32_t b) = 0;
 
+  /// These pairs may be taken soon, so their vertices can be fetched meanwhile.
+  virtual void expect(std::span<const std::array<std::uint32_t, 2>> /*pairs*/) const {}
+
  protected:
   ~NearestSink() = default;
 };
@@ -82,8 +90,16 @@ struct RoundedBox {
 SearchState start_search(const ModelFrame& a, const Placement& place_a, const ModelFrame& b,
                          const Placement& place_b, double rounding_radius = 0);
 
-void search_nearest(const Tree& a, const Tree& b, const std::array<RelativeFrame, 2>& frames,
-                    const SearchState& state, NearestSink& sink, WalkCounts* counts);
+/// Returns how many pairs of boxes it opened.
+std::size_t search_nearest(const Tree& a, const Tree& b, const std::array<RelativeFrame, 2>& frames,
+                           const SearchState& state, NearestSink& sink, WalkCounts* counts);
+
+class SearchFront;
+
+/// The same search, from the pairs of `front` that are due. It goes breadth first, so the state
+/// needs a limit that is close to the answer. It leaves the front whole, unless that gives up.
+void search_front(const Tree& a, const Tree& b, const std::array<RelativeFrame, 2>& frames,
+                  const SearchState& state, NearestSink& sink, SearchFront& front);
 
 inline void search_nearest(const PlacedTree& a, const PlacedTree& b, const SearchState& state,
                            NearestSink& sink, WalkCounts* counts) {

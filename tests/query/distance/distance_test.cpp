@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "convex/primitives.hpp"
+#include "query/separation.hpp"
 #include "support/allocations.hpp"
 #include "support/errors.hpp"
 #include "support/mesh_pairs.hpp"
@@ -128,6 +129,26 @@ TEST(MeshDistance, MatchesBruteForceOnEveryTreeAndVectorTarget) {
   EXPECT_GT(apart, 40);
 }
 
+TEST(MeshDistance, MatchesBruteForceAlongAPathWithACache) {
+  const TriangleMesh knot = samples::knot(1, 40, 4), ball = samples::sphere(0.5, 4);
+  const Model a(knot), b(ball);
+  const auto world_a = world_triangles(knot, origin);
+  QueryCache cache;
+  for (int i = 0; i < 100; ++i) {
+    const Pose pose = moved_to({0.005 * i, 0.3, 1}) * Eigen::AngleAxisd(0.01 * i, Vec3::UnitX());
+    ASSERT_NEAR(distance(a, origin, b, pose, cache).distance,
+                between_meshes(world_a, world_triangles(ball, pose)), 1e-9);
+  }
+}
+
+// The boxes of a mesh that is one point are far smaller than any leaf of the other.
+TEST(MeshDistance, OpensTheNodesOfAPointBeforeALeaf) {
+  const Model point(soup_of(std::vector<Corners>(12, Corners{})));
+  const Model sheet(soup_of({{{{-1, -1, 1}, {1, -1, 1}, {0, 1, 1}}}}));
+  EXPECT_EQ(distance(point, origin, sheet, origin).distance, 1);
+  EXPECT_EQ(distance(sheet, origin, point, origin).distance, 1);
+}
+
 TEST(MeshDistance, StaysQuickAndRightAtAnyRange) {
   const TriangleMesh mesh = samples::sphere(1, 24);
   const Model ball(mesh);
@@ -151,13 +172,13 @@ TEST(MeshDistance, FindsTheWallOfARoomWithoutVisitingEveryLeaf) {
 TEST(MeshDistance, DoesNotMeasureEveryPairOfDistantParallelFaces) {
   const Model cube(samples::box({1, 1, 1}, 20));
   Random random(11);
-  for (const double range : {3.0, 100.0, 1e4}) {
+  for (const double range : {3.0, 100.0, 1e3, 1e4, 3e4, 1e5}) {
     const Pose pose = random.pose(1);
     QueryCounters counters;
     EXPECT_NEAR(distance(cube, pose, cube, pose * moved_to({0.3, 0.1, range}), counters).distance,
                 range - 1, 1e-9);
     const std::size_t face_triangles = cube.triangle_count() / 6;
-    EXPECT_LT(counters.exact_tests, face_triangles * face_triangles / 20) << range;
+    EXPECT_LT(counters.exact_tests, face_triangles * face_triangles / 100) << range;
   }
 }
 
@@ -250,27 +271,43 @@ TEST(EveryPair, QueriesAgreeWithEachOtherInBothOrders) {
   }
 }
 
-// With a cache, `signed_distance` always takes the general path.
+// Only the public queries take the shortcut.
 TEST(Shortcut, GivesTheBitsOfTheGeneralPath) {
   Random random(13);
   const std::vector<Shape> shapes = one_of_each_shape();
   int taken = 0;
-  for (int trial = 0; trial < 3000; ++trial) {
+  for (int trial = 0; trial < 20000; ++trial) {
     const auto any_primitive = [&] {
       return shapes[random.integer(0, 2) * random.integer(0, 5) % 7];
     };
     const Shape a = any_primitive();
     const Shape b = any_primitive();
-    const Pose pose_a = random.pose(0.6);
-    const Pose pose_b = random.pose(0.6);
-    Separation quick;
-    if (!detail::quick_separation(a, pose_a, b, pose_b, detail::Overlap::depth, quick)) continue;
-    ++taken;
-    QueryCache cache;
-    ASSERT_TRUE(fields_of(quick) == fields_of(signed_distance(a, pose_a, b, pose_b, cache)))
-        << trial;
+    // On a grid, shapes touch exactly, lie on each other's axes, and are parallel.
+    const auto any_pose = [&] {
+      return trial % 3 == 0
+                 ? moved_to(0.1 * random.point(6).array().round())
+                 : random.pose(trial % 3 == 1 ? 0.6 : std::pow(10, random.uniform(-12, 4)));
+    };
+    const Pose pose_a = any_pose();
+    const Pose pose_b = any_pose();
+    const detail::Operand first(a, pose_a, "a"), second(b, pose_b, "b");
+    for (const auto overlap : {detail::Overlap::depth, detail::Overlap::common_point}) {
+      for (const bool with_avx2 : {false, detail::has_avx2_shortcuts()}) {
+        Separation quick;
+        if (!detail::quick_separation(a, pose_a, b, pose_b, overlap, quick, with_avx2)) continue;
+        ++taken;
+        const auto [gap, point_a, point_b, normal] =
+            (overlap == detail::Overlap::depth ? detail::signed_separation(first, second)
+                                               : detail::separation(first, second, {}))
+                .separation;
+        ASSERT_TRUE(fields_of(quick) ==
+                    fields_of({gap, detail::to_vec3(point_a), detail::to_vec3(point_b),
+                               detail::to_vec3(normal)}))
+            << trial;
+      }
+    }
   }
-  EXPECT_GT(taken, 1000);
+  EXPECT_GT(taken, 30000);
 }
 
 TEST(Shortcut, LetsNoBadPoseThrough) {
@@ -326,7 +363,7 @@ TEST(Distance, NamesWhatIsWrong) {
       throws_error(ErrorCode::invalid_pose, "part 1"));
 }
 
-TEST(Distance, BatchesAndTheCacheGiveTheSingleAnswersWithoutAllocating) {
+TEST(Distance, BatchesGiveTheSingleAnswersWhichAllocateNothing) {
   const Model knot(samples::knot());
   const Shape ball = Sphere(0.1);
   std::vector<Pose> path(50);
@@ -335,16 +372,22 @@ TEST(Distance, BatchesAndTheCacheGiveTheSingleAnswersWithoutAllocating) {
   const auto near = within_distance_batch(ball, path, knot, origin, 0.8);
   const auto depths = signed_distance_batch(ball, path, ball, path[20]);
 
-  QueryCache cache;
   bool same = true;
   const std::size_t before = allocation_count();
   for (std::size_t i = 0; i < path.size(); ++i) {
-    same &= fields_of(distance(knot, origin, knot, path[i], cache)) == fields_of(gaps[i]);
+    same &= fields_of(distance(knot, origin, knot, path[i])) == fields_of(gaps[i]);
     same &= near[i] == (distance(ball, path[i], knot, origin).distance <= 0.8);
     same &= std::abs(depths[i].distance - (std::abs(0.01 * static_cast<double>(i) - 0.2) - 0.2)) <
             1e-12;
   }
   EXPECT_EQ(allocation_count(), before);
+  EXPECT_TRUE(same);
+
+  // A cache allocates only as it grows.
+  QueryCache cache;
+  for (std::size_t i = 0; i < path.size(); ++i)
+    same &= fields_of(distance(knot, origin, knot, path[i], cache)) == fields_of(gaps[i]);
+  EXPECT_LT(allocation_count(), before + 10);
   EXPECT_TRUE(same);
 }
 
