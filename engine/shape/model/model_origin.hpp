@@ -31,8 +31,8 @@ struct ModelOrigin {
   Lazy<double> looseness;   // Of the tree as it was built.
 };
 
-inline Effort effort_of(const ModelOptions& options) {
-  return options.quick_build ? Effort::quick : Effort::full;
+inline BuildEffort effort_of(const ModelOptions& options) {
+  return options.quick_build ? BuildEffort::quick : BuildEffort::full;
 }
 
 /// Throws `Error` as the constructor of `Model` does.

@@ -13,7 +13,7 @@ namespace {
 template <class Node>
 class TreeBuilder {
  public:
-  TreeBuilder(const IndexedMesh& mesh, const ModelFrame& frame, Effort effort)
+  TreeBuilder(const IndexedMesh& mesh, const ModelFrame& frame, BuildEffort effort)
       : mesh_(mesh),
         frame_(frame),
         effort_(effort),
@@ -35,8 +35,8 @@ class TreeBuilder {
   void build(std::vector<Node>& nodes, std::vector<Packet>& packets) {
     packets.resize(leaves_.size());
     // Fitting needs all packets in one frame, and finds the centres that they are then stored from.
-    pack_leaves(packets, /*with_moments=*/effort_ == Effort::quick);
-    if (effort_ == Effort::quick) hierarchy_.merge_moments();
+    pack_leaves(packets, /*with_moments=*/effort_ == BuildEffort::quick);
+    if (effort_ == BuildEffort::quick) hierarchy_.merge_moments();
     const std::vector<NodePlan> plans = collapse(hierarchy_);
     nodes.resize(plans.size());
     for_each_index(plans.size(), parallel_build_size / (lane_count * lane_count),
@@ -100,7 +100,7 @@ class TreeBuilder {
 
   const IndexedMesh& mesh_;
   const ModelFrame& frame_;
-  Effort effort_;
+  BuildEffort effort_;
   Hierarchy hierarchy_;
   std::vector<Leaf> leaves_;                // By packet.
   std::vector<PacketRange> packet_ranges_;  // By group.
@@ -108,7 +108,7 @@ class TreeBuilder {
 
 }  // namespace
 
-Tree build_tree(const IndexedMesh& mesh, bool oriented, Effort effort) {
+Tree build_tree(const IndexedMesh& mesh, bool oriented, BuildEffort effort) {
   Tree tree{ModelFrame(mesh), {}, {}, {}};
   if (oriented) {
     TreeBuilder<ObbNode>(mesh, tree.frame, effort).build(tree.obb_nodes, tree.packets);

@@ -7,6 +7,6 @@
 namespace graze::detail {
 
 /// The same tree on any number of threads and any instruction set.
-Tree build_tree(const IndexedMesh& mesh, bool oriented, Effort effort = Effort::full);
+Tree build_tree(const IndexedMesh& mesh, bool oriented, BuildEffort effort = BuildEffort::full);
 
 }  // namespace graze::detail

@@ -224,7 +224,7 @@ void enclose(std::span<const Packet> packets, FloatBox& box) {
 
 }  // namespace
 
-void fit_each(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes, Effort effort) {
+void fit_each(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes, BuildEffort effort) {
   alignas(32) float principal[3][3][lane_count];
   if (oriented) find_principal_axes(jobs, principal);
   for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
@@ -237,8 +237,8 @@ void fit_each(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes, Effo
     for (int i = 0; i < 3; ++i) {
       for (int j = 0; j < 3; ++j) box.axes[i][j] = principal[i][j][lane];
     }
-    box.axes =
-        orthonormal(effort == Effort::full ? tightened(jobs[lane].packets, box.axes) : box.axes);
+    box.axes = orthonormal(effort == BuildEffort::full ? tightened(jobs[lane].packets, box.axes)
+                                                       : box.axes);
     enclose<true>(jobs[lane].packets, box);
   }
 }
@@ -251,7 +251,7 @@ namespace graze::detail {
 
 HWY_EXPORT(fit_each);
 
-void fit_boxes(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes, Effort effort) {
+void fit_boxes(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes, BuildEffort effort) {
   HWY_DYNAMIC_DISPATCH(fit_each)(jobs, oriented, boxes, effort);
 }
 

@@ -17,6 +17,6 @@ struct FitJob {
 /// Bounds each of up to `lane_count` jobs. A box holds its exact triangles with room for the
 /// rounding of its centre when a query moves it, and is the same on every instruction set.
 void fit_boxes(std::span<const FitJob> jobs, bool oriented, FloatBox* boxes,
-               Effort effort = Effort::full);
+               BuildEffort effort = BuildEffort::full);
 
 }  // namespace graze::detail

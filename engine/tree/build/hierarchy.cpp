@@ -63,13 +63,13 @@ void add_groups(std::uint32_t begin, std::uint32_t end, std::size_t leaf_size,
 }  // namespace
 
 Hierarchy::Hierarchy(const IndexedMesh& mesh, const ModelFrame& frame, std::size_t leaf_size,
-                     bool oriented, Effort effort) {
+                     bool oriented, BuildEffort effort) {
   const auto count = static_cast<std::uint32_t>(mesh.triangles.size());
-  const std::size_t moment_count = effort == Effort::full ? count : 0;
+  const std::size_t moment_count = effort == BuildEffort::full ? count : 0;
   const auto moments = std::make_unique_for_overwrite<Moments[]>(moment_count);
   const auto items = std::make_unique_for_overwrite<SplitItem[]>(count);
   for_each_index(count, parallel_build_size, [&](std::uint32_t i) {
-    if (effort == Effort::quick) {
+    if (effort == BuildEffort::quick) {
       const auto& [a, b, c] = mesh.triangles[i];
       const Point mean =
           frame.normalised((1.0 / 3) * (mesh.vertices[a] + mesh.vertices[b] + mesh.vertices[c]));
@@ -92,7 +92,7 @@ Hierarchy::Hierarchy(const IndexedMesh& mesh, const ModelFrame& frame, std::size
   groups.reserve(2 * first_sizes.size() + 1);
   const std::uint32_t* first_size = first_sizes.data();
   add_groups(0, count, leaf_size, first_size, groups);
-  if (effort == Effort::quick) return;
+  if (effort == BuildEffort::quick) return;
   for (Group& group : groups) {
     if (!group.is_leaf()) continue;
     Moments sum = moments[order[group.begin]];

@@ -29,7 +29,7 @@ struct Hierarchy {
   /// The same on any number of threads. `oriented` tells which kind of box will bound the groups.
   /// A quick one has no moments until the caller gives its leaves theirs, and merges them.
   Hierarchy(const IndexedMesh& mesh, const ModelFrame& frame, std::size_t leaf_size, bool oriented,
-            Effort effort = Effort::full);
+            BuildEffort effort = BuildEffort::full);
 
   /// Gives every other group the moments of its leaves.
   void merge_moments();

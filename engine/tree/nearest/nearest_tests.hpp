@@ -17,7 +17,7 @@
 #include "tree/lanes/lane_list.hpp"
 #include "tree/lanes/tree_pair.hpp"
 #include "tree/lanes/triangle_slabs.hpp"
-#include "tree/nearest/near_leaves.hpp"
+#include "tree/nearest/leaf_distances.hpp"
 #include "tree/overlap/step_stack.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,7 +28,7 @@ GRAZE_INLINE Lanes rough_distance(const BoxPair<Lanes>& pair) {
   return length_above(away_from_box(pair.center_b(), Lanes(0.5F) * pair.half_a()));
 }
 
-GRAZE_INLINE void count(WalkCounts* counts, int box_tests, int triangle_tests) {
+GRAZE_INLINE void add_tests(WalkCounts* counts, int box_tests, int triangle_tests) {
   if (counts == nullptr) return;
   counts->box_tests += box_tests;
   counts->triangle_tests += triangle_tests;
@@ -112,8 +112,8 @@ class NearestTests {
   /// leaves. Each stage is one loop over all that the last left. `bounds` may be null, or gets one
   /// for each pair.
   HWY_NOINLINE void test_leaves(std::span<const Step> steps, float* bounds) const {
-    NearLeaves pairs[nearest_batch_size];
-    NearLeaves* near[nearest_batch_size];
+    LeafDistances pairs[nearest_batch_size];
+    LeafDistances* near[nearest_batch_size];
     std::size_t near_count = 0;
     for (std::size_t i = 0; i < steps.size(); ++i) {
       const Step& step = steps[i];
@@ -124,17 +124,17 @@ class NearestTests {
     }
 
     LaneList rows;
-    for (NearLeaves* pair : std::span(near, std::exchange(near_count, 0))) {
+    for (LeafDistances* pair : std::span(near, std::exchange(near_count, 0))) {
       const Step& step = steps[pair - pairs];
       pair->test_box(trees_.leaf(step.side, step.opened), trees_.frame(step.side),
                      trees_.leaf(1 - step.side, step.kept), scales_[step.side]);
-      count(counts_, pair->row_count(), 0);
+      add_tests(counts_, pair->row_count(), 0);
       const unsigned within = pair->rows_within(limit());
       rows.add(static_cast<unsigned>(pair - pairs), within);
       near[near_count] = pair;
       near_count += within != 0 ? 1 : 0;
     }
-    for (NearLeaves* pair : std::span(near, near_count)) pair->prepare();
+    for (LeafDistances* pair : std::span(near, near_count)) pair->prepare();
 
     // In rounds, so that the limit that one round finds spares the next.
     constexpr std::size_t most_candidates = 32 * lane_count;
@@ -142,8 +142,8 @@ class NearestTests {
     for (const std::uint8_t* row = rows.begin(); row != rows.end();) {
       std::size_t size = 0;
       for (; row != rows.end() && size < most_candidates; ++row) {
-        NearLeaves& pair = pairs[*row / lane_count];
-        count(counts_, 0, pair.triangles_in_a_row());
+        LeafDistances& pair = pairs[*row / lane_count];
+        add_tests(counts_, 0, pair.triangles_in_a_row());
         LaneValues of_row;
         const unsigned lanes =
             pair.test_row(*row % lane_count, scales_[pair.side()], limit(), of_row);
@@ -170,7 +170,7 @@ class NearestTests {
 
   /// The nearest edges give the tightest bound and the dearest, so the few candidates of each row
   /// are gathered into full lanes. While the limit falls, the nearest-looking go first.
-  HWY_NOINLINE void offer(std::span<Candidate> waiting, NearLeaves* pairs) const {
+  HWY_NOINLINE void offer(std::span<Candidate> waiting, LeafDistances* pairs) const {
     for (bool is_falling = true; !waiting.empty();) {
       const float before = limit();
       if (is_falling && waiting.size() > lane_count) bring_low_ones_forward(waiting);
@@ -178,7 +178,7 @@ class NearestTests {
       int count = 0;
       for (; !waiting.empty() && count < lane_count; waiting = waiting.subspan(1)) {
         const Candidate& next = group[count] = waiting[0];
-        pairs[next.pair()].settle(next.bound <= before ? beyond_all : next.bound);
+        pairs[next.pair()].settle(next.bound <= before ? out_of_reach : next.bound);
         count += next.bound <= before ? 1 : 0;
       }
       if (count > 0) offer_group(group, count, pairs);
@@ -199,7 +199,7 @@ class NearestTests {
     }
   }
 
-  GRAZE_INLINE void offer_group(const Candidate* group, int count, NearLeaves* pairs) const {
+  GRAZE_INLINE void offer_group(const Candidate* group, int count, LeafDistances* pairs) const {
     alignas(32) float corners[2][3][3][lane_count];
     std::array<std::uint32_t, 2> triangles[lane_count];
     for (int i = 0; i < lane_count; ++i) {
@@ -212,16 +212,16 @@ class NearestTests {
     const TriangleLanes b = load(corners[1]);
     const VectorLanes nearest = between_nearest_edges(a, b);
     const LaneValues gaps(gap_along(nearest, a, b) / length_above(nearest));
-    LaneValues bounds = Lanes(beyond_all);
+    LaneValues bounds = Lanes(out_of_reach);
     for (int i = 0; i < count; ++i) {
-      NearLeaves& pair = pairs[group[i].pair()];
+      LeafDistances& pair = pairs[group[i].pair()];
       bounds.values[i] =
           std::max(group[i].bound, scales_[pair.side()].of_one(gaps[i], pair.slack()));
       pair.settle(bounds[i]);
     }
     const Lanes all = load(bounds.values);
     for (unsigned left = all_lanes; (left &= bits(all <= limit())) != 0;) {
-      const int best = least_lane(beyond_unless(left, all));
+      const int best = least_lane(out_of_reach_unless(left, all));
       left &= ~(1U << best);
       sink_.take(triangles[best][0], triangles[best][1]);
     }
@@ -243,7 +243,7 @@ class NearestTests {
     const Step& step = opened.step;
     const unsigned side = 1 - step.side;
     const unsigned lanes = opened.lanes &= used_lanes(node);
-    count(counts_, std::popcount(lanes), 0);
+    add_tests(counts_, std::popcount(lanes), 0);
     Lanes bounds =
         max(scales_[side](distance_bound(pair), box_slack(frames_[side], pair, opened.kept)),
             opened.height - reach_of_boxes(node, state_.plane(0).direction[step.side]));
@@ -267,7 +267,7 @@ class NearestTests {
         max(heights - greatest(reach),
             scales_[side](corners.distance_bound(trees_.box(step.side, step.opened)), 0.0F));
     unsigned rows = leaf.lanes & bits(row_bounds <= limit());
-    Lanes nearest = least(beyond_unless(leaf.lanes & ~rows, row_bounds));
+    Lanes nearest = least(out_of_reach_unless(leaf.lanes & ~rows, row_bounds));
     if (rows == 0) return nearest;
 
     const LooseTriangles triangles(corners, /*as_lengths=*/true);

@@ -91,7 +91,7 @@ class ShapeSearch {
  private:
   GRAZE_INLINE void open_node(std::uint32_t index, NearestStack<BoxIndex>& stack) {
     const Node& node = nodes_[index];
-    count(counts_, std::popcount(used_lanes(node)), 0);
+    add_tests(counts_, std::popcount(used_lanes(node)), 0);
     Lanes bounds = height_above_planes(
         [&](const Float3& direction) GRAZE_LAMBDA { return reach_of_boxes(node, direction); });
     Lanes center_distance = 0.0F;
@@ -109,7 +109,7 @@ class ShapeSearch {
   }
 
   void test_leaf(const Leaf& leaf) {
-    count(counts_, 0, std::popcount(leaf.lanes));
+    add_tests(counts_, 0, std::popcount(leaf.lanes));
     const auto heights = [&]() GRAZE_LAMBDA {
       return height_above_planes([&](const Float3& direction)
                                      GRAZE_LAMBDA { return reach_of_triangles(leaf, direction); });

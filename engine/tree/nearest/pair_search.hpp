@@ -87,8 +87,8 @@ class BoundedSteps {
 
   /// Brings the step with the least bound to the top, or drops all if that is beyond the limit.
   GRAZE_INLINE void raise_nearest(float limit) {
-    std::fill_n(bounds_ + size_, lane_count, beyond_all);
-    Lanes lowest = beyond_all;
+    std::fill_n(bounds_ + size_, lane_count, out_of_reach);
+    Lanes lowest = out_of_reach;
     for (int i = 0; i < size_; i += lane_count) lowest = min(lowest, load(bounds_ + i));
     const float bound = least(lowest);
     if (!(bound <= limit)) {
@@ -157,7 +157,7 @@ class SearchFromRoots {
       opened.lanes = all_lanes;
       const Lanes keys = tests_.open_node(opened);
       if (opened.near == 0) return;
-      const int best = least_lane(beyond_unless(opened.near, keys));
+      const int best = least_lane(out_of_reach_unless(opened.near, keys));
       const ChildSteps children = tests_.children(opened);
       waiting_.push(children, opened.bounds, opened.near & ~(1U << best));
       step = children.step(tests_.trees(), step, best);
@@ -226,7 +226,7 @@ class SearchFromFront {
       SearchFront::Pair& pair = front_[batch.node_places[i]];
       near.add(i, opened.near);
       pair.lanes = static_cast<std::uint16_t>(opened.lanes & ~opened.near);
-      pair.key = front_.key_of(least(beyond_unless(pair.lanes, load(opened.bounds.values))));
+      pair.key = front_.key_of(least(out_of_reach_unless(pair.lanes, load(opened.bounds.values))));
     }
     for (const unsigned box : near) {
       const OpenedNode& opened = batch.nodes[box / lane_count];

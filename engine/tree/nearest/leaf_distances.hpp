@@ -1,10 +1,10 @@
 // Lower bounds on the distances between the triangles of two leaves, as floats of a search's state.
 
-#if defined(GRAZE_NEAR_LEAVES_HPP) == defined(HWY_TARGET_TOGGLE)
-#ifdef GRAZE_NEAR_LEAVES_HPP
-#undef GRAZE_NEAR_LEAVES_HPP
+#if defined(GRAZE_LEAF_DISTANCES_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef GRAZE_LEAF_DISTANCES_HPP
+#undef GRAZE_LEAF_DISTANCES_HPP
 #else
-#define GRAZE_NEAR_LEAVES_HPP
+#define GRAZE_LEAF_DISTANCES_HPP
 #endif
 
 #include <algorithm>
@@ -38,10 +38,10 @@ class BoundScale {
 };
 
 /// The bound of nothing at all.
-inline constexpr float beyond_all = std::numeric_limits<float>::infinity();
+inline constexpr float out_of_reach = std::numeric_limits<float>::infinity();
 
-/// The bounds of `lanes`, and `beyond_all` in the others.
-GRAZE_INLINE Lanes beyond_unless(unsigned lanes, const Lanes& bounds) {
+/// The bounds of `lanes`, and `out_of_reach` in the others.
+GRAZE_INLINE Lanes out_of_reach_unless(unsigned lanes, const Lanes& bounds) {
   const hn::RebindToUnsigned<LaneTag> tag;
   Lanes result;
   for (int i = 0; i < part_count; ++i) {
@@ -49,14 +49,14 @@ GRAZE_INLINE Lanes beyond_unless(unsigned lanes, const Lanes& bounds) {
                                                                         16, 32, 64, 128};
     const auto is_in = hn::TestBit(hn::Set(tag, lanes), hn::Load(tag, lane_bits + i * part_size));
     result.part[i] = hn::IfThenElse(hn::RebindMask(LaneTag(), is_in), bounds.part[i],
-                                    hn::Set(LaneTag(), beyond_all));
+                                    hn::Set(LaneTag(), out_of_reach));
   }
   return result;
 }
 
 /// The triangles of one leaf as rows, each to be set against all of the other. Every stage raises
 /// the rows' bounds, and needs the stages before it.
-class NearLeaves {
+class LeafDistances {
  public:
   /// Bounds the rows by the parting plane. They are of the tree on `side`.
   GRAZE_INLINE void start(unsigned side, const Leaf& rows, const Leaf& lanes,
@@ -68,7 +68,7 @@ class NearLeaves {
     lanes_ = lanes.lanes;
     const Lanes heights = plane.offset - reach_of_triangles(rows, plane.direction[side]);
     const Lanes reach = reach_of_triangles(lanes, plane.direction[1 - side]);
-    settled_ = Lanes(beyond_all);
+    settled_ = Lanes(out_of_reach);
     row_heights_ = heights;
     lane_reach_ = reach;
     row_bounds_ = heights - greatest(reach);
@@ -103,8 +103,8 @@ class NearLeaves {
     const Lanes bounds =
         max(row_heights_.values[row] - load(lane_reach_.values), scale(gap, slack()));
     found = bounds;
-    row_bounds_.values[row] = beyond_all;
-    settled_ = min(load(settled_.values), select(bounds <= limit, beyond_all, bounds));
+    row_bounds_.values[row] = out_of_reach;
+    settled_ = min(load(settled_.values), select(bounds <= limit, out_of_reach, bounds));
     return lanes_ & bits(bounds <= limit);
   }
 
@@ -135,7 +135,7 @@ class NearLeaves {
 
   /// Of both leaves.
   GRAZE_INLINE float bound() const {
-    return least(min(load(settled_.values), beyond_unless(rows_, load(row_bounds_.values))));
+    return least(min(load(settled_.values), out_of_reach_unless(rows_, load(row_bounds_.values))));
   }
 
   unsigned side() const { return side_; }
