@@ -11,17 +11,19 @@ function(graze_include_lines result)
   set(${result} "${lines}" PARENT_SCOPE)
 endfunction()
 
-# graze_add_unit(<target> <name> [SCALAR | COLD] <source>...)
+# graze_add_unit(<target> <name> [SCALAR [INLINED] | COLD] <source>...)
 # Adds sources that are compiled as one file, since most take longer to parse their headers, and to
 # instantiate the same templates again, than to compile their own code.
 #
 # SCALAR is for code that works on 3D vectors of doubles. Packing two of a vector's coordinates
 # costs more in shuffles and stalled loads than it saves.
 #
+# INLINED is for a unit so large that GCC would stop inlining even the products of vectors.
+#
 # COLD is for code that seldom runs, or spends its time in other code, and is compiled for a quick
 # build.
 function(graze_add_unit target name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "SCALAR;COLD" "" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "SCALAR;INLINED;COLD" "" "")
   list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
   # CMake's own unity build joins a whole target, and would leave out files with options.
   if(CMAKE_UNITY_BUILD)
@@ -38,6 +40,10 @@ function(graze_add_unit target name)
   if(arg_SCALAR)
     set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
       COMPILE_OPTIONS -fno-tree-slp-vectorize)
+    if(arg_INLINED AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      set_property(SOURCE ${files} TARGET_DIRECTORY ${target} APPEND PROPERTY
+        COMPILE_OPTIONS --param=inline-unit-growth=150)
+    endif()
   elseif(arg_COLD)
     set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
       COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)

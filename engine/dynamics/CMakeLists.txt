@@ -1,4 +1,4 @@
-graze_add_unit(graze dynamics SCALAR
+graze_add_unit(graze dynamics SCALAR INLINED
   body/rigid_body.cpp
   body/solver_body.cpp
   contact/body_pair.cpp
@@ -10,6 +10,7 @@ graze_add_unit(graze dynamics SCALAR
   joint/joint_axes.cpp
   joint/joint_rows.cpp
   joint/loops.cpp
+  solver/problem.cpp
   step/coasting.cpp
   step/easing.cpp
   step/group.cpp
@@ -24,7 +25,6 @@ graze_add_unit(graze solver
   solver/island_solver.cpp
   solver/lane_sweeps.cpp
   solver/newton.cpp
-  solver/problem.cpp
   solver/row_set.cpp
   solver/sweep.cpp)
 

@@ -152,6 +152,7 @@ void RigidBody::measure_shape() {
   const VolumeMoments moments = volume_moments_of(view);
   mass = mass_of(moments, options);
   thickness = moments.thickness;
+  may_hang = view.convex() == nullptr || options.center_of_mass.has_value();
   if (is_dynamic()) set_inertia();
   radius = natural_tolerance = infinity;
   if (!bounds) return;

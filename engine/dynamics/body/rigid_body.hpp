@@ -129,6 +129,7 @@ struct RigidBody {
   Shaft shaft;
   bool is_round = false, has_mesh = false, calls_back = false;
   bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
+  bool may_hang = false;  // It is not convex about its centre of mass, so a contact can pull on it.
   bool is_isotropic = true;
   std::size_t triangles = 0;  // If its shape is one mesh.
 

@@ -139,6 +139,13 @@ class BodyPair {
   Point hidden_slip(const ManifoldPoint& point, const SolverBody& body_a, const SolverBody& body_b,
                     double duration) const;
   bool is_wedged() const { return is_fitted() && !is_gliding() && is_loaded(); }
+  /// Of what every substep reads, or with `is_close` all that a pair with points needs.
+  void prefetch(bool is_close) const {
+    prefetch_bytes(is_close ? static_cast<const void*>(this) : &load, &most_slide_);
+  }
+  void prefetch_points() const {
+    prefetch_bytes(points.data(), points.data() + std::min<std::size_t>(points.size(), 4));
+  }
   bool is_loaded() const { return load > 0; }
   /// A body that is held from several sides does not.
   bool may_roll() const { return !points.empty() && points.back().patch == 0; }
@@ -171,6 +178,12 @@ class BodyPair {
     double share = infinity;  // Of the rest of the way to `next`.
     bool is_claim = false;
   };
+
+  static void prefetch_bytes(const void* from, const void* to) {
+    constexpr int cache_line = 64;
+    for (const char* at = static_cast<const char*>(from); at < to; at += cache_line)
+      __builtin_prefetch(at);
+  }
 
   // body_pair.cpp
   Closing first_closing(const SolverBody& body_a, const SolverBody& body_b, bool is_from_now) const;

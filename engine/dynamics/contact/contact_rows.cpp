@@ -260,6 +260,7 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
 // discrete gradient does (Gonzalez, 1996). Otherwise a slow wheel would lock on to the rate of the
 // steps.
 void ContactRows::correct_rolling(double duration) {
+  if (a_.body->rod && b_.body->rod) return;
   const Point spin = b_.mean.angular - a_.mean.angular;
   const double turned = length(spin) * duration * b_.body->lever;
   if (!pair_.may_roll() || pair_.material.stiffness ||

@@ -49,6 +49,29 @@ double gap_of(const ManifoldPoint& point, const Frame& at_a, const RigidBody& b,
   return dot(point.local_normal, uncarried(at_a, on_b) - point.anchor_a);
 }
 
+/// Rods that lie side by side are nearest at one place, and may also touch at either end of the
+/// stretch that they share.
+std::vector<Contact> contacts_along(const PlacedRod& a, const PlacedRod& b, const RodGap& near,
+                                    double margin) {
+  std::vector<Contact> found;
+  found.reserve(3);
+  const auto add = [&](const RodGap& at, std::uint64_t id) {
+    const Point middle = a.center + at.core_a + (a.radius + at.gap / 2) * at.normal;
+    found.push_back({to_vec3(middle), to_vec3(at.normal), -at.gap, 0, id});
+  };
+  add(near, 0);
+  const double middle = dot(a.center - b.center, b.axis);
+  const double half = a.half_length * std::abs(dot(a.axis, b.axis));
+  for (const int end : {-1, 1}) {
+    const double way = std::clamp(middle + end * half, -b.half_length, b.half_length);
+    const RodGap at(a, {b.center + way * b.axis, b.axis, 0, b.radius});
+    if (std::abs(way - dot(near.core_b, b.axis)) > std::min(a.half_length, b.half_length) / 64 &&
+        at.gap <= margin)
+      add(at, 2 + end);
+  }
+  return found;
+}
+
 }  // namespace
 
 void BodyPair::search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
@@ -96,18 +119,23 @@ void BodyPair::keep_rests(std::vector<Contact>& found, const RigidBody& body_a, 
   }
 }
 
-/// Returns false for rods that may touch along their length, or whose axes nearly cross.
+/// Returns false for rods whose axes nearly cross.
 bool BodyPair::search_rods(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
                            const Frame& at_b) {
-  const RodGap near(rod_at(body_a, at_a), rod_at(body_b, at_b));
+  const PlacedRod rod_a = rod_at(body_a, at_a);
+  const PlacedRod rod_b = rod_at(body_b, at_b);
+  const RodGap near(rod_a, rod_b);
   if (near.gap > clearance_) {
     points.clear();
     return true;
   }
-  const bool are_balls = body_a.is_ball && body_b.is_ball;
-  if (!are_balls && (near.squared_sine < gentle_rise * gentle_rise || points.size() > 1 ||
-                     near.gap < -std::min(body_a.rod->radius, body_b.rod->radius)))
+  if (!(body_a.is_ball && body_b.is_ball) && near.gap < -std::min(rod_a.radius, rod_b.radius))
     return false;
+  if (near.squared_sine < gentle_rise * gentle_rise || points.size() > 1) {
+    for (ManifoldPoint& point : points) point.gap = gap_of(point, at_a, body_b, at_b);
+    adopt(contacts_along(rod_a, rod_b, near, clearance_), at_a, body_b, at_b);
+    return true;
+  }
   if (points.empty()) points.push_back({});
   ManifoldPoint& point = points[0];
   point.anchor_a = uncarried(at_a, near.core_a + body_a.rod->radius * near.normal);

@@ -13,6 +13,9 @@ JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slo
       tolerance_(infinity),
       size_(infinity),
       is_broken_(joint.is_broken),
+      is_plain_(!joint.options.drive && joint.options.friction + joint.options.damping == 0 &&
+                joint.applied_force == 0 &&
+                std::min(joint.options.break_force, joint.options.break_torque) == infinity),
       is_bare_ball_(joint.options.type == JointType::ball && joint.limits.upper == infinity),
       forces_(joint.forces),
       force_(joint.force),
@@ -81,6 +84,12 @@ bool JointRows::is_one_sided(std::size_t slot) const {
          joint_->limits.lower < joint_->limits.upper;
 }
 
+/// Neither body turns by much more than `joint_turn` in a substep.
+bool JointRows::is_out_of_reach(std::size_t slot, const Coordinate& start) const {
+  return is_one_sided(slot) && start.value > 4 * tuning::joint_turn * scale_ &&
+         joint_->is_angular();
+}
+
 Axis JointRows::leader_axis() const {
   return leader_->now().position.axis.scaled(-scale_ * joint_->options.follows->ratio);
 }
@@ -128,7 +137,7 @@ void JointRows::add_tension() const {
 }
 
 void JointRows::accelerate(double duration) const {
-  if (joint_->applied_force == 0 || is_broken_) return;
+  if (is_plain_ || is_broken_) return;
   const Axis impulse = now().position.axis.scaled(duration * joint_->applied_force);
   a_->kick(-impulse.linear, -impulse.angular_a);
   b_->kick(impulse.linear, impulse.angular_b);
@@ -206,12 +215,14 @@ void JointRows::add_for_positions(Problem& problem, double duration) {
   for_each_constraint(true,
                       [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
+    if (is_out_of_reach(slot, start)) return;
     const double error = is_one_sided(slot) ? std::min(start.value, 0.0) : start.value;
     const double wanted = error - std::clamp(error, -most, most) / 2;
     offsets_[slot] -= duration * rate_of(slot, start.axis);
     add_constraint(problem, slot, start.axis, (wanted - offsets_[slot]) / duration,
                    forces_[slot] * duration / 2);
   });
+  if (is_plain_) return;
   add_drive(problem, duration, true);
   add_damping(problem, duration);
   add_friction(problem, duration, true);
@@ -292,6 +303,7 @@ void JointRows::add_for_velocities(Problem& problem, double duration) {
     Row& row = add_constraint(problem, slot, start.axis, 0, first);
     if (is_one_sided(slot)) row.low = -first;
   });
+  if (is_plain_) return;
   add_drive(problem, duration, false);
   add_damping(problem, duration);
   add_friction(problem, duration, false);
@@ -322,6 +334,7 @@ void JointRows::add_for_easing(Problem& problem) {
   // No body is moved further than its contacts are known.
   const double most = tuning::stride * tolerance_;
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
+    if (is_out_of_reach(slot, start)) return;
     const double least = is_one_sided(slot) ? -infinity : -most;
     add_constraint(problem, slot, start.axis, std::clamp(-start.value, least, most), 0);
   });
@@ -333,8 +346,8 @@ void JointRows::store(const Problem& problem) {
 }
 
 bool JointRows::breaks(double duration) {
+  if (is_broken_ || is_plain_) return false;
   const JointOptions& options = joint_->options;
-  if (is_broken_ || std::min(options.break_force, options.break_torque) == infinity) return false;
   const Wrench sum = wrench();
   const Point force = sum.force / duration;
   const Point torque = (sum.moment_b - cross(now().arm_b, sum.force)) / duration;

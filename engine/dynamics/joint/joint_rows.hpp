@@ -90,6 +90,7 @@ class JointRows {
   void for_each_constraint(bool is_next, const Visit& visit) const;
   bool has_gap(bool is_next, double tolerances) const;
   bool is_one_sided(std::size_t slot) const;
+  bool is_out_of_reach(std::size_t slot, const Coordinate& start) const;
   double swinging_share(std::size_t side) const;
   Axis leader_axis() const;
   double rate_of(std::size_t slot, const Axis& axis) const;
@@ -110,6 +111,7 @@ class JointRows {
   double size_;   // Of the smaller body. It turns angles into lengths.
   double scale_;  // Turns the position into a length.
   bool is_broken_;
+  bool is_plain_;      // It has only locks and limits, and cannot break.
   bool is_bare_ball_;  // It has no limit, so its position is not measured.
   std::array<JointAxes, 2> axes_;
   std::size_t present_ = 0;  // Which of those is at `now`.

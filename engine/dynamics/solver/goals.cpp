@@ -22,29 +22,16 @@ Demand::Demand(const Island& island, double step)
     lightest = std::min(lightest, own);
   }
   for (const Block& block : island.blocks) {
-    has_plain_rows &= block.coupling == Block::uncoupled;
+    has_equalities |= block.has_equalities;
+    has_plain_rows &= block.has_plain_rows;
     is_driven |= block.is_kinematic;
-    double most = 0;
-    for (std::uint32_t i = block.first; i < block.end; i += island.rows[i].size) {
-      const Row& row = island.rows[i];
-      has_equalities |= row.is_equality();
-      has_plain_rows &= row.load <= 1 && row.size == row.load + 1;
-      last_impulse = std::max(last_impulse, row.impulse);
-      if (row.softness > 0) spring_impulse = std::max(spring_impulse, std::abs(row.impulse));
-      if (row.load != 0 || !(row.weight > 0)) continue;
-      for (const Row& part : island.rows.subspan(i, row.size)) {
-        const double alone = row.softness == 0
-                                 ? part.target
-                                 : part.target * row.weight / (row.weight + row.softness);
-        most = std::max(most,
-                        std::abs(std::clamp(alone, row.low * row.weight, row.high * row.weight)));
-      }
-    }
+    last_impulse = std::max(last_impulse, block.last_impulse);
+    spring_impulse = std::max(spring_impulse, block.spring_impulse);
     const double per_tolerance = 1 / block.tolerance;
     motion = std::max(motion, block.speed * per_tolerance);
     if (block.speed * step > block.tolerance) ++moving_blocks;
-    speed = std::max(speed, most);
-    error = std::max(error, most * per_tolerance);
+    speed = std::max(speed, block.asked_speed);
+    error = std::max(error, block.asked_speed * per_tolerance);
     if (island.mass_roots[block.bodies[0]] > 0 && island.mass_roots[block.bodies[1]] > 0) ++links;
   }
 }
@@ -70,7 +57,7 @@ Goals::Goals(const Demand& demand, const SolverTerms& terms, bool is_standing)
       units{demand.mass / static_cast<double>(demand.count),
             demand.tolerance * std::max(demand.error, 1 / terms.substep)} {
   const double scale = std::min(demand.error, tuning::widest_error / terms.step);
-  exact = std::max(tuning::exact_precision * scale, 0x1p-44 * demand.error);
+  const double exact = std::max(tuning::exact_precision * scale, 0x1p-44 * demand.error);
   rough = std::max(tuning::rough_precision * (terms.is_easing ? demand.error : scale), exact);
   precise = terms.is_easing ? rough
             : stands        ? exact
@@ -81,6 +68,8 @@ Goals::Goals(const Demand& demand, const SolverTerms& terms, bool is_standing)
       demand.count <= tuning::few_bodies || demand.is_top_heavy() || stands || terms.is_bounce;
   struck = is_delicate ? 0 : harmless / 4;
   if (!terms.is_easing) struck = std::min(struck, tuning::blow_precision * demand.motion);
+  softness = exact / demand.greatest_impulse();
+  kinematic_impulse = tuning::kinematic_strength * demand.momentum();
   may_rest = stands ? demand.moving_blocks == 0 && demand.count <= tuning::large_island
                     : !terms.is_easing && demand.count <= tuning::large_island / 4 &&
                           demand.motion * terms.step < tuning::resting_way;

@@ -45,13 +45,14 @@ struct Demand {
 struct Goals {
   Goals(const Demand& demand, const SolverTerms& terms, bool is_standing);
 
-  double exact;     // At rest.
-  double precise;   // For this island, if that is affordable.
-  double rough;     // For a heap in motion.
-  double struck;    // After a blow, where it is not 0.
-  double harmless;  // For any island.
-  bool stands;      // It is tall, and mostly at rest.
-  bool may_rest;    // What sweeps leave would then let a heap creep, and never sleep.
+  double precise;            // For this island, if that is affordable.
+  double rough;              // For a heap in motion.
+  double struck;             // After a blow, where it is not 0.
+  double harmless;           // For any island.
+  bool stands;               // It is tall, and mostly at rest.
+  bool may_rest;             // What sweeps leave would then let a heap creep, and never sleep.
+  double softness;           // Of a rigid row, over its tolerance.
+  double kinematic_impulse;  // The most at a point.
   LaneSweeps::Units units;
 };
 

@@ -12,27 +12,24 @@ constexpr double lock_firmness = 256;
 
 /// Gives every row a softness that is too small to see, so that rows which contradict each other
 /// have bounded impulses.
-void soften(const Island& island, const Demand& demand, double precision) {
-  const double momentum = demand.momentum();
-  const double per_tolerance = precision / demand.greatest_impulse();
-  for (const Block& block : island.blocks) {
-    const double softness = per_tolerance * block.tolerance;
-    const Row* lead = &island.rows[block.first];
-    for (Row& row : island.rows_of(block)) {
-      row.softness += &row == lead && row.is_equality() ? softness / lock_firmness : softness;
-      if (&row == lead) lead += row.size;
-      row.step = row.weight > 0 ? 1 / (row.weight + row.softness) : 0;
-      if (block.is_kinematic && row.low >= 0) {
-        row.high = row.low + tuning::kinematic_strength * momentum;
-        row.impulse = std::min(row.impulse, row.high);
-      }
+void soften(const Island& island, const Block& block, const Goals& goals) {
+  const double softness = goals.softness * block.tolerance;
+  const Row* lead = &island.rows[block.first];
+  for (Row& row : island.rows_of(block)) {
+    row.softness += &row == lead && row.is_equality() ? softness / lock_firmness : softness;
+    if (&row == lead) lead += row.size;
+    row.step = row.weight > 0 ? 1 / (row.weight + row.softness) : 0;
+    if (block.is_kinematic && row.low >= 0) {
+      row.high = row.low + goals.kinematic_impulse;
+      row.impulse = std::min(row.impulse, row.high);
     }
   }
 }
 
-/// Applies the impulses that the rows start from.
-void warm_start(const Island& island) {
+/// Also applies the impulses that the rows start from.
+void warm_start(const Island& island, const Goals& goals) {
   for (const Block& block : island.blocks) {
+    soften(island, block, goals);
     for (const Row& row : island.rows_of(block)) {
       if (row.impulse != 0) island.push(block, row, row.impulse, island.x);
     }
@@ -100,7 +97,6 @@ double IslandSolver::solve(const Island& island, const SolverTerms& terms) {
   // A tall structure magnifies every error, also while a few of its parts move.
   const bool stands = 4 * demand.moving_blocks < island.blocks.size() && is_tall(island);
   const Goals goals(demand, terms, stands);
-  soften(island, demand, goals.exact);
   const bool is_sparse = demand.count <= tuning::small_island ||
                          demand.links < demand.count + tuning::small_island / 4;
   return is_sparse || demand.is_top_heavy() ? solve_sparse(island, demand, goals)
@@ -108,7 +104,7 @@ double IslandSolver::solve(const Island& island, const SolverTerms& terms) {
 }
 
 double IslandSolver::solve_sparse(const Island& island, const Demand& demand, const Goals& goals) {
-  warm_start(island);
+  warm_start(island, goals);
   if (demand.has_equalities && active_set_.solve(island, goals.precise)) return 0;
   const double blow = demand.has_equalities ? residual(island) : sweep(island);
   if (blow <= goals.precise && !demand.has_equalities) return 0;
@@ -118,7 +114,8 @@ double IslandSolver::solve_sparse(const Island& island, const Demand& demand, co
   // that a hinge can bear, which only a blow makes harmless.
   double error = infinity;
   if (demand.suits_lanes() && (goal > goals.precise || !demand.has_equalities)) {
-    lanes_.load(island, goals.units);
+    lanes_.reset(island, goals.units);
+    for (const Block& block : island.blocks) lanes_.add(island, block);
     error = lanes_.run(goal, tuning::lane_sweeps_before_newton);
     lanes_.store(island);
   } else if (!demand.has_equalities) {
@@ -130,12 +127,16 @@ double IslandSolver::solve_sparse(const Island& island, const Demand& demand, co
 double IslandSolver::solve_heap(const Island& island, const Demand& demand, const Goals& goals) {
   std::optional<double> finer;
   if (demand.suits_lanes()) {
-    lanes_.load(island, goals.units);
+    lanes_.reset(island, goals.units);
+    for (const Block& block : island.blocks) {
+      soften(island, block, goals);
+      lanes_.add(island, block);
+    }
     finer = sweep_heap([&](double goal, std::size_t most) { return lanes_.run(goal, most); }, goals,
                        demand.count);
     lanes_.store(island);
   } else {
-    warm_start(island);
+    warm_start(island, goals);
     finer = sweep_heap(
         [&](double goal, std::size_t most) { return conjugate_.run(island, goal, most); }, goals,
         demand.count);

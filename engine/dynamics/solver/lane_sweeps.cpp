@@ -44,7 +44,7 @@ std::uint32_t LaneSweeps::seat_for(const std::array<std::uint32_t, 2>& nodes) {
   return place;
 }
 
-void LaneSweeps::load(const Island& island, const Units& units) {
+void LaneSweeps::reset(const Island& island, const Units& units) {
   units_ = units;
   node_of_.resize(std::max(node_of_.size(), island.x.size()));
   for (std::uint32_t i = 0; i < island.bodies.size(); ++i) node_of_[island.bodies[i]] = i + 1;
@@ -53,51 +53,51 @@ void LaneSweeps::load(const Island& island, const Units& units) {
   open_ = {};
   bundle_count_ = 0;
   seats_.clear();
+  root_ = std::sqrt(units.mass);
+  per_speed_ = 1 / units.speed;
+  per_impulse_ = per_speed_ / units.mass;
+  is_prepared_ = false;
+}
 
-  const double root = std::sqrt(units.mass);
-  const double per_speed = 1 / units.speed;
-  const double per_impulse = per_speed / units.mass;
+void LaneSweeps::add(const Island& island, const Block& block) {
   const auto put = [&](const Row& row, RowBundle::Rows& to, unsigned lane) {
     for (std::size_t side = 0; side < 2; ++side) {
       for (std::size_t i = 0; i < 6; ++i)
-        to.jacobian[side][i][lane] = static_cast<float>(root * row.jacobian[side][i]);
+        to.jacobian[side][i][lane] = static_cast<float>(root_ * row.jacobian[side][i]);
     }
-    to.target[lane] = static_cast<float>(per_speed * row.target);
-    to.softness[lane] = static_cast<float>(units.mass * row.softness);
-    to.weight[lane] = static_cast<float>(units.mass * row.weight);
-    to.low[lane] = static_cast<float>(per_impulse * row.low);
-    to.high[lane] = static_cast<float>(per_impulse * row.high);
-    to.impulse[lane] = static_cast<float>(per_impulse * row.impulse);
+    to.target[lane] = static_cast<float>(per_speed_ * row.target);
+    to.softness[lane] = static_cast<float>(units_.mass * row.softness);
+    to.weight[lane] = static_cast<float>(units_.mass * row.weight);
+    to.low[lane] = static_cast<float>(per_impulse_ * row.low);
+    to.high[lane] = static_cast<float>(per_impulse_ * row.high);
+    to.impulse[lane] = static_cast<float>(per_impulse_ * row.impulse);
   };
-  for (const Block& block : island.blocks) {
-    const auto node_at = [&](std::size_t side) {
-      return island.mass_roots[block.bodies[side]] > 0 ? node_of_[block.bodies[side]] : 0;
-    };
-    const std::array nodes{node_at(0), node_at(1)};
-    const auto per_tolerance = static_cast<float>(units.speed / block.tolerance);
-    for (auto rows = island.rows_of(block); !rows.empty();
-         rows = rows.subspan(seats_.back().count)) {
-      const Seat seat = {seat_for(nodes), static_cast<std::uint32_t>(lane_size(rows))};
-      seats_.push_back(seat);
-      RowBundle& bundle = bundles_[seat.place / lane_count];
-      const unsigned lane = seat.place % lane_count;
-      for (std::size_t i = 0; i < seat.count; ++i) put(rows[i], bundle.rows[i], lane);
-      bundle.per_tolerance[lane] = per_tolerance;
-      constexpr float unbounded = std::numeric_limits<float>::infinity();
-      if (starts_point(rows)) {
-        bundle.friction[lane] = static_cast<float>(rows[1].high);
-        bundle.rows[1].low[lane] = -unbounded;
-        bundle.rows[1].high[lane] = unbounded;
-      } else {
-        bundle.room[lane] = unbounded;
-      }
+  const auto node_at = [&](std::size_t side) {
+    return island.mass_roots[block.bodies[side]] > 0 ? node_of_[block.bodies[side]] : 0;
+  };
+  const std::array nodes{node_at(0), node_at(1)};
+  const auto per_tolerance = static_cast<float>(units_.speed / block.tolerance);
+  for (auto rows = island.rows_of(block); !rows.empty(); rows = rows.subspan(seats_.back().count)) {
+    const Seat seat = {seat_for(nodes), static_cast<std::uint32_t>(lane_size(rows))};
+    seats_.push_back(seat);
+    RowBundle& bundle = bundles_[seat.place / lane_count];
+    const unsigned lane = seat.place % lane_count;
+    for (std::size_t i = 0; i < seat.count; ++i) put(rows[i], bundle.rows[i], lane);
+    bundle.per_tolerance[lane] = per_tolerance;
+    constexpr float unbounded = std::numeric_limits<float>::infinity();
+    if (starts_point(rows)) {
+      bundle.friction[lane] = static_cast<float>(rows[1].high);
+      bundle.rows[1].low[lane] = -unbounded;
+      bundle.rows[1].high[lane] = unbounded;
+    } else {
+      bundle.room[lane] = unbounded;
     }
   }
-  prepare_bundles(std::span(bundles_).first(bundle_count_), x_);
 }
 
 double LaneSweeps::run(double precision, std::size_t most) {
   const std::span bundles = std::span(bundles_).first(bundle_count_);
+  if (!std::exchange(is_prepared_, true)) prepare_bundles(bundles, x_);
   double last_square = 0;
   float share = 0;
   for (std::size_t count = 1;; ++count) {

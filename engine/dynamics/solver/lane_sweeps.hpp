@@ -1,6 +1,6 @@
 #pragma once
 
-// `ConjugateSweeps` for a large island, in lanes of floats. Only the impulses are taken from those,
+// Accelerated sweeps of a large island, in lanes of floats. Only the impulses are taken from those,
 // and applied in doubles, so the momenta are kept as exactly as ever.
 
 #include "dynamics/solver/row_bundle.hpp"
@@ -15,8 +15,9 @@ class LaneSweeps {
     double mass, speed;
   };
 
-  /// Takes the rows with their impulses. Each must be alone, or be the friction of a point.
-  void load(const Island& island, const Units& units);
+  void reset(const Island& island, const Units& units);
+  /// Takes the next block's rows with their impulses. Each must be alone, or a point's friction.
+  void add(const Island& island, const Block& block);
   /// Stops at the precision, or after `most`. Returns what the last sweep did.
   double run(double precision, std::size_t most);
   /// Sets the rows' impulses, and the island's `x`.
@@ -34,6 +35,8 @@ class LaneSweeps {
   void close(int colour);
 
   Units units_{};
+  double root_ = 0, per_speed_ = 0, per_impulse_ = 0;  // From those.
+  bool is_prepared_ = false;
   std::vector<RowBundle> bundles_;
   std::size_t bundle_count_ = 0;  // The rest are spare.
   std::vector<Seat> seats_;       // In the order of the rows.

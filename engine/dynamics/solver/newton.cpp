@@ -180,7 +180,8 @@ void Newton::factor() {
         add_square(*set.block, set.rows[axis], found.stiffness[axis]);
         continue;
       }
-      Row along{{}, 0};
+      Row along(0, 0);
+      along.jacobian = {};
       for (std::size_t i = 0; i < set.rows.size(); ++i) {
         for (std::size_t side = 0; side < 2; ++side)
           add_times(along.jacobian[side], found.axes[axis][i], set.rows[i].jacobian[side]);

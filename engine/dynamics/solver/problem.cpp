@@ -36,7 +36,7 @@ void Problem::reset(std::span<SolverBody> bodies) {
 
 void Problem::begin_block(std::uint32_t a, std::uint32_t b, double tolerance, double speed,
                           bool is_kinematic) {
-  if (!blocks_.empty() && blocks_.back().first == blocks_.back().end) blocks_.pop_back();
+  if (!blocks_.empty()) end_block();
   blocks_.push_back({{a, b},
                      row_count(),
                      row_count(),
@@ -44,6 +44,28 @@ void Problem::begin_block(std::uint32_t a, std::uint32_t b, double tolerance, do
                      speed,
                      is_kinematic,
                      bodies_[a].is_jointed || bodies_[b].is_jointed});
+}
+
+void Problem::end_block() {
+  Block& block = blocks_.back();
+  if (block.first == block.end) return blocks_.pop_back();
+  block.has_plain_rows = block.coupling == Block::uncoupled;
+  for (std::uint32_t i = block.first; i < block.end; i += rows_[i].size) {
+    const Row& row = rows_[i];
+    block.has_equalities |= row.is_equality();
+    block.has_plain_rows &= row.load <= 1 && row.size == row.load + 1;
+    block.last_impulse = std::max(block.last_impulse, row.impulse);
+    if (row.softness > 0)
+      block.spring_impulse = std::max(block.spring_impulse, std::abs(row.impulse));
+    if (row.load != 0 || !(row.weight > 0)) continue;
+    for (const Row& part : std::span(rows_).subspan(i, row.size)) {
+      const double alone =
+          row.softness == 0 ? part.target : part.target * row.weight / (row.weight + row.softness);
+      block.asked_speed =
+          std::max(block.asked_speed,
+                   std::abs(std::clamp(alone, row.low * row.weight, row.high * row.weight)));
+    }
+  }
 }
 
 Jacobian Problem::jacobian_of(std::uint32_t a, std::uint32_t b, const Axis& axis) const {
@@ -60,9 +82,9 @@ Row& Problem::add_row(const Axis& axis, double target, double impulse) {
   Block& block = blocks_.back();
   ++block.end;
   const auto [a, b] = block.bodies;
-  Row& row = rows_.emplace_back(Row{jacobian_of(a, b, axis),
-                                    target - axis.rate(bodies_[a].velocity, bodies_[b].velocity),
-                                    impulse});
+  Row& row =
+      rows_.emplace_back(target - axis.rate(bodies_[a].velocity, bodies_[b].velocity), impulse);
+  row.jacobian = jacobian_of(a, b, axis);
   row.weight = dot(row.jacobian[0], row.jacobian[0]) + dot(row.jacobian[1], row.jacobian[1]);
   return row;
 }
@@ -135,7 +157,7 @@ void Problem::sort_into_islands() {
 
 void Problem::solve(const SolverTerms& terms) {
   if (rows_.empty()) return;
-  if (blocks_.back().first == blocks_.back().end) blocks_.pop_back();
+  end_block();
   x_.assign(bodies_.size(), {});
   mass_roots_.resize(bodies_.size());
   for (std::size_t i = 0; i < bodies_.size(); ++i) mass_roots_[i] = bodies_[i].mass_root;

@@ -61,6 +61,7 @@ class Problem {
 
  private:
   Jacobian jacobian_of(std::uint32_t a, std::uint32_t b, const Axis& axis) const;
+  void end_block();
   void sort_into_islands();
 
   std::span<SolverBody> bodies_;

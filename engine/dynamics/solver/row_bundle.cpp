@@ -161,13 +161,13 @@ SweepChange run_sweep_bundles(std::span<RowBundle> bundles, std::span<BundledBod
   for (RowBundle& bundle : bundles) {
     SideLanes a(x, bundle.bodies[0]);
     SideLanes b(x, bundle.bodies[1]);
+    Lanes onward[3];
     Lanes old[3];
     Lanes errors[3];
     for (int i = 0; i < 3; ++i) {
-      RowBundle::Rows& row = bundle.rows[i];
-      const Lanes onward = share * (load(row.direction) + load(row.change));
-      store(onward, row.direction);
-      old[i] = load(row.impulse) + onward;
+      const RowBundle::Rows& row = bundle.rows[i];
+      onward[i] = share * load(row.direction);
+      old[i] = load(row.impulse) + onward[i];
       errors[i] = (load(row.target) - load(row.softness) * old[i]) -
                   (a.rate(row.jacobian[0]) + b.rate(row.jacobian[1]));
     }
@@ -195,7 +195,7 @@ SweepChange run_sweep_bundles(std::span<RowBundle> bundles, std::span<BundledBod
     changes[0] = changes[0] -
                  (load(bundle.backward[0]) * changes[1] + load(bundle.backward[1]) * changes[2]);
     for (int i = 0; i < 3; ++i) {
-      store(changes[i], bundle.rows[i].change);
+      store(onward[i] + changes[i], bundle.rows[i].direction);
       store(old[i] + changes[i], bundle.rows[i].impulse);
     }
     a.push(bundle, 0, changes);

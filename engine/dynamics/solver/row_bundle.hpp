@@ -23,7 +23,7 @@ struct alignas(32) RowBundle {
     float low[lane_count], high[lane_count];
     float impulse[lane_count];
     // Set by the functions below.
-    float step[lane_count], change[lane_count], direction[lane_count];
+    float step[lane_count], direction[lane_count];
   };
 
   Rows rows[3];

@@ -30,6 +30,9 @@ inline void add_times(Six& sum, double factor, const Six& v) {
 }
 
 struct Row {
+  /// The Jacobian is left to be set.
+  Row(double row_target, double row_impulse) : target(row_target), impulse(row_impulse) {}
+
   bool is_equality() const { return size == 1 && load == 0 && low == -infinity; }
 
   Jacobian jacobian;
@@ -70,6 +73,10 @@ struct Block {
   /// friction. Friction then follows the load from round to round instead.
   bool has_joint = false;
   std::uint32_t coupling = uncoupled;
+
+  // Summed up while the rows are still in the cache. See `Demand`.
+  bool has_equalities = false, has_plain_rows = true;
+  double asked_speed = 0, last_impulse = 0, spring_impulse = 0;
 };
 
 /// Bodies that act on each other through rows, and those rows.

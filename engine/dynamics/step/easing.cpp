@@ -74,8 +74,7 @@ void GroupStepper::displace() {
   for (BodyPair* pair : pairs_) {
     const SolverBody& a = bodies_[pair->slot_a];
     const SolverBody& b = bodies_[pair->slot_b];
-    if (!(a.mean.is_zero() && b.mean.is_zero()) && pair->follow_displacement(a, b))
-      due_.push_back(pair);
+    if (!(a.mean.is_zero() && b.mean.is_zero()) && pair->follow_displacement(a, b)) add_due(pair);
   }
   search_due(
       [](BodyPair& pair, const SolverBody& a, const SolverBody& b) { pair.find_points(a, b, 1); });

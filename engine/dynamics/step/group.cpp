@@ -69,6 +69,8 @@ void GroupStepper::load(const Group& group) {
   for (const std::uint32_t body : group.bodies) slot_of(body);
   own_count_ = bodies_.size();
   has_bouncy_pair_ = false;
+  has_hook_ =
+      std::ranges::any_of(own_bodies(), [](const SolverBody& own) { return own.body->may_hang; });
   for (const std::uint32_t index : group.pairs) {
     BodyPair& pair = world_.pairs[index];
     pairs_.push_back(&pair);

@@ -11,6 +11,7 @@
 #include "dynamics/contact/contact_rows.hpp"
 #include "dynamics/joint/loops.hpp"
 #include "dynamics/simulation.hpp"
+#include "dynamics/step/pair_list.hpp"
 
 namespace graze::detail {
 
@@ -42,6 +43,10 @@ class GroupStepper {
   /// Calls `search` for each of `due_`, on any threads.
   template <class Search>
   void search_due(const Search& search);
+  void add_due(BodyPair* pair) {
+    due_.push_back(pair);
+    due_cost_ += pair->search_cost;
+  }
 
   // planning.cpp
   /// Chooses a duration up to `most` from the bodies' `mean`, and finds the contacts for it.
@@ -104,10 +109,13 @@ class GroupStepper {
 
   std::vector<SolverBody> bodies_;  // The group's own come first.
   std::size_t own_count_ = 0;
-  std::vector<std::uint32_t> slots_;            // By the world's index.
-  std::vector<BodyPair*> pairs_, close_, due_;  // All, those with points, and those to be searched.
-  std::vector<std::uint32_t> first_pair_of_, pairs_by_body_;
+  std::vector<std::uint32_t> slots_;  // By the world's index.
+  PairList pairs_{false}, close_{true},
+      due_{true};  // All, those with points, and those to be searched.
+  std::vector<std::uint32_t> close_slots_, first_pair_of_, pairs_by_body_;
+  double due_cost_ = 0;
   bool has_bouncy_pair_ = false;
+  bool has_hook_ = false;          // A contact might pull on a body.
   std::vector<JointRows> joints_;  // Those that are only followed come last.
   std::size_t own_joint_count_ = 0;
   Loops loops_;
@@ -116,16 +124,18 @@ class GroupStepper {
 
 template <class Search>
 void GroupStepper::search_due(const Search& search) {
-  double cost = 0;
-  for (const BodyPair* pair : due_) cost += pair->search_cost;
+  const double cost = std::exchange(due_cost_, 0);
   work_ += cost;
   // Handing out a task takes about as long as this much work.
   constexpr double task_cost = 128;
   const auto grain =
       static_cast<std::size_t>(1 + task_cost * static_cast<double>(due_.size()) / (cost + 1));
-  for_each_index(due_.size(), grain, [&](std::size_t i) {
-    search(*due_[i], bodies_[due_[i]->slot_a], bodies_[due_[i]->slot_b]);
-  });
+  const auto search_run = [&](std::size_t begin, std::size_t end) {
+    for (auto pair = due_.from(begin); pair != due_.from(end); ++pair)
+      search(**pair, bodies_[(*pair)->slot_a], bodies_[(*pair)->slot_b]);
+  };
+  if (due_.size() > grain) return share_out(due_.size(), grain, search_run);
+  search_run(0, due_.size());
 }
 
 }  // namespace graze::detail

@@ -62,7 +62,8 @@ bool GroupStepper::stays_listed() {
 void GroupStepper::find_distances(double duration) {
   due_.clear();
   for (BodyPair* pair : pairs_) {
-    if (pair->wants_distance(duration)) due_.push_back(pair);
+    pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
+    if (pair->wants_distance(duration)) add_due(pair);
   }
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_distance(a, b, duration);
@@ -71,7 +72,6 @@ void GroupStepper::find_distances(double duration) {
 
 double GroupStepper::plan(double most) {
   double duration = part_of(left_, hurried_duration_ > 0 ? hurried_duration_ : most);
-  for (BodyPair* pair : pairs_) pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
   const double likely = std::min(duration, 1.5 * last_duration_);
   find_distances(likely);
   if (hurried_duration_ > 0) {
@@ -86,7 +86,7 @@ double GroupStepper::plan(double most) {
   due_.clear();
   for (BodyPair* pair : pairs_) {
     if (!pair->covers(duration) || pair->has_claim(bodies_[pair->slot_a], bodies_[pair->slot_b]))
-      due_.push_back(pair);
+      add_due(pair);
   }
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.prepare_points(a, b, duration);
@@ -100,26 +100,25 @@ double GroupStepper::plan(double most) {
 /// Also lists the pairs that have points.
 void GroupStepper::smooth_seams() {
   close_.clear();
-  bool has_fresh = false;
+  due_.clear();
+  // The pairs that can carry each body, by a counting sort.
+  first_pair_of_.assign(bodies_.size() + 1, 0);
+  close_slots_.clear();
   for (BodyPair* pair : pairs_) {
     if (pair->points.empty()) continue;
     close_.push_back(pair);
-    has_fresh |= pair->is_fresh;
+    if (std::exchange(pair->is_fresh, false)) due_.push_back(pair);
+    for (const std::uint32_t slot : {pair->slot_a, pair->slot_b}) {
+      close_slots_.push_back(slot);
+      ++first_pair_of_[slot];
+    }
   }
-  if (!has_fresh) return;
-  // The pairs that can carry each body, by a counting sort.
-  first_pair_of_.assign(bodies_.size() + 1, 0);
+  if (due_.size() == 0) return;
   pairs_by_body_.resize(2 * close_.size());
-  for (const BodyPair* pair : close_) {
-    for (const std::uint32_t slot : {pair->slot_a, pair->slot_b}) ++first_pair_of_[slot];
-  }
   std::partial_sum(first_pair_of_.begin(), first_pair_of_.end(), first_pair_of_.begin());
-  for (std::uint32_t i = 0; i < close_.size(); ++i) {
-    for (const std::uint32_t slot : {close_[i]->slot_a, close_[i]->slot_b})
-      pairs_by_body_[--first_pair_of_[slot]] = i;
-  }
-  for (BodyPair* pair : close_) {
-    if (!std::exchange(pair->is_fresh, false)) continue;
+  for (std::uint32_t i = 0; i < close_slots_.size(); ++i)
+    pairs_by_body_[--first_pair_of_[close_slots_[i]]] = i / 2;
+  for (BodyPair* pair : due_) {
     for (const std::uint32_t slot : {pair->slot_a, pair->slot_b}) {
       if (!bodies_[slot].is_free) continue;
       for (std::uint32_t i = first_pair_of_[slot]; i < first_pair_of_[slot + 1]; ++i) {
@@ -135,10 +134,13 @@ bool GroupStepper::stays_covered(double duration) {
   bool is_covered = true;
   for (BodyPair* pair : pairs_) {
     pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
-    is_covered &= pair->covers(duration, pair->tolerance / 2);
+    is_covered &= pair->covers(duration, pair->tolerance / 2) &&
+                  pair->safe_time(duration, is_heap()) * leeway >= duration;
   }
   place_next(duration);
-  return is_covered && safe_time(duration) * leeway >= duration;
+  return is_covered && std::ranges::all_of(joints_, [&](const JointRows& joint) {
+           return joint.safe_time(duration) * leeway >= duration;
+         });
 }
 
 /// Some body of a heap is always pushed further than was planned. This finds the contacts that
@@ -147,7 +149,7 @@ bool GroupStepper::misses_little(double duration) {
   if (!is_heap() || safe_time(duration) * leeway < duration || !stays_listed()) return false;
   due_.clear();
   for (BodyPair* pair : pairs_) {
-    if (!pair->covers(duration, pair->tolerance / 2)) due_.push_back(pair);
+    if (!pair->covers(duration, pair->tolerance / 2)) add_due(pair);
   }
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.prepare_points(a, b, duration);
@@ -163,7 +165,7 @@ bool GroupStepper::misses_little(double duration) {
 bool GroupStepper::ends_apart(double duration) {
   due_.clear();
   for (BodyPair* pair : pairs_) {
-    if (pair->has_long_path(duration)) due_.push_back(pair);
+    if (pair->has_long_path(duration)) add_due(pair);
   }
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.check_end(a, b, duration);

@@ -50,7 +50,7 @@ double GroupStepper::find_path(double duration) {
     for (JointRows& joint : own_joints()) is_tauter |= !is_rough_ && joint.tightens(duration);
     const auto went_as_expected = [&](const JointRows& joint) {
       return joint.went_as_expected(duration,
-                                    is_rough_ ? tuning::jolted_gap : tuning::joint_slop / 8);
+                                    is_rough_ ? tuning::jolted_gap : tuning::joint_slop / 4);
     };
     const bool is_covered =
         (stays_covered(duration) || misses_little(duration)) && ends_apart(duration);
@@ -89,7 +89,9 @@ void GroupStepper::give_up(double duration, bool is_tauter) {
 
 void GroupStepper::weigh(double duration) {
   for (SolverBody& body : own_bodies()) body.tension = {};
-  for (BodyPair* pair : close_) rows_of(*pair).add_tension();
+  if (has_hook_) {
+    for (BodyPair* pair : close_) rows_of(*pair).add_tension();
+  }
   for (const JointRows& joint : own_joints()) joint.add_tension();
   for (SolverBody& body : own_bodies()) body.weigh(duration);
 }
@@ -159,8 +161,7 @@ void GroupStepper::follow_bodies(double duration) {
   due_.clear();
   for (BodyPair* pair : pairs_) {
     pair->former_gap = std::min(pair->least_gap, 0.0);
-    if (pair->catch_up(bodies_[pair->slot_a], bodies_[pair->slot_b], duration))
-      due_.push_back(pair);
+    if (pair->catch_up(bodies_[pair->slot_a], bodies_[pair->slot_b], duration)) add_due(pair);
   }
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_points(a, b, duration);
