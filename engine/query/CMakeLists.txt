@@ -19,6 +19,7 @@ graze_add_unit(graze probes SCALAR
 
 graze_add_unit(graze composite_queries SCALAR
   composite/parts_against.cpp
+  composite/point_in_union.cpp
   composite/sampled_depth.cpp)
 
 graze_add_unit(graze depth

@@ -60,7 +60,7 @@ ClosestPoint closest_point(ShapeRef shape, const Pose& pose, const Vec3& point);
 
 /// The distance from `point` to the shape's surface, negative inside, with its gradient. A mesh has
 /// an inside only if it is solid. Faces that are buried, between shells, parts or cells, do not
-/// count. Where the balls of a cloud or the parts of a compound overlap, the way out is the
+/// count. Where the balls of a cloud or the curved parts of a compound meet, the way out is the
 /// shortest that a search finds.
 PointDistance signed_distance(ShapeRef shape, const Pose& pose, const Vec3& point);
 

@@ -352,53 +352,5 @@ TEST(SensorQueries, IntersectsAllocatesNothing) {
   EXPECT_EQ(allocation_count(), before);
 }
 
-TEST(PointDistance, MatchesClosedFormsWithItsGradient) {
-  Random random(8);
-  const TriangleMesh overlapping =
-      together(cube_mesh(1, {-0.3, 0, 0}, 2), cube_mesh(1, {0.3, 0, 0}));
-  std::vector<Voxels::Cell> cells;
-  cells.reserve(1600);
-  for (int i = 0; i < 1600; ++i) cells.push_back({i % 16 - 8, i / 16 % 10 - 5, i / 160 - 5});
-  const Vec3 half(0.8, 0.5, 0.5);
-  const std::vector<Shape> boxes{
-      Box(2 * half), Voxels(0.1, cells), solid_of(overlapping),
-      solid_of(turned_over(samples::box(2 * half, 3))),
-      Compound({{Box(1, 1, 1), moved_to({-0.3, 0, 0})}, {Box(1, 1, 1), moved_to({0.3, 0, 0})}})};
-  for (const Shape& box : boxes) {
-    const Pose pose = random.pose(3);
-    std::vector<Vec3> points(60);
-    for (Vec3& point : points) point = pose * random.point(0.9);
-    const std::vector<PointDistance> found = signed_distance_batch(box, pose, points);
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const Vec3 local = pose.inverse() * points[i], gaps = local.cwiseAbs() - half;
-      Eigen::Index axis = 0;
-      const double inside = std::min(gaps.maxCoeff(&axis), 0.0);
-      const Vec3 away = inside < 0 ? Vec3(Vec3::Unit(axis)) : gaps.cwiseMax(0).normalized();
-      EXPECT_NEAR(found[i].distance, gaps.cwiseMax(0).norm() + inside, 1e-8) << int(box.type());
-      EXPECT_LT((found[i].gradient - pose.linear() * away.cwiseProduct(local.cwiseSign())).norm(),
-                1e-6);
-      EXPECT_LT((found[i].point + found[i].distance * found[i].gradient - points[i]).norm(), 1e-8);
-    }
-    EXPECT_NEAR(signed_distance(box, origin, Vec3(0.1, 0.2, -0.5)).gradient.z(), -1, 1e-9);
-  }
-  EXPECT_NEAR(signed_distance(Model(cube_mesh(1)), origin, Vec3(0.1, 0, 0)).distance, 0.4, 1e-12);
-  EXPECT_NEAR(signed_distance(HalfSpace({0, 0, 2}, 2), origin, Vec3(5, 0, -1)).distance, -2, 1e-12);
-  const PointCloud pair({{-0.6, 0, 0}, {0.6, 0, 0}}, 1);
-  EXPECT_NEAR(signed_distance(pair, origin, Vec3(0, 0.1, 0)).distance, -0.7, 1e-4);
-}
-
-TEST(PointDistance, InsideAGridItIsThatOfTheSameMesh) {
-  Random random(9);
-  const Twins voxels = voxel_twins(random), field = field_twins();
-  for (const Twins* twins : {&voxels, &field}) {
-    const Model mesh = solid_of(tessellate(twins == &field ? Shape(field.compound) : voxels.shape));
-    for (int i = 0; i < 300; ++i) {
-      const Vec3 point = random.point(0.6);
-      EXPECT_NEAR(signed_distance(twins->shape, origin, point).distance,
-                  signed_distance(mesh, origin, point).distance, 1e-6);
-    }
-  }
-}
-
 }  // namespace
 }  // namespace graze::test

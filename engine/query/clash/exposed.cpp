@@ -27,13 +27,6 @@ struct CrossedPiece {
   std::vector<Crossing> crossings;
 };
 
-/// Shells that are this close count as flush. It covers rounding to floats, unless the model lies
-/// so far from its origin that floats could not have held its shape.
-double flush_gap(const Bounds& bounds) {
-  const double size = length(bounds.size()), reach = max_norm(bounds.center()) + size;
-  return 1e-6 * size + std::clamp(1e-5 * size, 0x1p-40 * reach, 0x1p-22 * reach);
-}
-
 /// What one triangle tells of those that it is joined to, as far as nothing crosses them.
 enum class Exposure : std::uint8_t { unknown, exposed, buried };
 
@@ -235,6 +228,11 @@ std::optional<Model> without_buried_triangles(const ModelData& data) {
 }
 
 }  // namespace
+
+double flush_gap(const Bounds& bounds) {
+  const double size = length(bounds.size()), reach = max_norm(bounds.center()) + size;
+  return 1e-6 * size + std::clamp(1e-5 * size, 0x1p-40 * reach, 0x1p-22 * reach);
+}
 
 const Model* exposed_surface(const ModelData& solid) {
   return solid.exposed_surface([&] { return without_buried_triangles(solid); });

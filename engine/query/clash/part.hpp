@@ -38,11 +38,12 @@ class Part : public Operand {
   /// For a primitive. It is empty if no point is that deep.
   std::optional<PrimitiveCore> core(double depth) const;
 
+  /// The model of `surface`. A composite keeps it.
+  const ModelData& facets() const;
+
   TurnedBox bounds;  // In the world frame. For a half-space, a point of its boundary.
 
  private:
-  const ModelData& facets() const;
-
   mutable std::optional<Model> tessellated_;
 };
 

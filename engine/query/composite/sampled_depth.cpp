@@ -25,11 +25,6 @@ constexpr int most_stand_in_rounds = 24;
 
 enum class Growth { none, some, too_much };
 
-bool is_bare_point(const ShapeView& shape) {
-  const Convex* convex = shape.convex();
-  return convex != nullptr && convex->kind == CoreKind::point && convex->rounding == 0;
-}
-
 /// What stands in for one sampled composite.
 class Sample {
  public:

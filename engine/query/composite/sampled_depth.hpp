@@ -8,6 +8,11 @@
 
 namespace graze::detail {
 
+inline bool is_bare_point(const ShapeView& shape) {
+  const Convex* convex = shape.convex();
+  return convex != nullptr && convex->kind == CoreKind::point && convex->rounding == 0;
+}
+
 /// The depth of two shapes that meet and hold no samples, or nothing if none is short enough.
 using PlainDepth = FunctionRef<std::optional<Nearest>(const Operand&, const Operand&)>;
 

@@ -27,6 +27,11 @@ struct Member {
   bool is_open_mesh() const { return model != nullptr && !model->outline().is_closed; }
   /// Triangle `index` of a model, facing out, or else the whole shape.
   Piece piece(std::uint32_t index) const;
+  /// The same, but a triangle is wound as in its mesh, which takes no derived data.
+  Piece piece_as_given(std::uint32_t index) const {
+    return model != nullptr ? Piece(operand.placement.to_world(model->mesh.triangle(index)))
+                            : hull();
+  }
 
   Operand operand;
   const ModelData* model;  // Null for a convex shape.

@@ -7,6 +7,7 @@
 #include "query/composite/sampled_depth.hpp"
 #include "query/depth/exact_fit.hpp"
 #include "query/depth/stages.hpp"
+#include "query/probe/point_distance.hpp"
 #include "shape/composite/composite.hpp"
 
 namespace graze::detail {
@@ -32,10 +33,24 @@ Nearest touch_after(const Operand& a, const Operand& b, const Escape& escape, do
   return near.separation.distance <= tolerance ? near : separation(a, moved_b, {});
 }
 
+/// A bare point leaves by the nearest point of the surface, unless that lies in a sharp notch.
+std::optional<Escape> escape_of_point(MoveSpace& space, const Operand& a, const Operand& b,
+                                      double longest) {
+  const bool is_a = is_bare_point(a.shape);
+  if (is_a == is_bare_point(b.shape)) return std::nullopt;
+  const Operand& spot = is_a ? a : b;
+  const PointDistance found =
+      point_distance(is_a ? b : a, spot.placement.to_world(spot.shape.convex()->corners[0]));
+  const Wall wall{(is_a ? -1.0 : 1.0) * to_point(found.gradient), -found.distance};
+  if (wall.offset <= fit_tolerance(space) || wall.offset >= longest) return std::nullopt;
+  return escape_through(space, {(wall.offset + space.clearance) * wall.normal, {wall}});
+}
+
 std::optional<Nearest> depth_in_order(const Operand& a, const Operand& b, std::uint32_t starts,
                                       double longest) {
   MoveSpace space(a, b);
-  const std::optional<Escape> escape = find_escape(space, starts, longest);
+  std::optional<Escape> escape = escape_of_point(space, a, b, longest);
+  if (!escape) escape = find_escape(space, starts, longest);
   if (!escape) return std::nullopt;
   Nearest found = touch_after(a, b, *escape, fit_tolerance(space));
   const Point on_a = found.separation.point_a;

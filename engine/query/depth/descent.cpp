@@ -45,9 +45,10 @@ class Descent {
 
     std::optional<Obstacle> last;
     Wall wall{};
+    bool is_enclosed = false;
     for (int hop = 0; hop < max_hops; ++hop) {
       // Hops are as short as the obstacles are small, and there are none inside a solid.
-      if (hop % 3 == 2) {
+      if (hop % 3 == 2 || is_enclosed) {
         const double middle = (blocked + free) / 2;
         if (space_.is_free(path.at(middle))) {
           free = middle;
@@ -58,8 +59,9 @@ class Descent {
       }
       const Point here = path.at(blocked);
       const std::span<const Obstacle> obstacles = space_.obstacles_at(here);
+      is_enclosed = obstacles.empty() && !space_.is_outside_solids(here);
+      if (is_enclosed) continue;
       if (obstacles.empty()) {
-        if (!space_.is_outside_solids(here)) continue;
         move_ = here;
         if (last) add(*last, wall);
         return true;

@@ -10,12 +10,29 @@ namespace graze::detail::depth {
 namespace {
 
 constexpr std::size_t most_sampled_pairs = 1 << 13;
+// Each of these takes a search by GJK.
+constexpr std::size_t most_sampled_against_convex = 1 << 9;
+
+bool is_in_sample(const TrianglePair& pair, std::size_t stride) {
+  const std::uint64_t hash = pair.a * 0x9e3779b97f4a7c15 + pair.b * 0xbf58476d1ce4e5b9;
+  return (hash >> 24 & (stride - 1)) == 0;
+}
+
+/// Doubles the stride until the sample has room.
+void thin_out(MeetingPieces& found, std::size_t most) {
+  while (found.pairs.size() > most) {
+    found.stride *= 2;
+    std::erase_if(found.pairs,
+                  [&](const TrianglePair& pair) { return !is_in_sample(pair, found.stride); });
+  }
+}
 
 class NearPieces final : public NearestSink {
  public:
+  /// Only the pairs that are wanted are measured.
   NearPieces(const Member& a, const Member& b, const Point& move, double reach,
-             const PairTest& test)
-      : a_(a), b_(b), move_(move), reach_(reach), test_(test) {}
+             const PairTest& test, const PairTest* is_wanted = nullptr)
+      : a_(a), b_(b), move_(move), reach_(reach), test_(test), is_wanted_(is_wanted) {}
 
   bool run() {
     const Placement& place_a = a_.operand.placement;
@@ -39,7 +56,8 @@ class NearPieces final : public NearestSink {
   void take(std::uint32_t a, std::uint32_t b) override {
     // A search gives the model's triangle second, whichever member that is.
     const TrianglePair pair = b_.model != nullptr ? TrianglePair{a, b} : TrianglePair{b, a};
-    const Piece piece_a = a_.piece(pair.a), piece_b = b_.piece(pair.b);
+    if (is_wanted_ != nullptr && !(*is_wanted_)(pair)) return;
+    const Piece piece_a = a_.piece_as_given(pair.a), piece_b = b_.piece_as_given(pair.b);
     if (!within_distance(piece_a.shape, *piece_a.placement, piece_b.shape,
                          shifted(*piece_b.placement, move_), reach_)) {
       if (round_ != nullptr) rule_out_beyond(b);
@@ -87,6 +105,7 @@ class NearPieces final : public NearestSink {
   Point move_;
   double reach_;
   const PairTest& test_;
+  const PairTest* is_wanted_;
   SearchState state_{0, 1, 0};
   const Round* round_ = nullptr;
   int slot_ = 0;
@@ -108,20 +127,14 @@ class PairSample final : public HitSink {
       if (const TrianglePair pair = first_pair(hits, bits); is_sampled(pair) && judge_.meet(pair))
         found.pairs.push_back(pair);
     }
-    while (found.pairs.size() > most_sampled_pairs) {
-      found.stride *= 2;
-      std::erase_if(found.pairs, [&](const TrianglePair& pair) { return !is_sampled(pair); });
-    }
+    thin_out(found, most_sampled_pairs);
     return false;
   }
 
   MeetingPieces found;
 
  private:
-  bool is_sampled(const TrianglePair& pair) const {
-    const std::uint64_t hash = pair.a * 0x9e3779b97f4a7c15 + pair.b * 0xbf58476d1ce4e5b9;
-    return (hash >> 24 & (found.stride - 1)) == 0;
-  }
+  bool is_sampled(const TrianglePair& pair) const { return is_in_sample(pair, found.stride); }
 
   ExactJudge& judge_;
 };
@@ -148,13 +161,33 @@ MeetingPieces meeting_pieces(const Member& a, const Member& b, const Point& move
     return sampled_triangles({*a.model, a.operand.placement},
                              {*b.model, shifted(b.operand.placement, move)});
   }
-  std::vector<TrianglePair> pairs;
-  any_near_pieces(a, b, move, 0, [&](const TrianglePair& pair) {
-    pairs.push_back(pair);
+  MeetingPieces found;
+  const auto keep = [&](const TrianglePair& pair) {
+    found.pairs.push_back(pair);
+    thin_out(found, most_sampled_against_convex);
     return false;
-  });
-  std::ranges::sort(pairs);
-  return {std::move(pairs)};
+  };
+  const auto is_sampled = [&](const TrianglePair& pair) {
+    return is_in_sample(pair, found.stride);
+  };
+  const PairTest is_wanted(is_sampled);
+  NearPieces(a, b, move, 0, keep, &is_wanted).run();
+  std::ranges::sort(found.pairs);
+  return found;
+}
+
+bool any_triangle_within(const Point& point, const PlacedModel& model, double reach,
+                         FunctionRef<bool(std::uint32_t)> is_wanted) {
+  const Member spot({Convex(point), identity_placement}), mesh({model.data, model.placement});
+  const auto wants = [&](const TrianglePair& pair) {
+    bool is_any = false;
+    model.data.trees.copies.for_each_like(pair.b,
+                                          [&](std::uint32_t like) { is_any |= is_wanted(like); });
+    return is_any;
+  };
+  const auto passes = [](const TrianglePair&) { return true; };
+  const PairTest wanted_pair(wants);
+  return NearPieces(spot, mesh, no_move, reach, passes, &wanted_pair).run();
 }
 
 }  // namespace graze::detail::depth

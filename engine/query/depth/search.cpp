@@ -1,7 +1,8 @@
 // The stages of the search for a depth. They end as soon as a move is proved the shortest.
 // - Branch and bound on the obstacles' faces solves shallow overlaps, and gives a lower bound.
 // - An exact fit shows when the meshes part once both are shrunk a little.
-// - The first starts lie along the area vector of the crossing curves, and beyond the hulls.
+// - The first starts lie along the area vector of the crossing curves, and beyond the hulls. What
+//   lies wholly within a solid starts from the nearest point of its surface.
 // - Where room is tight, the origin is projected onto the faces that this vector presses on.
 // - Further starts are spread just within the best move so far. In a deep overlap, blocked ones
 //   follow the push to a pocket, and branch and bound goes on for as long as it may yet finish.
@@ -62,6 +63,9 @@ class EscapeSearch {
     if (!is_proved()) {
       const std::optional<Point> push = push_direction(space_.obstacles_at(no_move), no_move);
       start_from_outside(push, hardest.length);
+      if (obstacle_count == 0 && best_) {
+        if (const auto start = start_at_nearest_surface(space_, limit())) descend_from(*start);
+      }
       const bool is_hemmed = is_hemmed_in(push);
       may_be_tight = may_be_tight || is_hemmed;
       // The push on a convex shape is that of one triangle, and turns at every bump.

@@ -19,6 +19,10 @@ std::optional<Opening> opening_beyond_hulls(const MoveSpace& space);
 /// is one. Many directions may part them, and this is the one that users expect.
 std::optional<Opening> opening_off_flush_faces(MoveSpace& space);
 
+/// For a member that lies wholly within a solid mesh, and so has no obstacle to be led out by: a
+/// free move near the one that takes it to the nearest point of the surface.
+std::optional<Point> start_at_nearest_surface(const MoveSpace& space, double limit);
+
 /// Points within the unit ball, most of them near its surface, that are evenly spread wherever the
 /// sequence is cut off. They turn with the shapes.
 class StartSequence {

@@ -1,6 +1,7 @@
 #include "query/depth/stages.hpp"
 
 #include "query/depth/exact_fit.hpp"
+#include "query/probe/point_distance.hpp"
 
 namespace graze::detail::depth {
 namespace {
@@ -19,6 +20,27 @@ std::vector<Wall> parting_walls(const Body& a, const Body& b) {
     walls.push_back({normal, dot(normal, a.farthest_along(normal) - b.farthest_along(-normal))});
   }
   return walls;
+}
+
+/// The move that takes the middle of the most deeply enclosed member to the surface around it.
+Wall way_to_nearest_surface(const MoveSpace& space) {
+  constexpr int most_pairs = 256;
+  Wall deepest{{}, 0};
+  int pairs = 0;
+  const auto measure = [&](const Member& solid, const Member& inner, double sign) {
+    if (solid.model == nullptr || !solid.model->options.solid || !solid.bounds.holds(inner.bounds))
+      return;
+    const PointDistance found =
+        BoundaryPoint({*solid.model, solid.operand.placement}, inner.bounds.center()).found;
+    if (-found.distance > deepest.offset)
+      deepest = {sign * to_point(found.gradient), -found.distance};
+  };
+  space.any_near_members(no_move, 0, [&](const Member& a, const Member& b) {
+    measure(a, b, 1);
+    measure(b, a, -1);
+    return ++pairs == most_pairs;
+  });
+  return deepest;
 }
 
 double advanced(double fraction, double step) {
@@ -59,6 +81,22 @@ std::optional<Opening> opening_off_flush_faces(MoveSpace& space) {
   }
   if (!best) return std::nullopt;
   return Opening{(best->offset + space.clearance) * best->normal, {*best}};
+}
+
+std::optional<Point> start_at_nearest_surface(const MoveSpace& space, double limit) {
+  constexpr int tries_aside = 16;
+  const auto [normal, depth] = way_to_nearest_surface(space);
+  if (depth == 0) return std::nullopt;
+  StartSequence sequence(space);
+  for (double room = 4 * space.most_overshoot; depth + room < limit; room *= 2) {
+    if (space.is_free((depth + room) * normal)) return (depth + room) * normal;
+    // Straight on may lead into the other wall of a notch.
+    for (int i = 0; i < tries_aside; ++i) {
+      const Point move = depth * normal + room * sequence.next();
+      if (space.is_free(move)) return move;
+    }
+  }
+  return std::nullopt;
 }
 
 StartSequence::StartSequence(const MoveSpace& space)

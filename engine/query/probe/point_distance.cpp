@@ -2,6 +2,7 @@
 
 #include "base/direction.hpp"
 #include "query/clash/exposed.hpp"
+#include "query/composite/point_in_union.hpp"
 #include "query/probe/mesh_point.hpp"
 #include "query/separation.hpp"
 #include "query/solid.hpp"
@@ -14,6 +15,25 @@ namespace {
 // Within so many roundings of a surface, the line to its nearest point has no true direction.
 constexpr double roundings_on_surface = 0x1p12;
 
+double on_surface_of(const PlacedModel& model) {
+  return roundings_on_surface * world_rounding(model.searched.frame, model.placement);
+}
+
+double flush_gap_of(const PlacedModel& model) {
+  return clash::flush_gap(*local_bounds(model.data)) + on_surface_of(model);
+}
+
+/// Out of a solid, or else as the triangle is wound. One with no area has none.
+std::optional<Point> outward_normal(const PlacedModel& model, const Triangle& triangle) {
+  const auto& [a, b, c] = triangle;
+  const Point across = cross(unit_or_x(b - a), unit_or_x(c - a));
+  if (a == b || a == c || across == Point{}) return std::nullopt;
+  const Point normal = unit_or_x(across);
+  const bool faces_in = model.data.options.solid &&
+                        model_contains(model, (a + b + c) / 3 + on_surface_of(model) * normal);
+  return faces_in ? Point{} - normal : normal;
+}
+
 class MeasurePoint {
  public:
   MeasurePoint(const Operand& shape, const Point& point)
@@ -23,28 +43,20 @@ class MeasurePoint {
   PointDistance operator()(const PlacedHalfSpace& /*half_space*/) const { return by_depth(); }
 
   PointDistance operator()(const PlacedModel& model) const {
-    const bool is_inside = model.data.options.solid && model_contains(model, point_);
-    const Model* exposed = is_inside ? clash::exposed_surface(model.data) : nullptr;
-    const Nearest nearest = nearest_to(
-        point_, exposed != nullptr ? PlacedModel{ModelData::of(*exposed), model.placement} : model);
-    const auto& [gap, from, on_surface, towards] = nearest.separation;
-    const std::uint32_t triangle =
-        (exposed != nullptr ? nearest_to(on_surface, model) : nearest).triangles[1];
-    Point gradient = is_inside ? towards : Point{} - towards;
-    if (gap <= roundings_on_surface * world_rounding(model.searched.frame, model.placement))
-      gradient = outward_normal(model, triangle).value_or(gradient);
-    return {is_inside ? 0 - gap : gap, to_vec3(on_surface), to_vec3(gradient),
-            model.data.public_index(triangle)};
+    const BoundaryPoint nearest(model, point_);
+    const bool is_buried = nearest.found.distance < 0 && model.data.pieces().size() > 1 &&
+                           model_contains(model, nearest.beside);
+    return is_buried ? point_depth_by_search(shape_, point_, flush_gap_of(model)) : nearest.found;
   }
 
   PointDistance operator()(const PlacedComposite& composite) const {
     const Grid* grid = composite.shape.grid();
-    if (grid == nullptr) return by_depth();
+    if (grid == nullptr) return point_distance_to_union(shape_, point_);
     const Placement& placement = composite.placement;
     const double on_surface = roundings_on_surface * 0x1p-48 *
                               (norm1(point_) + norm1(placement.translation) + grid->cell_size());
     const Nearest outside = separation(shape_, spot_, {});
-    if (outside.separation.distance > on_surface) return published(outside);
+    if (outside.separation.distance > on_surface) return point_distance_of(outside);
     const Point local = placement.to_local(point_);
     const Point way = placement.rotated(grid->nearest_way_out(local) - local);
     const double depth = length(way);
@@ -55,30 +67,8 @@ class MeasurePoint {
   }
 
  private:
-  static PointDistance published(const Nearest& found) {
-    return {found.separation.distance, to_vec3(found.separation.point_a),
-            to_vec3(found.separation.normal), found.triangles[0], found.parts[0]};
-  }
-
-  static Nearest nearest_to(const Point& point, const PlacedModel& model) {
-    return nearest_to_point(point, model);
-  }
-
-  /// Out of a solid, or else as the triangle is wound. One with no area has none.
-  static std::optional<Point> outward_normal(const PlacedModel& model, std::uint32_t triangle) {
-    const auto [a, b, c] = model.mesh().triangle(triangle);
-    const Point across = cross(unit_or_x(b - a), unit_or_x(c - a));
-    if (a == b || a == c || across == Point{}) return std::nullopt;
-    const Point normal = unit_or_x(across);
-    const double step =
-        roundings_on_surface * world_rounding(model.searched.frame, model.placement);
-    const bool faces_in =
-        model.data.options.solid && model_contains(model, (a + b + c) / 3 + step * normal);
-    return faces_in ? Point{} - normal : normal;
-  }
-
   /// A point's way out is to the nearest point of the surface.
-  PointDistance by_depth() const { return published(signed_separation(shape_, spot_)); }
+  PointDistance by_depth() const { return point_distance_of(signed_separation(shape_, spot_)); }
 
   const Operand& shape_;
   Point point_;
@@ -86,6 +76,44 @@ class MeasurePoint {
 };
 
 }  // namespace
+
+BoundaryPoint::BoundaryPoint(const PlacedModel& model, const Point& point) {
+  const double flush = flush_gap_of(model);
+  bool is_inside = model.data.options.solid && model_contains(model, point);
+  Nearest nearest;
+  if (!is_inside) nearest = nearest_to_point(point, model);
+  const ModelData* searched = &model.data;
+  if (model.data.options.solid && (is_inside || nearest.separation.distance <= flush)) {
+    if (const Model* exposed = clash::exposed_surface(model.data))
+      searched = &ModelData::of(*exposed);
+    const Nearest on_boundary = nearest_to_point(point, {*searched, model.placement});
+    // The slit between two flush shells is no way out.
+    is_inside = is_inside || on_boundary.separation.distance > 4 * flush;
+    if (is_inside || nearest.separation.distance <= on_surface_of(model)) {
+      nearest = on_boundary;
+    } else {
+      searched = &model.data;
+    }
+  }
+  const auto& [gap, from, on_surface, towards] = nearest.separation;
+  const Triangle triangle = model.placement.to_world(searched->mesh.triangle(nearest.triangles[1]));
+  Point gradient = is_inside ? towards : Point{} - towards;
+  if (gap <= on_surface_of(model)) gradient = outward_normal(model, triangle).value_or(gradient);
+  const std::uint32_t index =
+      (searched != &model.data ? nearest_to_point(on_surface, model) : nearest).triangles[1];
+  found = {is_inside ? 0 - gap : gap, to_vec3(on_surface), to_vec3(gradient),
+           model.data.public_index(index)};
+
+  // At the bottom of a notch the gradient may lead into the other wall, but a face's normal cannot.
+  const auto& [a, b, c] = triangle;
+  const Point across = unit_or_x(cross(unit_or_x(b - a), unit_or_x(c - a)));
+  const Point inwards = (a + b + c) / 3 - on_surface;
+  const double share = 256 * flush / (length(inwards) + 256 * flush);
+  const Point step = std::copysign(2 * flush, dot(across, gradient)) * across;
+  beside = on_surface + share * inwards + step;
+  if (std::abs(dot(across, gradient)) < 0.99 && is_inside && model_contains(model, beside))
+    beside = beside - 2 * step;
+}
 
 PointDistance point_distance(const Operand& shape, const Point& point) {
   return visit_shape(shape, MeasurePoint(shape, point));

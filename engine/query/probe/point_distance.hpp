@@ -8,4 +8,14 @@ namespace graze::detail {
 /// `signed_distance` to a point that has been checked.
 PointDistance point_distance(const Operand& shape, const Point& point);
 
+/// The nearest point of a model's surface, leaving out the triangles that are buried in a solid.
+struct BoundaryPoint {
+  BoundaryPoint(const PlacedModel& model, const Point& point);
+
+  PointDistance found;
+  /// A point just outside, beside the one found. Where shells cross each other too often for the
+  /// buried triangles to be taken out, it may be inside.
+  Point beside;
+};
+
 }  // namespace graze::detail
