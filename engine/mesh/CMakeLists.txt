@@ -1,5 +1,6 @@
 graze_add_unit(graze mesh
   bundles.cpp
+  cavities.cpp
   copies.cpp
   edges.cpp
   fans.cpp

@@ -11,6 +11,7 @@
 #include <span>
 #include <tuple>
 
+#include "mesh/cavities.hpp"
 #include "mesh/weld.hpp"
 
 namespace graze::detail {
@@ -157,15 +158,17 @@ WoundGroups patches_of(std::span<const EdgeUse> uses, std::size_t triangles) {
 }
 
 std::vector<std::int8_t> triangle_sides(const IndexedMesh& mesh) {
-  const std::vector<EdgeUse> uses = edge_uses(welded(mesh.published()));
+  const TriangleMesh merged = welded(mesh.published());
+  const std::vector<EdgeUse> uses = edge_uses(merged);
   Sides sides(mesh.triangles.size(), 1);
-  if (unbalanced_triangles(uses, sides).empty()) return sides;
-
-  const WoundGroups patches = patches_of(uses, sides.size());
-  const Balancer balancer(uses, patches);
-  for (std::size_t t = 0; t < sides.size(); ++t)
-    sides[t] = balancer.is_turned(patches.group_of[t]) ? -patches.sides[t] : patches.sides[t];
-  clear_unbalanced_shells(uses, sides);
+  if (!unbalanced_triangles(uses, sides).empty()) {
+    const WoundGroups patches = patches_of(uses, sides.size());
+    const Balancer balancer(uses, patches);
+    for (std::size_t t = 0; t < sides.size(); ++t)
+      sides[t] = balancer.is_turned(patches.group_of[t]) ? -patches.sides[t] : patches.sides[t];
+    clear_unbalanced_shells(uses, sides);
+  }
+  turn_false_cavities(merged, uses, sides);
   return sides;
 }
 

@@ -150,4 +150,18 @@ TriangleMesh tessellate(ShapeRef shape, int segments) {
   return detail::tessellated(shape, segments);
 }
 
+TriangleMesh enclosing_surface(const Model& model) {
+  using namespace detail;
+  const KeptSubnormals kept;
+  const Model* solid = model.options().solid ? &model : ModelData::of(model).solid_twin();
+  if (solid == nullptr) return {};
+  const ModelData& data = ModelData::of(*solid);
+  TriangleMesh mesh = data.mesh.published();
+  mesh.triangles.clear();
+  for (std::uint32_t t = 0; t < data.mesh.triangles.size(); ++t) {
+    if (data.seal.is_wall(t)) mesh.triangles.push_back(data.mesh.triangles[t]);
+  }
+  return mesh;
+}
+
 }  // namespace graze

@@ -12,4 +12,8 @@ namespace graze {
 /// Throws `Error` for a half-space, or unless `segments` is a multiple of 4 from 4 to 4096.
 TriangleMesh tessellate(ShapeRef shape, int segments = 32);
 
+/// The closed surface of what a model encloses, solid or not: its gaps are spanned, and its sheets,
+/// which enclose nothing, are left out. It has no triangles if that is all there is.
+TriangleMesh enclosing_surface(const Model& model);
+
 }  // namespace graze

@@ -30,6 +30,14 @@ test('lists the parts, with no volume for one that has no inside', () => {
     /parts +3\n\npart .*\nblock +12 +yes +8 +\(1, 1, 1\)\n.*\nfoil +1 +no +0 \(no inside\) /);
 });
 
+test('leaves a sheet out of the volume of the part that holds it', () => {
+  const {vertices, triangles} = box([2, 2, 2]);
+  write_mesh('flag.obj', {vertices: [...vertices, [0, 0, 9], [3, 0, 9], [0, 3, 9]],
+    triangles: [...triangles, [8, 9, 10]]});
+  const {volume, center_of_mass} = graze_json('info', 'flag.obj');
+  assert_near([volume, ...center_of_mass], [8, 1, 1, 1], 1e-9);
+});
+
 test('counts open edges', () => {
   const {vertices, triangles} = box();
   write_mesh('open.obj', {vertices, triangles: triangles.slice(2)});

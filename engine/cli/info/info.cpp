@@ -13,6 +13,7 @@
 #include "graze/collision.hpp"
 #include "graze/io.hpp"
 #include "graze/mass.hpp"
+#include "graze/tessellate.hpp"
 #include "info/sensor_info.hpp"
 
 namespace graze::cli {
@@ -43,7 +44,10 @@ struct InfoOptions {
 struct Measures {
   explicit Measures(const Model& model) : summary(summarize(model.mesh())) {
     if (summary.area == 0) return;
-    const MassProperties at_unit_density = mass_properties(model);
+    // A mass counts a sheet as a thin shell, but a volume should not.
+    const bool may_have_sheets = summary.has_inside && !summary.closed;
+    const MassProperties at_unit_density =
+        mass_properties(may_have_sheets ? Model(enclosing_surface(model), {.solid = true}) : model);
     if (summary.has_inside) volume = at_unit_density.mass;
     center_of_mass = at_unit_density.center;
   }
@@ -67,20 +71,6 @@ TriangleMesh joined(const std::vector<MeshPart>& parts) {
   return whole;
 }
 
-/// A mass counts a sheet as a thin shell, but a volume should not. Sheets that enclose something
-/// together, like the faces of a box that is saved face by face, stay in.
-void leave_out_sheets(const std::vector<MeshPart>& parts, MeshInfo& info) {
-  TriangleMesh solids, sheets;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    append_mesh(info.parts[i].summary.has_inside ? solids : sheets, parts[i].mesh,
-                Pose::Identity());
-  }
-  if (solids.triangles.empty() || sheets.triangles.empty() || summarize(sheets).has_inside) return;
-  const Measures filled{Model(std::move(solids))};
-  info.whole.volume = filled.volume;
-  info.whole.center_of_mass = filled.center_of_mass;
-}
-
 MeshInfo measure_file(const InfoOptions& options) {
   const std::vector<MeshPart> parts = load_parts(options.path);
   const Model model = build_model(joined(parts), options.path, {});
@@ -94,7 +84,6 @@ MeshInfo measure_file(const InfoOptions& options) {
   info.parts = parallel_map(parts.size(), [&](std::size_t i) {
     return Measures(build_part(parts[i].mesh, options.path));
   });
-  leave_out_sheets(parts, info);
   return info;
 }
 

@@ -9,6 +9,7 @@
 #include "base/direction.hpp"
 #include "base/disjoint_sets.hpp"
 #include "base/public_types.hpp"
+#include "mesh/cavities.hpp"
 #include "mesh/edges.hpp"
 #include "mesh/seal/rim.hpp"
 #include "mesh/sides.hpp"
@@ -131,6 +132,15 @@ class Sealer {
 
   bool encloses_anything() const {
     return std::ranges::any_of(shells_, [](const auto& entry) { return entry.second.encloses; });
+  }
+
+  bool has_opposite_shells() const {
+    const auto has_sign = [&](double sign) {
+      return std::ranges::any_of(shells_, [&](const auto& entry) {
+        return entry.second.encloses && sign * entry.second.volume > 0;
+      });
+    };
+    return has_sign(1) && has_sign(-1);
   }
 
   /// Welding keeps each triangle's place, so `given` tells its own index for each vertex.
@@ -376,6 +386,18 @@ class Sealer {
   bool has_covers_ = false;
 };
 
+void turn_false_cavities_of_walls(const IndexedMesh& mesh, Seal& seal) {
+  const TriangleMesh merged = welded(mesh.published());
+  std::vector<std::int8_t> sides = seal.sides;
+  for (std::uint32_t t = 0; t < sides.size(); ++t) {
+    if (!seal.is_wall(t)) sides[t] = 0;
+  }
+  turn_false_cavities(merged, edge_uses(merged), sides);
+  for (std::uint32_t t = 0; t < sides.size(); ++t) {
+    if (seal.is_wall(t)) seal.sides[t] = sides[t];
+  }
+}
+
 }  // namespace
 
 std::optional<Seal> seal_gaps(IndexedMesh& mesh) {
@@ -385,7 +407,9 @@ std::optional<Seal> seal_gaps(IndexedMesh& mesh) {
   if (!closure.has_area) return std::nullopt;
   const Sealer sealer(merged);
   if (!sealer.encloses_anything()) return std::nullopt;
-  return sealer.append_caps(mesh);
+  Seal seal = sealer.append_caps(mesh);
+  if (sealer.has_opposite_shells()) turn_false_cavities_of_walls(mesh, seal);
+  return seal;
 }
 
 }  // namespace graze::detail

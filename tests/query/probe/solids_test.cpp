@@ -87,9 +87,14 @@ TEST(Solids, HaveCavitiesAndOverlappingShells) {
   expect_on_lattice("inside out", turned_over(hollow), in_wall);
   expect_on_lattice("strays", turned_over(hollow, 0, 4), in_wall);
   expect_on_lattice("nested", together(outer, cube_mesh(2)), in_cube);
-  expect_on_lattice("overlap", together(outer, cube_mesh(3, {1, 1, 0})), [&](const Vec3& p) {
+  const auto in_either = [&](const Vec3& p) {
     return in_cube(p) || cube_distance(p, {1, 1, 0}) <= 1.5;
-  });
+  };
+  expect_on_lattice("overlap", together(outer, cube_mesh(3, {1, 1, 0})), in_either);
+  TriangleMesh mirrored = together(outer, turned_over(cube_mesh(3, {1, 1, 0})));
+  expect_on_lattice("overlap, with one inside out", mirrored, in_either);
+  mirrored.triangles.erase(mirrored.triangles.begin());
+  EXPECT_TRUE(contains(solid_of(mirrored), origin, {1, 1, 0.2}));
 }
 
 TEST(Solids, MayBeNonManifold) {
