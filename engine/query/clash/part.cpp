@@ -21,18 +21,27 @@ std::optional<PrimitiveCore> cone_core(Convex cone, const Placement& placement, 
   return {{{cone, shifted(placement, placement.rotated({0, 0, shrink * (ball - height / 2)}))}}};
 }
 
+/// The farthest point along a unit `direction` that is `depth` inside an ellipsoid whose least
+/// radius is 1. Where the normals meet before they are that long, it lies on a sharp ridge: the
+/// ellipse with the squared radii (r^2 - 1) (1 - depth^2).
+Point ellipsoid_core_support(const Point& radii, double depth, const Point& direction) {
+  const Point squares = product(radii, radii);
+  const double height = length(product(radii, direction));
+  if (height * depth <= 1) return product(squares, direction) / height - depth * direction;
+  const Point ridge = product(squares - Point{1, 1, 1}, direction);
+  const double square = dot(ridge, direction);
+  return square > 0 ? std::sqrt((1 - depth * depth) / square) * ridge : Point{};
+}
+
 std::optional<PrimitiveCore> convex_core(const Convex& whole, const Placement& placement,
                                          double depth) {
   if (whole.kind == CoreKind::cone) return cone_core(whole, placement, depth);
   const Point half = whole.bounds().max;
   const double least = -greatest_coordinate(-half);
   if (least <= depth) return std::nullopt;
-  // This is exact while the depth is below an ellipsoid's least radius of curvature. Beyond that,
-  // an ellipsoid with shorter radii is a little too large.
-  if (whole.kind == CoreKind::ellipsoid && depth * max_norm(half) <= least * least &&
-      max_norm(half) - depth >= min_size) {
-    const SupportShape held([whole, depth](const Vec3& direction) {
-      return to_vec3(whole.support(to_point(direction)) - depth * to_point(direction));
+  if (whole.kind == CoreKind::ellipsoid && least - depth >= min_size) {
+    const SupportShape held([radii = half / least, share = depth / least, least](const Vec3& way) {
+      return to_vec3(least * ellipsoid_core_support(radii, share, to_point(way)));
     });
     return {{{Convex(held), placement}, held}};
   }

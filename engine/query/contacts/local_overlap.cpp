@@ -66,9 +66,11 @@ class LocalOverlap {
                          (!is_wedge || depth <= deepest_sure_wedge()) && !is_detour_ &&
                          near_.confirms_depth(depth / 2 - lengths_.grain - lengths_.noise);
     if (!is_sure) return LocalOutcome::doubtful;
-    if (is_wedge) near_.drop_buried({}, found_, first_);
+    if (is_wedge) finish_wedge(near_, wedge_reach_, lengths_, found_, first_);
     return has_lowest() ? LocalOutcome::settled : LocalOutcome::unsolved;
   }
+
+  double wedge_reach() const { return wedge_.empty() ? infinity : wedge_reach_; }
 
   /// A margin that holds too many pairs to list is searched by `find` as it goes.
   void gather_margin() {
@@ -200,10 +202,7 @@ class LocalOverlap {
         !each_meeting_has_a_way_out(sunk))
       return false;
     wedge_ = features;
-    if (margin_ > reach_) {
-      wedge_.clear();
-      near_.find({}, {-reach_, margin_}, wedge_);
-    }
+    wedge_reach_ = reach_;
     std::erase_if(wedge_, [&](const Candidate& c) { return c.gap > margin_; });
     return is_sure;
   }
@@ -253,6 +252,7 @@ class LocalOverlap {
   Candidates& found_;
   std::size_t first_;
   Candidates wedge_;
+  double wedge_reach_ = 0;
   double margin_;
   double listed_reach_ = -1;
   double reach_ = 0;  // Of the search for sunk features.
@@ -263,11 +263,23 @@ class LocalOverlap {
 
 }  // namespace
 
-LocalOutcome add_local_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found) {
+LocalResult add_local_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found) {
   const std::size_t first = found.size();
-  const LocalOutcome outcome = LocalOverlap(near, lengths, found).run();
+  LocalOverlap overlap(near, lengths, found);
+  const LocalOutcome outcome = overlap.run();
   if (outcome == LocalOutcome::unsolved) found.resize(first);
-  return outcome;
+  return {outcome, overlap.wedge_reach()};
+}
+
+void finish_wedge(Neighbourhood& near, double reach, const Lengths& lengths, Candidates& found,
+                  std::size_t first) {
+  const double margin = lengths.margin + lengths.noise;
+  if (margin > reach) {
+    found.resize(first);
+    near.find({}, {-reach, margin}, found);
+    erase_from(found, first, [&](const Candidate& c) { return c.gap > margin; });
+  }
+  near.drop_buried({}, found, first);
 }
 
 void add_parted_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found) {

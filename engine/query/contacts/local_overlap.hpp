@@ -12,8 +12,19 @@ enum class LocalOutcome {
   unsolved,  // None were added: it takes a look at the whole shapes.
 };
 
+struct LocalResult {
+  LocalOutcome outcome = LocalOutcome::unsolved;
+  /// The contacts of a doubtful wedge are only those within this reach.
+  double wedge_reach = infinity;
+};
+
 /// Adds the contacts of shapes that are apart, or whose overlap is shallow.
-LocalOutcome add_local_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found);
+LocalResult add_local_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found);
+
+/// For the contacts from `first` on, once they are known to stand: adds those between `reach` and
+/// the margin, and drops those that are buried.
+void finish_wedge(Neighbourhood& near, double reach, const Lengths& lengths, Candidates& found,
+                  std::size_t first);
 
 /// Adds the contacts of shapes that are known to be apart, or at most to touch.
 void add_parted_contacts(Neighbourhood& near, const Lengths& lengths, Candidates& found);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 
 #include "mesh/features.hpp"
 #include "query/contacts/local_overlap.hpp"
@@ -94,14 +95,32 @@ std::unique_ptr<Neighbourhood> neighbourhood_between(const Operand& a, const Pla
   return neighbourhood_of(placed_model(a), b, lengths);
 }
 
+/// Whether a wedge is found can turn on rounding, so two meshes are always searched in one order.
+/// The longest coordinate between them decides, which stays the same while a body rests.
+bool is_in_search_order(const Operand& a, const Operand& b) {
+  if (a.shape.model() == nullptr) return true;
+  const auto key = [&](const Operand& mesh) {
+    const int axis = greatest_axis(magnitudes(b.placement.translation - a.placement.translation));
+    const ModelData& model = *mesh.shape.model();
+    return std::tuple(mesh.placement.translation[axis], mesh.placement.rotation,
+                      model.mesh.triangles.size(), model.options.solid, model.mesh.triangle(0));
+  };
+  return !(key(b) < key(a));
+}
+
 }  // namespace
 
 void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
                        Candidates& found) {
   const std::size_t first = found.size();
+  if (!is_in_search_order(a, b)) {
+    add_mesh_contacts(b, a, lengths, found);
+    std::ranges::for_each(std::span(found).subspan(first), swap_sides);
+    return;
+  }
   const std::unique_ptr<Neighbourhood> near = neighbourhood_between(a, placed_model(b), lengths);
-  const LocalOutcome local =
-      coincide(a, b, lengths) ? LocalOutcome::unsolved : add_local_contacts(*near, lengths, found);
+  const auto [local, wedge_reach] =
+      coincide(a, b, lengths) ? LocalResult{} : add_local_contacts(*near, lengths, found);
   if (local == LocalOutcome::settled) return add_missed_rim(a, b, lengths, found, first);
 
   // Boxes may be within the margin where their triangles are not, and a cutoff soon shows that.
@@ -114,7 +133,7 @@ void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& length
     if (std::ranges::none_of(added, is_inward)) {
       const double depth = -std::ranges::min(added, {}, &Candidate::gap).gap;
       whole = separation_unless_wedged(a, b, depth, lengths);
-      if (!whole) near->drop_buried({}, found, first);
+      if (!whole) finish_wedge(*near, wedge_reach, lengths, found, first);
       if (!whole && least_gap_of_lowest(std::span(found).subspan(first)) <= lengths.noise) return;
     }
     found.resize(first);

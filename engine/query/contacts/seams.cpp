@@ -1,10 +1,13 @@
 #include "query/contacts/seams.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <numbers>
+#include <tuple>
 
 #include "mesh/features.hpp"
-#include "query/distance/mesh_nearest.hpp"
+#include "query/depth/near_pieces.hpp"
 #include "query/separation.hpp"
 
 namespace graze::detail {
@@ -17,6 +20,10 @@ constexpr double touching_angle = 1e-4;
 // In radii. One of eight such steps leads clear of both walls of a square corner, even from a point
 // that is sunk a radius into each.
 constexpr double step_aside = 6;
+// A deep wedge has thousands of candidates, and a large ball, whose every test is slow. Beyond this
+// many, one stands for all that are about a radius from it and whose normals differ by this much.
+constexpr std::size_t most_judged = 1024;
+constexpr double alike_normals = 0.5;
 
 }  // namespace
 
@@ -61,8 +68,24 @@ bool Seams::is_buried(int side, const Candidate& candidate) const {
   return true;
 }
 
+void Seams::keep_deepest_of_alike(Candidates& found, std::size_t first) const {
+  const auto rounded = [](const Point& p) {
+    return Point{std::round(p.x), std::round(p.y), std::round(p.z)};
+  };
+  const auto cell_of = [&](const Candidate& c) {
+    return std::tuple(c.is_lowest, rounded(c.point / radius_), rounded(c.normal / alike_normals));
+  };
+  std::map<std::tuple<bool, Point, Point>, double> least_gaps;
+  for (const Candidate& c : std::span(found).subspan(first)) {
+    double& least = least_gaps.try_emplace(cell_of(c), c.gap).first->second;
+    least = std::min(least, c.gap);
+  }
+  erase_from(found, first, [&](const Candidate& c) { return c.gap > least_gaps.at(cell_of(c)); });
+}
+
 Candidates Seams::take_buried(Candidates& found, std::size_t first) const {
   Candidates buried;
+  if (found.size() - first > most_judged) keep_deepest_of_alike(found, first);
   erase_from(found, first, [&](const Candidate& candidate) {
     if (!is_buried(0, candidate) && !is_buried(1, candidate)) return false;
     buried.push_back(candidate);
@@ -86,16 +109,12 @@ void drop_buried_in_meshes(const Operand& a, const Operand& b,
                               double reach) {
     if (!may_have_seam[side]) return false;
     const Operand& operand = side == 0 ? a : b;
-    const PlacedModel model{*operand.shape.model(), operand.placement};
-    const std::vector<MeshFeatures::Facet>& facets = model.data.features().facets;
-    const Convex spot(point);
+    const std::vector<MeshFeatures::Facet>& facets = operand.shape.model()->features().facets;
     const auto is_of_another_shell = [&](std::uint32_t triangle) {
-      return facets[triangle].shell != facets[candidate.triangles[side]].shell &&
-             within_distance(spot, identity_placement, Convex(model.mesh().triangle(triangle)),
-                             identity_placement, reach);
+      return facets[triangle].shell != facets[candidate.triangles[side]].shell;
     };
-    return std::ranges::any_of(triangles_within({spot, identity_placement}, model, reach),
-                               is_of_another_shell);
+    return depth::any_triangle_within(point, {*operand.shape.model(), operand.placement}, reach,
+                                      is_of_another_shell);
   };
   Seams(a, b, std::span(found).subspan(first), lengths, is_at_seam).take_buried(found, first);
 }

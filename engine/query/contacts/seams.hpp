@@ -29,6 +29,7 @@ class Seams {
   Candidates take_buried(Candidates& found, std::size_t first) const;
 
  private:
+  void keep_deepest_of_alike(Candidates& found, std::size_t first) const;
   bool is_buried(int side, const Candidate& candidate) const;
   bool ball_touches(int side, const Point& point, const Point& normal) const;
 

@@ -12,6 +12,18 @@ void expect_interference(ShapeRef a, ShapeRef b, double expected, const char* na
   }
 }
 
+TEST(Interference, InAFlatEllipsoidIsTheDepthOfThePoint) {
+  Random random(12);
+  const Ellipsoid lens(3, 1.5, 0.5);
+  for (int i = 0; i < 40; ++i) {
+    const Vec3 point = random.point(0.55).cwiseProduct(Vec3(3, 1.5, 0.5));
+    const double depth = -signed_distance(lens, unmoved, point).distance;
+    EXPECT_NEAR(
+        check_clash(lens, unmoved, Sphere(0), Pose(Eigen::Translation3d(point)))->interference,
+        depth, 1e-6);
+  }
+}
+
 TEST(Interference, HasItsClosedForm) {
   const TriangleMesh cube = cube_mesh(1);
   const double to_flat = std::cos(std::numbers::pi / 48);

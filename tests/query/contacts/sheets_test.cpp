@@ -7,6 +7,19 @@
 namespace graze::test {
 namespace {
 
+TEST(Contacts, TangledSurfacesGetTheSameBitsInEitherOrder) {
+  const Model ring(samples::torus(0.5, 0.2, 16, 8)), bowl(samples::bowl(0.6, 0.05, 8));
+  Random random(5);
+  for (int i = 0; i < 12; ++i) {
+    const Pose far(Eigen::Translation3d(1e6, -2e6, 3e5));
+    const Pose first = far * random.pose(0.2), second = far * random.pose(0.2);
+    const std::vector<Contact> one = contacts(ring, first, bowl, second, {0.01});
+    const std::vector<Contact> other = contacts(bowl, second, ring, first, {0.01});
+    ASSERT_EQ(one.size(), other.size());
+    EXPECT_TRUE(one.empty() || deepest(one) == deepest(other));
+  }
+}
+
 TEST(Contacts, FlatGroundHasNoInnerEdges) {
   TriangleMesh tiles = sheet({-3, -3, 0}, {3, 0, 0}, {0, 6, 0}, 7);
   append(tiles, sheet({0, -3, 0}, {3, 0, 0}, {0, 6, 0}, 12));
