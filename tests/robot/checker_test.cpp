@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <future>
+#include <numbers>
 
 #include "graze/io.hpp"
 #include "robot/drawn_robots.hpp"
@@ -172,6 +173,43 @@ TEST(Checker, AnEdgeThatMissesByATenthOfAMillimetreIsFree) {
       sheet.add(Model(plate), moved_to({0, 0, -0.01 - gap}));
       EXPECT_EQ(RobotChecker(turning_rod(rod), tip).is_free({0}, {3}), gap > 0);
       EXPECT_EQ(RobotChecker(turning_rod(rod), sheet).is_free({0}, {0.5}), gap > 0);
+    }
+  }
+}
+
+/// A wall round the z axis, with no ends.
+TriangleMesh round_wall(double radius, double height, std::uint32_t sides) {
+  TriangleMesh mesh;
+  for (std::uint32_t i = 0; i < 2 * sides; ++i) {
+    const double angle = 2 * std::numbers::pi * (i % sides) / sides;
+    mesh.vertices.emplace_back(radius * std::cos(angle), radius * std::sin(angle),
+                               i < sides ? -height / 2 : height / 2);
+  }
+  for (std::uint32_t i = 0, next = 1; i < sides; ++i, next = (i + 1) % sides)
+    mesh.triangles.insert(mesh.triangles.end(),
+                          {{i, next, sides + i}, {next, sides + next, sides + i}});
+  return mesh;
+}
+
+TEST(Checker, AShaftTurnsInItsBoreUnlessItRunsOut) {
+  constexpr double play = 1.1e-4;
+  const double to_corner = 1 / std::cos(std::numbers::pi / 96);
+  for (const Shape& shaft : {Shape(Cylinder(0.3, 0.1)), Shape(Model(round_wall(0.3, 0.1, 40)))}) {
+    // It starts in the middle of the bore, and is twice the runout aside after half a turn.
+    for (const double runout : {0.0, 0.7 * play}) {
+      Scene scene;
+      scene.add(Model(round_wall((0.3 + play) * to_corner, 0.2, 96)), moved_to({-runout, 0, 0}));
+      const RobotChecker checker(
+          Robot({.links = {{"base"}, {"shaft", {{shaft, moved_to({-runout, 0, 0})}}}},
+                 .joints = {{"turn", RobotJointType::continuous, "base", "shaft"}}}),
+          scene);
+      const std::size_t before = allocation_count();
+      const std::optional<EdgeBlock> block = checker.first_block({0}, {6.28});
+      EXPECT_EQ(allocation_count(), before);
+      EXPECT_EQ(checker.is_free({0}, {6.28}), runout == 0);
+      ASSERT_EQ(block.has_value(), runout > 0);
+      for (int i = 0; block && i < 200; ++i)
+        EXPECT_TRUE(checker.is_free({6.28 * block->fraction * i / 200}));
     }
   }
 }

@@ -14,6 +14,10 @@ constexpr double stride_stray = 0.015;
 constexpr double most_strides = 0x1p16;
 // A time has no more bits than this to halve.
 constexpr int most_halvings = 52;
+// A plane for each two triangles costs far more than a distance does. It is tried only once some
+// halvings have failed, and if it asks for this many times less room.
+constexpr int halvings_before_parts = 3;
+constexpr double least_gain_of_parts = 16;
 
 /// Bounds on the first two derivatives of a point's position, as a chain's freedoms are added from
 /// the point towards the observer. Each freedom moves at an even rate.
@@ -229,6 +233,12 @@ class EdgeProof {
         block_ = {start.time, pair};
         return true;
       }
+      // Pieces that are apart in the middle stay so, insides and all, unless their surfaces meet.
+      const double stray = stray_of(pair_acceleration, duration);
+      if (halvings >= halvings_before_parts && least_gain_of_parts * stray < shift &&
+          has_parts_to_pass(a, b, shift) && !pieces_within(a, middle.at, b, reach + 2 * stray) &&
+          parts_apart(a, {start.at, middle.at, end.at, shift}, b, reach + stray))
+        return false;
     }
     return find_block(trial, start, middle, normal, halvings + 1) ||
            find_block(trial, middle, end, normal, halvings + 1);

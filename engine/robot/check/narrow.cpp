@@ -1,6 +1,8 @@
 #include "robot/check/narrow.hpp"
 
 #include "convex/search/simplex.hpp"
+#include "query/composite/parts_against.hpp"
+#include "query/depth/near_pieces.hpp"
 #include "query/separation.hpp"
 #include "shape/composite/composite.hpp"
 
@@ -23,13 +25,20 @@ Point first_normal(const Point& center_a, const Piece& b, const Point& center_b)
   return unit_or_x(norm1(way) > 0 ? b.hull_placement.rotated(way) : center_b - center_a);
 }
 
-/// The hull of a piece at one or two placements.
+/// A convex shape that is fixed in a piece's frame.
+struct Mounted {
+  const Convex& shape;
+  const Placement& placement;
+};
+
+/// A convex shape at one or two placements of its frame.
 template <bool Moves>
 class SweptHull {
  public:
-  [[gnu::always_inline]] SweptHull(const Piece& piece, const Placement& start, const Placement& end)
-      : first_(*piece.hull, chained(start, piece.hull_placement)),
-        last_(Moves ? convex::Core(*piece.hull, chained(end, piece.hull_placement)) : first_) {}
+  [[gnu::always_inline]] SweptHull(const Mounted& hull, const Placement& start,
+                                   const Placement& end)
+      : first_(hull.shape, chained(start, hull.placement)),
+        last_(Moves ? convex::Core(hull.shape, chained(end, hull.placement)) : first_) {}
 
   [[gnu::always_inline]] Point support(const Point& direction) const {
     const Point p = first_.centre + first_.support(direction);
@@ -41,6 +50,7 @@ class SweptHull {
 
   Point center() const { return 0.5 * (first_.centre + last_.centre); }
   double size() const { return first_.reach + norm1(last_.centre - first_.centre); }
+  double rounding() const { return first_.shape->rounding; }
   double error() const {
     return first_.vertex_error(size()) + query_slack * (first_.reach + first_.shape->rounding);
   }
@@ -52,18 +62,11 @@ class SweptHull {
 /// The method of Gilbert, Johnson and Keerthi. It only proposes planes: the answer rests on support
 /// points alone, so no rounding in the simplex can make it wrong.
 template <bool Moves>
-bool find_plane(const Piece& a, const Placement& start, const Placement& end, const Piece& b,
-                double gap, Point& normal) {
-  const SweptHull<Moves> hull_a(a, start, end);
-  gap += a.hull->rounding + hull_a.error();
-  if (const HalfSpace* half_space = b.solid.shape.half_space()) {
-    const PlacedHalfSpace placed(*half_space, b.solid.placement);
-    return placed.height(hull_a.support(-placed.normal())) > gap;
-  }
-  if (!b.hull) return false;
-  const convex::Core hull_b(*b.hull, b.hull_placement);
-  gap += b.hull->rounding + hull_b.vertex_error(hull_b.reach);
-  if (norm1(normal) == 0) normal = first_normal(hull_a.center(), b, hull_b.centre);
+[[gnu::always_inline]] inline bool find_plane(const SweptHull<Moves>& hull_a,
+                                              const convex::Core& hull_b, double gap,
+                                              Point& normal) {
+  gap += hull_a.rounding() + hull_a.error() + hull_b.shape->rounding +
+         hull_b.vertex_error(hull_b.reach);
 
   // The simplex takes powers of lengths, so they are brought near 1.
   const double scale = 1 / (hull_a.size() + hull_b.reach + gap);
@@ -86,6 +89,27 @@ bool find_plane(const Piece& a, const Placement& start, const Placement& end, co
     if (!(upper > gap)) return false;
   }
   return false;
+}
+
+template <bool Moves>
+bool find_plane(const Piece& a, const Placement& start, const Placement& end, const Piece& b,
+                double gap, Point& normal) {
+  const SweptHull<Moves> hull_a({*a.hull, a.hull_placement}, start, end);
+  if (const HalfSpace* half_space = b.solid.shape.half_space()) {
+    const PlacedHalfSpace placed(*half_space, b.solid.placement);
+    return placed.height(hull_a.support(-placed.normal())) >
+           gap + hull_a.rounding() + hull_a.error();
+  }
+  if (!b.hull) return false;
+  const convex::Core hull_b(*b.hull, b.hull_placement);
+  if (norm1(normal) == 0) normal = first_normal(hull_a.center(), b, hull_b.centre);
+  return find_plane(hull_a, hull_b, gap, normal);
+}
+
+/// A triangle of a mesh, or else the whole convex shape.
+Convex convex_part(const ShapeView& shape, std::uint32_t triangle) {
+  return shape.model() != nullptr ? Convex(shape.model()->mesh.triangle(triangle))
+                                  : *shape.convex();
 }
 
 /// Whether a point of a piece's hull that is farthest along `direction` is on the piece too.
@@ -112,6 +136,45 @@ bool hulls_apart(const Piece& a, const Placement& start, const Placement* end, c
                  double gap, Point& normal) {
   return end != nullptr ? find_plane<true>(a, start, *end, b, gap, normal)
                         : find_plane<false>(a, start, start, b, gap, normal);
+}
+
+bool parts_apart(const Piece& a, const Passage& passage, const Piece& b, double gap) {
+  const Operand middle = placed_piece(a, passage.middle);
+  const depth::Member moving(middle);
+  const auto is_any_in_doubt = [&](const Operand& other) {
+    Point normal{1, 0, 0};
+    const auto is_in_doubt = [&](const TrianglePair& pair) {
+      const Convex part_a = convex_part(a.solid.shape, pair.a);
+      const Convex part_b = convex_part(other.shape, pair.b);
+      const SweptHull<true> swept({part_a, a.solid.placement}, passage.start, passage.end);
+      const convex::Core still(part_b, other.placement);
+      if (find_plane(swept, still, gap, normal)) return false;
+      // A curved shape needs a better first guess than the last pair's plane.
+      normal = distance(part_a, middle.placement, part_b, other.placement).normal;
+      return !find_plane(swept, still, gap, normal);
+    };
+    return depth::any_near_pieces(moving, depth::Member(other), {}, gap + passage.shift,
+                                  is_in_doubt);
+  };
+  const Composite* composite = b.solid.shape.composite();
+  if (composite == nullptr) return !is_any_in_doubt(b.solid);
+  const PartsAgainst parts({*composite, b.solid.placement}, middle);
+  return !parts.any_within(gap + passage.shift,
+                           [&](std::uint32_t index) { return is_any_in_doubt(parts.part(index)); });
+}
+
+bool has_parts_to_pass(const Piece& a, const Piece& b, double shift) {
+  // In mean sides of a triangle, roughly. Each then has some hundred partners at most.
+  constexpr double longest_shift = 8;
+  const auto is_fine_mesh = [&](const Piece& piece) {
+    const ModelData* model = piece.solid.shape.model();
+    return model != nullptr && shift * std::sqrt(model->mesh.triangles.size()) >
+                                   longest_shift * model->trees.whole.frame.scale;
+  };
+  // A height field's columns are cut off below the other shape, which holds only while it is still.
+  if (a.solid.shape.composite() != nullptr || !b.hull) return false;
+  if (b.solid.shape.convex() != nullptr) return a.solid.shape.model() != nullptr;
+  return !is_fine_mesh(a) || (b.solid.shape.model() != nullptr && !is_fine_mesh(b));
 }
 
 bool pieces_within(const Piece& a, const Placement& at, const Piece& b, double limit) {

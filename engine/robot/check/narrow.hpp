@@ -15,6 +15,20 @@ namespace graze::detail::robot {
 bool hulls_apart(const Piece& a, const Placement& start, const Placement* end, const Piece& b,
                  double gap, Point& normal);
 
+/// The frame of one piece in that of another, over a span of time.
+struct Passage {
+  const Placement &start, &middle, &end;
+  double shift;  // No point is ever further than this from where it is in the middle.
+};
+
+/// Whether `parts_apart` takes these pieces, has more to go by than their hulls, and would not
+/// have too many pairs to try.
+bool has_parts_to_pass(const Piece& a, const Piece& b, double shift);
+
+/// `hulls_apart` for each two triangles or convex parts that may come within `gap`, each with a
+/// plane of its own. So sliding along a hollow surface takes no more room than along a convex one.
+bool parts_apart(const Piece& a, const Passage& passage, const Piece& b, double gap);
+
 /// Whether the pieces themselves are within `limit`, with the frame of `a` at `at` in that of `b`.
 bool pieces_within(const Piece& a, const Placement& at, const Piece& b, double limit);
 
