@@ -42,6 +42,15 @@ Robot parse_robot(std::string_view urdf, std::string_view srdf = {},
 std::vector<Configuration> load_configurations(const std::filesystem::path& path,
                                                const Robot& robot);
 
+/// What a CSV file of configurations holds.
+struct ConfigurationFile {
+  std::vector<Configuration> rows;   ///< As `load_configurations` gives them.
+  std::vector<std::size_t> omitted;  ///< The places of the variables that have no column.
+};
+
+/// `load_configurations`, which also tells what the file leaves out.
+ConfigurationFile load_configuration_file(const std::filesystem::path& path, const Robot& robot);
+
 /// An SRDF that disables these pairs, and holds the robot's groups and named poses.
 std::string srdf_text(const Robot& robot, std::span<const DisabledPair> pairs);
 

@@ -43,6 +43,21 @@ test('check says which rows are free', () => {
     /row 2: tip <1> meets ball\n\nBeyond a joint's limits: 1 row. In row 4, turn is 4/);
 });
 
+test('the robot of a scene stands where that puts it, and is no obstacle to itself', () => {
+  const scene = written('own.json', JSON.stringify({
+    bodies: [{name: 'ball', shape: {type: 'sphere', radius: 0.1}, pose: {position: [0, 1, 2]}}],
+    robots: [{file: rod, name: 'first', pose: {position: [0, 0, 2]}},
+      {file: rod, name: 'second', pose: {position: [-2, 0, 2]}}]}));
+  const rows = written('own.csv', 'turn\n0\n1.57\n3\n');
+  assert.deepEqual(answer('check', rod, rows, '--scene', scene).pairs,
+    [[], [['tip <1>', 'ball']], [['tip <1>', 'second/tip <1>']]]);
+});
+
+test('a joint that has no column gets a note', () => {
+  assert.match(graze('robot', 'check', arm('arm.urdf'), written('one.csv', 'elbow\n1\n')).stdout,
+    /Held still, for lack of a column: waist at 0, /);
+});
+
 test('path finds where each edge is first blocked', () => {
   const {status, edges} = answer('path', rod, written('path.csv', 'turn\n-1\n0\n3\n'), ...ball);
   assert.deepEqual([status, edges[0], edges[1].names], [1, {free: true}, ['tip <1>', 'ball']]);

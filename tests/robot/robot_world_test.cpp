@@ -92,7 +92,7 @@ TEST(RobotInWorld, EffortsLimitsAndDampingHold) {
   EXPECT_NEAR(fall(false, 1).velocity, -2 * 9.81 / 40, 1e-3);
 }
 
-TEST(RobotInWorld, OnlyLinksThatStartApartCollide) {
+TEST(RobotInWorld, LinksCollideUnlessTheyStartDeepInEachOther) {
   const Robot robot(RobotDescription{.links = {{"post", {{Sphere(0.1), Pose::Identity()}}},
                                                {"carriage", {}, MassProperties{1}},
                                                {"ball", {{Sphere(0.1), Pose::Identity()}}}},
@@ -106,7 +106,7 @@ TEST(RobotInWorld, OnlyLinksThatStartApartCollide) {
                                                  .child = "ball",
                                                  .lower = 0,
                                                  .upper = 1}}});
-  for (const auto& [start, end] : {std::pair{0.1, 0.0}, {0.3, 0.2}}) {
+  for (const auto& [start, end] : {std::pair{0.1, 0.0}, {0.3, 0.2}, {0.2, 0.2}, {0.1995, 0.2}}) {
     World world;
     const WorldRobot added =
         add_robot(world, robot, {.configuration = {0, start}, .is_driven = false});

@@ -38,6 +38,49 @@ bool is_link_surface(const Compound::Part& part) {
   return model != nullptr && !model->options().solid;
 }
 
+/// The bodies that a scene's joints join, if it has all that the robot moves by, with this prefix.
+std::vector<std::size_t> bodies_of_robot(const Robot& robot, const SceneFile& scene,
+                                         const std::string& prefix) {
+  std::vector<std::size_t> bodies;
+  for (const RobotVariable& variable : robot.variables()) {
+    const bool is_floating = robot.joints()[variable.joint].type == RobotJointType::floating;
+    const auto is_its = [&](const SceneFile::Joint& joint) {
+      return joint.options.name == prefix + variable.name;
+    };
+    if (!is_floating && std::ranges::none_of(scene.joints, is_its)) return {};
+  }
+  for (const SceneFile::Joint& joint : scene.joints) {
+    for (const std::size_t body : {joint.a.value_or(joint.b), joint.b}) {
+      const auto is_its = [&](const RobotLink& link) {
+        return scene.bodies[body].options.name == prefix + link.name;
+      };
+      if (std::ranges::any_of(robot.links(), is_its)) bodies.push_back(body);
+    }
+  }
+  return bodies;
+}
+
+/// Takes the shapes off the first robot of a scene that has this one's names, and returns its root.
+std::optional<std::size_t> take_out_robot(const Robot& robot, SceneFile& scene) {
+  const std::string& root = robot.links()[robot.root()].name;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const std::string& name = scene.bodies[i].options.name;
+    if (name != root && !name.ends_with('/' + root)) continue;
+    const std::vector<std::size_t> bodies =
+        bodies_of_robot(robot, scene, name.substr(0, name.size() - root.size()));
+    if (std::ranges::count(bodies, i) == 0) continue;
+    for (const std::size_t body : bodies) scene.bodies[body].has_shape = false;
+    return i;
+  }
+  return std::nullopt;
+}
+
+RobotCheckerOptions with_base(RobotCheckerOptions options, const SceneFile& scene,
+                              std::optional<std::size_t> root) {
+  if (root) options.base = scene.bodies[*root].options.pose;
+  return options;
+}
+
 /// The link and the bodies that have this name.
 std::vector<LinkOrBody> members_named(const RobotCell& cell, const std::string& name) {
   std::vector<LinkOrBody> found;
@@ -81,7 +124,8 @@ void add_row_options(Command& command, RobotArguments& arguments) {
 RobotCell::RobotCell(const RobotArguments& arguments, const std::string& output)
     : robot(load_named_robot(arguments)),
       scene(arguments.scene_path.empty() ? SceneFile() : load_scene(arguments.scene_path)),
-      checker(robot, make_scene(scene), arguments.checker) {
+      own_root(take_out_robot(robot, scene)),
+      checker(robot, make_scene(scene), with_base(arguments.checker, scene, own_root)) {
   std::vector<std::string> inputs = robot.description().files;
   inputs.insert(inputs.end(), scene.mesh_paths.begin(), scene.mesh_paths.end());
   inputs.insert(inputs.end(), {arguments.scene_path, arguments.rows_path});
@@ -114,6 +158,10 @@ void RobotCell::print_notes() const {
     if (link.is_only_visual) unread.push_back(printable(link.name));
     if (std::ranges::any_of(link.shapes, is_link_surface)) hollow.push_back(printable(link.name));
   }
+  if (own_root) {
+    print_line("\nThe scene holds this robot, so it stands where {} does, and is no obstacle.",
+               printable(scene.name_of(*own_root)));
+  }
   if (!unread.empty()) {
     print_line("\nNot checked, for lack of collision shapes: {}. --visual takes the visual ones.",
                format_list(unread));
@@ -129,7 +177,7 @@ void RobotCell::print_notes() const {
 }
 
 RobotRows::RobotRows(const std::string& path, const Robot& robot, std::size_t least)
-    : rows(load_configurations(path, robot)) {
+    : ConfigurationFile(load_configuration_file(path, robot)) {
   if (rows.size() < least) {
     throw Error(ErrorCode::malformed_file, fmt::format("{}: it has {}, and needs at least {}", path,
                                                        format_count(rows.size(), "row"), least));
@@ -140,7 +188,12 @@ RobotRows::RobotRows(const std::string& path, const Robot& robot, std::size_t le
   }
 }
 
-void RobotRows::print_limit_note(const Robot& robot) const {
+void RobotRows::print_notes(const Robot& robot) const {
+  std::vector<std::string> held;
+  for (const std::size_t i : omitted)
+    held.push_back(fmt::format("{} at {:g}", printable(robot.variables()[i].name), rows[0][i]));
+  if (!held.empty()) print_line("\nHeld still, for lack of a column: {}.", format_list(held));
+
   const auto first = std::find(within_limits.begin(), within_limits.end(), false);
   if (first == within_limits.end()) return;
   const Configuration& row = rows[first - within_limits.begin()];

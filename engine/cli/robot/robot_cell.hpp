@@ -39,18 +39,19 @@ struct RobotCell {
 
   Robot robot;
   SceneFile scene;
+  /// If the scene holds this robot too, the body of its root. It stands there, and is no obstacle.
+  std::optional<std::size_t> own_root;
   RobotChecker checker;
 };
 
 /// The configurations of a file.
-struct RobotRows {
+struct RobotRows : ConfigurationFile {
   /// Throws `Error` if there are fewer than `least`.
   RobotRows(const std::string& path, const Robot& robot, std::size_t least);
 
-  /// Says so if some are beyond the joints' limits, as angles in degrees would be.
-  void print_limit_note(const Robot& robot) const;
+  /// Says so if joints have no column, or are beyond their limits, as angles in degrees would be.
+  void print_notes(const Robot& robot) const;
 
-  std::vector<Configuration> rows;
   std::vector<double> joined;  // End to end.
   std::vector<bool> within_limits;
 };

@@ -66,7 +66,7 @@ int run_robot_check(const RobotArguments& arguments) {
   } else {
     print_line("{} Checked in {}.", verdict, format_seconds(seconds.count()));
     print_blocked_rows(cell, rows, is_free);
-    rows.print_limit_note(cell.robot);
+    rows.print_notes(cell.robot);
     cell.print_notes();
   }
   return blocked > 0 ? 1 : 0;

@@ -25,7 +25,8 @@ class RobotPage {
   /// A frame that `is_listed` gets a button. One at a `block` shows that pair as meeting.
   void add_frame(double time, const std::string& place, const Configuration& configuration,
                  bool is_listed, const std::optional<EdgeBlock>& block = {}) {
-    const std::vector<StoredPose> poses = cell_.robot.link_poses(configuration);
+    const std::vector<StoredPose> poses =
+        cell_.robot.link_poses(configuration, cell_.checker.options().base);
     std::vector<float> numbers;
     for (const StoredPose& pose : poses) {
       const Eigen::Quaterniond turn(pose.linear());

@@ -66,6 +66,14 @@ class ConfigurationTable {
 
   bool has_header() const { return !columns_.empty(); }
 
+  std::vector<std::size_t> omitted() const {
+    std::vector<std::size_t> places;
+    for (std::uint32_t i = 0; i < usual_.size(); ++i) {
+      if (std::ranges::count(columns_, i, &Column::variable) == 0) places.push_back(i);
+    }
+    return places;
+  }
+
   /// Takes the line as the header if it names a joint.
   void seek_header(std::string_view line) {
     if (line.starts_with('#')) line.remove_prefix(1);
@@ -145,7 +153,7 @@ class ConfigurationTable {
   std::vector<Column> columns_;
 };
 
-std::vector<Configuration> read_configurations(const std::string& text, const Robot& robot) {
+ConfigurationFile read_configurations(const std::string& text, const Robot& robot) {
   ConfigurationTable table(robot);
   std::vector<Configuration> rows;
   std::size_t number = 0;
@@ -161,7 +169,7 @@ std::vector<Configuration> read_configurations(const std::string& text, const Ro
     refuse("it has no header that names the robot's joints" +
            (robot.variables().empty() ? "" : ", such as " + robot.variables()[0].name));
   }
-  return rows;
+  return {std::move(rows), table.omitted()};
 }
 
 }  // namespace
@@ -169,6 +177,10 @@ std::vector<Configuration> read_configurations(const std::string& text, const Ro
 
 std::vector<Configuration> load_configurations(const std::filesystem::path& path,
                                                const Robot& robot) {
+  return load_configuration_file(path, robot).rows;
+}
+
+ConfigurationFile load_configuration_file(const std::filesystem::path& path, const Robot& robot) {
   return detail::with_place([&] { return path.string(); },
                             [&] {
                               return detail::read_configurations(

@@ -1,11 +1,11 @@
 #include "robot/world/mechanism.hpp"
 
 #include <Eigen/Eigenvalues>
+#include <map>
 #include <numbers>
 #include <numeric>
-#include <set>
 
-#include "graze/collision.hpp"
+#include "graze/distance.hpp"
 #include "robot/model/faults.hpp"
 #include "robot/model/robot_data.hpp"
 
@@ -22,6 +22,11 @@ constexpr double stand_in_acceleration = 100;
 // Shares of the lightest mass, and of the reach, for a moving body that has no mass of its own.
 constexpr double stand_in_mass = 1e-3;
 constexpr double stand_in_radius = 0.01;
+// Links that touch at the start collide if a joint parts them by moving this far: in radians, and
+// as a share of the reach. They must then be this share of the reach apart.
+constexpr double parting_angle = 0.02;
+constexpr double parting_shift = 0.01;
+constexpr double parted_gap = 1e-6;
 
 /// The inertia of a point of unit mass.
 Eigen::Matrix3d point_inertia(const Vec3& offset) {
@@ -59,15 +64,14 @@ class MechanismBuilder {
         tree_(RobotData::of(robot).tree),
         options_(options),
         reach_(robot.reach() > 0 ? robot.reach() : 1) {
-    const Configuration start =
-        options.configuration.empty() ? robot.configuration() : options.configuration;
-    check_configuration(start, robot.variables());
-    std::vector<std::size_t> all(start.size());
+    start_ = options.configuration.empty() ? robot.configuration() : options.configuration;
+    check_configuration(start_, robot.variables());
+    std::vector<std::size_t> all(start_.size());
     std::iota(all.begin(), all.end(), 0);
     chain_ = Chain(tree_, all, {}, rigid_placement(options.base, "the base's pose"));
     positions_.resize(chain_.frame_count());
-    chain_.find_positions(start, positions_.data());
-    frames_ = chain_.frames_at(start);
+    chain_.find_positions(start_, positions_.data());
+    frames_ = chain_.frames_at(start_);
     for (const RobotLink& link : robot.links()) {
       const double mass = link.inertial ? link.inertial->mass : 0;
       total_mass_ += mass;
@@ -217,37 +221,59 @@ class MechanismBuilder {
     }
   }
 
+  using IndexPairs = std::vector<std::pair<std::size_t, std::size_t>>;
+
   /// Two bodies collide if any link of one is a pair with any of the other. Neighbours do only if
-  /// all are, since they overlap at their joint. Nor do bodies that touch at the start: their
-  /// joints may leave them no way apart, and the contact would then throw the robot about.
+  /// all are, since they overlap at their joint.
   void ignore_pairs() {
-    std::set<std::pair<std::size_t, std::size_t>> shaped, checked, barred;
+    std::map<std::pair<std::size_t, std::size_t>, IndexPairs> links_of_bodies;
     const std::vector<RobotLink>& links = robot_.links();
     for (std::size_t a = 0; a < links.size(); ++a) {
       for (std::size_t b = 0; b < links.size(); ++b) {
         const std::pair bodies(made_.links[a].body, made_.links[b].body);
-        if (bodies.first >= bodies.second || links[a].shapes.empty() || links[b].shapes.empty())
-          continue;
-        shaped.insert(bodies);
-        if (!options_.self_collision) continue;
-        const bool is_pair = robot_.is_pair(a, b);
-        if (is_pair) checked.insert(bodies);
-        if ((!is_pair && tree_.are_adjacent(a, b)) || touch_at_start(a, b)) barred.insert(bodies);
+        if (bodies.first < bodies.second && !links[a].shapes.empty() && !links[b].shapes.empty())
+          links_of_bodies[bodies].emplace_back(a, b);
       }
     }
-    for (const auto& bodies : shaped) {
-      if (!checked.contains(bodies) || barred.contains(bodies)) made_.ignored.push_back(bodies);
+    const auto is_pair = [&](const auto& pair) { return robot_.is_pair(pair.first, pair.second); };
+    const auto is_barred = [&](const auto& pair) {
+      return !is_pair(pair) && tree_.are_adjacent(pair.first, pair.second);
+    };
+    for (const auto& [bodies, pairs] : links_of_bodies) {
+      if (!options_.self_collision || std::ranges::none_of(pairs, is_pair) ||
+          std::ranges::any_of(pairs, is_barred) || start_stuck(pairs))
+        made_.ignored.push_back(bodies);
     }
   }
 
-  bool touch_at_start(std::size_t a, std::size_t b) const {
+  /// Whether links touch at the start, and no small move of a joint parts them, as one does closed
+  /// fingers. Their contact would then throw the robot about.
+  bool start_stuck(const IndexPairs& pairs) const {
+    if (!any_within(pairs, frames_, 0)) return false;
+    for (std::size_t i = 0; i < start_.size(); ++i) {
+      const RobotVariable& variable = robot_.variables()[i];
+      const double step = variable.is_angle ? parting_angle : parting_shift * reach_;
+      for (const double position : {start_[i] + step, start_[i] - step}) {
+        Configuration moved = start_;
+        moved[i] = std::clamp(position, std::min(variable.lower, start_[i]),
+                              std::max(variable.upper, start_[i]));
+        if (!any_within(pairs, chain_.frames_at(moved), parted_gap * reach_)) return false;
+      }
+    }
+    return true;
+  }
+
+  bool any_within(const IndexPairs& pairs, const std::vector<Placement>& frames, double gap) const {
     const auto pose = [&](std::size_t link, const Compound::Part& part) {
       const Mount& mount = chain_.links[link];
-      return Pose(pose_of(chained(frames_[mount.frame], mount.placement)) * part.pose);
+      return Pose(pose_of(chained(frames[mount.frame], mount.placement)) * part.pose);
     };
-    for (const Compound::Part& first : robot_.links()[a].shapes) {
-      for (const Compound::Part& second : robot_.links()[b].shapes) {
-        if (intersects(first.shape, pose(a, first), second.shape, pose(b, second))) return true;
+    for (const auto& [a, b] : pairs) {
+      for (const Compound::Part& first : robot_.links()[a].shapes) {
+        for (const Compound::Part& second : robot_.links()[b].shapes) {
+          if (within_distance(first.shape, pose(a, first), second.shape, pose(b, second), gap))
+            return true;
+        }
       }
     }
     return false;
@@ -258,6 +284,7 @@ class MechanismBuilder {
   const RobotTree& tree_;
   const RobotWorldOptions& options_;
   double reach_, total_mass_ = 0, lightest_ = infinity;
+  Configuration start_;
   Chain chain_;
   std::vector<double> positions_;
   std::vector<Placement> frames_;
