@@ -53,8 +53,8 @@ void BodyTable::sort(std::span<std::uint32_t> slots) const {
   std::ranges::sort(slots, {}, [&](std::uint32_t slot) { return labels_[slot].key(); });
 }
 
-bool BodyTable::is_ignored(std::uint32_t a, std::uint32_t b) const {
-  return labels_[a].ignores_some && std::ranges::binary_search(ignored_[a], b);
+bool BodyTable::is_listed_as_ignored(std::uint32_t a, std::uint32_t b) const {
+  return labels_[a].ignores_some && std::ranges::binary_search(ignored_[a].slots, b);
 }
 
 Scene::Handle BodyTable::add(const Shape& shape, const Pose& pose,
@@ -89,8 +89,8 @@ void BodyTable::remove(Handle body) {
   edited.insert(slot);
   free_slots_.push_back(slot);
   if (labels_[slot].ignores_some) {
-    for (const std::uint32_t other : ignored_[slot]) set_ignored(other, slot, false);
-    ignored_[slot].clear();
+    for (const std::uint32_t other : ignored_[slot].slots) set_ignored(other, slot, false);
+    ignored_[slot] = {};
   }
   labels_[slot] = {};
   update_traits(slot);
@@ -114,6 +114,8 @@ void BodyTable::move_all(std::span<const Handle> bodies, std::span<const Pose> p
     return paddings.empty() ? solids_[bodies[i].index_].padding : paddings[i];
   };
 
+  // Nothing but the bounds changes until all is checked, and those can be found again.
+  skews_.resize(bodies.size());
   std::size_t i = 0;
   try {
     for (; i < bodies.size(); ++i) {
@@ -121,7 +123,9 @@ void BodyTable::move_all(std::span<const Handle> bodies, std::span<const Pose> p
       const double padding = padding_of(i);
       if (!is_padding(padding)) refuse_padding(padding, element_name("paddings", i));
       const std::uint32_t slot = bodies[i].index_;
-      set_bounds(slot, shape(slot), checked_placement(poses[i], "a pose"), padding);
+      const Placement placement = checked_placement(poses[i], "a pose");
+      set_bounds(slot, shape(slot), placement, padding);
+      skews_[i] = placement.skew;
     }
   } catch (...) {
     for (const Handle body : bodies.first(i)) {
@@ -134,7 +138,10 @@ void BodyTable::move_all(std::span<const Handle> bodies, std::span<const Pose> p
   for (i = 0; i < bodies.size(); ++i) {
     Solid& solid = solids_[bodies[i].index_];
     solid.padding = padding_of(i);
-    solid.placement = checked_placement(poses[i], "a pose");
+    const double* m = poses[i].data();
+    solid.placement = {{{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}},
+                       {m[12], m[13], m[14]},
+                       skews_[i]};
   }
 }
 
@@ -186,7 +193,8 @@ void BodyTable::update_traits(std::uint32_t slot) {
 }
 
 void BodyTable::set_ignored(std::uint32_t slot, std::uint32_t other, bool is_ignored) {
-  std::vector<std::uint32_t>& others = ignored_[slot];
+  std::vector<std::uint32_t>& others = ignored_[slot].slots;
+  if (other < Ignored::early_slots) ignored_[slot].early[other] = is_ignored;
   const auto [begin, end] = std::equal_range(others.begin(), others.end(), other);
   if (!is_ignored) {
     others.erase(begin, end);

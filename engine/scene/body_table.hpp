@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -102,11 +104,16 @@ class BodyTable {
   void sort(std::span<std::uint32_t> slots) const;
 
   bool pairs_static_bodies() const { return pairs_static_bodies_; }
-  bool is_ignored(std::uint32_t a, std::uint32_t b) const;
+  bool is_ignored(std::uint32_t a, std::uint32_t b) const {
+    const auto [early, late] = std::pair(std::min(a, b), std::max(a, b));
+    if (early >= Ignored::early_slots) return is_listed_as_ignored(a, b);
+    return late < ignored_.size() && ignored_[late].early[early];
+  }
   /// By groups and ignored pairs alone.
   bool accept_each_other(std::uint32_t a, std::uint32_t b) const {
     if (!(traits_[a].is_choosy | traits_[b].is_choosy)) return true;
-    return labels_[a].accepts(labels_[b]) && !is_ignored(a, b);
+    const bool is_kept = !is_ignored(a, b);
+    return labels_[a].accepts(labels_[b]) & is_kept;
   }
   /// By every filter but the callback.
   bool is_pair(std::uint32_t a, std::uint32_t b) const {
@@ -138,6 +145,16 @@ class BodyTable {
     Placement placement{};
   };
 
+  /// The partners that a body ignores.
+  struct Ignored {
+    // The shapes of a robot mostly overlap those that they ignore, and come first in their scene.
+    static constexpr std::uint32_t early_slots = 256;
+
+    std::vector<std::uint32_t> slots;  // Sorted.
+    std::bitset<early_slots> early;
+  };
+
+  bool is_listed_as_ignored(std::uint32_t a, std::uint32_t b) const;
   void set_bounds(std::uint32_t slot, ShapeRef shape, const Placement& placement, double padding) {
     edited.insert(slot);
     find_bounds(shape, placement, padding, boxes_[slot]);
@@ -149,7 +166,8 @@ class BodyTable {
   std::vector<Traits> traits_;
   std::vector<Solid> solids_;
   std::vector<Bounds> boxes_;
-  std::vector<std::vector<std::uint32_t>> ignored_;  // Sorted. Only as long as it needs to be.
+  std::vector<Ignored> ignored_;  // Only as long as it needs to be.
+  std::vector<double> skews_;     // Of the poses that `move_all` has checked.
   std::vector<std::uint32_t> free_slots_;
   std::uint64_t roster_version_ = 0;
   bool pairs_static_bodies_ = false;

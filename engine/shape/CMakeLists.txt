@@ -20,3 +20,6 @@ graze_add_unit(graze composites
   composite/part_list.cpp
   composite/point_cloud.cpp
   composite/voxels.cpp)
+
+graze_add_vector_unit(hull_extent
+  hull_extent.cpp)

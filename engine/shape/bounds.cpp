@@ -5,6 +5,7 @@
 #include "convex/hull/hull.hpp"
 #include "graze/bounds.hpp"
 #include "shape/composite/composite.hpp"
+#include "shape/hull_extent.hpp"
 #include "tree/extent/tree_extent.hpp"
 
 namespace graze {
@@ -48,15 +49,10 @@ struct BareBounds {
 BareBounds bare_bounds(const PlacedConvex& convex) {
   Bounds box;
   if (convex.shape.kind == CoreKind::hull) {
-    // A row of the rotation is one of the world's axes, as the hull sees it.
     const HullData& hull = *convex.shape.hull;
-    for (int i = 0; i < 3; ++i) {
-      const Point& row = convex.placement.rotation[i];
-      const double origin = convex.placement.translation[i];
-      box.max[i] = dot(row, hull.points[hull.table.farthest(row)]) + origin;
-      box.min[i] = dot(row, hull.points[hull.table.farthest(-row)]) + origin;
-    }
-    return {box, hull.bounds.reach()};
+    const Point& origin = convex.placement.translation;
+    box = turned_hull_bounds(convex.placement.rotation, hull);
+    return {{box.min + origin, box.max + origin}, hull.bounds.reach()};
   }
   for (int i = 0; i < 3; ++i) {
     Point axis{};
