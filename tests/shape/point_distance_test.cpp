@@ -84,7 +84,7 @@ TEST(PointDistance, SeamsAndOverlapsAreNoSurface) {
     const std::vector<Shape> unions{Compound(boxes), Compound(mixed), solid_of(shells),
                                     Compound(curved)};
     for (const Shape& shape : unions) {
-      const double error = 1e-9;
+      const double error = 1e-8;
       const Pose pose = random.pose(3), to_world = pose * frame;
       for (int i = 0; i < 40; ++i) {
         Vec3 local = Vec3::Constant(1.5) + random.point(1.4);

@@ -33,7 +33,7 @@ Nearest touch_after(const Operand& a, const Operand& b, const Escape& escape, do
   return near.separation.distance <= tolerance ? near : separation(a, moved_b, {});
 }
 
-/// A bare point leaves by the nearest point of the surface, unless that lies in a sharp notch.
+/// A bare point leaves by the nearest point of the surface.
 std::optional<Escape> escape_of_point(MoveSpace& space, const Operand& a, const Operand& b,
                                       double longest) {
   const bool is_a = is_bare_point(a.shape);
@@ -43,7 +43,16 @@ std::optional<Escape> escape_of_point(MoveSpace& space, const Operand& a, const 
       point_distance(is_a ? b : a, spot.placement.to_world(spot.shape.convex()->corners[0]));
   const Wall wall{(is_a ? -1.0 : 1.0) * to_point(found.gradient), -found.distance};
   if (wall.offset <= fit_tolerance(space) || wall.offset >= longest) return std::nullopt;
-  return escape_through(space, {(wall.offset + space.clearance) * wall.normal, {wall}});
+  const Point move = (wall.offset + space.clearance) * wall.normal;
+  std::optional<Escape> escape = escape_through(space, {move, {wall}});
+  // At the edge of a notch, straight on may lead along one of its walls, or into it.
+  constexpr int tries_aside = 64;
+  StartSequence sequence(space);
+  for (int i = 1; !escape && i <= tries_aside; ++i) {
+    const Point aside = move + (i * space.most_overshoot / 4) * sequence.next();
+    if (space.is_free(aside)) escape = escape_through(space, {aside, {}});
+  }
+  return escape;
 }
 
 std::optional<Nearest> depth_in_order(const Operand& a, const Operand& b, std::uint32_t starts,
