@@ -15,6 +15,7 @@ graze_add_unit(graze robot_setup COLD
 graze_add_unit(graze robot_checks SCALAR
   check/checker.cpp
   check/edge.cpp
+  check/hull_tree.cpp
   check/narrow.cpp
   check/still.cpp
   model/chain.cpp)
@@ -22,3 +23,6 @@ graze_add_unit(graze robot_checks SCALAR
 graze_add_vector_unit(robot_lanes
   check/cull.cpp
   model/place_frames.cpp)
+
+graze_add_vector_unit(hull_search
+  check/hull_search.cpp)

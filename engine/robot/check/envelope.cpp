@@ -58,6 +58,12 @@ struct Casing {
   double rounding = 0;
 };
 
+ConvexHull published_hull(const HullData& hull) {
+  std::vector<Vec3> corners(hull.corner_count);
+  std::ranges::transform(std::span(hull.points).first(corners.size()), corners.begin(), to_vec3);
+  return ConvexHull(std::move(corners));
+}
+
 Placement tight_frame(const ConvexHull& hull) {
   const Obb3::Axes axes = Obb3::from_points(hull.vertices()).axes();
   Placement frame = identity_placement;
@@ -115,7 +121,7 @@ BoundingBall inner_ball(const ShapeView& shape, const BoundingBall& outer) {
 
 }  // namespace
 
-Envelope::Envelope(const Shape& shape) {
+Envelope::Envelope(const Shape& shape) : shape_(shape) {
   const ShapeView view(shape);
   if (const auto* sphere = shape.get_if<Sphere>()) {
     ball = {{}, sphere->radius()};
@@ -123,11 +129,18 @@ Envelope::Envelope(const Shape& shape) {
     outer = inner = {ball};
     return;
   }
+  std::optional<ConvexHull> hull;
   if (view.model() != nullptr) {
-    wrap_hull(view.model()->mesh);
+    hull = published_hull(hulls.emplace(view.model()->mesh).hull());
     bounds.frame = tight_frame(*hull);
   } else if (const auto* own_hull = shape.get_if<ConvexHull>()) {
     bounds.frame = tight_frame(*own_hull);
+    hulls.emplace(view.convex()->hull->points);
+  } else if (shape.type() == ShapeType::box) {
+    std::vector<Point> points;
+    const TriangleMesh box = tessellate(shape);
+    for (const Vec3& corner : box.vertices) points.push_back(to_point(corner));
+    hulls.emplace(std::move(points));
   }
 
   Casing casing(shape);
@@ -151,33 +164,6 @@ Envelope::Envelope(const Shape& shape) {
     // How fast a point of `ball` can move then bounds how fast these centres can.
     ball.radius = std::max(ball.radius, length(outer.back().center - ball.center));
   }
-}
-
-void Envelope::wrap_hull(const IndexedMesh& mesh) {
-  std::map<Point, std::vector<std::uint32_t>> fans;
-  for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
-    for (const Point& corner : mesh.triangle(i)) fans[corner].push_back(i);
-  }
-  std::vector<Vec3> points;
-  points.reserve(fans.size());
-  for (const auto& [point, fan] : fans) points.push_back(to_vec3(point));
-  const HullData& data = *Convex(hull.emplace(std::move(points))).hull;
-  for (std::uint32_t i = 0; i < data.table.size(); ++i) fans_.push_back(fans[data.points[i]]);
-}
-
-bool Envelope::is_on_mesh(const ModelData& model, const Point& point, const Point& direction,
-                          double tolerance) const {
-  const HullData& data = *Convex(*hull).hull;
-  const std::uint32_t corner = data.table.farthest(direction);
-  if (norm1(data.points[corner] - point) <= tolerance) return true;
-  return std::ranges::any_of(fans_[corner], [&](std::uint32_t index) {
-    const Triangle t = model.mesh.triangle(index);
-    const Point normal = cross(t[1] - t[0], t[2] - t[0]);
-    if (std::abs(dot(normal, point - t[0])) > tolerance * norm1(normal)) return false;
-    const convex::Axes corners{(t[0] - point) / ball.radius, (t[1] - point) / ball.radius,
-                               (t[2] - point) / ball.radius};
-    return ball.radius * norm1(corners * convex::nearest_weights(corners)) <= tolerance;
-  });
 }
 
 void for_each_simple_shape(const Shape& shape, const Placement& placement,

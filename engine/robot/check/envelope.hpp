@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "geometry/ball_tree.hpp"
+#include "robot/check/hull_tree.hpp"
 #include "shape/operand.hpp"
 
 namespace graze::detail::robot {
@@ -26,22 +27,15 @@ struct Envelope {
   /// The shape is bounded.
   explicit Envelope(const Shape& shape);
 
-  /// Whether a point of the hull that is farthest along `direction` is on the mesh too, to within
-  /// `tolerance`. False may be wrong.
-  bool is_on_mesh(const ModelData& model, const Point& point, const Point& direction,
-                  double tolerance) const;
-
   OrientedBounds bounds;
   BoundingBall ball;
   std::vector<BoundingBall> outer;  // Up to one for each lane. Together they hold the shape.
   std::vector<BoundingBall> inner;  // As many. The shape holds each.
   bool fills_hull = true;           // It is solid, and convex but for shallow dents.
-  std::optional<ConvexHull> hull;   // For a mesh.
+  std::optional<HullTree> hulls;    // For a mesh, a box or a hull.
 
  private:
-  void wrap_hull(const IndexedMesh& mesh);
-
-  std::vector<std::vector<std::uint32_t>> fans_;  // The mesh's triangles at each point of the hull.
+  Shape shape_;  // Keeps the mesh.
 };
 
 /// A shape that is no compound, in the frame of what carries it.

@@ -49,8 +49,10 @@ Piece::Piece(const Shape& piece_shape, const Placement& placement, const Envelop
       envelope(piece_envelope) {
   if (solid.shape.convex() != nullptr) {
     hull = *solid.shape.convex();
-  } else if (envelope != nullptr && envelope->hull) {
-    hull = Convex(*envelope->hull);
+  } else if (envelope != nullptr && envelope->hulls) {
+    hull = Convex(Point{});
+    hull->kind = CoreKind::hull;
+    hull->hull = &envelope->hulls->hull();
   } else if (const std::optional<Bounds> bounds = local_bounds(solid.shape)) {
     hull = Convex(Box(0, 0, 0));
     hull->half_size = 0.5 * bounds->size();

@@ -112,18 +112,20 @@ Convex convex_part(const ShapeView& shape, std::uint32_t triangle) {
                                   : *shape.convex();
 }
 
+const HullTree* hulls_of(const Piece& piece) {
+  return piece.envelope != nullptr && piece.envelope->hulls ? &*piece.envelope->hulls : nullptr;
+}
+
 /// Whether a point of a piece's hull that is farthest along `direction` is on the piece too.
 bool is_on_piece(const Piece& piece, const Placement& at, const Point& point,
                  const Point& direction) {
-  const ModelData* model = piece.solid.shape.model();
-  if (model == nullptr) return true;
-  const double tolerance = 1e-10 * piece.envelope->ball.radius;
-  return piece.envelope->is_on_mesh(*model, at.to_local(point), at.unrotated(direction), tolerance);
+  const HullTree* tree = hulls_of(piece);
+  return tree == nullptr ||
+         tree->is_on_mesh(at.to_local(point), tree->hull().table.farthest(at.unrotated(direction)));
 }
 
 bool has_tight_hull(const Piece& piece) {
-  return piece.solid.shape.convex() != nullptr ||
-         (piece.envelope != nullptr && piece.envelope->hull);
+  return piece.solid.shape.convex() != nullptr || hulls_of(piece) != nullptr;
 }
 
 bool fills_hull(const Piece& piece) {
@@ -199,10 +201,18 @@ std::optional<Nearest> measure(const Piece& a, const Piece& b, const Placement* 
     return is_on_piece(a, first.placement, hulls.point_a, hulls.normal) &&
            is_on_piece(b, second.placement, hulls.point_b, -hulls.normal);
   };
-  // No mesh is nearer than its hull. So where the hulls' nearest points lie on the meshes, as they
-  // mostly do on links, they are the meshes' nearest points too.
   const bool has_hulls = has_tight_hull(a) && has_tight_hull(b);
-  if (has_hulls) {
+  const bool has_mesh = first.shape.model() != nullptr || second.shape.model() != nullptr;
+  if (has_mesh && hulls_of(a) != nullptr && hulls_of(b) != nullptr) {
+    const Placement& frame = second.placement;
+    const auto do_meet = [&] { return shapes_meet(first, second); };
+    if (const auto found = nearest_by_hulls(
+            {{hulls_of(a), hulls_of(b)}, seen_from(frame, first.placement), limit, do_meet})) {
+      if (found->distance > limit) return std::nullopt;
+      return Nearest{{found->distance, frame.to_world(found->point_a),
+                      frame.to_world(found->point_b), frame.rotated(found->normal)}};
+    }
+  } else if (has_hulls) {
     const ConvexSeparation hulls =
         distance(*a.hull, first.placement, *b.hull, second.placement, {limit});
     if (hulls.distance > limit) return std::nullopt;
