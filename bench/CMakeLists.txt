@@ -24,6 +24,7 @@ endif()
 # A peer whose prefix is empty is left out. scripts/bench sets all of these.
 set(GRAZE_FCL_PREFIX "" CACHE PATH "A conda prefix that holds FCL")
 set(GRAZE_COAL_PREFIX "" CACHE PATH "A conda prefix that holds Coal")
+set(GRAZE_PINOCCHIO_PREFIX "" CACHE PATH "A conda prefix that holds Pinocchio")
 set(GRAZE_JOLT_PREFIX "" CACHE PATH "A conda prefix that holds Jolt")
 set(GRAZE_MUJOCO_PREFIX "" CACHE PATH "A conda prefix that holds MuJoCo")
 set(GRAZE_VAMP_SOURCE "" CACHE PATH "The unpacked source of vamp-planner")
@@ -142,6 +143,15 @@ if(GRAZE_COAL_PREFIX)
     OCTOMAP_MAJOR_VERSION=1 OCTOMAP_MINOR_VERSION=10 OCTOMAP_PATCH_VERSION=0)
   graze_add_bench_program(coal_porting PEER UNTIMED CONDA ${GRAZE_COAL_PREFIX}
     SOURCES porting/coal.cpp LIBRARIES Eigen3::Eigen -lcoal)
+endif()
+
+if(GRAZE_PINOCCHIO_PREFIX)
+  graze_add_bench_program(pinocchio PEER CONDA ${GRAZE_PINOCCHIO_PREFIX}
+    SOURCES pinocchio/main.cpp
+    LIBRARIES Eigen3::Eigen -lpinocchio_collision -lpinocchio_default -lcoal -lboost_serialization)
+  target_compile_definitions(bench_pinocchio PRIVATE BOOST_MPL_LIMIT_LIST_SIZE=30
+    BOOST_MPL_LIMIT_VECTOR_SIZE=30 COAL_DISABLE_HPP_FCL_WARNINGS
+    PINOCCHIO_ENABLE_TEMPLATE_INSTANTIATION PINOCCHIO_WITH_HPP_FCL)
 endif()
 
 if(GRAZE_JOLT_PREFIX)
