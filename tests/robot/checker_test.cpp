@@ -214,6 +214,39 @@ TEST(Checker, AShaftTurnsInItsBoreUnlessItRunsOut) {
   }
 }
 
+TEST(Checker, FineHollowLinksGetTheAnswersOfTheirMeshes) {
+  Random random(3);
+  // A few large faces, and thousands of small ones round a hollow.
+  TriangleMesh bracket = samples::torus(0.2, 0.05, 64, 24);
+  const auto first = static_cast<std::uint32_t>(bracket.vertices.size());
+  const TriangleMesh plate = samples::box({0.05, 0.3, 0.5});
+  for (const Vec3& vertex : plate.vertices) bracket.vertices.emplace_back(vertex + Vec3(0.2, 0, 0));
+  for (const auto& [a, b, c] : plate.triangles)
+    bracket.triangles.push_back({first + a, first + b, first + c});
+  const Model mesh(bracket, {.solid = true});
+  for (const Shape& other : {Shape(mesh), Shape(Box(0.05, 0.1, 0.2))}) {
+    const Robot robot({.links = {{"base", {{mesh, random.pose(0.1)}}}, {"loose", {{other}}}},
+                       .joints = {{"free", RobotJointType::floating, "base", "loose"}},
+                       .disabled_pairs = std::vector<DisabledPair>()});
+    const RobotChecker checker(robot, Scene());
+    const Pose base(robot.links()[0].shapes[0].pose);
+    for (int i = 0; i < 150; ++i) {
+      const Vec3 place = random.point(0.45), turn = random.point(3);
+      const Configuration values{place.x(), place.y(), place.z(), turn.x(), turn.y(), turn.z()};
+      const Pose pose(robot.link_poses(values)[1]);
+      const double gap = distance(mesh, base, other, pose).distance;
+      ASSERT_EQ(checker.is_free(values), gap > 0);
+      if (gap == 0) continue;
+      const std::vector<RobotDistance> found = checker.distances(values, 0.2);
+      ASSERT_EQ(found.size(), gap <= 0.2 ? 1U : 0U);
+      if (found.empty()) continue;
+      EXPECT_NEAR(found[0].separation.distance, gap, 1e-9);
+      EXPECT_LT(closest_point(mesh, base, found[0].separation.point_a).distance, 1e-9);
+      EXPECT_LT(closest_point(other, pose, found[0].separation.point_b).distance, 1e-9);
+    }
+  }
+}
+
 TEST(Checker, AnEdgeCountsWholeTurns) {
   Scene scene;
   scene.add(Sphere(0.01), moved_to({0, -0.5, 0}));

@@ -41,8 +41,9 @@ std::optional<Escape> escape_of_point(MoveSpace& space, const Operand& a, const 
   const Operand& spot = is_a ? a : b;
   const PointDistance found =
       point_distance(is_a ? b : a, spot.placement.to_world(spot.shape.convex()->corners[0]));
-  const Wall wall{(is_a ? -1.0 : 1.0) * to_point(found.gradient), -found.distance};
-  if (wall.offset <= fit_tolerance(space) || wall.offset >= longest) return std::nullopt;
+  const Wall wall{(is_a ? -1.0 : 1.0) * to_point(found.gradient),
+                  std::max(0 - found.distance, 0.0)};
+  if (wall.offset >= longest) return std::nullopt;
   const Point move = (wall.offset + space.clearance) * wall.normal;
   std::optional<Escape> escape = escape_through(space, {move, {wall}});
   // At the edge of a notch, straight on may lead along one of its walls, or into it.
@@ -52,6 +53,7 @@ std::optional<Escape> escape_of_point(MoveSpace& space, const Operand& a, const 
     const Point aside = move + (i * space.most_overshoot / 4) * sequence.next();
     if (space.is_free(aside)) escape = escape_through(space, {aside, {}});
   }
+  if (escape && wall.offset <= fit_tolerance(space)) escape->depth = 0;
   return escape;
 }
 

@@ -64,6 +64,27 @@ ConvexHull published_hull(const HullData& hull) {
   return ConvexHull(std::move(corners));
 }
 
+std::optional<Model> largest_triangles_of(const ModelData& model) {
+  constexpr std::size_t count = 160;
+  constexpr double least_share = 0.2;
+  const IndexedMesh& mesh = model.mesh;
+  if (mesh.triangles.size() < 16 * count) return std::nullopt;
+  std::vector<std::pair<double, std::uint32_t>> areas;
+  double whole = 0, kept = 0;
+  for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+    const auto [a, b, c] = mesh.triangle(i);
+    whole += areas.emplace_back(length(cross(b - a, c - a)), i).first;
+  }
+  std::ranges::sort(areas, std::greater());
+  std::vector<std::uint32_t> chosen;
+  for (const auto& [area, index] : std::span(areas).first(count)) {
+    kept += area;
+    chosen.push_back(index);
+  }
+  if (!(kept > least_share * whole)) return std::nullopt;
+  return Model(IndexedMesh(mesh, chosen).published());
+}
+
 Placement tight_frame(const ConvexHull& hull) {
   const Obb3::Axes axes = Obb3::from_points(hull.vertices()).axes();
   Placement frame = identity_placement;
@@ -133,6 +154,7 @@ Envelope::Envelope(const Shape& shape) : shape_(shape) {
   if (view.model() != nullptr) {
     hull = published_hull(hulls.emplace(view.model()->mesh).hull());
     bounds.frame = tight_frame(*hull);
+    largest_triangles = largest_triangles_of(*view.model());
   } else if (const auto* own_hull = shape.get_if<ConvexHull>()) {
     bounds.frame = tight_frame(*own_hull);
     hulls.emplace(view.convex()->hull->points);

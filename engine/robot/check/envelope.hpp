@@ -33,6 +33,9 @@ struct Envelope {
   std::vector<BoundingBall> inner;  // As many. The shape holds each.
   bool fills_hull = true;           // It is solid, and convex but for shallow dents.
   std::optional<HullTree> hulls;    // For a mesh, a box or a hull.
+  /// Of a fine mesh whose area lies much in a few triangles, as that of a machined part does. Where
+  /// two such meshes meet, these mostly do too, and their small trees show it far sooner.
+  std::optional<Model> largest_triangles;
 
  private:
   Shape shape_;  // Keeps the mesh.

@@ -1,6 +1,7 @@
 #include "robot/check/narrow.hpp"
 
 #include "convex/search/simplex.hpp"
+#include "query/collide/mesh_overlap.hpp"
 #include "query/composite/parts_against.hpp"
 #include "query/depth/near_pieces.hpp"
 #include "query/separation.hpp"
@@ -128,6 +129,17 @@ bool has_tight_hull(const Piece& piece) {
   return piece.solid.shape.convex() != nullptr || hulls_of(piece) != nullptr;
 }
 
+/// Whether the largest triangles of two meshes meet, where both have such.
+bool largest_triangles_meet(const Piece& a, const Placement& at, const Piece& b) {
+  if (b.envelope == nullptr || !a.envelope->largest_triangles || !b.envelope->largest_triangles)
+    return false;
+  const Placement placement = composed(at, a.solid.placement);
+  return any_meeting_pair({ModelData::of(*a.envelope->largest_triangles), placement},
+                          {ModelData::of(*b.envelope->largest_triangles), b.solid.placement},
+                          nullptr)
+      .has_value();
+}
+
 bool fills_hull(const Piece& piece) {
   return piece.envelope == nullptr || piece.envelope->fills_hull;
 }
@@ -191,7 +203,8 @@ bool is_blocked(const Layout& layout, PiecePair pair, const Placement* frames) {
   // The box around a map says nothing that the first step of its own search would not.
   if (is_sampled(b.solid.shape)) return pieces_within(a, at, b, reach);
   Point normal{};
-  return !hulls_apart(a, at, nullptr, b, reach, normal) && pieces_within(a, at, b, reach);
+  return largest_triangles_meet(a, at, b) ||
+         (!hulls_apart(a, at, nullptr, b, reach, normal) && pieces_within(a, at, b, reach));
 }
 
 std::optional<Nearest> measure(const Piece& a, const Piece& b, const Placement* frames,
