@@ -69,8 +69,9 @@ struct DeepestPart {
 std::optional<PointDistance> point_depth_by_mesh(const Operand& composite, const Point& point,
                                                  double reach) {
   const clash::Part whole(composite);
-  const BoundaryPoint nearest({whole.facets(), composite.placement}, point);
-  if (shapes_meet(composite, spot_at(nearest.beside))) return std::nullopt;
+  const PlacedModel mesh{whole.facets(), composite.placement};
+  const BoundaryPoint nearest(mesh, point);
+  if (shapes_meet(composite, spot_at(nearest.beside(mesh)))) return std::nullopt;
   const DeepestPart owner(composite, to_point(nearest.found.point), reach);
   if (std::abs(owner.found.distance) > owner.flush) return std::nullopt;
   PointDistance found = nearest.found;

@@ -45,7 +45,7 @@ class MeasurePoint {
   PointDistance operator()(const PlacedModel& model) const {
     const BoundaryPoint nearest(model, point_);
     const bool is_buried = nearest.found.distance < 0 && model.data.pieces().size() > 1 &&
-                           model_contains(model, nearest.beside);
+                           model_contains(model, nearest.beside(model));
     return is_buried ? point_depth_by_search(shape_, point_, flush_gap_of(model)) : nearest.found;
   }
 
@@ -96,23 +96,27 @@ BoundaryPoint::BoundaryPoint(const PlacedModel& model, const Point& point) {
     }
   }
   const auto& [gap, from, on_surface, towards] = nearest.separation;
-  const Triangle triangle = model.placement.to_world(searched->mesh.triangle(nearest.triangles[1]));
+  triangle = model.placement.to_world(searched->mesh.triangle(nearest.triangles[1]));
   Point gradient = is_inside ? towards : Point{} - towards;
   if (gap <= on_surface_of(model)) gradient = outward_normal(model, triangle).value_or(gradient);
   const std::uint32_t index =
       (searched != &model.data ? nearest_to_point(on_surface, model) : nearest).triangles[1];
   found = {is_inside ? 0 - gap : gap, to_vec3(on_surface), to_vec3(gradient),
            model.data.public_index(index)};
+}
 
-  // At the bottom of a notch the gradient may lead into the other wall, but a face's normal cannot.
+// At the bottom of a notch the gradient may lead into the other wall, but a face's normal cannot.
+Point BoundaryPoint::beside(const PlacedModel& model) const {
+  const double flush = flush_gap_of(model);
   const auto& [a, b, c] = triangle;
   const Point across = unit_or_x(cross(unit_or_x(b - a), unit_or_x(c - a)));
-  const Point inwards = (a + b + c) / 3 - on_surface;
-  const double share = 256 * flush / (length(inwards) + 256 * flush);
-  const Point step = std::copysign(2 * flush, dot(across, gradient)) * across;
-  beside = on_surface + share * inwards + step;
-  if (std::abs(dot(across, gradient)) < 0.99 && is_inside && model_contains(model, beside))
-    beside = beside - 2 * step;
+  const Point inwards = (a + b + c) / 3 - to_point(found.point);
+  const Point foot =
+      to_point(found.point) + (256 * flush / (length(inwards) + 256 * flush)) * inwards;
+  const double cosine = dot(across, to_point(found.gradient));
+  const Point step = std::copysign(2 * flush, cosine) * across;
+  const bool is_behind = std::abs(cosine) < 0.99 && model_contains(model, foot + step);
+  return is_behind ? foot - step : foot + step;
 }
 
 PointDistance point_distance(const Operand& shape, const Point& point) {

@@ -12,10 +12,12 @@ PointDistance point_distance(const Operand& shape, const Point& point);
 struct BoundaryPoint {
   BoundaryPoint(const PlacedModel& model, const Point& point);
 
-  PointDistance found;
   /// A point just outside, beside the one found. Where shells cross each other too often for the
   /// buried triangles to be taken out, it may be inside.
-  Point beside;
+  Point beside(const PlacedModel& model) const;
+
+  PointDistance found;
+  Triangle triangle;  // That it lies on, in the world frame.
 };
 
 }  // namespace graze::detail
