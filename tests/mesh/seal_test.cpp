@@ -244,5 +244,32 @@ TEST(Seal, FindsTheVolumeOfARealPart) {
   EXPECT_GT(found, 0);
 }
 
+TEST(Seal, TwoCoversWithBentRimsLeaveNoSpaceBetweenThem) {
+  // The halves of a tennis ball, one a little smaller and reaching into the other.
+  constexpr std::uint32_t around = 120, rings = 12;
+  TriangleMesh ball;
+  for (const double side : {1.0, -1.0}) {
+    TriangleMesh half;
+    for (std::uint32_t i = 0; i < around * (rings + 1); ++i) {
+      const double turn = 2 * std::numbers::pi * (i % around) / around;
+      const std::uint32_t ring = i / around;
+      const double tilt = (1.62 + 0.7 * side * std::cos(2 * turn)) * ring / rings;
+      half.vertices.emplace_back((side > 0 ? 1 : 0.93) *
+                                 Vec3(std::sin(tilt) * std::cos(turn),
+                                      side * std::sin(tilt) * std::sin(turn),
+                                      side * std::cos(tilt)));
+      const std::uint32_t next = ring * around + (i + 1) % around;
+      if (ring < rings) half.triangles.push_back({i, i + around, next + around});
+      if (ring < rings && ring > 0) half.triangles.push_back({i, next + around, next});
+    }
+    ball = together(ball, half);
+  }
+  const Model solid = solid_of(ball);
+  Random random(7);
+  int lost = 0;
+  for (int i = 0; i < 4000; ++i) lost += contains(solid, origin, random.point(0.5)) ? 0 : 1;
+  EXPECT_EQ(lost, 0);
+}
+
 }  // namespace
 }  // namespace graze::test

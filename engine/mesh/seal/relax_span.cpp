@@ -26,7 +26,7 @@ double winding_of_span(std::span<const Point> vertices, std::span<const IndexTri
 
 // A flip adds or removes a tetrahedron. The winding number is harmonic in there, so its middle
 // stands for it.
-void relax_span(std::span<const Point> vertices, std::span<IndexTriangle> span) {
+void relax_span(std::span<const Point> vertices, std::span<IndexTriangle> span, double bulge) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> owners;
   const auto own_edges = [&](std::size_t t) {
     for (int i = 0; i < 3; ++i) owners[{span[t][i], span[t][(i + 1) % 3]}] = t;
@@ -44,7 +44,7 @@ void relax_span(std::span<const Point> vertices, std::span<IndexTriangle> span) 
 
     --spare_trials;
     const Point middle = vertices[a] + (arm(b) + arm(c) + arm(d)) / 4;
-    const double winding = winding_of_span(vertices, span, middle);
+    const double winding = winding_of_span(vertices, span, middle) - bulge;
     if (std::abs(winding + std::copysign(1.0, volume)) > std::abs(winding) - least_flip_gain)
       return false;
     owners.erase(across);

@@ -58,8 +58,8 @@ std::vector<std::int8_t> orient_patches(std::span<const Point> vertices,
 void fill_holes(std::span<const Point> vertices, std::vector<RimEdge> rim, std::vector<Cap>& caps);
 
 /// Flips the inner edges of the triangles that span a loop, so that they come nearer to where the
-/// generalised winding number is a half.
-void relax_span(std::span<const Point> vertices, std::span<IndexTriangle> span);
+/// generalised winding number is a half, less `bulge`. That moves them the way that they face.
+void relax_span(std::span<const Point> vertices, std::span<IndexTriangle> span, double bulge = 0);
 
 /// The share of all directions from the origin that a triangle fills, signed by its winding.
 inline double winding_share(const Point& a, const Point& b, const Point& c) {

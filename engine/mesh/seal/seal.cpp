@@ -37,6 +37,8 @@ constexpr int samples_of_a_hole = 6;
 // A rim rests on other shells if all but one of so many points are within a crack's width of them.
 constexpr int samples_of_a_rim = 12;
 constexpr double resting_gap = 0x1p-7;
+// The caps of a cover go where the winding number is this much below a half.
+constexpr double cover_bulge = 0.2;
 
 /// Whether a triangle comes within about `reach` of the origin.
 bool is_near_origin(const Triangle& corners, double reach) {
@@ -343,6 +345,23 @@ class Sealer {
         continue;
       shell.hole_area = 0;
       has_covers_ = true;
+      bulge_caps(entry.second);
+    }
+  }
+
+  /// The space between a cover's cap and the body behind it is inside too.
+  void bulge_caps(std::uint32_t index) {
+    const SealedShell& shell = shells_.at(index);
+    const auto is_its = [&](const Cap& cap) { return cap.patch == index && shell.is_hole(cap); };
+    std::vector<IndexTriangle> span;
+    for (const Cap& cap : caps_) {
+      if (is_its(cap)) span.push_back(cap.corners);
+    }
+    if (span.empty()) return;
+    relax_span(vertices_, span, std::copysign(cover_bulge, shell.volume));
+    auto relaxed = span.begin();
+    for (Cap& cap : caps_) {
+      if (is_its(cap)) cap.corners = *relaxed++;
     }
   }
 
