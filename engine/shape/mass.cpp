@@ -36,6 +36,7 @@ VolumeMoments sampled_moments(const Convex& shape) {
 VolumeMoments convex_moments(const Convex& shape) {
   if (shape.kind == CoreKind::hull)
     return filled_moments(shape.hull->points, shape.hull->triangles);
+  if (shape.kind <= CoreKind::segment && shape.rounding == 0) return {};
   const auto [x, y, z] = shape.bounds().max;
   if (shape.kind == CoreKind::custom || x == 0 || y == 0 || z == 0) return sampled_moments(shape);
 

@@ -28,7 +28,7 @@ struct RobotWorldOptions {
   /// Of each drive. By default it exerts its whole effort at an error of 0.01 radians, or of 1/500
   /// of the robot's reach.
   std::optional<double> stiffness{};
-  /// Of each drive, by default its stiffness times 0.02 s. The joint's own damping adds to it.
+  /// Of each drive, by default its stiffness times 0.02 s. The joint's own damping is passive.
   std::optional<double> damping{};
 
   /// Whether the links for which `Robot::is_pair` holds collide. Those that overlap at the start do
@@ -48,8 +48,7 @@ class WorldRobot {
   const Robot& robot() const { return robot_; }
   /// The body that holds a link. Throws `Error` for an unknown name.
   World::Handle body(const std::string& link) const;
-  /// The world's joint for a variable. A hinge's position there counts from the whole turn that is
-  /// nearest to where it started. Throws `Error` for an unknown name, or a floating joint's.
+  /// The world's joint for a variable. Throws `Error` for an unknown name, or a floating joint's.
   JointHandle joint(const std::string& variable) const;
 
   /// Where a link is now.
@@ -71,7 +70,6 @@ class WorldRobot {
   };
   struct Variable {
     std::optional<JointHandle> joint;
-    double offset = 0;  // The variable, less the position of the world's joint.
     bool is_driven = false;
   };
 

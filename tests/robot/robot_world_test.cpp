@@ -40,6 +40,7 @@ void expect_to_bear_its_weight(const Robot& robot, const Configuration& pose) {
       torque += 9.81 * mass.mass * robot.jacobian(held, link, mass.center)(2, i);
     }
     const JointState state = world.state(added.joint(variable.name));
+    EXPECT_EQ(state.position, held[i]) << variable.name;
     EXPECT_NEAR(state.torque.dot(state.axis), torque, 0.002 + 0.002 * std::abs(torque))
         << variable.name;
   }
@@ -90,6 +91,7 @@ TEST(RobotInWorld, EffortsLimitsAndDampingHold) {
   EXPECT_NEAR(fall(true, 2).position, -5, 1e-3);
   made.joints[0].damping = 40;
   EXPECT_NEAR(fall(false, 1).velocity, -2 * 9.81 / 40, 1e-3);
+  EXPECT_NEAR(fall(true, 1).velocity, (10 - 2 * 9.81) / 40, 1e-3);
 }
 
 TEST(RobotInWorld, LinksCollideUnlessTheyStartDeepInEachOther) {
@@ -146,7 +148,9 @@ TEST_F(RealRobotInWorld, ThePandaBearsItsWeight) {
 
 TEST_F(RealRobotInWorld, ThePandaLiftsAScan) {
   const Robot panda = example_robot("panda_description", "panda");
-  Configuration pose{0, 0.3, 0, -2.3, 0, 2.6, M_PI / 4, 0.04};
+  // The fingers close on the brick's flat sides. Between its ends it shifts by a chaotic
+  // centimetre.
+  Configuration pose{0, 0.3, 0, -2.3, 0, 2.6, -M_PI / 4, 0.04};
   const Vec3 grip = panda.link_poses(pose)[panda.link_index("panda_hand_tcp")].translation();
   const Model scan(load_mesh(shared_data_dir() / "parts/ycb/foam_brick.ply"), {.solid = true});
   const MeshSummary size = summarize(scan.mesh());
@@ -168,7 +172,7 @@ TEST_F(RealRobotInWorld, ThePandaLiftsAScan) {
   const double rise = added.link_pose(world, "panda_hand_tcp").translation().z() - grip.z();
   const Vec3 center = world.pose(object) * Vec3((size.min + size.max) / 2);
   EXPECT_GT(rise, 0.1);
-  EXPECT_NEAR(center.z() - grip.z(), rise, 0.01);
+  EXPECT_NEAR(center.z() - grip.z(), rise, 0.005);
 }
 
 TEST_F(RealRobotInWorld, AnymalStands) {

@@ -69,8 +69,7 @@ void read_robot_keyframes(const Field& list, const Robot& robot, const robot::Me
     for (std::size_t variable = 0; variable < targets.size(); ++variable) {
       const std::optional<std::size_t>& joint = mechanism.variable_joints[variable];
       if (!joint || !mechanism.joints[*joint].is_driven) continue;
-      joints[*joint].keyframes.push_back(
-          {last, targets[variable] - mechanism.joints[*joint].offset, 0, is_ramp});
+      joints[*joint].keyframes.push_back({last, targets[variable], 0, is_ramp});
     }
   }
 }

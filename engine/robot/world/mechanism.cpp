@@ -2,7 +2,6 @@
 
 #include <Eigen/Eigenvalues>
 #include <map>
-#include <numbers>
 #include <numeric>
 
 #include "graze/distance.hpp"
@@ -172,8 +171,7 @@ class MechanismBuilder {
       Mechanism::Joint& joint = made_.joints[i];
       joint.leader = made_.variable_joints[freedom.variable];
       joint.ratio = freedom.ratio;
-      joint.lead =
-          freedom.offset + freedom.ratio * made_.joints[*joint.leader].offset - joint.offset;
+      joint.lead = freedom.offset;
     }
     // A joint that mimics a fixed one is no freedom of the chain.
     for (std::size_t i = 0; i < tree_.joints.size(); ++i) {
@@ -191,21 +189,17 @@ class MechanismBuilder {
     const Freedom& freedom = chain_.freedoms[frame];
     const Carrier &a = carriers_.at(freedom.parent), &b = carriers_.at(frame);
     Mechanism::Joint& made = made_.joints.emplace_back(Mechanism::Joint{a.body, b.body, {}});
-    // A world takes a new hinge to be within half a turn of 0.
-    constexpr double turn = 2 * std::numbers::pi;
-    double position = positions_[frame];
-    if (!freedom.slides) made.offset = turn * std::round(position / turn);
-    position -= made.offset;
-
     JointOptions& options = made.options;
     options.name = full_name(name);
     options.type = freedom.slides ? JointType::slider : JointType::hinge;
     options.frames = {pose_of(chained(a.frame, freedom.origin)), pose_of(b.frame)};
     options.friction = joint.friction;
+    options.damping = joint.damping;
+    if (!freedom.slides) options.start = positions_[frame];
     options.collide = true;  // `ignore_pairs` decides.
     // A mimic's limits are often those of its leader, whatever its multiplier, and would jam both.
     if (!joint.mimic && (std::isfinite(joint.lower) || std::isfinite(joint.upper)))
-      options.limits = {joint.lower - made.offset, joint.upper - made.offset};
+      options.limits = {joint.lower, joint.upper};
     made.is_driven = options_.is_driven && !joint.mimic && joint.type != RobotJointType::planar;
     if (made.is_driven) {
       const double lever = freedom.slides ? 1 : reach_;
@@ -215,9 +209,7 @@ class MechanismBuilder {
       const double stiffness = options_.stiffness.value_or(
           effort / (freedom.slides ? full_effort_shift * reach_ : full_effort_angle));
       const double damping = options_.damping.value_or(drive_lag * stiffness);
-      options.drive = {position, 0, stiffness, damping + joint.damping, joint.max_effort};
-    } else if (joint.damping > 0) {
-      options.drive = Drive{.damping = joint.damping};
+      options.drive = {positions_[frame], 0, stiffness, damping, joint.max_effort};
     }
   }
 

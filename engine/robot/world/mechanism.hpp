@@ -21,11 +21,9 @@ struct Mechanism {
     BodyOptions options;
   };
 
-  /// Its position is the robot's, less `offset`, which for a hinge is whole turns.
   struct Joint {
     std::size_t a, b;
     JointOptions options;
-    double offset = 0;
     std::optional<std::size_t> leader{};
     double ratio = 1, lead = 0;  // As `Follows::ratio` and `Follows::offset`.
     bool is_driven = false;

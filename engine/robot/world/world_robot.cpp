@@ -29,7 +29,7 @@ WorldRobot add_robot(World& world, const Robot& robot, const RobotWorldOptions& 
   for (const auto& [body, pose] : mechanism.links) added.links_.push_back({bodies[body], pose});
   for (const std::optional<std::size_t>& joint : mechanism.variable_joints) {
     added.variables_.push_back(joint ? WorldRobot::Variable{joints[*joint],
-                                                            mechanism.joints[*joint].offset,
+
                                                             mechanism.joints[*joint].is_driven}
                                      : WorldRobot::Variable{});
   }
@@ -55,7 +55,7 @@ Configuration WorldRobot::configuration(const World& world) const {
   Configuration values;
   while (values.size() < variables_.size()) {
     if (const Variable& variable = variables_[values.size()]; variable.joint) {
-      values.push_back(world.state(*variable.joint).position + variable.offset);
+      values.push_back(world.state(*variable.joint).position);
       continue;
     }
     const RobotJoint& floating = robot_.joints()[robot_.variables()[values.size()].joint];
@@ -75,8 +75,7 @@ void WorldRobot::set_targets(World& world, ConfigurationRef positions,
   if (!velocities.empty()) detail::robot::check_configuration(velocities, robot_.variables());
   for (std::size_t i = 0; i < variables_.size(); ++i) {
     if (!variables_[i].is_driven) continue;
-    world.set_target(*variables_[i].joint, positions[i] - variables_[i].offset,
-                     velocities.empty() ? 0 : velocities[i]);
+    world.set_target(*variables_[i].joint, positions[i], velocities.empty() ? 0 : velocities[i]);
   }
 }
 
