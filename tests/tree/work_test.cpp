@@ -40,7 +40,7 @@ void expect_usual_work(const char* name, const UsualWork& usual, double spread,
 TEST(Work, StaysWithinItsUsualCounts) {
   const WorkScene scenes[] = {
       {"smooth", samples::knot(), samples::torus(0.8, 0.2), 1, {152, 58}, {2579, 2270}, {370, 167}},
-      {"slivers", samples::gear(), samples::bolt(), 1, {112, 82}, {10416, 15966}, {258, 138}},
+      {"slivers", samples::gear(), samples::bolt(), 1, {132, 82}, {10416, 15966}, {258, 138}},
       {"large and small triangles",
        samples::box({2, 1, 1}),
        samples::knot(0.5),

@@ -66,7 +66,8 @@ class TreeBuilder {
   /// A mesh may list its triangles and vertices in any order, so each load can miss the cache.
   [[gnu::always_inline]] void prefetch_ahead(std::size_t place) const {
     const std::vector<std::uint32_t>& order = hierarchy_.order;
-    if (place + 4 * lane_count > order.size()) return;
+    constexpr std::size_t most_in_cache = 1 << 15;
+    if (order.size() <= most_in_cache || place + 4 * lane_count > order.size()) return;
     for (std::size_t i = place + lane_count; i < place + 2 * lane_count; ++i) {
       __builtin_prefetch(&mesh_.triangles[order[i + 2 * lane_count]]);
       for (const std::uint32_t corner : mesh_.triangles[order[i]])

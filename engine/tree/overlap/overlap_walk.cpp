@@ -16,9 +16,12 @@ namespace {
 // A leaf is opened against a node only if it is much larger.
 constexpr float leaf_weight = 0.6F;
 
-// Dives that find no hit in this many tries are better done in batches. A dive needs each node at
-// once, so it waits for memory, and prefetching cannot help it.
-constexpr int most_dives = 256;
+// Each step of a dive waits for the last. Once the first dive has missed, a few steps are taken
+// side by side, since their work overlaps and most of it would be needed anyway.
+constexpr int side_by_side = 4;
+
+// A search that finds no hit in this many rounds is better done in batches.
+constexpr int most_rounds = 128;
 
 /// An oriented box is thinnest along its last axis, whose edges so part few boxes that the other
 /// axes do not. The other four edge axes repay their cost on the long, thin triangles of CAD parts.
@@ -127,7 +130,7 @@ class OverlapWalk {
   bool run(WalkOrder order) {
     Dives dives;
     dives.push(trees_.plan({0, 0}, leaf_weight));
-    if (order == WalkOrder::likeliest_first && likeliest_first(dives)) return true;
+    if (order == WalkOrder::likeliest_first && (dive(dives) || likeliest_first(dives))) return true;
 
     leaves_.wait_for_batches();
     NodeSteps stack;
@@ -143,7 +146,9 @@ class OverlapWalk {
   }
 
  private:
-  using Dives = StepStack<most_steps_of_a_dive>;
+  // What is left of them must fit into `NodeSteps` too.
+  static_assert(side_by_side <= batch_size);
+  using Dives = StepStack<most_steps_of_a_dive + side_by_side * lane_count>;
 
   /// A few large triangles, which go down the other tree themselves.
   struct LargeLeaf {
@@ -152,22 +157,51 @@ class OverlapWalk {
     LooseTriangles triangles;
   };
 
-  /// Depth first, into the child whose centre is nearest.
+  /// Into the likeliest child, to a leaf or a dead end.
+  bool dive(Dives& stack) {
+    Step step = stack.pop(trees_);
+    while (!step.child.is_leaf()) {
+      MovedBox kept;
+      trees_.move(1 - step.side, step.kept, kept);
+      Lanes keys;
+      const unsigned lanes = overlapping_children<true>(step, kept, keys);
+      if (lanes == 0) return false;
+      const int best = least_lane(keys);
+      const ChildSteps children(trees_, step, kept, leaf_weight);
+      stack.push(children, lanes & ~(1U << best));
+      step = children.step(trees_, step, best);
+    }
+    return open_leaf(step);
+  }
+
+  /// Depth first, with the likeliest child of the first step on top.
   bool likeliest_first(Dives& stack) {
-    for (int dives = 0; dives < most_dives && stack.size() > 0; ++dives) {
-      Step step = stack.pop(trees_);
-      while (!step.child.is_leaf()) {
-        MovedBox kept;
-        trees_.move(1 - step.side, step.kept, kept);
-        Lanes offsets;
-        const unsigned lanes = overlapping_children<true>(step, kept, offsets);
-        if (lanes == 0) break;
-        const int best = least_lane(offsets);
-        const ChildSteps children(trees_, step, kept, leaf_weight);
-        stack.push(children, lanes & ~(1U << best));
-        step = children.step(trees_, step, best);
+    for (int round = 0; round < most_rounds && stack.size() <= most_steps_of_a_dive; ++round) {
+      Step steps[side_by_side];
+      MovedBox kept[side_by_side];
+      int size = 0;
+      while (size < side_by_side && stack.size() > 0) {
+        const Step step = stack.pop(trees_);
+        if (step.child.is_leaf()) {
+          if (open_leaf(step)) return true;
+          continue;
+        }
+        trees_.move(1 - step.side, step.kept, kept[size]);
+        steps[size++] = step;
       }
-      if (step.child.is_leaf() && open_leaf(step)) return true;
+      if (size == 0) return false;
+      unsigned lanes[side_by_side];
+      unsigned best[side_by_side];
+      for (int i = 0; i < size; ++i) {
+        Lanes keys;
+        lanes[i] = overlapping_children<true>(steps[i], kept[i], keys);
+        best[i] = 1U << least_lane(keys);
+      }
+      for (int i = size; i-- > 0;) {
+        const ChildSteps children(trees_, steps[i], kept[i], leaf_weight);
+        stack.push(children, lanes[i] & ~best[i]);
+        stack.push(children, lanes[i] & best[i]);
+      }
     }
     return false;
   }
@@ -181,8 +215,8 @@ class OverlapWalk {
       } found[batch_size];
       std::size_t found_count = 0;
       for (int i = 0; i < batch.size; ++i) {
-        Lanes offsets;
-        const unsigned lanes = overlapping_children<false>(batch.steps[i], batch.kept[i], offsets);
+        Lanes keys;
+        const unsigned lanes = overlapping_children<false>(batch.steps[i], batch.kept[i], keys);
         found[found_count] = {i, lanes};
         found_count += lanes != 0 ? 1 : 0;
       }
@@ -199,22 +233,24 @@ class OverlapWalk {
     return false;
   }
 
-  /// With `ordered`, also gives the squared offset of each overlapping child's centre. Only then is
-  /// the early exit worth its mispredictions.
+  /// With `ordered`, also gives a key that is least for the child likeliest to hold a hit: one that
+  /// is near, deep in the kept box, and thin.
   template <bool ordered>
-  GRAZE_INLINE unsigned overlapping_children(const Step& step, const MovedBox& kept,
-                                             Lanes& offsets) {
+  GRAZE_INLINE unsigned overlapping_children(const Step& step, const MovedBox& kept, Lanes& keys) {
     return trees_.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
       count_box_tests(node, 1);
       const RelativeFrame& frame = trees_.frame(1 - step.side).exact();
       const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(1 - step.side, kept), node);
       const Lanes slack = box_slack(frame, pair, kept);
       const Lanes face_gap = widest_face_gap(pair);
-      if (ordered && bits(face_gap <= slack) == 0) return 0U;
       const LaneMask overlap =
           max(face_gap, widest_useful_edge_gap<std::decay_t<decltype(node)>>(pair)) <= slack;
-      if constexpr (ordered)
-        offsets = select(overlap, dot(pair.center_b(), pair.center_b()), 0x1p100F);
+      if constexpr (ordered) {
+        Lanes key = plus_product(sum(abs(pair.center_b())), 3.0F, face_gap);
+        if constexpr (std::decay_t<decltype(node)>::is_oriented)
+          key = plus_product(key, 2.0F, pair.half_b()[2]);
+        keys = select(overlap, key, 0x1p100F);
+      }
       return bits(overlap);
     });
   }
