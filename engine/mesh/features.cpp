@@ -115,6 +115,20 @@ class MeshFeatures::Builder {
     });
   }
 
+  /// Two triangles have each spoke of a vertex, so half of the room that was made is unused.
+  void pack_spokes() {
+    std::vector<Direction> packed;
+    packed.reserve(features_.spokes_.size());
+    for (std::vector<Feature>* list : {&features_.edges, &features_.vertices}) {
+      for (Feature& feature : *list) {
+        const auto first = features_.spokes_.begin() + feature.first_spoke;
+        feature.first_spoke = static_cast<std::uint32_t>(packed.size());
+        packed.insert(packed.end(), first, first + feature.spoke_count);
+      }
+    }
+    features_.spokes_ = std::vector(packed.begin(), packed.end());
+  }
+
  private:
   /// Where a triangle uses an edge.
   struct Side {
@@ -172,7 +186,8 @@ class MeshFeatures::Builder {
       ++first_side_[edge + 1];
     }
     std::partial_sum(first_side_.begin(), first_side_.end(), first_side_.begin());
-    std::ranges::stable_sort(sides_, {}, [&](const Side& side) { return edge_of(side); });
+    const auto key = [&](const Side& side) { return edge_of(side); };
+    if (!std::ranges::is_sorted(sides_, {}, key)) std::ranges::stable_sort(sides_, {}, key);
     features_.edges.resize(count);
     is_owned_.resize(features_.vertices.size());
   }
@@ -257,6 +272,7 @@ MeshFeatures::MeshFeatures(const IndexedMesh& mesh, std::span<const std::int8_t>
   builder.find_shells();
   builder.find_ridges();
   builder.find_corners();
+  builder.pack_spokes();
 }
 
 }  // namespace graze::detail

@@ -26,13 +26,14 @@ SupportOptions BodyPair::support_options(const Frame& at_a, const RigidBody& bod
   const Matrix turn = Quaternion::by(times(at_a.rotation, path.angular)).unit().matrix();
   const Point shift = (at_b.center - times(turn, at_b.center)) + times(at_a.rotation, path.linear);
   const double travel = path.speed_within(track_->lever);
-  const bool turns = length(path.angular) * track_->lever > tuning::carried_turn * fine;
+  const bool rolls =
+      may_roll() && length(path.angular) * track_->lever > tuning::carried_turn * fine;
   return {.end = composed({turn, shift}, body_b.placement_at(at_b)),
           .travel = travel,
           .margin = clearance_,
           .tilt = std::min(clearance_ / body_b.radius, 1.0),
           .most_depth = std::min({track_->most_depth, clearance_, 2 * depth + fine / 2}),
-          .level_slack = (turns ? tuning::rolling_slack : tuning::skin / 2) * fine,
+          .level_slack = (rolls ? tuning::rolling_slack : tuning::skin / 2) * fine,
           .tilt_slack = std::clamp(travel / 8, tuning::skin * fine, tuning::near * fine)};
 }
 

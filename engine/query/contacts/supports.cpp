@@ -183,7 +183,7 @@ class SupportSearch final : public SupportSink {
   struct Members {
     std::span<const std::uint32_t> points() const { return std::span(chosen).first(chosen_count); }
 
-    std::uint32_t start;  // The deepest that is lowest, whose normal the patch has.
+    std::uint32_t start;  // Its normal is the patch's: the deepest that is lowest, if any is.
     std::uint32_t deepest;
     // Those that set the `least_tilted`.
     std::array<std::array<std::uint32_t, SupportBounds::count>, stages> champions{};
@@ -275,7 +275,7 @@ class SupportSearch final : public SupportSink {
 
   /// Returns whether it changed a patch.
   bool offer(std::uint32_t index) {
-    Candidate& candidate = found_[index];
+    const Candidate& candidate = found_[index];
     const double end_gap = notes_[index].end_gap = end_gap_of(candidate);
     if (std::min(candidate.gap, end_gap) > options_.margin) return false;
     double best = candidate.is_lowest ? same_patch : near_patch;
@@ -286,15 +286,11 @@ class SupportSearch final : public SupportSink {
       best = std::max(best, cosine);
     }
     if (joined < patches.size()) return join(joined, index);
-    // The lowest point of a face that swings shut may be one that the path leaves alone.
-    const bool lands = end_gap < 0 && candidate.gap - end_gap > options_.margin;
-    if (!candidate.is_lowest && (!lands || is_kept_apart(candidate))) {
-      waiting_.push_back(index);
+    // On a fine surface the lowest point may be thousands of leaves away, and nothing is ruled out
+    // until there is a patch. So a point on the slope to it starts one too.
+    if (is_needless(candidate, end_gap) || (!candidate.is_lowest && is_kept_apart(candidate)))
       return false;
-    }
-    if (is_needless(candidate, end_gap)) return false;
 
-    candidate.is_lowest = true;
     const auto [u, v] = tangents(candidate.normal);
     patches.push_back({point_on_b(candidate),
                        candidate.normal,
@@ -306,11 +302,6 @@ class SupportSearch final : public SupportSink {
       patches.back().least_tilted[stage].fill(gap_at(stage, candidate.gap, end_gap));
       members_.back().champions[stage].fill(index);
     }
-    std::erase_if(waiting_, [&](std::uint32_t other) {
-      const bool is_near = dot(found_[other].normal, candidate.normal) > near_patch;
-      if (is_near) join(joined, other);
-      return is_near;
-    });
     return true;
   }
 
@@ -318,7 +309,8 @@ class SupportSearch final : public SupportSink {
     const Candidate& candidate = found_[index];
     SupportBounds& patch = patches[place];
     Members& members = members_[place];
-    if (candidate.is_lowest && candidate.gap < found_[members.start].gap - lengths_.noise) {
+    const Candidate& start = found_[members.start];
+    if ((candidate.is_lowest || !start.is_lowest) && candidate.gap < start.gap - lengths_.noise) {
       members.start = index;
       patch.normal = candidate.normal;
       patch.is_changed = true;
@@ -349,9 +341,8 @@ class SupportSearch final : public SupportSink {
   const SupportOptions& options_;
   std::array<std::size_t, 2> trees_{};
   Candidates found_;
-  std::vector<Note> notes_;             // Of each that was found.
-  std::vector<Members> members_;        // Of each patch.
-  std::vector<std::uint32_t> waiting_;  // Those that are not lowest, and have no patch yet.
+  std::vector<Note> notes_;       // Of each that was found.
+  std::vector<Members> members_;  // Of each patch.
   std::vector<std::array<std::uint32_t, 2>> crossings_;
 };
 
