@@ -25,13 +25,13 @@ endif()
 set(GRAZE_FCL_PREFIX "" CACHE PATH "A conda prefix that holds FCL")
 set(GRAZE_COAL_PREFIX "" CACHE PATH "A conda prefix that holds Coal")
 set(GRAZE_PINOCCHIO_PREFIX "" CACHE PATH "A conda prefix that holds Pinocchio")
+set(GRAZE_EMBREE_PREFIX "" CACHE PATH "A conda prefix that holds Embree 4")
 set(GRAZE_JOLT_PREFIX "" CACHE PATH "A conda prefix that holds Jolt")
 set(GRAZE_MUJOCO_PREFIX "" CACHE PATH "A conda prefix that holds MuJoCo")
 set(GRAZE_VAMP_SOURCE "" CACHE PATH "The unpacked source of vamp-planner")
 set(GRAZE_BASELINE "" CACHE PATH "Another checkout of Graze, built by its scripts/run")
 
 find_package(Bullet MODULE REQUIRED)
-find_package(embree 3 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
@@ -113,7 +113,16 @@ graze_add_bench_program(graze_sensors SOURCES sensors/graze.cpp
 graze_add_bench_program(nanoflann PEER SOURCES sensors/nanoflann.cpp)
 
 # Each peer has a program of its own: FCL and Coal crash together.
-graze_add_bench_program(embree PEER SOURCES embree/main.cpp LIBRARIES embree)
+if(GRAZE_EMBREE_PREFIX)
+  graze_add_bench_program(embree PEER CONDA ${GRAZE_EMBREE_PREFIX}
+    SOURCES embree/main.cpp LIBRARIES -lembree4)
+endif()
+
+# Debian's CGAL is headers on top of GMP. Its CMake package would change the project's flags.
+graze_add_bench_program(cgal PEER SOURCES cgal/main.cpp LIBRARIES -lmpfr -lgmp)
+target_compile_options(bench_cgal PRIVATE -frounding-math)
+# The lint's Clang refuses the mesh iterators of CGAL 5.5.
+set_target_properties(bench_cgal PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(system_bullet INTERFACE IMPORTED)
 target_include_directories(system_bullet INTERFACE ${BULLET_INCLUDE_DIRS})

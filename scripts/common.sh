@@ -13,7 +13,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
   test_packages=(libgtest-dev libgmock-dev libcgal-dev libompl-dev clang git dpkg-dev file nodejs
     chromium)
   python_packages=(python3-dev python3-venv)
-  bench_packages=(libembree-dev libbullet-dev libnanoflann-dev)
+  bench_packages=(libcgal-dev libbullet-dev libnanoflann-dev)
   lint_packages=(clang-format clang-tidy-22 shellcheck eslint jq)
 }
 

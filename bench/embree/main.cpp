@@ -1,11 +1,12 @@
-#include <embree3/rtcore.h>
+#include <embree4/rtcore.h>
 
 #include <algorithm>
 #include <limits>
 #include <memory>
 #include <stdexcept>
+#include <vector>
 
-#include "harness/ray_cases.hpp"
+#include "one_mesh/cases.hpp"
 
 namespace graze::bench {
 namespace {
@@ -27,16 +28,16 @@ class EmbreeCaster {
   }
 
   double distance(const StoredRay& ray) const {
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
     const auto [x, y, z] = ray.origin;
     const auto [dx, dy, dz] = ray.direction;
     RTCRayHit query;
     query.ray = {x, y, z, 0, dx, dy, dz, 0, std::numeric_limits<float>::infinity(), ~0U, 0, 0};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    rtcIntersect1(scene_.get(), &context, &query);
+    rtcIntersect1(scene_.get(), &query);
     return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? 0 : query.ray.tfar;
   }
+
+  RTCScene scene() const { return scene_.get(); }
 
  private:
   template <class Number, class Triples>
@@ -51,14 +52,69 @@ class EmbreeCaster {
   std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene_;
 };
 
+/// In Embree's packets of 16 rays, which it is told are coherent.
+class EmbreeScanner {
+ public:
+  EmbreeScanner(const StoredMesh& mesh, const std::vector<StoredRay>& rays, RTCSceneFlags flags)
+      : caster_(mesh, flags), rays_(rays), distances_(rays.size()) {}
+
+  void cast() {
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+    for (std::size_t first = 0; first < rays_.size(); first += width) {
+      const std::size_t count = std::min(width, rays_.size() - first);
+      alignas(64) int is_valid[width]{};
+      RTCRayHit16 query;
+      for (std::size_t i = 0; i < count; ++i) {
+        is_valid[i] = -1;
+        put(rays_[first + i], i, query);
+      }
+      rtcIntersect16(is_valid, caster_.scene(), &query, &arguments);
+      for (std::size_t i = 0; i < count; ++i)
+        distances_[first + i] =
+            query.hit.geomID[i] == RTC_INVALID_GEOMETRY_ID ? 0 : query.ray.tfar[i];
+    }
+  }
+
+  double distance(std::size_t ray) const { return distances_[ray]; }
+
+ private:
+  static constexpr std::size_t width = 16;
+
+  static void put(const StoredRay& stored, std::size_t i, RTCRayHit16& query) {
+    RTCRay16& ray = query.ray;
+    ray.org_x[i] = stored.origin[0];
+    ray.org_y[i] = stored.origin[1];
+    ray.org_z[i] = stored.origin[2];
+    ray.dir_x[i] = stored.direction[0];
+    ray.dir_y[i] = stored.direction[1];
+    ray.dir_z[i] = stored.direction[2];
+    ray.tnear[i] = ray.time[i] = 0;
+    ray.tfar[i] = std::numeric_limits<float>::infinity();
+    ray.mask[i] = ~0U;
+    ray.flags[i] = 0;
+    query.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+  }
+
+  EmbreeCaster caster_;
+  std::vector<StoredRay> rays_;
+  std::vector<float> distances_;
+};
+
+template <RTCSceneFlags flags>
+void add_embree_cases(const OneMeshCases& embree) {
+  embree.add("rays", probe_trial<EmbreeCaster, rays_at, flags>);
+  embree.add_scans<EmbreeScanner, flags>();
+}
+
 }  // namespace
 }  // namespace graze::bench
 
 int main(int argc, char** argv) {
   using namespace graze::bench;
-  constexpr WorkloadKind kind = WorkloadKind::mesh;
-  return run_cases(
-      argc, argv, "Embree " RTC_VERSION_STRING,
-      {{"rays", "Embree", "default", kind, ray_trial<EmbreeCaster, RTC_SCENE_FLAG_NONE>},
-       {"rays", "Embree", "robust", kind, ray_trial<EmbreeCaster, RTC_SCENE_FLAG_ROBUST>}});
+  std::vector<Case> cases;
+  add_embree_cases<RTC_SCENE_FLAG_NONE>({cases, "Embree", "default"});
+  add_embree_cases<RTC_SCENE_FLAG_ROBUST>({cases, "Embree", "robust"});
+  return run_cases(argc, argv, "Embree " RTC_VERSION_STRING, cases);
 }

@@ -9,11 +9,11 @@
 #include "convex/graze_convex.hpp"
 #include "distance/graze_meshes.hpp"
 #include "graze/collision.hpp"
-#include "graze/ray_caster.hpp"
 #include "graze/vector_limit.hpp"
 #include "graze/version.hpp"
 #include "harness/mesh_cases.hpp"
 #include "motion/graze_motion.hpp"
+#include "one_mesh/graze_one_mesh.hpp"
 #include "scenes/graze_scenes.hpp"
 
 // A checkout that serves as the baseline may have no robots.
@@ -98,7 +98,7 @@ int main(int argc, char** argv) {
   apply_vector_limit();
   std::vector<Case> cases;
   add_mesh_cases<GrazeLibrary>(cases, "Graze", "");
-  add_ray_cases<GrazeLibrary>(cases);
+  add_one_mesh_cases<GrazeLibrary>(cases);
   add_batch_cases(cases, "batch_intersects", intersects_batch);
   add_batch_cases(cases, "batch_pairs", intersecting_triangles_batch);
   add_convex_cases<GrazeConvex>(cases, "Graze", "");

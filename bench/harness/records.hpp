@@ -183,6 +183,7 @@ enum class WorkloadKind {
   robot_and_cloud,
   height_field,  ///< A field as `a`, and one solid as `b`.
   bent_mesh,     ///< As `mesh_pair`, with the sensed points as the first mesh's moved vertices.
+  large_mesh,    ///< As `mesh`, but only for the queries on one mesh.
 };
 
 /// The input of one row of a table.

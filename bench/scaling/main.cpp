@@ -156,6 +156,12 @@ void measure_hard_input(std::uint32_t size, Figures& figures) {
   measure_hard_mesh("identical", test::with_repeats(triangle, 0, size - 1),
                     moved_to({1.001, 0, 0}) * Eigen::AngleAxisd(std::numbers::pi, Vec3::UnitZ()),
                     figures);
+  const Model layers(test::stacked(triangle, size, 1e-12, {1e-6, 1e-6, 0}, 0));
+  figures.time("nearly identical: self", [&] { count_self_intersections(layers, SIZE_MAX); });
+  const Motion spin = Motion::from_velocities(still, {2e-5, 0, 0}, 0.09 * size * Vec3(1e-7, 0, 1));
+  figures.time("a wobbling cone: `time_of_impact`", [&] {
+    time_of_impact(Cone(1, 1e-4), spin, Ellipsoid(1e-3, 1, 1), moved_to({1.00101, 0, 0}));
+  });
   measure_hard_mesh("one huge", test::with_huge_triangle(ball_of(size), 1e12, -5),
                     moved_to(2.001 * Vec3(0.8, 0, 0.6)), figures);
 

@@ -105,8 +105,9 @@ class WorkloadList {
  public:
   explicit WorkloadList(std::uint64_t seed) : random_(seed) {}
 
-  void add_mesh(const std::string& name, const TriangleMesh& mesh) {
-    workloads_.push_back({WorkloadKind::mesh, name, {stored(mesh)}, {}, {}});
+  void add_mesh(const std::string& name, const TriangleMesh& mesh,
+                WorkloadKind kind = WorkloadKind::mesh) {
+    workloads_.push_back({kind, name, {stored(mesh)}, {}, {}});
   }
 
   void add_near_contact(const std::string& name, const TriangleMesh& a, const TriangleMesh& b) {
@@ -160,6 +161,7 @@ std::vector<Workload> make_workloads(const Meshes& meshes, std::uint64_t seed) {
 
   for (const auto& entry : meshes) list.add_mesh(entry.first, entry.second);
   list.add_mesh("nested-sphere", samples::sphere(1, 64));
+  list.add_mesh("million-knot", samples::knot(1, 4000, 125), WorkloadKind::large_mesh);
   std::vector<Workload> workloads = list.workloads();
   std::ranges::move(convex_workloads(seed), std::back_inserter(workloads));
   return workloads;
