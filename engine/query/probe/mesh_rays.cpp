@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <tuple>
 
 #include "base/public_types.hpp"
@@ -10,133 +11,145 @@
 namespace graze::detail {
 namespace {
 
-/// The first triangle that one ray is known to meet.
+/// The first of the triangles that have been measured for one ray.
 struct FirstTriangle {
-  bool take(std::optional<double> found, std::uint32_t offered) {
-    if (!found || std::tie(*found, offered) > std::tie(parameter, triangle)) return false;
+  void take(std::optional<double> found, std::uint32_t offered) {
+    if (!found || std::tie(*found, offered) > std::tie(parameter, triangle)) return;
     parameter = *found;
     triangle = offered;
-    return true;
   }
-
-  bool is_hit() const { return starts_inside || triangle != no_index; }
 
   double parameter = infinity;
   std::uint32_t triangle = no_index;
-  bool starts_inside = false;
 };
 
-/// Up to `capacity` rays at a model.
-template <std::size_t capacity>
-class MeshRays {
- public:
-  MeshRays(const PlacedModel& model, std::span<const HalfLine> lines, const double* max_distances)
-      : model_(model), lines_(lines), max_distances_(max_distances) {}
+Vec3 backwards_along(const HalfLine& line) {
+  return to_vec3(Point{} - (1 / length(line.direction)) * line.direction);
+}
 
-  [[gnu::always_inline]] void cast(std::optional<RayHit>* hits) {
-    if (model_.data.options.solid) find_those_inside();
-    const std::span<const Tree> trees = model_.data.trees.searched();
-    for (const Tree& tree : trees) {
-      search(tree);
-      if (trees.size() == 1) publish_plain_hits(hits);
-      for (std::size_t i = 0; i < count(); ++i) {
-        if (!local_[i].has_pierced()) continue;
-        const Triangle corners = model_.mesh().triangle(local_[i].pierced);
-        first_[i].take(piercing_parameter(lines_[i], corners), local_[i].pierced);
+std::optional<RayHit> hit_on_triangle(const PlacedModel& model, const HalfLine& line,
+                                      double max_distance, const FirstTriangle& first) {
+  const double distance = first.parameter * length(line.direction);
+  if (first.triangle == no_index || distance > max_distance) return std::nullopt;
+  const std::uint32_t triangle = model.data.public_index(first.triangle);
+  if (first.parameter == 0) return RayHit{0, to_vec3(line.origin), backwards_along(line), triangle};
+  const Triangle corners = model.mesh().triangle(first.triangle);
+  const std::optional<Point> normal = facing_normal(corners, line.direction);
+  return RayHit{distance,
+                to_vec3(point_within(corners, line.origin + first.parameter * line.direction)),
+                normal ? to_vec3(*normal) : backwards_along(line), triangle};
+}
+
+/// Field by field, since a copy of a whole hit would wait for the stores that made it.
+[[gnu::always_inline]] inline void put_piercing(const Piercing& found, double max_distance,
+                                                std::uint32_t triangle,
+                                                std::optional<RayHit>& hit) {
+  if (found.parameter * found.speed > max_distance) return;
+  hit.emplace().distance = found.parameter * found.speed;
+  for (int i = 0; i < 3; ++i) {
+    hit->point[i] = found.point[i];
+    hit->normal[i] = found.normal[i];
+  }
+  hit->triangle = triangle;
+}
+
+std::optional<RayHit> hit_on_surface(const PlacedModel& model, const HalfLine& line,
+                                     double max_distance) {
+  const PlacedMesh mesh = model.mesh();
+  std::optional<RayHit> hit;
+  FirstTriangle first;
+  const auto offer = [&](unsigned /*ray*/, std::uint32_t triangle) {
+    first.take(first_parameter(line, mesh.triangle(triangle)), triangle);
+    return first.parameter;
+  };
+  const std::span<const Tree> trees = model.data.trees.searched();
+  for (const Tree& tree : trees) {
+    TreeRay ray(line, {tree, model.placement});
+    if (max_distance < infinity)
+      ray.set_limit(beyond_distance * max_distance / length(line.direction));
+    if (first.triangle != no_index) ray.set_limit(first.parameter);
+    walk_to_first_hit(tree, mesh.mesh, ray, offer);
+    if (!ray.has_pierced()) continue;
+    if (first.triangle == no_index && &tree == &trees.back()) {
+      if (const Piercing found = measure_piercing(mesh, line, ray.pierced); found.parameter > 0) {
+        put_piercing(found, max_distance, model.data.public_index(ray.pierced), hit);
+        return hit;
       }
     }
-    for (std::size_t i = 0; i < count(); ++i) {
-      if (first_[i].is_hit()) publish(i, hits[i]);
-    }
+    first.take(piercing_parameter(line, mesh.triangle(ray.pierced)), ray.pierced);
   }
+  if (first.triangle != no_index) hit = hit_on_triangle(model, line, max_distance, first);
+  return hit;
+}
 
- private:
-  std::size_t count() const { return capacity == 1 ? 1 : lines_.size(); }
+/// It has a triangle only if it starts on one.
+[[gnu::noinline]] RayHit hit_from_within(const PlacedModel& model, const HalfLine& line) {
+  return hit_on_surface(model, line, 0)
+      .value_or(RayHit{0, to_vec3(line.origin), backwards_along(line)});
+}
 
-  void find_those_inside() {
-    for (std::size_t i = 0; i < count(); ++i) {
-      first_[i].starts_inside = i > 0 && lines_[i].origin == lines_[i - 1].origin
-                                    ? first_[i - 1].starts_inside
-                                    : model_contains(model_, lines_[i].origin);
-    }
+/// Settles the rays that start in a solid. A sensor's rays all start at one point.
+void stop_those_within(const PlacedModel& model, std::span<const HalfLine> lines, RayPacket& packet,
+                       std::optional<RayHit>* hits) {
+  bool is_inside = false;
+  for (unsigned i = 0; i < lines.size(); ++i) {
+    if (i == 0 || lines[i].origin != lines[i - 1].origin)
+      is_inside = model_contains(model, lines[i].origin);
+    if (!is_inside) continue;
+    hits[i] = hit_from_within(model, lines[i]);
+    packet.stop(i);
   }
-
-  [[gnu::always_inline]] void search(const Tree& tree) {
-    aim_rays({tree, model_.placement}, lines_, local_.data());
-    for (std::size_t i = 0; i < count(); ++i) {
-      double limit = first_[i].starts_inside ? 0 : first_[i].parameter;
-      if (max_distances_[i] < infinity)
-        limit = std::min(limit, parameter_beyond(max_distances_[i], length(lines_[i].direction)));
-      if (limit < infinity) local_[i].set_limit(limit);
-    }
-    const auto take = [this](unsigned i, std::uint32_t triangle) {
-      const Triangle corners = model_.mesh().triangle(triangle);
-      if (first_[i].take(first_parameter(lines_[i], corners), triangle))
-        local_[i].set_limit(first_[i].parameter);
-    };
-    walk_to_first_hits(tree, model_.data.mesh, {local_.data(), count()}, take);
-  }
-
-  /// Settles, in lanes, the rays whose pierced triangle has no rival.
-  void publish_plain_hits(std::optional<RayHit>* hits) {
-    std::array<std::uint8_t, capacity> chosen;
-    std::size_t size = 0;
-    for (std::size_t i = 0; i < count(); ++i) {
-      chosen[size] = static_cast<std::uint8_t>(i);
-      size += local_[i].has_pierced() && !first_[i].is_hit() ? 1 : 0;
-    }
-    if (size == 0) return;
-    std::array<Piercing, capacity> found;
-    measure_piercings(model_.mesh(), lines_.data(), local_.data(), {chosen.data(), size},
-                      found.data());
-    for (std::size_t k = 0; k < size; ++k) {
-      const auto& [parameter, speed, point, normal] = found[k];
-      if (parameter <= 0) continue;
-      const std::size_t i = chosen[k];
-      local_[i].stop();
-      if (parameter * speed > max_distances_[i]) continue;
-      hits[i].emplace(RayHit{parameter * speed, to_vec3(point), to_vec3(normal),
-                             model_.data.public_index(local_[i].pierced)});
-    }
-  }
-
-  void publish(std::size_t i, std::optional<RayHit>& hit) const {
-    const FirstTriangle& first = first_[i];
-    const HalfLine& line = lines_[i];
-    const double speed = length(line.direction);
-    const std::uint32_t triangle = model_.data.public_index(first.triangle);
-    const auto backwards = [&] { return Point{} - (1 / speed) * line.direction; };
-    if (first.starts_inside || first.parameter == 0) {
-      hit = {0, to_vec3(line.origin), to_vec3(backwards()),
-             first.parameter == 0 ? triangle : no_index};
-    } else if (first.parameter * speed <= max_distances_[i]) {
-      const Triangle corners = model_.mesh().triangle(first.triangle);
-      const std::optional<Point> normal = facing_normal(corners, line.direction);
-      hit = {first.parameter * speed,
-             to_vec3(point_within(corners, line.origin + first.parameter * line.direction)),
-             to_vec3(normal ? *normal : backwards()), triangle};
-    }
-  }
-
-  const PlacedModel& model_;
-  std::span<const HalfLine> lines_;
-  const double* max_distances_;
-  std::array<TreeRay, capacity> local_;
-  std::array<FirstTriangle, capacity> first_;
-};
+}
 
 }  // namespace
 
 std::optional<RayHit> first_hit_on_mesh(const PlacedModel& model, const HalfLine& line,
                                         double max_distance) {
-  std::optional<RayHit> hit;
-  MeshRays<1>(model, {&line, 1}, &max_distance).cast(&hit);
-  return hit;
+  if (model.data.options.solid && model_contains(model, line.origin))
+    return hit_from_within(model, line);
+  return hit_on_surface(model, line, max_distance);
 }
 
 void first_hits_on_mesh(const PlacedModel& model, std::span<const HalfLine> lines,
                         const double* max_distances, std::optional<RayHit>* hits) {
-  MeshRays<rays_in_a_packet>(model, lines, max_distances).cast(hits);
+  const std::span<const Tree> trees = model.data.trees.searched();
+  if (trees.size() > 1 || lines.size() < lane_count) {
+    for (std::size_t i = 0; i < lines.size(); ++i)
+      hits[i] = first_hit_on_mesh(model, lines[i], max_distances[i]);
+    return;
+  }
+  RayPacket packet(lines, max_distances, {trees[0], model.placement});
+  if (model.data.options.solid) stop_those_within(model, lines, packet, hits);
+
+  const PlacedMesh mesh = model.mesh();
+  std::array<FirstTriangle, rays_in_a_packet> first;
+  RaySet contested = 0;  // Floats alone did not settle these.
+  const RaySet pierced =
+      walk_to_first_hits(trees[0], mesh.mesh, packet, [&](unsigned i, std::uint32_t triangle) {
+        contested |= 1U << i;
+        first[i].take(first_parameter(lines[i], mesh.triangle(triangle)), triangle);
+        return first[i].parameter;
+      });
+
+  if (RaySet plain = pierced & ~contested; plain != 0) {
+    std::array<Piercing, rays_in_a_packet> found;
+    measure_piercings(mesh, lines.data(), packet, plain, found.data());
+    for (const Piercing* next = found.data(); plain != 0; plain &= plain - 1, ++next) {
+      const unsigned i = std::countr_zero(plain);
+      if (next->parameter <= 0) {
+        contested |= 1U << i;
+      } else {
+        put_piercing(*next, max_distances[i], model.data.public_index(packet.pierced(i)), hits[i]);
+      }
+    }
+  }
+  for (; contested != 0; contested &= contested - 1) {
+    const unsigned i = std::countr_zero(contested);
+    if ((pierced >> i & 1) != 0)
+      first[i].take(piercing_parameter(lines[i], mesh.triangle(packet.pierced(i))),
+                    packet.pierced(i));
+    hits[i] = hit_on_triangle(model, lines[i], max_distances[i], first[i]);
+  }
 }
 
 }  // namespace graze::detail

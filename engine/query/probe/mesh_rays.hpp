@@ -5,14 +5,9 @@
 
 #include "graze/probe.hpp"
 #include "shape/model/model_data.hpp"
-#include "tree/ray/tree_ray.hpp"
+#include "tree/ray/ray_packet.hpp"
 
 namespace graze::detail {
-
-/// A little too far: the distance itself is what a limit is compared with.
-inline double parameter_beyond(double distance, double speed) {
-  return (1 + 0x1p-48) * distance / speed;
-}
 
 /// Of triangles that the ray reaches at one parameter, the lowest wins.
 std::optional<RayHit> first_hit_on_mesh(const PlacedModel& model, const HalfLine& line,

@@ -82,7 +82,7 @@ class RayCast {
   }
 
  private:
-  double max_parameter() const { return parameter_beyond(limit_, speed_); }
+  double max_parameter() const { return beyond_distance * limit_ / speed_; }
 
   std::optional<RayHit> hit_of(const std::optional<ConvexRayHit>& hit) const {
     if (!hit || hit->parameter * speed_ > limit_) return std::nullopt;

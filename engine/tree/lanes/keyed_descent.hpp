@@ -16,12 +16,6 @@ namespace GRAZE_LANE_NAMESPACE {
 /// The key of a box that is not to be opened.
 inline constexpr float closed_key = 0x1p126F;
 
-/// For keys that have been through `with_lane_numbers`.
-template <class Search>
-GRAZE_INLINE float numbered_limit(const Search& search) {
-  return (1 + 16 * float_epsilon) * search.key_limit();
-}
-
 /// Searches below the node `index`. `search.keys(node)` gives a positive, normal key for each box,
 /// and every box whose key is within `search.key_limit()` is opened. `search.test_leaf(node, lane)`
 /// may lower that limit.
@@ -30,7 +24,9 @@ GRAZE_INLINE void descend_by_keys(const Node* nodes, std::uint32_t index, Search
   LaneValues waiting_keys[max_tree_depth + 1];
   const Node* waiting_nodes[max_tree_depth + 1];
   int depth = 0;
-  float limit = numbered_limit(search);
+  // It allows for the lane numbers in the keys.
+  constexpr float leeway = 1 + 16 * float_epsilon;
+  float limit = leeway * search.key_limit();
   const Node* node = nodes + index;
   for (;;) {
     Lanes keys = with_lane_numbers(search.keys(*node));
@@ -46,7 +42,7 @@ GRAZE_INLINE void descend_by_keys(const Node* nodes, std::uint32_t index, Search
       const Child child = node->child[lane_of(key)];
       if (child.is_leaf()) {
         search.test_leaf(*node, lane_of(key));
-        limit = numbered_limit(search);
+        limit = leeway * search.key_limit();
         continue;
       }
       store(keys, waiting_keys[depth].values);

@@ -16,42 +16,19 @@ namespace GRAZE_LANE_NAMESPACE {
 
 using WordTag = hn::RebindToUnsigned<LaneTag>;
 
-struct Words {
-  // Written out, since GCC does not give implicit members the instruction set.
-  GRAZE_INLINE Words() {}
-
-  hn::Vec<WordTag> part[part_count];
-};
-
-GRAZE_INLINE Words load_words(const std::uint32_t* values) {
-  Words result;
-  GRAZE_FOR_PARTS(result.part[i] = hn::Load(WordTag(), values + i * part_size))
-  return result;
-}
-
-/// `first` and the numbers that follow it.
-GRAZE_INLINE Words words_from(std::uint32_t first) {
-  Words result;
-  GRAZE_FOR_PARTS(result.part[i] = hn::Iota(WordTag(), i * part_size) + hn::Set(WordTag(), first))
-  return result;
+GRAZE_INLINE void store_where(const LaneMask& mask, std::uint32_t word, std::uint32_t* values) {
+  const WordTag tag;
+  GRAZE_FOR_PARTS(hn::Store(hn::IfThenElse(hn::RebindMask(tag, mask.part[i]), hn::Set(tag, word),
+                                           hn::Load(tag, values + i * part_size)),
+                            tag, values + i * part_size))
 }
 
 /// A normal float that stands for an index below 2^30, to be compared for equality.
 HWY_INLINE float tag_of(std::uint32_t index) { return std::bit_cast<float>(index + (1U << 28)); }
 
-HWY_INLINE std::uint32_t index_of(float tag) {
-  return std::bit_cast<std::uint32_t>(tag) - (1U << 28);
-}
-
 GRAZE_INLINE LaneMask both(const LaneMask& a, const LaneMask& b) {
   LaneMask result;
   GRAZE_FOR_PARTS(result.part[i] = hn::And(a.part[i], b.part[i]))
-  return result;
-}
-
-GRAZE_INLINE LaneMask but_not(const LaneMask& a, const LaneMask& b) {
-  LaneMask result;
-  GRAZE_FOR_PARTS(result.part[i] = hn::AndNot(b.part[i], a.part[i]))
   return result;
 }
 

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "tree/lanes/double_lanes.hpp"
-#include "tree/ray/tree_ray.hpp"
+#include "tree/ray/ray_packet.hpp"
 #include "tree/relative_frames.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -54,8 +54,9 @@ struct Aim {
     const Real rounding = frame.rounding + 0x1p-45 * sum(abs(origin));
     const Vector3<Real> outside =
         abs(origin - spread<Real>(model.bounds_center)) - spread<Real>(model.bounds_half);
-    margins = {{rounding - larger(larger(outside[0], outside[1]), outside[2]),
-                4.0 * (model.scale + rounding) - sum(abs(nearest)), model.scale - rounding}};
+    within_bounds = rounding - larger(larger(outside[0], outside[1]), outside[2]);
+    within_frame = 4.0 * (model.scale + rounding) - sum(abs(nearest));
+    resolved = model.scale - rounding;
 
     along = (speed * per_square) * velocity;
     // A reflection that takes the z axis to the ray completes it to an orthonormal basis.
@@ -67,89 +68,107 @@ struct Aim {
     // Where the scale is tiny these overflow, but then the margins keep them from being used.
     base = Real(model.inverse_scale) * nearest;
     const Real unit_speed = model.inverse_scale * speed;
-    const Real travel = origin_parameter * unit_speed;
-    const Real start = larger(smaller(travel, Real(widest_travel)), Real(-widest_travel));
-    travels = {{travel, (1 + 4 * ray_parameter_error) * unit_speed, 0.0}};
-    bounds = {{start - (2.0 * float_epsilon * abs(start) + 0x1p-60),
-               ((1 + 2.0 * float_epsilon) * model.inverse_scale) * rounding + 0x1p-39,
-               (4 * ray_parameter_error) * (abs(travel) + widest_travel)}};
+    origin_travel = origin_parameter * unit_speed;
+    travel_per_parameter = (1 + 4 * ray_parameter_error) * unit_speed;
+    start = 0.0 - travel_above(0.0 - origin_travel);
+    slack = ((1 + 2.0 * float_epsilon) * model.inverse_scale) * rounding + 0x1p-39;
+    blur = (4 * ray_parameter_error) * (abs(origin_travel) + widest_travel);
+  }
+
+  /// It stays no less than `travel` when it is rounded to a float, unless that is beyond the frame.
+  HWY_INLINE static Real travel_above(const Real& travel) {
+    const Real within = larger(smaller(travel, Real(widest_travel)), Real(-widest_travel));
+    return within + (2.0 * float_epsilon * abs(within) + 0x1p-60);
   }
 
   Vector3<Real> base, along, across[2];
-  Vector3<Real> bounds;   // The start, the slack and the blur.
-  Vector3<Real> travels;  // Of the origin, and for each unit of the parameter.
-  /// Each is negative if: the origin is outside the mesh's bounds; the line passes the frame by;
-  /// rounding hides the mesh.
-  Vector3<Real> margins;
+  Real start, slack, blur, origin_travel, travel_per_parameter;
+  // The margins.
+  Real within_bounds;  // Negative if the origin is outside the mesh's bounds.
+  Real within_frame;   // Negative if the line passes the frame by.
+  Real resolved;       // Positive unless rounding hides the mesh, all of which is then offered.
 };
 
-/// `read(field)` gives one ray's share of a field of `aim`.
-template <class Fields, class Read>
-HWY_INLINE void set_ray(TreeRay& ray, const Fields& aim, const Read& read) {
-  const auto narrowed = [&](const auto& field) GRAZE_LAMBDA {
-    const Point p = read(field);
-    return Float3{static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)};
-  };
-  const Point margins = read(aim.margins);
-  ray.along = narrowed(aim.along);
-  ray.across = {narrowed(aim.across[0]), narrowed(aim.across[1])};
-  ray.starts_in_bounds = margins.x >= 0;
-  ray.pierced = 0;
-  ray.pierced_from = std::numeric_limits<float>::infinity();
-  ray.limit = widest_travel;
-  if (margins.y < 0 || margins.z <= 0) {
-    // Where rounding hides the mesh, all of it is offered.
-    ray.base = {};
-    ray.start = -widest_travel;
-    ray.slack = ray.blur = widest_travel;
-    ray.travel_per_parameter = ray.origin_travel = 0;
-    if (margins.y < 0) ray.stop();
-    return;
-  }
-  ray.base = narrowed(aim.base);
-  const Float3 bounds = narrowed(aim.bounds);
-  ray.start = bounds[0];
-  ray.slack = bounds[1];
-  ray.blur = bounds[2];
-  ray.origin_travel = read(aim.travels).x;
-  ray.travel_per_parameter = read(aim.travels).y;
+HWY_INLINE Float3 as_floats(const Vector3<double>& v) {
+  return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
 }
 
-HWY_NOINLINE void aim_packet(const RayFrame& frame, std::span<const HalfLine> lines,
-                             TreeRay* rays) {
-  using Columns = PointColumns<rays_in_a_packet>;
-  Columns origins, directions;
-  for (std::size_t i = 0; i < rays_in_a_packet; ++i) {
-    const HalfLine& line = lines[std::min(i, lines.size() - 1)];
-    origins.set(i, line.origin);
-    directions.set(i, line.direction);
+/// Sets the lanes of a group from `first` on.
+HWY_INLINE void put_aims(const Aim<Doubles>& aim, const Doubles& max_parameter,
+                         const DoubleMask& is_used, std::size_t first, RayPacket::Group& group) {
+  const auto put = [first](const Doubles& values, float* floats) GRAZE_LAMBDA {
+    const hn::Rebind<float, DoubleTag> tag;
+    hn::StoreU(hn::DemoteTo(tag, values.all), tag, floats + first);
+  };
+  const DoubleMask passes_by = hn::Or(aim.within_frame < 0.0, hn::Not(is_used));
+  const DoubleMask is_plain = hn::AndNot(passes_by, Doubles(0.0) < aim.resolved);
+  for (int i = 0; i < 3; ++i) {
+    put(select(is_plain, aim.base[i], 0.0), group.base[i]);
+    put(aim.along[i], group.along[i]);
+    for (int k = 0; k < 2; ++k) put(aim.across[k][i], group.across[k][i]);
   }
-  struct {
-    Columns base, along, across[2], bounds, travels, margins;
-  } all;
-  for (std::size_t i = 0; i < lines.size(); i += double_count) {
-    const Aim<Doubles> aim(frame, origins.load_from(i), directions.load_from(i));
-    all.base.store_from(i, aim.base);
-    all.along.store_from(i, aim.along);
-    all.across[0].store_from(i, aim.across[0]);
-    all.across[1].store_from(i, aim.across[1]);
-    all.bounds.store_from(i, aim.bounds);
-    all.travels.store_from(i, aim.travels);
-    all.margins.store_from(i, aim.margins);
-  }
-  for (std::size_t i = 0; i < lines.size(); ++i)
-    set_ray(rays[i], all, [i](const Columns& field) GRAZE_LAMBDA { return field[i]; });
+  const Doubles limit =
+      aim.travel_above(aim.origin_travel + max_parameter * aim.travel_per_parameter);
+  const Doubles widest = select(passes_by, 0.0, widest_travel);
+  put(select(is_plain, aim.start, -widest_travel), group.start);
+  put(select(is_plain, limit, select(passes_by, stopped_travel, widest_travel)), group.limit);
+  put(select(is_plain, aim.slack, widest), group.slack);
+  put(select(is_plain, aim.blur, widest), group.blur);
+  hn::Store(aim.origin_travel.all, DoubleTag(), group.origin_travel + first);
+  hn::Store(select(is_plain, aim.travel_per_parameter, 0.0).all, DoubleTag(),
+            group.travel_per_parameter + first);
 }
 
 }  // namespace
 
-void aim_at_tree(const PlacedTree& tree, std::span<const HalfLine> lines, TreeRay* rays) {
+void aim_one_ray(const HalfLine& line, const PlacedTree& tree, TreeRay& ray) {
+  const Aim<double> aim(RayFrame(tree), spread<double>(line.origin),
+                        spread<double>(line.direction));
+  const bool is_plain = aim.within_frame >= 0 && aim.resolved > 0;
+  ray.along = as_floats(aim.along);
+  ray.across = {as_floats(aim.across[0]), as_floats(aim.across[1])};
+  ray.starts_in_bounds = aim.within_bounds >= 0;
+  ray.pierced = 0;
+  ray.pierced_from = std::numeric_limits<float>::infinity();
+  ray.limit = widest_travel;
+  if (!is_plain) {
+    ray.base = {};
+    ray.start = -widest_travel;
+    ray.slack = ray.blur = widest_travel;
+    ray.travel_per_parameter = ray.origin_travel = 0;
+    if (aim.within_frame < 0) ray.stop();
+    return;
+  }
+  ray.base = as_floats(aim.base);
+  ray.start = static_cast<float>(aim.start);
+  ray.slack = static_cast<float>(aim.slack);
+  ray.blur = static_cast<float>(aim.blur);
+  ray.origin_travel = aim.origin_travel;
+  ray.travel_per_parameter = aim.travel_per_parameter;
+}
+
+void aim_packet(std::span<const HalfLine> lines, const double* max_distances,
+                const PlacedTree& tree, RayPacket& packet) {
+  PointColumns<rays_in_a_packet> origins, directions;
+  alignas(32) double distances[rays_in_a_packet];  // Negative in unused lanes.
+  for (std::size_t i = 0; i < rays_in_a_packet; ++i) {
+    const HalfLine& line = lines[std::min(i, lines.size() - 1)];
+    origins.set(i, line.origin);
+    directions.set(i, line.direction);
+    distances[i] = i < lines.size() ? max_distances[i] : -1;
+  }
   const RayFrame frame(tree);
-  if (lines.size() > 1) return aim_packet(frame, lines, rays);
-  const Aim<double> aim(frame, spread<double>(lines[0].origin), spread<double>(lines[0].direction));
-  set_ray(*rays, aim, [](const Vector3<double>& v) GRAZE_LAMBDA {
-    return Point{v[0], v[1], v[2]};
-  });
+  for (std::size_t i = 0; i < rays_in_a_packet; i += double_count) {
+    const Vector3<Doubles> direction = directions.load_from(i);
+    const Doubles distance = hn::Load(DoubleTag(), distances + i);
+    put_aims({frame, origins.load_from(i), direction},
+             beyond_distance * distance / root_of(dot(direction, direction)),
+             Doubles(-1.0) < distance, i % lane_count, packet.groups[i / lane_count]);
+  }
+  for (RayPacket::Group& group : packet.groups) {
+    std::ranges::fill(group.pierced, 0);
+    std::ranges::fill(group.pierced_from, std::numeric_limits<float>::infinity());
+  }
 }
 
 }  // namespace graze::detail::HWY_NAMESPACE
@@ -158,10 +177,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace graze::detail {
 
-HWY_EXPORT(aim_at_tree);
+HWY_EXPORT(aim_one_ray);
+HWY_EXPORT(aim_packet);
 
-void aim_rays(const PlacedTree& tree, std::span<const HalfLine> lines, TreeRay* rays) {
-  HWY_DYNAMIC_DISPATCH(aim_at_tree)(tree, lines, rays);
+TreeRay::TreeRay(const HalfLine& line, const PlacedTree& tree) {
+  HWY_DYNAMIC_DISPATCH(aim_one_ray)(line, tree, *this);
+}
+
+RayPacket::RayPacket(std::span<const HalfLine> lines, const double* max_distances,
+                     const PlacedTree& tree) {
+  HWY_DYNAMIC_DISPATCH(aim_packet)(lines, max_distances, tree, *this);
 }
 
 }  // namespace graze::detail

@@ -1,8 +1,10 @@
 // The common case of geometry/ray_triangle.cpp, in lanes of doubles. Each step rounds as it does
 // there, so that a ray has one answer, alone or in a batch.
 
+#include <bit>
+
 #include "tree/lanes/double_lanes.hpp"
-#include "tree/ray/tree_ray.hpp"
+#include "tree/ray/ray_packet.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
@@ -90,9 +92,10 @@ HWY_INLINE PointLanes placed_at(const Placement& placement, const PointLanes& lo
   return world;
 }
 
+}  // namespace
+
 /// All lanes hold the one ray, which still beats the branches of single doubles.
-HWY_NOINLINE void measure_one(const PlacedMesh& mesh, const HalfLine& line, std::uint32_t triangle,
-                              Piercing& found) {
+Piercing measure_one_ray(const PlacedMesh& mesh, const HalfLine& line, std::uint32_t triangle) {
   Matrix3<Doubles> corners;
   for (int k = 0; k < 3; ++k) {
     const Point& vertex = mesh.mesh.vertices[mesh.mesh.triangles[triangle][k]];
@@ -103,19 +106,21 @@ HWY_NOINLINE void measure_one(const PlacedMesh& mesh, const HalfLine& line, std:
   const auto first = [](const PointLanes& v) GRAZE_LAMBDA {
     return Point{hn::GetLane(v[0].all), hn::GetLane(v[1].all), hn::GetLane(v[2].all)};
   };
-  found = {first(piercing.lengths).x, first(piercing.lengths).y, first(piercing.point),
-           first(piercing.normal)};
+  return {first(piercing.lengths).x, first(piercing.lengths).y, first(piercing.point),
+          first(piercing.normal)};
 }
 
-HWY_NOINLINE void measure_many(const PlacedMesh& mesh, const HalfLine* lines, const TreeRay* rays,
-                               std::span<const std::uint8_t> chosen, Piercing* found) {
+void measure_packet(const PlacedMesh& mesh, const HalfLine* lines, const RayPacket& packet,
+                    RaySet chosen, Piercing* found) {
   PointColumns<rays_in_a_packet> origins, directions, corners[3], lengths, points, normals;
-  const std::size_t padded = (chosen.size() + double_count - 1) / double_count * double_count;
-  for (std::size_t i = 0; i < padded; ++i) {
-    const std::size_t ray = chosen[std::min(i, chosen.size() - 1)];
+  const std::size_t count = std::popcount(chosen);
+  const std::size_t padded = (count + double_count - 1) / double_count * double_count;
+  const RaySet last = std::bit_floor(chosen);
+  for (std::size_t i = 0; i < padded; ++i, chosen &= chosen - 1) {
+    const unsigned ray = std::countr_zero(chosen | last);
     origins.set(i, lines[ray].origin);
     directions.set(i, lines[ray].direction);
-    const IndexTriangle& triangle = mesh.mesh.triangles[rays[ray].pierced];
+    const IndexTriangle& triangle = mesh.mesh.triangles[packet.pierced(ray)];
     for (int k = 0; k < 3; ++k) corners[k].set(i, mesh.mesh.vertices[triangle[k]]);
   }
   for (std::size_t i = 0; i < padded; i += double_count) {
@@ -126,16 +131,8 @@ HWY_NOINLINE void measure_many(const PlacedMesh& mesh, const HalfLine* lines, co
     points.store_from(i, piercing.point);
     normals.store_from(i, piercing.normal);
   }
-  for (std::size_t i = 0; i < chosen.size(); ++i)
+  for (std::size_t i = 0; i < count; ++i)
     found[i] = {lengths[i].x, lengths[i].y, points[i], normals[i]};
-}
-
-}  // namespace
-
-void measure_in_lanes(const PlacedMesh& mesh, const HalfLine* lines, const TreeRay* rays,
-                      std::span<const std::uint8_t> chosen, Piercing* found) {
-  if (chosen.size() > 1) return measure_many(mesh, lines, rays, chosen, found);
-  measure_one(mesh, lines[chosen[0]], rays[chosen[0]].pierced, *found);
 }
 
 }  // namespace graze::detail::HWY_NAMESPACE
@@ -144,11 +141,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace graze::detail {
 
-HWY_EXPORT(measure_in_lanes);
+HWY_EXPORT(measure_one_ray);
+HWY_EXPORT(measure_packet);
 
-void measure_piercings(const PlacedMesh& mesh, const HalfLine* lines, const TreeRay* rays,
-                       std::span<const std::uint8_t> chosen, Piercing* found) {
-  HWY_DYNAMIC_DISPATCH(measure_in_lanes)(mesh, lines, rays, chosen, found);
+Piercing measure_piercing(const PlacedMesh& mesh, const HalfLine& line, std::uint32_t triangle) {
+  return HWY_DYNAMIC_DISPATCH(measure_one_ray)(mesh, line, triangle);
+}
+
+void measure_piercings(const PlacedMesh& mesh, const HalfLine* lines, const RayPacket& packet,
+                       RaySet chosen, Piercing* found) {
+  HWY_DYNAMIC_DISPATCH(measure_packet)(mesh, lines, packet, chosen, found);
 }
 
 }  // namespace graze::detail

@@ -9,7 +9,7 @@
 #endif
 
 #include "tree/lanes/keyed_descent.hpp"
-#include "tree/lanes/vector3.hpp"
+#include "tree/lanes/tree_pair.hpp"
 #include "tree/ray/tree_ray.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -87,141 +87,138 @@ GRAZE_INLINE VectorLanes seen_along(const VectorLanes& axis, const VectorLanes& 
            plus_dot(center, axis, corners[2])}};
 }
 
-/// For `descend_by_keys`. A key is a travel, counted from a little before the ray's start.
+/// Follows the nearest box down, and stacks the others.
 template <class Node>
-struct RaySearch {
-  GRAZE_INLINE float key_limit() const { return ray.limit - key_origin; }
+class RaySearch {
+ public:
+  /// `index` is the ray's place in its packet.
+  GRAZE_INLINE RaySearch(const RayTarget<Node>& target, TreeRay& ray, unsigned index)
+      : target_(target), ray_(ray), index_(index) {}
 
-  GRAZE_INLINE Lanes keys(const Node& node) const {
-    const Passage passage = pass_through(node);
-    return select(passage.enter <= passage.leave, passage.enter - key_origin, closed_key);
+  GRAZE_INLINE void run(std::uint32_t top) {
+    Waiting stack[max_tree_depth * lane_count];
+    Waiting* end = stack;
+    const Node* node = target_.nodes + top;
+    for (;;) {
+      const Passage passage = pass_through(*node);
+      const unsigned met = bits(passage.enter <= passage.leave);
+      if (met != 0) {
+        const unsigned nearest = (met & (met - 1)) == 0
+                                     ? first_lane(met)
+                                     : stack_all_but_nearest(*node, met, passage.enter, end);
+        if (!node->child[nearest].is_leaf()) {
+          node = target_.nodes + node->child[nearest].node();
+          continue;
+        }
+        *end++ = {node, nearest, stopped_travel};
+      }
+      for (;;) {
+        if (end == stack) return;
+        const auto [parent, lane, enter] = *--end;
+        if (enter > ray_.limit) continue;
+        if (!parent->child[lane].is_leaf()) {
+          node = target_.nodes + parent->child[lane].node();
+          break;
+        }
+        test_leaf(*parent, lane);
+      }
+    }
+  }
+
+ private:
+  struct Waiting {
+    const Node* parent;
+    unsigned lane;
+    float enter;
+  };
+
+  /// Returns the nearest. The others go on the stack from the furthest on, and what they hold
+  /// arrives from memory while they wait.
+  GRAZE_INLINE unsigned stack_all_but_nearest(const Node& node, unsigned met, const Lanes& entries,
+                                              Waiting*& end) const {
+    const LaneValues enter(entries);
+    const Waiting* const siblings = end;
+    unsigned nearest = first_lane(met);
+    prefetch_child(node.child[nearest]);
+    while ((met &= met - 1) != 0) {
+      unsigned other = first_lane(met);
+      prefetch_child(node.child[other]);
+      // Which is nearer is a coin toss, so it is not branched on.
+      const unsigned swap = (other ^ nearest) & (0U - unsigned{enter[other] < enter[nearest]});
+      nearest ^= swap;
+      other ^= swap;
+      Waiting* place = end++;
+      for (; place > siblings && place[-1].enter < enter[other]; --place) *place = place[-1];
+      *place = {&node, other, enter[other]};
+    }
+    return nearest;
+  }
+
+  GRAZE_INLINE void prefetch_child(Child child) const {
+    if (child.is_leaf()) {
+      prefetch(target_.packets[child.packet()]);
+    } else {
+      prefetch(target_.nodes[child.node()]);
+    }
   }
 
   GRAZE_INLINE Passage pass_through(const Node& node) const {
-    const VectorLanes offset = load(node.center) - broadcast(ray.base);
-    Passage passage{ray.start, ray.limit};
+    const VectorLanes offset = load(node.center) - broadcast(ray_.base);
+    Passage passage{ray_.start, ray_.limit};
     for (int i = 0; i < 3; ++i) {
-      const Lanes half = load(node.half[i]) + ray.slack;
+      const Lanes half = load(node.half[i]) + ray_.slack;
       if constexpr (Node::is_oriented) {
         const VectorLanes axis = load(node.axes[i]);
-        passage.keep_within(dot(axis, offset), dot(axis, broadcast(ray.along)), half);
+        passage.keep_within(dot(axis, offset), dot(axis, broadcast(ray_.along)), half);
       } else {
-        passage.keep_within(offset[i], ray.along[i], half);
+        passage.keep_within(offset[i], ray_.along[i], half);
       }
     }
     return passage;
   }
 
   GRAZE_INLINE void test_leaf(const Node& parent, unsigned box) {
-    const Packet& packet = target.packets[parent.child[box].packet()];
+    const Packet& packet = target_.packets[parent.child[box].packet()];
     const TriangleLanes corners = load(packet.corners);
-    const VectorLanes offset = broadcast(parent.center, box) - broadcast(ray.base);
-    const Outlines outlines(seen_along(broadcast(ray.across[0]), offset, corners),
-                            seen_along(broadcast(ray.across[1]), offset, corners),
-                            ray.slack + projection_error(parent, box));
+    const VectorLanes offset = broadcast(parent.center, box) - broadcast(ray_.base);
+    const Outlines outlines(seen_along(broadcast(ray_.across[0]), offset, corners),
+                            seen_along(broadcast(ray_.across[1]), offset, corners),
+                            ray_.slack + projection_error(parent, box));
     unsigned lanes = parent.child[box].triangle_lanes() & bits(outlines.may_meet());
     if (lanes == 0) return;
-    if (target.mesh != nullptr)
-      __builtin_prefetch(&target.mesh->triangles[packet.triangle[first_lane(lanes)]]);
+    if (target_.mesh != nullptr)
+      __builtin_prefetch(&target_.mesh->triangles[packet.triangle[first_lane(lanes)]]);
 
-    const auto [from, to] = outlines.passage(seen_along(broadcast(ray.along), offset, corners));
+    const auto [from, to] = outlines.passage(seen_along(broadcast(ray_.along), offset, corners));
     const unsigned pierced =
-        target.mesh != nullptr ? bits(outlines.is_inside()) & bits(from > ray.start) : 0;
+        target_.mesh != nullptr ? bits(outlines.is_inside()) & bits(from > ray_.start) : 0;
     const LaneValues earliest(from), latest(to);
-    for (lanes &= bits(Lanes(ray.start) <= to); lanes != 0; lanes &= lanes - 1) {
+    for (lanes &= bits(Lanes(ray_.start) <= to); lanes != 0; lanes &= lanes - 1) {
       const int lane = first_lane(lanes);
-      if (earliest[lane] > ray.limit) continue;
+      if (earliest[lane] > ray_.limit) continue;
       if (HWY_UNLIKELY((pierced >> lane & 1) == 0)) {
-        target.offer(index, packet.triangle[lane]);
+        ray_.set_limit(target_.offer(index_, packet.triangle[lane]));
         continue;
       }
-      ray.limit = std::min(ray.limit, latest[lane] + ray.blur);
-      if (HWY_UNLIKELY(ray.has_pierced())) target.offer(index, ray.pierced);
-      ray.pierced = packet.triangle[lane];
-      ray.pierced_from = earliest[lane];
-      for (const std::uint32_t corner : target.mesh->triangles[ray.pierced])
-        __builtin_prefetch(&target.mesh->vertices[corner]);
+      ray_.limit = std::min(ray_.limit, latest[lane] + ray_.blur);
+      if (HWY_UNLIKELY(ray_.has_pierced())) ray_.set_limit(target_.offer(index_, ray_.pierced));
+      ray_.pierced = packet.triangle[lane];
+      ray_.pierced_from = earliest[lane];
+      for (const std::uint32_t corner : target_.mesh->triangles[ray_.pierced])
+        __builtin_prefetch(&target_.mesh->vertices[corner]);
     }
   }
 
-  const RayTarget<Node>& target;
-  TreeRay& ray;
-  unsigned index;
-  float key_origin = ray.start - 0x1p-10F;
+  const RayTarget<Node>& target_;
+  TreeRay& ray_;
+  unsigned index_;
 };
 
-template <class Node>
-HWY_NOINLINE void descend_along_ray(RaySearch<Node> search, std::uint32_t node) {
-  descend_by_keys(search.target.nodes, node, search);
-}
-
-/// Boxes that a ray meets, each with its key.
-struct MetBoxes {
-  static constexpr std::size_t capacity = 48;
-
-  /// Appends the lanes of `mask`, without a branch on how many. It writes a whole vector.
-  GRAZE_INLINE void add(const LaneMask& mask, const Lanes& new_keys, const Words& new_names) {
-    for (int i = 0; i < part_count; ++i) {
-      hn::StoreU(hn::Compress(new_keys.part[i], mask.part[i]), LaneTag(), keys + size);
-      hn::StoreU(hn::Compress(new_names.part[i], hn::RebindMask(WordTag(), mask.part[i])),
-                 WordTag(), names + size);
-      size += hn::CountTrue(LaneTag(), mask.part[i]);
-    }
-  }
-
-  /// Calls `visit` with the names from `first` on whose keys are within the search's limit, by
-  /// rising key within each eight.
-  template <class Search, class Visit>
-  GRAZE_INLINE void take_in_order(std::size_t first, const Search& search, const Visit& visit) {
-    for (int i = 0; i < part_count; ++i)
-      hn::StoreU(hn::Set(LaneTag(), closed_key), LaneTag(), keys + size + i * part_size);
-    for (; first < size; first += lane_count) {
-      Lanes left;
-      for (int i = 0; i < part_count; ++i)
-        left.part[i] = hn::LoadU(LaneTag(), keys + first + i * part_size);
-      left = with_lane_numbers(left);
-      for (float key; (key = least(left)) <= numbered_limit(search);) {
-        left = select(are_equal(left, key), closed_key, left);
-        visit(names[first + lane_of(key)]);
-      }
-    }
-  }
-
-  alignas(32) float keys[capacity + 2 * lane_count];
-  alignas(32) std::uint32_t names[capacity + 2 * lane_count];
-  std::size_t size = 0;
-};
-
-/// A ray meets few boxes on each level of a tree, and depth first each would wait for the last. So
-/// it opens all that it meets, level by level, where their loads and arithmetic overlap, and only
-/// the leaves go in order. A ray through many layers soon goes depth first, to stop at the nearest.
+/// Searches below the node `top`.
 template <class Node>
 HWY_NOINLINE void walk_one_ray(const RayTarget<Node>& target, std::uint32_t top, TreeRay& ray,
                                unsigned index) {
-  constexpr std::size_t most_waiting = 5;
-  RaySearch<Node> search{target, ray, index};
-  MetBoxes nodes, leaves;  // Named by the index of the node, and by that of the box.
-  nodes.names[nodes.size++] = top;
-  std::size_t opened = 0;
-  do {
-    const std::uint32_t at = nodes.names[opened++];
-    const Node& node = target.nodes[at];
-    const Passage passage = search.pass_through(node);
-    const Lanes keys = passage.enter - search.key_origin;
-    const LaneMask is_met = passage.enter <= passage.leave;
-    const LaneMask is_leaf = has_top_bit(reinterpret_cast<const std::int32_t*>(node.child));
-    nodes.add(but_not(is_met, is_leaf), keys,
-              load_words(reinterpret_cast<const std::uint32_t*>(node.child)));
-    leaves.add(both(is_met, is_leaf), keys, words_from(at * lane_count));
-  } while (opened < nodes.size && nodes.size + leaves.size < MetBoxes::capacity &&
-           nodes.size - opened <= most_waiting);
-
-  leaves.take_in_order(0, search, [&](BoxIndex box) GRAZE_LAMBDA {
-    search.test_leaf(target.nodes[box / lane_count], box % lane_count);
-  });
-  if (HWY_LIKELY(opened == nodes.size)) return;
-  nodes.take_in_order(opened, search,
-                      [&](std::uint32_t node) GRAZE_LAMBDA { descend_along_ray(search, node); });
+  RaySearch<Node>(target, ray, index).run(top);
 }
 
 }  // namespace GRAZE_LANE_NAMESPACE

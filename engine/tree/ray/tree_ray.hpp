@@ -7,7 +7,6 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <span>
 
 #include "base/function_ref.hpp"
 #include "geometry/ray_triangle.hpp"
@@ -15,22 +14,18 @@
 
 namespace graze::detail {
 
-inline constexpr std::size_t rays_in_a_packet = 32;
-
 /// No point of a normalised frame is this far from its origin, even with a slack of 1.
 inline constexpr double widest_travel = 8;
 
-struct TreeRay;
-
-/// Sets one of `rays` for each of `lines`, of which there are from 1 to `rays_in_a_packet`.
-void aim_rays(const PlacedTree& tree, std::span<const HalfLine> lines, TreeRay* rays);
+/// The limit of a ray that is to meet nothing more.
+inline constexpr float stopped_travel = -0x1p126F;
 
 /// A ray in a tree's normalised frame: the points `base + travel * along`, for travels from `start`
 /// to `limit`. The base is the line's nearest point to the frame's origin, so no float is larger
 /// than the points it is compared with, however far away the ray starts.
 struct TreeRay {
   TreeRay() = default;
-  TreeRay(const HalfLine& line, const PlacedTree& tree) { aim_rays(tree, {&line, 1}, this); }
+  TreeRay(const HalfLine& line, const PlacedTree& tree);
 
   /// From now on, hits whose computed parameter is greater are of no interest.
   void set_limit(double parameter) {
@@ -40,7 +35,7 @@ struct TreeRay {
     limit = std::min(limit,
                      static_cast<float>(travel + 2 * float_epsilon * std::abs(travel) + 0x1p-60));
   }
-  void stop() { limit = -0x1p126F; }
+  void stop() { limit = stopped_travel; }
 
   /// Whether `pierced` names a triangle that may be the first.
   bool has_pierced() const { return pierced_from <= limit; }
@@ -62,6 +57,9 @@ struct TreeRay {
   double travel_per_parameter;  // 0 where rounding hides the mesh.
 };
 
+/// A little too far: the distance itself is what a limit is compared with.
+inline constexpr double beyond_distance = 1 + 0x1p-48;
+
 class RaySink {
  public:
   /// May lower the ray's limit.
@@ -74,13 +72,13 @@ class RaySink {
 /// Offers each triangle at most once, roughly in the order in which the ray reaches them.
 void walk_ray(const Tree& tree, TreeRay& ray, RaySink& sink);
 
-/// Takes the index of a ray and a triangle that it may meet. It may lower that ray's limit.
-using RayOffer = FunctionRef<void(unsigned, std::uint32_t)>;
+/// Takes the index of a ray in its packet, and a triangle that it may meet. Returns the parameter
+/// beyond which hits are of no more interest.
+using RayOffer = FunctionRef<double(unsigned, std::uint32_t)>;
 
-/// For up to `rays_in_a_packet` rays. The first triangle of each is either offered, or left as its
-/// `pierced`. Rays that run side by side share the work. `mesh` is only fetched into the cache.
-void walk_to_first_hits(const Tree& tree, const IndexedMesh& mesh, std::span<TreeRay> rays,
-                        RayOffer offer);
+/// The ray's first triangle is either offered, or left as its `pierced`. `mesh` is only fetched
+/// into the cache.
+void walk_to_first_hit(const Tree& tree, const IndexedMesh& mesh, TreeRay& ray, RayOffer offer);
 
 /// Where a ray passes through a triangle, clear of its edges.
 struct Piercing {
@@ -89,9 +87,7 @@ struct Piercing {
   Point point, normal;
 };
 
-/// `piercing_parameter`, `point_within` and `facing_normal`, bit for bit, for the rays of a packet
-/// that are `chosen`, and their `pierced` triangles. `found` has an entry for each that is chosen.
-void measure_piercings(const PlacedMesh& mesh, const HalfLine* lines, const TreeRay* rays,
-                       std::span<const std::uint8_t> chosen, Piercing* found);
+/// `piercing_parameter`, `point_within` and `facing_normal`, bit for bit, and without a branch.
+Piercing measure_piercing(const PlacedMesh& mesh, const HalfLine& line, std::uint32_t triangle);
 
 }  // namespace graze::detail
