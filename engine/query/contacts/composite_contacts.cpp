@@ -60,18 +60,32 @@ class CompositeContacts {
   CompositeContacts(const Operand& a, const Operand& b, const Lengths& lengths, Candidates& found)
       : a_(a), b_(b), lengths_(lengths), found_(found), first_(found.size()) {}
 
-  /// Adds the exposed candidates, and returns the buried ones.
-  Candidates add_exposed() const {
+  /// Adds the exposed candidates, and returns the buried ones. If several meshes are sunk deep, it
+  /// adds and returns nothing: each would take a long search, and lead out by its own way.
+  std::optional<Candidates> add_exposed() const {
+    constexpr int most_deep_meshes = 2;
+    constexpr double deep_share = 0.125;
+    int deep_meshes = 0;
     add_by_part(a_, b_, 0, lengths_, found_, [&](const Operand& part_a) {
       add_by_part(b_, part_a, 1, lengths_, found_, [&](const Operand& part_b) {
+        if (deep_meshes > most_deep_meshes) return;
+        const std::size_t first = found_.size();
         add_candidates(part_a, part_b, lengths_of(part_a, part_b, lengths_.margin), found_);
+        const bool has_mesh = part_a.shape.model() != nullptr || part_b.shape.model() != nullptr;
+        if (has_mesh &&
+            least_gap_of_lowest(std::span(found_).subspan(first)) < -deep_share * lengths_.size)
+          ++deep_meshes;
       });
     });
+    if (deep_meshes > most_deep_meshes) {
+      found_.resize(first_);
+      return std::nullopt;
+    }
     const std::array has_seam{has_several_parts(0), has_several_parts(1)};
     // A half-space gives every part the same normal, so a buried point does no harm.
     if ((!has_seam[0] && !has_seam[1]) || b_.shape.half_space() != nullptr ||
         least_gap_of_lowest(added()) == -infinity)
-      return {};
+      return Candidates();
     const auto is_at_seam = [&](int side, const Candidate& c, const Point& point, double reach) {
       return has_seam[side] && has_other_part(side, c.parts[side], point, reach);
     };
@@ -208,9 +222,10 @@ void add_composite_contacts(const Operand& a, const Operand& b, const Lengths& l
     return;
   }
   const CompositeContacts contacts(a, b, lengths, found);
-  if (is_cloud_swamped(a, b, lengths) || is_cloud_swamped(b, a, lengths))
-    return contacts.add_way_out_of(signed_separation(a, b));
-  contacts.add_buried_overlap(contacts.add_exposed());
+  const bool is_swamped = is_cloud_swamped(a, b, lengths) || is_cloud_swamped(b, a, lengths);
+  const std::optional<Candidates> buried = is_swamped ? std::nullopt : contacts.add_exposed();
+  if (!buried) return contacts.add_way_out_of(signed_separation(a, b));
+  contacts.add_buried_overlap(*buried);
 }
 
 }  // namespace graze::detail
