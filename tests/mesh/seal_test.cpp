@@ -245,7 +245,7 @@ TEST(Seal, FindsTheVolumeOfARealPart) {
 }
 
 TEST(Seal, TwoCoversWithBentRimsLeaveNoSpaceBetweenThem) {
-  // The halves of a tennis ball, one a little smaller and reaching into the other.
+  // The halves of a tennis ball, one a little smaller, with a gap between their rims.
   constexpr std::uint32_t around = 120, rings = 12;
   TriangleMesh ball;
   for (const double side : {1.0, -1.0}) {
@@ -253,7 +253,7 @@ TEST(Seal, TwoCoversWithBentRimsLeaveNoSpaceBetweenThem) {
     for (std::uint32_t i = 0; i < around * (rings + 1); ++i) {
       const double turn = 2 * std::numbers::pi * (i % around) / around;
       const std::uint32_t ring = i / around;
-      const double tilt = (1.62 + 0.7 * side * std::cos(2 * turn)) * ring / rings;
+      const double tilt = (1.55 + 0.7 * side * std::cos(2 * turn)) * ring / rings;
       half.vertices.emplace_back((side > 0 ? 1 : 0.93) *
                                  Vec3(std::sin(tilt) * std::cos(turn),
                                       side * std::sin(tilt) * std::sin(turn),
