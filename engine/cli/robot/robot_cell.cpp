@@ -190,6 +190,7 @@ RobotRows::RobotRows(const std::string& path, const Robot& robot, std::size_t le
 
 void RobotRows::print_notes(const Robot& robot) const {
   std::vector<std::string> held;
+  held.reserve(omitted.size());
   for (const std::size_t i : omitted)
     held.push_back(fmt::format("{} at {:g}", printable(robot.variables()[i].name), rows[0][i]));
   if (!held.empty()) print_line("\nHeld still, for lack of a column: {}.", format_list(held));

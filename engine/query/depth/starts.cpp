@@ -92,7 +92,7 @@ std::optional<Point> start_at_nearest_surface(const MoveSpace& space, double lim
     if (space.is_free((depth + room) * normal)) return (depth + room) * normal;
     // Straight on may lead into the other wall of a notch.
     for (int i = 0; i < tries_aside; ++i) {
-      const Point move = depth * normal + room * sequence.next();
+      Point move = depth * normal + room * sequence.next();
       if (space.is_free(move)) return move;
     }
   }

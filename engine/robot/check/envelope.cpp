@@ -161,6 +161,7 @@ Envelope::Envelope(const Shape& shape) : shape_(shape) {
   } else if (shape.type() == ShapeType::box) {
     std::vector<Point> points;
     const TriangleMesh box = tessellate(shape);
+    points.reserve(box.vertices.size());
     for (const Vec3& corner : box.vertices) points.push_back(to_point(corner));
     hulls.emplace(std::move(points));
   }

@@ -104,6 +104,7 @@ std::vector<Point> HullTree::find_corners(std::vector<Point> points) {
     const convex::HullSurface surface = convex::hull_surface(points);
     if (surface.excess <= on_mesh_share / 16) {
       std::vector<Point> corners;
+      corners.reserve(surface.corners.size());
       for (const std::uint32_t corner : surface.corners) corners.push_back(points[corner]);
       points = std::move(corners);
     }

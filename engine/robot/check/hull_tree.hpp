@@ -56,8 +56,8 @@ class HullTree {
   /// Whether it is convex, as one triangle is, and so has no halves.
   bool is_leaf() const { return triangles_.size() <= 1; }
 
-  /// Whether a point lies on a triangle at this corner, but for rounding.
-  bool is_on_mesh(const Point& point, std::uint32_t corner) const;
+  /// Whether a point lies on a triangle at the corner of this index, but for rounding.
+  bool is_on_mesh(const Point& point, std::uint32_t index) const;
 
   /// Which half has all of the hull that lies in these bounds, or -1.
   int half_holding(const Bounds& part) const {
