@@ -108,9 +108,12 @@ inline void add_robot_cases(std::vector<Case>& cases) {
 
   const auto add = [&](WorkloadKind kind, const char* contender,
                        double (*ask)(Checkers&, std::size_t, Values)) {
-    cases.push_back(
-        {kind == WorkloadKind::robot_edges ? "robot_edges" : "robot_distances", contender, "", kind,
-         [ask](const Workload& workload) { return cell_trial<Checkers>(workload, ask); }});
+    cases.push_back({kind == WorkloadKind::robot_edges ? "robot_edges" : "robot_distances",
+                     contender, "", kind, [ask](const Workload& workload) {
+                       Trial trial = cell_trial<Checkers>(workload, ask);
+                       trial.pass();  // Makes the hulls that distances build on first use.
+                       return trial;
+                     }});
   };
   add(WorkloadKind::robot_distances, "Graze", [](Checkers& all, std::size_t scene, Values values) {
     double sum = 0;

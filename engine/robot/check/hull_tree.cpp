@@ -16,7 +16,7 @@ constexpr double on_mesh_share = 1e-10;
 constexpr int deepest_cut = 24;
 constexpr std::size_t fewest_to_cut = 5;
 // Fewer points are not worth the search for those that are corners.
-constexpr std::size_t fewest_to_sift = 32;
+constexpr std::size_t fewest_to_sift = 96;
 
 std::vector<std::uint32_t> every_triangle(const IndexedMesh& mesh) {
   std::vector<std::uint32_t> all(mesh.triangles.size());
