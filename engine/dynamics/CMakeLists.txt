@@ -6,6 +6,8 @@ graze_add_unit(graze dynamics SCALAR INLINED
   contact/glide.cpp
   contact/manifold.cpp
   contact/mesh_search.cpp
+  contact/rods.cpp
+  contact/rolling.cpp
   contact/seams.cpp
   joint/joint_axes.cpp
   joint/joint_rows.cpp

@@ -76,6 +76,8 @@ inline constexpr double wild_turn = 16 * joint_turn;
 inline constexpr double coasting_turn = 0.03;
 /// which coasts through unless that opens a joint by this length.
 inline constexpr double coasting_gap = 4;
+/// In radians: the most that a spinning capsule precesses. Its contacts would shake it beyond that.
+inline constexpr double precession = 0.5;
 /// In radians: a body in flight tumbles in pieces of this angle, and keeps its energy to 1e-4.
 inline constexpr double flight_turn = 0.025;
 /// Bodies without meshes turn so many times as far in a heap. Easing undoes the overlap.

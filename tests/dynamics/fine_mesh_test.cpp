@@ -44,25 +44,6 @@ TEST(FineMesh, ABallRollsDownASlopeTooGentleForACoarseOne) {
       2);
 }
 
-TEST(FineMesh, AWheelLosesNoMoreSpeedThanItsFacetsTake) {
-  draw(
-      [](Trial& t) {
-        constexpr int sides = 2048;
-        const double radius = t.size(0.02, 0.2);
-        const double speed = 0.4 * std::sqrt(gravity * radius);
-        t.add_ground();
-        const auto wheel = t.add(
-            Model(prism(radius, radius, sides)), turned_at({0, 0, radius}, pi / 2, Vec3::UnitX()),
-            {.velocity = {speed, 0, 0}, .angular_velocity = {0, speed / radius, 0}});
-        t.run(40 * radius / speed);
-        // Each edge takes a third of its angle squared.
-        const double kept = std::exp(-t.at(wheel).x() / radius * (2 * pi / sides) / 3);
-        EXPECT_GT(t.velocity(wheel).x(), (kept - 0.005) * speed);
-        EXPECT_LT(t.velocity(wheel).x(), speed);
-      },
-      2);
-}
-
 TEST(FineMesh, AHeavyWeightHangsFromFineRings) {
   draw(
       [](Trial& t) {

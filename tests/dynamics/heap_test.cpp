@@ -87,6 +87,25 @@ TEST(Heap, OfChainsKeepsItsJointsWhole) {
       2);
 }
 
+TEST(Heap, OfFlushCubesBearsAHeavyBlow) {
+  draw(
+      [](Trial& t) {
+        const double s = t.size(0.02, 0.5);
+        t.add_ground();
+        for (int i = 0; i < 36; ++i) {
+          const int row = i / 6 % 2;
+          const int layer = i / 12;
+          t.add(Box(s, s, s), s * Vec3(i % 6 - 2.5, row - 0.5, layer + 0.5), {.mass = 1});
+        }
+        const auto block = t.add(Box(6 * s, 2 * s, s), {0, 0, 3.9 * s}, {.mass = 1e4});
+        t.run(4 * std::sqrt(s / gravity));
+        EXPECT_LT((t.at(block) - Vec3(0, 0, 3.5 * s)).norm(), 0.02 * s);
+        for (const World::Handle body : t.world.bodies())
+          EXPECT_LT(t.velocity(body).norm(), 0.01 * std::sqrt(gravity * s));
+      },
+      2);
+}
+
 TEST(Heap, KeepsItsMomentumAndHasTheSameBitsOnEveryInstructionSet) {
   std::set<std::vector<double>> outcomes;
   on_each_vector_target([&] {

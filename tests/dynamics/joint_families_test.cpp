@@ -59,6 +59,15 @@ TEST(JointFamily, DampingSlowsARotorWhateverItsDriveMayExert) {
   });
 }
 
+TEST(JointFamily, ARodSinksOnAgainstGreatDamping) {
+  draw([](Trial& t) {
+    const LevelRod rod(t, t.size(0.1, 2));
+    const JointHandle hinge = rod.hinge(t, {.damping = rod.torque / 1e-4});
+    t.run(3);
+    EXPECT_NEAR(t.world.state(hinge).position, 3e-4, 3e-5);
+  });
+}
+
 TEST(JointFamily, ASprungRodDroopsAndItsHingeBearsIt) {
   draw([](Trial& t) {
     const LevelRod rod(t, t.size(0.02, 1));

@@ -206,11 +206,9 @@ void RigidBody::choose_tolerance(const WorldOptions& world) {
 }
 
 void RigidBody::place(const Pose& new_pose) {
-  const Placement placement = checked_placement(new_pose, "its pose");
-  const Eigen::Quaterniond q(new_pose.linear());
-  frame = Frame(Transform{{}, Quaternion{q.w(), {q.x(), q.y(), q.z()}}.unit()});
-  frame.center = placement.translation + times(frame.rotation, to_point(mass.center));
-  origin = placement.translation;
+  frame = Frame(transform_of(new_pose, "its pose"));
+  origin = frame.center;
+  frame.center = origin + times(frame.rotation, to_point(mass.center));
   was_placed = true;
 }
 

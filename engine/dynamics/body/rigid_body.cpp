@@ -37,7 +37,17 @@ Frame coasted_rod(const RigidBody::Rod& rod, const Frame& start, const Point& ce
 
 }  // namespace
 
-Pose RigidBody::pose() const { return pose_from(frame.whole().turn.matrix(), origin); }
+Transform transform_of(const Pose& pose, const char* what) {
+  const Placement placement = checked_placement(pose, what);
+  const Eigen::Quaterniond q(pose.linear());
+  return {placement.translation, Quaternion{q.w(), {q.x(), q.y(), q.z()}}.unit()};
+}
+
+Pose pose_of(const Transform& transform) {
+  return pose_from(transform.turn.matrix(), transform.center);
+}
+
+Pose RigidBody::pose() const { return pose_of(Transform{origin, frame.whole().turn}); }
 
 Placement RigidBody::placement_at(const Frame& place) const {
   if (type == BodyType::fixed) return {frame.rotation, origin, 8 * epsilon};

@@ -41,6 +41,10 @@ struct Transform {
   Quaternion turn;
 };
 
+/// Throws `Error` for a bad pose.
+Transform transform_of(const Pose& pose, const char* what);
+Pose pose_of(const Transform& transform);
+
 /// A transform with its matrix. Those leave out the turning of a sphere, and that of a capsule
 /// about its axis, which move no surface and so need no substeps.
 struct Frame : Transform {

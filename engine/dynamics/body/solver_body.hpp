@@ -10,6 +10,12 @@ struct SolverBody {
 
   /// The part of the `mean` angular velocity that moves its surface.
   Point swing() const { return body->swing_of(now, mean.angular); }
+  /// The rate at which a capsule's spin about its axis turns its swing.
+  double precession() const {
+    return is_free && body->lever > 0 && body->rod
+               ? body->rod->inertia_ratio * std::abs(dot(mean.angular, now.axis()))
+               : 0;
+  }
   /// Where `mean` takes it in this time.
   Frame after(double duration) const;
   /// Sets the inertia for the solver, at `now`. `tension` then counts for a substep of this length.

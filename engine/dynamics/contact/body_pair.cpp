@@ -100,6 +100,7 @@ void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b)
   spin_ = lever > 0 ? length(body_b.swing() - of_a.angular) : 0;
   speed = spin_ * lever + (is_on_plane_ ? std::abs(dot(passing, times(body_a.now.rotation, plane_)))
                                         : length(passing));
+  precession_ = std::max(body_a.precession(), body_b.precession());
   sliding_ = 0;
   if (has_mesh_ && is_loaded() && !is_on_plane_) {
     for (const ManifoldPoint& point : points) {
@@ -162,6 +163,7 @@ double BodyPair::safe_time(double duration, bool is_in_heap) const {
   }
   const double turn = is_in_heap && !has_mesh_ ? tuning::heap_turn * most_turn_ : most_turn_;
   if (spin_ * safe > turn) safe = turn / spin_;
+  if (precession_ * safe > tuning::precession) safe = tuning::precession / precession_;
   if (safe == duration || !points.empty() || has_path_) return safe;
   return std::clamp((clearance_ - moved_) * (1 - 0x1p-10) / speed, safe, duration);
 }
@@ -201,14 +203,14 @@ BodyPair::Closing BodyPair::first_closing(const SolverBody& body_a, const Solver
                                           bool is_from_now) const {
   // A false claim only ever costs a body the way by which it is held back, but a bounce is for
   // good.
-  const double harmless = is_bouncy() ? 0 : tolerance;
+  const double harmless = is_bouncy() ? 0 : is_round_ ? tuning::near * tolerance : tolerance;
   Closing first;
   for (const ManifoldPoint& point : points) {
     const double end = gap_at_next(point, body_a, body_b);
     if (end >= -harmless) continue;
     const double start = std::max(is_from_now ? point.gap : point.found_gap, 0.0);
     const double share = start / (start - end);
-    if (share < first.share) first = {share, point.found_gap > skin + tuning::touching * tolerance};
+    if (share < first.share) first = {share, is_claim(point)};
   }
   return first;
 }
@@ -273,9 +275,16 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
     if (is_ahead_ || !covers(duration)) measure_motion(body_a, body_b);
     return false;
   }
+  // A round body glances off within the substep, and the blow must act where it fell.
+  if (is_ahead_ && is_round_ && points.size() == 1 && points[0].impulse.normal > 0 &&
+      !is_claim(points[0])) {
+    follow(body_a, body_b);
+    distrust();
+    return false;
+  }
   if (are_rods_ && points.size() == 1 && moved_ > tuning::carried_turn * tolerance) return true;
   const auto is_untried = [&](const ManifoldPoint& point) {
-    return point.impulse.normal > 0 && point.found_gap > skin + tuning::touching * tolerance;
+    return point.impulse.normal > 0 && is_claim(point);
   };
   const double most_turned = tuning::carried_turn * tolerance;
   bool is_stale = !is_on_plane_ && std::ranges::any_of(points, is_untried);

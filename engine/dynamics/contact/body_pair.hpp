@@ -146,6 +146,7 @@ class BodyPair {
   void prefetch_points() const {
     prefetch_bytes(points.data(), points.data() + std::min<std::size_t>(points.size(), 4));
   }
+  bool is_round() const { return is_round_; }
   bool is_loaded() const { return load > 0; }
   /// A body that is held from several sides does not.
   bool may_roll() const { return !points.empty() && points.back().patch == 0; }
@@ -185,6 +186,10 @@ class BodyPair {
       __builtin_prefetch(at);
   }
 
+  bool is_claim(const ManifoldPoint& point) const {
+    return point.found_gap > skin + tuning::touching * tolerance;
+  }
+
   // body_pair.cpp
   Closing first_closing(const SolverBody& body_a, const SolverBody& body_b, bool is_from_now) const;
   /// Searches at `now`, widely enough for a substep of this length.
@@ -198,17 +203,23 @@ class BodyPair {
   // manifold.cpp
   void search(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
               const Frame& at_b);
-  bool search_rods(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
-                   const Frame& at_b);
-  void keep_rests(std::vector<Contact>& found, const RigidBody& body_a, const Frame& at_a,
-                  const RigidBody& body_b, const Frame& at_b) const;
+  void measure_gaps(const Frame& at_a, const RigidBody& body_b, const Frame& at_b);
   void adopt(std::span<const Contact> found, const Frame& at_a, const RigidBody& body_b,
              const Frame& at_b);
   bool has_crossed(const std::vector<ManifoldPoint>& fresh) const;
   void keep_supports(std::vector<ManifoldPoint>& fresh, const Frame& at_a, const Frame& at_b) const;
   void pass_loads(std::vector<ManifoldPoint>& fresh, double size) const;
 
+  // rods.cpp
+  bool search_rods(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
+                   const Frame& at_b);
+  void keep_rests(std::vector<Contact>& found, const RigidBody& body_a, const Frame& at_a,
+                  const RigidBody& body_b, const Frame& at_b) const;
+
   // mesh_search.cpp
+  /// The exact test, after this time and with `b` moved by `lift` besides.
+  static bool meet(const SolverBody& body_a, const SolverBody& body_b, double time,
+                   const Point& lift);
   std::vector<Contact> find_contacts(const RigidBody& body_a, const Frame& at_a,
                                      const RigidBody& body_b, const Frame& at_b);
   std::optional<std::vector<Contact>> find_mesh_supports(const RigidBody& body_a, const Frame& at_a,
@@ -241,6 +252,7 @@ class BodyPair {
   double moved_ = infinity;       // Bounds how far any point has gone since `seen_`.
   double clearance_ = -infinity;  // Within this of `seen_`, nothing touches but at `points`.
   double spin_ = 0;               // Relative, in radians.
+  double precession_ = 0;         // The greater of the two bodies'.
   double sliding_ = 0;            // The greatest speed at a loaded point of a mesh.
   double stride_, margin_;
   double most_turn_;        // In a substep. The error of a point's path is then half a tolerance.

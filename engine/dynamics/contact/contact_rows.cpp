@@ -255,34 +255,6 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
   });
 }
 
-// A faceted body passes from edge to edge within a substep, which the trapezoidal rule does not
-// see. A torque makes the work of its load equal the load times the change of the gap, as a
-// discrete gradient does (Gonzalez, 1996). Otherwise a slow wheel would lock on to the rate of the
-// steps.
-void ContactRows::correct_rolling(double duration) {
-  if (a_.body->rod && b_.body->rod) return;
-  const Point spin = b_.mean.angular - a_.mean.angular;
-  const double turned = length(spin) * duration * b_.body->lever;
-  if (!pair_.may_roll() || pair_.material.stiffness ||
-      turned <= tuning::carried_turn * pair_.tolerance)
-    return;
-  double impulse = 0;
-  double work = 0;
-  for (const ManifoldPoint& point : pair_.points) {
-    impulse += point.impulse.normal;
-    work += point.impulse.normal * normal_axis(point).rate(a_.mean, b_.mean);
-  }
-  if (impulse == 0) return;
-  BodyPair::Rolling& first = pair_.rolling;
-  const double load =
-      std::min({pair_.load, pair_.earlier_load, (first.impulse + impulse) / duration});
-  const double excess = first.work + (load * duration - first.impulse) * work / impulse -
-                        load * (pair_.least_gap - first.gap);
-  const double most = load * duration * 2 * turned;
-  first.spin = spin;
-  first.correction = -std::clamp(excess / length(spin), -most, most) * normalised(spin);
-}
-
 void ContactRows::finish(double duration) {
   correct_rolling(duration);
   pair_.earlier_load = pair_.load;

@@ -52,6 +52,7 @@ class ContactRows {
   bool strikes_at(const ManifoldPoint& point, double duration, double bounce_speed) const;
   bool is_moving(double duration) const;
   double level_gap(double duration) const;
+  Point rolling_spin() const;
   void correct_rolling(double duration);
   /// A joint may hold its body flush, and would fight a skin with a great load.
   double skin() const {

@@ -6,7 +6,6 @@
 #include "base/public_types.hpp"
 #include "dynamics/contact/body_pair.hpp"
 #include "dynamics/tuning.hpp"
-#include "graze/collision.hpp"
 
 namespace graze::detail {
 namespace {
@@ -102,11 +101,7 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
   const double travel = std::min(speed * duration, stride_);
   const int checks = static_cast<int>(1 + travel / (tuning::glide_check * fine));
   for (int check = checks; check > 0; --check) {
-    const double time = duration * check / checks;
-    const Pose lifted = Eigen::Translation3d(to_vec3(*lift)) * second.pose_at(body_b.after(time));
-    if (intersects(first.shape_against(second), first.pose_at(body_a.after(time)),
-                   second.shape_against(first), lifted))
-      return false;
+    if (meet(body_a, body_b, duration * check / checks, *lift)) return false;
   }
 
   // The planes of the present points would end the substep far off, on facets this narrow.

@@ -82,14 +82,17 @@ bool BodyPair::has_long_path(double duration) const {
          speed * duration > tuning::unchecked_travel * tolerance;
 }
 
-void BodyPair::check_end(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+bool BodyPair::meet(const SolverBody& body_a, const SolverBody& body_b, double time,
+                    const Point& lift) {
   const RigidBody& first = *body_a.body;
   const RigidBody& second = *body_b.body;
-  const auto meets = [&](const Point& lift) {
-    return intersects(first.shape_against(second), first.pose_at(body_a.next),
-                      second.shape_against(first),
-                      Eigen::Translation3d(to_vec3(lift)) * second.pose_at(body_b.next));
-  };
+  return intersects(first.shape_against(second), first.pose_at(body_a.after(time)),
+                    second.shape_against(first),
+                    Eigen::Translation3d(to_vec3(lift)) * second.pose_at(body_b.after(time)));
+}
+
+void BodyPair::check_end(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  const auto meets = [&](const Point& lift) { return meet(body_a, body_b, duration, lift); };
   Point away{};
   for (const ManifoldPoint& point : points) {
     if (gap_at_next(point, body_a, body_b) < tolerance / 2) away = away + point.normal;

@@ -41,12 +41,6 @@ void check_drive(const Drive& drive) {
   check_strength(drive.max_force, "drive's greatest force");
 }
 
-Transform transform_of(const StoredPose& pose, const char* what) {
-  const Placement placement = checked_placement(Pose(pose), what);
-  const Eigen::Quaterniond q(pose.linear());
-  return {placement.translation, Quaternion{q.w(), {q.x(), q.y(), q.z()}}.unit()};
-}
-
 /// Some turn that takes the z axis to a unit direction.
 Quaternion turn_towards(const Point& direction) {
   if (direction.z < 0) return turn_towards(-direction) * Quaternion{0, {1, 0, 0}};
@@ -56,8 +50,8 @@ Quaternion turn_towards(const Point& direction) {
 std::array<Transform, 2> frames_of(const RigidBody& a, const RigidBody& b,
                                    const JointOptions& options) {
   if (options.frames) {
-    return {transform_of(options.frames->a, "its frame on a"),
-            transform_of(options.frames->b, "its frame on b")};
+    return {transform_of(Pose(options.frames->a), "its frame on a"),
+            transform_of(Pose(options.frames->b), "its frame on b")};
   }
   const Point axis = checked_vector(options.axis, "its axis");
   if (norm1(axis) == 0) refuse_joint("its axis is zero");
@@ -69,16 +63,6 @@ std::array<Transform, 2> frames_of(const RigidBody& a, const RigidBody& b,
             (back * turn_towards(unit_or_x(axis))).unit()};
   };
   return {on(a, options.anchor), on(b, options.anchor_b.value_or(options.anchor))};
-}
-
-StoredPose stored_pose_of(const Transform& transform) {
-  StoredPose pose = StoredPose::Identity();
-  const Matrix rotation = transform.turn.matrix();
-  for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j < 3; ++j) pose(i, j) = rotation[i][j];
-    pose(i, 3) = transform.center[i];
-  }
-  return pose;
 }
 
 /// Those that can be reached. A cone's angle and a distance never go below 0.
@@ -146,7 +130,7 @@ Joint& JointTable::add(const RigidBody& a, const RigidBody& b, const JointOption
     check(options, nullptr);
     joint.frames = frames_of(a, b, options);
     joint.options = options;
-    joint.options.frames = {stored_pose_of(joint.frames[0]), stored_pose_of(joint.frames[1])};
+    joint.options.frames = {pose_of(joint.frames[0]), pose_of(joint.frames[1])};
     JointAxes axes;
     axes.measure(joint, {a, a.frame}, {b, b.frame}, options.start, 1);
     joint.position = axes.position.value;

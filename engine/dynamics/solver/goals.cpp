@@ -47,7 +47,7 @@ bool Demand::is_top_heavy() const {
 }
 
 bool Demand::suits_lanes() const {
-  return has_plain_rows && count > tuning::few_bodies &&
+  return has_plain_rows && !is_top_heavy() && count > tuning::few_bodies &&
          heaviest < widest_masses_in_lanes * lightest;
 }
 

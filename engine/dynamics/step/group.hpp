@@ -109,7 +109,8 @@ class GroupStepper {
 
   std::vector<SolverBody> bodies_;  // The group's own come first.
   std::size_t own_count_ = 0;
-  std::vector<std::uint32_t> slots_;  // By the world's index.
+  std::vector<Velocity> free_velocities_;  // Before the second half.
+  std::vector<std::uint32_t> slots_;       // By the world's index.
   PairList pairs_{false}, close_{true},
       due_{true};  // All, those with points, and those to be searched.
   std::vector<std::uint32_t> close_slots_, first_pair_of_, pairs_by_body_;

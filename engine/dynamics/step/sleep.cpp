@@ -14,6 +14,8 @@ constexpr double resting_steps = 16;
 constexpr int rocking_reversals = 3;
 // In units of sqrt(g / e): a few swings then take most of the motion.
 constexpr double rocking_damping = 0.2;
+// A damper that bears this share of a body's weight is still giving way.
+constexpr double creeping_share = 1e-3;
 
 /// Rigid faces lose nothing as they rock on a corner, and would do so for ever. A body that keeps
 /// turning back within a few tolerances of one place is slowed on its way back. What travels, or
@@ -60,18 +62,24 @@ bool time_rest(RigidBody& body, double gravity, double duration) {
          (gravity == 0 || body.rest_time >= tuning::resting_time * std::sqrt(tolerance / gravity));
 }
 
-/// Whether a drive is a running motor, or creeps to its target against its own damping.
-bool is_on_its_way(const Joint& joint, const Bodies& bodies) {
-  if (!joint.options.drive || joint.options.drive->damping == 0) return false;
-  const Drive& drive = *joint.options.drive;
-  if (drive.velocity != 0) return true;
-  const RigidBody& a = body_of(joint, 0, bodies);
-  const RigidBody& b = body_of(joint, 1, bodies);
+/// Whether a joint has a running motor, or creeps against its damping.
+bool is_on_its_way(const Joint& joint, const Simulation& world) {
+  const Drive drive = joint.options.drive.value_or(Drive{});
+  const double damping = drive.damping + joint.options.damping;
+  if (damping == 0) return false;
+  if (drive.damping > 0 && drive.velocity != 0) return true;
+  const RigidBody& a = body_of(joint, 0, world.bodies);
+  const RigidBody& b = body_of(joint, 1, world.bodies);
   const RigidBody& moved = b.is_dynamic() ? b : a;
-  const double speed = std::abs(axes_of(joint, bodies).position.axis.rate(a.velocity, b.velocity)) *
-                       (joint.is_angular() ? moved.radius : 1);
-  return drive.stiffness > 0 &&
-         drive.damping * speed > drive.stiffness * tuning::touching * moved.tolerance;
+  const double lever = joint.is_angular() ? moved.radius : 1;
+  const double rate =
+      joint.options.type == JointType::ball
+          ? length(b.velocity.angular - a.velocity.angular)
+          : std::abs(axes_of(joint, world.bodies).position.axis.rate(a.velocity, b.velocity));
+  if (drive.stiffness > 0)
+    return damping * rate * lever > drive.stiffness * tuning::touching * moved.tolerance;
+  const double weight = moved.mass.mass * length(to_point(world.options.gravity));
+  return damping * rate > creeping_share * weight * lever;
 }
 
 /// The awake bodies that lean on each other or are joined, and which of those sets must stay awake.
@@ -102,7 +110,7 @@ class RestingIslands {
     for (const auto& joint : world.joints.slots) {
       if (!joint) continue;
       world.joints.for_each_body(*joint, add);
-      is_driven |= is_on_its_way(*joint, world.bodies);
+      is_driven |= is_on_its_way(*joint, world);
       finish();
     }
     for (std::uint32_t index = 0; index < is_restless_.size(); ++index) {

@@ -177,9 +177,10 @@ void GroupStepper::solve_velocities(double duration) {
     body.is_loaded = false;
   }
   accelerate(duration / 2);
-  for (SolverBody& body : bodies_) body.trend = body.velocity;
+  free_velocities_.clear();
+  for (const SolverBody& body : bodies_) free_velocities_.push_back(body.velocity);
   do {
-    for (SolverBody& body : bodies_) body.velocity = body.trend;
+    for (std::size_t i = 0; i < bodies_.size(); ++i) bodies_[i].velocity = free_velocities_[i];
     problem_.reset(bodies_);
     for (BodyPair* pair : close_)
       rows_of(*pair).add_for_velocities(problem_, duration, bounce_speed(*pair));

@@ -1,0 +1,46 @@
+// A faceted body passes from edge to edge within a substep, which the trapezoidal rule does not
+// see. A torque makes the work of its load equal the load times the change of the gap, as a
+// discrete gradient does (Gonzalez, 1996). Otherwise a slow wheel would lock on to the rate of the
+// steps.
+
+#include "dynamics/contact/contact_rows.hpp"
+#include "dynamics/tuning.hpp"
+
+namespace graze::detail {
+namespace {
+
+// Of the work that a load took. The edges' impacts do take some, and the correction's own errors
+// would speed a wheel up if all came back.
+constexpr double returned_share = 0.875;
+
+}  // namespace
+
+Point ContactRows::rolling_spin() const {
+  const Point spin = b_.mean.angular - a_.mean.angular;
+  return spin - dot(spin, pair_.points[0].normal) * pair_.points[0].normal;
+}
+
+void ContactRows::correct_rolling(double duration) {
+  if (!pair_.may_roll() || pair_.is_round() || pair_.material.stiffness) return;
+  const Point spin = rolling_spin();
+  const double turned = length(spin) * duration * b_.body->lever;
+  if (turned <= tuning::carried_turn * pair_.tolerance) return;
+  double impulse = 0;
+  double work = 0;
+  for (const ManifoldPoint& point : pair_.points) {
+    impulse += point.impulse.normal;
+    work += point.impulse.normal * normal_axis(point).rate(a_.mean, b_.mean);
+  }
+  if (impulse == 0) return;
+  BodyPair::Rolling& first = pair_.rolling;
+  const double load =
+      std::min({pair_.load, pair_.earlier_load, (first.impulse + impulse) / duration});
+  double excess = first.work + (load * duration - first.impulse) * work / impulse -
+                  load * (pair_.least_gap - first.gap);
+  if (excess < 0) excess *= returned_share;
+  const double most = load * duration * 2 * turned;
+  first.spin = spin;
+  first.correction = -std::clamp(excess / length(spin), -most, most) * normalised(spin);
+}
+
+}  // namespace graze::detail

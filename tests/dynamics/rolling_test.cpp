@@ -1,0 +1,92 @@
+// Round and nearly round bodies, against what they must conserve.
+
+#include "dynamics/trial.hpp"
+
+namespace graze::test {
+namespace {
+
+Pose lying_at(const Vec3& place) { return turned_at(place, pi / 2, Vec3::UnitX()); }
+
+BodyOptions rolling(double speed, double radius) {
+  return {.velocity = {speed, 0, 0}, .angular_velocity = {0, speed / radius, 0}};
+}
+
+TEST(Rolling, AWheelLosesNoMoreThanItsEdgesTakeAndNeverGains) {
+  draw([](Trial& t) {
+    const int sides = t.one_of({128, 256, 2048});
+    const double radius = t.size(0.02, 0.2);
+    const double speed = 0.4 * std::sqrt(gravity * radius);
+    t.add_ground();
+    const auto wheel =
+        t.add(Model(prism(radius, radius, sides)), lying_at({0, 0, radius * std::cos(pi / sides)}),
+              rolling(speed, radius));
+    t.run(40 * radius / speed);
+    // Each edge takes a third of its angle squared.
+    const double lost = 1 - std::exp(-t.at(wheel).x() / radius * (2 * pi / sides) / 3);
+    EXPECT_GT(t.velocity(wheel).x(), (1 - 1.5 * lost) * speed)
+        << sides << " sides, radius " << radius;
+    EXPECT_LT(t.velocity(wheel).x(), 1.005 * speed);
+  });
+}
+
+TEST(Rolling, ABallWithUnequalInertiasKeepsItsEnergy) {
+  draw([](Trial& t) {
+    const double radius = t.size(0.02, 0.5);
+    BodyOptions options = rolling(4 * std::sqrt(gravity * radius), radius);
+    options.angular_velocity.z() = options.angular_velocity.y() / 2;
+    options.mass = 1;
+    options.inertia = Eigen::Matrix3d((radius * radius * Vec3(0.2, 0.3, 0.45)).asDiagonal());
+    options.friction = 10;
+    t.add_ground(10);
+    t.add(Sphere(radius), moved_to({0, 0, radius}) * t.random.pose(0), options);
+    const double energy = Totals(t.world).energy;
+    t.run(20 * std::sqrt(radius / gravity));
+    EXPECT_NEAR(Totals(t.world).energy, energy, 0.005 * energy);
+  });
+}
+
+TEST(Rolling, ACapsuleOnIceKeepsItsSpinAboutItsAxis) {
+  draw([](Trial& t) {
+    const double radius = t.size(0.01, 0.2);
+    const double spin = std::sqrt(gravity / radius) * t.size(1, 10);
+    const Pose pose = turned_at({0, 0, radius * (1 + std::cos(0.2))}, 0.2, Vec3::UnitX());
+    t.add_ground(0);
+    const auto top = t.add(Capsule(radius, 2 * radius), pose,
+                           {.angular_velocity = spin * pose.linear().col(2), .friction = 0});
+    const double energy = Totals(t.world).energy;
+    t.run(50 * std::sqrt(radius / gravity));
+    EXPECT_NEAR(t.spin(top).dot(t.pose(top).linear().col(2)), spin, 0.05 * spin);
+    EXPECT_LT(Totals(t.world).energy, 1.002 * energy);
+  });
+}
+
+TEST(Rolling, CapsulesThatTouchTipToTipRollStraight) {
+  draw([](Trial& t) {
+    const double radius = t.size(0.005, 0.05);
+    t.add_ground();
+    for (int i = 0; i < 6; ++i)
+      t.add(Capsule(radius, 2 * radius), lying_at({0, 4 * radius * i, radius}), rolling(2, radius));
+    t.run(2);
+    for (int i = 0; i < 6; ++i)
+      EXPECT_LT((t.at(t.world.bodies()[i + 1]) - Vec3(4, 4 * radius * i, radius)).norm(), radius);
+  });
+}
+
+TEST(Rolling, ABallPaysForALowStep) {
+  draw([](Trial& t) {
+    const double radius = t.size(0.02, 0.2);
+    const double height = radius * t.size(0.02, 0.06);
+    const double speed = std::sqrt(gravity * radius);
+    t.add_ground(2);
+    t.fix(Box(40 * radius, 4 * radius, 2 * height), {(20 + t.size(1, 2)) * radius, 0, 0}, 2);
+    const auto ball = t.add(Sphere(radius), {0, 0, radius}, rolling(speed, radius));
+    t.run(8 * radius / speed);
+    // The blow keeps the angular momentum about the edge, and the climb keeps the energy.
+    const double struck = speed * (1 - height / radius / 1.4);
+    const double left = std::sqrt(struck * struck - 2 * gravity * height / 1.4);
+    EXPECT_NEAR(t.velocity(ball).x(), left, 0.8 * (speed - left));
+  });
+}
+
+}  // namespace
+}  // namespace graze::test
