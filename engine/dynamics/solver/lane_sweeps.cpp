@@ -84,13 +84,13 @@ void LaneSweeps::add(const Island& island, const Block& block) {
     const unsigned lane = seat.place % lane_count;
     for (std::size_t i = 0; i < seat.count; ++i) put(rows[i], bundle.rows[i], lane);
     bundle.per_tolerance[lane] = per_tolerance;
-    constexpr float unbounded = std::numeric_limits<float>::infinity();
+    constexpr float no_bound = std::numeric_limits<float>::infinity();
     if (starts_point(rows)) {
       bundle.friction[lane] = static_cast<float>(rows[1].high);
-      bundle.rows[1].low[lane] = -unbounded;
-      bundle.rows[1].high[lane] = unbounded;
+      bundle.rows[1].low[lane] = -no_bound;
+      bundle.rows[1].high[lane] = no_bound;
     } else {
-      bundle.room[lane] = unbounded;
+      bundle.room[lane] = no_bound;
     }
   }
 }

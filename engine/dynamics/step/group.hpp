@@ -11,7 +11,7 @@
 #include "dynamics/contact/contact_rows.hpp"
 #include "dynamics/joint/loops.hpp"
 #include "dynamics/simulation.hpp"
-#include "dynamics/step/pair_list.hpp"
+#include "dynamics/step/pair_run.hpp"
 
 namespace graze::detail {
 
@@ -111,7 +111,7 @@ class GroupStepper {
   std::size_t own_count_ = 0;
   std::vector<Velocity> free_velocities_;  // Before the second half.
   std::vector<std::uint32_t> slots_;       // By the world's index.
-  PairList pairs_{false}, close_{true},
+  PairRun pairs_{false}, close_{true},
       due_{true};  // All, those with points, and those to be searched.
   std::vector<std::uint32_t> close_slots_, first_pair_of_, pairs_by_body_;
   double due_cost_ = 0;

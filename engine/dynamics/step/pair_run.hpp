@@ -8,7 +8,7 @@ namespace graze::detail {
 
 /// Pairs that a group goes through many times. A heap's do not fit in the cache, and waiting for
 /// them would take a fifth of its time, so a loop fetches those that come next.
-class PairList {
+class PairRun {
  public:
   class Iterator {
    public:
@@ -37,7 +37,7 @@ class PairList {
     bool fetches_points_ = false;
   };
 
-  explicit PairList(bool fetches_points) : fetches_points_(fetches_points) {}
+  explicit PairRun(bool fetches_points) : fetches_points_(fetches_points) {}
 
   void clear() { pairs_.clear(); }
   void push_back(BodyPair* pair) { pairs_.push_back(pair); }
