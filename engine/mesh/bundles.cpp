@@ -31,8 +31,8 @@ std::uint64_t bundle_cell(const Triangle& triangle) {
 
 }  // namespace
 
-std::optional<Triangle> aligned_with(const Triangle& leader, Triangle triangle) {
-  const double reach = least_altitude(leader) / 4;
+std::optional<Triangle> aligned_with(const Triangle& leader, Triangle triangle, double leeway) {
+  const double reach = leeway * least_altitude(leader) / 4;
   for (int k = 0; k < 3; ++k) {
     int match = k;
     while (match < 3 && squared(triangle[match] - leader[k]) >= reach * reach) ++match;

@@ -13,8 +13,8 @@
 namespace graze::detail {
 
 /// `triangle` with its corners in the order of those of `leader`, if each is within a quarter of
-/// the leader's width of its own. No two triangles of a proper surface are.
-std::optional<Triangle> aligned_with(const Triangle& leader, Triangle triangle);
+/// the leader's width of its own, times `leeway`. No two triangles of a proper surface are.
+std::optional<Triangle> aligned_with(const Triangle& leader, Triangle triangle, double leeway = 1);
 
 /// From a sample, so a bundle of under a few hundred triangles may go unnoticed.
 bool may_have_bundles(const IndexedMesh& mesh);

@@ -1,6 +1,7 @@
 graze_add_unit(graze query
   batch.cpp
   solid.cpp
+  bundles/bundle_pairs.cpp
   bundles/bundle_search.cpp
   collide/intersects.cpp
   collide/mesh_overlap.cpp

@@ -127,7 +127,7 @@ Point heading_between(MemberSpan a, MemberSpan b) {
 /// Functions return whether to stop.
 class BundleSearch {
  public:
-  explicit BundleSearch(MemberOffer offer) : offer_(offer) {}
+  BundleSearch(const double& reach, MemberOffer offer) : reach_(reach), offer_(offer) {}
 
   bool within(MemberSpan members) const {
     if (members.size() < 2) return false;
@@ -157,8 +157,28 @@ class BundleSearch {
     return in_halves(a, of_a, b, of_b, [&](MemberSpan x, MemberSpan y) { return in_layers(x, y); });
   }
 
+  /// For two meshes. `guess` is a unit vector from `a` towards `b`.
+  bool between(MemberSpan a, MemberSpan b, const Point& guess) const {
+    if (are_few(a, b)) return offer_all(a, b);
+    const Outermost rough_a(a, guess), rough_b(b, -guess);
+    if (least_gap(rough_a, rough_b) > reach_) return false;
+    const Point normal = normal_between(rough_a, rough_b);
+    const Outermost of_a(a, normal), of_b(b, -normal);
+    if (least_gap(of_a, of_b) > reach_) return false;
+    // Where the members' scatter still swings the normal, it is that scatter which must shrink.
+    const auto loosest = [](MemberSpan members, const Outermost& along, const Point& swing) {
+      const Outermost across(members, swing);
+      return across.spread > along.spread ? across : along;
+    };
+    return in_halves(a, loosest(a, of_a, normal - guess), b, loosest(b, of_b, guess - normal),
+                     [&](MemberSpan x, MemberSpan y) { return between(x, y, normal); });
+  }
+
  private:
-  static bool are_few(MemberSpan a, MemberSpan b) { return a.size() * b.size() <= 32; }
+  /// Measuring a distance costs several times as much as a test for contact.
+  bool are_few(MemberSpan a, MemberSpan b) const {
+    return a.size() * b.size() <= (reach_ > 0 ? 8 : 32);
+  }
 
   bool offer_all(MemberSpan a, MemberSpan b) const {
     for (const BundleMember& first : a) {
@@ -181,8 +201,11 @@ class BundleSearch {
     return search(a, near) || search(a, far);
   }
 
+  const double& reach_;
   MemberOffer offer_;
 };
+
+constexpr double in_contact = 0;
 
 }  // namespace
 
@@ -197,10 +220,16 @@ Bundle placed_bundle(const PlacedMesh& mesh, std::span<const std::uint32_t> tria
   return bundle;
 }
 
-bool search_within(Bundle& bundle, MemberOffer offer) { return BundleSearch(offer).within(bundle); }
+bool search_within(Bundle& bundle, MemberOffer offer) {
+  return BundleSearch(in_contact, offer).within(bundle);
+}
 
 bool search_neighbours(Bundle& a, Bundle& b, MemberOffer offer) {
-  return BundleSearch(offer).in_layers(a, b);
+  return BundleSearch(in_contact, offer).in_layers(a, b);
+}
+
+bool search_between(Bundle& a, Bundle& b, const double& reach, MemberOffer offer) {
+  return BundleSearch(reach, offer).between(a, b, heading_between(a, b));
 }
 
 }  // namespace graze::detail

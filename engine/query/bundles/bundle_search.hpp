@@ -1,7 +1,7 @@
 #pragma once
 
 // Searches the bundles of mesh/bundles.hpp. Their members are halved until a plane parts the two
-// sides, so the time follows the number of pairs that meet, and not of all pairs.
+// sides, so the time follows the number of pairs that come within reach, and not of all pairs.
 
 #include <cstdint>
 #include <span>
@@ -31,5 +31,9 @@ bool search_within(Bundle& bundle, MemberOffer offer);
 
 /// The same for two bundles of one mesh.
 bool search_neighbours(Bundle& a, Bundle& b, MemberOffer offer);
+
+/// Offers the pairs that may be within `reach`, which `offer` may lower. Near ones tend to come
+/// first.
+bool search_between(Bundle& a, Bundle& b, const double& reach, MemberOffer offer);
 
 }  // namespace graze::detail

@@ -3,6 +3,7 @@
 #include "base/public_types.hpp"
 #include "base/subnormals.hpp"
 #include "graze/collision.hpp"
+#include "query/bundles/bundle_pairs.hpp"
 #include "query/collide/pair_list.hpp"
 #include "shape/model/model_data.hpp"
 
@@ -15,6 +16,7 @@ bool walk(const PlacedModel& a, const PlacedModel& b, WalkOrder order, HitSink& 
   if (a.data.trees.forest.empty() && b.data.trees.forest.empty())
     return walk_trees(a.tree(), b.tree(), order, sink, counts, frames);
   return any_tree_pair(a, b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {
+    if (is_bundle(part_a) && is_bundle(part_b)) return walk_bundles(part_a, part_b, sink);
     return walk_trees(part_a.tree(), part_b.tree(), order, sink, counts);
   });
 }

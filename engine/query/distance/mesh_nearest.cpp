@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "query/bundles/bundle_pairs.hpp"
 #include "query/collide/mesh_overlap.hpp"
 #include "query/counters.hpp"
 #include "query/distance/path_memory.hpp"
@@ -370,6 +371,8 @@ Nearest nearest_on_surface(const PlacedModel& a, const PlacedModel& b, const Req
     return BestTriangles(MeshMeter{a, b}, search.start, narrowed).run(search);
   BestOfTrees all{narrowed};
   any_tree_pair(a, b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {
+    if (is_bundle(part_a) && is_bundle(part_b))
+      return all.take(nearest_in_bundles(part_a, part_b, all.request));
     return all.take(nearest_in_tree<MeshMeter, ModelSearch>(part_a, part_b, all.request));
   });
   return all.best;

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "mesh/bundles.hpp"
 #include "mesh/sample.hpp"
 #include "tree/build/build.hpp"
 
@@ -116,9 +117,15 @@ std::vector<Tree> build_forest(const IndexedMesh& mesh, std::vector<std::uint32_
 
 std::vector<Tree> forest_if_needed(const IndexedMesh& mesh, const Copies& copies,
                                    const Tree& whole) {
-  if (copies.empty() && !sample_is_blurred(mesh, whole.frame)) return {};
-  const auto groups = parted_by_scale(mesh, copies.originals(mesh.triangles.size()));
-  if (copies.empty() && groups.size() == 1) return {};
+  const bool has_bundles = may_have_bundles(mesh);
+  if (copies.empty() && !has_bundles && !sample_is_blurred(mesh, whole.frame)) return {};
+  TriangleGroup rest = copies.originals(mesh.triangles.size());
+  std::vector<TriangleGroup> groups;
+  if (has_bundles) groups = take_bundles(mesh, rest, least_cluster(rest.size()));
+  const bool is_plain = copies.empty() && groups.empty();
+  for (TriangleGroup& group : parted_by_scale(mesh, std::move(rest)))
+    groups.push_back(std::move(group));
+  if (is_plain && groups.size() == 1) return {};
   return trees_of(mesh, groups, whole.is_oriented());
 }
 

@@ -16,7 +16,8 @@ namespace graze::detail {
 std::vector<Tree> build_forest(const IndexedMesh& mesh, std::vector<std::uint32_t> triangles,
                                bool oriented);
 
-/// The same for all triangles but the copies, or none where `whole` serves as well.
+/// The same for all triangles but the copies, or none where `whole` serves as well. Each large
+/// bundle gets a tree too, which tells queries between two meshes to search it as one.
 std::vector<Tree> forest_if_needed(const IndexedMesh& mesh, const Copies& copies,
                                    const Tree& whole);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graze/collision.hpp"
+#include "graze/distance.hpp"
 #include "mesh/bundles.hpp"
 #include "query/bundles/bundle_search.hpp"
 #include "shape/model/model_data.hpp"
@@ -120,6 +121,33 @@ TEST(Bundles, CrossThemselvesWhereBruteForceSays) {
   }
   EXPECT_FALSE(detail::may_have_bundles(detail::IndexedMesh(samples::sphere(1, 64))));
   EXPECT_FALSE(detail::may_have_bundles(detail::IndexedMesh(fan_mesh(30000, Vec3::Zero()))));
+}
+
+TEST(Bundles, MeetEachOtherAsTheirTrianglesDo) {
+  Random random(24);
+  for (int round = 0; round < 12; ++round) {
+    SCOPED_TRACE(round);
+    const double shake = std::pow(10, -2 - 3 * (round % 4));
+    const TriangleMesh mesh =
+        stacked(lone_triangle, 256, shake / 100, Vec3::Constant(shake), round % 3 / 2);
+    const Model model(mesh);
+    ASSERT_FALSE(detail::ModelData::of(model).trees.forest.empty());
+    Pose pose = round % 3 == 0 ? moved_to({0, 0, 1}) : random.pose(0.5) * moved_to({3, 0, 0});
+    const Separation apart = distance(model, origin, model, pose);
+    pose.translation() -= (apart.distance + (round % 5 - 2) * shake) * apart.normal;
+
+    const std::vector<TrianglePair> expected = pairs_by_brute_force(
+        world_triangles(mesh, origin), world_triangles(mesh, pose), triangles_meet);
+    EXPECT_TRUE(intersecting_triangles(model, origin, model, pose) == expected);
+    EXPECT_EQ(intersects(model, origin, model, pose), !expected.empty());
+    double least = detail::infinity;
+    for (const Corners& corners : world_triangles(mesh, origin))
+      least = std::min(least, distance(Model(soup_of({corners})), origin, model, pose).distance);
+    const double found = distance(model, origin, model, pose).distance;
+    EXPECT_NEAR(found, least, 1e-10);
+    EXPECT_EQ(found == 0, !expected.empty());
+    EXPECT_TRUE(within_distance(model, origin, model, pose, least * (1 + 1e-9)));
+  }
 }
 
 TEST(Bundles, CostAFewTestsForEachTriangle) {
