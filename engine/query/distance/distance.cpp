@@ -1,6 +1,7 @@
 #include "graze/distance.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 #include <string>
 #include <utility>
@@ -33,6 +34,7 @@ struct Measure {
       return nearest_on_model(a, b, request);
     std::unique_ptr<PathMemory>& path = *request.hint->path;
     if (path == nullptr) path = std::make_unique<PathMemory>();
+    if (path->sits_out()) return nearest_on_model(a, b, {request.limits, request.any_will_do});
     path->move_to(a, b);
     Request along = request;
     along.path = path.get();
@@ -145,14 +147,23 @@ inline double checked_limit(double length, const char* name) {
   return length;
 }
 
+/// By their bits, which leaves the floating-point units to the shortcut.
+inline bool has_defaults(const DistanceOptions& options) {
+  return std::bit_cast<std::uint64_t>(options.cutoff) ==
+             std::bit_cast<std::uint64_t>(DistanceOptions{}.cutoff) &&
+         std::bit_cast<std::uint64_t>(options.allowed_error) == 0;
+}
+
 // Kept out of line, so that the shortcut does not pay for its large stack frame.
 [[gnu::noinline]] void measure_in_general(ShapeRef a, const Pose& pose_a, ShapeRef b,
                                           const Pose& pose_b, const DistanceOptions& options,
                                           Hint* hint, QueryCounters* counters, Separation& found) {
   const DistanceLimits limits{checked_limit(options.cutoff, "the cut-off"),
                               checked_limit(options.allowed_error, "the allowed error")};
-  found =
-      published(visit_posed_pair(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}}));
+  if (has_defaults(options) ||
+      !quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found))
+    found =
+        published(visit_posed_pair(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}}));
   if (found.distance > options.cutoff) found = {std::numeric_limits<double>::infinity()};
 }
 
@@ -161,12 +172,9 @@ inline double checked_limit(double length, const char* name) {
                                                          const DistanceOptions& options, Hint* hint,
                                                          QueryCounters* counters) {
   Separation found;
-  if (!(options.cutoff >= 0 && options.allowed_error >= 0 &&
-        quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found))) {
+  if (!has_defaults(options) ||
+      !quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found)) [[unlikely]]
     measure_in_general(a, pose_a, b, pose_b, options, hint, counters, found);
-  } else if (options.cutoff < infinity && found.distance > options.cutoff) {
-    found = {std::numeric_limits<double>::infinity()};
-  }
   return found;
 }
 

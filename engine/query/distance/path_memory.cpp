@@ -12,6 +12,10 @@ namespace {
 // of use.
 constexpr double longest_move = 0.1;
 
+// After so many jumps in a row, it sits out so many queries.
+constexpr int most_jumps = 8;
+constexpr int queries_of_rest = 30;
+
 // A front is made anew once its upkeep has cost this many times as much as making it did.
 constexpr std::size_t most_upkeep = 16;
 
@@ -63,6 +67,12 @@ void PathMemory::move_to(const PlacedModel& a, const PlacedModel& b) {
   // Where rounding exceeds the models' sizes, and so changes a search's unit, every move is a jump.
   has_jumped_ = is_new || !(move * unit_ <= longest_step());
   was_apart_ = !has_jumped_ && clearance_ >= 0;
+  jumps_ = has_jumped_ ? jumps_ + 1 : 0;
+  if (jumps_ == most_jumps) {
+    // The first move after a rest spans all of it, so only the second tells.
+    jumps_ -= 2;
+    rest_ = queries_of_rest;
+  }
   if (has_jumped_) {
     front_.clear();
     odometer_ = 0;

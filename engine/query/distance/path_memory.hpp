@@ -15,6 +15,14 @@ namespace graze::detail {
 /// Lengths are in the world's unit. docs/methods/exactness.md derives the bounds.
 class PathMemory {
  public:
+  /// Whether this query should leave the memory alone. On a path of nothing but jumps, only a few
+  /// queries look whether it has become smooth.
+  bool sits_out() {
+    if (rest_ == 0) return false;
+    --rest_;
+    return true;
+  }
+
   /// Begins a query. Other models, or a long move, make it forget.
   void move_to(const PlacedModel& a, const PlacedModel& b);
 
@@ -57,6 +65,8 @@ class PathMemory {
   RelativePose pose_;
   double odometer_ = 0;
   bool has_jumped_ = true;
+  int jumps_ = 0;  // In a row.
+  int rest_ = 0;   // The queries that are still to sit out.
 
   double clearance_ = unknown;   // The distance is at least this. Below 0 it bounds the overlap.
   double last_proof_ = unknown;  // The last query found nothing within this.

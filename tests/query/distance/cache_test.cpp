@@ -134,6 +134,23 @@ TEST(PathCache, KnowsARefittedModelAndAnyOther) {
   }
 }
 
+TEST(PathCache, TakesUpASmoothPathAfterManyJumps) {
+  const Model knot(samples::knot());
+  Random random(4);
+  QueryCache cache;
+  std::size_t without_front = 0;
+  for (int i = 0; i < 140; ++i) {
+    const Pose pose = i < 100 ? random.pose(2) : moved_to({0.001 * i, 0.2, 1.2});
+    ASSERT_EQ(distance(knot, origin, knot, pose, cache).distance,
+              distance(knot, origin, knot, pose).distance);
+    if (i == 0) without_front = cache.bytes();
+    if (i < 100) {
+      ASSERT_EQ(cache.bytes(), without_front);
+    }
+  }
+  EXPECT_GT(cache.bytes(), without_front);
+}
+
 TEST(PathCache, KeepsTheInsideOfASolid) {
   const Model room = solid_of(samples::box({2, 2, 2}, 3)), speck(samples::sphere(0.1, 3));
   for (const double step : {0.002, 0.009, 0.5}) {
