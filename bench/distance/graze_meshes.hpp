@@ -22,6 +22,9 @@ inline double reach_of(const StoredMesh& mesh) {
   return reach;
 }
 
+/// The gap that one shape keeps as it circles another, as a share of the smaller one's radius.
+inline constexpr double path_gap = 0.05;
+
 using GrazeMesh = MeshContender<GrazeConvex, graze_mesh>;
 
 struct GrazeCollider {
@@ -31,20 +34,6 @@ struct GrazeCollider {
 
   Shape a, b;
 };
-
-struct CachedDistance {
-  double operator()(const Pose& pose_a, const Pose& pose_b) {
-    return distance(a, pose_a, b, pose_b, cache).distance;
-  }
-
-  Shape a, b;
-  QueryCache cache{};
-};
-
-inline Trial cached_distance_trial(const Workload& workload) {
-  const std::vector<Shape> pair = GrazeMesh::bodies(workload);
-  return pose_trial<GrazeConvex>(workload, CachedDistance{pair.at(0), pair.at(1)});
-}
 
 /// The answer is whether the meshes are apart just beyond their depth.
 inline Trial depth_trial(const Workload& workload) {
@@ -66,11 +55,6 @@ inline void add_graze_distance_cases(std::vector<Case>& cases) {
   const std::vector<Setting> distance{{"", GrazeMesh::distance}};
   add_mesh_distance_cases(cases, "Graze",
                           {distance, distance, {{"", GrazeMesh::intersects<GrazeCollider>}}});
-  for (const auto& [measure, kind] : {std::pair{"mesh_cache", WorkloadKind::mesh_path},
-                                      std::pair{"hull_cache", WorkloadKind::hull_path}}) {
-    cases.push_back({measure, "with cache", "", kind, cached_distance_trial});
-    cases.push_back({measure, "without", "", kind, GrazeMesh::distance});
-  }
 }
 
 }  // namespace graze::bench

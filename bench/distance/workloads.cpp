@@ -23,14 +23,15 @@ void add_poses(Workload& workload, const Pose& pose_a, const Pose& pose_a_b) {
 /// `b` tumbles as it circles `a`, and steers in or out to keep a small gap.
 Workload path_around(WorkloadKind kind, const std::string& name, const Workload& pair,
                      test::Random& random) {
-  Workload path{kind, name + "-path", pair.meshes, {}, {}};
+  const bool is_slow = kind == WorkloadKind::slow_mesh_path;
+  Workload path{kind, name + (is_slow ? "-slow" : "-path"), pair.meshes, {}, {}};
   path.solids = pair.solids;
   const std::vector<Shape> bodies = GrazeMesh::bodies(pair);
   const auto radius = [&](std::size_t i) {
     return reach_of(pair.meshes.empty() ? pair.solids[i].hull : pair.meshes[i]);
   };
-  const double wanted_gap = 0.05 * std::min(radius(0), radius(1));
-  constexpr double turn_in_a_step = 0.01;
+  const double wanted_gap = path_gap * std::min(radius(0), radius(1));
+  const double turn_in_a_step = is_slow ? 0.001 : 0.01;
   constexpr int steps_to_settle = 200;
 
   const Pose pose_a = random.pose(radius(0));
@@ -107,6 +108,15 @@ std::vector<Workload> path_workloads(const std::vector<Workload>& others, std::u
     } else if (pair.kind == WorkloadKind::hulls_apart) {
       const std::string name = pair.name.substr(0, pair.name.find('-'));
       paths.push_back(path_around(WorkloadKind::hull_path, name, pair, random));
+    }
+  }
+  for (const Workload& pair : others) {
+    // Shapes that are nested, or left out of the means, are cases for other measures.
+    if (pair.kind == WorkloadKind::mesh_pair && pair.is_in_means && pair.distance_poses == 0) {
+      paths.push_back(path_around(WorkloadKind::slow_mesh_path, pair.name, pair, random));
+    } else if (pair.kind == WorkloadKind::large_mesh) {
+      const Workload twice{pair.kind, pair.name, {pair.meshes.at(0), pair.meshes.at(0)}, {}, {}};
+      paths.push_back(path_around(WorkloadKind::slow_mesh_path, pair.name, twice, random));
     }
   }
   return paths;

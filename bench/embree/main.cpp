@@ -11,18 +11,44 @@
 namespace graze::bench {
 namespace {
 
+template <class Number, class Triples>
+void fill(RTCGeometry geometry, RTCBufferType type, RTCFormat format, const Triples& triples) {
+  auto* next = static_cast<Number*>(
+      rtcSetNewGeometryBuffer(geometry, type, 0, format, 3 * sizeof(Number), triples.size()));
+  for (const auto& triple : triples) next = std::copy(triple.begin(), triple.end(), next);
+}
+
+void attach(const StoredMesh& mesh, RTCDevice device, RTCScene scene, RTCBuildQuality quality) {
+  if (scene == nullptr) throw std::runtime_error("Embree could not start");
+  RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+  fill<float>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.vertices);
+  fill<unsigned>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, mesh.triangles);
+  rtcSetGeometryBuildQuality(geometry, quality);
+  rtcCommitGeometry(geometry);
+  rtcAttachGeometry(scene, geometry);
+  rtcReleaseGeometry(geometry);
+  rtcSetSceneBuildQuality(scene, quality);
+}
+
+/// As for Graze, a pass copies the mesh, builds the tree and frees both. The device is made before.
+template <RTCBuildQuality quality>
+Trial embree_build_trial(const Workload& workload) {
+  const std::shared_ptr<RTCDeviceTy> device(rtcNewDevice("threads=1"), rtcReleaseDevice);
+  const auto pass = [device, mesh = workload.meshes.at(0)] {
+    RTCScene scene = rtcNewScene(device.get());
+    attach(mesh, device.get(), scene, quality);
+    rtcCommitScene(scene);
+    rtcReleaseScene(scene);
+  };
+  return {workload.meshes[0].triangles.size(), pass, {}, {}};
+}
+
 class EmbreeCaster {
  public:
   EmbreeCaster(const StoredMesh& mesh, RTCSceneFlags flags)
       : device_(rtcNewDevice("threads=1"), rtcReleaseDevice),
         scene_(rtcNewScene(device_.get()), rtcReleaseScene) {
-    if (scene_ == nullptr) throw std::runtime_error("Embree could not start");
-    RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
-    fill<float>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.vertices);
-    fill<unsigned>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, mesh.triangles);
-    rtcCommitGeometry(geometry);
-    rtcAttachGeometry(scene_.get(), geometry);
-    rtcReleaseGeometry(geometry);
+    attach(mesh, device_.get(), scene_.get(), RTC_BUILD_QUALITY_MEDIUM);
     rtcSetSceneFlags(scene_.get(), flags);
     rtcCommitScene(scene_.get());
   }
@@ -40,14 +66,6 @@ class EmbreeCaster {
   RTCScene scene() const { return scene_.get(); }
 
  private:
-  template <class Number, class Triples>
-  static void fill(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
-                   const Triples& triples) {
-    auto* next = static_cast<Number*>(
-        rtcSetNewGeometryBuffer(geometry, type, 0, format, 3 * sizeof(Number), triples.size()));
-    for (const auto& triple : triples) next = std::copy(triple.begin(), triple.end(), next);
-  }
-
   std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device_;
   std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene_;
 };
@@ -116,5 +134,11 @@ int main(int argc, char** argv) {
   std::vector<Case> cases;
   add_embree_cases<RTC_SCENE_FLAG_NONE>({cases, "Embree", "default"});
   add_embree_cases<RTC_SCENE_FLAG_ROBUST>({cases, "Embree", "robust"});
+  for (const WorkloadKind kind : {WorkloadKind::mesh, WorkloadKind::large_mesh}) {
+    cases.push_back(
+        {"quick_build", "Embree", "low", kind, embree_build_trial<RTC_BUILD_QUALITY_LOW>});
+    cases.push_back(
+        {"quick_build", "Embree", "medium", kind, embree_build_trial<RTC_BUILD_QUALITY_MEDIUM>});
+  }
   return run_cases(argc, argv, "Embree " RTC_VERSION_STRING, cases);
 }

@@ -8,7 +8,9 @@
 #include "convex/cases.hpp"
 #include "convex/graze_convex.hpp"
 #include "distance/graze_meshes.hpp"
+#include "distance/graze_paths.hpp"
 #include "graze/collision.hpp"
+#include "graze/quick_builds.hpp"
 #include "graze/vector_limit.hpp"
 #include "graze/version.hpp"
 #include "harness/mesh_cases.hpp"
@@ -103,6 +105,8 @@ int main(int argc, char** argv) {
   add_batch_cases(cases, "batch_pairs", intersecting_triangles_batch);
   add_convex_cases<GrazeConvex>(cases, "Graze", "");
   add_graze_distance_cases(cases);
+  add_path_cases(cases);
+  add_quick_build_cases<GrazeLibrary>(cases);
   add_impact_cases(cases);
   add_graze_scene_cases(cases);
   add_robot_cases(cases);

@@ -181,9 +181,10 @@ enum class WorkloadKind {
   // As `robot`, before what was sensed, which lies at the one pose.
   robot_and_voxels,
   robot_and_cloud,
-  height_field,  ///< A field as `a`, and one solid as `b`.
-  bent_mesh,     ///< As `mesh_pair`, with the sensed points as the first mesh's moved vertices.
-  large_mesh,    ///< As `mesh`, but only for the queries on one mesh.
+  height_field,    ///< A field as `a`, and one solid as `b`.
+  bent_mesh,       ///< As `mesh_pair`, with the sensed points as the first mesh's moved vertices.
+  large_mesh,      ///< As `mesh`, but only for the queries on one mesh and a quick build.
+  slow_mesh_path,  ///< As `mesh_path`, in steps a tenth as long.
 };
 
 /// The input of one row of a table.
