@@ -148,8 +148,7 @@ TEST_F(RealRobotInWorld, ThePandaBearsItsWeight) {
 
 TEST_F(RealRobotInWorld, ThePandaLiftsAScan) {
   const Robot panda = example_robot("panda_description", "panda");
-  // The fingers close on the brick's flat sides. Between its ends it shifts by a chaotic
-  // centimetre.
+  // The fingers close on the brick's flat sides. Pinched by its rounded ends, it would swivel.
   Configuration pose{0, 0.3, 0, -2.3, 0, 2.6, -M_PI / 4, 0.04};
   const Vec3 grip = panda.link_poses(pose)[panda.link_index("panda_hand_tcp")].translation();
   const Model scan(load_mesh(shared_data_dir() / "parts/ycb/foam_brick.ply"), {.solid = true});
