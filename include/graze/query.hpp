@@ -32,6 +32,7 @@ struct QueryCounters {
 /// the heap, and usually under 20. It holds no shape, so it may outlive them.
 class QueryCache {
  public:
+  /// Empty, with nothing on the heap. A copy helps as its original does.
   QueryCache() noexcept;
   QueryCache(const QueryCache& other);
   QueryCache(QueryCache&& other) noexcept;
