@@ -112,6 +112,20 @@ TEST(Seal, JoinsFacesThatAreCutDifferentlyAndFaceEitherWay) {
   }
 }
 
+TEST(Seal, ClosesSoupsWhateverTheWidthOfTheirCracks) {
+  const TriangleMesh cube = samples::box({1, 1, 1}, 4);
+  Random random(2);
+  for (const Vec3& shift : {Vec3(3, 0, 0), Vec3(0.43, 0.31, 0.17), Vec3(0.5, 0.3, 0)}) {
+    const TriangleMesh both = together(cube, transformed(cube, 1, shift));
+    const double volume = 2 - (1 - shift.array()).max(0).prod();
+    for (double crack = 1e-8; crack < 1e-3; crack *= 1.25) {
+      const Model soup = solid_of(cracked(both, 1, crack, random));
+      EXPECT_NEAR(mass_properties(soup, 1).mass, volume, 0.01 * volume)
+          << "cracks of " << crack << ", shifted by " << shift.transpose();
+    }
+  }
+}
+
 TEST(Seal, KeepsCavitiesAndPassesOverPartitions) {
   const TriangleMesh hollow = together(cube_mesh(2, Vec3::Zero(), 3), turned_over(cube_mesh(1)));
   expect_same_inside(with_t_junctions(hollow, 4), hollow, 1e-9);

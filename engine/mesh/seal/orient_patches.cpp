@@ -42,7 +42,8 @@ class Junctions {
   Junctions(std::span<const Point> vertices, std::vector<RimEdge> group_rim) {
     cancel_opposite_edges(group_rim);
     for_each_seam(group_rim, [&](std::span<const RimEdge> seam) {
-      if (seam.size() < 3) return;
+      // A group does not part itself, so such a seam is only an accident of zipping.
+      if (seam.size() < 3 || seam.front().patch == seam.back().patch) return;
       Junction& junction = junctions_.emplace_back(Junction{length_of(vertices, seam[0]), 0});
       for (const RimEdge& edge : seam) {
         junction.imbalance += edge.direction();
@@ -52,14 +53,15 @@ class Junctions {
   }
 
   /// How much of the group's junctions, by length, is mended if its sign changes by `step`.
-  double share_mended(std::uint32_t group, int step) const {
+  /// Junctions that are short beside its area say nothing about a whole group.
+  double share_mended(std::uint32_t group, double area, int step) const {
     double mended = 0, whole = 0;
     for (const auto& [index, run] : runs.at(group)) {
       const auto& [size, imbalance] = junctions_[index];
       mended += size * (std::abs(imbalance) - std::abs(imbalance + step * run));
       whole += size * std::abs(run);
     }
-    return whole > 0 ? mended / whole : 0;
+    return whole > std::sqrt(area) / 8 ? mended / whole : 0;
   }
 
   void change(std::uint32_t group, int step) {
@@ -101,8 +103,8 @@ std::vector<std::int8_t> orient_patches(std::span<const Point> vertices,
   std::ranges::stable_sort(order, {}, [&](std::uint32_t group) { return group_areas[group]; });
   std::vector<std::int8_t> signs(sides.size(), 1);
   for (const std::uint32_t group : order) {
-    const double by_turning = junctions.share_mended(group, -2);
-    const double by_dropping = junctions.share_mended(group, -1);
+    const double by_turning = junctions.share_mended(group, group_areas[group], -2);
+    const double by_dropping = junctions.share_mended(group, group_areas[group], -1);
     if (std::max(by_turning, by_dropping) <= 0.5) continue;
     signs[group] = by_turning > by_dropping ? -1 : 0;
     junctions.change(group, signs[group] - 1);

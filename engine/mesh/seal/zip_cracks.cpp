@@ -13,6 +13,8 @@ namespace {
 // cracks of CAD exports reach 0.15% of a part's size, on each side.
 constexpr std::array crack_widths{0x1p-26, 0x1p-20, 0x1p-16, 0x1p-13,
                                   0x1p-11, 0x1p-9,  0x1p-8,  0x1p-7};
+// In widths: a cluster stands clear if it has no other vertex this near.
+constexpr double cluster_room = 4;
 
 /// A seam with an odd number of edges has no partner yet.
 bool is_open(std::span<const RimEdge> seam) { return seam.size() % 2 != 0; }
@@ -60,12 +62,15 @@ class Zipper {
   Zipper(std::span<const Point> vertices, std::vector<RimEdge>& rim, std::vector<Cap>& caps)
       : vertices_(vertices), rim_(rim), caps_(caps), open_(vertices, rim) {}
 
-  /// Each open vertex gives way to the first one within the width, and those stay apart.
-  void merge_vertices(double width) {
+  /// Each open vertex gives way to the first one within the width, and those stay apart. With
+  /// `only_whole`, a cluster is merged only if no other vertex is near it.
+  void merge_vertices(double width, bool only_whole) {
     std::vector<std::uint32_t> leaders(vertices_.size());
     std::iota(leaders.begin(), leaders.end(), 0);
     for (const std::uint32_t vertex : open_.indices) {
       if (leaders[vertex] != vertex) continue;
+      if (only_whole && count_near(vertex, cluster_room * width) > count_near(vertex, width))
+        continue;
       open_.for_each_near(vertices_[vertex], vertices_[vertex], width, [&](std::uint32_t other) {
         if (other > vertex && leaders[other] == other) leaders[other] = vertex;
       });
@@ -92,6 +97,13 @@ class Zipper {
   }
 
  private:
+  std::size_t count_near(std::uint32_t vertex, double reach) const {
+    std::size_t count = 0;
+    open_.for_each_near(vertices_[vertex], vertices_[vertex], reach,
+                        [&](std::uint32_t /*other*/) { ++count; });
+    return count;
+  }
+
   /// `path_of(low, high)` gives the vertices to pass on the way from the lower end to the higher.
   template <class PathOf>
   void reroute_open_seams(double width, const PathOf& path_of) {
@@ -153,9 +165,12 @@ void zip_cracks(std::span<const Point> vertices, std::vector<RimEdge>& rim,
                 std::vector<Cap>& caps) {
   cancel_opposite_edges(rim);
   Zipper zipper(vertices, rim, caps);
-  for (const double width : crack_widths) {
-    zipper.merge_vertices(width);
-    zipper.split_edges(width);
+  // A width that cuts through the copies of one vertex pairs their edges by chance. So copies that
+  // stand clear of all else are merged two widths ahead.
+  for (std::size_t i = 0; i < crack_widths.size(); ++i) {
+    if (i + 2 < crack_widths.size()) zipper.merge_vertices(crack_widths[i + 2], true);
+    zipper.merge_vertices(crack_widths[i], false);
+    zipper.split_edges(crack_widths[i]);
   }
 }
 
