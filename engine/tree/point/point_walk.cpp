@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "tree/lanes/float_frame.hpp"
 #include "tree/lanes/keyed_descent.hpp"
-#include "tree/lanes/vector3.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
@@ -70,12 +70,9 @@ class PointSearch {
 
   GRAZE_INLINE Lanes keys(const Node& node) const {
     const VectorLanes offset = load(node.center) - broadcast(place_);
+    const VectorLanes along = along_box_axes(node, offset);
     VectorLanes gaps;
-    for (int i = 0; i < 3; ++i) {
-      Lanes along = offset[i];
-      if constexpr (Node::is_oriented) along = dot(load(node.axes[i]), offset);
-      gaps[i] = max(abs(along) - load(node.half[i]), 0.0F);
-    }
+    for (int i = 0; i < 3; ++i) gaps[i] = max(abs(along[i]) - load(node.half[i]), 0.0F);
     // Of the boxes that hold the point, the one with the nearest centre goes first.
     return plus_dot(0x1p-90F * plus_dot(Lanes(0x1p-30F), offset, offset), gaps, gaps);
   }
