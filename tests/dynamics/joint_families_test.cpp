@@ -430,6 +430,28 @@ TEST(JointFamily, AWeldedCantileverDoesNotSag) {
       2);
 }
 
+TEST(JointFamily, AChainThatIsStretchedStraightComesToRest) {
+  draw([](Trial& t) {
+    const double length = t.size(0.1, 1);
+    const int links = t.random.integer(2, 6);
+    std::optional<World::Handle> last;
+    for (int i = 0; i <= links; ++i) {
+      const JointOptions hinge{
+          .type = JointType::hinge, .anchor = {length * i, 0, 0}, .axis = Vec3::UnitY()};
+      if (i == links) {
+        t.join(std::nullopt, *last, hinge);
+        break;
+      }
+      const auto link = t.add(Box(length, length / 25, length / 25), {length * (i + 0.5), 0, 0});
+      t.join(last, link, hinge);
+      last = link;
+    }
+    t.run(30 * std::sqrt(length / gravity));
+    EXPECT_TRUE(t.world.is_asleep(*last)) << links << " links of " << length;
+    EXPECT_GT(t.at(*last).z(), -length / 100);
+  });
+}
+
 TEST(JointFamily, ARopeIsSlackUntilItIsTaut) {
   draw([](Trial& t) {
     const double length = t.size(0.2, 5);

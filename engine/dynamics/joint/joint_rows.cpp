@@ -210,14 +210,17 @@ void JointRows::add_friction(Problem& problem, double duration, bool is_first_ha
 void JointRows::add_for_positions(Problem& problem, double duration) {
   begin(problem);
   // Half of a small error that is already there is undone by a force, which keeps the momenta. A
-  // greater one comes from a jump, and is left to easing.
+  // greater one comes from a jump, and is left to easing. The last of it stays, as a taut loop
+  // could only undo that with a tension that has no bound.
+  const double least = tuning::slop * tolerance_;
   const double most = tuning::joint_slop * tolerance_;
   for_each_constraint(true,
                       [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
     if (is_out_of_reach(slot, start)) return;
     const double error = is_one_sided(slot) ? std::min(start.value, 0.0) : start.value;
-    const double wanted = error - std::clamp(error, -most, most) / 2;
+    const double excess = error - std::clamp(error, -least, least);
+    const double wanted = error - std::clamp(excess, -most, most) / 2;
     offsets_[slot] -= duration * rate_of(slot, start.axis);
     add_constraint(problem, slot, start.axis, (wanted - offsets_[slot]) / duration,
                    forces_[slot] * duration / 2);
