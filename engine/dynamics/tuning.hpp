@@ -55,9 +55,6 @@ inline constexpr double path_straying = 0.1;
 inline constexpr double fine_stride = 48;
 /// and so many times the usual turn.
 inline constexpr double fine_turn = 1.75;
-/// What it passes over may be this much lower, for a body that may roll. A wheel brakes on a point
-/// that lies ahead of its lowest.
-inline constexpr double rolling_slack = 1.0 / 512;
 /// After a longer travel than this, the end of the substep is checked for an overlap.
 inline constexpr double unchecked_travel = 5;
 /// Meshes that touch all round are checked for new overlaps each time they have moved this far.

@@ -12,20 +12,41 @@ BodyOptions rolling(double speed, double radius) {
 }
 
 TEST(Rolling, AWheelLosesNoMoreThanItsEdgesTakeAndNeverGains) {
+  draw(
+      [](Trial& t) {
+        const int sides = t.one_of({128, 256, 2048});
+        const double radius = t.size(0.02, 0.2);
+        const double speed = 0.4 * std::sqrt(gravity * radius);
+        t.add_ground();
+        const auto wheel =
+            t.add(Model(prism(radius, radius, sides)),
+                  lying_at({0, 0, radius * std::cos(pi / sides)}), rolling(speed, radius));
+        t.run(40 * radius / speed);
+        // Each edge takes a third of its angle squared.
+        const double lost = 1 - std::exp(-t.at(wheel).x() / radius * (2 * pi / sides) / 3);
+        EXPECT_GT(t.velocity(wheel).x(), (1 - 1.5 * lost) * speed)
+            << sides << " sides, radius " << radius;
+        EXPECT_LT(t.velocity(wheel).x(), 1.005 * speed);
+      },
+      6);
+}
+
+TEST(Rolling, ASmallWeightedBallKeepsItsSwingThoughItsPeriodSpansFewSteps) {
   draw([](Trial& t) {
-    const int sides = t.one_of({128, 256, 2048});
-    const double radius = t.size(0.02, 0.2);
-    const double speed = 0.4 * std::sqrt(gravity * radius);
-    t.add_ground();
-    const auto wheel =
-        t.add(Model(prism(radius, radius, sides)), lying_at({0, 0, radius * std::cos(pi / sides)}),
-              rolling(speed, radius));
-    t.run(40 * radius / speed);
-    // Each edge takes a third of its angle squared.
-    const double lost = 1 - std::exp(-t.at(wheel).x() / radius * (2 * pi / sides) / 3);
-    EXPECT_GT(t.velocity(wheel).x(), (1 - 1.5 * lost) * speed)
-        << sides << " sides, radius " << radius;
-    EXPECT_LT(t.velocity(wheel).x(), 1.005 * speed);
+    const double radius = t.size(0.01, 0.03);
+    const double offset = 0.4 * radius;
+    const double spin = 0.85 * std::sqrt(gravity / radius);
+    t.add_ground(2);
+    t.add(Sphere(radius), {0, 0, radius},
+          {.velocity = {spin * (radius - offset), 0, 0},
+           .angular_velocity = {0, spin, 0},
+           .mass = 1,
+           .center_of_mass = Vec3(0, 0, -offset),
+           .friction = 2});
+    const double lowest = gravity * (radius - offset);
+    const double swing = Totals(t.world).energy - lowest;
+    t.run(300 * std::sqrt(radius / gravity));
+    EXPECT_NEAR(Totals(t.world).energy - lowest, swing, 0.025 * swing);
   });
 }
 

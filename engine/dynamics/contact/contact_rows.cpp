@@ -270,6 +270,9 @@ void ContactRows::finish(double duration) {
     a_.is_loaded = b_.is_loaded = true;
   }
   pair_.first_share = 0;
+  const auto [less, more] = std::minmax(pair_.load, pair_.earlier_load);
+  if (pair_.is_round() ? more > steady_growth * less : pair_.is_loaded())
+    a_.is_struck = b_.is_struck = true;
 }
 
 bool ContactRows::strikes_at(const ManifoldPoint& point, double duration,

@@ -23,17 +23,17 @@ SupportOptions BodyPair::support_options(const Frame& at_a, const RigidBody& bod
                                          const Frame& at_b, const Velocity& path,
                                          double depth) const {
   const double fine = margin_ / tuning::margin;
-  const Matrix turn = Quaternion::by(times(at_a.rotation, path.angular)).unit().matrix();
+  const Point spin = times(at_a.rotation, path.angular);
+  const Matrix turn = Quaternion::by(spin).unit().matrix();
   const Point shift = (at_b.center - times(turn, at_b.center)) + times(at_a.rotation, path.linear);
   const double travel = path.speed_within(track_->lever);
-  const bool rolls =
-      may_roll() && length(path.angular) * track_->lever > tuning::carried_turn * fine;
   return {.end = composed({turn, shift}, body_b.placement_at(at_b)),
+          .spin = spin,
           .travel = travel,
           .margin = clearance_,
           .tilt = std::min(clearance_ / body_b.radius, 1.0),
           .most_depth = std::min({track_->most_depth, clearance_, 2 * depth + fine / 2}),
-          .level_slack = (rolls ? tuning::rolling_slack : tuning::skin / 2) * fine,
+          .level_slack = tuning::skin / 2 * fine,
           .tilt_slack = std::clamp(travel / 8, tuning::skin * fine, tuning::near * fine)};
 }
 

@@ -174,7 +174,7 @@ void GroupStepper::solve_velocities(double duration) {
   for (SolverBody& body : bodies_) {
     body.weigh(duration);
     body.swing_bulk = body.bulk;
-    body.is_loaded = false;
+    body.is_loaded = body.is_struck = false;
   }
   accelerate(duration / 2);
   free_velocities_.clear();
@@ -205,7 +205,7 @@ void GroupStepper::solve_velocities(double duration) {
     body.steady_spin = body.steady_spin + (duration / (duration + 2 * step_)) *
                                               (body.velocity.angular - body.steady_spin);
     // A blow says nothing of what comes next.
-    body.trend = body.is_loaded ? Velocity{} : (1 / duration) * (body.velocity + -1 * body.start);
+    body.trend = body.is_struck ? Velocity{} : (1 / duration) * (body.velocity + -1 * body.start);
     body.start = body.velocity;
     // It is wanted for the end of the substep, not its middle.
     body.trend = body.trend_after(duration / 2);

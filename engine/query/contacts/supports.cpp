@@ -273,6 +273,14 @@ class SupportSearch final : public SupportSink {
     });
   }
 
+  /// Two directions across a normal. A wheel stands on the lowest point of each rim, and only a
+  /// tilt along its axle finds those. It would brake on any that lay ahead.
+  std::array<Point, 2> axle_and_track(const Point& normal) const {
+    const Point track = cross(normal, options_.spin);
+    if (!(length(track) > flat_angle * length(options_.spin))) return tangents(normal);
+    return {cross(normalised(track), normal), normalised(track)};
+  }
+
   /// Returns whether it changed a patch.
   bool offer(std::uint32_t index) {
     const Candidate& candidate = found_[index];
@@ -291,7 +299,7 @@ class SupportSearch final : public SupportSink {
     if (is_needless(candidate, end_gap) || (!candidate.is_lowest && is_kept_apart(candidate)))
       return false;
 
-    const auto [u, v] = tangents(candidate.normal);
+    const auto [u, v] = axle_and_track(candidate.normal);
     patches.push_back({point_on_b(candidate),
                        candidate.normal,
                        {options_.tilt * u, (options_.tilt / 2) * (u + std::numbers::sqrt3 * v)},

@@ -13,6 +13,7 @@ namespace graze::detail {
 
 struct SupportOptions {
   Placement end;      // Of the short path that `b` is expected to take, while `a` stands still.
+  Point spin;         // About which it turns on the way.
   double travel;      // No point goes further along it.
   double margin;      // No point of `b` will stray further from it,
   double tilt;        // and `b` will turn from it by no more radians.
