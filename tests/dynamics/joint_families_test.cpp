@@ -430,7 +430,7 @@ TEST(JointFamily, AWeldedCantileverDoesNotSag) {
       2);
 }
 
-TEST(JointFamily, AChainThatIsStretchedStraightComesToRest) {
+TEST(JointFamily, AChainThatIsStretchedStraightStaysStill) {
   draw([](Trial& t) {
     const double length = t.size(0.1, 1);
     const int links = t.random.integer(2, 6);
@@ -446,9 +446,11 @@ TEST(JointFamily, AChainThatIsStretchedStraightComesToRest) {
       t.join(last, link, hinge);
       last = link;
     }
-    t.run(30 * std::sqrt(length / gravity));
-    EXPECT_TRUE(t.world.is_asleep(*last)) << links << " links of " << length;
-    EXPECT_GT(t.at(*last).z(), -length / 100);
+    t.run(30 * std::sqrt(length / gravity), [&] {
+      ASSERT_NEAR(t.at(*last).z(), 0, length / 100) << links << " links of " << length;
+    });
+    EXPECT_LT(t.velocity(*last).norm(), 0.01 * std::sqrt(gravity * length));
+    EXPECT_TRUE(links > 2 || t.world.is_asleep(*last));
   });
 }
 

@@ -31,6 +31,7 @@ struct Joint {
   std::array<double, slot_count> forces{};  // The means of the last substep.
   Point force{}, torque{};                  // Their sum on `b`, about its anchor.
   bool is_broken = false;
+  std::uint8_t loop_rank = 0;  // The highest that the screws of a loop which it closes have had.
   JointOptions options{};
   JointHandle id{};
 };

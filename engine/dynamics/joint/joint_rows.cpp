@@ -6,7 +6,8 @@ namespace graze::detail {
 
 JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slot_b,
                      std::span<SolverBody> bodies, double expected)
-    : joint_(&joint),
+    : loop_rank(joint.loop_rank),
+      joint_(&joint),
       slots_{slot_a, slot_b},
       a_(&bodies[slot_a]),
       b_(&bodies[slot_b]),
@@ -367,6 +368,7 @@ void JointRows::write_to(Joint& joint) const {
   joint.force = force_;
   joint.torque = torque_;
   joint.is_broken = is_broken_;
+  joint.loop_rank = loop_rank;
 }
 
 }  // namespace graze::detail

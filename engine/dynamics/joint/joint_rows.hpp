@@ -77,6 +77,8 @@ class JointRows {
 
   const std::array<std::uint32_t, 2>& slots() const { return slots_; }
 
+  std::uint8_t loop_rank;  // See `Joint`.
+
  private:
   struct Wrench {
     Point force{}, moment_a{}, moment_b{};

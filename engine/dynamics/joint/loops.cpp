@@ -123,14 +123,17 @@ void Loops::find(std::span<const JointRows> joints, std::size_t free_count) {
   }
 }
 
-bool Loops::pass_dead_centre(std::span<const JointRows> joints, double duration) const {
+bool Loops::pass_dead_centre(std::span<JointRows> joints, double duration) const {
   return std::ranges::any_of(loops_, [&](const std::vector<std::uint32_t>& loop) {
     const double least_change =
         std::max(least_change_by_turn * duration * spin_of(joints, loop), 0x1p-20);
     const Six first = singular_values(joints, loop, 0);
     const Six middle = singular_values(joints, loop, duration / 2);
     const Six last = singular_values(joints, loop, duration);
-    for (std::size_t i = 0; i < first.size(); ++i) {
+    // A chain that is stretched straight has never had the rank, and has no way through.
+    std::uint8_t& rank = joints[loop[0]].loop_rank;
+    while (rank < first.size() && first[rank] > forceful_value) ++rank;
+    for (std::size_t i = 0; i < rank; ++i) {
       // The value has a kink at the dead centre, so one half of the substep shows its whole slope.
       const double change =
           2 * std::max(std::abs(middle[i] - first[i]), std::abs(last[i] - middle[i]));

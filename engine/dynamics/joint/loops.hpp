@@ -18,7 +18,7 @@ class Loops {
   bool empty() const { return loops_.empty(); }
 
   /// Whether any loop passes a dead centre in this time, or within a few times as much.
-  bool pass_dead_centre(std::span<const JointRows> joints, double duration) const;
+  bool pass_dead_centre(std::span<JointRows> joints, double duration) const;
   /// Of any body in a loop.
   double greatest_spin(std::span<const JointRows> joints) const;
 
