@@ -48,7 +48,7 @@ SolverBody::SolverBody(const RigidBody& rigid_body)
 
 Frame SolverBody::after(double duration) const {
   if (mean.is_zero()) return now;
-  return body->coasted(now, mean, duration, is_tied ? 2 * tuning::joint_turn : tuning::flight_turn);
+  return body->coasted(now, mean, duration, is_tied ? 2 * tuning::turn : tuning::small_turn);
 }
 
 // A light link under a heavy load would swing faster than any substep. Inertia of h^2 K / 2, for
@@ -99,7 +99,7 @@ void SolverBody::accelerate(const Point& gravity, double duration) {
 Velocity SolverBody::trend_after(double duration) const {
   Point turn = duration * start.angular;
   if (const Point bend = duration * cross(start.linear, trend.linear);
-      is_linked && length(bend) < tuning::joint_turn * squared(start.linear))
+      is_linked && length(bend) < tuning::turn * squared(start.linear))
     turn = bend / squared(start.linear);
   return {trend.linear + cross(turn, trend.linear), trend.angular};
 }

@@ -9,8 +9,6 @@
 namespace graze::detail {
 namespace {
 
-// Each look shrinks the gap of a true contact quadratically.
-constexpr int most_looks = 4;
 // An error of this share of a distance makes its search several times quicker.
 constexpr double rough_share = 1.0 / 3;
 
@@ -71,9 +69,10 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
       tuning::stride * std::min(body_a.natural_tolerance, body_b.natural_tolerance);
   const double solid_thickness = (body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness;
   if (are_fine_meshes(body_a, body_b)) {
+    // The search finds what is lowest at the end of the path, and that end is checked.
     stride_ =
-        std::clamp(solid_thickness / 2, stride_, tuning::fine_stride / tuning::stride * stride_);
-    most_turn_ *= tuning::fine_turn;
+        std::clamp(solid_thickness / 2, stride_, tuning::boldness * tuning::boldness * stride_);
+    most_turn_ *= tuning::boldness;
     track_.emplace();
     track_->lever = body_b.lever;
     track_->most_depth = std::max(depth_in(body_a), depth_in(body_b));
@@ -161,17 +160,18 @@ double BodyPair::safe_time(double duration, bool is_in_heap) const {
     if (pressing_ * safe * safe > most)
       safe = std::max(most / 4 / sliding_, std::sqrt(most / pressing_));
   }
-  const double turn = is_in_heap && !has_mesh_ ? tuning::heap_turn * most_turn_ : most_turn_;
+  const double turn = is_in_heap && !has_mesh_ ? tuning::boldness * most_turn_ : most_turn_;
   if (spin_ * safe > turn) safe = turn / spin_;
-  if (precession_ * safe > tuning::precession) safe = tuning::precession / precession_;
+  // The contacts of a capsule that precessed further would shake it.
+  const double precession = tuning::boldness * tuning::turn;
+  if (precession_ * safe > precession) safe = precession / precession_;
   if (safe == duration || !points.empty() || has_path_) return safe;
   return std::clamp((clearance_ - moved_) * (1 - 0x1p-10) / speed, safe, duration);
 }
 
 void BodyPair::prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  const bool is_kept = !is_gliding()
-                           ? covers(duration)
-                           : moved_ + speed * duration <= tuning::carried_turn * tolerance;
+  const bool is_kept =
+      !is_gliding() ? covers(duration) : moved_ + speed * duration <= tuning::near * tolerance;
   if (!is_kept && !(track_ && glide(body_a, body_b, duration)))
     search_around(body_a, body_b, duration);
 }
@@ -189,11 +189,11 @@ void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b,
   clearance_ = travel + margin_;
   if (track_) {
     // The search keeps what is lowest halfway and at the end, which must be where substeps end.
-    const bool is_single = is_fitted() || travel > tuning::short_travel * tolerance;
+    // Its time grows as the square of its length, so only a short one serves for two.
+    const bool is_single = is_fitted() || travel > tuning::stride * tolerance;
     const double ahead = is_single ? duration : 2 * duration;
-    track_->path =
-        (speed * ahead > 1.5 * stride_ ? 1.5 * stride_ / speed : ahead) * track_->passing;
-    clearance_ = margin_ / 2 + tuning::path_straying * travel;
+    track_->path = std::min(ahead, tuning::leeway * stride_ / speed) * track_->passing;
+    clearance_ = margin_ / 2 + tuning::near * travel;
   }
   search(*body_a.body, body_a.now, *body_b.body, body_b.now);
   follow(body_a, body_b);
@@ -228,7 +228,7 @@ bool BodyPair::has_claim(const SolverBody& body_a, const SolverBody& body_b) con
 
 void BodyPair::check_claims(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   double time = 0;
-  for (int look = 0; look < most_looks; ++look) {
+  for (int look = 0; look < tuning::attempts; ++look) {
     const Closing first = first_closing(body_a, body_b, look == 0);
     if (!first.is_claim) break;
     // It stops a hair short, where the side is still plain and a mesh is quick to search.
@@ -268,7 +268,7 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
   if (is_gliding()) {
     follow(body_a, body_b);
     // A glide that has come to rest needs no more checks.
-    return moved_ > tuning::carried_turn * tolerance;
+    return moved_ > tuning::near * tolerance;
   }
   if (has_path_ && is_ahead_) distrust();
   if (points.empty()) {
@@ -282,14 +282,14 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
     distrust();
     return false;
   }
-  if (are_rods_ && points.size() == 1 && moved_ > tuning::carried_turn * tolerance) return true;
+  if (are_rods_ && points.size() == 1 && moved_ > tuning::near * tolerance) return true;
   const auto is_untried = [&](const ManifoldPoint& point) {
     return point.impulse.normal > 0 && is_claim(point);
   };
-  const double most_turned = tuning::carried_turn * tolerance;
+  const double most_turned = tuning::near * tolerance;
   bool is_stale = !is_on_plane_ && std::ranges::any_of(points, is_untried);
   const bool rolls = may_roll() || body_b.body->rod;
-  const double most_slid = tuning::carried_slide * tolerance;
+  const double most_slid = tuning::margin * tolerance;
   if (!is_stale && (is_ahead_ || moved_ > (rolls ? most_turned : most_slid))) {
     const auto [moved, turned] =
         motion_between(refreshed_, measure_motion(body_a, body_b), body_b.body->lever);

@@ -6,19 +6,9 @@
 namespace graze::detail {
 namespace {
 
-// In tolerances: a point that pressed in the first half still touches within this gap, and one that
-// bounces does so within it.
-constexpr double landed = 0.5;
 // A point that did not press joins the lowest of its patch if it would within this share of a
 // substep. A wheel would brake on any that lie further ahead.
 constexpr double imminent = 1.0 / 128;
-// In tolerances: at rest, gaps that differ by less are level. Which of such points touch would be a
-// long search among rounding errors.
-constexpr double level_difference = tuning::slop / 2;
-// In radians: the path of a point that turns by less in a substep is straight.
-constexpr double least_turn = 1e-5;
-// A load may grow by this factor in a substep, and still be no blow.
-constexpr double steady_growth = 1.5;
 
 double weight_of(const SolverBody& body, const Point& angular) {
   return body.mass_root * body.mass_root + squared(times(body.inertia_root, angular));
@@ -27,11 +17,13 @@ double weight_of(const SolverBody& body, const Point& angular) {
 }  // namespace
 
 bool ContactRows::is_moving(double duration) const {
-  return pair_.speed * duration > tuning::carried_turn * pair_.tolerance;
+  return pair_.speed * duration > tuning::near * pair_.tolerance;
 }
 
+/// At rest, gaps that differ by less are level. Which of such points touch would be a long search
+/// among rounding errors.
 double ContactRows::level_gap(double duration) const {
-  return is_moving(duration) ? 0 : level_difference * pair_.tolerance;
+  return is_moving(duration) ? 0 : tuning::touching * pair_.tolerance;
 }
 
 void ContactRows::add_tension() {
@@ -145,7 +137,9 @@ void ContactRows::add_for_positions(Problem& problem, double duration, double li
   const double near = tuning::near * pair_.tolerance;
   const bool slides = is_moving(duration);
   lift = is_shallow() && is_too_deep() ? lift * pair_.tolerance : 0;
-  const bool turns = duration * (norm1(a_.mean.angular) + norm1(b_.mean.angular)) > least_turn;
+  const bool turns =
+      duration * (norm1(a_.mean.angular) + norm1(b_.mean.angular)) * b_.body->radius >
+      tuning::touching * pair_.tolerance;
   for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
     double least = infinity;
     Load mean;
@@ -180,7 +174,7 @@ void ContactRows::add_for_positions(Problem& problem, double duration, double li
 double ContactRows::lasting_load() const {
   // The loads within a wedge cancel each other only at the places that they were found for.
   if (pair_.is_wedged()) return 0;
-  return steady_growth * std::min(pair_.load, pair_.earlier_load);
+  return tuning::leeway * std::min(pair_.load, pair_.earlier_load);
 }
 
 bool ContactRows::jolts_joint(double duration) const {
@@ -240,13 +234,14 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
       least = std::min(least, point.gap);
       pressed |= point.impulse.normal > 0;
     }
-    if (least > skin() + (pressed ? landed : tuning::touching) * tolerance) return;
+    if (least > skin() + (pressed ? tuning::harmless : tuning::touching) * tolerance) return;
     for (ManifoldPoint& point : patch) {
       const double above = point.impulse.normal > 0 && !point.is_new
                                ? 0
                                : std::max(point.gap - least - level_gap(duration), 0.0);
       const double free_speed = above / (imminent * duration);
-      if (point.gap > least + landed * tolerance || free_speed > pair_.speed + tolerance / duration)
+      if (point.gap > least + tuning::harmless * tolerance ||
+          free_speed > pair_.speed + tolerance / duration)
         continue;
       if (pair_.is_bouncy() && point.load.normal == 0 && approach(point) > bounce_speed) continue;
       add_normal(problem, point, -free_speed, point.impulse.normal);
@@ -271,13 +266,13 @@ void ContactRows::finish(double duration) {
   }
   pair_.first_share = 0;
   const auto [less, more] = std::minmax(pair_.load, pair_.earlier_load);
-  if (pair_.is_round() ? more > steady_growth * less : pair_.is_loaded())
+  if (pair_.is_round() ? more > tuning::leeway * less : pair_.is_loaded())
     a_.is_struck = b_.is_struck = true;
 }
 
 bool ContactRows::strikes_at(const ManifoldPoint& point, double duration,
                              double bounce_speed) const {
-  if (point.gap > landed * pair_.tolerance) return false;
+  if (point.gap > tuning::harmless * pair_.tolerance) return false;
   const double speed = approach(point);
   return speed > bounce_speed && speed * duration > point.gap;
 }
@@ -291,7 +286,7 @@ bool ContactRows::strikes(double duration, double bounce_speed) const {
 double ContactRows::time_to_strike(double duration, double bounce_speed) const {
   double time = duration;
   for (const ManifoldPoint& point : pair_.points) {
-    if (point.gap <= landed * pair_.tolerance) continue;
+    if (point.gap <= tuning::harmless * pair_.tolerance) continue;
     const double end = pair_.gap_at_next(point, a_, b_);
     const double speed = (point.gap - end) / duration;
     if (end < 0 && speed > bounce_speed / 2)
@@ -323,9 +318,9 @@ void ContactRows::record_impact() {
 
 bool ContactRows::is_too_deep() const {
   if (pair_.material.stiffness) return false;
-  if (pair_.is_wedged()) return pair_.least_gap < -tuning::wedge_slop * pair_.tolerance;
+  if (pair_.is_wedged()) return pair_.least_gap < -tuning::harmless * pair_.tolerance;
   const double least = pair_.is_loaded() || pair_.is_thin ? skin() / 2 : 0;
-  return pair_.least_gap < least - tuning::slop * pair_.tolerance;
+  return pair_.least_gap < least - tuning::touching * pair_.tolerance;
 }
 
 void ContactRows::add_for_easing(Problem& problem, double most) {

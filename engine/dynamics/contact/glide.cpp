@@ -44,7 +44,7 @@ void BodyPair::choose_places(const RigidBody& body_a) {
       if (points[i].gap > least_gap + tolerance / 2) rooms[i] = 0;
       if (rooms[i] > rooms[best]) best = i;
     }
-    if (rooms[best] <= tuning::glide_check * tolerance) break;
+    if (rooms[best] <= tuning::margin * tolerance) break;
     const ManifoldPoint& point = points[best];
     track_->places.push_back({point.anchor_a + to_point(body_a.mass.center), point.local_normal});
     for (std::size_t i = 0; i < points.size(); ++i)
@@ -96,10 +96,11 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
   const RigidBody& second = *body_b.body;
   const std::vector<Contact> ahead = sample(first, body_a.next, second, body_b.next);
   const double fine = margin_ / tuning::margin;
-  const std::optional<Point> lift = lift_of(ahead, tuning::glide_lift * fine);
+  const std::optional<Point> lift = lift_of(ahead, tuning::near * fine);
   if (!lift || 2 * ahead.size() <= track_->places.size()) return false;
   const double travel = std::min(speed * duration, stride_);
-  const int checks = static_cast<int>(1 + travel / (tuning::glide_check * fine));
+  // What is thin enough to slip between two checks could not overlap by more than is allowed.
+  const int checks = static_cast<int>(1 + travel / (tuning::margin * fine));
   for (int check = checks; check > 0; --check) {
     if (meet(body_a, body_b, duration * check / checks, *lift)) return false;
   }

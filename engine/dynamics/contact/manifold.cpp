@@ -165,7 +165,7 @@ double BodyPair::gap_at_next(const ManifoldPoint& point, const SolverBody& body_
 Point BodyPair::hidden_slip(const ManifoldPoint& point, const SolverBody& body_a,
                             const SolverBody& body_b, double duration) const {
   const bool rolls = body_b.body->rod || body_a.body->rod ||
-                     (is_round_ && spin_ * duration > most_turn_ * tuning::slop);
+                     (is_round_ && spin_ * duration > most_turn_ * tuning::touching);
   if (!rolls) {
     const auto bend_of = [&](const SolverBody& body, const Point& arm) {
       const Point later = times(body.next.rotation, transposed_times(body.now.rotation, arm));

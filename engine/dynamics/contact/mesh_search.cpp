@@ -27,13 +27,15 @@ SupportOptions BodyPair::support_options(const Frame& at_a, const RigidBody& bod
   const Matrix turn = Quaternion::by(spin).unit().matrix();
   const Point shift = (at_b.center - times(turn, at_b.center)) + times(at_a.rotation, path.linear);
   const double travel = path.speed_within(track_->lever);
+  // What rolls would sink by the slack in each substep, and gain speed as it was eased back.
+  const bool rolls = may_roll() && length(spin) * track_->lever > tuning::near * fine;
   return {.end = composed({turn, shift}, body_b.placement_at(at_b)),
           .spin = spin,
           .travel = travel,
           .margin = clearance_,
           .tilt = std::min(clearance_ / body_b.radius, 1.0),
           .most_depth = std::min({track_->most_depth, clearance_, 2 * depth + fine / 2}),
-          .level_slack = tuning::skin / 2 * fine,
+          .level_slack = (rolls ? tuning::touching : tuning::skin / 2) * fine,
           .tilt_slack = std::clamp(travel / 8, tuning::skin * fine, tuning::near * fine)};
 }
 
@@ -79,7 +81,7 @@ std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Fram
 
 bool BodyPair::has_long_path(double duration) const {
   return track_ && (has_path_ || !points.empty()) && !is_gliding() && !material.stiffness &&
-         speed * duration > tuning::unchecked_travel * tolerance;
+         speed * duration > tuning::stride * tolerance;
 }
 
 bool BodyPair::meet(const SolverBody& body_a, const SolverBody& body_b, double time,
@@ -98,7 +100,7 @@ void BodyPair::check_end(const SolverBody& body_a, const SolverBody& body_b, dou
     if (gap_at_next(point, body_a, body_b) < tolerance / 2) away = away + point.normal;
   }
   if (!meets((tolerance / 2) * normalised(away)) || (norm1(away) > 0 && !meets({}))) return;
-  track_->most_travel = std::max(speed * duration / 3, 0.9 * tuning::unchecked_travel * tolerance);
+  track_->most_travel = std::max(speed * duration / 3, tuning::stride / 3 * tolerance);
   distrust();
 }
 

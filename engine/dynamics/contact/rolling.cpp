@@ -24,7 +24,7 @@ void ContactRows::correct_rolling(double duration) {
   if (!pair_.may_roll() || pair_.is_round() || pair_.material.stiffness) return;
   const Point spin = rolling_spin();
   const double turned = length(spin) * duration * b_.body->lever;
-  if (turned <= tuning::carried_turn * pair_.tolerance) return;
+  if (turned <= tuning::near * pair_.tolerance) return;
   double impulse = 0;
   double work = 0;
   for (const ManifoldPoint& point : pair_.points) {

@@ -85,10 +85,9 @@ bool JointRows::is_one_sided(std::size_t slot) const {
          joint_->limits.lower < joint_->limits.upper;
 }
 
-/// Neither body turns by much more than `joint_turn` in a substep.
+/// Neither body turns by much more than `tuning::turn` in a substep.
 bool JointRows::is_out_of_reach(std::size_t slot, const Coordinate& start) const {
-  return is_one_sided(slot) && start.value > 4 * tuning::joint_turn * scale_ &&
-         joint_->is_angular();
+  return is_one_sided(slot) && start.value > 4 * tuning::turn * scale_ && joint_->is_angular();
 }
 
 Axis JointRows::leader_axis() const {
@@ -113,7 +112,7 @@ double JointRows::safe_time(double duration) const {
     const double square = length(force_) * weight / distance;
     if (square * safe * safe > 1) safe = 1 / std::sqrt(square);
   }
-  return rate * safe > tuning::joint_turn ? tuning::joint_turn / rate : safe;
+  return rate * safe > tuning::turn ? tuning::turn / rate : safe;
 }
 
 /// A body that turns about its centre must also drag the anchor along. Where that is hard, as for
@@ -213,8 +212,8 @@ void JointRows::add_for_positions(Problem& problem, double duration) {
   // Half of a small error that is already there is undone by a force, which keeps the momenta. A
   // greater one comes from a jump, and is left to easing. The last of it stays, as a taut loop
   // could only undo that with a tension that has no bound.
-  const double least = tuning::slop * tolerance_;
-  const double most = tuning::joint_slop * tolerance_;
+  const double least = tuning::touching * tolerance_;
+  const double most = tuning::harmless * tolerance_;
   for_each_constraint(true,
                       [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
@@ -274,7 +273,7 @@ bool JointRows::tightens(double duration) {
   const auto outgrows = [&](const SolverBody& body, const Point& arm, std::size_t side) {
     if (!body.is_free) return false;
     const double pull = dot(force, arm);
-    return pull > 1.5 * dot(force_, arm) &&
+    return pull > tuning::leeway * dot(force_, arm) &&
            swinging_share(side) * pull * duration * duration *
                    greatest_coordinate(body.body->inverse_moments) >
                1;

@@ -32,7 +32,7 @@ class JointRows {
   /// As the bodies' `mean` takes it.
   Place place_after(double time) const;
   /// Whether its gap at `next` is within what a linkage may coast to.
-  bool stays_whole() const { return !has_gap(true, tuning::coasting_gap); }
+  bool stays_whole() const { return !has_gap(true, tuning::margin); }
 
   double greatest_spin() const {
     return std::max(length(a_->mean.angular), length(b_->mean.angular));

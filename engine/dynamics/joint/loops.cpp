@@ -1,22 +1,18 @@
 #include "dynamics/joint/loops.hpp"
 
 #include "base/disjoint_sets.hpp"
+#include "dynamics/tuning.hpp"
 
 namespace graze::detail {
 namespace {
 
 // A longer loop is a chain, which has many ways to give.
 constexpr std::size_t longest_loop = 8;
-// Singular values are for screws of about unit length. One that changes by less than this share of
-// the loop's turn belongs to a motion that the loop never has, as out of a linkage's plane.
-constexpr double least_change_by_turn = 0.02;
-// The dead centre reaches this many substeps' change of its value: the first always, and the second
-// where the value is small enough for the forces to be great.
-constexpr double least_reach = 1.5;
-constexpr double most_reach = 8;
-constexpr double forceful_value = 0.02;
+// From a dead centre. A slow linkage would drift if it coasted for longer.
+constexpr double most_substeps = 8;
 
-/// About the singular values of a loop's screws after this time, the greatest first.
+/// About the singular values of a loop's screws after this time, the greatest first. Each is about
+/// the angle from a place where the loop loses a rank.
 Six singular_values(std::span<const JointRows> joints, std::span<const std::uint32_t> loop,
                     double time) {
   std::array<JointRows::Place, longest_loop> places;
@@ -125,22 +121,24 @@ void Loops::find(std::span<const JointRows> joints, std::size_t free_count) {
 
 bool Loops::pass_dead_centre(std::span<JointRows> joints, double duration) const {
   return std::ranges::any_of(loops_, [&](const std::vector<std::uint32_t>& loop) {
+    // A value that changes by less belongs to a motion that the loop never has, as out of its
+    // plane.
     const double least_change =
-        std::max(least_change_by_turn * duration * spin_of(joints, loop), 0x1p-20);
+        std::max(tuning::small_turn * duration * spin_of(joints, loop), 0x1p-20);
     const Six first = singular_values(joints, loop, 0);
     const Six middle = singular_values(joints, loop, duration / 2);
     const Six last = singular_values(joints, loop, duration);
     // A chain that is stretched straight has never had the rank, and has no way through.
     std::uint8_t& rank = joints[loop[0]].loop_rank;
-    while (rank < first.size() && first[rank] > forceful_value) ++rank;
+    while (rank < first.size() && first[rank] > tuning::small_turn) ++rank;
     for (std::size_t i = 0; i < rank; ++i) {
       // The value has a kink at the dead centre, so one half of the substep shows its whole slope.
       const double change =
           2 * std::max(std::abs(middle[i] - first[i]), std::abs(last[i] - middle[i]));
-      if (change > least_change &&
-          std::min(first[i], last[i]) <
-              std::clamp(forceful_value, least_reach * change, most_reach * change))
-        return true;
+      // It always reaches over the next substep, and further where the forces are great.
+      const double reach =
+          std::clamp(tuning::small_turn, tuning::leeway * change, most_substeps * change);
+      if (change > least_change && std::min(first[i], last[i]) < reach) return true;
     }
     return false;
   });

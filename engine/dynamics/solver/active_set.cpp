@@ -1,11 +1,11 @@
 #include "dynamics/solver/active_set.hpp"
 
 #include "dynamics/solver/sweep.hpp"
+#include "dynamics/tuning.hpp"
 
 namespace graze::detail {
 namespace {
 
-constexpr int most_guesses = 4;
 // For each row. With more products than this, Newton's factor of the bodies is the cheaper.
 constexpr std::size_t most_products = 256;
 // Of a row's weight. A smaller pivot belongs to a redundant row, and rounding would show.
@@ -95,7 +95,7 @@ void ActiveSet::substitute_back() {
 }
 
 bool ActiveSet::solve(const Island& island, double precision) {
-  for (int guess = 0; guess < most_guesses && choose(island) && factor(island); ++guess) {
+  for (int guess = 0; guess < tuning::attempts && choose(island) && factor(island); ++guess) {
     substitute_back();
     // It goes only as far as the first bound, where the cost is still lower than it was.
     double way = 1;

@@ -8,6 +8,10 @@ namespace {
 // Floats hold the squares of the rows' entries up to this ratio of masses.
 constexpr double widest_masses_in_lanes = 1e12;
 
+// A factor of so many bodies is never affordable, and one of a quarter as many only where sweeps
+// fail.
+constexpr std::size_t large_island = tuning::small_island * tuning::small_island;
+
 // A thread of this lead, squared, would lock under any friction.
 constexpr double most_leverage = 1e4;
 
@@ -42,8 +46,8 @@ double Demand::greatest_impulse() const {
 }
 
 bool Demand::is_top_heavy() const {
-  return count <= tuning::large_island / 4 &&
-         heaviest * static_cast<double>(count) > tuning::heavy_body * (mass - heaviest);
+  return count <= large_island / 4 &&
+         heaviest * static_cast<double>(count) > tuning::heavy * (mass - heaviest);
 }
 
 bool Demand::suits_lanes() const {
@@ -56,7 +60,8 @@ Goals::Goals(const Demand& demand, const SolverTerms& terms, bool is_standing)
     : stands(is_standing),
       units{demand.mass / static_cast<double>(demand.count),
             demand.tolerance * std::max(demand.error, 1 / terms.substep)} {
-  const double scale = std::min(demand.error, tuning::widest_error / terms.step);
+  // A worse error at the start does not widen those that are left.
+  const double scale = std::min(demand.error, tuning::stride / terms.step);
   const double exact = std::max(tuning::exact_precision * scale, 0x1p-44 * demand.error);
   rough = std::max(tuning::rough_precision * (terms.is_easing ? demand.error : scale), exact);
   precise = terms.is_easing ? rough
@@ -69,10 +74,10 @@ Goals::Goals(const Demand& demand, const SolverTerms& terms, bool is_standing)
   struck = is_delicate ? 0 : harmless / 4;
   if (!terms.is_easing) struck = std::min(struck, tuning::blow_precision * demand.motion);
   softness = exact / demand.greatest_impulse();
-  kinematic_impulse = tuning::kinematic_strength * demand.momentum();
-  may_rest = stands ? demand.moving_blocks == 0 && demand.count <= tuning::large_island
-                    : !terms.is_easing && demand.count <= tuning::large_island / 4 &&
-                          demand.motion * terms.step < tuning::resting_way;
+  kinematic_impulse = tuning::heavy * demand.momentum();
+  may_rest = stands ? demand.moving_blocks == 0 && demand.count <= large_island
+                    : !terms.is_easing && demand.count <= large_island / 4 &&
+                          demand.motion * terms.step < tuning::near;
 }
 
 }  // namespace graze::detail

@@ -9,6 +9,7 @@ namespace {
 
 // A joint's locks are this much firmer than contacts, because a long arm magnifies what they give.
 constexpr double lock_firmness = 256;
+constexpr std::size_t lane_sweeps_of_newton = lane_count * tuning::sweeps_of_newton;
 
 /// Gives every row a softness that is too small to see, so that rows which contradict each other
 /// have bounded impulses.
@@ -42,20 +43,20 @@ std::optional<double> sweep_heap(const Sweeps& run, const Goals& goals, std::siz
   double error = infinity;
   if (goals.stands) {
     // Newton's method is quick only once it is known which points slide or lift.
-    error = run(goals.precise, tuning::sweeps_before_newton);
+    error = run(goals.precise, tuning::sweeps_of_newton);
     if (error > std::max(goals.rough, goals.precise))
-      error = run(goals.rough / 4, tuning::sweeps_when_tall);
+      error = run(goals.rough / 4, lane_sweeps_of_newton);
     if (error <= goals.precise) return std::nullopt;
     if (error <= goals.rough && goals.may_rest) return goals.precise;
   } else {
     error = run(goals.rough, tuning::sweeps);
     if (error > goals.precise && goals.may_rest &&
-        run(goals.precise, tuning::sweeps_before_newton) > goals.precise)
+        run(goals.precise, tuning::sweeps_of_newton) > goals.precise)
       return goals.precise;
   }
   // Newton's method takes over once the sweeps have cost about as much as it will.
   if (error > goals.harmless &&
-      run(goals.harmless, 2 * tuning::sweeps_before_newton + body_count) > goals.harmless)
+      run(goals.harmless, 2 * tuning::sweeps_of_newton + body_count) > goals.harmless)
     return goals.harmless / tuning::sweeps;
   return std::nullopt;
 }
@@ -65,9 +66,11 @@ std::optional<double> sweep_heap(const Sweeps& run, const Goals& goals, std::siz
 /// Whether some body is many others away from any that is not free. A broad heap may be higher than
 /// a slender stack, before its errors add up.
 bool IslandSolver::is_tall(const Island& island) {
-  if (island.bodies.size() <= tuning::low_island) return false;
-  const double most_levels = std::clamp(0.75 * std::sqrt(static_cast<double>(island.bodies.size())),
-                                        double{tuning::low_island}, double{tuning::high_island});
+  constexpr double low = tuning::few_bodies + 1;
+  const auto count = static_cast<double>(island.bodies.size());
+  if (count <= low) return false;
+  // Sweeps carry a load up and down that many levels at most.
+  const double most_levels = std::clamp(0.75 * std::sqrt(count), low, 2.0 * tuning::sweeps);
   constexpr std::uint8_t unreached = 255;
   levels_.resize(island.x.size());
   for (const Block& block : island.blocks) {
@@ -116,10 +119,10 @@ double IslandSolver::solve_sparse(const Island& island, const Demand& demand, co
   if (demand.suits_lanes() && (goal > goals.precise || !demand.has_equalities)) {
     lanes_.reset(island, goals.units);
     for (const Block& block : island.blocks) lanes_.add(island, block);
-    error = lanes_.run(goal, tuning::lane_sweeps_before_newton);
+    error = lanes_.run(goal, lane_sweeps_of_newton);
     lanes_.store(island);
   } else if (!demand.has_equalities) {
-    error = conjugate_.run(island, goal, tuning::sweeps_before_newton);
+    error = conjugate_.run(island, goal, tuning::sweeps_of_newton);
   }
   return error <= goal ? 0 : newton_.solve(island, goal);
 }

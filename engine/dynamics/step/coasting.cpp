@@ -17,8 +17,8 @@ double GroupStepper::approach_dead_centre(double duration) {
     is_at_dead_centre_ = duration > 0 && loops_.pass_dead_centre(own_joints(), duration);
     if (!is_at_dead_centre_ || hurried_duration_ > 0) return duration;
     const double turn = duration * loops_.greatest_spin(own_joints());
-    if (turn <= 1.5 * tuning::coasting_turn) return duration;
-    duration *= tuning::coasting_turn / turn;
+    if (turn <= tuning::leeway * tuning::small_turn) return duration;
+    duration *= tuning::small_turn / turn;
     expect_trend(duration);
     duration = begin_attempt(duration);
   }

@@ -15,7 +15,7 @@ void GroupStepper::ease(double duration) {
     return !pair->material.stiffness &&
            pair->least_gap < (is_paced ? pair->former_gap : 0) - allowed * pair->tolerance;
   };
-  int rounds = tuning::easings;
+  int rounds = tuning::attempts;
   do {
     solve_easing(duration);
     displace();
@@ -24,9 +24,7 @@ void GroupStepper::ease(double duration) {
 
 /// A heap always has some shallow overlaps, and leaves those to the next first half.
 bool GroupStepper::needs_easing(bool ends_step) {
-  const double joint_gap = !is_heap()  ? tuning::joint_slop
-                           : ends_step ? tuning::harmless
-                                       : tuning::jolted_gap;
+  const double joint_gap = is_heap() && !ends_step ? tuning::margin : tuning::harmless;
   const auto is_too_deep = [&](BodyPair* pair) {
     return rows_of(*pair).is_too_deep() && !(is_heap() && rows_of(*pair).is_shallow());
   };
@@ -43,7 +41,7 @@ void GroupStepper::solve_easing(double duration) {
     // An old, deep overlap goes at a pace that does not depend on the step, unless gravity sets
     // none. What this substep added goes at once.
     const double most = tuning::margin * pair->tolerance;
-    const double pace = tuning::easing_speed * std::sqrt(length(gravity_) * pair->tolerance);
+    const double pace = tuning::falling_speed(length(gravity_), tuning::stride * pair->tolerance);
     const bool is_paced = pair->least_gap < -most && pace * step_ > tuning::skin * most;
     rows_of(*pair).add_for_easing(problem_,
                                   std::max(is_paced ? std::min(pace * duration, most) : most,
@@ -56,7 +54,7 @@ void GroupStepper::solve_easing(double duration) {
   double share = 1;
   for (const SolverBody& body : own_bodies()) {
     const double turn = length(body.velocity.angular);
-    if (body.is_jointed && turn * share > tuning::easing_turn) share = tuning::easing_turn / turn;
+    if (body.is_jointed && turn * share > tuning::small_turn) share = tuning::small_turn / turn;
   }
   for (SolverBody& body : bodies_) body.mean = share * body.velocity;
 }

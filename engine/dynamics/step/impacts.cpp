@@ -10,8 +10,8 @@ namespace graze::detail {
 /// Slower bounces would not rise above the allowed overlap, or not leave it in a thousand steps.
 double GroupStepper::bounce_speed(const BodyPair& pair) const {
   if (impacts_left_ == 0 || !pair.is_bouncy()) return infinity;
-  return std::max(std::sqrt(length(gravity_) * pair.tolerance),
-                  tuning::slop * pair.tolerance / step_);
+  return std::max(tuning::falling_speed(length(gravity_), tuning::harmless * pair.tolerance),
+                  tuning::touching * pair.tolerance / step_);
 }
 
 void GroupStepper::solve_impact(double duration, bool rebounds) {

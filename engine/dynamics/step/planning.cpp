@@ -9,9 +9,6 @@
 namespace graze::detail {
 namespace {
 
-// A substep is solved again only if it turns out longer than is safe by this factor.
-constexpr double leeway = 1.5;
-
 /// The first of the equal parts of `left` that are no longer than `most`.
 double part_of(double left, double most) {
   return left / std::clamp(std::ceil(left / most - 1e-6), 1.0, 0x1p50);
@@ -29,7 +26,7 @@ double GroupStepper::safe_time(double duration) const {
 void GroupStepper::restrain(double duration) {
   const auto slow = [&](std::uint32_t a, std::uint32_t b, double safe) {
     for (SolverBody* body : {&bodies_[a], &bodies_[b]}) {
-      if (!body->is_free || safe * leeway >= duration) continue;
+      if (!body->is_free || safe * tuning::leeway >= duration) continue;
       body->mean = (safe / duration) * body->mean;
       if (hurried_duration_ > 0) body->start = (safe / duration) * body->start;
     }
@@ -53,7 +50,7 @@ bool GroupStepper::stays_listed() {
     RigidBody& body = *world_.bodies[moved.body->id.index()];
     const double needed = moved.next.moved_since(body.listed, body.lever) + body.natural_tolerance;
     if (needed <= body.padding || !body.given_shape) continue;
-    body.padding = std::min(std::max(3 * body.padding, 1.5 * needed), max_coordinate);
+    body.padding = std::min(std::max(3 * body.padding, tuning::leeway * needed), max_coordinate);
     is_paused_ |= needed < max_coordinate;
   }
   return !is_paused_;
@@ -72,7 +69,7 @@ void GroupStepper::find_distances(double duration) {
 
 double GroupStepper::plan(double most) {
   double duration = part_of(left_, hurried_duration_ > 0 ? hurried_duration_ : most);
-  const double likely = std::min(duration, 1.5 * last_duration_);
+  const double likely = std::min(duration, tuning::leeway * last_duration_);
   find_distances(likely);
   if (hurried_duration_ > 0) {
     restrain(duration);
@@ -135,18 +132,19 @@ bool GroupStepper::stays_covered(double duration) {
   for (BodyPair* pair : pairs_) {
     pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
     is_covered &= pair->covers(duration, pair->tolerance / 2) &&
-                  pair->safe_time(duration, is_heap()) * leeway >= duration;
+                  pair->safe_time(duration, is_heap()) * tuning::leeway >= duration;
   }
   place_next(duration);
   return is_covered && std::ranges::all_of(joints_, [&](const JointRows& joint) {
-           return joint.safe_time(duration) * leeway >= duration;
+           return joint.safe_time(duration) * tuning::leeway >= duration;
          });
 }
 
 /// Some body of a heap is always pushed further than was planned. This finds the contacts that
 /// were left out, and returns whether they sink so little that easing can undo it.
 bool GroupStepper::misses_little(double duration) {
-  if (!is_heap() || safe_time(duration) * leeway < duration || !stays_listed()) return false;
+  if (!is_heap() || safe_time(duration) * tuning::leeway < duration || !stays_listed())
+    return false;
   due_.clear();
   for (BodyPair* pair : pairs_) {
     if (!pair->covers(duration, pair->tolerance / 2)) add_due(pair);

@@ -8,25 +8,19 @@
 namespace graze::detail {
 namespace {
 
-// A body sleeps no sooner than after so many steps, however long they are.
-constexpr double resting_steps = 16;
 // A wide swing turns back once or twice near its end, and only rocking does so this often.
 constexpr int rocking_reversals = 3;
 // In units of sqrt(g / e): a few swings then take most of the motion.
 constexpr double rocking_damping = 0.2;
-// A damper that bears this share of a body's weight is still giving way.
-constexpr double creeping_share = 1e-3;
 
 /// Rigid faces lose nothing as they rock on a corner, and would do so for ever. A body that keeps
-/// turning back within a few tolerances of one place is slowed on its way back. What travels, or
+/// turning back within a stride of one place is slowed on its way back. What travels, or
 /// swings more widely, is never touched.
 void damp_rocking(RigidBody& body, double gravity, double duration) {
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
-  const bool is_slow = body.velocity.speed_within(body.radius) <=
-                       tuning::slow_rocking_speed * std::sqrt(gravity * tolerance);
-  const double range = is_slow ? tuning::slow_rocking : tuning::rocking;
   const Transform place = body.frame.whole();
-  if (!body.is_loaded || place.moved_since(body.rocking_center, body.radius) > range * tolerance) {
+  if (!body.is_loaded ||
+      place.moved_since(body.rocking_center, body.radius) > tuning::stride * tolerance) {
     body.rocking_center = place;
     body.reversals = 0;
     return;
@@ -47,10 +41,9 @@ void damp_rocking(RigidBody& body, double gravity, double duration) {
 bool time_rest(RigidBody& body, double gravity, double duration) {
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
   const double speed = body.velocity.speed_within(body.radius);
-  const bool rests = speed <= tuning::resting_speed * std::sqrt(gravity * tolerance) &&
-                     !body.is_pushed &&
-                     body.frame.whole().moved_since(body.rest_transform, body.radius) <=
-                         tuning::resting_way * tolerance;
+  const bool rests =
+      speed <= tuning::falling_speed(gravity, tuning::touching * tolerance) && !body.is_pushed &&
+      body.frame.whole().moved_since(body.rest_transform, body.radius) <= tuning::near * tolerance;
   body.rest_time = rests ? body.rest_time + duration : 0;
   if (!rests) body.rest_transform = body.frame.whole();
   // What has gained speed in every step is only starting, however slowly.
@@ -58,7 +51,7 @@ bool time_rest(RigidBody& body, double gravity, double duration) {
       (body.is_starting || body.rest_time <= 2 * duration) && speed > body.last_speed;
   body.last_speed = speed;
   if (body.is_starting) return false;
-  return body.rest_time >= resting_steps * duration &&
+  return body.rest_time >= tuning::resting_time * duration &&
          (gravity == 0 || body.rest_time >= tuning::resting_time * std::sqrt(tolerance / gravity));
 }
 
@@ -78,8 +71,9 @@ bool is_on_its_way(const Joint& joint, const Simulation& world) {
           : std::abs(axes_of(joint, world.bodies).position.axis.rate(a.velocity, b.velocity));
   if (drive.stiffness > 0)
     return damping * rate * lever > drive.stiffness * tuning::touching * moved.tolerance;
+  // A damper that bears a share of the weight which the solver can tell is still giving way.
   const double weight = moved.mass.mass * length(to_point(world.options.gravity));
-  return damping * rate > creeping_share * weight * lever;
+  return damping * rate > tuning::rough_precision * weight * lever;
 }
 
 /// The awake bodies that lean on each other or are joined, and which of those sets must stay awake.

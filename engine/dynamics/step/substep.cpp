@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "dynamics/step/group.hpp"
 #include "dynamics/tuning.hpp"
 
@@ -34,7 +36,7 @@ double GroupStepper::begin_attempt(double most) {
 /// for which they do, or 0 as `substep` does.
 double GroupStepper::find_path(double duration) {
   for (int attempt = 1; duration > 0 && solve_positions(duration); ++attempt) {
-    const bool is_last = attempt == tuning::attempts;
+    const bool is_last = attempt == 2 * tuning::attempts;
     // A jam under a huge load may be beyond the solver, whose errors shrink as the substep squared.
     if (problem_.error() * duration > tuning::harmless && !is_last && hurried_duration_ == 0) {
       for (SolverBody& body : bodies_) body.mean = body.start;
@@ -49,8 +51,7 @@ double GroupStepper::find_path(double duration) {
     bool is_tauter = false;
     for (JointRows& joint : own_joints()) is_tauter |= !is_rough_ && joint.tightens(duration);
     const auto went_as_expected = [&](const JointRows& joint) {
-      return joint.went_as_expected(duration,
-                                    is_rough_ ? tuning::jolted_gap : tuning::joint_slop / 4);
+      return joint.went_as_expected(duration, is_rough_ ? tuning::margin : tuning::near);
     };
     const bool is_covered =
         (stays_covered(duration) || misses_little(duration)) && ends_apart(duration);
@@ -65,7 +66,7 @@ double GroupStepper::find_path(double duration) {
       give_up(duration, is_tauter);
       return duration;
     }
-    if (attempt >= tuning::attempts / 2) {
+    if (attempt >= tuning::attempts) {
       duration = begin_attempt(duration / 2);
     } else if (!is_covered) {
       duration = begin_attempt(duration);
@@ -192,10 +193,10 @@ void GroupStepper::solve_velocities(double duration) {
     rows_of(*pair).finish(duration);
   }
   for (JointRows& joint : own_joints()) joint.finish(duration);
-  // The forces in a taut loop have no bound, and nor have their errors. A spin far beyond what
-  // the substep was planned for can only come from those, and the mean velocities then stand.
+  // The forces in a taut loop have no bound, and nor have their errors. Half a turn in a
+  // substep can only come from those, and the mean velocities then stand.
   const auto is_wild = [&](const SolverBody& body) {
-    return body.is_jointed && !(length(body.velocity.angular) * duration <= tuning::wild_turn);
+    return body.is_jointed && !(length(body.velocity.angular) * duration <= std::numbers::pi);
   };
   if (std::ranges::any_of(bodies_, is_wild)) {
     for (SolverBody& body : bodies_) body.velocity = body.mean;
