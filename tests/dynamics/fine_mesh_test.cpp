@@ -39,9 +39,9 @@ TEST(FineMesh, ABallRollsDownASlopeTooGentleForACoarseOne) {
         const auto ball = t.add(Model(samples::sphere(radius, 64)), {0, 0, radius});
         const double acceleration = 5.0 / 7 * gravity * std::sin(slope);
         t.run(std::sqrt(4 * radius / acceleration));
-        EXPECT_NEAR(t.at(ball).x(), acceleration * t.time() * t.time() / 2, 0.15 * radius);
+        EXPECT_NEAR(t.at(ball).x(), acceleration * t.time() * t.time() / 2, 0.12 * radius);
       },
-      2);
+      4);
 }
 
 TEST(FineMesh, AHeavyWeightHangsFromFineRings) {

@@ -76,7 +76,8 @@ class BodyPair {
   /// What the first half of a substep leaves for `ContactRows::correct_rolling`, and that for the
   /// next.
   struct Rolling {
-    double gap = 0, impulse = 0, work = 0;
+    double gap = 0;  // As the last substep knew it.
+    double impulse = 0, work = 0;
     Point correction{};  // An angular impulse on `b`,
     Point spin{};        // and the turning that it was worked out for.
   };

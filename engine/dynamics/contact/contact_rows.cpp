@@ -201,7 +201,6 @@ void ContactRows::kick(double duration, bool is_rough) {
                          : is_rough && is_jointed ? 0
                                                   : lasting_load();
   pair_.first_share = loaded > 0 ? std::min(pressed, lasting * duration / 2) / loaded : 0;
-  pair_.rolling.gap = pair_.least_gap;
   pair_.rolling.work = pair_.rolling.impulse = 0;
   Point moment = std::exchange(pair_.rolling.correction, {});
   // Against a body that has turned back, the correction would do the opposite work.
@@ -252,6 +251,7 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
 
 void ContactRows::finish(double duration) {
   correct_rolling(duration);
+  pair_.rolling.gap = pair_.least_gap;
   pair_.earlier_load = pair_.load;
   pair_.load = 0;
   for (ManifoldPoint& point : pair_.points) {

@@ -31,14 +31,16 @@ void ContactRows::correct_rolling(double duration) {
     impulse += point.impulse.normal;
     work += point.impulse.normal * normal_axis(point).rate(a_.mean, b_.mean);
   }
-  if (impulse == 0) return;
+  if (impulse == 0 || !pair_.is_loaded()) return;
   BodyPair::Rolling& first = pair_.rolling;
   const double load =
       std::min({pair_.load, pair_.earlier_load, (first.impulse + impulse) / duration});
   double excess = first.work + (load * duration - first.impulse) * work / impulse -
                   load * (pair_.least_gap - first.gap);
   if (excess < 0) excess *= returned_share;
-  const double most = load * duration * 2 * turned;
+  // A corner that was found late has sunk in, and will be eased out for nothing.
+  const double sunk = std::clamp(std::min(first.gap, skin()) - pair_.least_gap, 0.0, turned);
+  const double most = load * (duration * 2 * turned + sunk / length(spin));
   first.spin = spin;
   first.correction = -std::clamp(excess / length(spin), -most, most) * normalised(spin);
 }

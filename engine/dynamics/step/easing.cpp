@@ -77,6 +77,7 @@ void GroupStepper::displace() {
   search_due(
       [](BodyPair& pair, const SolverBody& a, const SolverBody& b) { pair.find_points(a, b, 1); });
   smooth_seams();
+  for (BodyPair* pair : close_) pair->rolling.gap = pair->least_gap;
 }
 
 }  // namespace graze::detail
