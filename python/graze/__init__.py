@@ -52,7 +52,7 @@ from ._clash import (
     load_accepted_clashes,
 )
 from ._core import BodyHandle, JointHandle
-from ._measures import MassProperties, bounding_box, mass_properties, tessellate
+from ._measures import MassProperties, bounding_box, enclosing_surface, mass_properties, tessellate
 from ._meshes import (
     MeshLike,
     MeshPart,
@@ -88,6 +88,7 @@ from ._queries import (
 from ._replay import Replay, simulate
 from ._results import ClosestPoint, Contact, Impact, PointDistance, RayHit, Separation
 from ._robot import (
+    ConfigurationFile,
     DisabledPair,
     Mimic,
     NamedPose,
@@ -101,6 +102,7 @@ from ._robot import (
     WorldRobot,
     add_robot,
     find_disabled_pairs,
+    load_configuration_file,
     load_configurations,
     load_robot,
     parse_robot,
@@ -202,6 +204,7 @@ __all__ = [
     "Comparison",
     "Compound",
     "Cone",
+    "ConfigurationFile",
     "Contact",
     "ContactEvent",
     "ContactMaterial",
@@ -302,6 +305,7 @@ __all__ = [
     "count_self_intersections",
     "diou",
     "distance",
+    "enclosing_surface",
     "find_disabled_pairs",
     "fit_obb",
     "giou",
@@ -310,6 +314,7 @@ __all__ = [
     "iou",
     "join_faces",
     "load_accepted_clashes",
+    "load_configuration_file",
     "load_configurations",
     "load_mesh",
     "load_parts",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from . import _core
 from ._base import Floats, PoseLike
 from ._meshes import TriangleMesh
-from ._shapes import ShapeLike
+from ._shapes import Model, ShapeLike
 
 if TYPE_CHECKING:
     from ._boxes import Aabb
@@ -38,3 +38,8 @@ def bounding_box(shape: ShapeLike, pose: PoseLike = None) -> Aabb:
 def tessellate(shape: ShapeLike, segments: int = 32) -> TriangleMesh:
     """A shape's surface as triangles. `segments`, a multiple of 4, make a full circle."""
     return _core.tessellate(shape, segments)
+
+
+def enclosing_surface(model: Model) -> TriangleMesh:
+    """The closed surface of what a model encloses, with its gaps spanned and its sheets left out."""
+    return _core.enclosing_surface(model)

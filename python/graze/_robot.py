@@ -279,10 +279,25 @@ def parse_robot(
     return Robot._of(interruptible(_core.robot_parse, urdf, srdf, folder, options))
 
 
+@dataclass(eq=False)
+class ConfigurationFile:
+    """The N x V numbers of a CSV file, and the places of the variables that have no column."""
+
+    rows: Floats
+    omitted: list[int]
+
+
+def load_configuration_file(path: PathLike, robot: Robot) -> ConfigurationFile:
+    """As `load_configurations`, and also tells what the file leaves out."""
+    rows, omitted = interruptible(_core.robot_load_configuration_file, path, robot)
+    return ConfigurationFile(
+        np.array(rows).reshape(len(rows), len(robot.variables)), [int(place) for place in omitted]
+    )
+
+
 def load_configurations(path: PathLike, robot: Robot) -> Floats:
     """Reads N x V numbers from a CSV file whose header names joints."""
-    rows: list[Floats] = interruptible(_core.robot_load_configurations, path, robot)
-    return np.array(rows).reshape(len(rows), len(robot.variables))
+    return load_configuration_file(path, robot).rows
 
 
 def find_disabled_pairs(

@@ -92,6 +92,7 @@ GRAZE_RECORD(RobotVariable, "RobotVariable", name, joint, is_angle, lower, upper
 GRAZE_RECORD(RobotFileOptions, "", srdf, packages, visual, base);
 GRAZE_RECORD(RobotCheckerOptions, "RobotCheckerOptions", group, posture, base, clearance,
              self_clearance, tolerance, link_group, link_mask);
+GRAZE_RECORD(ConfigurationFile, as_tuple, rows, omitted);
 GRAZE_RECORD(RobotMember, as_tuple, link, body);
 GRAZE_RECORD(RobotPair, as_tuple, a, b);
 GRAZE_RECORD(EdgeBlock, as_tuple, a, b, fraction);
@@ -127,7 +128,7 @@ void bind_kinematics(const Binder& def) {
       [](RobotDescription description) { return Robot(std::move(description)); });
   def("load urdf **", load_robot);
   def("parse urdf srdf folder **", parse_robot);
-  def("load_configurations path robot", load_configurations);
+  def("load_configuration_file path robot", load_configuration_file);
   def("srdf_text robot pairs", srdf_text);
   def("find_disabled_pairs robot **", find_disabled_pairs);
 

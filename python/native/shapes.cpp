@@ -173,6 +173,7 @@ void bind_shapes(nb::module_& module) {
   def("mass_properties shape density", mass_properties);
   def("bounding_box shape pose", bounding_box);
   def("tessellate shape segments", tessellate);
+  def("enclosing_surface model", enclosing_surface);
 }
 
 }  // namespace graze::python

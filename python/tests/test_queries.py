@@ -134,6 +134,16 @@ def test_a_refit_leaves_scenes_their_shape():
     assert graze.distance(scene.shape(body), None, BALL, at(5)).distance == 3
 
 
+def test_the_enclosing_surface_leaves_out_a_sheet():
+    cube = graze.tessellate(CUBE)
+    vertices = np.vstack([cube.vertices, [[5, 0, 0], [6, 0, 0], [5, 1, 0]]])
+    triangles = np.vstack([cube.triangles, len(cube.vertices) + np.arange(3)])
+    surface = graze.enclosing_surface(graze.Model((vertices, triangles)))
+    corners = surface.vertices[surface.triangles]
+    assert np.linalg.det(corners).sum() / 6 == pytest.approx(8)
+    assert (len(corners), corners.max()) == (12, 1)
+
+
 def test_mass_and_clashes():
     mass = graze.mass_properties(graze.Box(1, 2, 3), density=2)
     assert_allclose(mass.inertia, np.diag([13, 10, 5]))

@@ -88,6 +88,14 @@ def test_a_jacobian_is_the_slope_of_the_poses(arm, path):
     assert_array_equal(arm.jacobian(path, tool)[1], arm.jacobian(row, tool))
 
 
+def test_a_file_of_configurations_tells_what_it_leaves_out(arm, tmp_path):
+    names = [variable.name for variable in arm.variables]
+    (tmp_path / "rows.csv").write_text(f"{names[2]},{names[0]}\n0.25,0.5\n")
+    found = graze.load_configuration_file(tmp_path / "rows.csv", arm)
+    assert found.omitted == [1, 3, 4, 5, 6]
+    assert_array_equal(found.rows[:, :3], [[0.5, 0, 0.25]])
+
+
 def test_a_checker_agrees_with_the_program(arm, path, cell):
     files = [DATA / "arm" / name for name in ("arm.urdf", "path.csv")]
     options = "--scene", DATA / "arm/cell.json", "--srdf", DATA / "arm/arm.srdf"
