@@ -31,8 +31,8 @@ struct RobotWorldOptions {
   /// Of each drive, by default its stiffness times 0.02 s. The joint's own damping is passive.
   std::optional<double> damping{};
 
-  /// Whether the links for which `Robot::is_pair` holds collide. Those that overlap at the start do
-  /// only if a small move of one joint parts them, as it does closed fingers.
+  /// Whether the links for which `Robot::is_pair` holds collide. Those that start in each other are
+  /// eased apart, unless they overlap in most postures, as a pin does its bearing.
   bool self_collision = true;
   double friction = 0.5;    ///< Of every link, as in `BodyOptions`.
   double density = 1000;    ///< For a moving body that has shapes, and no mass from its links.

@@ -94,27 +94,39 @@ TEST(RobotInWorld, EffortsLimitsAndDampingHold) {
   EXPECT_NEAR(fall(true, 1).velocity, (10 - 2 * 9.81) / 40, 1e-3);
 }
 
-TEST(RobotInWorld, LinksCollideUnlessTheyStartDeepInEachOther) {
-  const Robot robot(RobotDescription{.links = {{"post", {{Sphere(0.1), Pose::Identity()}}},
-                                               {"carriage", {}, MassProperties{1}},
-                                               {"ball", {{Sphere(0.1), Pose::Identity()}}}},
-                                     .joints = {{.name = "turn",
-                                                 .type = RobotJointType::continuous,
-                                                 .parent = "post",
-                                                 .child = "carriage"},
-                                                {.name = "lift",
-                                                 .type = RobotJointType::prismatic,
-                                                 .parent = "carriage",
-                                                 .child = "ball",
-                                                 .lower = 0,
-                                                 .upper = 1}}});
-  for (const auto& [start, end] : {std::pair{0.1, 0.0}, {0.3, 0.2}, {0.2, 0.2}, {0.1995, 0.2}}) {
-    World world;
-    const WorldRobot added =
-        add_robot(world, robot, {.configuration = {0, start}, .is_driven = false});
-    run_for(world, 1);
-    EXPECT_NEAR(added.configuration(world)[1], end, 0.01);
-  }
+/// A ball that slides up from the middle of another, which it leaves at 0.2.
+Robot ball_on_post(double travel) {
+  return Robot(RobotDescription{.links = {{"post", {{Sphere(0.1), Pose::Identity()}}},
+                                          {"carriage", {}, MassProperties{1}},
+                                          {"ball", {{Sphere(0.1), Pose::Identity()}}}},
+                                .joints = {{.name = "turn",
+                                            .type = RobotJointType::continuous,
+                                            .parent = "post",
+                                            .child = "carriage"},
+                                           {.name = "lift",
+                                            .type = RobotJointType::prismatic,
+                                            .parent = "carriage",
+                                            .child = "ball",
+                                            .lower = 0,
+                                            .upper = travel}}});
+}
+
+double resting_height(double travel, double start) {
+  World world;
+  const WorldRobot added =
+      add_robot(world, ball_on_post(travel), {.configuration = {0, start}, .is_driven = false});
+  run_for(world, 1);
+  return added.configuration(world)[1];
+}
+
+TEST(RobotInWorld, LinksCollideWhereverTheyStart) {
+  for (const double start : {0.1, 0.1995, 0.2, 0.3})
+    EXPECT_NEAR(resting_height(1, start), 0.2, 0.01) << start;
+}
+
+TEST(RobotInWorld, LinksThatOverlapAtTheStartAndInMostPosturesPassThroughEachOther) {
+  EXPECT_NEAR(resting_height(0.25, 0.1), 0, 0.01);
+  EXPECT_NEAR(resting_height(0.25, 0.1995), 0.2, 0.01);
 }
 
 TEST(RobotInWorld, ARefusedRobotLeavesNothingBehind) {
@@ -144,6 +156,28 @@ class RealRobotInWorld : public testing::Test {
 TEST_F(RealRobotInWorld, ThePandaBearsItsWeight) {
   expect_to_bear_its_weight(example_robot("panda_description", "panda"),
                             {0.2, 0.4, -0.3, -1.8, 0.5, 3.5, 0.7, 0.02});
+}
+
+TEST_F(RealRobotInWorld, ThePandasHandLeavesItsForearmAndDoesNotGoBackIn) {
+  const auto folder = shared_data_dir() / "robots/panda_problems";
+  const Robot panda = load_robot(folder / "panda.urdf", {.srdf = folder / "panda.srdf"});
+  const RobotChecker checker(panda, Scene());
+  const auto least_gap = [&](const Configuration& pose) {
+    double least = 0;
+    for (const RobotDistance& pair : checker.distances(pose, 0))
+      least = std::min(least, pair.separation.distance);
+    return least;
+  };
+  Configuration folded = panda.configuration(), open = folded;
+  open[5] = 1.5;
+  ASSERT_LT(least_gap(folded), -0.01);
+  World world;
+  const WorldRobot added = add_robot(world, panda);
+  for (const Configuration& target : {open, folded}) {
+    added.set_targets(world, target);
+    run_for(world, 0.5);
+    EXPECT_GT(least_gap(added.configuration(world)), -0.002);
+  }
 }
 
 TEST_F(RealRobotInWorld, ThePandaLiftsAScan) {

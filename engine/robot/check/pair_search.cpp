@@ -1,8 +1,5 @@
 // Which pairs of a robot's links need no check.
 
-#include <numbers>
-#include <random>
-
 #include "base/parallel.hpp"
 #include "graze/robot_checker.hpp"
 #include "query/separation.hpp"
@@ -10,6 +7,7 @@
 #include "robot/check/still.hpp"
 #include "robot/model/faults.hpp"
 #include "robot/model/robot_data.hpp"
+#include "robot/model/samples.hpp"
 
 namespace graze {
 namespace detail::robot {
@@ -20,39 +18,6 @@ constexpr double near_miss = 0.01;
 constexpr std::size_t descent_starts = 6;
 constexpr std::size_t candidates_for_a_start = 64;
 constexpr int descent_steps = 40;
-
-/// Random configurations, which are the same on every system.
-class Samples {
- public:
-  Samples(const Robot& robot, const PairSearchOptions& options) : count_(options.samples) {
-    for (RobotVariable range : robot.variables()) {
-      const double span = range.is_angle ? 2 * std::numbers::pi : 2 * robot.reach();
-      if (!std::isfinite(range.lower))
-        range.lower = std::isfinite(range.upper) ? range.upper - span : -span / 2;
-      if (!std::isfinite(range.upper)) range.upper = range.lower + span;
-      ranges.push_back(range);
-    }
-    std::mt19937_64 engine(options.seed);
-    for (std::size_t i = 0; i < count_; ++i) {
-      for (const RobotVariable& range : ranges) {
-        // Links meet most often at the limits, so a tenth of the values lie on them.
-        const double share = 1.1 * (0x1p-53 * static_cast<double>(engine() >> 11)) - 0.05;
-        values_.push_back(std::lerp(range.lower, range.upper, std::clamp(share, 0.0, 1.0)));
-      }
-    }
-  }
-
-  std::size_t size() const { return count_; }
-  std::span<const double> operator[](std::size_t i) const {
-    return std::span(values_).subspan(i * ranges.size(), ranges.size());
-  }
-
-  std::vector<RobotVariable> ranges;
-
- private:
-  std::size_t count_;
-  std::vector<double> values_;
-};
 
 /// Two links, in a layout of their robot.
 class LinkPairSearch {
@@ -192,7 +157,7 @@ std::vector<DisabledPair> find_disabled_pairs(const Robot& robot,
   const Setup setup{
       Robot(std::move(description)), std::make_shared<Scene>(), {.clearance = options.clearance}};
   const Layout layout(setup);
-  const Samples samples(robot, options);
+  const Samples samples(robot, options.samples, options.seed);
   const std::vector<bool> touch = touching_links(setup, samples);
 
   const std::vector<RobotLink>& links = robot.links();

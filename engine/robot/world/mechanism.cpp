@@ -7,6 +7,7 @@
 #include "graze/distance.hpp"
 #include "robot/model/faults.hpp"
 #include "robot/model/robot_data.hpp"
+#include "robot/model/samples.hpp"
 
 namespace graze::detail::robot {
 namespace {
@@ -26,6 +27,8 @@ constexpr double stand_in_radius = 0.01;
 constexpr double parting_angle = 0.02;
 constexpr double parting_shift = 0.01;
 constexpr double parted_gap = 1e-6;
+// Or else if they are apart in half of this many random postures.
+constexpr std::size_t postures_to_judge = 100;
 
 /// The inertia of a point of unit mass.
 Eigen::Matrix3d point_inertia(const Vec3& offset) {
@@ -233,13 +236,13 @@ class MechanismBuilder {
     };
     for (const auto& [bodies, pairs] : links_of_bodies) {
       if (!options_.self_collision || std::ranges::none_of(pairs, is_pair) ||
-          std::ranges::any_of(pairs, is_barred) || start_stuck(pairs))
+          std::ranges::any_of(pairs, is_barred) || (start_stuck(pairs) && mostly_touch(pairs)))
         made_.ignored.push_back(bodies);
     }
   }
 
   /// Whether links touch at the start, and no small move of a joint parts them, as one does closed
-  /// fingers. Their contact would then throw the robot about.
+  /// fingers.
   bool start_stuck(const IndexPairs& pairs) const {
     if (!any_within(pairs, frames_, 0)) return false;
     for (std::size_t i = 0; i < start_.size(); ++i) {
@@ -253,6 +256,16 @@ class MechanismBuilder {
       }
     }
     return true;
+  }
+
+  /// Whether links touch in most postures. They are then drawn into each other, as a pin is into
+  /// its bearing, and their contact would jam the joints between them.
+  bool mostly_touch(const IndexPairs& pairs) const {
+    const Samples samples(robot_, postures_to_judge, 0);
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < samples.size(); ++i)
+      count += any_within(pairs, chain_.frames_at(samples[i]), 0) ? 1 : 0;
+    return 2 * count > samples.size();
   }
 
   bool any_within(const IndexPairs& pairs, const std::vector<Placement>& frames, double gap) const {
