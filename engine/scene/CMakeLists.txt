@@ -3,6 +3,7 @@ graze_add_unit(graze scene
   body.cpp
   body_table.cpp
   broad/body_index.cpp
+  broad/few_bodies.cpp
   broad/packed_tree.cpp
   broad/pair_cache.cpp
   broad/spatial_order.cpp

@@ -194,7 +194,11 @@ void BodyTable::update_traits(std::uint32_t slot) {
 
 void BodyTable::set_ignored(std::uint32_t slot, std::uint32_t other, bool is_ignored) {
   std::vector<std::uint32_t>& others = ignored_[slot].slots;
-  if (other < Ignored::early_slots) ignored_[slot].early[other] = is_ignored;
+  if (other < Ignored::early_slots) {
+    std::uint64_t& word = ignored_[slot].early[other / 64];
+    const std::uint64_t bit = std::uint64_t{1} << other % 64;
+    word = is_ignored ? word | bit : word & ~bit;
+  }
   const auto [begin, end] = std::equal_range(others.begin(), others.end(), other);
   if (!is_ignored) {
     others.erase(begin, end);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bitset>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -107,7 +107,11 @@ class BodyTable {
   bool is_ignored(std::uint32_t a, std::uint32_t b) const {
     const auto [early, late] = std::pair(std::min(a, b), std::max(a, b));
     if (early >= Ignored::early_slots) return is_listed_as_ignored(a, b);
-    return late < ignored_.size() && ignored_[late].early[early];
+    return (ignored_word(late, early / 64) >> early % 64 & 1) != 0;
+  }
+  /// A bit for each of the 64 slots from `64 * word` on that a body ignores. The word is below 4.
+  std::uint64_t ignored_word(std::uint32_t slot, std::size_t word) const {
+    return slot < ignored_.size() ? ignored_[slot].early[word] : 0;
   }
   /// By groups and ignored pairs alone.
   bool accept_each_other(std::uint32_t a, std::uint32_t b) const {
@@ -151,7 +155,7 @@ class BodyTable {
     static constexpr std::uint32_t early_slots = 256;
 
     std::vector<std::uint32_t> slots;  // Sorted.
-    std::bitset<early_slots> early;
+    std::array<std::uint64_t, early_slots / 64> early{};
   };
 
   bool is_listed_as_ignored(std::uint32_t a, std::uint32_t b) const;

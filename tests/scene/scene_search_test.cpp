@@ -176,6 +176,13 @@ void check_ray(EditedScene& edited) {
   EXPECT_EQ(found->hit.point, first->hit.point);
 }
 
+/// Lets the scene hold this many bodies for a moment, so that later ones take the last slots.
+void spread_slots(Scene& scene, std::size_t count) {
+  std::vector<Scene::Handle> added;
+  while (scene.size() < count) added.push_back(scene.add(Sphere(0), Pose::Identity()));
+  for (const Scene::Handle body : added) scene.remove(body);
+}
+
 void run_every_query(std::uint64_t seed, double half_size, double unit, const Vec3& center) {
   const EditedScene::Layout layout{every_bounded_kind(unit), half_size, unit, center};
   EditedScene edited(seed, layout), other(seed + 100, layout);
@@ -186,6 +193,9 @@ void run_every_query(std::uint64_t seed, double half_size, double unit, const Ve
     SCOPED_TRACE(round);
     for (int i = 0; i < (round % 2 == 0 ? 25 : 2); ++i) edited.edit(round < 45 ? 45 : 0);
     for (int i = 0; i < 3; ++i) other.edit(20);
+    // Few bodies are searched in another way, whose sets have two words.
+    if (round == 15) spread_slots(edited.scene, 128);
+    if (round == 30) spread_slots(edited.scene, 129);
     if (round % 10 == 3) edited.add(ground);
     if (round % 20 == 5) other.add(Compound({{ground}, {Sphere(unit)}}));
     if (round % 7 == 0) edited.set_static_pairs(round % 2 == 1);
@@ -207,6 +217,26 @@ TEST(SceneSearch, MatchesAllPairsAtAnyScale) {
   run_every_query(3, 5, 0x1p150, Vec3::Zero());
 }
 TEST(SceneSearch, MatchesAllPairsFarFromTheOrigin) { run_every_query(4, 5, 1, {1e9, -3e9, 7e8}); }
+
+TEST(SceneSearch, IgnoresPairsInAHeapOfAnySize) {
+  Random random(8);
+  Scene scene;
+  std::vector<Scene::Member> members;
+  std::vector<Scene::Pair> expected;
+  for (std::uint64_t id = 0; id < 132; ++id) {
+    // Ids fall, so the pairs of each new ball come first. Every ball meets every other.
+    const Scene::Member ball{scene.add(Sphere(2), random.pose(1), {.id = 200 - id}), 200 - id};
+    for (const Scene::Member& other : members) {
+      if (random.integer(0, 9) > 0) {
+        scene.ignore_pair(ball.handle, other.handle);
+      } else {
+        expected.insert(expected.begin(), {ball, other});
+      }
+    }
+    members.push_back(ball);
+    ASSERT_EQ(scene.colliding_pairs(), expected) << id;
+  }
+}
 
 void check_overlaps(EditedScene& edited) {
   std::vector<Aabb3> boxes;

@@ -26,18 +26,17 @@ alignas(64) constexpr auto lanes_of_set = [] {
   return table;
 }();
 
-/// One bit for each box of `pack` that is near enough to the box in `lane` of `probe`.
+/// One bit for each box of `pack` that is near enough to `probe`.
 template <bool has_reach>
-HWY_INLINE unsigned near_lanes(const BoxPack& probe, std::uint32_t lane, const BoxPack& pack,
-                               double reach) {
+HWY_INLINE unsigned near_lanes(const Bounds& probe, const BoxPack& pack, double reach) {
   unsigned lanes = 0;
   for (std::uint32_t first = 0; first < pack_size; first += vector_size) {
     auto is_near = hn::FirstN(doubles, vector_size);
     auto squared_gap = hn::Zero(doubles);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; ++axis) {
-      const auto probe_min = hn::Set(doubles, probe.min[axis][lane]);
-      const auto probe_max = hn::Set(doubles, probe.max[axis][lane]);
+      const auto probe_min = hn::Set(doubles, probe.min[axis]);
+      const auto probe_max = hn::Set(doubles, probe.max[axis]);
       const auto min = hn::Load(doubles, pack.min[axis] + first);
       const auto max = hn::Load(doubles, pack.max[axis] + first);
       const auto gap = hn::Max(hn::Max(probe_min - max, min - probe_max), hn::Zero(doubles));
@@ -63,7 +62,7 @@ std::size_t open_each(const BoxPack* probes, const BoxPack* packs, double reach,
     const std::uint32_t probe = opens_a ? pair.b : pair.a;
     const std::uint32_t pack = opens_a ? pair.a : pair.b;
     unsigned lanes =
-        near_lanes<has_reach>(probes[probe / pack_size], probe % pack_size, packs[pack], reach);
+        near_lanes<has_reach>(probes[probe / pack_size].box(probe % pack_size), packs[pack], reach);
     if (opening == Opening::later_siblings) lanes &= ~1U << probe % pack_size;
 
     const std::uint64_t first_pair = std::uint64_t{pack * pack_size} << shift | std::uint64_t{probe}
@@ -86,7 +85,33 @@ constexpr auto opener(double reach) {
   return reach > 0 ? open_each<opening, true> : open_each<opening, false>;
 }
 
+template <bool has_reach>
+void keep_near(std::span<const Bounds> probes, std::span<const Bounds> boxes, double reach,
+               BoxSet* sets) {
+  constexpr std::uint32_t packs_in_word = 64 / pack_size;
+  for (std::size_t first = 0; first < boxes.size(); first += 64) {
+    std::array<BoxPack, packs_in_word> packs;
+    for (std::uint32_t i = 0; i < std::min<std::size_t>(boxes.size() - first, 64); ++i)
+      packs[i / pack_size].set(i % pack_size, boxes[first + i]);
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      std::uint64_t& set = sets[i][first / 64];
+      const auto end = static_cast<std::uint32_t>(std::bit_width(set));
+      std::uint64_t near = 0;
+      for (std::uint32_t box = std::countr_zero(set) / pack_size * pack_size; box < end;
+           box += pack_size)
+        near |= std::uint64_t{near_lanes<has_reach>(probes[i], packs[box / pack_size], reach)}
+                << box;
+      set &= near;
+    }
+  }
+}
+
 }  // namespace
+
+void keep_near_in_lanes(std::span<const Bounds> probes, std::span<const Bounds> boxes, double reach,
+                        BoxSet* sets) {
+  (reach > 0 ? keep_near<true> : keep_near<false>)(probes, boxes, reach, sets);
+}
 
 std::size_t open_packs_in_lanes(Opening opening, const BoxPack* probes, const BoxPack* packs,
                                 double reach, std::span<const IndexPair> pairs, IndexPair* found) {
@@ -102,14 +127,25 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace graze::detail {
 
+namespace {
+
+/// Widened for the rounding of its square, so that it takes in all that `gap_between` does.
+double widened_reach(double reach) { return std::min(reach, longest_reach) * (1 + 0x1p-50); }
+
+}  // namespace
+
 HWY_EXPORT(open_packs_in_lanes);
+HWY_EXPORT(keep_near_in_lanes);
+
+void keep_near_boxes(std::span<const Bounds> probes, std::span<const Bounds> boxes, double reach,
+                     BoxSet* sets) {
+  HWY_DYNAMIC_DISPATCH(keep_near_in_lanes)(probes, boxes, widened_reach(reach), sets);
+}
 
 std::size_t open_packs(Opening opening, const BoxPack* probes, const BoxPack* packs, double reach,
                        std::span<const IndexPair> pairs, IndexPair* found) {
-  // Widened for the rounding of its square, so that it takes in all that `gap_between` does.
-  const double wide_reach = std::min(reach, longest_reach) * (1 + 0x1p-50);
-  return HWY_DYNAMIC_DISPATCH(open_packs_in_lanes)(opening, probes, packs, wide_reach, pairs,
-                                                   found);
+  return HWY_DYNAMIC_DISPATCH(open_packs_in_lanes)(opening, probes, packs, widened_reach(reach),
+                                                   pairs, found);
 }
 
 }  // namespace graze::detail

@@ -2,6 +2,7 @@
 
 // Eight boxes side by side, and the one test that every search for pairs is made of.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -65,5 +66,13 @@ enum class Opening {
 /// Returns how many it wrote to `found`, which has room for `pack_size` times as many as `pairs`.
 std::size_t open_packs(Opening opening, const BoxPack* probes, const BoxPack* packs, double reach,
                        std::span<const IndexPair> pairs, IndexPair* found);
+
+/// A bit for each of a few boxes.
+using BoxSet = std::array<std::uint64_t, 2>;
+inline constexpr std::size_t box_set_size = 8 * sizeof(BoxSet);
+
+/// Leaves in each probe's set the boxes that are within `reach` of it.
+void keep_near_boxes(std::span<const Bounds> probes, std::span<const Bounds> boxes, double reach,
+                     BoxSet* sets);
 
 }  // namespace graze::detail

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/public_types.hpp"
+#include "scene/broad/few_bodies.hpp"
 #include "scene/callback_scope.hpp"
 
 namespace graze::detail {
@@ -51,13 +52,27 @@ void BodyPairs::apply_callback(std::vector<IndexPair>& pairs) const {
   if (filter_) std::erase_if(pairs, [&](IndexPair pair) { return !passes_callback(pair); });
 }
 
+void BodyPairs::sort_by_labels(std::vector<IndexPair>& pairs) const {
+  std::ranges::sort(pairs, {}, [&](IndexPair pair) {
+    return std::pair(scene_a_.table().label(pair.a).key(), scene_b_.table().label(pair.b).key());
+  });
+}
+
 std::vector<IndexPair> PairsInScene::within(double reach) const {
-  const PairCache& overlaps = scene_a_.overlaps();
+  const BodyTable& table = scene_a_.table();
   std::vector<IndexPair> pairs;
-  if (reach == 0) {
-    pairs = overlaps.slot_pairs();
+  if (has_few_bodies(table)) {
+    pairs.reserve(few_pairs);
+    find_pairs_of_few(table, reach, pairs);
+    for (auto& [a, b] : pairs) {
+      if (table.label(b).key() < table.label(a).key()) std::swap(a, b);
+    }
+    sort_by_labels(pairs);
+  } else if (reach == 0) {
+    pairs = scene_a_.overlaps().slot_pairs();
   } else {
-    scene_a_.index().find_pairs(scene_a_.table(), reach, pairs);
+    const PairCache& overlaps = scene_a_.overlaps();
+    scene_a_.index().find_pairs(table, reach, pairs);
     overlaps.sort(pairs);
   }
   apply_callback(pairs);
@@ -84,11 +99,13 @@ bool PairsBetweenScenes::groups_match(IndexPair pair) const {
 std::vector<IndexPair> PairsBetweenScenes::within(double reach) const {
   std::vector<IndexPair> pairs;
   pairs.reserve(few_pairs);
-  scene_a_.index().find_pairs_with(scene_b_.index(), reach, pairs);
+  if (has_few_bodies(scene_a_.table()) && has_few_bodies(scene_b_.table())) {
+    find_pairs_of_few(scene_a_.table(), scene_b_.table(), reach, pairs);
+  } else {
+    scene_a_.index().find_pairs_with(scene_b_.index(), reach, pairs);
+  }
   std::erase_if(pairs, [&](IndexPair pair) { return !groups_match(pair); });
-  std::ranges::sort(pairs, {}, [&](IndexPair pair) {
-    return std::pair(scene_a_.table().label(pair.a).key(), scene_b_.table().label(pair.b).key());
-  });
+  sort_by_labels(pairs);
   apply_callback(pairs);
   return pairs;
 }

@@ -23,6 +23,7 @@ class BodyPairs : public PairSource {
 
   bool passes_callback(IndexPair pair) const;
   void apply_callback(std::vector<IndexPair>& pairs) const;
+  void sort_by_labels(std::vector<IndexPair>& pairs) const;
 
   const SceneData& scene_a_;
   const SceneData& scene_b_;
