@@ -22,6 +22,7 @@ graze_add_unit(graze robot_checks SCALAR
 
 graze_add_vector_unit(robot_lanes
   check/cull.cpp
+  check/map_sieve.cpp
   model/place_frames.cpp)
 
 graze_add_vector_unit(hull_search

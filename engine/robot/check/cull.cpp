@@ -1,29 +1,12 @@
 #include "robot/check/cull.hpp"
 
-#include "tree/lanes/vector3.hpp"
+#include "robot/check/ball_lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace GRAZE_LANE_NAMESPACE {
 namespace {
 
 using namespace robot;
-
-constexpr unsigned every_lane = (1U << lane_count) - 1;
-
-GRAZE_INLINE VectorLanes centers_of(const BallPack& pack) {
-  return {{load(pack.x), load(pack.y), load(pack.z)}};
-}
-GRAZE_INLINE VectorLanes center_in(const BallPack& pack, int lane) {
-  return {{pack.x[lane], pack.y[lane], pack.z[lane]}};
-}
-
-GRAZE_INLINE Lanes lanes_of(float value) { return value; }
-GRAZE_INLINE Lanes lanes_of(const float (&values)[lane_count]) { return load(values); }
-
-template <class Number>
-GRAZE_INLINE Lanes row_times(const Number (&row)[3], const VectorLanes& v) {
-  return (lanes_of(row[0]) * v[0] + lanes_of(row[1]) * v[1]) + lanes_of(row[2]) * v[2];
-}
 
 /// Balls whose centres go from `center - chord` to `center + chord`. At rest `chord` is not read.
 struct Balls {
@@ -34,25 +17,6 @@ struct Balls {
   VectorLanes center, chord;
   Lanes radius;
 };
-
-/// The lanes in which a centre may come within `reach` of a convex set. `gap` leads from the set's
-/// nearest point to the middle of the chord, and the plane across it bounds the set, so motion
-/// along that plane costs nothing. A NaN counts as near.
-template <bool Moves>
-GRAZE_INLINE unsigned near_lanes(const VectorLanes& gap, const VectorLanes& chord,
-                                 const Lanes& reach) {
-  const Lanes square = dot(gap, gap);
-  if constexpr (Moves) {
-    return every_lane & ~bits(square - abs(dot(gap, chord)) > reach * sqrt(square));
-  } else {
-    return every_lane & ~bits(square > reach * reach);
-  }
-}
-
-/// The lanes in which `gap` is surely shorter than `reach`, which may be negative.
-GRAZE_INLINE unsigned hit_lanes(const VectorLanes& gap, const Lanes& reach) {
-  return bits(dot(gap, gap) < reach * abs(reach));
-}
 
 template <class Number>
 GRAZE_INLINE Lanes beyond_sides(const BoxOf<Number>& box, int axis, const VectorLanes& point) {
@@ -80,27 +44,6 @@ GRAZE_INLINE unsigned near_box(const Balls& balls, const BoxOf<Number>& box) {
   }
 }
 
-/// A placement in floats, and a bound on the rounding of what it places.
-struct FloatPlacement {
-  HWY_INLINE FloatPlacement(const Placement& placement, const Point& origin,
-                            const FloatScale& scale) {
-    const Point offset = placement.translation - origin;
-    for (int i = 0; i < 3; ++i) {
-      for (int j = 0; j < 3; ++j) rotation[i][j] = static_cast<float>(placement.rotation[i][j]);
-      shift[i] = scale(offset[i]);
-    }
-    slack = scale(place_slack * norm1(offset));
-  }
-
-  GRAZE_INLINE VectorLanes operator()(const BallPack& pack) const {
-    const VectorLanes local = centers_of(pack);
-    return {{row_times(rotation[0], local) + shift[0], row_times(rotation[1], local) + shift[1],
-             row_times(rotation[2], local) + shift[2]}};
-  }
-
-  float rotation[3][3], shift[3], slack;
-};
-
 GRAZE_INLINE Balls resting_balls(const BallPack& pack, const FloatPlacement& at, float growth) {
   const VectorLanes center = at(pack);
   return {center, center, load(pack.radius) + (growth + at.slack)};
@@ -111,6 +54,25 @@ GRAZE_INLINE Balls moving_balls(const BallPack& pack, const FloatPlacement& star
   const VectorLanes first = start(pack);
   const VectorLanes chord = Lanes(0.5F) * (end(pack) - first);
   return {first + chord, chord, load(pack.radius) + (growth + (start.slack + end.slack))};
+}
+
+/// Whether a box is further than `reach` from one of some slabs. `at` leads from their frame to the
+/// box's.
+GRAZE_INLINE bool is_beyond(const BoxOf<float>& box, const Slabs& slabs, const FloatPlacement& at,
+                            float reach) {
+  unsigned lanes = 0;
+  for (const SlabPack& pack : slabs) {
+    const VectorLanes normals = at.turned(load(pack.normal));
+    Lanes middle = load(pack.middle) + row_times(at.shift, normals);
+    Lanes half = load(pack.half) + (reach + box.rounding + at.slack);
+    for (int i = 0; i < 3; ++i) {
+      const Lanes along = row_times(box.rotation[i], normals);
+      middle = middle - along * (0.5F * (box.low[i] + box.high[i]) - box.shift[i]);
+      half = half + abs(along) * (0.5F * (box.high[i] - box.low[i]));
+    }
+    lanes |= bits(abs(middle) > half);
+  }
+  return lanes != 0;
 }
 
 template <bool Moves>
@@ -140,39 +102,33 @@ class Culler {
         if (against_part(layout_.parts[row.part], other)) return true;
       }
     }
-    return false;
+    return visit_count_ > 0 && visit_maps();
   }
 
  private:
-  HWY_INLINE static void put(BallPack* packs, std::size_t index, const Point& point,
-                             const FloatScale& scale) {
-    BallPack& pack = packs[index / lane_count];
-    pack.x[index % lane_count] = scale(point.x);
-    pack.y[index % lane_count] = scale(point.y);
-    pack.z[index % lane_count] = scale(point.z);
-  }
-
   /// The margin, and room for the rounding of doubles far from the world's origin.
   HWY_INLINE double growth_at(const Placement& frame) const {
     return job_.margin + 0x1p-44 * norm1(frame.translation);
   }
 
   HWY_INLINE void place_parts() {
-    for (std::size_t i = 0; i < layout_.parts.size(); ++i) {
-      const Part& part = layout_.parts[i];
-      const Placement& frame = job_.frames[part.frame];
-      Point middle = frame.to_world(part.center) - layout_.origin;
-      double growth = growth_at(frame);
+    // A part's radius and the slack of its place cover the rest of what `growth_at` would.
+    const float growth = scale_.at_least(job_.margin + 0x1p-44 * norm1(layout_.origin));
+    constexpr auto slack = static_cast<float>(place_slack);
+    std::size_t i = 0;
+    for (const Part& part : layout_.parts) {
+      Point middle = job_.frames[part.frame].to_world(part.center) - layout_.origin;
+      float radius = part.radius + growth;
       if constexpr (Moves) {
         const Point start = job_.stride->start[part.frame].to_world(part.center) - layout_.origin;
         const Point chord = 0.5 * (middle - start);
         middle = start + chord;
-        growth += job_.stride->strays[i] + place_slack * norm1(chord);
-        put(chords_, i, chord, scale_);
+        radius +=
+            scale_.at_least(job_.stride->strays[i]) + slack * put_center(chords_, i, chord, scale_);
       }
-      put(middles_, i, middle, scale_);
-      middles_[i / lane_count].radius[i % lane_count] =
-          part.radius + scale_.at_least(growth + place_slack * norm1(middle));
+      radius += slack * put_center(middles_, i, middle, scale_);
+      middles_[i / lane_count].radius[i % lane_count] = radius;
+      ++i;
     }
   }
 
@@ -210,8 +166,45 @@ class Culler {
     return false;
   }
 
+  /// Keeps a part for a visit to a map, which it shares with others.
+  HWY_INLINE bool book_visit(std::uint32_t part, std::uint32_t map) {
+    std::size_t i = 0;
+    while (i < visit_count_ && (visits_[i].piece != map || visits_[i].count == MapVisit::capacity))
+      ++i;
+    if (i == visit_count_) {
+      ++visit_count_;
+      visits_[i].piece = map;
+      visits_[i].count = 0;
+    }
+    visits_[i].parts[visits_[i].count++] = part;
+    return visit_count_ == visits_.size() && visit_maps();
+  }
+
+  bool visit_maps() {
+    for (const MapVisit& visit : std::span(visits_).first(std::exchange(visit_count_, 0))) {
+      const auto [is_hit, doubts] = sift_map(job_, visit);
+      if (is_hit) return true;
+      for (unsigned left = doubts; left != 0; left &= left - 1) {
+        if (take(layout_.parts[visit.parts[first_lane(left)]], every_lane, visit.piece))
+          return true;
+      }
+    }
+    return false;
+  }
+
   bool against_obstacles(std::uint32_t index, std::uint32_t first, std::uint32_t near) {
     const Part& part = layout_.parts[index];
+    if (!Moves && layout_.obstacles.has_maps) {
+      for (std::uint32_t left = near; left != 0; left &= left - 1) {
+        const Obstacle& obstacle = layout_.obstacles.obstacles[first + first_lane(left)];
+        if (!obstacle.is_map) continue;
+        near ^= left & -left;
+        if (layout_.pairs_with(part, obstacle, job_.is_literal) &&
+            book_visit(index, obstacle.piece))
+          return true;
+      }
+      if (near == 0) return false;
+    }
     const Placement& frame = job_.frames[part.frame];
     const FloatPlacement end(frame, layout_.origin, scale_);
     const Balls balls =
@@ -262,6 +255,12 @@ class Culler {
         hits |= hit_lanes(centers - center_in(b.inner, i), radii + b.inner.radius[i]);
       if (hits != 0) return true;
     }
+    if (!Moves && a.piece_count == 1 && b.piece_count == 1) {
+      const FloatPlacement back(seen_from(job_.frames[a.frame], frame), {}, scale_);
+      const float room = scale_.at_least(reach);
+      if (is_beyond(b.box, a.slabs, end, room) || is_beyond(a.box, b.slabs, back, room))
+        return false;
+    }
     if (b.piece_count == 1) return take(a, all_near & in_box, b.first_piece);
     for (std::uint32_t i = 0; i < b.piece_count; ++i) {
       if (near[i] != 0 && take(a, near[i], b.first_piece + i)) return true;
@@ -283,6 +282,8 @@ class Culler {
   FloatScale scale_;
   BallPack* middles_;
   BallPack* chords_;
+  std::array<MapVisit, 8> visits_;
+  std::size_t visit_count_ = 0;
 };
 
 }  // namespace

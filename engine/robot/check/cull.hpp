@@ -1,7 +1,7 @@
 #pragma once
 
 // Rules out the pairs of pieces that are surely free, in lanes of floats: first by one ball for
-// each part, and then by the part's eight.
+// each part, and then by the part's eight and its slabs.
 
 #include "base/function_ref.hpp"
 #include "robot/check/layout.hpp"

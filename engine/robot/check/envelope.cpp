@@ -65,10 +65,10 @@ ConvexHull published_hull(const HullData& hull) {
 }
 
 std::optional<Model> largest_triangles_of(const ModelData& model) {
-  constexpr std::size_t count = 160;
+  constexpr std::size_t count = 256;
   constexpr double least_share = 0.2;
   const IndexedMesh& mesh = model.mesh;
-  if (mesh.triangles.size() < 16 * count) return std::nullopt;
+  if (mesh.triangles.size() < 10 * count) return std::nullopt;
   std::vector<std::pair<double, std::uint32_t>> areas;
   double whole = 0, kept = 0;
   for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {

@@ -47,4 +47,23 @@ BallPack FloatScale::balls(std::span<const BoundingBall> balls, double side) con
   return pack;
 }
 
+Slabs FloatScale::slabs(FunctionRef<double(const Point&)> height, const BoundingBall& ball,
+                        const Placement& frame) const {
+  const double slack = length_slack * (ball.radius + norm1(ball.center));
+  Slabs packs;
+  for (std::size_t i = 0; i < packs.size() * lane_count; ++i) {
+    // From the middle of a cube of 3 x 3 x 3 cells to the last 13, which are opposite the first.
+    const int cell = 14 + static_cast<int>(i % 13);
+    const int x = cell % 3 - 1, y = cell / 3 % 3 - 1, z = cell / 9 - 1;
+    const Point normal = unit_or_x(frame.rotated(Point(x, y, z)));
+    const double high = height(normal), low = -height(-normal);
+    SlabPack& pack = packs[i / lane_count];
+    for (int axis = 0; axis < 3; ++axis)
+      pack.normal[axis][i % lane_count] = static_cast<float>(normal[axis]);
+    pack.middle[i % lane_count] = (*this)((high + low) / 2);
+    pack.half[i % lane_count] = (*this)((high - low) / 2 + slack);
+  }
+  return packs;
+}
+
 }  // namespace graze::detail::robot

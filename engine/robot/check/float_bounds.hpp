@@ -22,6 +22,12 @@ struct alignas(32) BallPack {
   float x[lane_count], y[lane_count], z[lane_count], radius[lane_count];
 };
 
+/// Each lane holds the points `p` for which `normal . p` is within `half` of `middle`.
+struct alignas(32) SlabPack {
+  float normal[3][lane_count], middle[lane_count], half[lane_count];
+};
+using Slabs = std::array<SlabPack, 2>;
+
 /// The points within `rounding` of those `p` for which `rotation * p + shift` lies between `low`
 /// and `high`. A `Number` is a float, or one for each lane.
 template <class Number>
@@ -49,6 +55,10 @@ class FloatScale {
   FloatBox box(const OrientedBounds& bounds, double side) const;
   /// The same for up to eight balls. The first fills the lanes that are left.
   BallPack balls(std::span<const BoundingBall> balls, double side) const;
+  /// Holds a solid that has this greatest `height` along each unit vector, and lies in the ball.
+  /// The slabs face the sides, edges and corners of a cube along the axes of `frame`.
+  Slabs slabs(FunctionRef<double(const Point&)> height, const BoundingBall& ball,
+              const Placement& frame) const;
 
   double factor;
 };

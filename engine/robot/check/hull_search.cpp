@@ -18,6 +18,9 @@ using robot::HullTree;
 // Beyond these the meshes' own trees are quicker.
 constexpr std::size_t most_hull_pairs = 192;
 constexpr int most_hull_steps = 1024;
+// On a hull that is this many times its size, another's imprint counts as a small spot. It may
+// miss by this share of its size, as it does a face that is flat but for its noise.
+constexpr double spot_ratio = 1.5, spot_play = 0.01;
 // Shares of the meshes' sizes: the accuracy of a distance, and the least that has a sure normal.
 constexpr double hull_accuracy = 2e-11, least_hull_gap = 1e-8;
 
@@ -26,7 +29,7 @@ HWY_INLINE std::uint32_t farthest_corner(const HullTree& tree, const Point& dire
   namespace hn = hwy::HWY_NAMESPACE;
   constexpr std::uint32_t size = HullTree::CornerPack::size;
   constexpr std::uint64_t index_bits = HullTree::most_packed_corners - 1;
-  if (tree.packs().empty()) return tree.hull().table.farthest(direction);
+  if (tree.packs().empty()) return tree.table().farthest(direction);
   constexpr hn::CappedTag<double, size> doubles;
   constexpr hn::CappedTag<std::uint64_t, size> words;
   auto best = hn::Set(doubles, -beyond_space);
@@ -62,7 +65,7 @@ class HullSearch {
                   0x1p-44) {}
 
   std::optional<ConvexSeparation> run() {
-    Pair* pair = add(query_.trees, unit_or_x(between(query_.trees)));
+    Pair* pair = &add(query_.trees, unit_or_x(between(query_.trees)), 0);
     for (; pair != nullptr && pair->lower <= limit_; pair = take_nearest()) {
       const Progress progress = advance(*pair);
       if (steps_ > most_hull_steps || count_ + 2 > most_hull_pairs) {
@@ -77,7 +80,9 @@ class HullSearch {
       const Point on_a = is_apart ? pair->simplex.witness() : Point{};
       const int side = side_to_halve(*pair, is_apart, on_a);
       if (side < 0) return is_apart ? std::optional(answer(*pair, on_a)) : std::nullopt;
-      halve(*pair, side, is_apart);
+      const Approach unknown{0, Bounds::all_space(), Bounds::all_space()};
+      halve(*pair, side, *pair->trees[side], is_apart ? approach_of(*pair, side) : unknown,
+            most_hull_pairs);
     }
     return ConvexSeparation{infinity, {}, {}, {}};
   }
@@ -109,18 +114,27 @@ class HullSearch {
     return {scale_ * (at_.to_world(on_a) - (b->center() + b->corner(pair.corners[1]))), on_a};
   }
 
-  Pair* add(const Trees& trees, const Point& normal) {
+  /// Its search starts when it is first the nearest, which many never are.
+  HWY_INLINE Pair& add(const Trees& trees, const Point& normal, double lower) {
     Pair& pair = *new (&pairs_[count_++]) Pair;
     pair.trees = trees;
     pair.normal = normal;
-    const convex::Vertex first = support(pair, normal);
+    pair.lower = lower;
+    return pair;
+  }
+
+  HWY_INLINE void start(Pair& pair) const {
+    const convex::Vertex first = support(pair, pair.normal);
     pair.simplex.start(first);
-    pair.lower = -dot(first.w, normal);
-    return &pair;
+    pair.lower = std::max(pair.lower, -dot(first.w, pair.normal));
   }
 
   Progress advance(Pair& pair) {
     const double next = waiting_ > 0 ? std::min(queue_[waiting_ - 1].lower, limit_) : limit_;
+    if (pair.simplex.size() == 0) {
+      start(pair);
+      if (pair.lower > next + accuracy_) return Progress::overtaken;
+    }
     for (; pair.simplex.size() < 4 && ++steps_ <= most_hull_steps;) {
       const Point& direction = pair.simplex.direction();
       const Point normal = (1 / std::sqrt(squared(direction))) * direction;
@@ -142,28 +156,52 @@ class HullSearch {
     return at_.to_world(on_a) + (pair.upper / scale_) * pair.normal;
   }
 
-  /// A half that holds the whole of the nearest face has the same nearest point, so it is halved
-  /// again at once.
-  void halve(const Pair& pair, int side, bool is_apart) {
-    Bounds face = is_apart ? Bounds() : Bounds::all_space();
-    for (int i = 0; is_apart && i < pair.simplex.size(); ++i) {
+  /// What two hulls that are apart tell of the parts of one of them. Boxes are in its frame.
+  struct Approach {
+    double gap;      // That of the plane between them.
+    Bounds face;     // Of its nearest face.
+    Bounds imprint;  // Of the other hull, once that has crossed the gap.
+  };
+
+  HWY_INLINE Approach approach_of(const Pair& pair, int side) const {
+    Approach made{std::max(pair.upper - accuracy_, 0.0), {}, {}};
+    for (int i = 0; i < pair.simplex.size(); ++i) {
       const auto& [w, on_a] = pair.simplex[i];
-      face.include(side == 0 ? on_a : at_.to_world(on_a) - (1 / scale_) * w);
+      made.face.include(side == 0 ? on_a : at_.to_world(on_a) - (1 / scale_) * w);
     }
+    const Bounds& other = pair.trees[1 - side]->bounds();
+    const Point across = (made.gap / scale_) * pair.normal, half = 0.5 * other.size();
+    const Matrix sizes{magnitudes(at_.rotation[0]), magnitudes(at_.rotation[1]),
+                       magnitudes(at_.rotation[2])};
+    made.imprint =
+        side == 0
+            ? Bounds::around(at_.to_local(other.center() - across), transposed_times(sizes, half))
+            : Bounds::around(at_.to_world(other.center()) + across, times(sizes, half));
+    return made;
+  }
+
+  /// A part lies behind the plane, so its distance from the imprint adds to the gap at a right
+  /// angle or worse. It is halved again at once if it holds the whole of the nearest face, and so
+  /// has the same nearest point, or if the imprint is a small spot on it. No more than `room`
+  /// pairs are in use afterwards.
+  void halve(const Pair& pair, int side, const HullTree& tree, const Approach& approach,
+             std::size_t room) {
     Trees trees = pair.trees;
-    for (const HullTree* tree = trees[side]; tree != nullptr;) {
-      const HullTree::Halves& halves = tree->halves();
-      const int holder = count_ + 3 <= most_hull_pairs ? tree->half_holding(face) : -1;
-      tree = nullptr;
-      for (int i = 0; i < 2; ++i) {
-        trees[side] = halves[i].get();
-        if (i == holder && !halves[i]->is_leaf()) {
-          tree = trees[side];
-          continue;
-        }
-        Pair& next = *add(trees, pair.normal);
-        next.lower = std::max(next.lower, pair.lower);
-        wait(next);
+    const double other_size = trees[1 - side]->size();
+    const int holder = tree.half_holding(approach.face);
+    for (int i = 0; i < 2; ++i) {
+      const HullTree& half = *(trees[side] = tree.halves()[i].get());
+      const Point gaps = greater(half.bounds().min - approach.imprint.max,
+                                 approach.imprint.min - half.bounds().max);
+      const double aside = squared(scale_ * greater(gaps, {}));
+      const bool is_spot = approach.gap > 0 && half.size() > spot_ratio * other_size &&
+                           greatest_coordinate(gaps) < spot_play * other_size;
+      const std::size_t end = i == 0 ? room - 1 : room;
+      if ((i == holder || is_spot) && !half.is_leaf() && count_ + 2 <= end) {
+        halve(pair, side, half, approach, end);
+      } else {
+        wait(add(trees, pair.normal,
+                 std::max(pair.lower, std::sqrt(approach.gap * approach.gap + aside) - accuracy_)));
       }
     }
   }

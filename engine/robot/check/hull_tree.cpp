@@ -1,10 +1,14 @@
 #include "robot/check/hull_tree.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
+#include <utility>
 
 #include "convex/hull/hull_surface.hpp"
 #include "convex/vector.hpp"
+#include "graze/query.hpp"
+#include "mesh/sample.hpp"
 #include "query/clash/polygon.hpp"
 
 namespace graze::detail::robot {
@@ -15,6 +19,9 @@ constexpr double on_mesh_share = 1e-10;
 // No plane parts the triangles round one vertex, so from here on their list is halved instead.
 constexpr int deepest_cut = 24;
 constexpr std::size_t fewest_to_cut = 5;
+// Not a half: links that share an axis face each other at their middles, and a cut through such a
+// place would leave both sides to be searched.
+constexpr double cut_share = 0.4;
 // Fewer points are not worth the search for those that are corners.
 constexpr std::size_t fewest_to_sift = 96;
 
@@ -33,11 +40,61 @@ void for_each_corner_within(const Triangle& triangle, const Bounds& cell, const 
   clash::Polygon polygon(triangle.begin(), triangle.end());
   for (int axis = 0; axis < 3; ++axis) {
     const Point& normal = identity_placement.rotation[axis];
-    clash::cut_off(polygon, {normal, cell.max[axis]});
-    clash::cut_off(polygon, {-normal, -cell.min[axis]});
+    if (bounds.max[axis] > cell.max[axis]) clash::cut_off(polygon, {normal, cell.max[axis]});
+    if (bounds.min[axis] < cell.min[axis]) clash::cut_off(polygon, {-normal, -cell.min[axis]});
   }
   std::ranges::for_each(polygon, visit);
 }
+
+/// Distinct points, and the triangles at each.
+class PointFans {
+ public:
+  /// A triangle keeps at most nine corners in a box, and the table is never full.
+  explicit PointFans(std::size_t triangles) : slots_(std::bit_ceil(10 * triangles), no_index) {}
+
+  void add(const Point& point, std::uint32_t triangle) {
+    std::uint32_t& slot = slot_of(point);
+    if (slot == no_index) {
+      slot = static_cast<std::uint32_t>(points_.size());
+      points_.push_back(point);
+      last_uses_.push_back(no_index);
+    }
+    uses_.push_back(
+        {triangle, std::exchange(last_uses_[slot], static_cast<std::uint32_t>(uses_.size()))});
+  }
+
+  std::vector<Point> sorted_points() const {
+    std::vector<Point> points = points_;
+    std::ranges::sort(points);
+    return points;
+  }
+
+  /// The point has been added.
+  void append_fan(const Point& point, std::vector<std::uint32_t>& triangles) {
+    for (std::uint32_t use = last_uses_[slot_of(point)]; use != no_index; use = uses_[use].previous)
+      triangles.push_back(uses_[use].triangle);
+  }
+
+ private:
+  struct Use {
+    std::uint32_t triangle, previous;
+  };
+
+  std::uint32_t& slot_of(const Point& point) {
+    std::uint64_t hash = 0;
+    // Adding 0 gives both zeros the same bits.
+    for (int i = 0; i < 3; ++i)
+      hash = scrambled(hash ^ std::bit_cast<std::uint64_t>(point[i] + 0.0));
+    for (hash >>= 24;; ++hash) {
+      std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
+      if (slot == no_index || points_[slot] == point) return slot;
+    }
+  }
+
+  std::vector<std::uint32_t> slots_, last_uses_;
+  std::vector<Point> points_;
+  std::vector<Use> uses_;
+};
 
 }  // namespace
 
@@ -49,39 +106,34 @@ HullTree::HullTree(const IndexedMesh& mesh)
 HullTree::HullTree(const IndexedMesh& mesh, const Bounds& cell,
                    std::span<const std::uint32_t> triangles, int depth)
     : mesh_(&mesh), cell_(cell), depth_(depth) {
-  std::vector<std::pair<Point, std::uint32_t>> uses;
+  PointFans uses(triangles.size());
   for (const std::uint32_t index : triangles) {
-    const std::size_t before = uses.size();
-    for_each_corner_within(mesh.triangle(index), cell,
-                           [&](const Point& point) { uses.emplace_back(point, index); });
-    if (uses.size() > before) triangles_.push_back(index);
+    bool is_in = false;
+    for_each_corner_within(mesh.triangle(index), cell, [&](const Point& point) {
+      uses.add(point, index);
+      is_in = true;
+    });
+    if (is_in) triangles_.push_back(index);
   }
   // Rounding may have cut off all that only touched the cell, and any triangle is a safe stand-in.
   if (triangles_.empty()) {
     triangles_.push_back(triangles[0]);
-    uses.emplace_back(mesh.triangle(triangles[0])[0], triangles[0]);
+    uses.add(mesh.triangle(triangles[0])[0], triangles[0]);
   }
-  std::ranges::sort(uses);
-  std::vector<Point> points;
-  for (const auto& [point, index] : uses) {
-    if (points.empty() || points.back() != point) points.push_back(point);
-  }
-  for (const Point& point : wrap(std::move(points))) {
+  for (const Point& point : wrap(uses.sorted_points())) {
     fan_starts_.push_back(static_cast<std::uint32_t>(fans_.size()));
-    for (auto use = std::ranges::lower_bound(uses, std::pair(point, 0U));
-         use != uses.end() && use->first == point; ++use)
-      fans_.push_back(use->second);
+    uses.append_fan(point, fans_);
   }
   fan_starts_.push_back(static_cast<std::uint32_t>(fans_.size()));
 }
 
 std::vector<Point> HullTree::wrap(std::vector<Point> points) {
-  const Bounds bounds = bounds_of(points);
-  center_ = bounds.center();
-  size_ = length(bounds.size());
+  bounds_ = bounds_of(points);
+  center_ = bounds_.center();
+  size_ = length(bounds_.size());
   if (depth_ < deepest_cut && triangles_.size() >= fewest_to_cut) {
-    cut_axis_ = greatest_axis(bounds.size());
-    cut_level_ = center_[cut_axis_];
+    cut_axis_ = greatest_axis(bounds_.size());
+    cut_level_ = bounds_.min[cut_axis_] + cut_share * bounds_.size()[cut_axis_];
   }
   std::vector<Point> corners = find_corners(std::move(points));
   if (corners.size() > most_packed_corners) return corners;
@@ -97,23 +149,30 @@ std::vector<Point> HullTree::wrap(std::vector<Point> points) {
   return corners;
 }
 
-/// It makes `hull_` where that is needed.
+/// At the root it makes `hull_`, and below it any table that is needed.
 std::vector<Point> HullTree::find_corners(std::vector<Point> points) {
-  if (depth_ > 0 && points.size() <= fewest_to_sift) return points;
-  if (depth_ > 0) {
-    const convex::HullSurface surface = convex::hull_surface(points);
-    if (surface.excess <= on_mesh_share / 16) {
-      std::vector<Point> corners;
-      corners.reserve(surface.corners.size());
-      for (const std::uint32_t corner : surface.corners) corners.push_back(points[corner]);
-      points = std::move(corners);
-    }
-    if (points.size() <= most_packed_corners) return points;
+  if (depth_ == 0) {
+    hull_ = std::make_unique<HullData>(std::move(points));
+    center_ = hull_->centre;
+    table_ = &hull_->table;
+    const auto corners = std::span(hull_->points).first(table_->size());
+    return {corners.begin(), corners.end()};
   }
-  hull_ = std::make_unique<HullData>(std::move(points));
-  center_ = hull_->centre;
-  const auto corners = std::span(hull_->points).first(hull_->table.size());
-  return {corners.begin(), corners.end()};
+  if (points.size() <= fewest_to_sift) return points;
+  const convex::HullSurface surface = convex::hull_surface(points);
+  if (surface.excess <= on_mesh_share / 16) {
+    std::vector<Point> corners;
+    corners.reserve(surface.corners.size());
+    for (const std::uint32_t corner : surface.corners) corners.push_back(points[corner]);
+    points = std::move(corners);
+  }
+  if (points.size() > most_packed_corners) {
+    std::vector<Point> offsets = points;
+    for (Point& offset : offsets) offset = offset - center_;
+    own_table_ = std::make_unique<convex::SupportTable>(std::move(offsets));
+    table_ = own_table_.get();
+  }
+  return points;
 }
 
 bool HullTree::is_on_mesh(const Point& point, std::uint32_t index) const {

@@ -39,18 +39,21 @@ class HullTree {
   HullTree(const IndexedMesh& mesh, const Bounds& cell, std::span<const std::uint32_t> triangles,
            int depth);
 
-  /// The root has one, and so has any other whose corners are not packed.
+  /// Only the root has one.
   const HullData& hull() const { return *hull_; }
+  /// Of the corners, less `center()`, unless they are packed.
+  const convex::SupportTable& table() const { return *table_; }
   /// Repeats fill the last.
   std::span<const CornerPack> packs() const { return packs_; }
   const Point& center() const { return center_; }
   /// Less `center()`.
   Point corner(std::uint32_t index) const {
-    if (packs_.empty()) return hull_->table.point(index);
+    if (packs_.empty()) return table_->point(index);
     const CornerPack& pack = packs_[index / CornerPack::size];
     const std::uint32_t lane = index % CornerPack::size;
     return {pack.x[lane], pack.y[lane], pack.z[lane]};
   }
+  const Bounds& bounds() const { return bounds_; }
   /// The diagonal of its bounds.
   double size() const { return size_; }
   /// Whether it is convex, as one triangle is, and so has no halves.
@@ -76,10 +79,13 @@ class HullTree {
 
   std::vector<CornerPack> packs_;
   Point center_{};
+  Bounds bounds_;
   double size_ = 0;
   int cut_axis_ = -1;  // Without one, the list of triangles is halved.
   double cut_level_ = 0;
+  const convex::SupportTable* table_ = nullptr;  // That of `hull_`, or its own.
   std::unique_ptr<const HullData> hull_;
+  std::unique_ptr<const convex::SupportTable> own_table_;
   Lazy<Halves> halves_;
   std::vector<std::uint32_t> triangles_;          // Those that reach into the cell.
   std::vector<std::uint32_t> fan_starts_, fans_;  // The triangles at each corner.

@@ -221,7 +221,9 @@ void Layout::add_part(std::span<const WrappedShape* const> shapes, std::uint32_t
   part.inner = scale.balls(inner, -1);
   BoundingBall ball = wholes.size() == 1 ? wholes[0] : ball_around_balls(wholes);
   part.center = ball.center;
-  part.radius = scale.at_least(ball.radius);
+  // With room for the rounding of doubles, as its frame places it.
+  part.radius = scale.at_least(ball.radius + 0x1p-44 * norm1(ball.center));
+  fit_slabs(part);
   for (std::uint32_t frame = part.frame; frame > base_frame; frame = chain.freedoms[frame].parent) {
     const double lever = sweep(ball, chain.freedoms[frame]);
     ball.center = chain.freedoms[frame].origin.to_world(ball.center);
@@ -267,6 +269,18 @@ void Layout::add_obstacles() {
   for (std::uint32_t owner = carried_count_; owner < members.size(); ++owner)
     add(owner, {}, options_of(owner).padding, has_rules[owner], no_index);
   obstacles.build(scale);
+}
+
+void Layout::fit_slabs(Part& part) const {
+  const std::span own = std::span(pieces).subspan(part.first_piece, part.piece_count);
+  const auto height = [&](const Point& normal) {
+    double most = -infinity;
+    for (const Piece& piece : own)
+      most = std::max(most, dot(normal, support(*piece.hull, piece.hull_placement, normal)));
+    return most + own[0].padding;
+  };
+  part.slabs = scale.slabs(height, {part.center, part.radius / scale.factor},
+                           chained(own[0].solid.placement, own[0].envelope->bounds.frame));
 }
 
 bool Layout::is_self_pair(std::uint32_t a, std::uint32_t b) const {

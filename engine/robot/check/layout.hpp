@@ -56,6 +56,7 @@ struct Part {
   std::uint32_t frame, owner, group, mask;
   std::uint32_t first_piece, piece_count;  // With several, piece `i` is the ball in lane `i`.
   std::vector<Lever> levers;               // From its own frame towards the base.
+  Slabs slabs;
 };
 
 /// A part, and those of a pack of eight parts that it is checked against.
@@ -127,6 +128,7 @@ class Layout {
   void add_part(std::span<const WrappedShape* const> shapes, std::uint32_t owner,
                 const Mount& mount);
   void add_obstacles();
+  void fit_slabs(Part& part) const;
   void list_pairs();
   bool is_self_pair(std::uint32_t a, std::uint32_t b) const;
   SceneBodyOptions options_of(std::uint32_t owner) const;

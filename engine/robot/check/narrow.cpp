@@ -129,17 +129,6 @@ bool has_tight_hull(const Piece& piece) {
   return piece.solid.shape.convex() != nullptr || hulls_of(piece) != nullptr;
 }
 
-/// Whether the largest triangles of two meshes meet, where both have such.
-bool largest_triangles_meet(const Piece& a, const Placement& at, const Piece& b) {
-  if (b.envelope == nullptr || !a.envelope->largest_triangles || !b.envelope->largest_triangles)
-    return false;
-  const Placement placement = composed(at, a.solid.placement);
-  return any_meeting_pair({ModelData::of(*a.envelope->largest_triangles), placement},
-                          {ModelData::of(*b.envelope->largest_triangles), b.solid.placement},
-                          nullptr)
-      .has_value();
-}
-
 bool fills_hull(const Piece& piece) {
   return piece.envelope == nullptr || piece.envelope->fills_hull;
 }
@@ -196,6 +185,17 @@ bool pieces_within(const Piece& a, const Placement& at, const Piece& b, double l
   return limit > 0 ? shapes_within(placed, b.solid, limit) : shapes_meet(placed, b.solid);
 }
 
+bool largest_triangles_meet(const Layout& layout, PiecePair pair, const Placement* frames) {
+  const Piece &a = layout.pieces[pair.a], &b = layout.pieces[pair.b];
+  if (b.envelope == nullptr || !a.envelope->largest_triangles || !b.envelope->largest_triangles)
+    return false;
+  const Placement placement = composed(relative_frame(a, b, frames), a.solid.placement);
+  return any_meeting_pair({ModelData::of(*a.envelope->largest_triangles), placement},
+                          {ModelData::of(*b.envelope->largest_triangles), b.solid.placement},
+                          nullptr)
+      .has_value();
+}
+
 bool is_blocked(const Layout& layout, PiecePair pair, const Placement* frames) {
   const Piece &a = layout.pieces[pair.a], &b = layout.pieces[pair.b];
   const Placement at = relative_frame(a, b, frames);
@@ -203,8 +203,7 @@ bool is_blocked(const Layout& layout, PiecePair pair, const Placement* frames) {
   // The box around a map says nothing that the first step of its own search would not.
   if (is_sampled(b.solid.shape)) return pieces_within(a, at, b, reach);
   Point normal{};
-  return largest_triangles_meet(a, at, b) ||
-         (!hulls_apart(a, at, nullptr, b, reach, normal) && pieces_within(a, at, b, reach));
+  return !hulls_apart(a, at, nullptr, b, reach, normal) && pieces_within(a, at, b, reach);
 }
 
 std::optional<Nearest> measure(const Piece& a, const Piece& b, const Placement* frames,

@@ -37,6 +37,9 @@ inline Placement relative_frame(const Piece& a, const Piece& b, const Placement*
   return b.frame == world_frame ? frames[a.frame] : seen_from(frames[b.frame], frames[a.frame]);
 }
 
+/// A quick sign that a pair is blocked, where both pieces have `Envelope::largest_triangles`.
+bool largest_triangles_meet(const Layout& layout, PiecePair pair, const Placement* frames);
+
 /// Whether a pair is within its reach.
 bool is_blocked(const Layout& layout, PiecePair pair, const Placement* frames);
 

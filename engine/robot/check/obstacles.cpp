@@ -62,6 +62,7 @@ ObstacleBounds::ObstacleBounds(const Operand& solid) : outer{solid.placement, no
     inner = outer;
   } else if (const std::optional<Bounds> bounds = local_bounds(solid.shape)) {
     outer.box = *bounds;
+    is_map = is_sampled(solid.shape);
   } else if (const std::optional<Bounds>& top = solid.shape.composite()->summary().top) {
     outer.box = *top;
     outer.box.min.z = -infinity;
@@ -76,6 +77,8 @@ void ObstacleTree::add(Obstacle obstacle, const ObstacleBounds& bounds, const Po
   obstacle.outer = obstacle.inner = scale.box(placed(bounds.outer), 1);
   obstacle.inner.rounding = -endless;
   if (bounds.inner) obstacle.inner = scale.box(placed(*bounds.inner), -1);
+  obstacle.is_map = bounds.is_map;
+  has_maps = has_maps || bounds.is_map;
   obstacles.push_back(obstacle);
   boxes_.push_back(aligned_bounds(placed(bounds.outer)));
 }

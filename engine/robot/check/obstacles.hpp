@@ -16,6 +16,7 @@ struct ObstacleBounds {
 
   OrientedBounds outer;
   std::optional<OrientedBounds> inner;
+  bool is_map = false;  // It is a point cloud or voxels, whose parts fill their boxes.
 };
 
 struct Obstacle {
@@ -27,6 +28,7 @@ struct Obstacle {
   bool has_rules;
   /// A moved copy of a support is checked against this one owner alone: see `Rest`.
   std::uint32_t eased_for = no_index;
+  bool is_map = false;  // As in `ObstacleBounds`.
 };
 
 class ObstacleTree {
@@ -46,6 +48,7 @@ class ObstacleTree {
 
   std::vector<Obstacle> obstacles;
   std::vector<Level> levels;
+  bool has_maps = false;
 
  private:
   std::vector<Bounds> boxes_;

@@ -50,11 +50,15 @@ bool are_frames_free(const Layout& layout, Workspace& space, const Placement* fr
   std::size_t count = 0;
   const auto settle = [&] {
     const std::span waiting = std::span(doubts).first(std::exchange(count, 0));
-    // Against a map every link is in doubt, and those far from the base are the likeliest to hit.
+    // Against a terrain every link is in doubt, and those far from the base are the likeliest to
+    // hit.
     if (!waiting.empty() && is_sampled(layout.pieces[waiting[0].b].solid.shape))
       std::ranges::reverse(waiting);
-    return std::ranges::any_of(waiting,
-                               [&](PiecePair pair) { return is_blocked(layout, pair, frames); });
+    const auto any_pair = [&](auto test) {
+      return std::ranges::any_of(waiting,
+                                 [&](PiecePair pair) { return test(layout, pair, frames); });
+    };
+    return any_pair(largest_triangles_meet) || any_pair(is_blocked);
   };
   const auto take = [&](PiecePair pair) {
     doubts[count++] = pair;
@@ -81,7 +85,9 @@ std::vector<RobotPair> blocked_pairs(const Layout& layout, Workspace& space,
   std::vector<RobotPair> found;
   OwnerPair last{no_index, no_index};
   for (const PiecePair pair : doubtful_pairs(layout, space, frames, 0, false)) {
-    if (owners_of(layout, pair) == last || !is_blocked(layout, pair, frames)) continue;
+    if (owners_of(layout, pair) == last) continue;
+    if (!largest_triangles_meet(layout, pair, frames) && !is_blocked(layout, pair, frames))
+      continue;
     last = owners_of(layout, pair);
     found.push_back(layout.pair_of(last.first, last.second));
   }
