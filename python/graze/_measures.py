@@ -41,5 +41,5 @@ def tessellate(shape: ShapeLike, segments: int = 32) -> TriangleMesh:
 
 
 def enclosing_surface(model: Model) -> TriangleMesh:
-    """The closed surface of what a model encloses, with its gaps spanned and its sheets left out."""
+    """The closed surface of what a model encloses, with gaps spanned and sheets left out."""
     return _core.enclosing_surface(model)

@@ -49,8 +49,9 @@ void for_each_corner_within(const Triangle& triangle, const Bounds& cell, const 
 /// Distinct points, and the triangles at each.
 class PointFans {
  public:
-  /// A triangle keeps at most nine corners in a box, and the table is never full.
-  explicit PointFans(std::size_t triangles) : slots_(std::bit_ceil(10 * triangles), no_index) {}
+  /// A triangle keeps at most nine corners in a box, and a few more by rounding.
+  explicit PointFans(std::size_t triangles)
+      : slots_(std::bit_ceil(10 * triangles + 32), no_index) {}
 
   void add(const Point& point, std::uint32_t triangle) {
     std::uint32_t& slot = slot_of(point);
