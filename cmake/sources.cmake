@@ -57,6 +57,7 @@ endfunction()
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-mprefer-vector-width=256 GRAZE_HAS_VECTOR_WIDTH)
 check_cxx_compiler_flag("-mmove-max=256 -mstore-max=256" GRAZE_HAS_MOVE_WIDTH)
+check_cxx_compiler_flag("-Werror -fschedule-insns -fsched-pressure" GRAZE_HAS_EARLY_SCHEDULING)
 
 # The x86 instruction sets to leave out. Plain code stays, so the build still runs on any processor.
 set(GRAZE_UNUSED_TARGETS 0)
@@ -73,11 +74,12 @@ if(GRAZE_HOST_VECTORS_ONLY AND NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 
-# graze_add_vector_unit(<name> [FUSED] [SCALAR] <source>...)
+# graze_add_vector_unit(<name> [FUSED] [SCALAR] [SCHEDULED] <source>...)
 # Adds sources to graze::graze as one file, which Highway reads once for every instruction set.
-# FUSED lets their lanes fuse multiply-adds. SCALAR is as above.
+# FUSED lets their lanes fuse multiply-adds. SCALAR is as above. SCHEDULED has GCC interleave long
+# chains of arithmetic, which on x86 it otherwise leaves to the processor.
 function(graze_add_vector_unit name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "FUSED;SCALAR" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FUSED;SCALAR;SCHEDULED" "" "")
   set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}_unit.cpp)
   file(RELATIVE_PATH own_name ${PROJECT_BINARY_DIR}/engine ${unit})
   graze_include_lines(includes ${arg_UNPARSED_ARGUMENTS})
@@ -88,6 +90,10 @@ function(graze_add_vector_unit name)
   set(options $<$<NOT:$<CONFIG:Debug>>:-O3>)
   if(arg_SCALAR)
     list(APPEND options -fno-tree-slp-vectorize)
+  endif()
+  # clang-tidy reads the commands of a unity build, and does not know these two.
+  if(arg_SCHEDULED AND GRAZE_HAS_EARLY_SCHEDULING AND NOT CMAKE_UNITY_BUILD)
+    list(APPEND options -fschedule-insns -fsched-pressure)
   endif()
   # The lanes are 256 bits wide. Left alone, a compiler copies nodes with 512-bit moves, for which
   # some Intel processors lower their clock by a sixth.

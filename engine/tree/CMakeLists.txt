@@ -14,6 +14,7 @@ graze_add_vector_unit(tree_build
   build/fit.cpp
   build/pack.cpp
   build/refit.cpp
+  build/reshape.cpp
   extent/tree_extent.cpp
   lanes/vector_target.cpp)
 
@@ -25,10 +26,10 @@ graze_add_vector_unit(distance_walks
   nearest/nearest_walk.cpp)
 
 # In these, floats only choose what goes to the exact test, so their rounding shows in no answer.
-graze_add_vector_unit(exact_walks FUSED
+graze_add_vector_unit(exact_walks FUSED SCALAR SCHEDULED
   overlap/overlap_walk.cpp)
 
-graze_add_vector_unit(one_mesh_walks FUSED SCALAR
+graze_add_vector_unit(one_mesh_walks FUSED SCALAR SCHEDULED
   point/point_walk.cpp
   ray/aim_rays.cpp
   ray/piercings.cpp

@@ -6,6 +6,7 @@
 #include "tree/build/fit.hpp"
 #include "tree/build/hierarchy.hpp"
 #include "tree/build/put_box.hpp"
+#include "tree/build/reshape.hpp"
 
 namespace graze::detail {
 namespace {
@@ -19,11 +20,11 @@ class TreeBuilder {
         effort_(effort),
         hierarchy_(mesh, frame, lane_count, Node::is_oriented, effort) {
     const auto& groups = hierarchy_.groups;
-    leaves_.reserve(groups.size() / 2 + 1);
+    leaf_groups_.reserve(groups.size() / 2 + 1);
     packet_ranges_.resize(groups.size());
     for (std::uint32_t i = 0; i < groups.size(); ++i) {
-      packet_ranges_[i].begin = static_cast<std::uint32_t>(leaves_.size());
-      if (groups[i].is_leaf()) leaves_.push_back({i, {}});
+      packet_ranges_[i].begin = static_cast<std::uint32_t>(leaf_groups_.size());
+      if (groups[i].is_leaf()) leaf_groups_.push_back(i);
     }
     for (std::size_t i = groups.size(); i-- > 0;) {
       PacketRange& range = packet_ranges_[i];
@@ -33,34 +34,57 @@ class TreeBuilder {
   }
 
   void build(std::vector<Node>& nodes, std::vector<Packet>& packets) {
-    packets.resize(leaves_.size());
+    packets.resize(leaf_groups_.size());
+    leaves_.resize(leaf_groups_.size());
     // Fitting needs all packets in one frame, and finds the centres that they are then stored from.
-    pack_leaves(packets, /*with_moments=*/effort_ == BuildEffort::quick);
+    for_each_run([&](std::size_t begin, std::size_t end) { make_leaves(begin, end, packets); });
     if (effort_ == BuildEffort::quick) hierarchy_.merge_moments();
     const std::vector<NodePlan> plans = collapse(hierarchy_);
     nodes.resize(plans.size());
     for_each_index(plans.size(), parallel_build_size / (lane_count * lane_count),
                    [&](std::size_t i) { fit_node(plans[i], packets, nodes[i]); });
-    pack_leaves(packets, /*with_moments=*/false);
+    for_each_index(leaves_.size(), parallel_build_size / lane_count, [&](std::size_t i) {
+      prefetch_ahead(hierarchy_.groups[leaf_groups_[i]].end);
+      const auto triangles = std::to_array(packets[i].triangle);
+      pack(mesh_, frame_, triangles, leaves_[i].box.center, packets[i]);
+    });
   }
 
  private:
-  struct Leaf {
-    std::uint32_t group;
-    Float3 origin;
-  };
   struct PacketRange {
     std::uint32_t begin, end;
   };
 
-  void pack_leaves(std::vector<Packet>& packets, bool with_moments) {
-    for_each_index(leaves_.size(), parallel_build_size / lane_count, [&](std::size_t i) {
-      const Leaf& leaf = leaves_[i];
-      Hierarchy::Group& group = hierarchy_.groups[leaf.group];
-      prefetch_ahead(group.end);
-      pack(mesh_, frame_, hierarchy_.triangles(group), leaf.origin, packets[i]);
-      if (with_moments) group.moments = moments_of(packets[i]);
-    });
+  /// The runs of leaves do not depend on the number of threads.
+  template <class Function>
+  void for_each_run(const Function& function) const {
+    const std::size_t size = leaves_.size();
+    const std::size_t runs = (size + most_reshaped_leaves - 1) / most_reshaped_leaves;
+    for_each_index(runs, parallel_build_size / (lane_count * most_reshaped_leaves),
+                   [&](std::size_t i) { function(i * size / runs, (i + 1) * size / runs); });
+  }
+
+  /// The groups above keep the moments from before the reshaping, which only guide their fit.
+  void make_leaves(std::size_t begin, std::size_t end, std::span<Packet> packets) {
+    for (std::size_t first = begin; first < end; first += lane_count) {
+      const std::size_t count = std::min<std::size_t>(lane_count, end - first);
+      std::array<FitJob, lane_count> jobs;
+      for (std::size_t i = first; i < first + count; ++i) {
+        Hierarchy::Group& group = hierarchy_.groups[leaf_groups_[i]];
+        prefetch_ahead(group.end);
+        pack(mesh_, frame_, hierarchy_.triangles(group), {}, packets[i]);
+        if (effort_ == BuildEffort::quick) group.moments = moments_of(packets[i]);
+        jobs[i - first] = {packets.subspan(i, 1), group.moments.covariance};
+        leaves_[i].size = group.end - group.begin;
+      }
+      std::array<FloatBox, lane_count> boxes;
+      fit_boxes(std::span(jobs).first(count), Node::is_oriented, boxes.data(), effort_);
+      for (std::size_t i = 0; i < count; ++i) leaves_[first + i].box = boxes[i];
+    }
+    if (effort_ == BuildEffort::full) {
+      reshape_leaves(packets.subspan(begin, end - begin),
+                     std::span(leaves_).subspan(begin, end - begin), Node::is_oriented);
+    }
   }
 
   /// A mesh may list its triangles and vertices in any order, so each load can miss the cache.
@@ -75,25 +99,29 @@ class TreeBuilder {
     }
   }
 
-  void fit_node(const NodePlan& plan, std::span<const Packet> packets, Node& node) {
+  void fit_node(const NodePlan& plan, std::span<const Packet> packets, Node& node) const {
     std::array<FitJob, lane_count> jobs;
-    for (int lane = 0; lane < plan.size; ++lane) {
-      const auto [begin, end] = packet_ranges_[plan.group[lane]];
-      jobs[lane] = {packets.subspan(begin, end - begin),
-                    hierarchy_.groups[plan.group[lane]].moments.covariance};
+    std::size_t job_count = 0;
+    for (const std::uint32_t group : std::span(plan.group).first(plan.size)) {
+      if (hierarchy_.groups[group].is_leaf()) continue;
+      const auto [begin, end] = packet_ranges_[group];
+      jobs[job_count++] = {packets.subspan(begin, end - begin),
+                           hierarchy_.groups[group].moments.covariance};
     }
     std::array<FloatBox, lane_count> boxes;
-    boxes.fill({{0, 0, 0}, {unused_half, unused_half, unused_half}});
-    fit_boxes(std::span(jobs).first(plan.size), Node::is_oriented, boxes.data(), effort_);
-    for (int lane = 0; lane < lane_count; ++lane) put_box(boxes[lane], lane, node);
+    if (job_count > 0)
+      fit_boxes(std::span(jobs).first(job_count), Node::is_oriented, boxes.data(), effort_);
 
-    for (int lane = 0; lane < plan.size; ++lane) {
-      const Hierarchy::Group& group = hierarchy_.groups[plan.group[lane]];
-      if (group.is_leaf()) {
+    const FloatBox* fitted = boxes.data();
+    for (int lane = 0; lane < lane_count; ++lane) {
+      if (lane >= plan.size) {
+        put_box({{0, 0, 0}, {unused_half, unused_half, unused_half}}, lane, node);
+      } else if (hierarchy_.groups[plan.group[lane]].is_leaf()) {
         const std::uint32_t packet = packet_ranges_[plan.group[lane]].begin;
-        node.child[lane] = Child::of_packet(packet, group.end - group.begin);
-        leaves_[packet].origin = boxes[lane].center;
+        put_box(leaves_[packet].box, lane, node);
+        node.child[lane] = Child::of_packet(packet, leaves_[packet].size);
       } else {
+        put_box(*fitted++, lane, node);
         node.child[lane] = Child::of_node(plan.child_node[lane]);
       }
     }
@@ -103,7 +131,8 @@ class TreeBuilder {
   const ModelFrame& frame_;
   BuildEffort effort_;
   Hierarchy hierarchy_;
-  std::vector<Leaf> leaves_;                // By packet.
+  std::vector<std::uint32_t> leaf_groups_;  // By packet.
+  std::vector<LeafDraft> leaves_;           // By packet.
   std::vector<PacketRange> packet_ranges_;  // By group.
 };
 

@@ -197,7 +197,7 @@ Axes tightened(std::span<const Packet> packets, const Axes& axes) {
   TurningBox box(packets, axes);
   box.try_frames_of(large_triangles(packets));
   // Larger boxes are fewer and tested more often, so they earn more effort.
-  const int turns = packets.size() == 1 ? 0 : packets.size() <= 2 * lane_count ? 1 : 3;
+  const int turns = packets.size() <= 2 * lane_count ? 1 : 3;
   int axis = box.thinnest_axis();
   for (int i = 0; i < turns; ++i, axis = next(axis)) box.turn_about(axis);
   return box.axes();
