@@ -39,22 +39,22 @@ void expect_usual_work(const char* name, const UsualWork& usual, double spread,
 
 TEST(Work, StaysWithinItsUsualCounts) {
   const WorkScene scenes[] = {
-      {"smooth", samples::knot(), samples::torus(0.8, 0.2), 1, {152, 58}, {2579, 2270}, {370, 167}},
-      {"slivers", samples::gear(), samples::bolt(), 1, {132, 82}, {10416, 15966}, {258, 138}},
+      {"smooth", samples::knot(), samples::torus(0.8, 0.2), 1, {114, 40}, {2106, 1721}, {312, 137}},
+      {"slivers", samples::gear(), samples::bolt(), 1, {113, 49}, {7183, 10085}, {231, 100}},
       {"large and small triangles",
        samples::box({2, 1, 1}),
        samples::knot(0.5),
        1,
-       {62, 18},
-       {292, 378},
-       {166, 61}},
+       {61, 15},
+       {284, 333},
+       {161, 53}},
       {"nested",
        samples::sphere(1.05, 12),
        samples::sphere(1, 12),
        0,
-       {10337, 4321},
-       {10337, 4321},
-       {26484, 34027}}};
+       {8750, 3204},
+       {8750, 3204},
+       {23735, 31085}}};
   const Pose at_rest = Pose::Identity();
   for (const WorkScene& scene : scenes) {
     SCOPED_TRACE(scene.name);

@@ -11,9 +11,9 @@ namespace {
 
 /// The hint's indices may be those of other shapes. On a path of jumps it is seldom tried.
 bool still_meet(const PlacedModel& a, const PlacedModel& b, Hint& hint) {
-  constexpr int patience = 4;
+  constexpr int patience = 4, rest = 32;
   const auto [triangle_a, triangle_b] = hint.triangles;
-  const bool is_worth_trying = hint.misses < patience || hint.misses % (2 * patience) == 0;
+  const bool is_worth_trying = hint.misses < patience || hint.misses % rest == 0;
   const bool meet = is_worth_trying && triangle_a < a.data.mesh.triangles.size() &&
                     triangle_b < b.data.mesh.triangles.size() &&
                     triangles_meet(a.mesh().triangle(triangle_a), b.mesh().triangle(triangle_b));

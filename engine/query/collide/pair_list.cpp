@@ -1,5 +1,6 @@
 #include "query/collide/pair_list.hpp"
 
+#include <limits>
 #include <utility>
 
 namespace graze::detail {
@@ -25,17 +26,28 @@ void ExactJudge::keep_meeting(std::span<const TrianglePair> pairs,
 }
 
 void PairList::settle() {
+  pairs_.reserve(crossing_count_ + unsure_count_);
   judge_.keep_meeting(std::span(unsure_).first(std::exchange(unsure_count_, 0)), pairs_);
 }
 
+void PairList::keep_crossing() {
+  pairs_.insert(pairs_.end(), crossing_.data(),
+                crossing_.data() + std::exchange(crossing_count_, 0));
+}
+
 bool PairList::take(const LeafHits& hits) {
-  // A small answer would otherwise spend its time growing the vector.
-  constexpr std::size_t first_capacity = 512;
-  if (pairs_.capacity() == 0) pairs_.reserve(first_capacity);
-  for (PairBits bits = hits.crossing; bits != 0; bits &= bits - 1)
-    pairs_.push_back(first_pair(hits, bits));
+  if (crossing_count_ + std::numeric_limits<PairBits>::digits > crossing_.size()) keep_crossing();
+  // Four at a time, whether there are so many or not, so that the loop mostly ends as predicted.
+  PairBits crossing = hits.crossing;
+  do {
+    for (int i = 0; i < 4; ++i, crossing &= crossing - 1) {
+      crossing_[crossing_count_] = first_pair(hits, crossing);
+      crossing_count_ += crossing != 0 ? 1 : 0;
+    }
+  } while (crossing != 0);
   for (PairBits bits = hits.unsure; bits != 0; bits &= bits - 1) {
-    unsure_[unsure_count_++] = first_pair(hits, bits);
+    unsure_[unsure_count_] = first_pair(hits, bits);
+    judge_.expect(unsure_[unsure_count_++]);
     if (unsure_count_ == unsure_.size()) settle();
   }
   return false;
@@ -43,8 +55,8 @@ bool PairList::take(const LeafHits& hits) {
 
 std::vector<TrianglePair> PairList::sorted() && {
   settle();
+  keep_crossing();
   sort_pairs(pairs_);
-  if (pairs_.capacity() > 2 * pairs_.size()) pairs_.shrink_to_fit();
   return std::move(pairs_);
 }
 

@@ -16,9 +16,9 @@
 
 namespace graze::detail {
 
-/// The pair of triangles that the lowest bit of `bits` stands for.
+/// The pair of triangles that the lowest bit of `bits` stands for, or bit 0 if there is none.
 inline TrianglePair first_pair(const LeafHits& hits, PairBits bits) {
-  const auto bit = static_cast<unsigned>(std::countr_zero(bits));
+  const auto bit = static_cast<unsigned>(std::countr_zero(bits)) % (lane_count * lane_count);
   const std::uint32_t row = hits.row_triangles[bit / lane_count];
   const std::uint32_t lane = hits.lane_triangles[bit % lane_count];
   const std::uint32_t swap = (row ^ lane) & (0U - hits.row_side);
@@ -33,6 +33,12 @@ class ExactJudge {
   bool meet(TrianglePair pair) {
     ++tests_;
     return triangles_meet(a_.triangle(pair.a), b_.triangle(pair.b));
+  }
+
+  /// Starts to fetch what a later test of the pair reads first.
+  void expect(TrianglePair pair) const {
+    __builtin_prefetch(&a_.mesh.triangles[pair.a]);
+    __builtin_prefetch(&b_.mesh.triangles[pair.b]);
   }
 
   /// Appends those of `pairs` that meet.
@@ -79,9 +85,13 @@ class PairList final : public HitSink {
 
  private:
   void settle();
+  void keep_crossing();
 
   ExactJudge& judge_;
   std::vector<TrianglePair> pairs_;
+  // Most answers fit in here, and their vector is then allocated once.
+  std::array<TrianglePair, 1024> crossing_;
+  std::size_t crossing_count_ = 0;
   std::array<TrianglePair, 32> unsure_;
   std::size_t unsure_count_ = 0;
 };

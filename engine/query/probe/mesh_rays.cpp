@@ -46,10 +46,8 @@ std::optional<RayHit> hit_on_triangle(const PlacedModel& model, const HalfLine& 
                                                 std::optional<RayHit>& hit) {
   if (found.parameter * found.speed > max_distance) return;
   hit.emplace().distance = found.parameter * found.speed;
-  for (int i = 0; i < 3; ++i) {
-    hit->point[i] = found.point[i];
-    hit->normal[i] = found.normal[i];
-  }
+  hit->point = {found.point.x, found.point.y, found.point.z};
+  hit->normal = {found.normal.x, found.normal.y, found.normal.z};
   hit->triangle = triangle;
 }
 

@@ -22,7 +22,19 @@ struct MovedBox {
   LaneValues axes[3];
   Float3 half;
   float size;  // The sum of `half`.
+  float bulk;
 };
+
+/// Of two boxes, the bulkier is opened. Near a miss it is their thickness, along an oriented box's
+/// last axis, that makes them overlap, and opening a curved patch takes most of that away.
+template <class Node, class Number>
+GRAZE_INLINE Number bulk_of(const Vector3<Number>& half) {
+  if constexpr (Node::is_oriented) {
+    return plus_product(half[0] + half[1], Number(4.0F), half[2]);
+  } else {
+    return 2.0F * sum(half);
+  }
+}
 
 class FloatFrame {
  public:
@@ -49,6 +61,7 @@ class FloatFrame {
         plus_product(load(translation_.values), scale_, rotated(broadcast(node.center, lane)));
     for (int i = 0; i < 3; ++i) box.half[i] = scale_ * node.half[i][lane];
     box.size = box.half[0] + box.half[1] + box.half[2];
+    box.bulk = bulk_of<Node, float>({{box.half[0], box.half[1], box.half[2]}});
   }
 
   template <class Node>

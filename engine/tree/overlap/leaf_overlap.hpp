@@ -26,16 +26,18 @@ namespace GRAZE_LANE_NAMESPACE {
 /// ends against the other's plane, and the edge against the other's three edges. The margin is the
 /// smallest of the five, for the edge where that is largest.
 ///
-/// The plane of `b` is the points x with normal_b . x = offset_b.
-GRAZE_INLINE Lanes crossing_margin(const TriangleLanes& a, const TriangleLanes& b,
-                                   const VectorLanes& normal_b, const Lanes& offset_b) {
-  const VectorLanes first_edge = a[1] - a[0];
-  const VectorLanes last_edge = a[0] - a[2];
+/// The plane of `b` is the points x with normal_b . x = offset_b. `span_a` holds the first edge of
+/// `a`, its last edge, and their cross product.
+GRAZE_INLINE Lanes crossing_margin(const TriangleLanes& a, const Matrix3<Lanes>& span_a,
+                                   const TriangleLanes& b, const VectorLanes& normal_b,
+                                   const Lanes& offset_b) {
+  const VectorLanes& first_edge = span_a[0];
+  const VectorLanes& last_edge = span_a[1];
   const TriangleLanes from_a{{b[0] - a[0], b[1] - a[0], b[2] - a[0]}};
 
   VectorLanes a_below_b;
   for (int i = 0; i < 3; ++i) a_below_b[i] = minus_dot(offset_b, normal_b, a[i]);
-  const VectorLanes b_below_a = apply(from_a, cross(first_edge, last_edge));
+  const VectorLanes b_below_a = apply(from_a, span_a[2]);
 
   VectorLanes rises;
   for (int i = 0; i < 3; ++i) rises[i] = min(a_below_b[i], -a_below_b[next(i)]);
@@ -79,37 +81,34 @@ class LeafPair {
     const VectorLanes normals = normal_of(b);
     store(normals, lane_normals_);
     lane_offsets_ = dot(normals, b[0]);
+    const TriangleLanes a = load(moved_.corners);
+    const VectorLanes first_edge = a[1] - a[0];
+    const VectorLanes last_edge = a[0] - a[2];
+    store({{first_edge, last_edge, cross(first_edge, last_edge)}}, row_spans_);
     const float growth = 2 * moved_.corner_error;
     error_ = 5.5F * moved_.corner_error * (moved_.width + growth) * (moved_.reach + growth);
-    sure_ = possible_ = {};
+    sure_ = possible_ = 0;
   }
 
   GRAZE_INLINE void test_row(unsigned row) {
-    const Lanes margin =
-        crossing_margin(broadcast(moved_.corners, row), load(lane_packet_->corners),
-                        load(lane_normals_), load(lane_offsets_.values));
-    sure_[row] = bits(margin > error_);
-    possible_[row] = bits(-error_ <= margin);
+    const Lanes margin = crossing_margin(broadcast(moved_.corners, row), broadcast(row_spans_, row),
+                                         load(lane_packet_->corners), load(lane_normals_),
+                                         load(lane_offsets_.values));
+    sure_ |= PairBits{bits(margin > error_)} << (row * lane_count);
+    possible_ |= PairBits{bits(-error_ <= margin)} << (row * lane_count);
   }
 
   /// What the tests of the rows found.
   GRAZE_INLINE LeafHits hits() const {
     const PairBits used = lanes_ * each_byte;
-    PairBits unsure = pair_bits(possible_) & ~pair_bits(sure_) & used;
+    PairBits unsure = possible_ & ~sure_ & used;
     // Below this many, the exact test is quicker than a second filter.
     constexpr int flush_pairs = 4;
     if (HWY_UNLIKELY(std::popcount(unsure) >= flush_pairs)) unsure &= ~parted_by_slabs();
-    return {row_packet_->triangle, lane_packet_->triangle, side_, pair_bits(sure_) & used, unsure};
+    return {row_packet_->triangle, lane_packet_->triangle, side_, sure_ & used, unsure};
   }
 
  private:
-  using LanesByRow = std::array<std::uint8_t, lane_count>;
-
-  static PairBits pair_bits(const LanesByRow& lanes) {
-    static_assert(std::endian::native == std::endian::little);
-    return std::bit_cast<PairBits>(lanes);
-  }
-
   /// Every determinant of triangles in one plane is zero, so those need axes within the plane.
   HWY_NOINLINE PairBits parted_by_slabs() const {
     const TriangleLanes b = load(lane_packet_->corners);
@@ -129,12 +128,13 @@ class LeafPair {
   }
 
   MovedLeaf moved_;
+  alignas(32) float row_spans_[3][3][lane_count];
   alignas(32) float lane_normals_[3][lane_count];
   LaneValues lane_offsets_;
   float error_;  // Of a margin.
   const Packet* row_packet_;
   const Packet* lane_packet_;
-  LanesByRow sure_, possible_;
+  PairBits sure_, possible_;
   unsigned side_, rows_, lanes_;
 };
 

@@ -35,6 +35,18 @@ GRAZE_INLINE Lanes widest_useful_edge_gap(const BoxPair<Lanes>& pair) {
   }
 }
 
+/// The kept box is mostly the larger, so the sides of the opened ones part little that its own do
+/// not.
+template <class Node>
+GRAZE_INLINE Lanes widest_useful_face_gap(const BoxPair<Lanes>& pair) {
+  if constexpr (Node::is_oriented) {
+    return max(max(pair.gap_along_face_of_a(0), pair.gap_along_face_of_a(1)),
+               max(pair.gap_along_face_of_a(2), pair.gap_along_face_of_b(2)));
+  } else {
+    return widest_face_gap(pair);
+  }
+}
+
 /// Pairs of leaves that wait to be tested together.
 ///
 /// Each stage of the test is one loop over all pairs, so no branch depends on how many triangles
@@ -191,17 +203,16 @@ class OverlapWalk {
       }
       if (size == 0) return false;
       unsigned lanes[side_by_side];
-      unsigned best[side_by_side];
-      for (int i = 0; i < size; ++i) {
-        Lanes keys;
-        lanes[i] = overlapping_children<true>(steps[i], kept[i], keys);
-        best[i] = 1U << least_lane(keys);
-      }
-      for (int i = size; i-- > 0;) {
-        const ChildSteps children(trees_, steps[i], kept[i], leaf_weight);
-        stack.push(children, lanes[i] & ~best[i]);
-        stack.push(children, lanes[i] & best[i]);
-      }
+      Lanes keys;
+      lanes[0] = overlapping_children<true>(steps[0], kept[0], keys);
+      const unsigned best = 1U << least_lane(keys);
+      for (int i = 1; i < size; ++i)
+        lanes[i] = overlapping_children<false>(steps[i], kept[i], keys);
+      for (int i = size; --i > 0;)
+        stack.push(ChildSteps(trees_, steps[i], kept[i], leaf_weight), lanes[i]);
+      const ChildSteps children(trees_, steps[0], kept[0], leaf_weight);
+      stack.push(children, lanes[0] & ~best);
+      stack.push(children, lanes[0] & best);
     }
     return false;
   }
@@ -242,7 +253,7 @@ class OverlapWalk {
       const RelativeFrame& frame = trees_.frame(1 - step.side).exact();
       const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(1 - step.side, kept), node);
       const Lanes slack = box_slack(frame, pair, kept);
-      const Lanes face_gap = widest_face_gap(pair);
+      const Lanes face_gap = widest_useful_face_gap<std::decay_t<decltype(node)>>(pair);
       const LaneMask overlap =
           max(face_gap, widest_useful_edge_gap<std::decay_t<decltype(node)>>(pair)) <= slack;
       if constexpr (ordered) {

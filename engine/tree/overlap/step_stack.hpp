@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <type_traits>
 
 #include "tree/lanes/lane_list.hpp"
 #include "tree/lanes/tree_pair.hpp"
@@ -29,9 +30,9 @@ class ChildSteps {
     const unsigned keeps_a_leaf = trees.child(1 - step.side, step.kept).is_leaf() ? 1 : 0;
     trees.with_node(step.side, step.child.node(), [&](const auto& node) GRAZE_LAMBDA {
       const LaneMask leaves = has_top_bit(reinterpret_cast<const std::int32_t*>(node.child));
-      const Lanes sizes = sum(load(node.half));
+      const Lanes sizes = bulk_of<std::decay_t<decltype(node)>>(load(node.half));
       const LaneMask larger =
-          select(leaves, leaf_weight * sizes, sizes) > kept.size * weight[keeps_a_leaf];
+          select(leaves, leaf_weight * sizes, sizes) > kept.bulk * weight[keeps_a_leaf];
       larger_ = bits(larger);
       leaf_steps_ = (larger_ & bits(leaves)) | (~larger_ & (0U - keeps_a_leaf));
       arrange(step, larger);

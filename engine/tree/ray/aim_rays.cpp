@@ -17,21 +17,28 @@ struct RayFrame {
 
   HWY_INLINE explicit RayFrame(const PlacedTree& tree)
       : model(tree.tree.frame),
+        columns(&tree.placement.rotation),
         world_origin(tree.placement.to_world(model.origin)),
         rounding(2 * world_rounding(model, tree.placement)) {
-    const Matrix& r = tree.placement.rotation;
-    for (int i = 0; i < 3; ++i) rows[i] = {r[0][i], r[1][i], r[2][i]};
-    if (HWY_UNLIKELY(tree.placement.skew > negligible_skew)) rows = true_inverse(r);
+    if (HWY_UNLIKELY(tree.placement.skew > negligible_skew)) {
+      const Matrix rows = true_inverse(tree.placement.rotation);
+      for (int j = 0; j < 3; ++j) corrected[j] = {rows[0][j], rows[1][j], rows[2][j]};
+      columns = &corrected;
+    }
   }
+  RayFrame(const RayFrame&) = delete;
+  RayFrame& operator=(const RayFrame&) = delete;
 
   template <class Real>
   HWY_INLINE Vector3<Real> to_local(const Vector3<Real>& v) const {
-    return {{dot(spread<Real>(rows[0]), v), dot(spread<Real>(rows[1]), v),
-             dot(spread<Real>(rows[2]), v)}};
+    const auto& [x, y, z] = *columns;
+    return {{dot(spread<Real>({x.x, y.x, z.x}), v), dot(spread<Real>({x.y, y.y, z.y}), v),
+             dot(spread<Real>({x.z, y.z, z.z}), v)}};
   }
 
   const ModelFrame& model;
-  Matrix rows;
+  const Matrix* columns;  // Not a copy, which would wait for the stores that made the placement.
+  Matrix corrected;
   Point world_origin;
   double rounding;  // Of the mesh's world coordinates.
 };

@@ -110,7 +110,7 @@ class RaySearch {
           node = target_.nodes + node->child[nearest].node();
           continue;
         }
-        *end++ = {node, nearest, stopped_travel};
+        test_leaf(*node, nearest);
       }
       for (;;) {
         if (end == stack) return;
@@ -179,6 +179,11 @@ class RaySearch {
 
   GRAZE_INLINE void test_leaf(const Node& parent, unsigned box) {
     const Packet& packet = target_.packets[parent.child[box].packet()];
+    // A hit is measured on the mesh, which is two more loads away.
+    if (target_.mesh != nullptr) {
+      for (const std::uint32_t triangle : packet.triangle)
+        __builtin_prefetch(&target_.mesh->triangles[triangle]);
+    }
     const TriangleLanes corners = load(packet.corners);
     const VectorLanes offset = broadcast(parent.center, box) - broadcast(ray_.base);
     const Outlines outlines(seen_along(broadcast(ray_.across[0]), offset, corners),
@@ -186,8 +191,6 @@ class RaySearch {
                             ray_.slack + projection_error(parent, box));
     unsigned lanes = parent.child[box].triangle_lanes() & bits(outlines.may_meet());
     if (lanes == 0) return;
-    if (target_.mesh != nullptr)
-      __builtin_prefetch(&target_.mesh->triangles[packet.triangle[first_lane(lanes)]]);
 
     const auto [from, to] = outlines.passage(seen_along(broadcast(ray_.along), offset, corners));
     const unsigned pierced =
