@@ -91,10 +91,8 @@ inline constexpr bool has_sphere_second = !std::is_same_v<A, Sphere> && std::is_
 
 /// Puts the shapes in the order of `comes_after`.
 template <class A, class B>
-bool settle_plainly(const void* first, const double* pose_a, const void* second,
-                    const double* pose_b, Overlap overlap, Separation& answer) {
-  const A& a = *static_cast<const A*>(first);
-  const B& b = *static_cast<const B*>(second);
+bool settle_in_any_order(const A& a, const double* pose_a, const B& b, const double* pose_b,
+                         Overlap overlap, Separation& answer) {
   if constexpr (has_sphere_second<A, B>) {
     return settle_in_order<true>(b, pose_b, a, pose_a, overlap, answer);
   } else {
@@ -106,20 +104,34 @@ bool settle_plainly(const void* first, const double* pose_a, const void* second,
   }
 }
 
-#ifdef __x86_64__
 template <class A, class B>
-[[gnu::target("avx2,fma")]] bool settle_with_avx2(const void* first, const double* pose_a,
-                                                  const void* second, const double* pose_b,
-                                                  Overlap overlap, Separation& answer) {
+[[gnu::noinline]] Separation settle_plainly(const void* first, const Pose& pose_a,
+                                            const void* second, const Pose& pose_b,
+                                            const ShortcutTask& task) {
   const A& a = *static_cast<const A*>(first);
   const B& b = *static_cast<const B*>(second);
+  Separation answer;
+  if (!settle_in_any_order(a, pose_a.data(), b, pose_b.data(), task.overlap, answer))
+    answer = task.otherwise(a, pose_a, b, pose_b);
+  return answer;
+}
+
+#ifdef __x86_64__
+template <class A, class B>
+[[gnu::target("avx2,fma")]] Separation settle_with_avx2(const void* first, const Pose& pose_a,
+                                                        const void* second, const Pose& pose_b,
+                                                        const ShortcutTask& task) {
+  const A& a = *static_cast<const A*>(first);
+  const B& b = *static_cast<const B*>(second);
+  avx2::Settled found;
   if constexpr (has_sphere_second<A, B>) {
-    if (avx2::settle_in_vectors<true>(b, pose_b, a, pose_a, overlap, answer)) [[likely]]
-      return true;
-  } else if (avx2::settle_in_vectors<false>(a, pose_a, b, pose_b, overlap, answer)) [[likely]] {
-    return true;
+    if (avx2::settle_in_vectors(b, pose_b.data(), a, pose_a.data(), task.overlap, found)) [[likely]]
+      return avx2::separation_of<true>(found);
+  } else if (avx2::settle_in_vectors(a, pose_a.data(), b, pose_b.data(), task.overlap, found))
+      [[likely]] {
+    return avx2::separation_of<false>(found);
   }
-  return settle_plainly<A, B>(first, pose_a, second, pose_b, overlap, answer);
+  return settle_plainly<A, B>(first, pose_a, second, pose_b, task);
 }
 #endif
 

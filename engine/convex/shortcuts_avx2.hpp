@@ -77,6 +77,30 @@ GRAZE_AVX2 bool are_plain(const double* first, const double* second) {
   return (_mm256_movemask_pd(_mm256_cmp_pd(error, all(most), _CMP_LE_OQ)) & 7) == 7;
 }
 
+GRAZE_AVX2 __m256 narrow_columns(const double* first, const double* second, std::ptrdiff_t i) {
+  return _mm256_set_m128(_mm256_cvtpd_ps(column_of(second, i)),
+                         _mm256_cvtpd_ps(column_of(first, i)));
+}
+GRAZE_AVX2 __m256 yzx(__m256 v) { return _mm256_permute_ps(v, 0b11'00'10'01); }
+
+/// The same for shapes whose formulas take any valid rotation. Floats can tell that, for both poses
+/// in one vector. With their rounding, no entry of RR' - I exceeds 2e-6, so the skew is below 6e-6.
+GRAZE_AVX2 bool are_valid(const double* first, const double* second) {
+  const __m256 x = narrow_columns(first, second, 0), y = narrow_columns(first, second, 1),
+               z = narrow_columns(first, second, 2);
+  const __m256 stretch =
+      _mm256_fmadd_ps(x, x, _mm256_fmadd_ps(y, y, _mm256_fmadd_ps(z, z, _mm256_set1_ps(-1))));
+  const __m256 shear = _mm256_fmadd_ps(x, yzx(x), _mm256_fmadd_ps(y, yzx(y), z * yzx(z)));
+  const __m256 twist = _mm256_fmsub_ps(x, yzx(y), _mm256_fmadd_ps(y, yzx(x), yzx(yzx(z))));
+  // This is 0 for a position that a float can hold, and otherwise not a number.
+  const __m128 place = _mm256_cvtpd_ps(column_of(first, 3));
+  const __m256 far = _mm256_zextps128_ps256(_mm_sub_ps(place, place));
+  const __m256 error = _mm256_fmadd_ps(
+      stretch, stretch, _mm256_fmadd_ps(shear, shear, _mm256_fmadd_ps(twist, twist, far)));
+  return (~_mm256_movemask_ps(_mm256_cmp_ps(error, _mm256_set1_ps(2e-12F), _CMP_LE_OQ)) & 0x77) ==
+         0;
+}
+
 /// What a formula found about two cores.
 struct Cores {
   Wide on_a, normal;
@@ -175,14 +199,31 @@ GRAZE_AVX2 Cores cores_of(const Sphere& /*a*/, const double* pose_a, const Cylin
   return cores;
 }
 
+struct Settled {
+  Wide gaps, point_a, point_b, normal;
+};
+
 /// `reversed` tells that the caller gave `b` first.
-template <bool reversed, class A, class B>
+template <bool reversed>
+GRAZE_AVX2 Separation separation_of(const Settled& found) {
+  Separation answer;
+  answer.distance = found.gaps[0];
+  put(reversed ? found.point_b : found.point_a, answer.point_a);
+  put(reversed ? found.point_a : found.point_b, answer.point_b);
+  put(reversed ? all(0) - found.normal : all(0) + found.normal, answer.normal);
+  return answer;
+}
+
+template <class A, class B>
 GRAZE_AVX2 bool settle_in_vectors(const A& a, const double* pose_a, const B& b,
-                                  const double* pose_b, Overlap overlap, Separation& answer) {
+                                  const double* pose_b, Overlap overlap, Settled& found) {
   double rounding = a.radius();
-  if constexpr (std::is_same_v<B, Sphere> || std::is_same_v<B, Capsule>) rounding += b.radius();
-  if (rounding == 0 || !are_plain(pose_a, pose_b)) return false;
+  constexpr bool are_round = std::is_same_v<B, Sphere> || std::is_same_v<B, Capsule>;
+  if constexpr (are_round) rounding += b.radius();
   const Cores cores = cores_of(a, pose_a, b, pose_b);
+  // This fills the time that the formula waits for its root and quotients.
+  if (!(rounding > 0 && (are_round ? are_valid(pose_a, pose_b) : are_plain(pose_a, pose_b))))
+    return false;
   const double gap = cores.distance - rounding;
   Wide advance = all(a.radius()), gaps = all(cores.distance) - all(rounding);
   // Nearer to touching than this, the rounding of the pair's extent decides.
@@ -201,10 +242,8 @@ GRAZE_AVX2 bool settle_in_vectors(const A& a, const double* pose_a, const B& b,
     to_second = either(to_second, advance, cores.reversed);
     normal = _mm256_xor_pd(normal, _mm256_and_pd(cores.reversed, all(-0.0)));
   }
-  answer.distance = gaps[0];
-  put(cores.on_a + to_first * cores.normal, reversed ? answer.point_b : answer.point_a);
-  put(cores.on_a + to_second * cores.normal, reversed ? answer.point_a : answer.point_b);
-  put(reversed ? all(0) - normal : all(0) + normal, answer.normal);
+  found = {gaps, cores.on_a + to_first * cores.normal, cores.on_a + to_second * cores.normal,
+           normal};
   return true;
 }
 

@@ -154,27 +154,21 @@ inline bool has_defaults(const DistanceOptions& options) {
          std::bit_cast<std::uint64_t>(options.allowed_error) == 0;
 }
 
-// Kept out of line, so that the shortcut does not pay for its large stack frame.
-[[gnu::noinline]] void measure_in_general(ShapeRef a, const Pose& pose_a, ShapeRef b,
-                                          const Pose& pose_b, const DistanceOptions& options,
-                                          Hint* hint, QueryCounters* counters, Separation& found) {
-  const DistanceLimits limits{checked_limit(options.cutoff, "the cut-off"),
-                              checked_limit(options.allowed_error, "the allowed error")};
-  if (has_defaults(options) ||
-      !quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found))
-    found =
-        published(visit_posed_pair(a, pose_a, b, pose_b, Measure{{limits, false, hint, counters}}));
-  if (found.distance > options.cutoff) found = {std::numeric_limits<double>::infinity()};
+Separation measure_in_general(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
+                              const Request& request) {
+  return published(visit_posed_pair(a, pose_a, b, pose_b, Measure{request}));
 }
 
-[[gnu::always_inline]] inline Separation public_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
-                                                         const Pose& pose_b,
-                                                         const DistanceOptions& options, Hint* hint,
-                                                         QueryCounters* counters) {
+// This and the next are kept out of line, so that a shortcut does not pay for their stack frames.
+[[gnu::noinline]] Separation public_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                             const Pose& pose_b, const DistanceOptions& options,
+                                             Hint* hint, QueryCounters* counters) {
+  const DistanceLimits limits{checked_limit(options.cutoff, "the cut-off"),
+                              checked_limit(options.allowed_error, "the allowed error")};
   Separation found;
-  if (!has_defaults(options) ||
-      !quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found)) [[unlikely]]
-    measure_in_general(a, pose_a, b, pose_b, options, hint, counters, found);
+  if (!quick_separation(a, pose_a, b, pose_b, Overlap::common_point, found))
+    found = measure_in_general(a, pose_a, b, pose_b, {limits, false, hint, counters});
+  if (found.distance > options.cutoff) found = {infinity};
   return found;
 }
 
@@ -185,6 +179,16 @@ inline bool has_defaults(const DistanceOptions& options) {
   const Operand first(a, pose_a, "pose_a");
   return published(measure_signed(first, {b, pose_b, "pose_b"}, options, hint));
 }
+
+constexpr ShortcutTask plain_distance{
+    Overlap::common_point, [](ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) {
+      return measure_in_general(a, pose_a, b, pose_b, {});
+    }};
+
+constexpr ShortcutTask plain_signed_distance{
+    Overlap::depth, [](ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) {
+      return public_signed_distance(a, pose_a, b, pose_b, {}, nullptr);
+    }};
 
 IsWithin is_within(double limit, Hint* hint) {
   return {{{checked_limit(limit, "the limit"), 0}, true, hint}};
@@ -212,6 +216,8 @@ using detail::Hint;
 
 Separation distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                     const DistanceOptions& options) {
+  if (detail::has_defaults(options)) [[likely]]
+    return detail::by_shortcut(a, pose_a, b, pose_b, detail::plain_distance);
   return detail::public_distance(a, pose_a, b, pose_b, options, nullptr, nullptr);
 }
 
@@ -240,11 +246,9 @@ bool within_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pos
 
 Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,
                            const DepthOptions& options) {
-  Separation found;
-  if (!detail::quick_separation(a, pose_a, b, pose_b, detail::Overlap::depth, found)) {
-    found = detail::public_signed_distance(a, pose_a, b, pose_b, options, nullptr);
-  }
-  return found;
+  if (options.starts == DepthOptions{}.starts) [[likely]]
+    return detail::by_shortcut(a, pose_a, b, pose_b, detail::plain_signed_distance);
+  return detail::public_signed_distance(a, pose_a, b, pose_b, options, nullptr);
 }
 
 Separation signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b,

@@ -289,7 +289,7 @@ TEST(Shortcut, GivesTheBitsOfTheGeneralPath) {
                  : random.pose(trial % 3 == 1 ? 0.6 : std::pow(10, random.uniform(-12, 4)));
     };
     const Pose pose_a = any_pose();
-    const Pose pose_b = any_pose();
+    const Pose pose_b = trial % 5 == 0 ? Pose(any_pose().cast<float>().cast<double>()) : any_pose();
     const detail::Operand first(a, pose_a, "a"), second(b, pose_b, "b");
     for (const auto overlap : {detail::Overlap::depth, detail::Overlap::common_point}) {
       for (const bool with_avx2 : {false, detail::has_avx2_shortcuts()}) {
@@ -314,7 +314,9 @@ TEST(Shortcut, LetsNoBadPoseThrough) {
   const Sphere ball(1);
   const Pose good = moved_to({1, 2, 3});
   for (int entry = 0; entry < 12; ++entry) {
-    for (const double value : {std::nan(""), HUGE_VAL, entry < 9 ? -1 : 2e60}) {
+    for (const double value :
+         {std::nan(""), HUGE_VAL, entry < 9 ? -1 : 2e60,
+          entry < 9 ? origin(entry % 3, entry / 3) + (entry % 4 == 0 ? 6e-6 : 1.1e-5) : -2e60}) {
       Pose bad = origin;
       bad(entry % 3, entry / 3) = value;
       EXPECT_THAT([&] { distance(ball, bad, ball, good); },
