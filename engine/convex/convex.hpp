@@ -56,6 +56,7 @@ struct Convex {
   explicit Convex(const Ellipsoid& ellipsoid);
   explicit Convex(const ConvexHull& convex_hull);
   explicit Convex(const SupportShape& shape);
+  explicit Convex(const SupportData& data) : kind(CoreKind::custom), custom(&data) {}
   explicit Convex(const Point& p) : kind(CoreKind::point), corners{p, p, p} {}
   Convex(const Point& p, const Point& q) : kind(CoreKind::segment), corners{p, q, q} {}
   explicit Convex(const Triangle& triangle) : kind(CoreKind::triangle), corners(triangle) {}

@@ -41,6 +41,7 @@ graze_add_unit(graze depth
   depth/walls.cpp)
 
 graze_add_unit(graze contacts SCALAR
+  contacts/bundle_contacts.cpp
   contacts/composite_contacts.cpp
   contacts/contacts.cpp
   contacts/convex_mesh.cpp
@@ -59,6 +60,7 @@ graze_add_unit(graze contacts SCALAR
 
 graze_add_unit(graze motion
   motion/advance.cpp
+  motion/bundle_hit.cpp
   motion/first_hit.cpp
   motion/mesh_hit.cpp
   motion/motion.cpp

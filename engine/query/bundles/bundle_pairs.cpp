@@ -4,17 +4,14 @@
 #include <iterator>
 
 #include "mesh/bundles.hpp"
-#include "query/bundles/bundle_search.hpp"
 #include "tree/relative_frames.hpp"
 
 namespace graze::detail {
 namespace {
 
-Bundle members_of_tree(const PlacedModel& model) {
-  std::vector<std::uint32_t> triangles;
-  for (const Packet& packet : model.searched.packets)
+void add_triangles_of(const Tree& tree, std::vector<std::uint32_t>& triangles) {
+  for (const Packet& packet : tree.packets)
     std::ranges::unique_copy(packet.triangle, std::back_inserter(triangles));
-  return placed_bundle(model.mesh(), triangles);
 }
 
 /// No point of one tree is nearer to the other than this.
@@ -30,7 +27,27 @@ double gap_of_frames(const PlacedModel& a, const PlacedModel& b) {
   return (1 - 0x1p-48) * length(center(b) - center(a)) - radius(a) - radius(b);
 }
 
+/// For each corner, the members that put it furthest to either side of the bundle, and outwards.
+void add_outermost(const Bundle& bundle, std::vector<std::uint32_t>& kept) {
+  const Triangle& leader = bundle[0].corners;
+  const Point normal = cross(leader[1] - leader[0], leader[2] - leader[0]);
+  for (int k = 0; k < 3; ++k) {
+    for (const Point& direction :
+         {normal, -normal, 3 * leader[k] - (leader[0] + leader[1] + leader[2])}) {
+      kept.push_back(std::ranges::max_element(bundle, {}, [&](const BundleMember& member) {
+                       return dot(direction, member.corners[k] - leader[k]);
+                     })->index);
+    }
+  }
+}
+
 }  // namespace
+
+Bundle members_of_tree(const PlacedModel& model) {
+  std::vector<std::uint32_t> triangles;
+  add_triangles_of(model.searched, triangles);
+  return placed_bundle(model.mesh(), triangles);
+}
 
 bool is_bundle(const PlacedModel& model) {
   const auto& packets = model.searched.packets;
@@ -51,6 +68,42 @@ bool walk_bundles(const PlacedModel& a, const PlacedModel& b, HitSink& sink) {
   return search_between(of_a, of_b, 0, [&](std::uint32_t first, std::uint32_t second) {
     return sink.take({&first, &second, 0, 0, 1});
   });
+}
+
+bool search_bundles(const PlacedModel& a, const PlacedModel& b, double reach, MemberOffer offer) {
+  if (gap_of_frames(a, b) > reach) return false;
+  Bundle of_a = members_of_tree(a), of_b = members_of_tree(b);
+  return search_between(of_a, of_b, reach, offer);
+}
+
+std::optional<ThinnedModel> without_inner_layers(const ModelData& model) {
+  std::vector<std::uint32_t> kept;
+  std::optional<double> scatter;
+  for (const Tree& tree : model.trees.forest) {
+    const PlacedModel part{model, identity_placement, tree};
+    if (!is_bundle(part)) {
+      add_triangles_of(tree, kept);
+      continue;
+    }
+    // A tree may pass for a bundle and still have other triangles.
+    const Triangle leader = model.mesh.triangle(tree.packets[0].triangle[0]);
+    Bundle bundle;
+    for (const BundleMember& member : members_of_tree(part)) {
+      const std::optional<Triangle> corners = aligned_with(leader, member.corners, 2);
+      if (!corners) {
+        kept.push_back(member.index);
+        continue;
+      }
+      bundle.push_back({*corners, member.index});
+      for (int k = 0; k < 3; ++k)
+        scatter = std::max(scatter.value_or(0), 2 * length((*corners)[k] - leader[k]));
+    }
+    add_outermost(bundle, kept);
+  }
+  if (!scatter) return std::nullopt;
+  std::ranges::sort(kept);
+  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  return ThinnedModel{Model(IndexedMesh(model.mesh, kept).published()), kept, *scatter};
 }
 
 Nearest nearest_in_bundles(const PlacedModel& a, const PlacedModel& b, const Request& request) {

@@ -12,8 +12,6 @@
 namespace graze::detail {
 namespace {
 
-using MemberSpan = std::span<BundleMember>;
-
 Point unit_normal_of(const Triangle& t) { return unit_or_x(cross(t[1] - t[0], t[2] - t[0])); }
 
 Point corner_sum(const Triangle& t) { return t[0] + t[1] + t[2]; }
@@ -66,6 +64,17 @@ std::pair<MemberSpan, MemberSpan> split_at_median(MemberSpan members, const Oute
     return dot(outermost.direction, outermost.top[k] - member.corners[k]);
   });
   return {members.first(half), members.subspan(half)};
+}
+
+/// Each step of a search reads all members of both sides, so neither may stay much the larger.
+std::array<std::pair<MemberSpan, MemberSpan>, 2> halve_looser(MemberSpan a, const Outermost& of_a,
+                                                              MemberSpan b, const Outermost& of_b) {
+  if (a.size() > 2 * b.size() || (b.size() <= 2 * a.size() && of_a.spread >= of_b.spread)) {
+    const auto [near, far] = split_at_median(a, of_a);
+    return {{{near, b}, {far, b}}};
+  }
+  const auto [near, far] = split_at_median(b, of_b);
+  return {{{a, near}, {a, far}}};
 }
 
 /// The corners that every member of both sides has.
@@ -137,7 +146,7 @@ class BundleSearch {
   }
 
   /// For one mesh. Unless most of a bundle's own pairs cross, it is a stack of layers, so it is
-  /// split_at_median between those.
+  /// halved between those.
   bool in_layers(MemberSpan a, MemberSpan b) const {
     if (are_few(a, b)) return offer_all(a, b);
     const std::vector<Point> common = common_corners(a, b);
@@ -189,16 +198,11 @@ class BundleSearch {
     return false;
   }
 
-  /// Each step reads all members of both sides, so neither may stay much the larger.
   template <class Search>
   static bool in_halves(MemberSpan a, const Outermost& of_a, MemberSpan b, const Outermost& of_b,
                         const Search& search) {
-    if (a.size() > 2 * b.size() || (b.size() <= 2 * a.size() && of_a.spread >= of_b.spread)) {
-      const auto [near, far] = split_at_median(a, of_a);
-      return search(near, b) || search(far, b);
-    }
-    const auto [near, far] = split_at_median(b, of_b);
-    return search(a, near) || search(a, far);
+    const auto [near, far] = halve_looser(a, of_a, b, of_b);
+    return search(near.first, near.second) || search(far.first, far.second);
   }
 
   const double& reach_;
@@ -218,6 +222,11 @@ Bundle placed_bundle(const PlacedMesh& mesh, std::span<const std::uint32_t> tria
   for (BundleMember& member : bundle)
     member.corners = aligned_with(leader, member.corners).value_or(member.corners);
   return bundle;
+}
+
+std::array<std::pair<MemberSpan, MemberSpan>, 2> halve_facing(MemberSpan a, const Point& along_a,
+                                                              MemberSpan b, const Point& along_b) {
+  return halve_looser(a, {a, along_a}, b, {b, along_b});
 }
 
 bool search_within(Bundle& bundle, MemberOffer offer) {

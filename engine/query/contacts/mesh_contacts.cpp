@@ -112,9 +112,14 @@ bool is_in_search_order(const Operand& a, const Operand& b) {
 
 void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
                        Candidates& found) {
+  if (!add_bundle_contacts(a, b, lengths, found)) add_plain_mesh_contacts(a, b, lengths, found);
+}
+
+void add_plain_mesh_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
+                             Candidates& found) {
   const std::size_t first = found.size();
   if (!is_in_search_order(a, b)) {
-    add_mesh_contacts(b, a, lengths, found);
+    add_plain_mesh_contacts(b, a, lengths, found);
     std::ranges::for_each(std::span(found).subspan(first), swap_sides);
     return;
   }

@@ -24,4 +24,12 @@ void add_grid_contacts(const Operand& a, const Operand& b, const Lengths& length
 void add_mesh_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
                        Candidates& found);
 
+/// The same for meshes that are searched triangle by triangle.
+void add_plain_mesh_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
+                             Candidates& found);
+
+/// The same if either mesh has bundles. Returns whether one does.
+bool add_bundle_contacts(const Operand& a, const Operand& b, const Lengths& lengths,
+                         Candidates& found);
+
 }  // namespace graze::detail

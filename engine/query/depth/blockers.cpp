@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "query/bundles/bundle_pairs.hpp"
 #include "query/collide/mesh_overlap.hpp"
 #include "query/collide/pair_list.hpp"
 
@@ -68,6 +69,7 @@ bool Blockers::do_surfaces_meet(const Member& a, const Member& b, const Point& m
   ExactJudge judge(model_a.mesh(), model_b.mesh());
   Collector sink(*this, a, b, judge);
   return any_tree_pair(model_a, model_b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {
+    if (is_bundle(part_a) && is_bundle(part_b)) return walk_bundles(part_a, part_b, sink);
     return walk_trees(part_a.tree(), part_b.tree(), WalkOrder::likeliest_first, sink);
   });
 }

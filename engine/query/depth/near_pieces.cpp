@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "query/bundles/bundle_pairs.hpp"
 #include "query/collide/mesh_overlap.hpp"
 #include "query/collide/pair_list.hpp"
 #include "tree/nearest/nearest_search.hpp"
@@ -12,6 +13,8 @@ namespace {
 constexpr std::size_t most_sampled_pairs = 1 << 13;
 // Each of these takes a search by GJK.
 constexpr std::size_t most_sampled_against_convex = 1 << 9;
+// The pairs of two bundles are much alike, and their search gives the outermost first.
+constexpr int most_pairs_of_bundles = 64;
 
 bool is_in_sample(const TrianglePair& pair, std::size_t stride) {
   const std::uint64_t hash = pair.a * 0x9e3779b97f4a7c15 + pair.b * 0xbf58476d1ce4e5b9;
@@ -39,6 +42,7 @@ class NearPieces final : public NearestSink {
     const Placement place_b = shifted(b_.operand.placement, move_);
     if (a_.model != nullptr && b_.model != nullptr) {
       any_tree_pair({*a_.model, place_a}, {*b_.model, place_b}, [&](const auto& a, const auto& b) {
+        if (is_bundle(a) && is_bundle(b)) return search_layers(a, b);
         start(start_search(a.searched.frame, place_a, b.searched.frame, place_b));
         search_nearest(a.tree(), b.tree(), state_, *this, nullptr);
         return has_passed_;
@@ -81,6 +85,13 @@ class NearPieces final : public NearestSink {
     const Point normal = distance(shape, placement, missed, identity_placement).normal;
     slot_ = 1 - slot_;
     state_.set_plane(slot_, normal, support(shape, placement, normal), round_->model.tree());
+  }
+
+  bool search_layers(const PlacedModel& a, const PlacedModel& b) {
+    return search_bundles(a, b, reach_, [&](std::uint32_t first, std::uint32_t second) {
+      take(first, second);
+      return has_passed_;
+    });
   }
 
   void start(const SearchState& state) {
@@ -142,9 +153,19 @@ class PairSample final : public HitSink {
 MeetingPieces sampled_triangles(const PlacedModel& a, const PlacedModel& b) {
   ExactJudge judge(a.mesh(), b.mesh());
   PairSample sample(judge);
+  std::vector<TrianglePair> of_bundles;
   any_tree_pair(a, b, [&](const PlacedModel& part_a, const PlacedModel& part_b) {
-    return walk_trees(part_a.tree(), part_b.tree(), WalkOrder::batched, sample);
+    if (!is_bundle(part_a) || !is_bundle(part_b))
+      return walk_trees(part_a.tree(), part_b.tree(), WalkOrder::batched, sample);
+    int count = 0;
+    search_bundles(part_a, part_b, 0, [&](std::uint32_t first, std::uint32_t second) {
+      if (!judge.meet({first, second})) return false;
+      of_bundles.push_back({first, second});
+      return ++count == most_pairs_of_bundles;
+    });
+    return false;
   });
+  sample.found.pairs.insert(sample.found.pairs.end(), of_bundles.begin(), of_bundles.end());
   sort_pairs(sample.found.pairs);
   return std::move(sample.found);
 }

@@ -12,7 +12,7 @@ namespace graze::detail::depth {
 using PairTest = FunctionRef<bool(const TrianglePair&)>;
 
 /// Whether any pair within `reach` passes the test. They are tried in no fixed order, and
-/// nothing is allocated.
+/// nothing is allocated but for two bundles.
 bool any_near_pieces(const Member& a, const Member& b, const Point& move, double reach,
                      const PairTest& test);
 

@@ -191,6 +191,18 @@ std::optional<Point> MovingPiece::axis_of_symmetry(const Extent& now) const {
   return nearest;
 }
 
+double MovingPiece::wobble() const {
+  const Extent now = extent.placed(path.start);
+  const std::optional<Point> axis = axis_of_symmetry(now);
+  if (!axis) return infinity;
+  const double rate = length(path.spin);
+  const double tilt = length(cross(path.spin, *axis)) / rate + 8 * path.start.skew + 0x1p-48;
+  const double offset = length(cross(path.spin, now.center - path.pivot)) / rate;
+  // The centre stays on a circle of that radius, and the axis on a cone of that angle.
+  const double most = 2.01 * (offset + tilt * length(now.half));
+  return 64 * most <= length(now.half) ? most : infinity;
+}
+
 Approach advance(const MovingPiece& a, const MovingPiece& b, const TimeSpan& span,
                  const ImpactTolerance& tolerance) {
   WarmStart warm;

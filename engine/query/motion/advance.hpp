@@ -20,6 +20,9 @@ struct MovingPiece {
   /// Of the axes about which a shape is round, the one nearest its spin. `now` is its placed
   /// extent.
   std::optional<Point> axis_of_symmetry(const Extent& now) const;
+  /// For a round shape that spins nearly about its own axis: how far the spin takes it from any
+  /// place that it had. Otherwise infinite.
+  double wobble() const;
 
   Convex core;  // For a half-space, a point of its boundary.
   double rounding = 0;

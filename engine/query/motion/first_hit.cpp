@@ -74,6 +74,8 @@ struct PiecePair {
     return std::abs(dot(*a.outward, velocity)) + 0x1p-48 * norm1(velocity);
   }
 
+  Recurrence recurrence() const { return recurrence_of(a, b, closing_speed()); }
+
   MovingPiece a, b;
   ImpactTolerance tolerance{};
 };
@@ -155,7 +157,7 @@ FirstHit hit_of_pieces(const MovingPiece& a, const MovingPiece& b, const ImpactR
     if (!approach.hits) return {};
     return {TimedContact{approach.time, {approach.separation}}};
   };
-  return first_over_turns(pair.a.path, pair.b.path, pair.closing_speed(),
+  return first_over_turns(pair.recurrence(),
                           {{0, request.limit}, pair.tolerance, request.any_will_do}, search);
 }
 
@@ -198,8 +200,8 @@ struct FindFirstHit {
     const std::optional<TimeSpan> span = span_when_near(balls, request.limit);
     if (!span) return {};
     return first_over_turns(
-        first.path, second.path, balls.closing_speed(),
-        {*span, balls.tolerance, request.any_will_do}, [&](const MeshHitRequest& part) {
+        balls.recurrence(), {*span, balls.tolerance, request.any_will_do},
+        [&](const MeshHitRequest& part) {
           return first_on_meshes({a.data, first.path}, {b.data, second.path}, part);
         });
   }
@@ -233,8 +235,7 @@ struct FindFirstHit {
     pair.drop_idle_spin_of(pair.a);
     const std::optional<TimeSpan> span = span_when_near(pair, request.limit);
     if (!span) return {};
-    return first_over_turns(pair.a.path, second.path, pair.closing_speed(),
-                            {*span, pair.tolerance, request.any_will_do},
+    return first_over_turns(pair.recurrence(), {*span, pair.tolerance, request.any_will_do},
                             [&](const MeshHitRequest& part) {
                               return first_on_mesh(pair.a, {b.data, second.path}, part);
                             });

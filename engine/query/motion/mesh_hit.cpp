@@ -5,6 +5,8 @@
 #include <limits>
 #include <vector>
 
+#include "query/bundles/bundle_pairs.hpp"
+#include "query/motion/bundle_hit.hpp"
 #include "query/motion/shells.hpp"
 #include "tree/earliest/earliest_search.hpp"
 
@@ -34,19 +36,11 @@ Enclosure enclosure_of(const MovingPiece& piece) {
 /// What the tree is searched with. A round shape that spins nearly about its own axis would have
 /// its time cut into many spans for each turn, so it is taken as not turning, and a little larger.
 MovingPiece outline_of(MovingPiece piece, const TimeSpan& span) {
-  Trajectory& path = piece.path;
-  const double rate = length(path.spin);
-  if (rate * (span.to - span.from) < 6) return piece;
-  const Extent now = piece.extent.placed(path.start);
-  const std::optional<Point> axis = piece.axis_of_symmetry(now);
-  if (!axis) return piece;
-  const double tilt = length(cross(path.spin, *axis)) / rate + 8 * path.start.skew + 0x1p-48;
-  const double offset = length(cross(path.spin, now.center - path.pivot)) / rate;
-  // The centre stays on a circle of that radius, and the axis on a cone of that angle.
-  const double wobble = 2.01 * (offset + tilt * length(now.half));
-  if (64 * wobble > length(now.half)) return piece;
+  if (length(piece.path.spin) * (span.to - span.from) < 6) return piece;
+  const double wobble = piece.wobble();
+  if (wobble == infinity) return piece;
   piece.rounding += wobble;
-  path.spin = {};
+  piece.path.spin = {};
   return piece;
 }
 
@@ -185,6 +179,9 @@ FirstHit first_on_mesh(const MovingPiece& a, const MovingMesh& b, const MeshHitR
 FirstHit first_on_meshes(const MovingMesh& a, const MovingMesh& b, const MeshHitRequest& request) {
   return first_of_trees(a, request, [&](const MovingMesh& part_a, const MeshHitRequest& rest) {
     return first_of_trees(b, rest, [&](const MovingMesh& part_b, const MeshHitRequest& left) {
+      if (is_bundle({a.data, a.path.start, part_a.searched}) &&
+          is_bundle({b.data, b.path.start, part_b.searched}))
+        return first_on_bundles(part_a, part_b, left);
       return EarliestTriangles(MeshSide{part_a}, {part_b}, left)
           .run(MovingTree{part_a.searched, a.path});
     });

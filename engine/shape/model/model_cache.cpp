@@ -14,6 +14,10 @@ std::size_t heap_bytes_of(const Value& value) {
 
 std::size_t heap_bytes_of(const std::optional<Model>& model) { return model ? model->bytes() : 0; }
 
+std::size_t heap_bytes_of(const std::optional<ThinnedModel>& thinned) {
+  return thinned ? thinned->heap_bytes() : 0;
+}
+
 template <class Element>
 std::size_t heap_bytes_of(const std::vector<Element>& list) {
   std::size_t bytes = list.capacity() * sizeof(Element);
@@ -47,10 +51,11 @@ std::size_t ModelData::bytes() const {
   const ModelCache& cache = *cache_;
   return sizeof(*this) + mesh.heap_bytes() + seal.heap_bytes() + sizeof *origin +
          heap_bytes_of(origin->triangles) + heap_bytes_if_made(cache.solid_twin) +
-         heap_bytes_if_made(cache.exposed_surface) + trees.heap_bytes() + sizeof cache +
-         heap_bytes_if_made(cache.sides) + heap_bytes_if_made(cache.pieces) +
-         heap_bytes_if_made(cache.outline) + heap_bytes_if_made(cache.normals) +
-         heap_bytes_if_made(cache.features) + heap_bytes_if_made(cache.feature_groups);
+         heap_bytes_if_made(cache.exposed_surface) + heap_bytes_if_made(cache.thinned) +
+         trees.heap_bytes() + sizeof cache + heap_bytes_if_made(cache.sides) +
+         heap_bytes_if_made(cache.pieces) + heap_bytes_if_made(cache.outline) +
+         heap_bytes_if_made(cache.normals) + heap_bytes_if_made(cache.features) +
+         heap_bytes_if_made(cache.feature_groups);
 }
 
 const Model* ModelData::solid_twin() const {
@@ -98,6 +103,11 @@ const MeshFeatures& ModelData::features() const {
 
 std::span<const FeatureGroups> ModelData::feature_groups() const {
   return cache_->feature_groups.get([this] { return group_features(*this); });
+}
+
+const ThinnedModel* ModelData::thinned(FunctionRef<std::optional<ThinnedModel>()> make) const {
+  const std::optional<ThinnedModel>& made = cache_->thinned.get(make);
+  return made ? &*made : nullptr;
 }
 
 const Model* ModelData::exposed_surface(FunctionRef<std::optional<Model>()> make) const {

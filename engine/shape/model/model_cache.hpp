@@ -10,6 +10,7 @@
 #include "mesh/volume_moments.hpp"
 #include "shape/model/model_data.hpp"
 #include "shape/model/outline.hpp"
+#include "shape/model/thinned_model.hpp"
 #include "tree/proximity/feature_groups.hpp"
 
 namespace graze::detail {
@@ -18,6 +19,7 @@ namespace graze::detail {
 struct ModelCache {
   Lazy<std::optional<Model>> solid_twin;
   Lazy<std::optional<Model>> exposed_surface;
+  Lazy<std::optional<ThinnedModel>> thinned;
   Lazy<std::vector<std::int8_t>> sides;
   Lazy<std::vector<PieceCorner>> pieces;
   Lazy<MeshOutline> outline;

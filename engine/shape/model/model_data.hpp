@@ -24,6 +24,7 @@ struct MeshOutline;
 struct ModelCache;
 struct ModelOrigin;
 struct PieceCorner;
+struct ThinnedModel;
 struct VolumeMoments;
 
 using CornerNormals = std::array<std::array<float, 3>, 3>;
@@ -81,6 +82,8 @@ struct ModelData {
   /// For contacts. There is a set of groups for each searched tree.
   const MeshFeatures& features() const;
   std::span<const FeatureGroups> feature_groups() const;
+  /// For the contacts of a mesh with bundles: what `make` gives, or null.
+  const ThinnedModel* thinned(FunctionRef<std::optional<ThinnedModel>()> make) const;
   /// For clash: what `make` gives, which is a solid's surface without its buried triangles, or
   /// null.
   const Model* exposed_surface(FunctionRef<std::optional<Model>()> make) const;

@@ -71,6 +71,39 @@ TEST(ManyTurns, HitWhenTheirPartsDo) {
   EXPECT_GT(hits, 50);
 }
 
+TEST(ManyTurns, OfTwoShapesHitWhenTheirPartsDo) {
+  Random random(32);
+  int hits = 0;
+  for (int i = 0; i < 24; ++i) {
+    SCOPED_TRACE(i);
+    // Two bars whose rates are in a simple ratio, or a bar and a cone that wobbles.
+    const bool is_round = i % 2 == 0;
+    const Shape a = i % 3 == 0 ? Shape(Model(samples::box({2, 0.1, 0.1}))) : Box(2, 0.1, 0.1);
+    const Shape b = is_round ? Shape(Cone(1, 0.5)) : Box(2, 0.1, 0.1);
+    const Vec3 axis = is_round ? Vec3(Vec3::UnitZ() + random.point(2e-3)) : random.direction();
+    const Motion first = Motion::from_velocities(origin, Vec3::Zero(), {0, 0, 300});
+    Pose start = random.pose(0);
+    start.translation() = Vec3(2.1, 0, 0);
+    const double rate = is_round ? 211.3 : 100.0 * (1 + i % 5);
+    const Motion second = Motion::from_velocities(start, {-random.uniform(0.6, 1.6), 0, 0},
+                                                  rate * (start.linear() * axis).normalized());
+    EXPECT_LT(detail::recurrence_of(
+                  {detail::Convex(Box(2, 0.1, 0.1)), detail::trajectory_of(first)},
+                  {is_round ? detail::Convex(Cone(1, 0.5)) : detail::Convex(Box(2, 0.1, 0.1)),
+                   detail::trajectory_of(second)},
+                  1)
+                  .period,
+              0.07);
+    const auto hit = time_of_impact(a, first, b, second, {0, 1e-9});
+    const std::optional<double> expected = time_in_parts(a, first, b, second, 1200);
+    ASSERT_EQ(hit.has_value(), expected.has_value());
+    if (!hit) continue;
+    ++hits;
+    ASSERT_NEAR(hit->time, *expected, 1e-6);
+  }
+  EXPECT_GT(hits, 8);
+}
+
 TEST(ManyTurns, CostAFewTurnsOfAConeThatTumblesCloseBy) {
   using namespace detail;
   for (const Vec3& axis : {Vec3(1e-7, 0, 1), Vec3(1, 0, 0)}) {
@@ -87,7 +120,7 @@ TEST(ManyTurns, CostAFewTurnsOfAConeThatTumblesCloseBy) {
         return {TimedContact{approach.time, {}}};
       };
       const FirstHit hit =
-          first_over_turns(a.path, b.path, closing, {{0, 1}, {0, 1e-11, 1e-8}, false}, search);
+          first_over_turns(recurrence_of(a, b, closing), {{0, 1}, {0, 1e-11, 1e-8}, false}, search);
       EXPECT_NEAR(hit.contact ? hit.contact->time : 0, closing > 0 ? 0.5 : 0, 1e-2);
       EXPECT_LT(steps, 3000);
     }
