@@ -13,6 +13,7 @@ graze_add_unit(graze dynamics SCALAR INLINED
   joint/joint_rows.cpp
   joint/loops.cpp
   solver/problem.cpp
+  step/attempts.cpp
   step/coasting.cpp
   step/easing.cpp
   step/group.cpp

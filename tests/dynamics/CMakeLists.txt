@@ -7,6 +7,7 @@ graze_add_tests(dynamics
   joint_test.cpp
   physics_test.cpp
   rolling_test.cpp
+  strain_test.cpp
   structures_test.cpp
   world_test.cpp)
 target_link_libraries(test_dynamics PRIVATE hwy::hwy)

@@ -53,6 +53,18 @@ TEST(Heap, OfConvexBodiesKeepsItsOverlapsAndGainsNoEnergy) {
       2);
 }
 
+TEST(Heap, OfCapsulesThatLandInColumnsKeepsItsOverlaps) {
+  draw([](Trial& t) {
+    const double s = t.size(0.5, 2);
+    const double allowed = s / 250;
+    fill_bin(t, s, 90, [&](int /*i*/, const Pose& pose) {
+      t.add(Capsule(s / 4, s / 2), pose,
+            {.velocity = {0, 0, -2 * std::sqrt(gravity * s)}, .allowed_overlap = allowed});
+    });
+    t.run(4 * std::sqrt(s / gravity), [&] { ASSERT_LE(worst_overlap(t.world), allowed); });
+  });
+}
+
 TEST(Heap, OfChainsKeepsItsJointsWhole) {
   draw(
       [](Trial& t) {

@@ -66,6 +66,22 @@ TEST(Rolling, ABallWithUnequalInertiasKeepsItsEnergy) {
   });
 }
 
+TEST(Rolling, ACoinKeepsItsTiltAsItWobbles) {
+  draw([](Trial& t) {
+    const double radius = t.size(0.01, 0.2);
+    const double tilt = t.random.uniform(0.3, 0.9);
+    // Euler's disc: its centre stands still, and it turns about the line to the point of contact.
+    const double spin = 2 * std::sqrt(gravity * std::sin(tilt) / radius);
+    const Pose pose =
+        turned_at({0, 0, radius * (std::sin(tilt) + 0.01 * std::cos(tilt))}, tilt, Vec3::UnitY());
+    t.add_ground(1);
+    const auto coin = t.add(Cylinder(radius, radius / 50), pose,
+                            {.angular_velocity = -spin * pose.linear().col(0), .friction = 1});
+    t.run(20 * std::sqrt(radius / gravity));
+    EXPECT_NEAR(std::acos(t.pose(coin).linear()(2, 2)), tilt, 0.1 * tilt);
+  });
+}
+
 TEST(Rolling, ACapsuleOnIceKeepsItsSpinAboutItsAxis) {
   draw([](Trial& t) {
     const double radius = t.size(0.01, 0.2);

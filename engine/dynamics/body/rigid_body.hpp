@@ -78,6 +78,9 @@ struct RigidBody {
   /// Rows: each principal axis in the world frame, over the root of its moment.
   Matrix inertia_root(const Frame& place) const;
   Point momentum_of(const Frame& place, const Point& angular_velocity) const;
+  double kinetic_energy(const Frame& place, const Velocity& of) const {
+    return (mass.mass * squared(of.linear) + dot(of.angular, momentum_of(place, of.angular))) / 2;
+  }
   Point angular_velocity_of(const Frame& place, const Point& momentum) const;
   /// The angular velocity at `later`, with the momentum that it has at `place`.
   Point spin_at(const Frame& later, const Frame& place, const Point& angular_velocity) const;

@@ -1,5 +1,7 @@
 #include "dynamics/body/solver_body.hpp"
 
+#include <utility>
+
 #include "dynamics/tuning.hpp"
 
 namespace graze::detail {
@@ -72,6 +74,10 @@ void SolverBody::keep_swing_energy() {
   const double trace = tension[0][0] + tension[1][1] + tension[2][2];
   const Point swing = (2 / trace) * times(tension, velocity.angular - steady_spin);
   velocity.angular = velocity.angular - (1 - std::sqrt(swing_bulk / bulk)) * swing;
+}
+
+void SolverBody::share_spin() {
+  if (bulk > 1) kick({}, body->momentum_of(now, std::exchange(velocity.angular, {})));
 }
 
 void SolverBody::add_tension(const Point& force, const Point& arm) {

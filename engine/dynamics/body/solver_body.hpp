@@ -16,6 +16,10 @@ struct SolverBody {
                ? body->rod->inertia_ratio * std::abs(dot(mean.angular, now.axis()))
                : 0;
   }
+  /// The speed that a unit impulse gives along itself, if it has this moment.
+  double weight_of(const Point& moment) const {
+    return mass_root * mass_root + squared(times(inertia_root, moment));
+  }
   /// Where `mean` takes it in this time.
   Frame after(double duration) const;
   /// Sets the inertia for the solver, at `now`. `tension` then counts for a substep of this length.
@@ -23,6 +27,9 @@ struct SolverBody {
   /// Slows any quick swing where `weigh` has added inertia since the last substep, so it gains no
   /// energy.
   void keep_swing_energy();
+  /// Shares its angular momentum with the inertia that `weigh` has added, as if that had stood
+  /// still. This can only lose energy, however the tension has changed.
+  void share_spin();
   /// Counts a force that pulls at an arm, and so resists any turn of that arm.
   void add_tension(const Point& force, const Point& arm);
   /// Adds an impulse and its moment about the centre of mass to `velocity`.

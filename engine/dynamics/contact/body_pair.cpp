@@ -33,6 +33,12 @@ bool are_fine_meshes(const RigidBody& a, const RigidBody& b) {
          b.shape_against(a).type() == ShapeType::model;
 }
 
+/// A contact's plane turns with `a`, and so tips against a ball that rides on a roller.
+double most_turn_of(const RigidBody& a, const RigidBody& b, double tolerance) {
+  const double lever = b.lever == 0 && a.is_round && !a.rod ? a.lever : b.lever;
+  return lever > 0 ? std::sqrt(tolerance / lever) : infinity;
+}
+
 /// Only a solid tells a sunk feature's side, and only well short of its own far side.
 double depth_in(const RigidBody& body) {
   return body.is_hollow || body.radius == infinity ? 0 : body.thickness / 8;
@@ -61,7 +67,7 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
       is_round_(body_a.is_round || body_b.is_round),
       are_rods_(body_a.rod && body_b.rod),
       has_mesh_(body_a.has_mesh || body_b.has_mesh),
-      most_turn_(body_b.lever > 0 ? std::sqrt(tolerance / body_b.lever) : infinity) {
+      most_turn_(most_turn_of(body_a, body_b, tolerance)) {
   // What guards against tunnelling does not grow with the allowed overlap.
   const double fine = std::min(tolerance, natural_tolerance_of(body_a, body_b));
   margin_ = tuning::margin * fine;
@@ -96,7 +102,7 @@ void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b)
   const Velocity of_a{body_a.mean.linear, body_a.swing()};
   const Point passing = body_b.mean.linear - of_a.at(body_b.now.center - body_a.now.center);
   const double lever = body_b.body->lever;
-  spin_ = lever > 0 ? length(body_b.swing() - of_a.angular) : 0;
+  spin_ = most_turn_ < infinity ? length(body_b.swing() - of_a.angular) : 0;
   speed = spin_ * lever + (is_on_plane_ ? std::abs(dot(passing, times(body_a.now.rotation, plane_)))
                                         : length(passing));
   precession_ = std::max(body_a.precession(), body_b.precession());
@@ -196,6 +202,7 @@ void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b,
     clearance_ = margin_ / 2 + tuning::near * travel;
   }
   search(*body_a.body, body_a.now, *body_b.body, body_b.now);
+  is_ahead_ = false;
   follow(body_a, body_b);
 }
 
@@ -280,6 +287,7 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
       !is_claim(points[0])) {
     follow(body_a, body_b);
     distrust();
+    has_glanced = true;
     return false;
   }
   if (are_rods_ && points.size() == 1 && moved_ > tuning::near * tolerance) return true;

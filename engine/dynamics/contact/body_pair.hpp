@@ -172,6 +172,7 @@ class BodyPair {
   bool is_thin;           // Any overlap could take one body through the other.
   bool is_sensor, is_kinematic, has_belt;
   bool is_fresh = false;     // The points have not been checked for seams.
+  bool has_glanced = false;  // The points are still those of a blow, earlier in the substep.
   bool is_outdated = false;  // One of the bodies was changed.
   bool wakes_sleeper = false;
 

@@ -10,10 +10,6 @@ namespace {
 // substep. A wheel would brake on any that lie further ahead.
 constexpr double imminent = 1.0 / 128;
 
-double weight_of(const SolverBody& body, const Point& angular) {
-  return body.mass_root * body.mass_root + squared(times(body.inertia_root, angular));
-}
-
 }  // namespace
 
 bool ContactRows::is_moving(double duration) const {
@@ -124,22 +120,23 @@ void ContactRows::add_springs(Problem& problem, double duration, bool is_first_h
     const SpringRow spring(
         *pair_.material.stiffness / count, point.gap <= 0 ? pair_.material.damping / count : 0,
         -point.gap, 0, is_first_half ? 0 : axis.rate(a_.mean, b_.mean),
-        count * (weight_of(a_, axis.angular_a) + weight_of(b_, axis.angular_b)), duration);
+        count * (a_.weight_of(axis.angular_a) + b_.weight_of(axis.angular_b)), duration);
     const Load warm = (duration / 2) * point.load;
     add_normal(problem, point, spring.target, warm.normal).softness = spring.softness;
     add_friction(problem, point, warm);
   }
 }
 
-void ContactRows::add_for_positions(Problem& problem, double duration, double lift) {
+void ContactRows::add_for_positions(Problem& problem, double duration, double lift,
+                                    bool is_passive) {
   begin(problem);
   if (pair_.material.stiffness) return add_springs(problem, duration, true);
   const double near = tuning::near * pair_.tolerance;
   const bool slides = is_moving(duration);
-  lift = is_shallow() && is_too_deep() ? lift * pair_.tolerance : 0;
-  const bool turns =
-      duration * (norm1(a_.mean.angular) + norm1(b_.mean.angular)) * b_.body->radius >
-      tuning::touching * pair_.tolerance;
+  lift = !is_passive && is_shallow() && is_too_deep() ? lift * pair_.tolerance : 0;
+  const bool turns = !is_passive && duration * (norm1(a_.mean.angular) + norm1(b_.mean.angular)) *
+                                            b_.body->radius >
+                                        tuning::touching * pair_.tolerance;
   for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
     double least = infinity;
     Load mean;
@@ -160,8 +157,9 @@ void ContactRows::add_for_positions(Problem& problem, double duration, double li
     for (ManifoldPoint& point : patch) {
       point.is_new = false;
       const double end = std::abs(point.gap - floor) <= level_gap(duration) ? point.gap : floor;
-      const double target = normal_axis(point).rate(a_.mean, b_.mean) +
-                            (end - pair_.gap_at_next(point, a_, b_)) / duration;
+      const double target = is_passive ? (end - point.gap) / duration
+                                       : normal_axis(point).rate(a_.mean, b_.mean) +
+                                             (end - pair_.gap_at_next(point, a_, b_)) / duration;
       const Load warm = (duration / 2) * (is_evened ? 0.5 * (point.load + mean) : point.load);
       add_normal(problem, point, target, warm.normal);
       if (warm.normal > 0 || point.gap <= near)
@@ -188,7 +186,7 @@ bool ContactRows::jolts_joint(double duration) const {
 
 // With the second half this is the trapezoidal rule, which keeps the energy of a body that rolls or
 // swings. A blow or a claim has no part in it: the load must have lasted for two substeps.
-void ContactRows::kick(double duration, bool is_rough) {
+void ContactRows::kick(double duration, bool is_rough, bool is_passive) {
   const bool is_jointed = a_.is_jointed || b_.is_jointed;
   double pressed = 0;
   double loaded = 0;
@@ -197,9 +195,9 @@ void ContactRows::kick(double duration, bool is_rough) {
     pressed += point.impulse.normal;
     loaded += point.load.normal;
   }
-  const double lasting = pair_.material.stiffness ? loaded
-                         : is_rough && is_jointed ? 0
-                                                  : lasting_load();
+  const double lasting = pair_.material.stiffness                 ? loaded
+                         : is_passive || (is_rough && is_jointed) ? 0
+                                                                  : lasting_load();
   pair_.first_share = loaded > 0 ? std::min(pressed, lasting * duration / 2) / loaded : 0;
   pair_.rolling.work = pair_.rolling.impulse = 0;
   Point moment = std::exchange(pair_.rolling.correction, {});

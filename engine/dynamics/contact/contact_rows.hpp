@@ -14,10 +14,11 @@ class ContactRows {
 
   void add_tension();
   /// The first half: no point may end the substep deeper than it began. An overlap that
-  /// `is_shallow` must shrink by up to `lift` tolerances.
-  void add_for_positions(Problem& problem, double duration, double lift);
+  /// `is_shallow` must shrink by up to `lift` tolerances. Passive rows take all paths for straight,
+  /// and so are always met by standing still.
+  void add_for_positions(Problem& problem, double duration, double lift, bool is_passive);
   /// Applies the part of the first half's impulse that is a lasting force, at the old places.
-  void kick(double duration, bool is_rough);
+  void kick(double duration, bool is_rough, bool is_passive);
   /// Whether the first half gave a blow to a body that has a joint.
   bool jolts_joint(double duration) const;
   /// The second half: the points that touch may not approach. Those that would land faster than

@@ -22,9 +22,11 @@ Point rolled(const Convex& shape, const Point& point, const Point& old_normal,
     return point + (shape.support(normal) - shape.support(old_normal));
   if (shape.kind != CoreKind::cylinder && shape.kind != CoreKind::cone)
     return point + shape.rounding * (normal - old_normal);
-  // On a flat end it stays where it is.
-  if (std::max(std::abs(normal.z), std::abs(old_normal.z)) > alike) return point;
   const auto radial = [](const Point& way) { return normalised({way.x, way.y, 0}); };
+  // On a flat end it stays where it is, unless it is the lowest of a rim that is tilted.
+  if (const double cosine = std::max(std::abs(normal.z), std::abs(old_normal.z));
+      cosine > alike && (cosine > parallel || dot(radial(point), radial(old_normal)) < parallel))
+    return point;
   return point + length({point.x, point.y, 0}) * (radial(normal) - radial(old_normal));
 }
 

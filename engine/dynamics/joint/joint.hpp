@@ -7,6 +7,7 @@ namespace graze::detail {
 /// Each of the things that a joint may ask of the solver has a place of its own.
 enum JointSlot : std::uint8_t {
   first_lock = 0,  // Up to six: the motions that the joint forbids.
+  first_sway = 0,  // Two for a distance joint, which has no locks.
   lower_limit = 6,
   upper_limit,
   following,
@@ -72,6 +73,8 @@ struct JointAxes {
   Coordinate shift_along(const Point& unit) const {
     return {dot(apart, unit), Axis::along(unit, arm_a + apart, arm_b)};
   }
+
+  Axis sway_axis(std::size_t i) const { return Axis::along(across[i], arm_a, arm_b); }
 
   Point arm_a{}, arm_b{};  // From each centre of mass to the anchor on that body.
   Point apart{};           // From the anchor on `a` to that on `b`.

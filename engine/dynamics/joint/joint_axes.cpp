@@ -68,6 +68,7 @@ void JointAxes::measure(const Joint& joint, const Side& a, const Side& b, double
     case JointType::distance:
       shift_count = 0;
       position = shift_along(unit_or_x(apart));
+      across = tangents(position.axis.linear);
       break;
   }
 }

@@ -3,15 +3,22 @@
 #include "dynamics/tuning.hpp"
 
 namespace graze::detail {
+namespace {
+
+// The damping of a heavy bob's swing, on a rope of light beads, is then about 2% a second.
+constexpr double most_sway_substeps = 8;
+
+}  // namespace
 
 JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slot_b,
-                     std::span<SolverBody> bodies, double expected)
+                     std::span<SolverBody> bodies, double expected, double step)
     : loop_rank(joint.loop_rank),
       joint_(&joint),
       slots_{slot_a, slot_b},
       a_(&bodies[slot_a]),
       b_(&bodies[slot_b]),
       tolerance_(infinity),
+      step_(step),
       size_(infinity),
       is_broken_(joint.is_broken),
       is_plain_(!joint.options.drive && joint.options.friction + joint.options.damping == 0 &&
@@ -99,20 +106,24 @@ double JointRows::rate_of(std::size_t slot, const Axis& axis) const {
   return slot == following ? own + leader_axis().rate(leader_->a_->mean, leader_->b_->mean) : own;
 }
 
+bool JointRows::spins_fast(double duration) const {
+  return joint_->options.type == JointType::hinge && !is_broken_ &&
+         std::abs(now().position.axis.rate(a_->mean, b_->mean)) * duration > tuning::turn / 4;
+}
+
 double JointRows::safe_time(double duration) const {
   if (is_broken_) return duration;
   double rate = greatest_spin();
-  double safe = duration;
   if (joint_->options.type == JointType::distance && now().position.value > tolerance_) {
     const double distance = now().position.value;
     const Point passing = b_->mean.at(now().arm_b) - a_->mean.at(now().arm_a);
     rate = std::max(rate, length(cross(passing, now().position.axis.linear)) / (distance + size_));
-    // A taut rope shakes a light body from side to side, and a substep must resolve that.
-    const double weight = a_->mass_root * a_->mass_root + b_->mass_root * b_->mass_root;
-    const double square = length(force_) * weight / distance;
-    if (square * safe * safe > 1) safe = 1 / std::sqrt(square);
+    // Shorter substeps keep the damping of its sway slight.
+    const double square = sway_stiffness(force_) * weight();
+    if (square * duration * duration > 1)
+      duration = std::min(std::max(1 / std::sqrt(square), step_ / most_sway_substeps), duration);
   }
-  return rate * safe > tuning::turn ? tuning::turn / rate : safe;
+  return rate * duration > tuning::turn ? tuning::turn / rate : duration;
 }
 
 /// A body that turns about its centre must also drag the anchor along. Where that is hard, as for
@@ -179,6 +190,26 @@ void JointRows::add_drive(Problem& problem, double duration, bool is_first_half)
   row.low = -row.high;
 }
 
+/// The force with which a taut rope pulls its ends back into line, for each length that they sway.
+double JointRows::sway_stiffness(const Point& force) const {
+  if (joint_->options.type != JointType::distance || is_broken_) return 0;
+  return std::max(-dot(force, now().position.axis.linear), 0.0) /
+         std::max(now().position.value, tolerance_);
+}
+
+/// Where a light body would sway faster than the substep, that spring is taken at the substep's
+/// end, which makes it a damper. In a row of beads, four times one rope's stiffness may act on
+/// each.
+void JointRows::add_sway(Problem& problem, double duration) {
+  const double stiffness = 4 * sway_stiffness(force_);
+  const double ratio = stiffness * weight() * duration * duration;
+  if (!(ratio > 1)) return;
+  const double damping = stiffness * duration * (1 - 1 / ratio);
+  for (std::size_t i = 0; i < 2; ++i)
+    add_constraint(problem, first_sway + i, now().sway_axis(i), 0, 0).softness =
+        2 / (duration * damping);
+}
+
 void JointRows::add_damping(Problem& problem, double duration) {
   if (joint_->options.damping == 0 || is_broken_) return;
   const bool is_ball = joint_->options.type == JointType::ball;
@@ -207,13 +238,13 @@ void JointRows::add_friction(Problem& problem, double duration, bool is_first_ha
   row.high = is_first_half ? most : 2 * most - spent;
 }
 
-void JointRows::add_for_positions(Problem& problem, double duration) {
+void JointRows::add_for_positions(Problem& problem, double duration, bool is_passive) {
   begin(problem);
   // Half of a small error that is already there is undone by a force, which keeps the momenta. A
   // greater one comes from a jump, and is left to easing. The last of it stays, as a taut loop
   // could only undo that with a tension that has no bound.
   const double least = tuning::touching * tolerance_;
-  const double most = tuning::harmless * tolerance_;
+  const double most = is_passive ? 0 : tuning::harmless * tolerance_;
   for_each_constraint(true,
                       [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
@@ -221,10 +252,12 @@ void JointRows::add_for_positions(Problem& problem, double duration) {
     const double error = is_one_sided(slot) ? std::min(start.value, 0.0) : start.value;
     const double excess = error - std::clamp(error, -least, least);
     const double wanted = error - std::clamp(excess, -most, most) / 2;
-    offsets_[slot] -= duration * rate_of(slot, start.axis);
+    offsets_[slot] =
+        is_passive ? start.value : offsets_[slot] - duration * rate_of(slot, start.axis);
     add_constraint(problem, slot, start.axis, (wanted - offsets_[slot]) / duration,
                    forces_[slot] * duration / 2);
   });
+  add_sway(problem, duration);
   if (is_plain_) return;
   add_drive(problem, duration, true);
   add_damping(problem, duration);
@@ -242,6 +275,12 @@ bool JointRows::went_as_expected(double duration, double tolerances) const {
     is_close &= std::abs(end.value - errors[slot]) <= tolerances * tolerance_;
   });
   return is_close;
+}
+
+bool JointRows::snaps_taut(double duration) const {
+  const double force = 2 * impulses_[upper_limit] / duration;
+  return force > tuning::boldness * tuning::boldness * forces_[upper_limit] &&
+         sway_stiffness(-force * now().position.axis.linear) * weight() * duration * duration > 1;
 }
 
 /// Of the stored impulses, on `b` and with the opposite sign on `a`.
@@ -263,6 +302,8 @@ JointRows::Wrench JointRows::wrench() const {
   } else {
     along += resistance(0);
   }
+  for (std::size_t i = 0; i < 2 && joint_->options.type == JointType::distance; ++i)
+    add(now().sway_axis(i), impulses_[first_sway + i]);
   if (along != 0) add(now().position.axis, scale_ * along);
   return sum;
 }
@@ -278,12 +319,16 @@ bool JointRows::tightens(double duration) {
                    greatest_coordinate(body.body->inverse_moments) >
                1;
   };
-  if (!outgrows(*a_, -now().arm_a, 0) && !outgrows(*b_, now().arm_b, 1)) return false;
+  const double sway = sway_stiffness(force);
+  const bool sways =
+      sway > tuning::leeway * sway_stiffness(force_) && sway * weight() * duration * duration > 1;
+  if (!sways && !outgrows(*a_, -now().arm_a, 0) && !outgrows(*b_, now().arm_b, 1)) return false;
   force_ = force;
   return true;
 }
 
 void JointRows::kick(bool is_rough) {
+  has_pressed_ = {impulses_[lower_limit] != 0, impulses_[upper_limit] != 0};
   if (is_rough) std::fill_n(impulses_.begin(), driving, 0);
   first_impulses_ = impulses_;
   if (is_broken_) return;
@@ -302,10 +347,13 @@ void JointRows::add_for_velocities(Problem& problem, double duration) {
   begin(problem);
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
     const double first = first_impulses_[slot];
-    if (is_one_sided(slot) && first == 0 && start.value > tuning::touching * tolerance_) return;
+    if (is_one_sided(slot) && !has_pressed_[slot - lower_limit] &&
+        start.value > tuning::touching * tolerance_)
+      return;
     Row& row = add_constraint(problem, slot, start.axis, 0, first);
     if (is_one_sided(slot)) row.low = -first;
   });
+  add_sway(problem, duration);
   if (is_plain_) return;
   add_drive(problem, duration, false);
   add_damping(problem, duration);

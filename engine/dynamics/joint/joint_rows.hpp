@@ -10,7 +10,7 @@ class JointRows {
  public:
   /// `expected` is near the joint's position at the bodies' `now`.
   JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slot_b,
-            std::span<SolverBody> bodies, double expected);
+            std::span<SolverBody> bodies, double expected, double step);
 
   /// For a joint that follows another. The leader must stay where it is.
   void set_leader(const JointRows& leader) { leader_ = &leader; }
@@ -37,16 +37,22 @@ class JointRows {
   double greatest_spin() const {
     return std::max(length(a_->mean.angular), length(b_->mean.angular));
   }
+  /// Whether it carries a rotor. That would nutate ever more widely, if the first half were solved
+  /// only once, about the motion that was expected.
+  bool spins_fast(double duration) const;
   /// How much of `duration` one substep may take.
   double safe_time(double duration) const;
   void add_tension() const;
   /// Lets the caller's force act for a time.
   void accelerate(double duration) const;
 
-  /// The first half: the joint is to be whole at the end of the substep.
-  void add_for_positions(Problem& problem, double duration);
+  /// The first half: the joint is to be whole at the end of the substep, or if passive no worse
+  /// than now.
+  void add_for_positions(Problem& problem, double duration, bool is_passive);
   /// Whether the joint is at `next` where the last rows for positions meant it to be.
   bool went_as_expected(double duration, double tolerances) const;
+  /// Whether the first half gave a blow to a rope, which then sways faster than the substep.
+  bool snaps_taut(double duration) const;
   /// Applies the first half's impulses to the bodies' `velocity`. After a rough substep they
   /// are left out, which can only lose energy.
   void kick(bool is_rough);
@@ -100,6 +106,9 @@ class JointRows {
   Row& add_constraint(Problem& problem, std::size_t slot, const Axis& axis, double target,
                       double impulse);
   void add_drive(Problem& problem, double duration, bool is_first_half);
+  double sway_stiffness(const Point& force) const;
+  double weight() const { return a_->weight_of({}) + b_->weight_of({}); }
+  void add_sway(Problem& problem, double duration);
   void add_damping(Problem& problem, double duration);
   void add_friction(Problem& problem, double duration, bool is_first_half);
   Wrench wrench() const;
@@ -110,11 +119,13 @@ class JointRows {
   SolverBody* a_;
   SolverBody* b_;
   double tolerance_;
+  double step_;
   double size_;   // Of the smaller body. It turns angles into lengths.
   double scale_;  // Turns the position into a length.
   bool is_broken_;
-  bool is_plain_;      // It has only locks and limits, and cannot break.
-  bool is_bare_ball_;  // It has no limit, so its position is not measured.
+  bool is_plain_;                      // It has only locks and limits, and cannot break.
+  bool is_bare_ball_;                  // It has no limit, so its position is not measured.
+  std::array<bool, 2> has_pressed_{};  // On each limit, in the first half.
   std::array<JointAxes, 2> axes_;
   std::size_t present_ = 0;  // Which of those is at `now`.
   std::array<std::uint32_t, slot_count> rows_{};

@@ -89,21 +89,28 @@ bool IslandSolver::is_tall(const Island& island) {
                              [&](std::uint32_t body) { return levels_[body] == unreached; });
 }
 
-double IslandSolver::solve(const Island& island, const SolverTerms& terms) {
+Outcome IslandSolver::solve(const Island& island, const SolverTerms& terms) {
   const Demand demand(island, terms.step);
   if (!(demand.mass * demand.speed > 0x1p-900)) {
     for (const Block& block : island.blocks) {
       for (Row& row : island.rows_of(block)) row.impulse = 0;
     }
-    return 0;
+    return {};
   }
   // A tall structure magnifies every error, also while a few of its parts move.
   const bool stands = 4 * demand.moving_blocks < island.blocks.size() && is_tall(island);
   const Goals goals(demand, terms, stands);
   const bool is_sparse = demand.count <= tuning::small_island ||
                          demand.links < demand.count + tuning::small_island / 4;
-  return is_sparse || demand.is_top_heavy() ? solve_sparse(island, demand, goals)
-                                            : solve_heap(island, demand, goals);
+  // Sweeps stop long before their impulses could grow that far.
+  if (!is_sparse && !demand.is_top_heavy()) return {solve_heap(island, demand, goals)};
+  const double error = solve_sparse(island, demand, goals);
+  const double most = tuning::heavy * std::max(demand.momentum(), demand.last_impulse);
+  const auto is_strained = [&](const Block& block) {
+    return std::ranges::any_of(island.rows_of(block),
+                               [&](const Row& row) { return std::abs(row.impulse) > most; });
+  };
+  return {error, !demand.is_driven && std::ranges::any_of(island.blocks, is_strained)};
 }
 
 double IslandSolver::solve_sparse(const Island& island, const Demand& demand, const Goals& goals) {

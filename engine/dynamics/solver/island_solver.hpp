@@ -9,11 +9,17 @@
 
 namespace graze::detail {
 
+struct Outcome {
+  double error = 0;  // The greatest speed, in tolerances, that Newton's method failed to correct.
+  /// Some impulse is far beyond any that the motion or the last loads explain, so the rows most
+  /// likely contradict each other.
+  bool is_strained = false;
+};
+
 class IslandSolver {
  public:
-  /// Sets the impulses and `x`, which must be 0. Returns the greatest speed, in tolerances, that
-  /// Newton's method failed to correct.
-  double solve(const Island& island, const SolverTerms& terms);
+  /// Sets the impulses and `x`, which must be 0.
+  Outcome solve(const Island& island, const SolverTerms& terms);
 
  private:
   bool is_tall(const Island& island);

@@ -28,7 +28,7 @@ SpringRow::SpringRow(double stiffness, double damping, double error, double damp
 
 void Problem::reset(std::span<SolverBody> bodies) {
   bodies_ = bodies;
-  error_ = 0;
+  outcome_ = {};
   rows_.clear();
   blocks_.clear();
   couplings_.clear();
@@ -54,7 +54,7 @@ void Problem::end_block() {
     const Row& row = rows_[i];
     block.has_equalities |= row.is_equality();
     block.has_plain_rows &= row.load <= 1 && row.size == row.load + 1;
-    block.last_impulse = std::max(block.last_impulse, row.impulse);
+    block.last_impulse = std::max(block.last_impulse, std::abs(row.impulse));
     if (row.softness > 0)
       block.spring_impulse = std::max(block.spring_impulse, std::abs(row.impulse));
     if (row.load != 0 || !(row.weight > 0)) continue;
@@ -175,7 +175,8 @@ void Problem::solve(const SolverTerms& terms) {
                         x_,
                         mass_roots_};
     if (island.blocks.empty()) continue;
-    error_ = std::max(error_, solver_.solve(island, terms));
+    const Outcome own = solver_.solve(island, terms);
+    outcome_ = {std::max(outcome_.error, own.error), outcome_.is_strained || own.is_strained};
     for (const std::uint32_t index : island.bodies) {
       SolverBody& body = bodies_[index];
       const Six& x = x_[index];

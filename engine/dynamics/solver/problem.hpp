@@ -56,8 +56,8 @@ class Problem {
 
   /// Finds the impulses, and adds their effect to the bodies' `velocity`.
   void solve(const SolverTerms& terms);
-  /// The greatest speed, in tolerances, that Newton's method then failed to correct.
-  double error() const { return error_; }
+  /// The worst of any island.
+  const Outcome& outcome() const { return outcome_; }
 
  private:
   Jacobian jacobian_of(std::uint32_t a, std::uint32_t b, const Axis& axis) const;
@@ -74,7 +74,7 @@ class Problem {
   std::vector<std::uint32_t> sorted_bodies_, body_ends_, block_ends_;
   std::vector<std::uint32_t> block_roots_;
   IslandSolver solver_;
-  double error_ = 0;
+  Outcome outcome_;
 };
 
 }  // namespace graze::detail

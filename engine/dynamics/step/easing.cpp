@@ -5,7 +5,21 @@
 
 namespace graze::detail {
 
+/// What has taken a glancing blow may have turned into the other body since.
+void GroupStepper::follow_glances(double duration) {
+  due_.clear();
+  for (BodyPair* pair : close_) {
+    if (std::exchange(pair->has_glanced, false)) add_due(pair);
+  }
+  if (due_.size() == 0) return;
+  search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    pair.find_points(a, b, duration);
+  });
+  smooth_seams();
+}
+
 void GroupStepper::ease(double duration) {
+  follow_glances(duration);
   const bool ends_step = duration == left_;
   if (!needs_easing(ends_step)) return;
   // A long displacement can make an overlap of its own.

@@ -103,7 +103,8 @@ void GroupStepper::load(const Group& group) {
   for (const Joint* joint : joints) {
     const bool is_own = joints_.size() < own_joint_count_;
     joints_.emplace_back(*joint, slot_of(joint->bodies[0]), slot_of(joint->bodies[1]), bodies_,
-                         is_own ? joint->position : world_.driven_position(*joint, step_ - left_));
+                         is_own ? joint->position : world_.driven_position(*joint, step_ - left_),
+                         step_);
   }
   auto leader = leaders.begin();
   for (std::size_t i = 0; i < own_joint_count_; ++i) {

@@ -73,12 +73,17 @@ class GroupStepper {
   void solve_impact(double duration, bool rebounds);
   double time_to_strike(double duration);
 
+  // attempts.cpp
+  double begin_attempt(double most);
+  double mean_energy();
+  bool is_jolted(double duration);
+  bool joints_went_as_expected(double duration, int attempt);
+  double find_path(double duration);
+  void give_up(double duration, bool is_tauter);
+
   // substep.cpp
   /// Returns the time that passed, which is 0 for an impact or a pause.
   double substep();
-  double begin_attempt(double most);
-  double find_path(double duration);
-  void give_up(double duration, bool is_tauter);
   void weigh(double duration);
   void accelerate(double duration);
   void begin_first_half(double duration);
@@ -91,6 +96,7 @@ class GroupStepper {
 
   // easing.cpp
   void ease(double duration);
+  void follow_glances(double duration);
   bool needs_easing(bool ends_step);
   void solve_easing(double duration);
   void displace();
@@ -105,7 +111,8 @@ class GroupStepper {
   std::size_t impacts_left_ = 0;  // Before time must pass again.
   bool is_paused_ = false;
   bool is_at_dead_centre_ = false;
-  bool is_rough_ = false;  // The substep had a jolt, or no attempt at it went as planned.
+  bool is_passive_ = false;  // Its first half asks for nothing that would take work.
+  bool is_rough_ = false;    // The substep had a jolt, or no attempt at it went as planned.
 
   std::vector<SolverBody> bodies_;  // The group's own come first.
   std::size_t own_count_ = 0;

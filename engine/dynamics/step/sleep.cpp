@@ -18,9 +18,12 @@ constexpr double rocking_damping = 0.2;
 /// swings more widely, is never touched.
 void damp_rocking(RigidBody& body, double gravity, double duration) {
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
+  // Facets take a little from every swing, but less than the errors of so slow a one.
+  const bool is_faint = !body.is_round && body.kinetic_energy(body.frame, body.velocity) <=
+                                              body.mass.mass * gravity * tolerance;
+  const double range = is_faint ? 2 * tuning::turn * body.radius : tuning::stride * tolerance;
   const Transform place = body.frame.whole();
-  if (!body.is_loaded ||
-      place.moved_since(body.rocking_center, body.radius) > tuning::stride * tolerance) {
+  if (!body.is_loaded || place.moved_since(body.rocking_center, body.radius) > range) {
     body.rocking_center = place;
     body.reversals = 0;
     return;

@@ -23,71 +23,6 @@ double GroupStepper::substep() {
   return duration;
 }
 
-/// Returns a duration up to `most`, with its `next` and its contacts, or 0 as `substep` does.
-double GroupStepper::begin_attempt(double most) {
-  const double duration = plan(most);
-  if (is_paused_ || strike(duration)) return 0;
-  const double time = time_to_strike(duration);
-  if (time < duration) place_next(time);
-  return time;
-}
-
-/// Solves the first half until the bodies go where they were expected to. Returns the duration
-/// for which they do, or 0 as `substep` does.
-double GroupStepper::find_path(double duration) {
-  for (int attempt = 1; duration > 0 && solve_positions(duration); ++attempt) {
-    const bool is_last = attempt == 2 * tuning::attempts;
-    // A jam under a huge load may be beyond the solver, whose errors shrink as the substep squared.
-    if (problem_.error() * duration > tuning::harmless && !is_last && hurried_duration_ == 0) {
-      for (SolverBody& body : bodies_) body.mean = body.start;
-      duration = begin_attempt(duration / 4);
-      continue;
-    }
-    // The impulses on a light link nearly cancel, so either all of them act at the old places, or
-    // none. After a jolt it is none, and the joints need only be near enough to be eased.
-    is_rough_ = own_joint_count_ > 0 && std::ranges::any_of(close_, [&](BodyPair* pair) {
-                  return rows_of(*pair).jolts_joint(duration);
-                });
-    bool is_tauter = false;
-    for (JointRows& joint : own_joints()) is_tauter |= !is_rough_ && joint.tightens(duration);
-    const auto went_as_expected = [&](const JointRows& joint) {
-      return joint.went_as_expected(duration, is_rough_ ? tuning::margin : tuning::near);
-    };
-    const bool is_covered =
-        (stays_covered(duration) || misses_little(duration)) && ends_apart(duration);
-    if (is_paused_) break;
-    if (is_covered && !is_tauter && std::ranges::all_of(own_joints(), went_as_expected)) {
-      // The impulses of its two halves would be huge, and would not cancel.
-      is_rough_ |=
-          attempt == 1 ? is_at_dead_centre_ : loops_.pass_dead_centre(own_joints(), duration);
-      return duration;
-    }
-    if (is_last) {
-      give_up(duration, is_tauter);
-      return duration;
-    }
-    if (attempt >= tuning::attempts) {
-      duration = begin_attempt(duration / 2);
-    } else if (!is_covered) {
-      duration = begin_attempt(duration);
-    }
-  }
-  return 0;
-}
-
-/// Takes as much of the last attempt as is safe.
-void GroupStepper::give_up(double duration, bool is_tauter) {
-  is_rough_ = true;
-  // In a taut loop, the tension and the inertia that it adds can raise each other without end.
-  if (is_tauter) {
-    for (JointRows& joint : joints_) joint.slacken();
-    weigh(duration);
-    for (SolverBody& body : bodies_) body.mean = body.start;
-  }
-  restrain(duration);
-  place_next(duration);
-}
-
 void GroupStepper::weigh(double duration) {
   for (SolverBody& body : own_bodies()) body.tension = {};
   if (has_hook_) {
@@ -136,8 +71,9 @@ bool GroupStepper::solve_positions(double duration) {
   do {
     begin_first_half(duration);
     problem_.reset(bodies_);
-    for (BodyPair* pair : close_) rows_of(*pair).add_for_positions(problem_, duration, lift);
-    for (JointRows& joint : own_joints()) joint.add_for_positions(problem_, duration);
+    for (BodyPair* pair : close_)
+      rows_of(*pair).add_for_positions(problem_, duration, lift, is_passive_);
+    for (JointRows& joint : own_joints()) joint.add_for_positions(problem_, duration, is_passive_);
     problem_.solve({step_, duration});
   } while (breaks_joint(duration / 2));
   for (BodyPair* pair : close_) {
@@ -150,7 +86,7 @@ bool GroupStepper::solve_positions(double duration) {
 /// Leaves each body at the end of the substep, with the `velocity` of its middle.
 void GroupStepper::move(double duration) {
   begin_first_half(duration);
-  for (BodyPair* pair : close_) rows_of(*pair).kick(duration, is_rough_);
+  for (BodyPair* pair : close_) rows_of(*pair).kick(duration, is_rough_, is_passive_);
   for (JointRows& joint : own_joints()) joint.kick(is_rough_);
   for (SolverBody& body : bodies_) body.arrive();
   follow_bodies(duration);
@@ -175,6 +111,7 @@ void GroupStepper::solve_velocities(double duration) {
   for (SolverBody& body : bodies_) {
     body.weigh(duration);
     body.swing_bulk = body.bulk;
+    if (is_rough_) body.share_spin();
     body.is_loaded = body.is_struck = false;
   }
   accelerate(duration / 2);
@@ -206,7 +143,9 @@ void GroupStepper::solve_velocities(double duration) {
     body.steady_spin = body.steady_spin + (duration / (duration + 2 * step_)) *
                                               (body.velocity.angular - body.steady_spin);
     // A blow says nothing of what comes next.
-    body.trend = body.is_struck ? Velocity{} : (1 / duration) * (body.velocity + -1 * body.start);
+    body.trend = body.is_struck || (is_rough_ && body.is_jointed)
+                     ? Velocity{}
+                     : (1 / duration) * (body.velocity + -1 * body.start);
     body.start = body.velocity;
     // It is wanted for the end of the substep, not its middle.
     body.trend = body.trend_after(duration / 2);

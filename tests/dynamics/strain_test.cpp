@@ -1,0 +1,173 @@
+// Tight fits and heavy loads on light parts, where rigid rows all but contradict each other.
+
+#include "dynamics/trial.hpp"
+
+namespace graze::test {
+namespace {
+
+/// Runs a scene that nothing drives. Its energy may never rise by more than `slack`.
+void run_undriven(Trial& t, double seconds, double slack) {
+  double least = Totals(t.world).energy;
+  t.run(seconds, [&] {
+    const double energy = Totals(t.world).energy;
+    ASSERT_LT(energy, least + slack) << "at " << t.time();
+    least = std::min(least, energy);
+  });
+}
+
+TEST(Strain, ACrateComesToRestOnABridgeOfPlanks) {
+  draw(
+      [](Trial& t) {
+        const double span = t.size(0.2, 0.6);
+        const bool has_hinges = t.random.integer(0, 1) == 1;
+        const int planks = 16;
+        std::optional<World::Handle> last;
+        Vec3 end = Vec3::Zero();
+        Vec3 middle = end;
+        const auto tie = [&](const std::optional<World::Handle>& a, World::Handle b) {
+          for (const double side : {-span, span}) {
+            t.join(a, b,
+                   {.type = has_hinges ? JointType::hinge : JointType::ball,
+                    .anchor = end + side * Vec3::UnitY(),
+                    .axis = Vec3::UnitY()});
+          }
+        };
+        for (int i = 0; i < planks; ++i) {
+          const double slope = 0.3 * (1 - 2.0 * i / (planks - 1));
+          const Vec3 along = span * Vec3(std::cos(slope), 0, -std::sin(slope));
+          const auto plank = t.add(Box(Vec3(0.95, 2.5, 0.1) * span),
+                                   turned_at(end + along / 2, slope, Vec3::UnitY()), {.mass = 3});
+          tie(last, plank);
+          last = plank;
+          end += along;
+          if (i + 1 == planks / 2) middle = end;
+        }
+        tie(std::nullopt, *last);
+        const auto crate = t.add(Box(Vec3(1.5, 1.5, 1) * span),
+                                 middle + span * Vec3(0.25, 0.25, 1.3), {.mass = 80});
+        run_undriven(t, 20 * std::sqrt(span / gravity), 0.15 * 80 * gravity * span);
+        EXPECT_NEAR(t.at(crate).z(), middle.z() + span / 2, span / 2);
+        EXPECT_LT(t.velocity(crate).norm(), 0.1 * std::sqrt(gravity * span));
+      },
+      2);
+}
+
+/// About z, which is made level.
+void add_race(Trial& t, double radius, double half_width) {
+  t.set_gravity({0, -gravity, 0});
+  t.fix(Model(lathe({{radius, -half_width},
+                     {2 * radius, -half_width},
+                     {2 * radius, half_width},
+                     {radius, half_width},
+                     {radius, -half_width}},
+                    256)),
+        Vec3::Zero());
+}
+
+TEST(Strain, TheBallsOfABearingCircleAtTheRateOfItsCage) {
+  draw(
+      [](Trial& t) {
+        const double shaft = t.size(0.005, 0.1);
+        const double ball = shaft / 3;
+        const double race = (shaft + 2 * ball) * 1.0005;
+        const double spin = 0.3 * std::sqrt(gravity / shaft);
+        add_race(t, race, shaft);
+        const double mass = 1e4 * std::pow(shaft, 3);
+        t.add(Cylinder(shaft, 1.5 * shaft), Vec3::Zero(),
+              {.angular_velocity = {0, 0, spin},
+               .mass = mass,
+               .inertia = 1e3 * mass * shaft * shaft * Eigen::Matrix3d::Identity()});
+        // A cage keeps the balls apart, and floats between the races.
+        const auto cage = t.world.add(
+            {.mass = 500 * std::pow(ball, 3),
+             .inertia = 500 * std::pow(ball, 3) * shaft * shaft * Eigen::Matrix3d::Identity()});
+        std::vector<World::Handle> balls;
+        for (int i = 0; i < 8; ++i) {
+          const Vec3 place =
+              (shaft + ball) * 1.0002 * Vec3(std::cos(i * pi / 4), std::sin(i * pi / 4), 0);
+          balls.push_back(t.add(Sphere(ball), place));
+          t.join(cage, balls.back(), {.type = JointType::ball, .anchor = place});
+        }
+        t.run(2 / spin, [&] {
+          for (const World::Handle body : balls) {
+            ASSERT_NEAR(t.at(body).norm(), shaft + ball, ball / 10);
+            ASSERT_LT(t.velocity(body).norm(), spin * shaft);
+          }
+        });
+        const double turned = std::atan2(t.at(balls[0]).y(), t.at(balls[0]).x());
+        EXPECT_NEAR(turned / (spin * t.time()), shaft / (2 * (shaft + ball)), 0.06);
+      },
+      2);
+}
+
+TEST(Strain, AShaftThatSpinsOnLooseBallsFlingsNone) {
+  draw([](Trial& t) {
+    const double shaft = t.size(0.005, 0.1);
+    const double ball = shaft / 3;
+    const double race = (shaft + 2 * ball) * 1.0004;
+    add_race(t, race, shaft);
+    const auto rotor =
+        t.add(Cylinder(shaft, 1.5 * shaft), Vec3::Zero(), {.angular_velocity = {0, 0, 10}});
+    for (int i = 0; i < 8; ++i)
+      t.add(Sphere(ball),
+            (shaft + ball) * 1.0001 * Vec3(std::cos(i * pi / 4), std::sin(i * pi / 4), 0));
+    run_undriven(t, 0.05, t.world.mass_properties(rotor).mass * gravity * shaft / 50);
+    EXPECT_LT(t.at(rotor).norm(), shaft / 50);
+  });
+}
+
+TEST(Strain, AHeavyBobSwingsOnLightPartsThatRopesJoin) {
+  draw(
+      [](Trial& t) {
+        const double pitch = t.size(0.05, 0.3);
+        const bool has_beads = t.random.integer(0, 1) == 1;
+        const double rope = has_beads ? pitch : pitch / 5;
+        const double mass = t.size(10, 100);
+        const int count = 10;
+        std::optional<World::Handle> last;
+        for (int i = 0; i < count; ++i) {
+          const bool is_bob = i + 1 == count;
+          const Shape shape = is_bob || has_beads ? Shape(Sphere(pitch / (is_bob ? 2 : 10)))
+                                                  : Box(Vec3(0.8, 0.1, 0.1) * pitch);
+          const auto part =
+              t.add(shape, {pitch * (i + 0.5), 0, 0}, {.mass = is_bob ? mass : 0.01, .mask = 0});
+          t.join(last, part,
+                 {.type = JointType::distance,
+                  .anchor = {pitch * i - rope / 2, 0, 0},
+                  .anchor_b = Vec3(pitch * i + rope / 2, 0, 0),
+                  .limits = JointLimits{0, rope}});
+          last = part;
+        }
+        const double swing = mass * gravity * count * pitch;
+        run_undriven(t, 3.7 * std::sqrt(count * pitch / gravity), 0.02 * swing);
+        EXPECT_GT(Totals(t.world).energy, -0.15 * swing);
+        EXPECT_NEAR(t.at(*last).x(), -count * pitch, 0.1 * count * pitch);
+      },
+      2);
+}
+
+TEST(Strain, AFastGyroscopePrecessesAndDoesNotNod) {
+  draw(
+      [](Trial& t) {
+        const double radius = t.size(0.02, 0.05);
+        const double spin = t.size(2000, 4000);
+        const double rate = gravity * radius / (radius * radius / 2 * spin);
+        const BodyOptions ring{.angular_velocity = t.outward({0, 0, rate}),
+                               .mass = 0.05,
+                               .inertia = 0.01 * radius * radius * Eigen::Matrix3d::Identity()};
+        const auto outer = t.world.add(ring);
+        const auto inner = t.world.add(ring);
+        const auto rotor = t.add(
+            Cylinder(radius, radius / 4), turned_at({radius, 0, 0}, pi / 2, Vec3::UnitY()),
+            {.velocity = {0, rate * radius, 0}, .angular_velocity = {spin, 0, rate}, .mass = 1});
+        t.join({}, outer, {.type = JointType::hinge, .axis = Vec3::UnitZ()});
+        t.join(outer, inner, {.type = JointType::hinge, .axis = Vec3::UnitY()});
+        t.join(inner, rotor, {.type = JointType::hinge, .axis = Vec3::UnitX()});
+        t.run(3, [&] { ASSERT_NEAR(t.at(rotor).z(), 0, radius / 1000); });
+        EXPECT_NEAR(std::atan2(t.at(rotor).y(), t.at(rotor).x()), 3 * rate, 0.06 * rate);
+      },
+      1);
+}
+
+}  // namespace
+}  // namespace graze::test
