@@ -146,6 +146,7 @@ struct RigidBody {
   double clock = 0;  // How far it has come through this step.
 
   bool is_loaded = false;  // A contact pressed on it as the last step ended.
+  bool is_held = false;    // See `SolverBody`.
   Transform rocking_center;
   int reversals = 0;  // Of its motion to and from there.
 

@@ -38,6 +38,7 @@ Matrix divided_by_factor(const Matrix& root, const Matrix& m) {
 SolverBody::SolverBody(const RigidBody& rigid_body)
     : body(&rigid_body),
       is_free(rigid_body.is_free()),
+      is_held(rigid_body.is_held),
       mass_root(is_free ? std::sqrt(rigid_body.inverse_mass) : 0),
       velocity(rigid_body.velocity),
       start(velocity),
@@ -100,6 +101,14 @@ void SolverBody::accelerate(const Point& gravity, double duration) {
              body->options.linear_damping, duration),
       damped(velocity.angular, transposed_times(inertia_root, times(inertia_root, body->torque)),
              body->options.angular_damping, duration)};
+}
+
+void SolverBody::yield_to_hold(double duration) {
+  const double lag = std::min(length(start.linear), length(velocity.linear)) - length(mean.linear) -
+                     length(velocity.linear - start.linear);
+  const bool was_held =
+      std::exchange(is_held, is_free && lag * duration > tuning::harmless * body->tolerance);
+  if (was_held && is_held) velocity = mean;
 }
 
 Velocity SolverBody::trend_after(double duration) const {

@@ -36,6 +36,9 @@ struct SolverBody {
   void kick(const Point& impulse, const Point& moment);
   /// Lets gravity, the caller's forces and damping act on `velocity` for a time.
   void accelerate(const Point& gravity, double duration);
+  /// A false claim holds a body back once, and must not slow it. What holds it back in the first
+  /// half of two substeps in a row is real, though the second half found nothing there.
+  void yield_to_hold(double duration);
   /// The `trend` of this much later. In a linkage it turns as the path bends.
   Velocity trend_after(double duration) const;
   /// Moves on to `next`. `velocity` keeps its momentum.
@@ -48,6 +51,7 @@ struct SolverBody {
   bool is_linked = false;  // Its group has a closed loop.
   bool is_loaded = false;  // A contact pressed on it in this substep.
   bool is_struck = false;  // One did so with a facet, or with a load that leapt.
+  bool is_held;            // Back, in the last substep.
   double mass_root = 0;    // 1 / sqrt(mass), or 0 if it is not free.
   Matrix inertia_root{};   // S, such that the inverse inertia is S' S.
   Velocity velocity;       // What the solver acts on.

@@ -52,8 +52,8 @@ double GroupStepper::find_path(double duration) {
         problem_.outcome().is_strained ||
         (duration < planned && mean_energy() > tuning::leeway * first_energy);
     // A jam under a huge load may be beyond the solver, whose errors shrink as the substep squared.
-    const bool is_unsolved = problem_.outcome().error * duration > tuning::harmless;
-    if ((is_unsolved || (asks_too_much && !is_passive_)) && !is_last && hurried_duration_ == 0) {
+    if ((is_unsolved(duration) || (asks_too_much && !is_passive_)) && !is_last &&
+        hurried_duration_ == 0) {
       for (SolverBody& body : bodies_) body.mean = body.start;
       duration = begin_attempt(std::exchange(is_passive_, true) ? duration / 4 : planned);
       continue;

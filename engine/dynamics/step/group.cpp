@@ -126,6 +126,7 @@ void GroupStepper::save(const Group& group) {
     body.trend = bodies_[slot].trend;
     body.last_substep = last_duration_;
     body.is_loaded = bodies_[slot].is_loaded;
+    body.is_held = bodies_[slot].is_held;
     body.steady_spin = bodies_[slot].steady_spin;
     body.swing_bulk = bodies_[slot].swing_bulk;
     body.clock = left_ > 0 ? std::min(step_ - left_, step_ * (1 - epsilon)) : step_;

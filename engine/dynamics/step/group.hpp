@@ -39,6 +39,9 @@ class GroupStepper {
   std::span<SolverBody> own_bodies() { return std::span(bodies_).first(own_count_); }
   std::span<JointRows> own_joints() { return std::span(joints_).first(own_joint_count_); }
   bool is_heap() const { return own_count_ > tuning::small_island; }
+  bool is_unsolved(double duration) const {
+    return problem_.outcome().error * duration > tuning::harmless;
+  }
   ContactRows rows_of(BodyPair& pair) { return {pair, bodies_}; }
   /// Calls `search` for each of `due_`, on any threads.
   template <class Search>

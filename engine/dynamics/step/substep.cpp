@@ -131,15 +131,17 @@ void GroupStepper::solve_velocities(double duration) {
   }
   for (JointRows& joint : own_joints()) joint.finish(duration);
   // The forces in a taut loop have no bound, and nor have their errors. Half a turn in a
-  // substep can only come from those, and the mean velocities then stand.
+  // substep can only come from those, and the mean velocities then stand. So they do
+  // where friction has jammed the solver.
   const auto is_wild = [&](const SolverBody& body) {
     return body.is_jointed && !(length(body.velocity.angular) * duration <= std::numbers::pi);
   };
-  if (std::ranges::any_of(bodies_, is_wild)) {
+  if (is_unsolved(duration) || std::ranges::any_of(bodies_, is_wild)) {
     for (SolverBody& body : bodies_) body.velocity = body.mean;
     for (JointRows& joint : joints_) joint.forget_forces();
   }
   for (SolverBody& body : bodies_) {
+    body.yield_to_hold(duration);
     body.steady_spin = body.steady_spin + (duration / (duration + 2 * step_)) *
                                               (body.velocity.angular - body.steady_spin);
     // A blow says nothing of what comes next.
