@@ -12,18 +12,19 @@ namespace graze::detail {
 void share_out(std::size_t count, std::size_t grain,
                FunctionRef<void(std::size_t, std::size_t)> body);
 
-/// Calls `body(i)` for each i below `count`: on this thread alone where there is no more than
-/// `grain` to do.
+/// The same, but on this thread alone where there is no more than `grain` to do.
+template <class Body>
+void for_each_range(std::size_t count, std::size_t grain, const Body& body) {
+  if (count > grain) return share_out(count, grain, body);
+  body(0, count);
+}
+
+/// The same, with a call of `body(i)` for each index.
 template <class Body>
 void for_each_index(std::size_t count, std::size_t grain, const Body& body) {
-  const auto run = [&](std::size_t begin, std::size_t end) {
+  for_each_range(count, grain, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i != end; ++i) body(i);
-  };
-  if (count > grain) {
-    share_out(count, grain, run);
-  } else {
-    run(0, count);
-  }
+  });
 }
 
 /// Calls both, perhaps at once.

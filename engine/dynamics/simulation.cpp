@@ -190,7 +190,7 @@ void Simulation::list_pairs() {
   if (std::ranges::equal(keys, pairs, {}, {}, &key_of) &&
       std::ranges::none_of(pairs, &BodyPair::is_outdated))
     return;
-  std::vector<BodyPair> merged;
+  std::vector<BodyPair>& merged = spare_pairs_;
   merged.reserve(keys.size());
   auto old = pairs.begin();
   const auto drop_until = [&](const auto& is_reached) {
@@ -211,7 +211,8 @@ void Simulation::list_pairs() {
     }
   }
   drop_until([](const PairKey& /*key*/) { return false; });
-  pairs = std::move(merged);
+  pairs.swap(merged);
+  merged.clear();
 }
 
 }  // namespace graze::detail

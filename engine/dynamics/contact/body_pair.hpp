@@ -147,6 +147,7 @@ class BodyPair {
   void prefetch_points() const {
     prefetch_bytes(points.data(), points.data() + std::min<std::size_t>(points.size(), 4));
   }
+  bool are_rods() const { return are_rods_; }
   bool is_round() const { return is_round_; }
   bool is_loaded() const { return load > 0; }
   /// A body that is held from several sides does not.

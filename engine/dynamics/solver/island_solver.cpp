@@ -1,6 +1,7 @@
 #include "dynamics/solver/island_solver.hpp"
 
 #include <optional>
+#include <utility>
 
 #include "dynamics/tuning.hpp"
 
@@ -19,7 +20,6 @@ void soften(const Island& island, const Block& block, const Goals& goals) {
   for (Row& row : island.rows_of(block)) {
     row.softness += &row == lead && row.is_equality() ? softness / lock_firmness : softness;
     if (&row == lead) lead += row.size;
-    row.step = row.weight > 0 ? 1 / (row.weight + row.softness) : 0;
     if (block.is_kinematic && row.low >= 0) {
       row.high = row.low + goals.kinematic_impulse;
       row.impulse = std::min(row.impulse, row.high);
@@ -27,10 +27,17 @@ void soften(const Island& island, const Block& block, const Goals& goals) {
   }
 }
 
+/// For the methods in doubles.
+void set_steps(const Island& island, const Block& block) {
+  for (Row& row : island.rows_of(block))
+    row.step = row.weight > 0 ? 1 / (row.weight + row.softness) : 0;
+}
+
 /// Also applies the impulses that the rows start from.
 void warm_start(const Island& island, const Goals& goals) {
   for (const Block& block : island.blocks) {
     soften(island, block, goals);
+    set_steps(island, block);
     for (const Row& row : island.rows_of(block)) {
       if (row.impulse != 0) island.push(block, row, row.impulse, island.x);
     }
@@ -77,10 +84,12 @@ bool IslandSolver::is_tall(const Island& island) {
     for (const std::uint32_t body : block.bodies)
       levels_[body] = island.mass_roots[body] > 0 ? unreached : 0;
   }
-  for (std::uint8_t level = 0; level < most_levels; ++level) {
+  bool has_risen = true;
+  for (std::uint8_t level = 0; level < most_levels && std::exchange(has_risen, false); ++level) {
     for (const Block& block : island.blocks) {
       auto [lower, higher] = std::minmax(levels_[block.bodies[0]], levels_[block.bodies[1]]);
       if (lower != level || higher != unreached) continue;
+      has_risen = true;
       for (const std::uint32_t body : block.bodies)
         levels_[body] = std::min<std::uint8_t>(levels_[body], level + 1);
     }
@@ -145,6 +154,8 @@ double IslandSolver::solve_heap(const Island& island, const Demand& demand, cons
     finer = sweep_heap([&](double goal, std::size_t most) { return lanes_.run(goal, most); }, goals,
                        demand.count);
     lanes_.store(island);
+    if (!finer) return 0;
+    for (const Block& block : island.blocks) set_steps(island, block);
   } else {
     warm_start(island, goals);
     finer = sweep_heap(

@@ -1,7 +1,5 @@
 #include "dynamics/solver/problem.hpp"
 
-#include <numeric>
-
 #include "base/disjoint_sets.hpp"
 
 namespace graze::detail {
@@ -128,7 +126,7 @@ void Problem::sort_into_islands() {
   const auto count = static_cast<std::uint32_t>(bodies_.size());
   DisjointSets sets(count + 1);
   const Island all{{}, {}, rows_, couplings_, {}, {}};
-  // A block with no free body has nothing to solve, and is left at the end.
+  // A block with no free body has nothing to solve, and is in no island.
   const auto join_bodies_of = [&](const Block& block) {
     std::uint32_t first = count;
     all.for_each_side(block, rows_[block.first], [&](std::uint32_t body, const Six& /*part*/) {
@@ -141,18 +139,11 @@ void Problem::sort_into_islands() {
   block_roots_.clear();
   for (const Block& block : blocks_) block_roots_.push_back(join_bodies_of(block));
 
-  body_ends_.assign(count + 1, 0);
-  block_ends_.assign(count + 1, 0);
-  for (std::uint32_t body = 0; body < count; ++body) ++body_ends_[sets.least(body)];
-  for (std::uint32_t& root : block_roots_) ++block_ends_[root = sets.least(root)];
-  std::exclusive_scan(body_ends_.begin(), body_ends_.end(), body_ends_.begin(), 0U);
-  std::exclusive_scan(block_ends_.begin(), block_ends_.end(), block_ends_.begin(), 0U);
-  sorted_bodies_.resize(count);
-  sorted_blocks_.resize(blocks_.size());
-  for (std::uint32_t body = 0; body < count; ++body)
-    sorted_bodies_[body_ends_[sets.least(body)]++] = body;
-  for (std::size_t i = 0; i < blocks_.size(); ++i)
-    sorted_blocks_[block_ends_[block_roots_[i]]++] = blocks_[i];
+  for (std::uint32_t& root : block_roots_) root = sets.least(root);
+  blocks_by_island_.assign(block_roots_, count);
+  body_roots_.resize(count);
+  for (std::uint32_t body = 0; body < count; ++body) body_roots_[body] = sets.least(body);
+  bodies_by_island_.assign(body_roots_, count);
 }
 
 void Problem::solve(const SolverTerms& terms) {
@@ -163,18 +154,15 @@ void Problem::solve(const SolverTerms& terms) {
   for (std::size_t i = 0; i < bodies_.size(); ++i) mass_roots_[i] = bodies_[i].mass_root;
   sort_into_islands();
   for (std::size_t i = 0; i < bodies_.size(); ++i) {
-    const auto run_of = [i]<class T>(const std::vector<T>& all,
-                                     const std::vector<std::uint32_t>& ends) {
-      const std::uint32_t first = i == 0 ? 0 : ends[i - 1];
-      return std::span(all).subspan(first, ends[i] - first);
-    };
-    const Island island{run_of(sorted_bodies_, body_ends_),
-                        run_of(sorted_blocks_, block_ends_),
-                        rows_,
-                        couplings_,
-                        x_,
-                        mass_roots_};
-    if (island.blocks.empty()) continue;
+    const std::span indices = blocks_by_island_[i];
+    if (indices.empty()) continue;
+    std::span<const Block> blocks = blocks_;
+    if (indices.size() < blocks_.size()) {
+      island_blocks_.clear();
+      for (const std::uint32_t index : indices) island_blocks_.push_back(blocks_[index]);
+      blocks = island_blocks_;
+    }
+    const Island island{bodies_by_island_[i], blocks, rows_, couplings_, x_, mass_roots_};
     const Outcome own = solver_.solve(island, terms);
     outcome_ = {std::max(outcome_.error, own.error), outcome_.is_strained || own.is_strained};
     for (const std::uint32_t index : island.bodies) {

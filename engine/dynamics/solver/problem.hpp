@@ -2,6 +2,7 @@
 
 // What contacts and joints tell the solver, and what it tells them.
 
+#include "base/buckets.hpp"
 #include "dynamics/body/solver_body.hpp"
 #include "dynamics/solver/island_solver.hpp"
 
@@ -66,13 +67,13 @@ class Problem {
 
   std::span<SolverBody> bodies_;
   std::vector<Row> rows_;
-  std::vector<Block> blocks_, sorted_blocks_;
+  std::vector<Block> blocks_, island_blocks_;
   std::vector<Coupling> couplings_;
   std::vector<Six> x_;
   std::vector<double> mass_roots_;
-  // Each island is known by its least body, at which these hold the ends of its runs.
-  std::vector<std::uint32_t> sorted_bodies_, body_ends_, block_ends_;
-  std::vector<std::uint32_t> block_roots_;
+  // Each island is known by its least body, the root.
+  std::vector<std::uint32_t> body_roots_, block_roots_;
+  Buckets bodies_by_island_, blocks_by_island_;
   IslandSolver solver_;
   Outcome outcome_;
 };

@@ -7,6 +7,7 @@
 // that leaves nothing overlapped or torn at the end. The bodies then move, and contacts are found
 // where they really are. Its second half finds the velocity that suits those.
 
+#include "base/buckets.hpp"
 #include "base/parallel.hpp"
 #include "dynamics/contact/contact_rows.hpp"
 #include "dynamics/joint/loops.hpp"
@@ -122,8 +123,10 @@ class GroupStepper {
   std::vector<Velocity> free_velocities_;  // Before the second half.
   std::vector<std::uint32_t> slots_;       // By the world's index.
   PairRun pairs_{false}, close_{true},
-      due_{true};  // All, those with points, and those to be searched.
-  std::vector<std::uint32_t> close_slots_, first_pair_of_, pairs_by_body_;
+      due_{true};                             // All, those with points, and those to be searched.
+  std::vector<const BodyPair*> carriers_;     // Those with points that could be on a floor,
+  std::vector<std::uint32_t> carried_slots_;  // and both slots of each.
+  Buckets carriers_by_slot_;
   double due_cost_ = 0;
   bool has_bouncy_pair_ = false;
   bool has_hook_ = false;          // A contact might pull on a body.
@@ -141,12 +144,10 @@ void GroupStepper::search_due(const Search& search) {
   constexpr double task_cost = 128;
   const auto grain =
       static_cast<std::size_t>(1 + task_cost * static_cast<double>(due_.size()) / (cost + 1));
-  const auto search_run = [&](std::size_t begin, std::size_t end) {
+  for_each_range(due_.size(), grain, [&](std::size_t begin, std::size_t end) {
     for (auto pair = due_.from(begin); pair != due_.from(end); ++pair)
       search(**pair, bodies_[(*pair)->slot_a], bodies_[(*pair)->slot_b]);
-  };
-  if (due_.size() > grain) return share_out(due_.size(), grain, search_run);
-  search_run(0, due_.size());
+  });
 }
 
 }  // namespace graze::detail

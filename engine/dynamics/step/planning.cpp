@@ -1,7 +1,5 @@
 // How long a substep may be, and which contacts it must heed.
 
-#include <numeric>
-
 #include "dynamics/contact/seams.hpp"
 #include "dynamics/step/group.hpp"
 #include "dynamics/tuning.hpp"
@@ -98,28 +96,25 @@ double GroupStepper::plan(double most) {
 void GroupStepper::smooth_seams() {
   close_.clear();
   due_.clear();
-  // The pairs that can carry each body, by a counting sort.
-  first_pair_of_.assign(bodies_.size() + 1, 0);
-  close_slots_.clear();
+  carriers_.clear();
   for (BodyPair* pair : pairs_) {
     if (pair->points.empty()) continue;
     close_.push_back(pair);
+    // Spheres and capsules have no edge to catch on, and make no floor.
+    if (pair->are_rods()) continue;
     if (std::exchange(pair->is_fresh, false)) due_.push_back(pair);
-    for (const std::uint32_t slot : {pair->slot_a, pair->slot_b}) {
-      close_slots_.push_back(slot);
-      ++first_pair_of_[slot];
-    }
+    carriers_.push_back(pair);
   }
   if (due_.size() == 0) return;
-  pairs_by_body_.resize(2 * close_.size());
-  std::partial_sum(first_pair_of_.begin(), first_pair_of_.end(), first_pair_of_.begin());
-  for (std::uint32_t i = 0; i < close_slots_.size(); ++i)
-    pairs_by_body_[--first_pair_of_[close_slots_[i]]] = i / 2;
+  carried_slots_.clear();
+  for (const BodyPair* pair : carriers_)
+    carried_slots_.insert(carried_slots_.end(), {pair->slot_a, pair->slot_b});
+  carriers_by_slot_.assign(carried_slots_, bodies_.size());
   for (BodyPair* pair : due_) {
     for (const std::uint32_t slot : {pair->slot_a, pair->slot_b}) {
       if (!bodies_[slot].is_free) continue;
-      for (std::uint32_t i = first_pair_of_[slot]; i < first_pair_of_[slot + 1]; ++i) {
-        const BodyPair* carrier = close_[pairs_by_body_[i]];
+      for (const std::uint32_t side : carriers_by_slot_[slot]) {
+        const BodyPair* carrier = carriers_[side / 2];
         if (carrier != pair) smooth_seam(*pair, *carrier, slot, bodies_);
       }
     }

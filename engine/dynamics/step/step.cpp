@@ -2,8 +2,7 @@
 // clock. A group pauses when a body outgrows its padding or presses on a sleeper. The groups are
 // then formed again, and one whose bodies have come to different times starts the step afresh.
 
-#include <numeric>
-
+#include "base/buckets.hpp"
 #include "base/disjoint_sets.hpp"
 #include "base/public_types.hpp"
 #include "dynamics/step/group.hpp"
@@ -17,30 +16,6 @@ constexpr double most_falls_in_step = 1 << 13;
 // In radii: the most padding that a body starts a step with. One that rattles in a box needs no
 // more, and is then no part of the groups outside it.
 constexpr double most_first_padding = 8;
-
-/// Indices, sorted by the group that each belongs to.
-class Sorted {
- public:
-  /// `groups` has `no_index` for what is in none.
-  void assign(std::span<const std::uint32_t> groups, std::size_t group_count) {
-    firsts_.assign(group_count + 1, 0);
-    for (const std::uint32_t group : groups) {
-      if (group != no_index) ++firsts_[group];
-    }
-    std::partial_sum(firsts_.begin(), firsts_.end(), firsts_.begin());
-    indices_.resize(firsts_.back());
-    for (auto index = static_cast<std::uint32_t>(groups.size()); index-- > 0;) {
-      if (groups[index] != no_index) indices_[--firsts_[groups[index]]] = index;
-    }
-  }
-
-  std::span<const std::uint32_t> operator[](std::size_t group) const {
-    return std::span(indices_).subspan(firsts_[group], firsts_[group + 1] - firsts_[group]);
-  }
-
- private:
-  std::vector<std::uint32_t> firsts_, indices_;
-};
 
 class Step {
  public:
@@ -225,8 +200,7 @@ class Step {
     for (const Group& group : groups_)
       size += group.bodies.size() + 4 * (group.pairs.size() + group.joints.size());
     const std::size_t grain = 1 + groups_.size() * std::max(task_size, size / 64) / size;
-    if (groups_.size() > grain) return share_out(groups_.size(), grain, run);
-    run(0, groups_.size());
+    for_each_range(groups_.size(), grain, run);
   }
 
   /// Gives the groups that paused what they paused for. Returns whether any did.
@@ -295,7 +269,7 @@ class Step {
   std::vector<StepStart> starts_;
   std::vector<double> joint_starts_;
   std::vector<bool> is_admitted_, is_joint_stepped_;
-  Sorted bodies_, pairs_, joints_;
+  Buckets bodies_, pairs_, joints_;
   std::vector<Group> groups_;  // Those that are still to run.
 };
 
