@@ -146,6 +146,93 @@ TEST(Strain, AHeavyBobSwingsOnLightPartsThatRopesJoin) {
       2);
 }
 
+TEST(Strain, AHeavyBobWhipsALightLinkRoundAndGainsNothing) {
+  draw([](Trial& t) {
+    const double s = t.size(0.1, 2);
+    const Vec3 elbow = s * Vec3(0.2, -1.1, -0.3);
+    const auto link =
+        t.add(Box(Vec3(0.5, 0.4, 0.3) * s), s * Vec3(-0.3, 0.1, 0.7), {.mass = 1, .mask = 0});
+    const auto bob =
+        t.add(Box(Vec3(0.4, 0.5, 0.3) * s), s * Vec3(0.9, -1.7, -1.1), {.mass = t.size(100, 1000)});
+    t.join({}, link, {.type = JointType::ball});
+    t.join(link, bob, {.type = JointType::hinge, .anchor = elbow, .axis = {0.1, 0.4, 0.9}});
+    const double energy = Totals(t.world).energy;
+    const double swing = t.world.mass_properties(bob).mass * gravity * 2 * s;
+    t.run(15 * std::sqrt(s / gravity),
+          [&] { ASSERT_NEAR(Totals(t.world).energy, energy, 0.1 * swing); });
+  });
+}
+
+TEST(Strain, JointsThatLockEachOtherSwingAsAWeld) {
+  draw([](Trial& t) {
+    const double s = t.size(0.02, 2);
+    const auto light = t.add(Sphere(s / 4), s * Vec3(0.5, 0.2, 0.4), {.mass = 1});
+    const auto heavy =
+        t.add(Box(Vec3(0.4, 0.5, 0.3) * s), s * Vec3(1.2, -0.5, -0.3), {.mass = 1000});
+    t.join({}, light, {.type = JointType::ball});
+    const JointHandle hinge = t.join(
+        light, heavy,
+        {.type = JointType::hinge, .anchor = s * Vec3(0.8, 0, 0.1), .axis = {0.7, 1.3, -0.4}});
+    t.join(light, heavy,
+           {.type = JointType::slider, .anchor = s * Vec3(0.7, 0.1, 0), .axis = {1, 0.1, 1}});
+    const double energy = Totals(t.world).energy;
+    t.run(20 * std::sqrt(s / gravity), [&] {
+      ASSERT_NEAR(Totals(t.world).energy, energy, 0.02 * 1000 * gravity * s);
+      ASSERT_LT(t.world.state(hinge).force.norm(), 200 * 1000 * gravity);
+    });
+  });
+}
+
+TEST(Strain, AnActuatorDrivesALightWedgeUnderAHeavyLoad) {
+  draw([](Trial& t) {
+    const double s = t.size(0.05, 0.5);
+    const double speed = t.one_of({-0.2, 0.2}) * s;
+    const auto slab = [&](double half, double bottom, double top, bool is_top_sloped) {
+      std::vector<Vec3> corners;
+      for (const double x : {-half, half}) {
+        for (const double y : {-half, half}) {
+          corners.emplace_back(s * Vec3(x, y, bottom - (is_top_sloped ? 0 : x / 10)));
+          corners.emplace_back(s * Vec3(x, y, top - (is_top_sloped ? x / 10 : 0)));
+        }
+      }
+      return ConvexHull(corners);
+    };
+    t.add_ground(0.3);
+    const auto wedge = t.add(slab(1, 0, 0.2, true), Vec3::Zero(), {.mass = 0.1, .friction = 0.3});
+    const auto load = t.add(slab(0.5, 0.2, 0.6, false), Vec3::Zero(),
+                            {.mass = t.size(100, 1000), .friction = 0.3});
+    t.join({}, load, {.type = JointType::slider, .anchor = {0, 0, 0.4 * s}});
+    t.join({}, wedge,
+           {.type = JointType::distance,
+            .anchor = s * Vec3(-10, 0, 0.05),
+            .anchor_b = s * Vec3(-1, 0, 0.05),
+            .drive = Drive{.velocity = speed, .damping = 1e8}});
+    t.run(0.5);
+    EXPECT_NEAR(t.at(wedge).x(), speed * t.time(), 0.007 * s) << "that is the allowed overlap";
+    EXPECT_NEAR(t.at(load).z(), speed * t.time() / 10, 0.004 * s);
+  });
+}
+
+TEST(Strain, AMotorWithTorqueToSpareTurnsLightGearsUnderLoad) {
+  draw(
+      [](Trial& t) {
+        const double module = t.size(3e-4, 1e-3);
+        const double load = 2.5e8 * std::pow(module, 3);
+        const Model gear = solid_of(samples::gear({.tooth_module = module, .width = 4 * module}));
+        const Vec3 axle(18 * module, 0, 0);
+        const auto pinion = t.add(gear, Vec3::Zero(), {.friction = 0});
+        const auto wheel = t.add(gear, turned_at(axle, pi / 18, Vec3::UnitZ()),
+                                 {.friction = 0, .torque = {0, 0, load}});
+        t.join({}, pinion,
+               {.type = JointType::hinge,
+                .drive = Drive{.velocity = 300, .damping = 1e4, .max_force = 3 * load}});
+        const JointHandle driven = t.join({}, wheel, {.type = JointType::hinge, .anchor = axle});
+        t.run(0.05);
+        EXPECT_NEAR(t.world.state(driven).position, -300 * t.time(), 0.75);
+      },
+      2);
+}
+
 TEST(Strain, AFastGyroscopePrecessesAndDoesNotNod) {
   draw(
       [](Trial& t) {

@@ -61,13 +61,15 @@ void SolverBody::weigh(double duration) {
   if (!is_free) return;
   inertia_root = body->inertia_root(now);
   bulk = 1;
+  swing_square = 0;
   if (tension[0][0] + tension[1][1] == 0) return;
   Matrix added;
-  for (int i = 0; i < 3; ++i)
-    added[i] = (duration * duration / 2) * times(inertia_root, times(tension, inertia_root[i]));
-  const double most = added[0][0] + added[1][1] + added[2][2];
+  for (int i = 0; i < 3; ++i) added[i] = 0.5 * times(inertia_root, times(tension, inertia_root[i]));
+  swing_square = added[0][0] + added[1][1] + added[2][2];
+  const double most = swing_square * duration * duration;
   bulk = std::min(std::max(most, 1.0), most_bulk);
-  if (most > 1) inertia_root = divided_by_factor(inertia_root, scaled((bulk - 1) / most, added));
+  if (most > 1)
+    inertia_root = divided_by_factor(inertia_root, scaled((bulk - 1) / swing_square, added));
 }
 
 void SolverBody::keep_swing_energy() {

@@ -59,10 +59,11 @@ struct SolverBody {
   Velocity mean;           // From `now` to `next`: as expected, and then as solved.
   Frame now, next;
   Velocity trend;
-  Matrix tension{};   // The torque for each radian that it is turned against what pulls on it.
-  double bulk = 1;    // About the factor by which that has raised its inertia,
-  double swing_bulk;  // and the same in the last substep.
-  Point steady_spin;  // The angular velocity, averaged over the last few steps.
+  Matrix tension{};  // The torque for each radian that it is turned against what pulls on it.
+  double swing_square = 0;  // Half the square of the rate at which that would swing it.
+  double bulk = 1;          // About the factor by which it has raised its inertia,
+  double swing_bulk;        // and the same in the last substep.
+  Point steady_spin;        // The angular velocity, averaged over the last few steps.
 };
 
 }  // namespace graze::detail

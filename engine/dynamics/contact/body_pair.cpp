@@ -78,7 +78,6 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
     // The search finds what is lowest at the end of the path, and that end is checked.
     stride_ =
         std::clamp(solid_thickness / 2, stride_, tuning::boldness * tuning::boldness * stride_);
-    most_turn_ *= tuning::boldness;
     track_.emplace();
     track_->lever = body_b.lever;
     track_->most_depth = std::max(depth_in(body_a), depth_in(body_b));
@@ -106,6 +105,7 @@ void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b)
   speed = spin_ * lever + (is_on_plane_ ? std::abs(dot(passing, times(body_a.now.rotation, plane_)))
                                         : length(passing));
   precession_ = std::max(body_a.precession(), body_b.precession());
+  is_jointed_ = (body_a.is_jointed || !body_a.is_free) && (body_b.is_jointed || !body_b.is_free);
   sliding_ = 0;
   if (has_mesh_ && is_loaded() && !is_on_plane_) {
     for (const ManifoldPoint& point : points) {
@@ -166,7 +166,9 @@ double BodyPair::safe_time(double duration, bool is_in_heap) const {
     if (pressing_ * safe * safe > most)
       safe = std::max(most / 4 / sliding_, std::sqrt(most / pressing_));
   }
-  const double turn = is_in_heap && !has_mesh_ ? tuning::boldness * most_turn_ : most_turn_;
+  // Jointed meshes cannot give way to the errors of a bold turn, which would jam a gear.
+  const bool is_bold = track_ ? !is_jointed_ : is_in_heap && !has_mesh_;
+  const double turn = is_bold ? tuning::boldness * most_turn_ : most_turn_;
   if (spin_ * safe > turn) safe = turn / spin_;
   // The contacts of a capsule that precessed further would shake it.
   const double precession = tuning::boldness * tuning::turn;

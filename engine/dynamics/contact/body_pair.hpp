@@ -250,6 +250,7 @@ class BodyPair {
   bool are_rods_;
   bool has_mesh_;
   bool is_on_plane_ = false;
+  bool is_jointed_ = false;       // Joints or the ground hold both bodies.
   bool is_ahead_ = false;         // The points were found further along the bodies' paths.
   bool has_path_ = false;         // The `clearance_` is around the track's path.
   double moved_ = infinity;       // Bounds how far any point has gone since `seen_`.

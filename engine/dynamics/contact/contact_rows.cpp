@@ -224,6 +224,7 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
   begin(problem);
   if (pair_.material.stiffness) return add_springs(problem, duration, false);
   const double tolerance = pair_.tolerance;
+  const std::uint32_t first_row = problem.row_count();
   for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
     double least = infinity;
     bool pressed = false;
@@ -245,6 +246,13 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
       add_friction(problem, point, point.impulse);
     }
   });
+  if (problem.row_count() > first_row || !pair_.is_loaded() || pair_.is_bouncy()) return;
+  // A light gear under a heavy load has lost its tooth for an instant. Left free, it would reach a
+  // speed for which it has no room.
+  for (ManifoldPoint& point : pair_.points) {
+    const double closing = std::max(-normal_axis(point).rate(a_.mean, b_.mean), 0.0);
+    add_normal(problem, point, -(closing + 2 * point.gap / duration), 0);
+  }
 }
 
 void ContactRows::finish(double duration) {

@@ -79,12 +79,12 @@ JointRows::Place JointRows::place_after(double time) const {
       joint_->options.type, {at_a.center + axes.arm_a, at_b.center + axes.arm_b}, axes.direction};
 }
 
-bool JointRows::has_gap(bool is_next, double tolerances) const {
-  bool found = false;
+double JointRows::gap_at(bool is_next) const {
+  double most = 0;
   for_each_constraint(is_next, [&](std::size_t slot, const Coordinate& start) {
-    found |= (is_one_sided(slot) ? -start.value : std::abs(start.value)) > tolerances * tolerance_;
+    most = std::max(most, is_one_sided(slot) ? -start.value : std::abs(start.value));
   });
-  return found && (a_->is_free || b_->is_free);
+  return a_->is_free || b_->is_free ? most / tolerance_ : 0;
 }
 
 bool JointRows::is_one_sided(std::size_t slot) const {
@@ -238,20 +238,15 @@ void JointRows::add_friction(Problem& problem, double duration, bool is_first_ha
   row.high = is_first_half ? most : 2 * most - spent;
 }
 
-void JointRows::add_for_positions(Problem& problem, double duration, bool is_passive) {
+void JointRows::add_for_positions(Problem& problem, double duration, double closing,
+                                  bool is_passive) {
   begin(problem);
-  // Half of a small error that is already there is undone by a force, which keeps the momenta. A
-  // greater one comes from a jump, and is left to easing. The last of it stays, as a taut loop
-  // could only undo that with a tension that has no bound.
-  const double least = tuning::touching * tolerance_;
-  const double most = is_passive ? 0 : tuning::harmless * tolerance_;
   for_each_constraint(true,
                       [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
     if (is_out_of_reach(slot, start)) return;
     const double error = is_one_sided(slot) ? std::min(start.value, 0.0) : start.value;
-    const double excess = error - std::clamp(error, -least, least);
-    const double wanted = error - std::clamp(excess, -most, most) / 2;
+    const double wanted = error - closing * error;
     offsets_[slot] =
         is_passive ? start.value : offsets_[slot] - duration * rate_of(slot, start.axis);
     add_constraint(problem, slot, start.axis, (wanted - offsets_[slot]) / duration,

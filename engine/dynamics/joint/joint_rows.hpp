@@ -32,7 +32,7 @@ class JointRows {
   /// As the bodies' `mean` takes it.
   Place place_after(double time) const;
   /// Whether its gap at `next` is within what a linkage may coast to.
-  bool stays_whole() const { return !has_gap(true, tuning::margin); }
+  bool stays_whole() const { return gap_at(true) <= tuning::margin; }
 
   double greatest_spin() const {
     return std::max(length(a_->mean.angular), length(b_->mean.angular));
@@ -46,9 +46,9 @@ class JointRows {
   /// Lets the caller's force act for a time.
   void accelerate(double duration) const;
 
-  /// The first half: the joint is to be whole at the end of the substep, or if passive no worse
-  /// than now.
-  void add_for_positions(Problem& problem, double duration, bool is_passive);
+  /// The first half: the joint is to gain no gap, and to lose the share `closing` of the one that
+  /// it has. Passive rows take all paths for straight.
+  void add_for_positions(Problem& problem, double duration, double closing, bool is_passive);
   /// Whether the joint is at `next` where the last rows for positions meant it to be.
   bool went_as_expected(double duration, double tolerances) const;
   /// Whether the first half gave a blow to a rope, which then sways faster than the substep.
@@ -71,7 +71,8 @@ class JointRows {
   void finish(double duration);
 
   void add_for_impact(Problem& problem);
-  bool is_apart(double tolerances) const { return has_gap(false, tolerances); }
+  /// The widest, in tolerances.
+  double gap() const { return gap_at(false); }
   /// A displacement, as a rate over a unit of time, that brings the joint together.
   void add_for_easing(Problem& problem);
 
@@ -96,7 +97,7 @@ class JointRows {
   /// Calls `visit(slot, coordinate)` for each that must be 0, or for a limit not negative.
   template <class Visit>
   void for_each_constraint(bool is_next, const Visit& visit) const;
-  bool has_gap(bool is_next, double tolerances) const;
+  double gap_at(bool is_next) const;
   bool is_one_sided(std::size_t slot) const;
   bool is_out_of_reach(std::size_t slot, const Coordinate& start) const;
   double swinging_share(std::size_t side) const;

@@ -10,6 +10,10 @@ namespace {
 
 // A joint's locks are this much firmer than contacts, because a long arm magnifies what they give.
 constexpr double lock_firmness = 256;
+// In units of the impulse that would stop the whole island. Above the first, redundant joints may
+// be straining against each other. Above the second, the bodies all but jam.
+constexpr double plain_leverage = 4;
+constexpr double strained_leverage = plain_leverage * tuning::heavy;
 constexpr std::size_t lane_sweeps_of_newton = lane_count * tuning::sweeps_of_newton;
 
 /// Gives every row a softness that is too small to see, so that rows which contradict each other
@@ -18,7 +22,9 @@ void soften(const Island& island, const Block& block, const Goals& goals) {
   const double softness = goals.softness * block.tolerance;
   const Row* lead = &island.rows[block.first];
   for (Row& row : island.rows_of(block)) {
-    row.softness += &row == lead && row.is_equality() ? softness / lock_firmness : softness;
+    const bool is_equality = &row == lead && row.is_equality();
+    row.is_lock = is_equality && row.softness == 0;
+    row.softness += is_equality ? softness / lock_firmness : softness;
     if (&row == lead) lead += row.size;
     if (block.is_kinematic && row.low >= 0) {
       row.high = row.low + goals.kinematic_impulse;
@@ -42,6 +48,13 @@ void warm_start(const Island& island, const Goals& goals) {
       if (row.impulse != 0) island.push(block, row, row.impulse, island.x);
     }
   }
+}
+
+bool has_impulse_above(const Island& island, double most) {
+  const auto is_above = [&](const Row& row) { return std::abs(row.impulse) > most; };
+  return std::ranges::any_of(island.blocks, [&](const Block& block) {
+    return std::ranges::any_of(island.rows_of(block), is_above);
+  });
 }
 
 /// Returns a precision, if Newton's method must finish.
@@ -114,12 +127,46 @@ Outcome IslandSolver::solve(const Island& island, const SolverTerms& terms) {
   // Sweeps stop long before their impulses could grow that far.
   if (!is_sparse && !demand.is_top_heavy()) return {solve_heap(island, demand, goals)};
   const double error = solve_sparse(island, demand, goals);
-  const double most = tuning::heavy * std::max(demand.momentum(), demand.last_impulse);
-  const auto is_strained = [&](const Block& block) {
-    return std::ranges::any_of(island.rows_of(block),
-                               [&](const Row& row) { return std::abs(row.impulse) > most; });
-  };
-  return {error, !demand.is_driven && std::ranges::any_of(island.blocks, is_strained)};
+  if (demand.is_driven) return {error};
+  if (demand.has_equalities && has_impulse_above(island, plain_leverage * demand.momentum()))
+    relieve(island, goals.precise);
+  return {error, has_impulse_above(island, strained_leverage * demand.greatest_impulse())};
+}
+
+/// Redundant joints disagree by a hair, and strain against each other with impulses that move
+/// nothing. So their locks are asked for just what they got, starting from no impulse. That answer
+/// stands if the bodies move as before.
+void IslandSolver::relieve(const Island& island, double precision) {
+  saved_impulses_.clear();
+  saved_x_.clear();
+  for (const Block& block : island.blocks) {
+    for (Row& row : island.rows_of(block)) {
+      saved_impulses_.push_back(row.impulse);
+      if (!row.is_lock) continue;
+      row.target = island.rate(block, row, island.x);
+      row.impulse = 0;
+    }
+  }
+  for (const std::uint32_t body : island.bodies)
+    saved_x_.push_back(std::exchange(island.x[body], {}));
+  for (const Block& block : island.blocks) {
+    for (const Row& row : island.rows_of(block)) island.push(block, row, row.impulse, island.x);
+  }
+  // Each of the two answers has its own error, which a long arm magnifies.
+  const double allowed = 2 * plain_leverage * precision;
+  bool is_same = newton_.solve(island, precision) <= allowed;
+  const double small = allowed * island.blocks[0].tolerance;
+  for (std::size_t i = 0; i < saved_x_.size(); ++i) {
+    Six change = island.x[island.bodies[i]];
+    add_times(change, -1, saved_x_[i]);
+    is_same &= std::sqrt(dot(change, change)) * island.mass_roots[island.bodies[i]] <= small;
+  }
+  if (is_same) return;
+  auto impulse = saved_impulses_.begin();
+  for (const Block& block : island.blocks) {
+    for (Row& row : island.rows_of(block)) row.impulse = *impulse++;
+  }
+  for (std::size_t i = 0; i < saved_x_.size(); ++i) island.x[island.bodies[i]] = saved_x_[i];
 }
 
 double IslandSolver::solve_sparse(const Island& island, const Demand& demand, const Goals& goals) {

@@ -11,7 +11,7 @@ namespace graze::detail {
 
 struct Outcome {
   double error = 0;  // The greatest speed, in tolerances, that Newton's method failed to correct.
-  /// Some impulse is far beyond any that the motion or the last loads explain, so the rows most
+  /// Some impulse is far beyond any that the motion explains, so the rows most
   /// likely contradict each other.
   bool is_strained = false;
 };
@@ -27,7 +27,10 @@ class IslandSolver {
   double solve_sparse(const Island& island, const Demand& demand, const Goals& goals);
   /// and one that is not.
   double solve_heap(const Island& island, const Demand& demand, const Goals& goals);
+  void relieve(const Island& island, double precision);
 
+  std::vector<double> saved_impulses_;
+  std::vector<Six> saved_x_;
   std::vector<std::uint8_t> levels_;
   ActiveSet active_set_;
   ConjugateSweeps conjugate_;

@@ -32,7 +32,17 @@ bool starts_cone(std::span<const Row> rows) {
 
 double Newton::solve(const Island& island, double precision) {
   island_ = &island;
-  lay_out();
+  const double error = run(precision, false);
+  // Friction that lags behind its load never settles in a wedge, or in a belt round a drum.
+  const auto lags = [&](const RowSet& set) {
+    return set.block->has_joint && set.rows[0].load != 0;
+  };
+  return error > precision && std::ranges::any_of(sets_, lags) ? run(precision, true) : error;
+}
+
+double Newton::run(double precision, bool are_all_cones) {
+  const Island& island = *island_;
+  lay_out(are_all_cones);
   double tolerance = infinity;
   for (const Block& block : island.blocks) tolerance = std::min(tolerance, block.tolerance);
   const double small = precision * tolerance;
@@ -79,7 +89,7 @@ void Newton::keep_as_best() {
   for (const std::uint32_t body : island_->bodies) best_x_.push_back(island_->x[body]);
 }
 
-void Newton::lay_out() {
+void Newton::lay_out(bool are_all_cones) {
   const Island& island = *island_;
   if (node_of_.size() < island.x.size()) {
     node_of_.resize(island.x.size());
@@ -100,7 +110,7 @@ void Newton::lay_out() {
     for (; !rows.empty(); rows = rows.subspan(sets_.back().rows.size())) {
       using enum RowSet::Bound;
       sets_.push_back(
-          !block.has_joint && starts_cone(rows)
+          (are_all_cones || !block.has_joint) && starts_cone(rows)
               ? RowSet{&block, rows.first(3), cone}
               : RowSet{&block, rows.first(rows[0].size), rows[0].size == 1 ? interval : ball});
     }

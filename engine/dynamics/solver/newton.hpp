@@ -21,7 +21,8 @@ class Newton {
   double solve(const Island& island, double precision);
 
  private:
-  void lay_out();
+  double run(double precision, bool are_all_cones);
+  void lay_out(bool are_all_cones);
   void keep_as_best();
   void begin_round(double firmness);
   /// Sets the impulses and the gradient, and returns the greatest speed by which they disagree.

@@ -52,7 +52,7 @@ void Problem::end_block() {
     const Row& row = rows_[i];
     block.has_equalities |= row.is_equality();
     block.has_plain_rows &= row.load <= 1 && row.size == row.load + 1;
-    block.last_impulse = std::max(block.last_impulse, std::abs(row.impulse));
+    block.last_impulse = std::max(block.last_impulse, row.impulse);
     if (row.softness > 0)
       block.spring_impulse = std::max(block.spring_impulse, std::abs(row.impulse));
     if (row.load != 0 || !(row.weight > 0)) continue;

@@ -48,6 +48,7 @@ struct Row {
   /// Unless it is 0, `high` is multiplied by the impulse this many rows back. That is Coulomb's
   /// law.
   std::uint16_t load = 0;
+  bool is_lock = false;  // An equality that is no spring.
 };
 
 inline double radius_of(const Row* row) {
@@ -70,7 +71,7 @@ struct Block {
   double speed;      // Of one body past the other. Errors far below it do not show.
   bool is_kinematic = false;
   /// A joint could hold a body down against any load, and a cone would call one up to gain
-  /// friction. Friction then follows the load from round to round instead.
+  /// friction. Friction then follows the load from round to round instead, if that converges.
   bool has_joint = false;
   std::uint32_t coupling = uncoupled;
 

@@ -42,9 +42,7 @@ bool GroupStepper::needs_easing(bool ends_step) {
   const auto is_too_deep = [&](BodyPair* pair) {
     return rows_of(*pair).is_too_deep() && !(is_heap() && rows_of(*pair).is_shallow());
   };
-  return std::ranges::any_of(close_, is_too_deep) ||
-         std::ranges::any_of(own_joints(),
-                             [&](const JointRows& joint) { return joint.is_apart(joint_gap); });
+  return std::ranges::any_of(close_, is_too_deep) || widest_joint_gap() > joint_gap;
 }
 
 /// Sets each body's `mean` to the least displacement that undoes overlaps and gaps in joints.

@@ -56,7 +56,8 @@ class GroupStepper {
   /// Chooses a duration up to `most` from the bodies' `mean`, and finds the contacts for it.
   double plan(double most);
   void find_distances(double duration);
-  double safe_time(double duration) const;
+  double swinging_time(double duration);
+  double safe_time(double duration);
   void restrain(double duration);
   void place_next(double duration);
   bool stays_listed();
@@ -91,6 +92,8 @@ class GroupStepper {
   void weigh(double duration);
   void accelerate(double duration);
   void begin_first_half(double duration);
+  double widest_joint_gap();
+  double closing_share();
   bool solve_positions(double duration);
   void move(double duration);
   void follow_bodies(double duration);

@@ -14,10 +14,28 @@ double part_of(double left, double most) {
 
 }  // namespace
 
-double GroupStepper::safe_time(double duration) const {
+/// The inertia that tension adds comes and goes, and with it the energy of its turning. That must
+/// stay slight, so a light link that a heavy one whips round gets the substeps that it needs.
+double GroupStepper::swinging_time(double duration) {
+  const auto is_bulky = [&](const SolverBody& body) {
+    return body.swing_square * duration * duration > 1;
+  };
+  if (std::ranges::none_of(own_bodies(), is_bulky)) return duration;
+  double slight = tuning::rough_precision * mean_energy();
+  for (const SolverBody& own : own_bodies())
+    slight += own.body->mass.mass * length(gravity_) * tuning::near * own.body->tolerance;
+  for (const SolverBody& body : own_bodies()) {
+    const double energy = dot(body.mean.angular, times(body.tension, body.mean.angular)) / 4;
+    if (is_bulky(body) && energy * duration * duration > slight)
+      duration = std::sqrt(std::max(slight / energy, 1 / body.swing_square));
+  }
+  return duration;
+}
+
+double GroupStepper::safe_time(double duration) {
   for (const BodyPair* pair : pairs_) duration = pair->safe_time(duration, is_heap());
   for (const JointRows& joint : joints_) duration = joint.safe_time(duration);
-  return duration;
+  return swinging_time(duration);
 }
 
 /// Slows the bodies for which a substep of this length is not safe.
@@ -130,7 +148,8 @@ bool GroupStepper::stays_covered(double duration) {
                   pair->safe_time(duration, is_heap()) * tuning::leeway >= duration;
   }
   place_next(duration);
-  return is_covered && std::ranges::all_of(joints_, [&](const JointRows& joint) {
+  return is_covered && swinging_time(duration) * tuning::leeway >= duration &&
+         std::ranges::all_of(joints_, [&](const JointRows& joint) {
            return joint.safe_time(duration) * tuning::leeway >= duration;
          });
 }

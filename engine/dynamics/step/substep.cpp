@@ -63,17 +63,34 @@ bool GroupStepper::breaks_joint(double duration) {
   return broke;
 }
 
+double GroupStepper::widest_joint_gap() {
+  double widest = 0;
+  for (const JointRows& joint : own_joints()) widest = std::max(widest, joint.gap());
+  return widest;
+}
+
+/// Half of a joint's small gap is undone in a step by a force, which keeps the momenta. All joints
+/// lose the same share, or redundant ones would contradict each other. Easing takes a greater gap.
+/// The last of it stays, as a taut loop could only undo that with a tension that has no bound.
+double GroupStepper::closing_share() {
+  const double gap = widest_joint_gap();
+  if (gap <= tuning::touching) return 0;
+  return std::min(gap - tuning::touching, tuning::harmless) / (2 * gap);
+}
+
 /// Sets each body's `mean`. Returns false for a pause.
 bool GroupStepper::solve_positions(double duration) {
   weigh(duration);
   // It is a speed, since a length would make a short substep fast, and so the next one shorter.
   const double lift = is_heap() ? duration / step_ : 0;
+  const double closing = is_passive_ ? 0 : closing_share() * duration / step_;
   do {
     begin_first_half(duration);
     problem_.reset(bodies_);
     for (BodyPair* pair : close_)
       rows_of(*pair).add_for_positions(problem_, duration, lift, is_passive_);
-    for (JointRows& joint : own_joints()) joint.add_for_positions(problem_, duration, is_passive_);
+    for (JointRows& joint : own_joints())
+      joint.add_for_positions(problem_, duration, closing, is_passive_);
     problem_.solve({step_, duration});
   } while (breaks_joint(duration / 2));
   for (BodyPair* pair : close_) {
