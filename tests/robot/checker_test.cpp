@@ -92,6 +92,109 @@ TEST(Checker, TheDepthOfALinkIsThatOfItsShape) {
   }
 }
 
+/// A closed mesh: an outline of radii and heights, from the z axis back to it, turned to a square.
+TriangleMesh square_vessel(const std::vector<std::array<double, 2>>& outline) {
+  TriangleMesh mesh;
+  for (const auto& [half, z] : outline) {
+    const auto ring = static_cast<std::uint32_t>(mesh.vertices.size());
+    mesh.vertices.insert(mesh.vertices.end(),
+                         {{half, half, z}, {-half, half, z}, {-half, -half, z}, {half, -half, z}});
+    for (std::uint32_t i = 0; ring > 0 && i < 4; ++i) {
+      const std::uint32_t a = ring + i, b = ring + (i + 1) % 4;
+      if (mesh.vertices[a - 4].x() != 0) mesh.triangles.push_back({a - 4, b - 4, b});
+      if (half != 0) mesh.triangles.push_back({a - 4, b, a});
+    }
+  }
+  return mesh;
+}
+
+// Each hull's deepest point lies on the mesh, and each hull's faces are all near it.
+TEST(Checker, WhatPressesOnALinkFromWithinLeavesByTheInnerWall) {
+  const TriangleMesh cavity =
+      square_vessel({{0, -0.1}, {1, -0.1}, {1, 2}, {0, 2}, {0, 1.9}, {0.9, 1.9}, {0.9, 0}, {0, 0}});
+  const TriangleMesh bottle = square_vessel(
+      {{0, -0.1}, {1, -0.1}, {1, 2}, {0.01, 2}, {0.01, 1.9}, {0.9, 1.9}, {0.9, 0}, {0, 0}});
+  constexpr double press = 1e-3;
+  for (const TriangleMesh& mesh : {cavity, bottle}) {
+    for (const Shape& probe : {Shape(Sphere(0.1)), Shape(Box(0.2, 0.2, 0.2))}) {
+      const Pose pose = moved_to({0.3, 0.1, 0.1});
+      RobotDescription made{
+          .links = {{"base"}, {"vessel", {{Model(mesh, {.solid = true})}}}},
+          .joints = {{"lift", RobotJointType::prismatic, "base", "vessel", origin, {0, 0, 1}}},
+          .disabled_pairs = std::vector<DisabledPair>()};
+      Scene scene;
+      scene.add(probe, pose);
+      const RobotChecker in_scene(Robot(made), scene);
+      made.links[0].shapes = {{probe, pose}};
+      for (const RobotChecker& checker : {in_scene, RobotChecker(Robot(made), Scene())}) {
+        const RobotDistance found = checker.distances({press}, 1).at(0);
+        EXPECT_NEAR(found.separation.distance, -press, 1e-7);
+        EXPECT_NEAR(found.gradient[0], -1, 1e-6);
+      }
+    }
+  }
+}
+
+TEST(Checker, WhatPressesOnTheSideOfAShallowPitLeavesByThatSide) {
+  // The way out of the hull leads over the rim, and is four times as long.
+  const Model link(square_vessel({{0, -1}, {1, -1}, {1, 0}, {0.1, 0}, {0.1, -0.01}, {0, -0.01}}),
+                   {.solid = true});
+  // Its tip is 1 mm into the side, and 4 mm under the rim.
+  const ConvexHull wedge({{0.101, 0, -0.004}, {0, 0.02, 0}, {0, -0.02, 0}, {0, 0, 0.05}});
+  for (int side = 0; side < 4; ++side) {
+    Scene scene;
+    scene.add(wedge, Pose(Eigen::AngleAxisd(side * std::numbers::pi / 2, Vec3::UnitZ())));
+    const RobotChecker checker(Robot({.links = {{"a", {{link}}}}}), scene);
+    EXPECT_NEAR(checker.distances({}, 1).at(0).separation.distance, -1e-3, 1e-7);
+  }
+}
+
+/// Gives each link up to 20 spheres in place of its shapes.
+Robot of_spheres(DrawnCell& cell) {
+  RobotDescription made = cell.robot.description();
+  for (RobotLink& link : made.links) {
+    link.shapes.clear();
+    for (int i = std::array{1, 3, 8, 20}[cell.random.integer(0, 3)]; i > 0; --i) {
+      link.shapes.push_back({Sphere(cell.random.uniform(0.001, 0.04) * cell.scale),
+                             cell.random.pose(0.06 * cell.scale)});
+    }
+  }
+  return Robot(made);
+}
+
+TEST(Checker, LinksOfSpheresAreAsFarApartAsTheirNearestTwo) {
+  int count = 0;
+  for (int seed = 0; seed < 40; ++seed) {
+    DrawnCell cell(seed);
+    const Robot robot = of_spheres(cell);
+    const RobotChecker checker(robot, Scene(), cell.options);
+    for (int i = 0; i < 20; ++i) {
+      const Configuration values = cell.draw();
+      const std::vector<Pose> poses = plain_link_poses(robot, values, origin);
+      const double limit = i % 2 == 0 ? endless : 0.1 * cell.scale;
+      const std::vector<RobotDistance> found = checker.distances(values, limit);
+      std::size_t next = 0;
+      for (std::size_t a = 0; a < poses.size(); ++a) {
+        for (std::size_t b = a + 1; b < poses.size(); ++b) {
+          double least = endless;
+          for (const auto& p : robot.links()[a].shapes) {
+            for (const auto& q : robot.links()[b].shapes) {
+              least = std::min(least, signed_distance(p.shape, poses[a] * Pose(p.pose), q.shape,
+                                                      poses[b] * Pose(q.pose))
+                                          .distance);
+            }
+          }
+          if (!robot.is_pair(a, b) || least > limit) continue;
+          ASSERT_NEAR(found.at(next++).separation.distance, least, 1e-9 * cell.scale) << seed;
+          ++count;
+        }
+      }
+      ASSERT_EQ(next, found.size());
+    }
+  }
+  EXPECT_GT(count, 1000);
+}
+
 /// By the check of configurations, which the first test holds to brute force.
 void expect_free_up_to(const DrawnCell& cell, const RobotChecker& checker,
                        const Configuration& from, const Configuration& to, double end) {
@@ -148,7 +251,8 @@ TEST(Checker, NoEdgePassesASpeckThatItGrazes) {
     made.disabled_pairs.emplace();
     if (!Robot(made).is_pair(holder, poses.size() - 1) || seed % 3 == 0) {
       made.links[holder].shapes.pop_back();
-      scene.add(Sphere(1e-7), moved_to(speck));
+      const Shape cloud = PointCloud(std::vector<Vec3>{{0, 0, 0}, {9, 9, 9}}, 1e-7);
+      scene.add(seed % 2 == 0 ? cloud : Shape(Sphere(1e-7)), moved_to(speck));
     }
     const RobotChecker checker(Robot(made), scene);
     ASSERT_FALSE(checker.is_free(from, to)) << seed;
@@ -306,6 +410,43 @@ TEST(Checker, LinksAmongMapsAgreeWithEveryPairInTurn) {
     }
   }
   EXPECT_NEAR(free_count, count / 2.0, count / 3.0);
+}
+
+TEST(Checker, EdgesAmongMapsAreFreeUpToTheirFirstBlockAndNearlyMeetThere) {
+  int free_count = 0, blocked_midway = 0;
+  for (int seed = 0; seed < 32; ++seed) {
+    DrawnCell cell(seed);
+    RobotDescription made = (seed % 3 == 2 ? cell.robot : of_spheres(cell)).description();
+    made.disabled_pairs.emplace();
+    for (const RobotLink& link : made.links) {
+      for (const RobotLink& other : made.links) {
+        if (link.name < other.name) made.disabled_pairs->push_back({link.name, other.name});
+      }
+    }
+    cell.robot = Robot(made);
+    cell.scene = Scene();
+    const Vec3 middle = cell.random.point(seed % 5 == 1 ? 1e4 * cell.scale : 0);
+    cell.scene.add(
+        drawn_map(cell.random, cell.scale, middle, seed / 4 % 2 == 0),
+        cell.options.base * cell.random.pose(0) * moved_to(cell.scale * Vec3(0, 0, 0.4) - middle),
+        {.padding = seed % 2 * 0.01 * cell.scale});
+    const RobotChecker checker(cell.robot, cell.scene, cell.options);
+    for (int i = 0; i < 10; ++i) {
+      SCOPED_TRACE(testing::Message() << seed << ' ' << i);
+      const Configuration from = cell.draw(), to = between(from, cell.draw(), i % 2 == 0 ? 1 : 0.2);
+      const std::optional<EdgeBlock> block = checker.first_block(from, to);
+      ASSERT_EQ(checker.is_free(from, to), !block);
+      if (!block || block->fraction > 0)
+        expect_free_up_to(cell, checker, from, to, block ? block->fraction : 1);
+      free_count += block ? 0 : 1;
+      if (!block) continue;
+      blocked_midway += block->fraction > 0 ? 1 : 0;
+      const auto near =
+          cell.gaps(between(from, to, block->fraction), 1.01 * *checker.options().tolerance);
+      EXPECT_EQ(std::ranges::count(near, RobotPair(*block), &DrawnCell::Gap::pair), 1);
+    }
+  }
+  EXPECT_GT(std::min(free_count, blocked_midway), 30);
 }
 
 TEST(Checker, ASmallBoxOverARoughPlateGetsTheDistanceOfItsTriangles) {

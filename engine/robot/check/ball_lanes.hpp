@@ -94,11 +94,11 @@ struct MapVisit {
 };
 
 struct MapVerdict {
-  bool is_hit;      // Only with `CullJob::stops_at_hit`.
-  unsigned doubts;  // A bit for each of the visit's parts that may not be free.
+  bool is_hit;  // Only with `CullJob::stops_at_hit`.
+  /// For each of the visit's parts, a bit for each of its outer balls that may not be free.
+  std::array<std::uint8_t, MapVisit::capacity> doubts;
 };
 
-/// For a job with no stride.
 MapVerdict sift_map(const robot::CullJob& job, const MapVisit& visit);
 
 }  // namespace GRAZE_LANE_NAMESPACE

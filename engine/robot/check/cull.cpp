@@ -75,6 +75,30 @@ GRAZE_INLINE bool is_beyond(const BoxOf<float>& box, const Slabs& slabs, const F
   return lanes != 0;
 }
 
+/// Of two parts' spheres, `near` has a bit for each of `a` and an entry for each of `b`. It keeps
+/// the pairs that may be the nearest, and returns the bits of all its entries. `centers` are those
+/// of `a` in the frame of `b`, to within `slack`.
+GRAZE_INLINE unsigned keep_nearest(const Part& a, const VectorLanes& centers, const Part& b,
+                                   float slack, std::array<unsigned, lane_count>& near) {
+  alignas(32) float spans[lane_count][lane_count];
+  Lanes upper = endless;
+  for (std::uint32_t i = 0; i < b.piece_count; ++i) {
+    const VectorLanes gap = centers - center_in(b.outer, static_cast<int>(i));
+    const Lanes span = sqrt(dot(gap, gap));
+    store(span, spans[i]);
+    upper = min(upper, span - b.inner.radius[i]);
+  }
+  const Lanes most = load(a.outer.radius) + (least(upper - load(a.inner.radius)) + 2 * slack);
+  unsigned all = 0;
+  for (std::uint32_t i = 0; i < b.piece_count; ++i) {
+    // A span whose square overflowed proves nothing.
+    const Lanes span = load(spans[i]);
+    near[i] &= ~(bits(span - b.outer.radius[i] > most) & bits(span < endless));
+    all |= near[i];
+  }
+  return all;
+}
+
 template <bool Moves>
 class Culler {
  public:
@@ -184,8 +208,8 @@ class Culler {
     for (const MapVisit& visit : std::span(visits_).first(std::exchange(visit_count_, 0))) {
       const auto [is_hit, doubts] = sift_map(job_, visit);
       if (is_hit) return true;
-      for (unsigned left = doubts; left != 0; left &= left - 1) {
-        if (take(layout_.parts[visit.parts[first_lane(left)]], every_lane, visit.piece))
+      for (std::uint32_t i = 0; i < visit.count; ++i) {
+        if (doubts[i] != 0 && take(layout_.parts[visit.parts[i]], doubts[i], visit.piece))
           return true;
       }
     }
@@ -194,7 +218,7 @@ class Culler {
 
   bool against_obstacles(std::uint32_t index, std::uint32_t first, std::uint32_t near) {
     const Part& part = layout_.parts[index];
-    if (!Moves && layout_.obstacles.has_maps) {
+    if (layout_.obstacles.has_maps) {
       for (std::uint32_t left = near; left != 0; left &= left - 1) {
         const Obstacle& obstacle = layout_.obstacles.obstacles[first + first_lane(left)];
         if (!obstacle.is_map) continue;
@@ -255,7 +279,11 @@ class Culler {
         hits |= hit_lanes(centers - center_in(b.inner, i), radii + b.inner.radius[i]);
       if (hits != 0) return true;
     }
-    if (!Moves && a.piece_count == 1 && b.piece_count == 1) {
+    if (!Moves && job_.is_for_nearest && a.is_spheres && b.is_spheres) {
+      const float slack = 2 * end.slack + scale_.at_least(0x1p-44 * norm1(frame.translation));
+      all_near = keep_nearest(a, balls.center, b, slack, near);
+      if ((all_near & in_box) == 0) return false;
+    } else if (!Moves && a.piece_count == 1 && b.piece_count == 1) {
       const FloatPlacement back(seen_from(job_.frames[a.frame], frame), {}, scale_);
       const float room = scale_.at_least(reach);
       if (is_beyond(b.box, a.slabs, end, room) || is_beyond(a.box, b.slabs, back, room))

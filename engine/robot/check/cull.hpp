@@ -27,6 +27,8 @@ struct CullJob {
   bool stops_at_hit = false;  // At a pair that is surely not free at `frames`.
   double margin = 0;          // Adds to the clearances.
   bool is_literal = false;    // See `Layout::pairs_with`.
+  /// Two spheres may be left out if two others of the same owners are surely nearer.
+  bool is_for_nearest = false;
 };
 
 /// Returns whether it stopped.

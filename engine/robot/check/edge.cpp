@@ -4,6 +4,7 @@
 #include "robot/check/cull.hpp"
 #include "robot/check/narrow.hpp"
 #include "robot/model/faults.hpp"
+#include "shape/composite/composite.hpp"
 
 namespace graze::detail::robot {
 namespace {
@@ -213,7 +214,11 @@ class EdgeProof {
     if (block_ && block_->time <= start.time) return false;
     const auto& [pair, a, b, reach, pair_acceleration] = trial;
     const double duration = end.time - start.time;
-    if (hulls_apart(a, start.at, &end.at, b, reach + stray_of(pair_acceleration, duration), normal))
+    const double stray = stray_of(pair_acceleration, duration);
+    // A map's box is a poor hull, but a sphere sweeps a capsule, which its own tree can take.
+    const bool is_swept = layout_.parts[a.part].is_spheres && is_sampled(b.solid.shape);
+    if (is_swept ? ball_passes(a, start.at, end.at, b, reach + stray)
+                 : hulls_apart(a, start.at, &end.at, b, reach + stray, normal))
       return false;
 
     const double time = start.time + duration / 2;
@@ -225,8 +230,14 @@ class EdgeProof {
         stray_of(pair_acceleration, duration / 2);
     const bool is_last = shift <= layout_.tolerance / 2 + 2 * noise_ || halvings == most_halvings;
 
-    // While the hulls are apart in the middle, halving is cheaper than the pieces themselves.
-    if (is_last || !hulls_apart(a, middle.at, nullptr, b, reach + layout_.tolerance, normal)) {
+    // For a capsule, or while the hulls are apart in the middle, halving is the cheaper test.
+    if (is_swept && !is_last) {
+      if (any_will_do_ && pieces_within(a, middle.at, b, reach)) {
+        block_ = {start.time, pair};
+        return true;
+      }
+    } else if (is_last ||
+               !hulls_apart(a, middle.at, nullptr, b, reach + layout_.tolerance, normal)) {
       const bool is_hit = any_will_do_ && pieces_within(a, middle.at, b, reach);
       if (!is_hit && !pieces_within(a, middle.at, b, reach + shift)) return false;
       if (is_hit || is_last) {
@@ -234,7 +245,6 @@ class EdgeProof {
         return true;
       }
       // Pieces that are apart in the middle stay so, insides and all, unless their surfaces meet.
-      const double stray = stray_of(pair_acceleration, duration);
       if (halvings >= halvings_before_parts && least_gain_of_parts * stray < shift &&
           has_parts_to_pass(a, b, shift) && !pieces_within(a, middle.at, b, reach + 2 * stray) &&
           parts_apart(a, {start.at, middle.at, end.at, shift}, b, reach + stray))

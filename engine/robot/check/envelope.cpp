@@ -15,7 +15,8 @@
 namespace graze::detail::robot {
 namespace {
 
-constexpr double deepest_dent = 0.05;  // A share of the radius.
+// A share of the radius. It covers the rounding of a convex mesh that was saved in floats.
+constexpr double deepest_dent = 1e-6;
 
 std::vector<Triangle> triangles_in(const TriangleMesh& mesh, const Point& shift = {}) {
   std::vector<Triangle> triangles;
@@ -92,14 +93,44 @@ Placement tight_frame(const ConvexHull& hull) {
   return frame;
 }
 
-/// Whether a mesh is solid, and within `depth` of the middle of each face of its hull.
-bool has_no_dent(const ModelData& model, const ConvexHull& hull, double depth) {
-  const Operand solid(ShapeView(model), identity_placement);
-  return model.is_all_solid() &&
-         std::ranges::all_of(triangles_in(tessellate(hull)), [&](const Triangle& face) {
-           const Convex middle((face[0] + face[1] + face[2]) / 3);
-           return shapes_within({ShapeView(middle), identity_placement}, solid, depth);
-         });
+/// Whether a mesh is solid, and holds all of its hull but a skin of this `depth`. It does if it
+/// holds the middle, and no triangle lies beneath the skin, as the wall of a dent or a cavity does.
+bool has_no_dent(const ModelData& model, const HullData& hull, double depth) {
+  if (!model.is_all_solid()) return false;
+  const auto is_within = [&](const Point& point, double limit) {
+    return shapes_within({ShapeView(Convex(point)), identity_placement},
+                         {ShapeView(model), identity_placement}, limit);
+  };
+  const auto normal_of = [](const Triangle& t) {
+    return unit_or_x(cross(unit_or_x(t[1] - t[0]), unit_or_x(t[2] - t[0])));
+  };
+  const auto top_along = [&](const Point& normal) {
+    return std::pair(normal, hull.centre + hull.table.point(hull.table.farthest(normal)));
+  };
+  std::vector<std::pair<Point, Point>> planes;
+  Point middle{};
+  for (const auto& [a, b, c] : hull.triangles) {
+    const Triangle face{hull.points[a], hull.points[b], hull.points[c]};
+    const Point center = (face[0] + face[1] + face[2]) / 3;
+    // The lid of a hole is no triangle of the mesh, and may dip.
+    if (!is_within(center, depth)) return false;
+    planes.push_back(top_along(normal_of(face)));
+    middle = middle + (center - middle) / static_cast<double>(planes.size());
+  }
+  for (std::uint32_t i = 0; i < model.mesh.triangles.size(); ++i) {
+    const Triangle triangle = model.mesh.triangle(i);
+    const auto is_just_under = [&](const std::pair<Point, Point>& plane) {
+      return std::ranges::all_of(triangle, [&](const Point& corner) {
+        return dot(plane.first, plane.second - corner) <= depth;
+      });
+    };
+    // Its own normal spares the pass over the faces, unless it is a sliver.
+    const Point normal = normal_of(triangle);
+    if (!is_just_under(top_along(normal)) && !is_just_under(top_along(-normal)) &&
+        std::ranges::none_of(planes, is_just_under))
+      return false;
+  }
+  return !planes.empty() && is_within(middle, 0);
 }
 
 /// The signed distance of a point from a shape's surface, and the way further in.
@@ -180,7 +211,7 @@ Envelope::Envelope(const Shape& shape) : shape_(shape) {
     return shapes_meet({ShapeView(Convex(point)), bounds.frame}, *casing.solid);
   };
   ball = in_shape_frame(ball_around(corners));
-  if (hull) fills_hull = has_no_dent(*view.model(), *hull, deepest_dent * ball.radius);
+  if (hull) fills_hull = has_no_dent(*view.model(), hulls->hull(), deepest_dent * ball.radius);
   for (const BoundingBall& fitted : covering_balls(casing.surface, encloses, lane_count)) {
     outer.push_back(in_shape_frame(fitted));
     inner.push_back(inner_ball(view, outer.back()));

@@ -31,7 +31,7 @@ struct Envelope {
   BoundingBall ball;
   std::vector<BoundingBall> outer;  // Up to one for each lane. Together they hold the shape.
   std::vector<BoundingBall> inner;  // As many. The shape holds each.
-  bool fills_hull = true;           // It is solid, and convex but for shallow dents.
+  bool fills_hull = true;           // It is solid, and convex but for rounding.
   std::optional<HullTree> hulls;    // For a mesh, a box or a hull.
   /// Of a fine mesh whose area lies much in a few triangles, as that of a machined part does. Where
   /// two such meshes meet, these mostly do too, and their small trees show it far sooner.

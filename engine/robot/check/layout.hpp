@@ -55,7 +55,8 @@ struct Part {
   float radius;
   std::uint32_t frame, owner, group, mask;
   std::uint32_t first_piece, piece_count;  // With several, piece `i` is the ball in lane `i`.
-  std::vector<Lever> levers;               // From its own frame towards the base.
+  bool is_spheres;
+  std::vector<Lever> levers;  // From its own frame towards the base.
   Slabs slabs;
 };
 

@@ -5,6 +5,7 @@
 #include "query/composite/parts_against.hpp"
 #include "query/depth/near_pieces.hpp"
 #include "query/separation.hpp"
+#include "robot/model/rigid.hpp"
 #include "shape/composite/composite.hpp"
 
 namespace graze::detail::robot {
@@ -141,6 +142,18 @@ bool hulls_apart(const Piece& a, const Placement& start, const Placement* end, c
                         : find_plane<false>(a, start, start, b, gap, normal);
 }
 
+bool ball_passes(const Piece& a, const Placement& start, const Placement& end, const Piece& b,
+                 double gap) {
+  const Point from = start.to_world(a.solid.placement.translation);
+  const Point to = end.to_world(a.solid.placement.translation);
+  const double half = length(to - from) / 2;
+  // Along z, as every capsule is. `Capsule` itself has limits on its size.
+  Convex swept(Point{0, 0, -half}, Point{0, 0, half});
+  swept.rounding = a.hull->rounding;
+  const Placement at = shifted(turned_to(unit_or_x(to - from)), 0.5 * (from + to));
+  return !shapes_within({ShapeView(swept), at}, b.solid, gap + query_slack * half);
+}
+
 bool parts_apart(const Piece& a, const Passage& passage, const Piece& b, double gap) {
   const Operand middle = placed_piece(a, passage.middle);
   const depth::Member moving(middle);
@@ -234,11 +247,16 @@ std::optional<Nearest> measure(const Piece& a, const Piece& b, const Placement* 
   if (found.separation.distance > limit) return std::nullopt;
   if (found.separation.distance > 0) return found;
 
-  // The hulls' way out parts the meshes too. If they then touch, only a dent could offer a shorter.
-  if (has_hulls && fills_hull(a) && fills_hull(b)) {
-    const ConvexSeparation hulls =
-        signed_distance(*a.hull, first.placement, *b.hull, second.placement);
-    if (is_on_both(hulls)) return Nearest{hulls};
+  // The hulls' way out parts the meshes too, but a dent or a cavity may offer a shorter. None does
+  // while a round shape's core is outside the other hull: the depth then follows from a distance.
+  if (has_hulls) {
+    const bool are_convex = fills_hull(a) && fills_hull(b);
+    const double rounding = a.hull->rounding + b.hull->rounding;
+    if (are_convex || rounding > 0) {
+      const ConvexSeparation hulls =
+          signed_distance(*a.hull, first.placement, *b.hull, second.placement);
+      if ((are_convex || -hulls.distance < rounding) && is_on_both(hulls)) return Nearest{hulls};
+    }
   }
   const bool is_convex = first.shape.convex() != nullptr && second.shape.half_space() != nullptr;
   return is_convex ? signed_separation(first, second) : overlap_depth(first, second, depth.starts);

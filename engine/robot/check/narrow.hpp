@@ -15,6 +15,10 @@ namespace graze::detail::robot {
 bool hulls_apart(const Piece& a, const Placement& start, const Placement* end, const Piece& b,
                  double gap, Point& normal);
 
+/// The same for a sphere and `b` itself: whether they are that far apart all along the chord.
+bool ball_passes(const Piece& a, const Placement& start, const Placement& end, const Piece& b,
+                 double gap);
+
 /// The frame of one piece in that of another, over a span of time.
 struct Passage {
   const Placement &start, &middle, &end;

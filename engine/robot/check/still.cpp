@@ -18,9 +18,11 @@ OwnerPair owners_of(const Layout& layout, PiecePair pair) {
   return std::minmax(layout.pieces[pair.a].owner, layout.pieces[pair.b].owner);
 }
 
-/// All the pairs that may be within `margin` of their reach, in the order of their owners.
+/// All the pairs that may be within `margin` of their reach, in the order of their owners. For
+/// distances, supports are taken literally, and only what may be the nearest is kept.
 std::vector<PiecePair> doubtful_pairs(const Layout& layout, Workspace& space,
-                                      const Placement* frames, double margin, bool is_literal) {
+                                      const Placement* frames, double margin,
+                                      bool is_for_distances) {
   std::vector<PiecePair> pairs;
   pairs.reserve(64);
   const auto take = [&](PiecePair pair) {
@@ -28,7 +30,8 @@ std::vector<PiecePair> doubtful_pairs(const Layout& layout, Workspace& space,
     return false;
   };
   for (const PairSet* set : {&layout.moving, &layout.standing})
-    cull({layout, *set, frames, space.balls.data(), take, nullptr, false, margin, is_literal});
+    cull({layout, *set, frames, space.balls.data(), take, nullptr, false, margin, is_for_distances,
+          is_for_distances});
   std::ranges::sort(pairs, {}, [&](PiecePair pair) {
     return std::tuple(owners_of(layout, pair), pair.a, pair.b);
   });
