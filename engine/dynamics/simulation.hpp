@@ -74,8 +74,8 @@ class Simulation {
   BodyPair make_pair(const PairKey& key);
 
   std::vector<Listing> listings_;  // By body.
-  std::vector<BodyPair>
-      spare_pairs_;  // Empty. Fresh pages would cost a heap a thirtieth of its time.
+  // Empty. Fresh pages would cost a heap a thirtieth of its time.
+  std::vector<BodyPair> spare_pairs_;
 };
 
 /// An active body as a step found it.

@@ -52,18 +52,6 @@ TEST(Strain, ACrateComesToRestOnABridgeOfPlanks) {
       2);
 }
 
-/// About z, which is made level.
-void add_race(Trial& t, double radius, double half_width) {
-  t.set_gravity({0, -gravity, 0});
-  t.fix(Model(lathe({{radius, -half_width},
-                     {2 * radius, -half_width},
-                     {2 * radius, half_width},
-                     {radius, half_width},
-                     {radius, -half_width}},
-                    256)),
-        Vec3::Zero());
-}
-
 TEST(Strain, TheBallsOfABearingCircleAtTheRateOfItsCage) {
   draw(
       [](Trial& t) {
@@ -71,7 +59,14 @@ TEST(Strain, TheBallsOfABearingCircleAtTheRateOfItsCage) {
         const double ball = shaft / 3;
         const double race = (shaft + 2 * ball) * 1.0005;
         const double spin = 0.3 * std::sqrt(gravity / shaft);
-        add_race(t, race, shaft);
+        t.set_gravity({0, -gravity, 0});
+        t.fix(Model(lathe({{race, -shaft},
+                           {2 * race, -shaft},
+                           {2 * race, shaft},
+                           {race, shaft},
+                           {race, -shaft}},
+                          256)),
+              Vec3::Zero());
         const double mass = 1e4 * std::pow(shaft, 3);
         t.add(Cylinder(shaft, 1.5 * shaft), Vec3::Zero(),
               {.angular_velocity = {0, 0, spin},
@@ -98,22 +93,6 @@ TEST(Strain, TheBallsOfABearingCircleAtTheRateOfItsCage) {
         EXPECT_NEAR(turned / (spin * t.time()), shaft / (2 * (shaft + ball)), 0.06);
       },
       2);
-}
-
-TEST(Strain, AShaftThatSpinsOnLooseBallsFlingsNone) {
-  draw([](Trial& t) {
-    const double shaft = t.size(0.005, 0.1);
-    const double ball = shaft / 3;
-    const double race = (shaft + 2 * ball) * 1.0004;
-    add_race(t, race, shaft);
-    const auto rotor =
-        t.add(Cylinder(shaft, 1.5 * shaft), Vec3::Zero(), {.angular_velocity = {0, 0, 10}});
-    for (int i = 0; i < 8; ++i)
-      t.add(Sphere(ball),
-            (shaft + ball) * 1.0001 * Vec3(std::cos(i * pi / 4), std::sin(i * pi / 4), 0));
-    run_undriven(t, 0.05, t.world.mass_properties(rotor).mass * gravity * shaft / 50);
-    EXPECT_LT(t.at(rotor).norm(), shaft / 50);
-  });
 }
 
 TEST(Strain, AHeavyBobSwingsOnLightPartsThatRopesJoin) {

@@ -51,7 +51,7 @@ struct SolverBody {
   bool is_linked = false;  // Its group has a closed loop.
   bool is_loaded = false;  // A contact pressed on it in this substep.
   bool is_struck = false;  // One did so with a facet, or with a load that leapt.
-  bool is_held;            // Back, in the last substep.
+  bool is_held;            // The last first half took it less far than its velocity says.
   double mass_root = 0;    // 1 / sqrt(mass), or 0 if it is not free.
   Matrix inertia_root{};   // S, such that the inverse inertia is S' S.
   Velocity velocity;       // What the solver acts on.

@@ -134,9 +134,8 @@ void ContactRows::add_for_positions(Problem& problem, double duration, double li
   const double near = tuning::near * pair_.tolerance;
   const bool slides = is_moving(duration);
   lift = !is_passive && is_shallow() && is_too_deep() ? lift * pair_.tolerance : 0;
-  const bool turns = !is_passive && duration * (norm1(a_.mean.angular) + norm1(b_.mean.angular)) *
-                                            b_.body->radius >
-                                        tuning::touching * pair_.tolerance;
+  const double turn = duration * (norm1(a_.mean.angular) + norm1(b_.mean.angular));
+  const bool turns = !is_passive && turn * b_.body->radius > tuning::touching * pair_.tolerance;
   for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
     double least = infinity;
     Load mean;
@@ -246,9 +245,13 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
       add_friction(problem, point, point.impulse);
     }
   });
-  if (problem.row_count() > first_row || !pair_.is_loaded() || pair_.is_bouncy()) return;
-  // A light gear under a heavy load has lost its tooth for an instant. Left free, it would reach a
-  // speed for which it has no room.
+  if (problem.row_count() == first_row && pair_.is_loaded() && !pair_.is_bouncy())
+    add_closing_bounds(problem, duration);
+}
+
+/// A light gear under a heavy load may lose its tooth for an instant. Left free, it would reach a
+/// speed for which it has no room.
+void ContactRows::add_closing_bounds(Problem& problem, double duration) {
   for (ManifoldPoint& point : pair_.points) {
     const double closing = std::max(-normal_axis(point).rate(a_.mean, b_.mean), 0.0);
     add_normal(problem, point, -(closing + 2 * point.gap / duration), 0);

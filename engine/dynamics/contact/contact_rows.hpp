@@ -63,6 +63,7 @@ class ContactRows {
   void begin(Problem& problem);
   Row& add_normal(Problem& problem, ManifoldPoint& point, double target, double impulse);
   void add_friction(Problem& problem, ManifoldPoint& point, const Load& impulse, Point slip = {});
+  void add_closing_bounds(Problem& problem, double duration);
   void add_springs(Problem& problem, double duration, bool is_first_half);
 
   BodyPair& pair_;

@@ -108,6 +108,7 @@ class JointRows {
                       double impulse);
   void add_drive(Problem& problem, double duration, bool is_first_half);
   double sway_stiffness(const Point& force) const;
+  /// The speed that a unit impulse gives the two centres of mass, one against the other.
   double weight() const { return a_->weight_of({}) + b_->weight_of({}); }
   void add_sway(Problem& problem, double duration);
   void add_damping(Problem& problem, double duration);

@@ -124,7 +124,7 @@ Outcome IslandSolver::solve(const Island& island, const SolverTerms& terms) {
   const Goals goals(demand, terms, stands);
   const bool is_sparse = demand.count <= tuning::small_island ||
                          demand.links < demand.count + tuning::small_island / 4;
-  // Sweeps stop long before their impulses could grow that far.
+  // A heap's sweeps stop long before they could strain it.
   if (!is_sparse && !demand.is_top_heavy()) return {solve_heap(island, demand, goals)};
   const double error = solve_sparse(island, demand, goals);
   if (demand.is_driven) return {error};

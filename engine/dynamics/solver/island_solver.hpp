@@ -11,8 +11,8 @@ namespace graze::detail {
 
 struct Outcome {
   double error = 0;  // The greatest speed, in tolerances, that Newton's method failed to correct.
-  /// Some impulse is far beyond any that the motion explains, so the rows most
-  /// likely contradict each other.
+  /// Some impulse is far beyond any that the motion explains, so the rows most likely contradict
+  /// each other.
   bool is_strained = false;
 };
 

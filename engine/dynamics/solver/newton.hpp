@@ -21,6 +21,7 @@ class Newton {
   double solve(const Island& island, double precision);
 
  private:
+  /// Without `are_all_cones`, friction lags behind its load where a block `has_joint`.
   double run(double precision, bool are_all_cones);
   void lay_out(bool are_all_cones);
   void keep_as_best();

@@ -138,7 +138,6 @@ void Problem::sort_into_islands() {
   };
   block_roots_.clear();
   for (const Block& block : blocks_) block_roots_.push_back(join_bodies_of(block));
-
   for (std::uint32_t& root : block_roots_) root = sets.least(root);
   blocks_by_island_.assign(block_roots_, count);
   body_roots_.resize(count);

@@ -14,13 +14,14 @@ constexpr int rocking_reversals = 3;
 constexpr double rocking_damping = 0.2;
 
 /// Rigid faces lose nothing as they rock on a corner, and would do so for ever. A body that keeps
-/// turning back within a stride of one place is slowed on its way back. What travels, or
+/// turning back near one place is slowed on its way back. What travels, or
 /// swings more widely, is never touched.
 void damp_rocking(RigidBody& body, double gravity, double duration) {
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
   // Facets take a little from every swing, but less than the errors of so slow a one.
-  const bool is_faint = !body.is_round && body.kinetic_energy(body.frame, body.velocity) <=
-                                              body.mass.mass * gravity * tolerance;
+  const double faint_energy = body.mass.mass * gravity * tolerance;
+  const bool is_faint =
+      !body.is_round && body.kinetic_energy(body.frame, body.velocity) <= faint_energy;
   const double range = is_faint ? 2 * tuning::turn * body.radius : tuning::stride * tolerance;
   const Transform place = body.frame.whole();
   if (!body.is_loaded || place.moved_since(body.rocking_center, body.radius) > range) {

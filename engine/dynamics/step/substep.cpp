@@ -147,9 +147,9 @@ void GroupStepper::solve_velocities(double duration) {
     rows_of(*pair).finish(duration);
   }
   for (JointRows& joint : own_joints()) joint.finish(duration);
-  // The forces in a taut loop have no bound, and nor have their errors. Half a turn in a
-  // substep can only come from those, and the mean velocities then stand. So they do
-  // where friction has jammed the solver.
+  // The forces in a taut loop have no bound, and nor have their errors. Half a turn in a substep
+  // can only come from those, and the mean velocities then stand. So they do where friction has
+  // jammed the solver.
   const auto is_wild = [&](const SolverBody& body) {
     return body.is_jointed && !(length(body.velocity.angular) * duration <= std::numbers::pi);
   };
