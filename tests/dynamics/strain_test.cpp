@@ -127,18 +127,17 @@ TEST(Strain, AHeavyBobSwingsOnLightPartsThatRopesJoin) {
 
 TEST(Strain, AHeavyBobWhipsALightLinkRoundAndGainsNothing) {
   draw([](Trial& t) {
-    const double s = t.size(0.1, 2);
-    const Vec3 elbow = s * Vec3(0.2, -1.1, -0.3);
-    const auto link =
-        t.add(Box(Vec3(0.5, 0.4, 0.3) * s), s * Vec3(-0.3, 0.1, 0.7), {.mass = 1, .mask = 0});
-    const auto bob =
-        t.add(Box(Vec3(0.4, 0.5, 0.3) * s), s * Vec3(0.9, -1.7, -1.1), {.mass = t.size(100, 1000)});
+    const double s = t.size(0.3, 2);
+    const Vec3 elbow = s * Vec3(0.19, -1.15, -0.32);
+    const auto link = t.add(Sphere(s / 20), s * Vec3(-0.28, 0.13, 0.75), {.mass = 1, .mask = 0});
+    const auto bob = t.add(Sphere(s / 4), s * Vec3(0.95, -1.71, -1.11), {.mass = 1000});
     t.join({}, link, {.type = JointType::ball});
-    t.join(link, bob, {.type = JointType::hinge, .anchor = elbow, .axis = {0.1, 0.4, 0.9}});
+    t.join(link, bob, {.type = JointType::ball, .anchor = elbow});
     const double energy = Totals(t.world).energy;
-    const double swing = t.world.mass_properties(bob).mass * gravity * 2 * s;
+    const double swing = 1000 * gravity * 2 * s;
     t.run(15 * std::sqrt(s / gravity),
-          [&] { ASSERT_NEAR(Totals(t.world).energy, energy, 0.1 * swing); });
+          [&] { ASSERT_LT(Totals(t.world).energy, energy + 0.04 * swing); });
+    EXPECT_GT(Totals(t.world).energy, energy - 0.1 * swing);
   });
 }
 

@@ -14,20 +14,23 @@ double part_of(double left, double most) {
 
 }  // namespace
 
-/// The inertia that tension adds comes and goes, and with it the energy of its turning. That must
-/// stay slight, so a light link that a heavy one whips round gets the substeps that it needs.
+/// The error in the energy goes as a link's tension times the square of its turn. That is held to
+/// what a plain pendulum has, so a light link that a heavy one whips round gets the substeps that
+/// it needs. Where tension adds inertia, which comes and goes with its energy, it must be slighter
+/// still.
 double GroupStepper::swinging_time(double duration) {
-  const auto is_bulky = [&](const SolverBody& body) {
-    return body.swing_square * duration * duration > 1;
-  };
-  if (std::ranges::none_of(own_bodies(), is_bulky)) return duration;
-  double slight = tuning::rough_precision * mean_energy();
+  if (own_joint_count_ == 0 && !has_hook_) return duration;
+  const double energy = mean_energy();
+  double unseen = 0;
   for (const SolverBody& own : own_bodies())
-    slight += own.body->mass.mass * length(gravity_) * tuning::near * own.body->tolerance;
+    unseen += own.body->mass.mass * length(gravity_) * tuning::near * own.body->tolerance;
+  const double plain = unseen + tuning::turn * tuning::turn / 4 * energy;
+  const double slight = unseen + tuning::rough_precision * energy;
   for (const SolverBody& body : own_bodies()) {
-    const double energy = dot(body.mean.angular, times(body.tension, body.mean.angular)) / 4;
-    if (is_bulky(body) && energy * duration * duration > slight)
-      duration = std::sqrt(std::max(slight / energy, 1 / body.swing_square));
+    const double rate = dot(body.mean.angular, times(body.tension, body.mean.angular)) / 4;
+    if (!(rate * duration * duration > slight)) continue;
+    duration = std::min(duration,
+                        std::sqrt(std::clamp(1 / body.swing_square, slight / rate, plain / rate)));
   }
   return duration;
 }
