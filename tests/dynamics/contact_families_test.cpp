@@ -141,6 +141,17 @@ TEST(ContactFamily, AnElasticBrickKeepsItsEnergy) {
   });
 }
 
+TEST(ContactFamily, ACubeThatLandsFlatBouncesWithoutTurning) {
+  draw([](Trial& t) {
+    const double s = t.size(0.05, 1);
+    t.add_ground();
+    const auto cube = t.add(Box(s, s, s), {0, 0, 2.5 * s}, {.restitution = 0.8});
+    t.run(3 * std::sqrt(s / gravity));
+    EXPECT_GT(t.velocity(cube).z(), 0);
+    EXPECT_LT(t.spin(cube).norm(), 1e-4 * std::sqrt(gravity / s));
+  });
+}
+
 TEST(ContactFamily, ARattlingPelletCostsNoOtherBodyItsTime) {
   draw(
       [](Trial& t) {

@@ -66,6 +66,62 @@ TEST(Rolling, ABallWithUnequalInertiasKeepsItsEnergy) {
   });
 }
 
+TEST(Rolling, ASlenderBlockLosesAtEachRockWhatHousnerSays) {
+  draw(
+      [](Trial& t) {
+        const double height = t.size(0.1, 3);
+        const double width = height / t.size(5, 15);
+        const double slenderness = std::atan(width / height);
+        const double reach = std::hypot(width, height) / 2;
+        const Vec3 edge(width / 2, 0, 0);
+        t.add_ground(2);
+        const auto block = t.add(t.block({width, height / 2, height}),
+                                 turned_at(edge, 0.85 * slenderness, Vec3::UnitY()) *
+                                     moved_to({-width / 2, 0, height / 2}),
+                                 {.mass = 1, .friction = 2});
+        const auto swing = [&] { return Totals(t.world).energy - gravity * height / 2; };
+        t.run(2 * t.time_step);  // A mesh first rises onto its skin.
+        const double first = swing();
+        while (t.at(block).x() > -width / 8 && t.time() < 20 * std::sqrt(reach / gravity))
+          t.run(t.time_step);
+        const double kept = std::pow(1 - 1.5 * std::pow(std::sin(slenderness), 2), 2);
+        EXPECT_NEAR(swing() / first, kept, 0.025);
+      },
+      8);
+}
+
+TEST(Rolling, FacetedRollersCarryAHeavyPlankFreely) {
+  draw([](Trial& t) {
+    const double r = t.size(0.05, 0.3);
+    const TriangleMesh roller = prism(r, 4 * r, 64);
+    const double low = r * std::cos(pi / 64);
+    t.add_ground(1);
+    for (const double x : {-2 * r, 3 * r})
+      t.add(t.one_of<Shape>({ConvexHull(roller.vertices), Model(roller)}), lying_at({x, 0, low}),
+            {.mass = 1, .friction = 1});
+    const double push = 0.06 * 100 * gravity;
+    const auto plank = t.add(Box(Vec3(24, 4, 0.4) * r), {0, 0, 2 * low + 0.2 * r},
+                             {.mass = 100, .friction = 1, .force = {push, 0, 0}});
+    t.run(9 * std::sqrt(r / gravity));
+    const double energy = 100.75 * t.velocity(plank).squaredNorm() / 2;
+    EXPECT_NEAR(energy / (push * t.at(plank).x()), 0.9, 0.11) << "the edges take a little";
+  });
+}
+
+TEST(Rolling, ABallOnIceLeavesAnotherWithTheEnergyOfItsFall) {
+  draw([](Trial& t) {
+    const double r = t.size(0.01, 0.1);
+    t.fix(Sphere(5 * r), Vec3::Zero(), 0);
+    const auto ball =
+        t.add(Sphere(r), 6 * r * Vec3(std::sin(0.05), 0, std::cos(0.05)), {.mass = 1});
+    const double energy = Totals(t.world).energy;
+    t.run(13 * std::sqrt(r / gravity));
+    EXPECT_NEAR(Totals(t.world).energy, energy, 0.02 * gravity * r);
+    const double cosine = 2 * std::cos(0.05) / 3;
+    EXPECT_NEAR(t.velocity(ball).x() / (cosine * std::sqrt(gravity * 6 * r * cosine)), 1, 0.02);
+  });
+}
+
 TEST(Rolling, ACoinKeepsItsTiltAsItWobbles) {
   draw([](Trial& t) {
     const double radius = t.size(0.01, 0.2);

@@ -78,6 +78,7 @@ class BodyPair {
   struct Rolling {
     double gap = 0;  // As the last substep knew it.
     double impulse = 0, work = 0;
+    Point pivot{};       // The impulse times the arm of `b` at which it acts.
     Point correction{};  // An angular impulse on `b`,
     Point spin{};        // and the turning that it was worked out for.
   };

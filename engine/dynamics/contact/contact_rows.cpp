@@ -199,6 +199,7 @@ void ContactRows::kick(double duration, bool is_rough, bool is_passive) {
                                                                   : lasting_load();
   pair_.first_share = loaded > 0 ? std::min(pressed, lasting * duration / 2) / loaded : 0;
   pair_.rolling.work = pair_.rolling.impulse = 0;
+  pair_.rolling.pivot = {};
   Point moment = std::exchange(pair_.rolling.correction, {});
   // Against a body that has turned back, the correction would do the opposite work.
   if (dot(b_.mean.angular - a_.mean.angular, pair_.rolling.spin) <= squared(pair_.rolling.spin) / 2)
@@ -211,6 +212,7 @@ void ContactRows::kick(double duration, bool is_rough, bool is_passive) {
     pair_.touch.add(point, b_.now.center, impulse);
     pair_.rolling.work += impulse.normal * normal_axis(point).rate(a_.mean, b_.mean);
     pair_.rolling.impulse += impulse.normal;
+    pair_.rolling.pivot = pair_.rolling.pivot + impulse.normal * point.arm_b;
     const Point push = impulse.force(point.normal);
     force = force + push;
     moment = moment + (cross(point.arm_b, push) + impulse.torque);

@@ -158,10 +158,12 @@ void BodyPair::pass_loads(std::vector<ManifoldPoint>& fresh, double size) const 
 double BodyPair::gap_at_next(const ManifoldPoint& point, const SolverBody& body_a,
                              const SolverBody& body_b) const {
   const double gap = gap_of(point, body_a.next, *body_b.body, body_b.next) + point.bend;
-  if (!are_rods_ || points.size() > 1 || spin_ == 0 || is_ahead_) return gap;
-  // Capsules that slide as they turn come to meet at other points.
-  return std::min(gap,
-                  RodGap(rod_at(*body_a.body, body_a.next), rod_at(*body_b.body, body_b.next)).gap);
+  if (!are_rods_ || points.size() > 1 || (spin_ == 0 && !is_loaded()) || is_ahead_) return gap;
+  // Capsules that slide as they turn come to meet at other points. A load keeps them on each
+  // other's curves, whereas in flight only the plane stops one from passing through.
+  const double exact =
+      RodGap(rod_at(*body_a.body, body_a.next), rod_at(*body_b.body, body_b.next)).gap;
+  return is_loaded() ? exact : std::min(gap, exact);
 }
 
 Point BodyPair::hidden_slip(const ManifoldPoint& point, const SolverBody& body_a,

@@ -24,11 +24,13 @@ void ContactRows::correct_rolling(double duration) {
   if (!pair_.may_roll() || pair_.is_round() || pair_.material.stiffness) return;
   const Point spin = rolling_spin();
   const double turned = length(spin) * duration * b_.body->lever;
-  if (turned <= tuning::near * pair_.tolerance) return;
+  if (turned <= tuning::touching * pair_.tolerance) return;
   double impulse = 0;
   double work = 0;
+  Point pivot{};
   for (const ManifoldPoint& point : pair_.points) {
     impulse += point.impulse.normal;
+    pivot = pivot + point.impulse.normal * point.arm_b;
     work += point.impulse.normal * normal_axis(point).rate(a_.mean, b_.mean);
   }
   if (impulse == 0 || !pair_.is_loaded()) return;
@@ -40,7 +42,16 @@ void ContactRows::correct_rolling(double duration) {
   if (excess < 0) excess *= returned_share;
   // A corner that was found late has sunk in, and will be eased out for nothing.
   const double sunk = std::clamp(std::min(first.gap, skin()) - pair_.least_gap, 0.0, turned);
-  const double most = load * (duration * 2 * turned + sunk / length(spin));
+  // The load has also passed from one edge to the next, as under a block that rocks. A torque that
+  // took much of the spin would do other work than was meant.
+  const double leap = first.impulse > 0
+                          ? std::abs(dot(pivot / impulse - first.pivot / first.impulse,
+                                         cross(normalised(spin), pair_.points[0].normal)))
+                          : 0;
+  const double mass = std::max(a_.is_free ? a_.body->mass.mass : 0, b_.body->mass.mass);
+  const double momentum = mass * b_.body->lever * b_.body->lever * length(spin) / 4;
+  const double most =
+      std::min(load * (duration * (2 * turned + leap) + sunk / length(spin)), momentum);
   first.spin = spin;
   first.correction = -std::clamp(excess / length(spin), -most, most) * normalised(spin);
 }

@@ -64,8 +64,10 @@ Goals::Goals(const Demand& demand, const SolverTerms& terms, bool is_standing)
   const double scale = std::min(demand.error, tuning::stride / terms.step);
   const double exact = std::max(tuning::exact_precision * scale, 0x1p-44 * demand.error);
   rough = std::max(tuning::rough_precision * (terms.is_easing ? demand.error : scale), exact);
+  // A bounce magnifies what is left, until a cube that lands flat tumbles.
+  const bool is_exact = stands || (terms.is_bounce && demand.count <= tuning::few_bodies);
   precise = terms.is_easing ? rough
-            : stands        ? exact
+            : is_exact      ? exact
                             : std::clamp(tuning::rough_precision * demand.motion, exact, rough);
   // A wrong velocity outlasts its substep.
   harmless = std::max(tuning::harmless / std::max(terms.substep, terms.step / 16), rough);

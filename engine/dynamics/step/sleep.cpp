@@ -18,11 +18,11 @@ constexpr double rocking_damping = 0.2;
 /// swings more widely, is never touched.
 void damp_rocking(RigidBody& body, double gravity, double duration) {
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
-  // Facets take a little from every swing, but less than the errors of so slow a one.
+  // Fine facets take a little from every swing, but less than the errors of so slow a one.
   const double faint_energy = body.mass.mass * gravity * tolerance;
-  const bool is_faint =
-      !body.is_round && body.kinetic_energy(body.frame, body.velocity) <= faint_energy;
-  const double range = is_faint ? 2 * tuning::turn * body.radius : tuning::stride * tolerance;
+  const bool is_faint = body.triangles > tuning::fine_mesh &&
+                        body.kinetic_energy(body.frame, body.velocity) <= faint_energy;
+  const double range = is_faint ? body.radius : tuning::stride * tolerance;
   const Transform place = body.frame.whole();
   if (!body.is_loaded || place.moved_since(body.rocking_center, body.radius) > range) {
     body.rocking_center = place;
