@@ -11,7 +11,11 @@ namespace graze::detail {
 /// Sets of indices, each known by its least member.
 class DisjointSets {
  public:
-  explicit DisjointSets(std::size_t size) : parents_(size) {
+  explicit DisjointSets(std::size_t size) { reset(size); }
+
+  /// Puts each index in a set of its own.
+  void reset(std::size_t size) {
+    parents_.resize(size);
     std::iota(parents_.begin(), parents_.end(), 0);
   }
 
@@ -20,10 +24,12 @@ class DisjointSets {
     return index;
   }
 
-  void join(std::uint32_t a, std::uint32_t b) {
+  /// Returns whether they were apart.
+  bool join(std::uint32_t a, std::uint32_t b) {
     a = least(a);
     b = least(b);
     parents_[std::max(a, b)] = std::min(a, b);
+    return a != b;
   }
 
  private:

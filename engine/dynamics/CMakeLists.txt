@@ -24,11 +24,13 @@ graze_add_unit(graze dynamics SCALAR INLINED
 graze_add_unit(graze solver
   solver/active_set.cpp
   solver/block_cholesky.cpp
+  solver/bundle_packer.cpp
   solver/goals.cpp
   solver/island_solver.cpp
   solver/lane_sweeps.cpp
   solver/newton.cpp
   solver/row_set.cpp
+  solver/spelt_points.cpp
   solver/sweep.cpp)
 
 graze_add_vector_unit(bundles solver/row_bundle.cpp)

@@ -124,16 +124,22 @@ void Simulation::show(const RigidBody& moved) {
 void Simulation::list(RigidBody& moved, double padding) {
   moved.listed = moved.frame;
   moved.padding = padding;
-  broad_phase.move(handle_of(moved), moved.pose());
+  const Scene::Handle handle = handle_of(moved);
+  const Pose pose = moved.pose_at(moved.frame);
+  broad_phase.move_all({&handle, 1}, {&pose, 1}, {&padding, 1});
   listings_.resize(bodies.size());
   listings_[moved.id.index()] = {
       moved.rod ? rod_at(moved, moved.frame) : PlacedRod{moved.frame.center, {0, 0, 1}, 0, 0},
       moved.is_dynamic(), moved.options.is_sensor};
-  widen(moved);
+  set_reach(moved);
 }
 
 void Simulation::widen(const RigidBody& body) {
   broad_phase.set_padding(handle_of(body), body.padding);
+  set_reach(body);
+}
+
+void Simulation::set_reach(const RigidBody& body) {
   listings_[body.id.index()].reach.radius =
       (body.rod ? body.rod->radius : body.radius) + body.padding;
   are_pairs_listed = false;
@@ -153,21 +159,27 @@ std::vector<Simulation::PairKey> Simulation::near_keys() const {
   }
   if (!std::ranges::is_sorted(joined)) std::ranges::sort(joined);
   std::vector<PairKey> keys;
-  for (const auto& [a, b] : broad_phase.overlapping_pairs()) {
-    const PairKey key = std::minmax({a.handle.index(), b.handle.index()});
-    const Listing& first = listings_[key.first];
-    const Listing& second = listings_[key.second];
-    const bool can_meet = first.is_sensor || second.is_sensor
-                              ? first.is_sensor != second.is_sensor
-                              : first.is_dynamic || second.is_dynamic;
-    if (can_meet && !(RodGap(first.reach, second.reach).gap > 0)) keys.push_back(key);
-  }
+  for (const auto& [a, b] : broad_phase.overlapping_pairs())
+    keys.emplace_back(std::minmax({a.handle.index(), b.handle.index()}));
   if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
   auto skipped = joined.begin();
   std::erase_if(keys, [&](const PairKey& key) {
     while (skipped != joined.end() && *skipped < key) ++skipped;
     return skipped != joined.end() && *skipped == key;
   });
+  // With no branch on its outcome, each test overlaps the next.
+  std::size_t count = 0;
+  for (const PairKey& key : keys) {
+    const Listing& first = listings_[key.first];
+    const Listing& second = listings_[key.second];
+    const bool can_meet = first.is_sensor || second.is_sensor
+                              ? first.is_sensor != second.is_sensor
+                              : first.is_dynamic || second.is_dynamic;
+    const bool is_near = !(RodGap(first.reach, second.reach).gap > 0);
+    keys[count] = key;
+    count += static_cast<std::size_t>(can_meet && is_near);
+  }
+  keys.resize(count);
   return keys;
 }
 

@@ -70,6 +70,7 @@ class Simulation {
   };
 
   void enter_scenes(RigidBody& body);
+  void set_reach(const RigidBody& body);
   std::vector<PairKey> near_keys() const;
   BodyPair make_pair(const PairKey& key);
 

@@ -29,7 +29,7 @@ bool is_padding(double padding) { return padding >= 0 && padding <= max_coordina
                                                                  : " is not a number"));
 }
 
-void check_list_length(std::size_t length, std::size_t bodies, const std::string& name) {
+void check_list_length(std::size_t length, std::size_t bodies, const char* name) {
   if (length == bodies) return;
   throw Error(ErrorCode::invalid_argument, "there are " + std::to_string(bodies) + " bodies but " +
                                                std::to_string(length) + " " + name);

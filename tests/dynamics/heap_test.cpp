@@ -65,6 +65,50 @@ TEST(Heap, OfCapsulesThatLandInColumnsKeepsItsOverlaps) {
   });
 }
 
+TEST(Heap, StopsAThinRodThatIsShotAtItsRungs) {
+  draw([](Trial& t) {
+    const double s = t.size(0.05, 2);
+    const double radius = s / t.size(20, 200);
+    t.set_gravity(Vec3::Zero());
+    // The rungs of a ladder all but touch, and so are one heap.
+    const int count = 40;
+    const auto rung = [&](int i) { return Vec3(2.001 * radius * (i - count / 2.0), 0, 0); };
+    for (int i = 0; i < count; ++i) t.add(Capsule(radius, s), rung(i), {.mass = 1e4});
+    const double speed = t.size(3, 300) * radius / t.time_step;
+    const double start = t.random.uniform(2, 3) * speed * t.time_step;
+    const auto rod =
+        t.add(Capsule(radius, 20 * radius), turned_at({0, -start, 0}, pi / 2, Vec3::UnitY()),
+              {.velocity = {0, speed, 0}, .mass = 1e-2});
+    t.run(6 * t.time_step, [&] { ASSERT_LT(t.at(rod).y(), -1.9 * radius); });
+    EXPECT_LT(t.velocity(rod).norm(), 0.01 * speed);
+  });
+}
+
+TEST(Heap, SinksIntoASoftPadByItsWeightOverTheStiffness) {
+  draw(
+      [](Trial& t) {
+        const double s = t.size(0.02, 1);
+        const int side = 6;
+        const double sag = s / t.size(20, 50);
+        const double mass = 2 * side * side;
+        const double stiffness = mass * gravity / sag;
+        t.add(HalfSpace(Vec3::UnitZ(), 0), Vec3::Zero(),
+              {.type = BodyType::fixed,
+               .contact_stiffness = stiffness,
+               .contact_damping = 2 * std::sqrt(stiffness * mass)});
+        const auto tray =
+            t.add(Box(2 * side * s, 2 * side * s, s), {0, 0, s / 2}, {.mass = mass / 2});
+        for (int i = 0; i < side * side; ++i) {
+          const int row = i / side;
+          t.add(Box(s, s, s), s * Vec3(1.5 * (i % side - 2.5), 1.5 * (row - 2.5), 1.5),
+                {.mass = 1});
+        }
+        t.run(8 * std::sqrt(s / gravity));
+        EXPECT_NEAR(t.at(tray).z(), s / 2 - sag, 0.02 * sag);
+      },
+      2);
+}
+
 TEST(Heap, OfChainsKeepsItsJointsWhole) {
   draw(
       [](Trial& t) {

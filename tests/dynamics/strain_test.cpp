@@ -15,34 +15,40 @@ void run_undriven(Trial& t, double seconds, double slack) {
   });
 }
 
+/// Sixteen planks that hang between two posts. Returns the lowest place.
+Vec3 hang_bridge(Trial& t, double span) {
+  const bool has_hinges = t.random.integer(0, 1) == 1;
+  const int planks = 16;
+  std::optional<World::Handle> last;
+  Vec3 end = Vec3::Zero();
+  Vec3 middle = end;
+  const auto tie = [&](const std::optional<World::Handle>& a, World::Handle b) {
+    for (const double side : {-span, span}) {
+      t.join(a, b,
+             {.type = has_hinges ? JointType::hinge : JointType::ball,
+              .anchor = end + side * Vec3::UnitY(),
+              .axis = Vec3::UnitY()});
+    }
+  };
+  for (int i = 0; i < planks; ++i) {
+    const double slope = 0.3 * (1 - 2.0 * i / (planks - 1));
+    const Vec3 along = span * Vec3(std::cos(slope), 0, -std::sin(slope));
+    const auto plank = t.add(Box(Vec3(0.95, 2.5, 0.1) * span),
+                             turned_at(end + along / 2, slope, Vec3::UnitY()), {.mass = 3});
+    tie(last, plank);
+    last = plank;
+    end += along;
+    if (i + 1 == planks / 2) middle = end;
+  }
+  tie(std::nullopt, *last);
+  return middle;
+}
+
 TEST(Strain, ACrateComesToRestOnABridgeOfPlanks) {
   draw(
       [](Trial& t) {
         const double span = t.size(0.2, 0.6);
-        const bool has_hinges = t.random.integer(0, 1) == 1;
-        const int planks = 16;
-        std::optional<World::Handle> last;
-        Vec3 end = Vec3::Zero();
-        Vec3 middle = end;
-        const auto tie = [&](const std::optional<World::Handle>& a, World::Handle b) {
-          for (const double side : {-span, span}) {
-            t.join(a, b,
-                   {.type = has_hinges ? JointType::hinge : JointType::ball,
-                    .anchor = end + side * Vec3::UnitY(),
-                    .axis = Vec3::UnitY()});
-          }
-        };
-        for (int i = 0; i < planks; ++i) {
-          const double slope = 0.3 * (1 - 2.0 * i / (planks - 1));
-          const Vec3 along = span * Vec3(std::cos(slope), 0, -std::sin(slope));
-          const auto plank = t.add(Box(Vec3(0.95, 2.5, 0.1) * span),
-                                   turned_at(end + along / 2, slope, Vec3::UnitY()), {.mass = 3});
-          tie(last, plank);
-          last = plank;
-          end += along;
-          if (i + 1 == planks / 2) middle = end;
-        }
-        tie(std::nullopt, *last);
+        const Vec3 middle = hang_bridge(t, span);
         const auto crate = t.add(Box(Vec3(1.5, 1.5, 1) * span),
                                  middle + span * Vec3(0.25, 0.25, 1.3), {.mass = 80});
         run_undriven(t, 20 * std::sqrt(span / gravity), 0.15 * 80 * gravity * span);
@@ -50,6 +56,19 @@ TEST(Strain, ACrateComesToRestOnABridgeOfPlanks) {
         EXPECT_LT(t.velocity(crate).norm(), 0.1 * std::sqrt(gravity * span));
       },
       2);
+}
+
+TEST(Strain, ABridgeThatSnapsTautDoesNotThrowItsLoadBack) {
+  draw(
+      [](Trial& t) {
+        const double span = t.size(0.2, 0.6);
+        const Vec3 middle = hang_bridge(t, span);
+        const double height = t.size(2, 6) * span;
+        t.add(Box(Vec3(1.5, 1.5, 1) * span), middle + span * Vec3(0.25, 0.25, 0.8),
+              {.velocity = {0, 0, -std::sqrt(2 * gravity * height)}, .mass = 80});
+        run_undriven(t, std::sqrt(span / gravity), 0.05 * 80 * gravity * height);
+      },
+      12);
 }
 
 TEST(Strain, TheBallsOfABearingCircleAtTheRateOfItsCage) {

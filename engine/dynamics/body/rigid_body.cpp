@@ -29,10 +29,9 @@ Frame coasted_rod(const RigidBody::Rod& rod, const Frame& start, const Point& ce
     return later;
   }
   const double with_momentum = rod.inertia_ratio * local.z;
-  const Quaternion swing =
-      Quaternion::by({local.x, local.y, with_momentum}) * Quaternion::by({0, 0, -with_momentum});
-  return Frame({center, (start.turn * swing).renormalised()},
-               (Quaternion::by({0, 0, local.z}) * start.twist).renormalised());
+  const Quaternion swung = start.turn * Quaternion::by({local.x, local.y, with_momentum});
+  return Frame({center, swung.after_turn_about_z(-with_momentum).renormalised()},
+               start.twist.after_turn_about_z(local.z).renormalised());
 }
 
 }  // namespace
@@ -61,6 +60,12 @@ Pose RigidBody::pose_at(const Frame& place) const {
 
 Matrix RigidBody::inertia_root(const Frame& place) const {
   if (is_isotropic) return scaled(inverse_roots.x, identity_placement.rotation);
+  if (rod) {
+    const Matrix& m = place.rotation;
+    const double along = rod->inertia_ratio < 1 ? inverse_roots.x : inverse_roots.z;
+    return {inverse_roots.y * Point{m[0].x, m[1].x, m[2].x},
+            inverse_roots.y * Point{m[0].y, m[1].y, m[2].y}, along * place.axis()};
+  }
   Matrix root;
   for (int i = 0; i < 3; ++i) root[i] = inverse_roots[i] * times(place.rotation, principal_axes[i]);
   return root;
@@ -70,6 +75,14 @@ Point RigidBody::momentum_of(const Frame& place, const Point& angular_velocity) 
   Point along_axes = times(principal_axes, transposed_times(place.rotation, angular_velocity));
   for (int i = 0; i < 3; ++i) along_axes[i] /= inverse_moments[i];
   return times(place.rotation, transposed_times(principal_axes, along_axes));
+}
+
+double RigidBody::kinetic_energy(const Frame& place, const Velocity& of) const {
+  const double along = dot(of.angular, place.axis());
+  const double turning =
+      rod ? (squared(of.angular) + (rod->inertia_ratio - 1) * along * along) / inverse_moments.y
+          : dot(of.angular, momentum_of(place, of.angular));
+  return (mass.mass * squared(of.linear) + turning) / 2;
 }
 
 Point RigidBody::angular_velocity_of(const Frame& place, const Point& momentum) const {

@@ -53,6 +53,14 @@ struct Frame : Transform {
       : Transform(transform), rotation(turn.matrix()), twist(own_twist) {}
 
   Point axis() const { return {rotation[0].z, rotation[1].z, rotation[2].z}; }
+  /// Turns a vector that is fixed in the body's matter.
+  Point with_matter(const Point& local) const {
+    if (twist.v.x != 0 || twist.v.y != 0) return times(rotation, twist.applied_to(local));
+    const double cosine = 1 - 2 * twist.v.z * twist.v.z;
+    const double sine = 2 * twist.w * twist.v.z;
+    return times(rotation,
+                 {cosine * local.x - sine * local.y, sine * local.x + cosine * local.y, local.z});
+  }
   /// Of the body's matter.
   Transform whole() const { return {center, turn * twist}; }
 
@@ -78,9 +86,7 @@ struct RigidBody {
   /// Rows: each principal axis in the world frame, over the root of its moment.
   Matrix inertia_root(const Frame& place) const;
   Point momentum_of(const Frame& place, const Point& angular_velocity) const;
-  double kinetic_energy(const Frame& place, const Velocity& of) const {
-    return (mass.mass * squared(of.linear) + dot(of.angular, momentum_of(place, of.angular))) / 2;
-  }
+  double kinetic_energy(const Frame& place, const Velocity& of) const;
   Point angular_velocity_of(const Frame& place, const Point& momentum) const;
   /// The angular velocity at `later`, with the momentum that it has at `place`.
   Point spin_at(const Frame& later, const Frame& place, const Point& angular_velocity) const;
@@ -143,7 +149,8 @@ struct RigidBody {
   Transform listed;    // Where the broad phase has it,
   double padding = 0;  // and how far from there it may go.
   double last_substep = infinity;
-  double clock = 0;  // How far it has come through this step.
+  bool was_rough = false;  // That substep.
+  double clock = 0;        // How far it has come through this step.
 
   bool is_loaded = false;  // A contact pressed on it as the last step ended.
   bool is_held = false;    // See `SolverBody`.

@@ -38,8 +38,11 @@ Matrix divided_by_factor(const Matrix& root, const Matrix& m) {
 SolverBody::SolverBody(const RigidBody& rigid_body)
     : body(&rigid_body),
       is_free(rigid_body.is_free()),
+      is_plain(rigid_body.torque == Point{} && rigid_body.options.linear_damping == 0 &&
+               rigid_body.options.angular_damping == 0),
       is_held(rigid_body.is_held),
-      mass_root(is_free ? std::sqrt(rigid_body.inverse_mass) : 0),
+      pull(rigid_body.inverse_mass * rigid_body.force),
+      roots{is_free ? std::sqrt(rigid_body.inverse_mass) : 0, {}},
       velocity(rigid_body.velocity),
       start(velocity),
       mean(velocity),
@@ -59,17 +62,22 @@ Frame SolverBody::after(double duration) const {
 // others call K the geometric stiffness, in "Stable Constrained Dynamics" (2015).
 void SolverBody::weigh(double duration) {
   if (!is_free) return;
-  inertia_root = body->inertia_root(now);
+  roots.angular = body->inertia_root(now);
   bulk = 1;
   swing_square = 0;
   if (tension[0][0] + tension[1][1] == 0) return;
-  Matrix added;
-  for (int i = 0; i < 3; ++i) added[i] = 0.5 * times(inertia_root, times(tension, inertia_root[i]));
-  swing_square = added[0][0] + added[1][1] + added[2][2];
+  Matrix pulled;
+  for (int i = 0; i < 3; ++i) {
+    pulled[i] = times(tension, roots.angular[i]);
+    swing_square += dot(roots.angular[i], pulled[i]) / 2;
+  }
   const double most = swing_square * duration * duration;
-  bulk = std::min(std::max(most, 1.0), most_bulk);
-  if (most > 1)
-    inertia_root = divided_by_factor(inertia_root, scaled((bulk - 1) / swing_square, added));
+  if (!(most > 1)) return;
+  bulk = std::min(most, most_bulk);
+  Matrix added;
+  for (int i = 0; i < 3; ++i)
+    added[i] = ((bulk - 1) / (2 * swing_square)) * times(roots.angular, pulled[i]);
+  roots.angular = divided_by_factor(roots.angular, added);
 }
 
 void SolverBody::keep_swing_energy() {
@@ -84,30 +92,33 @@ void SolverBody::share_spin() {
 }
 
 void SolverBody::add_tension(const Point& force, const Point& arm) {
-  const double pull = dot(force, arm);
-  if (!is_free || !(pull > 0)) return;
-  tension = plus_square(tension, -pull / squared(arm), arm);
-  for (int i = 0; i < 3; ++i) tension[i][i] += pull;
+  const double stiffness = dot(force, arm);
+  if (!is_free || !(stiffness > 0)) return;
+  tension = plus_square(tension, -stiffness / squared(arm), arm);
+  for (int i = 0; i < 3; ++i) tension[i][i] += stiffness;
 }
 
 void SolverBody::kick(const Point& impulse, const Point& moment) {
   if (!is_free) return;
   velocity = velocity + Velocity{body->inverse_mass * impulse,
-                                 transposed_times(inertia_root, times(inertia_root, moment))};
+                                 transposed_times(roots.angular, times(roots.angular, moment))};
 }
 
 void SolverBody::accelerate(const Point& gravity, double duration) {
   if (!is_free) return;
+  if (is_plain) {
+    velocity.linear = velocity.linear + duration * (gravity + pull);
+    return;
+  }
   velocity = {
-      damped(velocity.linear, gravity + body->inverse_mass * body->force,
-             body->options.linear_damping, duration),
-      damped(velocity.angular, transposed_times(inertia_root, times(inertia_root, body->torque)),
+      damped(velocity.linear, gravity + pull, body->options.linear_damping, duration),
+      damped(velocity.angular, transposed_times(roots.angular, times(roots.angular, body->torque)),
              body->options.angular_damping, duration)};
 }
 
 void SolverBody::yield_to_hold(double duration) {
-  const double lag = std::min(length(start.linear), length(velocity.linear)) - length(mean.linear) -
-                     length(velocity.linear - start.linear);
+  const double lag = std::sqrt(std::min(squared(start.linear), squared(velocity.linear))) -
+                     length(mean.linear) - length(velocity.linear - start.linear);
   const bool was_held =
       std::exchange(is_held, is_free && lag * duration > tuning::harmless * body->tolerance);
   if (was_held && is_held) velocity = mean;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamics/body/rigid_body.hpp"
+#include "dynamics/solver/rows.hpp"
 
 namespace graze::detail {
 
@@ -18,7 +19,7 @@ struct SolverBody {
   }
   /// The speed that a unit impulse gives along itself, if it has this moment.
   double weight_of(const Point& moment) const {
-    return mass_root * mass_root + squared(times(inertia_root, moment));
+    return roots.linear * roots.linear + squared(times(roots.angular, moment));
   }
   /// Where `mean` takes it in this time.
   Frame after(double duration) const;
@@ -46,17 +47,18 @@ struct SolverBody {
 
   const RigidBody* body;
   bool is_free;
+  bool is_plain;         // No torque or damping acts on it.
   bool is_tied = false;  // It has a pair or a joint.
   bool is_jointed = false;
   bool is_linked = false;  // Its group has a closed loop.
   bool is_loaded = false;  // A contact pressed on it in this substep.
   bool is_struck = false;  // One did so with a facet, or with a load that leapt.
   bool is_held;            // The last first half took it less far than its velocity says.
-  double mass_root = 0;    // 1 / sqrt(mass), or 0 if it is not free.
-  Matrix inertia_root{};   // S, such that the inverse inertia is S' S.
-  Velocity velocity;       // What the solver acts on.
-  Velocity start;          // At `now`.
-  Velocity mean;           // From `now` to `next`: as expected, and then as solved.
+  Point pull;              // The acceleration that the caller's force gives it.
+  MassRoots roots;
+  Velocity velocity;  // What the solver acts on.
+  Velocity start;     // At `now`.
+  Velocity mean;      // From `now` to `next`: as expected, and then as solved.
   Frame now, next;
   Velocity trend;
   Matrix tension{};  // The torque for each radian that it is turned against what pulls on it.

@@ -102,8 +102,9 @@ void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b)
   const Point passing = body_b.mean.linear - of_a.at(body_b.now.center - body_a.now.center);
   const double lever = body_b.body->lever;
   spin_ = most_turn_ < infinity ? length(body_b.swing() - of_a.angular) : 0;
-  speed = spin_ * lever + (is_on_plane_ ? std::abs(dot(passing, times(body_a.now.rotation, plane_)))
-                                        : length(passing));
+  turning_ = spin_ * lever;
+  speed = turning_ + (is_on_plane_ ? std::abs(dot(passing, times(body_a.now.rotation, plane_)))
+                                   : length(passing));
   precession_ = std::max(body_a.precession(), body_b.precession());
   is_jointed_ = (body_a.is_jointed || !body_a.is_free) && (body_b.is_jointed || !body_b.is_free);
   sliding_ = 0;
@@ -154,11 +155,21 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
   clearance_ = gap > margin_ ? gap - margin_ / 2 : -infinity;
 }
 
-double BodyPair::safe_time(double duration, bool is_in_heap) const {
+/// No shift takes a convex body through the plane that parts it from another, so in a heap only
+/// the turning of such bodies is held to a stride.
+double BodyPair::longest_travel() const {
+  if (!is_in_heap || has_mesh_) return stride_;
+  constexpr double most_strides = tuning::boldness * tuning::boldness;
+  return std::min(stride_ * (most_strides * turning_ > speed ? speed / turning_ : most_strides),
+                  max_coordinate / 4);
+}
+
+double BodyPair::safe_time(double duration) const {
   double safe = duration;
   // The planes of a fit's many facets would stop a long slide.
-  const double stride =
-      !track_ ? stride_ : std::min(is_fitted() ? most_slide_ : stride_, track_->most_travel);
+  const double stride = !track_
+                            ? longest_travel()
+                            : std::min(is_fitted() ? most_slide_ : stride_, track_->most_travel);
   if (speed * safe > stride) safe = stride / speed;
   if (const double most = most_slide_; sliding_ * safe > most / 4) {
     safe = std::min(safe, most / sliding_);
@@ -193,7 +204,7 @@ void BodyPair::find_points(const SolverBody& body_a, const SolverBody& body_b, d
 }
 
 void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  const double travel = std::min(speed * duration, stride_);
+  const double travel = std::min(speed * duration, longest_travel());
   clearance_ = travel + margin_;
   if (track_) {
     // The search keeps what is lowest halfway and at the end, which must be where substeps end.

@@ -43,7 +43,8 @@ struct ManifoldPoint {
   Load impulse{};  // Of the last solve.
   std::uint32_t row = no_index;
   bool is_new = true;  // It was found in this substep, and no point that pressed was in its place.
-  bool has_friction = false;  // In the rows after that one.
+  /// What the problem has at `row`: a normal, that with the rows of its friction, or a point.
+  enum class Form : std::uint8_t { bare, rows, point } form = Form::bare;
 };
 
 /// Calls `visit` with the points of each patch.
@@ -97,7 +98,7 @@ class BodyPair {
   bool wants_distance(double duration) const;
   void find_distance(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// How much of `duration` one substep may take.
-  double safe_time(double duration, bool is_in_heap) const;
+  double safe_time(double duration) const;
   /// Makes sure of the points for a substep of this length, which ends at `next`.
   void prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// Finds the points afresh, at `now`.
@@ -173,6 +174,7 @@ class BodyPair {
   double former_gap = 0;  // The same before the last move, if it was an overlap.
   bool is_thin;           // Any overlap could take one body through the other.
   bool is_sensor, is_kinematic, has_belt;
+  bool is_in_heap = false;
   bool is_fresh = false;     // The points have not been checked for seams.
   bool has_glanced = false;  // The points are still those of a blow, earlier in the substep.
   bool is_outdated = false;  // One of the bodies was changed.
@@ -195,6 +197,7 @@ class BodyPair {
   }
 
   // body_pair.cpp
+  double longest_travel() const;
   Closing first_closing(const SolverBody& body_a, const SolverBody& body_b, bool is_from_now) const;
   /// Searches at `now`, widely enough for a substep of this length.
   void search_around(const SolverBody& body_a, const SolverBody& body_b, double duration);
@@ -257,6 +260,7 @@ class BodyPair {
   double moved_ = infinity;       // Bounds how far any point has gone since `seen_`.
   double clearance_ = -infinity;  // Within this of `seen_`, nothing touches but at `points`.
   double spin_ = 0;               // Relative, in radians.
+  double turning_ = 0;            // Its share of `speed`.
   double precession_ = 0;         // The greater of the two bodies'.
   double sliding_ = 0;            // The greatest speed at a loaded point of a mesh.
   double stride_, margin_;

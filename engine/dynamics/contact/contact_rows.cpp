@@ -33,23 +33,52 @@ void ContactRows::add_tension() {
 
 void ContactRows::begin(Problem& problem) {
   problem.begin_block(pair_.slot_a, pair_.slot_b, pair_.tolerance, pair_.speed, pair_.is_kinematic);
-  for (ManifoldPoint& point : pair_.points) {
-    point.row = no_index;
-    point.has_friction = false;
-  }
+  for (ManifoldPoint& point : pair_.points) point.row = no_index;
 }
 
 Row& ContactRows::add_normal(Problem& problem, ManifoldPoint& point, double target,
                              double impulse) {
   point.row = problem.row_count();
+  point.form = ManifoldPoint::Form::bare;
   Row& row = problem.add_row(normal_axis(point), target, impulse);
   row.low = 0;
   return row;
 }
 
+Point ContactRows::belt_slip() const {
+  const auto belt_of = [](const SolverBody& body) {
+    return body.now.whole().turn.applied_to(to_point(body.body->options.surface_velocity));
+  };
+  return pair_.has_belt ? belt_of(a_) - belt_of(b_) : Point{};
+}
+
+/// A point's normal, and its friction, which works towards `slip`.
+void ContactRows::add_point(Problem& problem, ManifoldPoint& point, const Normal& normal,
+                            const Load& impulse, Point slip) {
+  const ContactMaterial& material = pair_.material;
+  if (material.friction == 0 || material.rolling_friction + material.spinning_friction > 0) {
+    Row& row = add_normal(problem, point, normal.target, impulse.normal);
+    row.softness = normal.softness;
+    row.low = normal.least_load;
+    return add_friction(problem, point, impulse, slip);
+  }
+  if (pair_.has_belt) slip = slip + belt_slip();
+  const auto [u, v] = tangents(point.normal);
+  point.form = ManifoldPoint::Form::point;
+  point.row =
+      problem.add_contact({point.arm_a,
+                           point.arm_b,
+                           {point.normal, u, v},
+                           {normal.target, dot(u, slip), dot(v, slip)},
+                           {impulse.normal, dot(u, impulse.friction), dot(v, impulse.friction)},
+                           material.friction,
+                           normal.least_load,
+                           normal.softness});
+}
+
 void ContactRows::add_friction(Problem& problem, ManifoldPoint& point, const Load& impulse,
                                Point slip) {
-  point.has_friction = true;
+  point.form = ManifoldPoint::Form::rows;
   const ContactMaterial& material = pair_.material;
   const auto across = tangents(point.normal);
   const auto bound = [&](std::uint16_t size, double coefficient) {
@@ -57,10 +86,7 @@ void ContactRows::add_friction(Problem& problem, ManifoldPoint& point, const Loa
                            static_cast<std::uint16_t>(problem.row_count() - size - point.row));
   };
   if (material.friction > 0) {
-    const auto belt_of = [](const SolverBody& body) {
-      return body.now.whole().turn.applied_to(to_point(body.body->options.surface_velocity));
-    };
-    if (pair_.has_belt) slip = slip + (belt_of(a_) - belt_of(b_));
+    slip = slip + belt_slip();
     for (const Point& tangent : across) {
       problem.add_row(Axis::along(tangent, point.arm_a, point.arm_b), dot(tangent, slip),
                       dot(tangent, impulse.friction));
@@ -88,11 +114,20 @@ bool ContactRows::store(const Problem& problem) {
   bool presses = false;
   for (ManifoldPoint& point : pair_.points) {
     point.impulse = {};
-    if (point.row == no_index || !(problem.impulse(point.row) > 0)) continue;
+    if (point.row == no_index) continue;
+    if (point.form == ManifoldPoint::Form::point) {
+      const PointRows& rows = problem.point(point.row);
+      if (!(rows.impulses.x > 0)) continue;
+      presses = true;
+      point.impulse.normal = rows.impulses.x;
+      point.impulse.friction = rows.impulses.y * rows.axes[1] + rows.impulses.z * rows.axes[2];
+      continue;
+    }
+    if (!(problem.impulse(point.row) > 0)) continue;
     presses = true;
     std::uint32_t row = point.row;
     point.impulse.normal = problem.impulse(row++);
-    if (!point.has_friction) continue;
+    if (point.form == ManifoldPoint::Form::bare) continue;
     const auto across = tangents(point.normal);
     const auto take_two = [&] {
       row += 2;
@@ -122,8 +157,7 @@ void ContactRows::add_springs(Problem& problem, double duration, bool is_first_h
         -point.gap, 0, is_first_half ? 0 : axis.rate(a_.mean, b_.mean),
         count * (a_.weight_of(axis.angular_a) + b_.weight_of(axis.angular_b)), duration);
     const Load warm = (duration / 2) * point.load;
-    add_normal(problem, point, spring.target, warm.normal).softness = spring.softness;
-    add_friction(problem, point, warm);
+    add_point(problem, point, {spring.target, spring.softness}, warm);
   }
 }
 
@@ -160,10 +194,12 @@ void ContactRows::add_for_positions(Problem& problem, double duration, double li
                                        : normal_axis(point).rate(a_.mean, b_.mean) +
                                              (end - pair_.gap_at_next(point, a_, b_)) / duration;
       const Load warm = (duration / 2) * (is_evened ? 0.5 * (point.load + mean) : point.load);
-      add_normal(problem, point, target, warm.normal);
-      if (warm.normal > 0 || point.gap <= near)
-        add_friction(problem, point, warm,
-                     turns ? -pair_.hidden_slip(point, a_, b_, duration) : Point{});
+      if (warm.normal > 0 || point.gap <= near) {
+        add_point(problem, point, {target}, warm,
+                  turns ? -pair_.hidden_slip(point, a_, b_, duration) : Point{});
+      } else {
+        add_normal(problem, point, target, 0);
+      }
     }
   });
 }
@@ -178,7 +214,7 @@ bool ContactRows::jolts_joint(double duration) const {
   if (pair_.material.stiffness || (!a_.is_jointed && !b_.is_jointed)) return false;
   double pressed = 0;
   for (const ManifoldPoint& point : pair_.points) pressed += point.impulse.normal;
-  const double weight = a_.mass_root * a_.mass_root + b_.mass_root * b_.mass_root;
+  const double weight = a_.roots.linear * a_.roots.linear + b_.roots.linear * b_.roots.linear;
   return (pressed - lasting_load() * duration / 2) * weight * duration >
          tuning::touching * pair_.tolerance;
 }
@@ -189,15 +225,22 @@ void ContactRows::kick(double duration, bool is_rough, bool is_passive) {
   const bool is_jointed = a_.is_jointed || b_.is_jointed;
   double pressed = 0;
   double loaded = 0;
-  for (ManifoldPoint& point : pair_.points) {
-    if (pair_.material.stiffness || is_jointed) point.load = (2 / duration) * point.impulse;
+  for (const ManifoldPoint& point : pair_.points) {
     pressed += point.impulse.normal;
     loaded += point.load.normal;
   }
-  const double lasting = pair_.material.stiffness                 ? loaded
-                         : is_passive || (is_rough && is_jointed) ? 0
-                                                                  : lasting_load();
-  pair_.first_share = loaded > 0 ? std::min(pressed, lasting * duration / 2) / loaded : 0;
+  const bool is_soft = pair_.material.stiffness.has_value();
+  const double lasting = is_passive || (is_rough && is_jointed) ? 0 : lasting_load();
+  const double kicked = is_soft ? pressed : std::min(pressed, lasting * duration / 2);
+  // The second half starts from this impulse, with what the last load had beyond the kick.
+  const double unspent = loaded > 0 && !is_soft ? std::max(duration / 2 - kicked / loaded, 0.0) : 0;
+  for (ManifoldPoint& point : pair_.points) {
+    const Load more = unspent * point.load;
+    if (is_soft || is_jointed) point.load = (2 / duration) * point.impulse;
+    if (point.impulse.normal > 0) point.impulse = point.impulse + more;
+  }
+  if (is_soft || is_jointed) loaded = 2 * pressed / duration;
+  pair_.first_share = loaded > 0 ? kicked / loaded : 0;
   pair_.rolling.work = pair_.rolling.impulse = 0;
   pair_.rolling.pivot = {};
   Point moment = std::exchange(pair_.rolling.correction, {});
@@ -225,7 +268,7 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
   begin(problem);
   if (pair_.material.stiffness) return add_springs(problem, duration, false);
   const double tolerance = pair_.tolerance;
-  const std::uint32_t first_row = problem.row_count();
+  bool has_rows = false;
   for_each_patch(pair_.points, [&](std::span<ManifoldPoint> patch) {
     double least = infinity;
     bool pressed = false;
@@ -243,12 +286,11 @@ void ContactRows::add_for_velocities(Problem& problem, double duration, double b
           free_speed > pair_.speed + tolerance / duration)
         continue;
       if (pair_.is_bouncy() && point.load.normal == 0 && approach(point) > bounce_speed) continue;
-      add_normal(problem, point, -free_speed, point.impulse.normal);
-      add_friction(problem, point, point.impulse);
+      add_point(problem, point, {-free_speed}, point.impulse);
+      has_rows = true;
     }
   });
-  if (problem.row_count() == first_row && pair_.is_loaded() && !pair_.is_bouncy())
-    add_closing_bounds(problem, duration);
+  if (!has_rows && pair_.is_loaded() && !pair_.is_bouncy()) add_closing_bounds(problem, duration);
 }
 
 /// A light gear under a heavy load may lose its tooth for an instant. Left free, it would reach a
@@ -316,8 +358,7 @@ void ContactRows::add_for_impact(Problem& problem, double duration, double bounc
                                               : point.gap <= tuning::near * pair_.tolerance;
     if (!takes_part) continue;
     const double given_back = rebounds ? pair_.material.restitution * point.impulse.normal : 0;
-    add_normal(problem, point, 0, given_back).low = given_back;
-    add_friction(problem, point, {});
+    add_point(problem, point, {.least_load = given_back}, {given_back});
   }
 }
 

@@ -44,6 +44,11 @@ class ContactRows {
   bool store(const Problem& problem);
 
  private:
+  /// What is asked along a normal.
+  struct Normal {
+    double target = 0, softness = 0, least_load = 0;
+  };
+
   static Axis normal_axis(const ManifoldPoint& point) {
     return Axis::along(point.normal, point.arm_a, point.arm_b);
   }
@@ -62,7 +67,10 @@ class ContactRows {
   double lasting_load() const;
   void begin(Problem& problem);
   Row& add_normal(Problem& problem, ManifoldPoint& point, double target, double impulse);
-  void add_friction(Problem& problem, ManifoldPoint& point, const Load& impulse, Point slip = {});
+  Point belt_slip() const;
+  void add_point(Problem& problem, ManifoldPoint& point, const Normal& normal, const Load& impulse,
+                 Point slip = {});
+  void add_friction(Problem& problem, ManifoldPoint& point, const Load& impulse, Point slip);
   void add_closing_bounds(Problem& problem, double duration);
   void add_springs(Problem& problem, double duration, bool is_first_half);
 

@@ -17,6 +17,12 @@ enum JointSlot : std::uint8_t {
   slot_count = first_damping + 3,
 };
 
+/// Where a joint is on a body, in the frame of its shape.
+struct JointFrame {
+  Point anchor;
+  Matrix axes;  // Rows: x, y and z.
+};
+
 struct Joint {
   static constexpr std::uint32_t world = no_index;
 
@@ -24,8 +30,8 @@ struct Joint {
     return options.type == JointType::hinge || options.type == JointType::ball;
   }
 
-  std::array<std::uint32_t, 2> bodies;      // `a` may be the `world`.
-  std::array<Transform, 2> frames;          // In the frames of the bodies' shapes.
+  std::array<std::uint32_t, 2> bodies;  // `a` may be the `world`.
+  std::array<JointFrame, 2> frames;
   JointLimits limits;                       // With those of a rod.
   double position = 0;                      // A hinge's whole turns are counted from here.
   double applied_force = 0;                 // By the caller, in this step.
@@ -56,37 +62,35 @@ struct JointAxes {
   /// The first part of that, which is all that holds a ball joint with no limit.
   void measure_anchors(const Joint& joint, const Side& a, const Side& b);
 
-  /// Calls `visit(index, coordinate)` for each motion that the joint forbids.
+  /// Whether its two anchors are held together.
+  bool is_pinned() const { return shift_count == 3; }
+  /// From the centre of `a` to the anchor on `b`.
+  Point lever() const { return arm_a + apart; }
+
+  /// Calls `visit(index, coordinate)` for each motion that the joint forbids, but those of its pin.
   template <class Visit>
   void for_each_lock(const Visit& visit) const {
-    const Point lever = arm_a + apart;
-    if (shift_count == 3) {
-      visit(0, {apart.x, {{1, 0, 0}, {0, lever.z, -lever.y}, {0, arm_b.z, -arm_b.y}}});
-      visit(1, {apart.y, {{0, 1, 0}, {-lever.z, 0, lever.x}, {-arm_b.z, 0, arm_b.x}}});
-      visit(2, {apart.z, {{0, 0, 1}, {lever.y, -lever.x, 0}, {arm_b.y, -arm_b.x, 0}}});
-    } else if (shift_count == 2) {
-      for (std::size_t i = 0; i < 2; ++i) visit(i, shift_along(across[i]));
-    }
+    for (std::size_t i = 0; i < 2 && shift_count == 2; ++i) visit(i, shift_along(across[i]));
     for (std::size_t i = 0; i < std::min<std::size_t>(turn_count, 3); ++i)
       visit(shift_count + i, {turns[i].value, Axis::about(turns[i].about)});
   }
   Coordinate shift_along(const Point& unit) const {
-    return {dot(apart, unit), Axis::along(unit, arm_a + apart, arm_b)};
+    return {dot(apart, unit), Axis::along(unit, lever(), arm_b)};
   }
 
   Axis sway_axis(std::size_t i) const { return Axis::along(across[i], arm_a, arm_b); }
 
-  Point arm_a{}, arm_b{};  // From each centre of mass to the anchor on that body.
-  Point apart{};           // From the anchor on `a` to that on `b`.
+  Point arm_a, arm_b;  // From each centre of mass to the anchor on that body.
+  Point apart;         // From the anchor on `a` to that on `b`.
   std::uint32_t shift_count = 0, turn_count = 0;  // Of those that are locked.
   Coordinate position;
-  Point direction{};              // The joint's axis, as `a` carries it,
-  std::array<Point, 2> across{};  // and its other two.
+  Point direction{};            // The joint's axis, as `a` carries it,
+  std::array<Point, 2> across;  // and its other two.
   struct Turn {
     double value;
     Point about;
   };
-  std::array<Turn, 3> turns{};
+  std::array<Turn, 3> turns;
 };
 
 }  // namespace graze::detail

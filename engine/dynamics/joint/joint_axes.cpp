@@ -8,21 +8,22 @@ namespace {
 
 /// As `std::atan2`, whose last bit may differ between processors.
 double angle_of(double y, double x) {
-  if (x < 0) return std::copysign(std::numbers::pi, y) - angle_of(y, -x);
-  if (y == 0) return 0;
-  double factor = 1;
-  for (; 8 * std::abs(y) > x; factor *= 2) x += std::sqrt(x * x + y * y);
-  const double tangent = y / x;
-  double series = 0;
-  for (const double term :
-       {1.0 / 17, 1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1.0})
-    series = term - tangent * tangent * series;
-  return factor * tangent * series;
-}
-
-/// The x, y and z axes of a joint's frame on a body, in the world frame.
-Matrix axes_of(const Transform& on_body, const Frame& at) {
-  return (at.whole().turn * on_body.turn).inverse().matrix();
+  const auto [less, more] = std::minmax({std::abs(x), std::abs(y)});
+  if (!(more > 0)) return 0;
+  // The angle is taken from the nearest of those whose tangents are quarters.
+  static constexpr std::array known{0.0, 0.24497866312686414, 0.46364760900080609,
+                                    0.64350110879328437, std::numbers::pi / 4};
+  const auto quarters = static_cast<std::size_t>(std::min(4.0, 4 * less / more + 0.5));
+  const double slope = static_cast<double>(quarters) / 4;
+  const double tangent = (less - slope * more) / (more + slope * less);
+  const double square = tangent * tangent;
+  const double fourth = square * square;
+  const auto terms = [&](double power) { return 1 / power - square * (1 / (power + 2)); };
+  const double series =
+      (terms(1) + fourth * terms(5)) + (fourth * fourth) * (terms(9) + fourth * terms(13));
+  double angle = known[quarters] + tangent * series;
+  angle = std::abs(y) > std::abs(x) ? std::numbers::pi / 2 - angle : angle;
+  return std::copysign(x < 0 ? std::numbers::pi - angle : angle, y);
 }
 
 }  // namespace
@@ -30,17 +31,20 @@ Matrix axes_of(const Transform& on_body, const Frame& at) {
 void JointAxes::measure(const Joint& joint, const Side& a, const Side& b, double expected,
                         double size) {
   measure_anchors(joint, a, b);
-  const Matrix of_a = axes_of(joint.frames[0], a.at);
-  const Matrix of_b = axes_of(joint.frames[1], b.at);
-  direction = of_a[2];
+  direction = a.at.with_matter(joint.frames[0].axes[2]);
+  const Point z_of_b = b.at.with_matter(joint.frames[1].axes[2]);
+  Point x_of_b{};
   const auto lock_turns = [&](std::uint32_t count) {
     const auto keep_square = [&](const Point& on_a, const Point& on_b) -> Turn {
       return {size * dot(on_a, on_b), size * cross(on_b, on_a)};
     };
     turn_count = count;
-    turns[0] = keep_square(of_a[0], of_b[2]);
-    turns[1] = keep_square(of_a[1], of_b[2]);
-    if (count == 3) turns[2] = keep_square(of_a[1], of_b[0]);
+    across[0] = a.at.with_matter(joint.frames[0].axes[0]);
+    across[1] = cross(direction, across[0]);
+    x_of_b = b.at.with_matter(joint.frames[1].axes[0]);
+    turns[0] = keep_square(across[0], z_of_b);
+    turns[1] = keep_square(across[1], z_of_b);
+    if (count == 3) turns[2] = keep_square(across[1], x_of_b);
   };
 
   switch (joint.options.type) {
@@ -50,19 +54,20 @@ void JointAxes::measure(const Joint& joint, const Side& a, const Side& b, double
     case JointType::hinge: {
       lock_turns(2);
       constexpr double turn = 2 * std::numbers::pi;
-      const double angle = angle_of(dot(of_b[0], of_a[1]), dot(of_b[0], of_a[0]));
-      position = {angle + turn * std::round((expected - angle) / turn), Axis::about(direction)};
+      const double angle = angle_of(dot(x_of_b, across[1]), dot(x_of_b, across[0]));
+      const double turns_off = (expected - angle) / turn;
+      position = {std::abs(turns_off) < 0.5 ? angle : angle + turn * std::round(turns_off),
+                  Axis::about(direction)};
       break;
     }
     case JointType::slider:
       shift_count = 2;
-      across = {of_a[0], of_a[1]};
       lock_turns(3);
       position = shift_along(direction);
       break;
     case JointType::ball: {
-      const Point about = cross(of_a[2], of_b[2]);
-      position = {angle_of(length(about), dot(of_a[2], of_b[2])), Axis::about(normalised(about))};
+      const Point about = cross(direction, z_of_b);
+      position = {angle_of(length(about), dot(direction, z_of_b)), Axis::about(normalised(about))};
       break;
     }
     case JointType::distance:
@@ -74,12 +79,8 @@ void JointAxes::measure(const Joint& joint, const Side& a, const Side& b, double
 }
 
 void JointAxes::measure_anchors(const Joint& joint, const Side& a, const Side& b) {
-  const auto arm_of = [](const Transform& on_body, const Side& side) {
-    const Point local = on_body.center - to_point(side.body.mass.center);
-    return times(side.at.rotation, side.body.rod ? side.at.twist.applied_to(local) : local);
-  };
-  arm_a = arm_of(joint.frames[0], a);
-  arm_b = arm_of(joint.frames[1], b);
+  arm_a = a.at.with_matter(joint.frames[0].anchor - to_point(a.body.mass.center));
+  arm_b = b.at.with_matter(joint.frames[1].anchor - to_point(b.body.mass.center));
   apart = (b.at.center - a.at.center) + (arm_b - arm_a);
   shift_count = 3;
 }

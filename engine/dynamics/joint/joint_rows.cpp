@@ -8,6 +8,12 @@ namespace {
 // The damping of a heavy bob's swing, on a rope of light beads, is then about 2% a second.
 constexpr double most_sway_substeps = 8;
 
+/// The part of a value for each slot that belongs to the pin.
+template <std::size_t Size>
+Point of_pin(const std::array<double, Size>& values) {
+  return {values[first_lock], values[first_lock + 1], values[first_lock + 2]};
+}
+
 }  // namespace
 
 JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slot_b,
@@ -21,8 +27,8 @@ JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slo
       step_(step),
       size_(infinity),
       is_broken_(joint.is_broken),
-      is_plain_(!joint.options.drive && joint.options.friction + joint.options.damping == 0 &&
-                joint.applied_force == 0 &&
+      is_plain_(!joint.options.drive && !joint.options.follows &&
+                joint.options.friction + joint.options.damping == 0 && joint.applied_force == 0 &&
                 std::min(joint.options.break_force, joint.options.break_torque) == infinity),
       is_bare_ball_(joint.options.type == JointType::ball && joint.limits.upper == infinity),
       forces_(joint.forces),
@@ -73,14 +79,14 @@ void JointRows::for_each_constraint(bool is_next, const Visit& visit) const {
 JointRows::Place JointRows::place_after(double time) const {
   const Frame at_a = a_->after(time);
   const Frame at_b = b_->after(time);
-  JointAxes axes;
+  JointAxes axes{};
   measure(axes, at_a, at_b);
   return {
       joint_->options.type, {at_a.center + axes.arm_a, at_b.center + axes.arm_b}, axes.direction};
 }
 
 double JointRows::gap_at(bool is_next) const {
-  double most = 0;
+  double most = is_pinned() ? max_norm((is_next ? next() : now()).apart) : 0;
   for_each_constraint(is_next, [&](std::size_t slot, const Coordinate& start) {
     most = std::max(most, is_one_sided(slot) ? -start.value : std::abs(start.value));
   });
@@ -92,9 +98,9 @@ bool JointRows::is_one_sided(std::size_t slot) const {
          joint_->limits.lower < joint_->limits.upper;
 }
 
-/// Neither body turns by much more than `tuning::turn` in a substep.
-bool JointRows::is_out_of_reach(std::size_t slot, const Coordinate& start) const {
-  return is_one_sided(slot) && start.value > 4 * tuning::turn * scale_ && joint_->is_angular();
+/// A blow seldom turns a joint further than expected by more than `tuning::turn` in a substep.
+bool JointRows::is_out_of_reach(std::size_t slot, double value) const {
+  return is_one_sided(slot) && value > tuning::turn * scale_ && joint_->is_angular();
 }
 
 Axis JointRows::leader_axis() const {
@@ -111,7 +117,7 @@ bool JointRows::spins_fast(double duration) const {
          std::abs(now().position.axis.rate(a_->mean, b_->mean)) * duration > tuning::turn / 4;
 }
 
-double JointRows::safe_time(double duration) const {
+double JointRows::safe_time(double duration, double turn) const {
   if (is_broken_) return duration;
   double rate = greatest_spin();
   if (joint_->options.type == JointType::distance && now().position.value > tolerance_) {
@@ -123,7 +129,7 @@ double JointRows::safe_time(double duration) const {
     if (square * duration * duration > 1)
       duration = std::min(std::max(1 / std::sqrt(square), step_ / most_sway_substeps), duration);
   }
-  return rate * duration > tuning::turn ? tuning::turn / rate : duration;
+  return rate * duration > turn ? turn / rate : duration;
 }
 
 /// A body that turns about its centre must also drag the anchor along. Where that is hard, as for
@@ -132,7 +138,7 @@ double JointRows::swinging_share(std::size_t side) const {
   const SolverBody& own = side == 0 ? *a_ : *b_;
   const SolverBody& other = side == 0 ? *b_ : *a_;
   if (!own.is_free || joint_->options.type == JointType::distance) return 1;
-  double mobility = own.body->inverse_mass + other.mass_root * other.mass_root;
+  double mobility = own.body->inverse_mass + other.roots.linear * other.roots.linear;
   if (other.is_free && joint_->is_angular())
     mobility += squared(side == 0 ? now().arm_b : now().arm_a) *
                 greatest_coordinate(other.body->inverse_moments);
@@ -154,10 +160,12 @@ void JointRows::accelerate(double duration) const {
   b_->kick(impulse.linear, impulse.angular_b);
 }
 
-void JointRows::begin(Problem& problem) {
+void JointRows::begin(Problem& problem, const Point& pin_target, const Point& pin_impulse) {
   rows_.fill(no_index);
   problem.begin_block(slots_[0], slots_[1], tolerance_,
                       size_ * length(b_->mean.angular - a_->mean.angular));
+  pin_ =
+      is_pinned() ? problem.add_pin(now().lever(), now().arm_b, pin_target, pin_impulse) : no_index;
 }
 
 Row& JointRows::add_constraint(Problem& problem, std::size_t slot, const Axis& axis, double target,
@@ -240,11 +248,14 @@ void JointRows::add_friction(Problem& problem, double duration, bool is_first_ha
 
 void JointRows::add_for_positions(Problem& problem, double duration, double closing,
                                   bool is_passive) {
-  begin(problem);
+  const Point offset = is_passive ? now().apart : next().apart - duration * pin_rate();
+  for (std::size_t i = 0; i < 3; ++i) offsets_[first_lock + i] = offset[i];
+  begin(problem, (1 / duration) * ((1 - closing) * now().apart - offset),
+        (duration / 2) * of_pin(forces_));
   for_each_constraint(true,
                       [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
-    if (is_out_of_reach(slot, start)) return;
+    if (is_out_of_reach(slot, std::min(start.value, offsets_[slot]))) return;
     const double error = is_one_sided(slot) ? std::min(start.value, 0.0) : start.value;
     const double wanted = error - closing * error;
     offsets_[slot] =
@@ -252,7 +263,7 @@ void JointRows::add_for_positions(Problem& problem, double duration, double clos
     add_constraint(problem, slot, start.axis, (wanted - offsets_[slot]) / duration,
                    forces_[slot] * duration / 2);
   });
-  add_sway(problem, duration);
+  if (!now().is_pinned()) add_sway(problem, duration);
   if (is_plain_) return;
   add_drive(problem, duration, true);
   add_damping(problem, duration);
@@ -260,11 +271,13 @@ void JointRows::add_for_positions(Problem& problem, double duration, double clos
 }
 
 bool JointRows::went_as_expected(double duration, double tolerances) const {
-  std::array<double, driving> errors{};
+  std::array<double, driving> errors;
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
-    errors[slot] = offsets_[slot] + duration * rate_of(slot, start.axis);
+    errors[slot] =
+        rows_[slot] == no_index ? 0 : offsets_[slot] + duration * rate_of(slot, start.axis);
   });
-  bool is_close = true;
+  bool is_close = !is_pinned() || max_norm(next().apart - of_pin(offsets_) -
+                                           duration * pin_rate()) <= tolerances * tolerance_;
   for_each_constraint(true, [&](std::size_t slot, const Coordinate& end) {
     if (is_one_sided(slot) && end.value >= 0) return;
     is_close &= std::abs(end.value - errors[slot]) <= tolerances * tolerance_;
@@ -273,6 +286,7 @@ bool JointRows::went_as_expected(double duration, double tolerances) const {
 }
 
 bool JointRows::snaps_taut(double duration) const {
+  if (now().is_pinned()) return false;
   const double force = 2 * impulses_[upper_limit] / duration;
   return force > tuning::boldness * tuning::boldness * forces_[upper_limit] &&
          sway_stiffness(-force * now().position.axis.linear) * weight() * duration * duration > 1;
@@ -281,12 +295,17 @@ bool JointRows::snaps_taut(double duration) const {
 /// Of the stored impulses, on `b` and with the opposite sign on `a`.
 JointRows::Wrench JointRows::wrench() const {
   Wrench sum;
+  if (now().is_pinned()) {
+    const Point force = of_pin(impulses_);
+    sum = {force, cross(now().lever(), force), cross(now().arm_b, force)};
+  }
   const auto add = [&](const Axis& axis, double impulse) {
     sum = {sum.force + impulse * axis.linear, sum.moment_a + impulse * axis.angular_a,
            sum.moment_b + impulse * axis.angular_b};
   };
   now().for_each_lock(
       [&](std::size_t i, const Coordinate& lock) { add(lock.axis, impulses_[first_lock + i]); });
+  if (is_plain_ && is_bare_ball_) return sum;
   const auto resistance = [&](std::size_t i) {
     return impulses_[first_friction + i] + impulses_[first_damping + i];
   };
@@ -305,7 +324,7 @@ JointRows::Wrench JointRows::wrench() const {
 
 bool JointRows::tightens(double duration) {
   if (is_broken_) return false;
-  const Point force = (2 / duration) * wrench().force;
+  const Point force = (2 / duration) * (now().is_pinned() ? of_pin(impulses_) : wrench().force);
   const auto outgrows = [&](const SolverBody& body, const Point& arm, std::size_t side) {
     if (!body.is_free) return false;
     const double pull = dot(force, arm);
@@ -322,9 +341,11 @@ bool JointRows::tightens(double duration) {
   return true;
 }
 
-void JointRows::kick(bool is_rough) {
+void JointRows::kick(double duration, bool is_rough) {
   has_pressed_ = {impulses_[lower_limit] != 0, impulses_[upper_limit] != 0};
-  if (is_rough) std::fill_n(impulses_.begin(), driving, 0);
+  std::copy_n(impulses_.begin(), driving, guesses_.begin());
+  for (std::size_t slot = 0; slot < driving && is_rough; ++slot)
+    guesses_[slot] = std::exchange(impulses_[slot], 0) + forces_[slot] * duration / 2;
   first_impulses_ = impulses_;
   if (is_broken_) return;
   const Wrench sum = wrench();
@@ -339,16 +360,16 @@ void JointRows::kick(bool is_rough) {
 }
 
 void JointRows::add_for_velocities(Problem& problem, double duration) {
-  begin(problem);
+  begin(problem, {}, of_pin(guesses_));
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
     const double first = first_impulses_[slot];
     if (is_one_sided(slot) && !has_pressed_[slot - lower_limit] &&
         start.value > tuning::touching * tolerance_)
       return;
-    Row& row = add_constraint(problem, slot, start.axis, 0, first);
+    Row& row = add_constraint(problem, slot, start.axis, 0, guesses_[slot]);
     if (is_one_sided(slot)) row.low = -first;
   });
-  add_sway(problem, duration);
+  if (!now().is_pinned()) add_sway(problem, duration);
   if (is_plain_) return;
   add_drive(problem, duration, false);
   add_damping(problem, duration);
@@ -357,18 +378,20 @@ void JointRows::add_for_velocities(Problem& problem, double duration) {
 
 void JointRows::finish(double duration) {
   if (is_broken_) return;
-  for (std::size_t slot = 0; slot < slot_count; ++slot)
-    forces_[slot] = (first_impulses_[slot] + impulses_[slot]) / duration;
+  const double per_time = 1 / duration;
+  for (std::size_t slot = 0; slot < used_slots(); ++slot)
+    forces_[slot] = per_time * (first_impulses_[slot] + impulses_[slot]);
   const Wrench sum = wrench();
+  force_ = per_time * (force_ + sum.force);
+  torque_ = per_time * (torque_ + (sum.moment_b - cross(now().arm_b, sum.force)));
+  if (is_plain_) return;
   const Axis applied = now().position.axis.scaled(joint_->applied_force);
-  const Point force = sum.force / duration + applied.linear;
-  force_ = force_ / duration + force;
-  torque_ = torque_ / duration +
-            (sum.moment_b / duration + applied.angular_b - cross(now().arm_b, force));
+  force_ = force_ + applied.linear;
+  torque_ = torque_ + (applied.angular_b - cross(now().arm_b, applied.linear));
 }
 
 void JointRows::add_for_impact(Problem& problem) {
-  begin(problem);
+  begin(problem, {}, {});
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
     if (!is_one_sided(slot) || start.value <= tuning::touching * tolerance_)
       add_constraint(problem, slot, start.axis, 0, 0);
@@ -376,18 +399,22 @@ void JointRows::add_for_impact(Problem& problem) {
 }
 
 void JointRows::add_for_easing(Problem& problem) {
-  begin(problem);
   // No body is moved further than its contacts are known.
   const double most = tuning::stride * tolerance_;
+  const Point furthest{most, most, most};
+  begin(problem, lesser(greater(-now().apart, -furthest), furthest), {});
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
-    if (is_out_of_reach(slot, start)) return;
+    if (is_out_of_reach(slot, start.value)) return;
     const double least = is_one_sided(slot) ? -infinity : -most;
     add_constraint(problem, slot, start.axis, std::clamp(-start.value, least, most), 0);
   });
 }
 
 void JointRows::store(const Problem& problem) {
-  for (std::size_t slot = 0; slot < slot_count; ++slot)
+  for (std::size_t i = 0; i < 3 && pin_ != no_index; ++i)
+    impulses_[first_lock + i] = problem.point(pin_).impulses[i];
+  if (pin_ != no_index && is_plain_ && is_bare_ball_) return;
+  for (std::size_t slot = pin_ != no_index ? first_lock + 3 : 0; slot < used_slots(); ++slot)
     impulses_[slot] = rows_[slot] == no_index ? 0 : problem.impulse(rows_[slot]);
 }
 

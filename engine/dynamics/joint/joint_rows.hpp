@@ -35,13 +35,13 @@ class JointRows {
   bool stays_whole() const { return gap_at(true) <= tuning::margin; }
 
   double greatest_spin() const {
-    return std::max(length(a_->mean.angular), length(b_->mean.angular));
+    return std::sqrt(std::max(squared(a_->mean.angular), squared(b_->mean.angular)));
   }
   /// Whether it carries a rotor. That would nutate ever more widely, if the first half were solved
   /// only once, about the motion that was expected.
   bool spins_fast(double duration) const;
-  /// How much of `duration` one substep may take.
-  double safe_time(double duration) const;
+  /// How much of `duration` one substep may take, if nothing is to turn by more than `turn`.
+  double safe_time(double duration, double turn) const;
   void add_tension() const;
   /// Lets the caller's force act for a time.
   void accelerate(double duration) const;
@@ -54,8 +54,8 @@ class JointRows {
   /// Whether the first half gave a blow to a rope, which then sways faster than the substep.
   bool snaps_taut(double duration) const;
   /// Applies the first half's impulses to the bodies' `velocity`. After a rough substep they
-  /// are left out, which can only lose energy.
-  void kick(bool is_rough);
+  /// are left out, which can only lose energy, and the second half starts from the whole of them.
+  void kick(double duration, bool is_rough);
   /// Whether the first half's force needs more inertia than the `add_tension` before it gave. It is
   /// then the force for the next.
   bool tightens(double duration);
@@ -94,16 +94,23 @@ class JointRows {
   const JointAxes& now() const { return axes_[present_]; }
   const JointAxes& next() const { return axes_[1 - present_]; }
   void measure(JointAxes& axes, const Frame& at_a, const Frame& at_b) const;
-  /// Calls `visit(slot, coordinate)` for each that must be 0, or for a limit not negative.
+  /// Calls `visit(slot, coordinate)` for each that must be 0, or for a limit not negative. It
+  /// leaves out the pin.
   template <class Visit>
   void for_each_constraint(bool is_next, const Visit& visit) const;
   double gap_at(bool is_next) const;
   bool is_one_sided(std::size_t slot) const;
-  bool is_out_of_reach(std::size_t slot, const Coordinate& start) const;
+  bool is_out_of_reach(std::size_t slot, double value) const;
+  bool is_pinned() const { return now().is_pinned() && !is_broken_; }
+  /// Of the anchor on `b` past `a`, by their `mean`.
+  Point pin_rate() const { return b_->mean.at(now().arm_b) - a_->mean.at(now().lever()); }
+  /// Those beyond are never used.
+  std::size_t used_slots() const { return is_plain_ ? following : slot_count; }
   double swinging_share(std::size_t side) const;
   Axis leader_axis() const;
   double rate_of(std::size_t slot, const Axis& axis) const;
-  void begin(Problem& problem);
+  /// Also adds the pin, if it has one.
+  void begin(Problem& problem, const Point& pin_target, const Point& pin_impulse);
   Row& add_constraint(Problem& problem, std::size_t slot, const Axis& axis, double target,
                       double impulse);
   void add_drive(Problem& problem, double duration, bool is_first_half);
@@ -129,10 +136,12 @@ class JointRows {
   bool is_bare_ball_;                  // It has no limit, so its position is not measured.
   std::array<bool, 2> has_pressed_{};  // On each limit, in the first half.
   std::array<JointAxes, 2> axes_;
-  std::size_t present_ = 0;  // Which of those is at `now`.
-  std::array<std::uint32_t, slot_count> rows_{};
+  std::size_t present_ = 0;                     // Which of those is at `now`.
+  std::uint32_t pin_ = no_index;                // Its point in the problem,
+  std::array<std::uint32_t, slot_count> rows_;  // and its other rows.
   std::array<double, slot_count> forces_, impulses_{}, first_impulses_{};
   std::array<double, driving> offsets_{};  // Each constraint at `next`, less its linear part.
+  std::array<double, driving> guesses_;    // Of the second half's impulses.
   Point force_, torque_;
 };
 

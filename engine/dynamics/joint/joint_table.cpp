@@ -86,7 +86,7 @@ void blame_joint(const std::string& name, const Joint* joint, const Error& error
 JointAxes axes_of(const Joint& joint, const Bodies& bodies) {
   const RigidBody& a = body_of(joint, 0, bodies);
   const RigidBody& b = body_of(joint, 1, bodies);
-  JointAxes axes;
+  JointAxes axes{};
   axes.measure(joint, {a, a.frame}, {b, b.frame}, joint.position, 1);
   return axes;
 }
@@ -128,10 +128,12 @@ Joint& JointTable::add(const RigidBody& a, const RigidBody& b, const JointOption
   try {
     if (&a == &b) refuse_joint("it joins a body to itself");
     check(options, nullptr);
-    joint.frames = frames_of(a, b, options);
+    const auto frames = frames_of(a, b, options);
+    for (std::size_t side = 0; side < 2; ++side)
+      joint.frames[side] = {frames[side].center, frames[side].turn.inverse().matrix()};
     joint.options = options;
-    joint.options.frames = {pose_of(joint.frames[0]), pose_of(joint.frames[1])};
-    JointAxes axes;
+    joint.options.frames = {pose_of(frames[0]), pose_of(frames[1])};
+    JointAxes axes{};
     axes.measure(joint, {a, a.frame}, {b, b.frame}, options.start, 1);
     joint.position = axes.position.value;
     if (options.type == JointType::distance && !options.limits && !options.drive &&

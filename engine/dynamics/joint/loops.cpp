@@ -73,10 +73,8 @@ void Loops::find(std::span<const JointRows> joints, std::size_t free_count) {
   };
   DisjointSets sets(ground + 1);
   bool has_loop = false;
-  for (std::uint32_t joint = 0; joint < joints.size(); ++joint) {
-    has_loop |= sets.least(node_of(joint, 0)) == sets.least(node_of(joint, 1));
-    sets.join(node_of(joint, 0), node_of(joint, 1));
-  }
+  for (std::uint32_t joint = 0; joint < joints.size(); ++joint)
+    has_loop |= !sets.join(node_of(joint, 0), node_of(joint, 1));
   if (!has_loop) return;
 
   std::vector<std::vector<std::uint32_t>> joints_of(ground + 1);

@@ -20,7 +20,7 @@ constexpr double most_leverage = 1e4;
 Demand::Demand(const Island& island, double step)
     : count(island.bodies.size()), tolerance(island.blocks[0].tolerance) {
   for (const std::uint32_t body : island.bodies) {
-    const double own = 1 / (island.mass_roots[body] * island.mass_roots[body]);
+    const double own = 1 / (island.masses[body].linear * island.masses[body].linear);
     mass += own;
     heaviest = std::max(heaviest, own);
     lightest = std::min(lightest, own);
@@ -28,6 +28,7 @@ Demand::Demand(const Island& island, double step)
   for (const Block& block : island.blocks) {
     has_equalities |= block.has_equalities;
     has_plain_rows &= block.has_plain_rows;
+    has_loaded_point |= block.has_loaded_point;
     is_driven |= block.is_kinematic;
     last_impulse = std::max(last_impulse, block.last_impulse);
     spring_impulse = std::max(spring_impulse, block.spring_impulse);
@@ -36,7 +37,7 @@ Demand::Demand(const Island& island, double step)
     if (block.speed * step > block.tolerance) ++moving_blocks;
     speed = std::max(speed, block.asked_speed);
     error = std::max(error, block.asked_speed * per_tolerance);
-    if (island.mass_roots[block.bodies[0]] > 0 && island.mass_roots[block.bodies[1]] > 0) ++links;
+    if (island.is_free(block.bodies[0]) && island.is_free(block.bodies[1])) ++links;
   }
 }
 
@@ -59,7 +60,7 @@ bool Demand::suits_lanes() const {
 Goals::Goals(const Demand& demand, const SolverTerms& terms, bool is_standing)
     : stands(is_standing),
       units{demand.mass / static_cast<double>(demand.count),
-            demand.tolerance * std::max(demand.error, 1 / terms.substep)} {
+            demand.tolerance * std::max(demand.error, 1 / terms.substep), demand.tolerance} {
   // A worse error at the start does not widen those that are left.
   const double scale = std::min(demand.error, tuning::stride / terms.step);
   const double exact = std::max(tuning::exact_precision * scale, 0x1p-44 * demand.error);

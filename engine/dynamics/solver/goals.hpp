@@ -37,8 +37,9 @@ struct Demand {
   std::size_t links = 0;      // Blocks between two free bodies.
   std::size_t moving_blocks = 0;
   bool has_equalities = false;
-  bool is_driven = false;      // By a kinematic body.
-  bool has_plain_rows = true;  // Each is alone, or the friction of a point.
+  bool has_loaded_point = false;  // Of a contact with friction.
+  bool is_driven = false;         // By a kinematic body.
+  bool has_plain_rows = true;     // Each is alone.
 };
 
 /// The errors that may be left, from the least to the greatest.

@@ -3,13 +3,12 @@
 #include <optional>
 #include <utility>
 
+#include "dynamics/solver/spelt_points.hpp"
 #include "dynamics/tuning.hpp"
 
 namespace graze::detail {
 namespace {
 
-// A joint's locks are this much firmer than contacts, because a long arm magnifies what they give.
-constexpr double lock_firmness = 256;
 // In units of the impulse that would stop the whole island. Above the first, redundant joints may
 // be straining against each other. Above the second, the bodies all but jam.
 constexpr double plain_leverage = 4;
@@ -18,13 +17,18 @@ constexpr std::size_t lane_sweeps_of_newton = lane_count * tuning::sweeps_of_new
 
 /// Gives every row a softness that is too small to see, so that rows which contradict each other
 /// have bounded impulses.
-void soften(const Island& island, const Block& block, const Goals& goals) {
-  const double softness = goals.softness * block.tolerance;
-  const Row* lead = &island.rows[block.first];
+void soften(const Island& island, Block& block, const Goals& goals) {
+  const double softness = block.softness = goals.softness * block.tolerance;
+  if (block.is_kinematic) {
+    block.most_load = goals.kinematic_impulse;
+    for (PointRows& point : island.points_of(block))
+      point.impulses.x = std::min(point.impulses.x, point.least_load + block.most_load);
+  }
+  const Row* lead = island.rows.data() + block.first;
   for (Row& row : island.rows_of(block)) {
     const bool is_equality = &row == lead && row.is_equality();
     row.is_lock = is_equality && row.softness == 0;
-    row.softness += is_equality ? softness / lock_firmness : softness;
+    row.softness += is_equality ? softness / Block::lock_firmness : softness;
     if (&row == lead) lead += row.size;
     if (block.is_kinematic && row.low >= 0) {
       row.high = row.low + goals.kinematic_impulse;
@@ -33,33 +37,43 @@ void soften(const Island& island, const Block& block, const Goals& goals) {
   }
 }
 
-/// For the methods in doubles.
-void set_steps(const Island& island, const Block& block) {
-  for (Row& row : island.rows_of(block))
-    row.step = row.weight > 0 ? 1 / (row.weight + row.softness) : 0;
-}
-
-/// Also applies the impulses that the rows start from.
-void warm_start(const Island& island, const Goals& goals) {
+/// Sets `x` from the impulses. The points must be spelt out.
+void apply_impulses(const Island& island) {
+  for (const std::uint32_t body : island.bodies) island.x[body] = {};
   for (const Block& block : island.blocks) {
-    soften(island, block, goals);
-    set_steps(island, block);
     for (const Row& row : island.rows_of(block)) {
       if (row.impulse != 0) island.push(block, row, row.impulse, island.x);
     }
   }
 }
 
-bool has_impulse_above(const Island& island, double most) {
-  const auto is_above = [&](const Row& row) { return std::abs(row.impulse) > most; };
-  return std::ranges::any_of(island.blocks, [&](const Block& block) {
-    return std::ranges::any_of(island.rows_of(block), is_above);
-  });
+/// Whether the impulses are well beyond their best size. Sweeps are slow to take back those of a
+/// blow that is over, and so seem to be through while what is left still adds energy.
+bool overshoots(const Island& island) {
+  double wanted = 0;
+  double given = 0;
+  for (const std::uint32_t body : island.bodies) given += dot(island.x[body], island.x[body]);
+  for (const Block& block : island.blocks) {
+    for (const Row& row : island.rows_of(block))
+      wanted += row.impulse * (row.low > 0 ? island.rate(block, row, island.x) : row.target);
+  }
+  return tuning::leeway * wanted < given;
+}
+
+double greatest_impulse(const Island& island) {
+  double most = 0;
+  for (const Block& block : island.blocks) {
+    for (const Row& row : island.rows_of(block)) most = std::max(most, std::abs(row.impulse));
+    for (const PointRows& point : island.points_of(block))
+      most = std::max(most, max_norm(point.impulses));
+  }
+  return most;
 }
 
 /// Returns a precision, if Newton's method must finish.
-template <class Sweeps>
-std::optional<double> sweep_heap(const Sweeps& run, const Goals& goals, std::size_t body_count) {
+template <class Sweeps, class Finish>
+std::optional<double> sweep_heap(const Sweeps& run, const Finish& finish, const Goals& goals,
+                                 std::size_t body_count) {
   double error = infinity;
   if (goals.stands) {
     // Newton's method is quick only once it is known which points slide or lift.
@@ -76,7 +90,7 @@ std::optional<double> sweep_heap(const Sweeps& run, const Goals& goals, std::siz
   }
   // Newton's method takes over once the sweeps have cost about as much as it will.
   if (error > goals.harmless &&
-      run(goals.harmless, 2 * tuning::sweeps_of_newton + body_count) > goals.harmless)
+      finish(goals.harmless, 2 * tuning::sweeps_of_newton + body_count) > goals.harmless)
     return goals.harmless / tuning::sweeps;
   return std::nullopt;
 }
@@ -91,24 +105,22 @@ bool IslandSolver::is_tall(const Island& island) {
   if (count <= low) return false;
   // Sweeps carry a load up and down that many levels at most.
   const double most_levels = std::clamp(0.75 * std::sqrt(count), low, 2.0 * tuning::sweeps);
-  constexpr std::uint8_t unreached = 255;
+  constexpr std::uint8_t unreached = 254;
   levels_.resize(island.x.size());
-  for (const Block& block : island.blocks) {
-    for (const std::uint32_t body : block.bodies)
-      levels_[body] = island.mass_roots[body] > 0 ? unreached : 0;
-  }
-  bool has_risen = true;
-  for (std::uint8_t level = 0; level < most_levels && std::exchange(has_risen, false); ++level) {
+  for (const Block& block : island.blocks) levels_[block.bodies[0]] = levels_[block.bodies[1]] = 0;
+  for (const std::uint32_t body : island.bodies) levels_[body] = unreached;
+  const auto is_high = [&](std::uint32_t body) { return levels_[body] >= most_levels + 1; };
+  // Each pass finds at least one more level.
+  for (int pass = 0; pass < most_levels; ++pass) {
     for (const Block& block : island.blocks) {
-      auto [lower, higher] = std::minmax(levels_[block.bodies[0]], levels_[block.bodies[1]]);
-      if (lower != level || higher != unreached) continue;
-      has_risen = true;
-      for (const std::uint32_t body : block.bodies)
-        levels_[body] = std::min<std::uint8_t>(levels_[body], level + 1);
+      const int a = levels_[block.bodies[0]];
+      const int b = levels_[block.bodies[1]];
+      levels_[block.bodies[0]] = static_cast<std::uint8_t>(std::min(a, b + 1));
+      levels_[block.bodies[1]] = static_cast<std::uint8_t>(std::min(b, a + 1));
     }
+    if (std::ranges::none_of(island.bodies, is_high)) return false;
   }
-  return std::ranges::any_of(island.bodies,
-                             [&](std::uint32_t body) { return levels_[body] == unreached; });
+  return true;
 }
 
 Outcome IslandSolver::solve(const Island& island, const SolverTerms& terms) {
@@ -116,6 +128,7 @@ Outcome IslandSolver::solve(const Island& island, const SolverTerms& terms) {
   if (!(demand.mass * demand.speed > 0x1p-900)) {
     for (const Block& block : island.blocks) {
       for (Row& row : island.rows_of(block)) row.impulse = 0;
+      for (PointRows& point : island.points_of(block)) point.impulses = {};
     }
     return {};
   }
@@ -126,17 +139,22 @@ Outcome IslandSolver::solve(const Island& island, const SolverTerms& terms) {
                          demand.links < demand.count + tuning::small_island / 4;
   // A heap's sweeps stop long before they could strain it.
   if (!is_sparse && !demand.is_top_heavy()) return {solve_heap(island, demand, goals)};
-  const double error = solve_sparse(island, demand, goals);
+  for (Block& block : island.blocks) soften(island, block, goals);
+  const bool is_direct =
+      demand.has_equalities && !demand.has_loaded_point && active_set_.solve(island, goals.precise);
+  const double error = is_direct ? 0 : solve_sparse(island, demand, goals);
   if (demand.is_driven) return {error};
-  if (demand.has_equalities && has_impulse_above(island, plain_leverage * demand.momentum()))
+  if (!is_direct && demand.has_equalities &&
+      greatest_impulse(island) > plain_leverage * demand.momentum())
     relieve(island, goals.precise);
-  return {error, has_impulse_above(island, strained_leverage * demand.greatest_impulse())};
+  return {error, greatest_impulse(island) > strained_leverage * demand.greatest_impulse()};
 }
 
 /// Redundant joints disagree by a hair, and strain against each other with impulses that move
 /// nothing. So their locks are asked for just what they got, starting from no impulse. That answer
 /// stands if the bodies move as before.
 void IslandSolver::relieve(const Island& island, double precision) {
+  const SpeltPoints spelt(island);
   saved_impulses_.clear();
   saved_x_.clear();
   for (const Block& block : island.blocks) {
@@ -147,11 +165,8 @@ void IslandSolver::relieve(const Island& island, double precision) {
       row.impulse = 0;
     }
   }
-  for (const std::uint32_t body : island.bodies)
-    saved_x_.push_back(std::exchange(island.x[body], {}));
-  for (const Block& block : island.blocks) {
-    for (const Row& row : island.rows_of(block)) island.push(block, row, row.impulse, island.x);
-  }
+  for (const std::uint32_t body : island.bodies) saved_x_.push_back(island.x[body]);
+  apply_impulses(island);
   // Each of the two answers has its own error, which a long arm magnifies.
   const double allowed = 2 * plain_leverage * precision;
   bool is_same = newton_.solve(island, precision) <= allowed;
@@ -159,7 +174,7 @@ void IslandSolver::relieve(const Island& island, double precision) {
   for (std::size_t i = 0; i < saved_x_.size(); ++i) {
     Six change = island.x[island.bodies[i]];
     add_times(change, -1, saved_x_[i]);
-    is_same &= std::sqrt(dot(change, change)) * island.mass_roots[island.bodies[i]] <= small;
+    is_same &= std::sqrt(dot(change, change)) * island.masses[island.bodies[i]].linear <= small;
   }
   if (is_same) return;
   auto impulse = saved_impulses_.begin();
@@ -170,8 +185,8 @@ void IslandSolver::relieve(const Island& island, double precision) {
 }
 
 double IslandSolver::solve_sparse(const Island& island, const Demand& demand, const Goals& goals) {
-  warm_start(island, goals);
-  if (demand.has_equalities && active_set_.solve(island, goals.precise)) return 0;
+  std::optional<SpeltPoints> spelt(island);
+  apply_impulses(island);
   const double blow = demand.has_equalities ? residual(island) : sweep(island);
   if (blow <= goals.precise && !demand.has_equalities) return 0;
   const double goal =
@@ -180,34 +195,42 @@ double IslandSolver::solve_sparse(const Island& island, const Demand& demand, co
   // that a hinge can bear, which only a blow makes harmless.
   double error = infinity;
   if (demand.suits_lanes() && (goal > goals.precise || !demand.has_equalities)) {
+    spelt.reset();
     lanes_.reset(island, goals.units);
     for (const Block& block : island.blocks) lanes_.add(island, block);
     error = lanes_.run(goal, lane_sweeps_of_newton);
     lanes_.store(island);
+    if (error <= goals.precise) return 0;
+    spelt.emplace(island);
   } else if (!demand.has_equalities) {
     error = conjugate_.run(island, goal, tuning::sweeps_of_newton);
   }
-  return error <= goal ? 0 : newton_.solve(island, goal);
+  if (error <= goals.precise || (error <= goal && !overshoots(island))) return 0;
+  return newton_.solve(island, goal);
 }
 
 double IslandSolver::solve_heap(const Island& island, const Demand& demand, const Goals& goals) {
   std::optional<double> finer;
+  std::optional<SpeltPoints> spelt;
   if (demand.suits_lanes()) {
     lanes_.reset(island, goals.units);
-    for (const Block& block : island.blocks) {
+    for (Block& block : island.blocks) {
       soften(island, block, goals);
       lanes_.add(island, block);
     }
-    finer = sweep_heap([&](double goal, std::size_t most) { return lanes_.run(goal, most); }, goals,
-                       demand.count);
+    finer = sweep_heap([&](double goal, std::size_t most) { return lanes_.run(goal, most); },
+                       [&](double goal, std::size_t most) { return lanes_.finish(goal, most); },
+                       goals, demand.count);
     lanes_.store(island);
-    if (!finer) return 0;
-    for (const Block& block : island.blocks) set_steps(island, block);
+    if (finer) spelt.emplace(island);
   } else {
-    warm_start(island, goals);
-    finer = sweep_heap(
-        [&](double goal, std::size_t most) { return conjugate_.run(island, goal, most); }, goals,
-        demand.count);
+    for (Block& block : island.blocks) soften(island, block, goals);
+    spelt.emplace(island);
+    apply_impulses(island);
+    const auto run = [&](double goal, std::size_t most) {
+      return conjugate_.run(island, goal, most);
+    };
+    finer = sweep_heap(run, run, goals, demand.count);
   }
   return finer ? newton_.solve(island, *finer) : 0;
 }

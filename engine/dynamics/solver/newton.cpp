@@ -103,7 +103,7 @@ void Newton::lay_out(bool are_all_cones) {
     std::span rows = island.rows_of(block);
     island.for_each_side(block, rows[0], [&](std::uint32_t a, const Six& /*of_a*/) {
       island.for_each_side(block, rows[0], [&](std::uint32_t b, const Six& /*of_b*/) {
-        if (a < b && island.mass_roots[a] > 0 && island.mass_roots[b] > 0)
+        if (a < b && island.is_free(a) && island.is_free(b))
           edges_.emplace_back(node_of_[a], node_of_[b]);
       });
     });
@@ -148,7 +148,7 @@ void Newton::begin_round(double firmness) {
 double Newton::greatest_speed(std::span<const Six> scaled) const {
   double most = 0;
   for (const std::uint32_t body : island_->bodies) {
-    const double root = island_->mass_roots[body];
+    const double root = island_->masses[body].linear;
     most = std::max(most, dot(scaled[body], scaled[body]) * root * root);
   }
   return std::sqrt(most);
@@ -174,10 +174,9 @@ void Newton::factor() {
   const Island& island = *island_;
   const auto add_square = [&](const Block& block, const Row& row, double weight) {
     island.for_each_side(block, row, [&](std::uint32_t a, const Six& of_a) {
-      if (island.mass_roots[a] == 0) return;
+      if (!island.is_free(a)) return;
       island.for_each_side(block, row, [&](std::uint32_t b, const Six& of_b) {
-        if (a <= b && island.mass_roots[b] > 0)
-          hessian_.add(node_of_[a], of_a, node_of_[b], of_b, weight);
+        if (a <= b && island.is_free(b)) hessian_.add(node_of_[a], of_a, node_of_[b], of_b, weight);
       });
     });
   };
@@ -190,8 +189,7 @@ void Newton::factor() {
         add_square(*set.block, set.rows[axis], found.stiffness[axis]);
         continue;
       }
-      Row along(0, 0);
-      along.jacobian = {};
+      Row along;
       for (std::size_t i = 0; i < set.rows.size(); ++i) {
         for (std::size_t side = 0; side < 2; ++side)
           add_times(along.jacobian[side], found.axes[axis][i], set.rows[i].jacobian[side]);

@@ -1,7 +1,5 @@
 #include "dynamics/solver/problem.hpp"
 
-#include "base/disjoint_sets.hpp"
-
 namespace graze::detail {
 namespace {
 
@@ -27,7 +25,7 @@ SpringRow::SpringRow(double stiffness, double damping, double error, double damp
 void Problem::reset(std::span<SolverBody> bodies) {
   bodies_ = bodies;
   outcome_ = {};
-  rows_.clear();
+  row_count_ = point_count_ = 0;
   blocks_.clear();
   couplings_.clear();
 }
@@ -35,23 +33,27 @@ void Problem::reset(std::span<SolverBody> bodies) {
 void Problem::begin_block(std::uint32_t a, std::uint32_t b, double tolerance, double speed,
                           bool is_kinematic) {
   if (!blocks_.empty()) end_block();
+  a_ = &bodies_[a];
+  b_ = &bodies_[b];
   blocks_.push_back({{a, b},
                      row_count(),
                      row_count(),
+                     point_count_,
+                     point_count_,
                      tolerance,
                      speed,
                      is_kinematic,
-                     bodies_[a].is_jointed || bodies_[b].is_jointed});
+                     a_->is_jointed || b_->is_jointed});
 }
 
 void Problem::end_block() {
   Block& block = blocks_.back();
-  if (block.first == block.end) return blocks_.pop_back();
+  if (block.first == block.end && block.first_point == block.end_point) return blocks_.pop_back();
   block.has_plain_rows = block.coupling == Block::uncoupled;
   for (std::uint32_t i = block.first; i < block.end; i += rows_[i].size) {
     const Row& row = rows_[i];
     block.has_equalities |= row.is_equality();
-    block.has_plain_rows &= row.load <= 1 && row.size == row.load + 1;
+    block.has_plain_rows &= row.load == 0 && row.size == 1;
     block.last_impulse = std::max(block.last_impulse, row.impulse);
     if (row.softness > 0)
       block.spring_impulse = std::max(block.spring_impulse, std::abs(row.impulse));
@@ -66,52 +68,16 @@ void Problem::end_block() {
   }
 }
 
-Jacobian Problem::jacobian_of(std::uint32_t a, std::uint32_t b, const Axis& axis) const {
-  const auto scaled_for = [&](const SolverBody& body, double sign, const Point& angular) -> Six {
-    if (!body.is_free) return {};
-    const Point along = (sign * body.mass_root) * axis.linear;
-    const Point about = sign * times(body.inertia_root, angular);
-    return {along.x, along.y, along.z, about.x, about.y, about.z};
-  };
-  return {scaled_for(bodies_[a], -1, axis.angular_a), scaled_for(bodies_[b], 1, axis.angular_b)};
-}
-
-Row& Problem::add_row(const Axis& axis, double target, double impulse) {
-  Block& block = blocks_.back();
-  ++block.end;
-  const auto [a, b] = block.bodies;
-  Row& row =
-      rows_.emplace_back(target - axis.rate(bodies_[a].velocity, bodies_[b].velocity), impulse);
-  row.jacobian = jacobian_of(a, b, axis);
-  row.weight = dot(row.jacobian[0], row.jacobian[0]) + dot(row.jacobian[1], row.jacobian[1]);
-  return row;
-}
-
 void Problem::bound_together(std::uint16_t size, double radius, std::uint16_t load) {
-  const std::span rows = std::span(rows_).last(size);
-  // Gershgorin's bound on the greatest eigenvalue. One weight for all keeps friction isotropic.
-  double weight = 0;
-  for (const Row& row : rows) {
-    double sum = row.weight;
-    for (const Row& other : rows) {
-      if (&other == &row) continue;
-      sum += std::abs(dot(row.jacobian[0], other.jacobian[0]) +
-                      dot(row.jacobian[1], other.jacobian[1]));
-    }
-    weight = std::max(weight, sum);
-  }
-  for (Row& row : rows) row.weight = weight;
-  rows[0].size = size;
-  rows[0].load = load;
-  rows[0].low = -radius;
-  rows[0].high = radius;
+  detail::bound_together(std::span(rows_).subspan(row_count_ - size, size), radius, load);
 }
 
 void Problem::couple(std::uint32_t a, std::uint32_t b, const Axis& axis) {
   Block& block = blocks_.back();
-  Row& row = rows_.back();
+  Row& row = rows_[row_count_ - 1];
   block.coupling = static_cast<std::uint32_t>(couplings_.size());
-  const Coupling& more = couplings_.emplace_back(Coupling{{a, b}, jacobian_of(a, b, axis)});
+  const Coupling& more =
+      couplings_.emplace_back(Coupling{{a, b}, jacobian_of(bodies_[a], bodies_[b], axis)});
   row.target -= axis.rate(bodies_[a].velocity, bodies_[b].velocity);
   for (std::size_t i = 0; i < 2; ++i) {
     row.weight += dot(more.jacobian[i], more.jacobian[i]);
@@ -122,55 +88,66 @@ void Problem::couple(std::uint32_t a, std::uint32_t b, const Axis& axis) {
   }
 }
 
-void Problem::sort_into_islands() {
+/// Returns false if all is one island. `body_roots_` then lists its bodies.
+bool Problem::sort_into_islands() {
   const auto count = static_cast<std::uint32_t>(bodies_.size());
-  DisjointSets sets(count + 1);
-  const Island all{{}, {}, rows_, couplings_, {}, {}};
-  // A block with no free body has nothing to solve, and is in no island.
-  const auto join_bodies_of = [&](const Block& block) {
+  sets_.reset(count);
+  std::uint32_t joins = 0;
+  block_roots_.resize(blocks_.size());
+  auto root = block_roots_.begin();
+  for (const Block& block : blocks_) {
+    // A block with no free body has nothing to solve, and is in no island.
     std::uint32_t first = count;
-    all.for_each_side(block, rows_[block.first], [&](std::uint32_t body, const Six& /*part*/) {
-      if (mass_roots_[body] == 0) return;
-      if (first != count) sets.join(first, body);
+    const auto join = [&](std::uint32_t body) {
+      if (masses_[body].linear == 0) return;
+      if (first != count && sets_.join(first, body)) ++joins;
       first = body;
-    });
-    return first;
-  };
-  block_roots_.clear();
-  for (const Block& block : blocks_) block_roots_.push_back(join_bodies_of(block));
-  for (std::uint32_t& root : block_roots_) root = sets.least(root);
+    };
+    for (const std::uint32_t body : block.bodies) join(body);
+    if (block.coupling != Block::uncoupled) {
+      for (const std::uint32_t body : couplings_[block.coupling].bodies) join(body);
+    }
+    *root++ = first;
+  }
+  body_roots_.clear();
+  for (std::uint32_t body = 0; body < count; ++body) {
+    if (masses_[body].linear > 0) body_roots_.push_back(body);
+  }
+  if (joins + 1 == body_roots_.size() && std::ranges::max(block_roots_) < count) return false;
+  for (std::uint32_t& body : block_roots_) body = body < count ? sets_.least(body) : body;
   blocks_by_island_.assign(block_roots_, count);
   body_roots_.resize(count);
-  for (std::uint32_t body = 0; body < count; ++body) body_roots_[body] = sets.least(body);
+  for (std::uint32_t body = 0; body < count; ++body) body_roots_[body] = sets_.least(body);
   bodies_by_island_.assign(body_roots_, count);
+  return true;
+}
+
+void Problem::solve_island(std::span<const std::uint32_t> bodies, std::span<Block> blocks,
+                           const SolverTerms& terms) {
+  const Outcome own =
+      solver_.solve({bodies, blocks, rows_, row_count_, points_, couplings_, x_, masses_}, terms);
+  outcome_ = {std::max(outcome_.error, own.error), outcome_.is_strained || own.is_strained};
+  for (const std::uint32_t index : bodies) {
+    SolverBody& body = bodies_[index];
+    const Six& x = x_[index];
+    body.velocity = body.velocity + Velocity{body.roots.velocity(x), body.roots.spin(x)};
+  }
 }
 
 void Problem::solve(const SolverTerms& terms) {
-  if (rows_.empty()) return;
+  if (row_count_ + point_count_ == 0) return;
   end_block();
+  rows_.resize(std::max<std::size_t>(rows_.size(), 2 * row_count_ + 3 * point_count_));
   x_.assign(bodies_.size(), {});
-  mass_roots_.resize(bodies_.size());
-  for (std::size_t i = 0; i < bodies_.size(); ++i) mass_roots_[i] = bodies_[i].mass_root;
-  sort_into_islands();
+  masses_.resize(bodies_.size());
+  for (std::size_t i = 0; i < bodies_.size(); ++i) masses_[i] = bodies_[i].roots;
+  if (!sort_into_islands()) return solve_island(body_roots_, blocks_, terms);
   for (std::size_t i = 0; i < bodies_.size(); ++i) {
     const std::span indices = blocks_by_island_[i];
     if (indices.empty()) continue;
-    std::span<const Block> blocks = blocks_;
-    if (indices.size() < blocks_.size()) {
-      island_blocks_.clear();
-      for (const std::uint32_t index : indices) island_blocks_.push_back(blocks_[index]);
-      blocks = island_blocks_;
-    }
-    const Island island{bodies_by_island_[i], blocks, rows_, couplings_, x_, mass_roots_};
-    const Outcome own = solver_.solve(island, terms);
-    outcome_ = {std::max(outcome_.error, own.error), outcome_.is_strained || own.is_strained};
-    for (const std::uint32_t index : island.bodies) {
-      SolverBody& body = bodies_[index];
-      const Six& x = x_[index];
-      body.velocity = {
-          body.velocity.linear + body.mass_root * Point{x[0], x[1], x[2]},
-          body.velocity.angular + transposed_times(body.inertia_root, {x[3], x[4], x[5]})};
-    }
+    island_blocks_.clear();
+    for (const std::uint32_t index : indices) island_blocks_.push_back(blocks_[index]);
+    solve_island(bodies_by_island_[i], island_blocks_, terms);
   }
 }
 

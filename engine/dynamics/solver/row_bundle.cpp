@@ -11,13 +11,85 @@ namespace {
 // Of a row's weight. Floats cannot solve three rows together that are more nearly dependent.
 constexpr float least_pivot = 0x1p-10F;
 
+#if HWY_TARGET == HWY_SCALAR
+
+template <class Place>
+GRAZE_INLINE void gather(const Place& place, Lanes (&values)[4]) {
+  for (int lane = 0; lane < lane_count; ++lane) {
+    for (int i = 0; i < 4; ++i) values[i].part[lane] = hn::Set(LaneTag(), place(lane)[i]);
+  }
+}
+
+template <class Place>
+GRAZE_INLINE void scatter(const Lanes (&values)[4], const Place& place) {
+  for (int lane = 0; lane < lane_count; ++lane) {
+    for (int i = 0; i < 4; ++i) place(lane)[i] = hn::GetLane(values[i].part[lane]);
+  }
+}
+
+#else
+
+using LanePart = hn::Vec<LaneTag>;
+
+/// Within each group of four lanes.
+GRAZE_INLINE void transpose_fours(LanePart (&v)[4]) {
+  const LaneTag tag;
+  const LanePart low[2] = {hn::InterleaveLower(v[0], v[2]), hn::InterleaveLower(v[1], v[3])};
+  const LanePart high[2] = {hn::InterleaveUpper(tag, v[0], v[2]),
+                            hn::InterleaveUpper(tag, v[1], v[3])};
+  v[0] = hn::InterleaveLower(low[0], low[1]);
+  v[1] = hn::InterleaveUpper(tag, low[0], low[1]);
+  v[2] = hn::InterleaveLower(high[0], high[1]);
+  v[3] = hn::InterleaveUpper(tag, high[0], high[1]);
+}
+
+/// Each lane has four floats at `place(lane)`.
+template <class Place>
+GRAZE_INLINE void gather(const Place& place, Lanes (&values)[4]) {
+  for (int part = 0; part < part_count; ++part) {
+    LanePart v[4];
+    for (int i = 0; i < 4; ++i) {
+      if constexpr (part_count == 1) {
+        const hn::Half<LaneTag> four;
+        v[i] = hn::Combine(LaneTag(), hn::Load(four, place(i + 4)), hn::Load(four, place(i)));
+      } else {
+        v[i] = hn::Load(LaneTag(), place(4 * part + i));
+      }
+    }
+    transpose_fours(v);
+    for (int i = 0; i < 4; ++i) values[i].part[part] = v[i];
+  }
+}
+
+template <class Place>
+GRAZE_INLINE void scatter(const Lanes (&values)[4], const Place& place) {
+  for (int part = 0; part < part_count; ++part) {
+    LanePart v[4] = {values[0].part[part], values[1].part[part], values[2].part[part],
+                     values[3].part[part]};
+    transpose_fours(v);
+    for (int i = 0; i < 4; ++i) {
+      if constexpr (part_count == 1) {
+        const hn::Half<LaneTag> four;
+        hn::Store(hn::LowerHalf(four, v[i]), four, place(i));
+        hn::Store(hn::UpperHalf(four, v[i]), four, place(i + 4));
+      } else {
+        hn::Store(v[i], LaneTag(), place(4 * part + i));
+      }
+    }
+  }
+}
+
+#endif
+
 /// The x of the eight bodies on one side of a bundle.
 class SideLanes {
  public:
   GRAZE_INLINE SideLanes(std::span<BundledBody> x, const std::uint32_t* bodies)
       : x_(x.data()), bodies_(bodies) {
     for (int half = 0; half < 2; ++half) {
-      for (int part = 0; part < part_count; ++part) read(half, part);
+      Lanes four[4];
+      gather([&](int lane) GRAZE_LAMBDA { return x_[bodies_[lane]].parts[half]; }, four);
+      for (int i = 0; i < 3; ++i) values_[3 * half + i] = four[i];
     }
   }
 
@@ -35,72 +107,53 @@ class SideLanes {
       values_[i] = values_[i] + ((term(0) + term(1)) + term(2));
     }
     for (int half = 0; half < 2; ++half) {
-      for (int part = 0; part < part_count; ++part) write(half, part);
+      scatter({values_[3 * half], values_[3 * half + 1], values_[3 * half + 2], 0.0F},
+              [&](int lane) GRAZE_LAMBDA { return x_[bodies_[lane]].parts[half]; });
     }
   }
 
  private:
-  using Vector = hn::Vec<LaneTag>;
-
-  GRAZE_INLINE float* place(int half, int lane) const { return x_[bodies_[lane]].parts[half]; }
-
-#if HWY_TARGET == HWY_SCALAR
-  GRAZE_INLINE void read(int half, int lane) {
-    for (int i = 0; i < 3; ++i)
-      values_[3 * half + i].part[lane] = hn::Set(LaneTag(), place(half, lane)[i]);
-  }
-  GRAZE_INLINE void write(int half, int lane) const {
-    for (int i = 0; i < 3; ++i)
-      place(half, lane)[i] = hn::GetLane(values_[3 * half + i].part[lane]);
-  }
-#else
-  /// Within each group of four lanes.
-  static GRAZE_INLINE void transpose(Vector (&v)[4]) {
-    const LaneTag tag;
-    const Vector low[2] = {hn::InterleaveLower(v[0], v[2]), hn::InterleaveLower(v[1], v[3])};
-    const Vector high[2] = {hn::InterleaveUpper(tag, v[0], v[2]),
-                            hn::InterleaveUpper(tag, v[1], v[3])};
-    v[0] = hn::InterleaveLower(low[0], low[1]);
-    v[1] = hn::InterleaveUpper(tag, low[0], low[1]);
-    v[2] = hn::InterleaveLower(high[0], high[1]);
-    v[3] = hn::InterleaveUpper(tag, high[0], high[1]);
-  }
-
-  GRAZE_INLINE void read(int half, int part) {
-    Vector v[4];
-    for (int i = 0; i < 4; ++i) {
-      if constexpr (part_count == 1) {
-        const hn::Half<LaneTag> four;
-        v[i] = hn::Combine(LaneTag(), hn::Load(four, place(half, i + 4)),
-                           hn::Load(four, place(half, i)));
-      } else {
-        v[i] = hn::Load(LaneTag(), place(half, 4 * part + i));
-      }
-    }
-    transpose(v);
-    for (int i = 0; i < 3; ++i) values_[3 * half + i].part[part] = v[i];
-  }
-
-  GRAZE_INLINE void write(int half, int part) const {
-    Vector v[4] = {values_[3 * half].part[part], values_[3 * half + 1].part[part],
-                   values_[3 * half + 2].part[part], hn::Zero(LaneTag())};
-    transpose(v);
-    for (int i = 0; i < 4; ++i) {
-      if constexpr (part_count == 1) {
-        const hn::Half<LaneTag> four;
-        hn::Store(hn::LowerHalf(four, v[i]), four, place(half, i));
-        hn::Store(hn::UpperHalf(four, v[i]), four, place(half, i + 4));
-      } else {
-        hn::Store(v[i], LaneTag(), place(half, 4 * part + i));
-      }
-    }
-  }
-#endif
-
   BundledBody* x_;
   const std::uint32_t* bodies_;
   Lanes values_[6];
 };
+
+GRAZE_INLINE void spell_out_points(RowBundle& bundle, const BundledMass* masses) {
+  const LaneMask is_point = load(bundle.is_point) > 0.0F;
+  if (bits(is_point) == 0) return;
+  const auto set = [&](float* values, const Lanes& value)
+                       GRAZE_LAMBDA { store(select(is_point, value, load(values)), values); };
+  Lanes arms[2][3];
+  for (int i = 0; i < 6; ++i) arms[i / 3][i % 3] = load(bundle.point_arm(i / 3, i % 3));
+  // The axes are where the Jacobians of the second side go.
+  for (int side = 0; side < 2; ++side) {
+    Lanes roots[3][4];
+    for (int i = 0; i < 3; ++i) {
+      gather([&](int lane) GRAZE_LAMBDA { return masses[bundle.bodies[side][lane]].rows[i]; },
+             roots[i]);
+    }
+    const Lanes(&arm)[3] = arms[side];
+    for (int row = 0; row < 3; ++row) {
+      Lanes axis[3];
+      for (int i = 0; i < 3; ++i)
+        axis[i] = (side == 0 ? -1.0F : 1.0F) * load(bundle.point_axis(row, i));
+      const Lanes moment[3] = {arm[1] * axis[2] - arm[2] * axis[1],
+                               arm[2] * axis[0] - arm[0] * axis[2],
+                               arm[0] * axis[1] - arm[1] * axis[0]};
+      auto& jacobian = bundle.rows[row].jacobian[side];
+      for (int i = 0; i < 3; ++i) {
+        set(jacobian[i], roots[0][3] * axis[i]);
+        set(jacobian[3 + i],
+            (roots[i][0] * moment[0] + roots[i][1] * moment[1]) + roots[i][2] * moment[2]);
+      }
+    }
+  }
+  set(bundle.rows[2].softness, load(bundle.rows[1].softness));
+  for (int row = 1; row < 3; ++row) {
+    set(bundle.rows[row].low, -no_bound);
+    set(bundle.rows[row].high, no_bound);
+  }
+}
 
 GRAZE_INLINE Lanes coupling_of(const RowBundle::Rows& u, const RowBundle::Rows& v) {
   Lanes sum = 0.0F;
@@ -115,8 +168,15 @@ GRAZE_INLINE void set_steps(RowBundle& bundle) {
   auto& rows = bundle.rows;
   const Lanes across[3] = {coupling_of(rows[1], rows[0]), coupling_of(rows[2], rows[0]),
                            coupling_of(rows[2], rows[1])};
+  const Lanes largest = std::numeric_limits<float>::max();
+  const LaneMask has_no_disc = load(bundle.room) > largest;
+  Lanes weights[3];
+  for (int i = 0; i < 3; ++i) weights[i] = coupling_of(rows[i], rows[i]);
+  // As in `bound_together`.
+  const Lanes of_disc = max(weights[1], weights[2]) + abs(across[2]);
+  for (int i = 1; i < 3; ++i) weights[i] = select(has_no_disc, weights[i], of_disc);
   Lanes own[3];
-  for (int i = 0; i < 3; ++i) own[i] = max(load(rows[i].weight) + load(rows[i].softness), 0x1p-60F);
+  for (int i = 0; i < 3; ++i) own[i] = max(weights[i] + load(rows[i].softness), 0x1p-60F);
 
   const Lanes factors[2] = {across[0] / own[0], across[1] / own[0]};
   const Lanes reduced = across[2] - factors[1] * across[0];
@@ -124,9 +184,7 @@ GRAZE_INLINE void set_steps(RowBundle& bundle) {
   const Lanes last_factor = reduced / pivots[1];
   pivots[2] = own[2] - factors[1] * across[1] - last_factor * reduced;
 
-  const Lanes largest = std::numeric_limits<float>::max();
-  const LaneMask has_no_disc = load(bundle.room) > largest;
-  const Lanes low = max(max(load(rows[0].low), load(rows[1].low)), load(rows[2].low));
+  const Lanes low = max(load(rows[0].low), load(rows[1].low));
   const Lanes firmness = min(pivots[1] / own[1], pivots[2] / own[2]);
   const LaneMask is_whole = zero_unless(low < -largest, firmness) > least_pivot;
 
@@ -137,7 +195,7 @@ GRAZE_INLINE void set_steps(RowBundle& bundle) {
   store(zero_unless(is_whole, factors[1]), bundle.backward[1]);
   store(zero_unless(is_whole, last_factor), bundle.backward[2]);
   for (int i = 0; i < 3; ++i) {
-    const Lanes weight = load(rows[i].weight);
+    const Lanes& weight = weights[i];
     store(zero_unless(weight > 0.0F, 1.0F / select(is_whole, pivots[i], own[i])), rows[i].step);
     store(select(is_whole, pivots[i], weight), rows[i].weight);
   }
@@ -145,13 +203,27 @@ GRAZE_INLINE void set_steps(RowBundle& bundle) {
 
 }  // namespace
 
-void run_prepare_bundles(std::span<RowBundle> bundles, std::span<BundledBody> x) {
+void run_prepare_bundles(std::span<RowBundle> bundles, std::span<const BundledMass> masses,
+                         std::span<BundledBody> x) {
   for (RowBundle& bundle : bundles) {
+    spell_out_points(bundle, masses.data());
     set_steps(bundle);
     const Lanes impulses[3] = {load(bundle.rows[0].impulse), load(bundle.rows[1].impulse),
                                load(bundle.rows[2].impulse)};
     for (int side = 0; side < 2; ++side)
       SideLanes(x, bundle.bodies[side]).push(bundle, side, impulses);
+  }
+}
+
+void run_go_on(std::span<const std::uint32_t> bodies, std::span<BundledBody> x,
+               std::span<BundledBody> last, float share) {
+  static_assert(sizeof(BundledBody) == sizeof(float) * lane_count);
+  for (const std::uint32_t body : bodies) {
+    const Lanes now = load(reinterpret_cast<const float*>(&x[body]));
+    auto* earlier = reinterpret_cast<float*>(&last[body]);
+    store(share == 0 ? now : now + share * (now - load(earlier)),
+          reinterpret_cast<float*>(&x[body]));
+    store(now, earlier);
   }
 }
 
@@ -189,7 +261,9 @@ SweepChange run_sweep_bundles(std::span<RowBundle> bundles, std::span<BundledBod
       speed = max(speed, abs(own));
       squares = squares + own * changes[i];
     }
-    most = max(most, speed * load(bundle.per_tolerance));
+    const Lanes error = speed * load(bundle.per_tolerance);
+    store(error, bundle.error);
+    most = max(most, error);
 
     changes[1] = changes[1] - load(bundle.backward[2]) * changes[2];
     changes[0] = changes[0] -
@@ -215,10 +289,17 @@ HWY_AFTER_NAMESPACE();
 namespace graze::detail {
 
 HWY_EXPORT(run_prepare_bundles);
+HWY_EXPORT(run_go_on);
 HWY_EXPORT(run_sweep_bundles);
 
-void prepare_bundles(std::span<RowBundle> bundles, std::span<BundledBody> x) {
-  HWY_DYNAMIC_DISPATCH(run_prepare_bundles)(bundles, x);
+void prepare_bundles(std::span<RowBundle> bundles, std::span<const BundledMass> masses,
+                     std::span<BundledBody> x) {
+  HWY_DYNAMIC_DISPATCH(run_prepare_bundles)(bundles, masses, x);
+}
+
+void go_on(std::span<const std::uint32_t> bodies, std::span<BundledBody> x,
+           std::span<BundledBody> last, float share) {
+  HWY_DYNAMIC_DISPATCH(run_go_on)(bodies, x, last, share);
 }
 
 SweepChange sweep_bundles(std::span<RowBundle> bundles, std::span<BundledBody> x, float share) {

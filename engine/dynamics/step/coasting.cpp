@@ -33,7 +33,7 @@ bool GroupStepper::can_coast(double duration) {
              -tuning::near * pair->tolerance;
     });
   };
-  return stays_covered(duration) && ends_apart(duration) &&
+  return stays_covered(duration, false) && ends_apart(duration) &&
          std::ranges::all_of(own_joints(), &JointRows::stays_whole) &&
          std::ranges::all_of(close_, is_clear);
 }

@@ -13,8 +13,12 @@ constexpr double hurried_substeps = 16;
 // However large a group is, its work allows for so many substeps.
 constexpr int least_substeps = 256;
 
-// Each thread keeps a problem's memory between steps. Fresh pages would cost a sixth of the time.
-thread_local Problem spare_problem;
+// Each thread keeps this memory between steps. Fresh pages would cost a sixth of the time.
+thread_local struct {
+  std::vector<SolverBody> bodies;
+  std::vector<JointRows> joints;
+  Problem problem;
+} spare;
 
 }  // namespace
 
@@ -22,17 +26,24 @@ GroupStepper::GroupStepper(Simulation& world, double step)
     : world_(world),
       step_(step),
       gravity_(to_point(world.options.gravity)),
+      bodies_(std::move(spare.bodies)),
       slots_(world.bodies.size() + 1, no_index),
-      problem_(std::exchange(spare_problem, {})) {}
+      joints_(std::move(spare.joints)),
+      problem_(std::exchange(spare.problem, {})) {}
 
-GroupStepper::~GroupStepper() { spare_problem = std::move(problem_); }
+GroupStepper::~GroupStepper() {
+  spare = {std::move(bodies_), std::move(joints_), std::move(problem_)};
+}
 
 void GroupStepper::run(const Group& group) {
   left_ = step_ - world_.bodies[group.bodies[0]]->clock;
   load(group);
   last_duration_ = 0;
-  for (const SolverBody& body : own_bodies())
+  is_rough_ = false;
+  for (const SolverBody& body : own_bodies()) {
     last_duration_ = std::max(last_duration_, std::min(body.body->last_substep, step_));
+    is_rough_ |= body.body->was_rough;
+  }
   work_ = hurried_duration_ = 0;
   is_paused_ = false;
   // Enough for a blow to pass along a row of all the bodies, and back.
@@ -68,19 +79,27 @@ void GroupStepper::load(const Group& group) {
   joints_.clear();
   for (const std::uint32_t body : group.bodies) slot_of(body);
   own_count_ = bodies_.size();
+  unseen_energy_ = 0;
+  for (const SolverBody& own : own_bodies())
+    unseen_energy_ += own.body->mass.mass * own.body->tolerance;
+  unseen_energy_ *= length(gravity_) * tuning::near;
   has_bouncy_pair_ = false;
   has_hook_ =
       std::ranges::any_of(own_bodies(), [](const SolverBody& own) { return own.body->may_hang; });
   for (const std::uint32_t index : group.pairs) {
     BodyPair& pair = world_.pairs[index];
     pairs_.push_back(&pair);
+    pair.is_in_heap = is_heap();
     pair.slot_a = slot_of(pair.a);
     pair.slot_b = slot_of(pair.b);
     bodies_[pair.slot_a].is_tied = bodies_[pair.slot_b].is_tied = true;
     has_bouncy_pair_ |= pair.is_bouncy();
   }
+  has_mesh_ =
+      std::ranges::any_of(bodies_, [](const SolverBody& any) { return any.body->has_mesh; });
 
   std::vector<const Joint*> joints;
+  joints.reserve(group.joints.size());
   std::vector<std::size_t> leaders;
   for (const std::uint32_t index : group.joints) joints.push_back(&*world_.joints.slots[index]);
   own_joint_count_ = joints.size();
@@ -125,6 +144,7 @@ void GroupStepper::save(const Group& group) {
     body.velocity = bodies_[slot].start;
     body.trend = bodies_[slot].trend;
     body.last_substep = last_duration_;
+    body.was_rough = is_rough_;
     body.is_loaded = bodies_[slot].is_loaded;
     body.is_held = bodies_[slot].is_held;
     body.steady_spin = bodies_[slot].steady_spin;

@@ -40,6 +40,10 @@ class GroupStepper {
   std::span<SolverBody> own_bodies() { return std::span(bodies_).first(own_count_); }
   std::span<JointRows> own_joints() { return std::span(joints_).first(own_joint_count_); }
   bool is_heap() const { return own_count_ > tuning::small_island; }
+  /// A heap that is being jolted has its joints eased together anyway.
+  double joint_turn() const {
+    return is_heap() && is_rough_ ? tuning::boldness * tuning::turn : tuning::turn;
+  }
   bool is_unsolved(double duration) const {
     return problem_.outcome().error * duration > tuning::harmless;
   }
@@ -55,14 +59,14 @@ class GroupStepper {
   // planning.cpp
   /// Chooses a duration up to `most` from the bodies' `mean`, and finds the contacts for it.
   double plan(double most);
-  void find_distances(double duration);
+  void find_distances(double duration, bool is_first);
   double swinging_time(double duration);
   double safe_time(double duration);
   void restrain(double duration);
   void place_next(double duration);
   bool stays_listed();
   void smooth_seams();
-  bool stays_covered(double duration);
+  bool stays_covered(double duration, bool may_miss);
   bool misses_little(double duration);
   bool ends_apart(double duration);
 
@@ -82,6 +86,7 @@ class GroupStepper {
   double begin_attempt(double most);
   double mean_energy();
   bool is_jolted(double duration);
+  bool tighten_joints(double duration);
   bool joints_went_as_expected(double duration, int attempt);
   double find_path(double duration);
   void give_up(double duration, bool is_tauter);
@@ -113,6 +118,7 @@ class GroupStepper {
   Point gravity_;
   double left_ = 0;           // Of the step.
   double last_duration_ = 0;  // Of a substep.
+  double unseen_energy_ = 0;  // It would lift the bodies by no more than `tuning::near`.
   double work_ = 0;
   double hurried_duration_ = 0;   // Once the work has run out: that of every substep.
   std::size_t impacts_left_ = 0;  // Before time must pass again.
@@ -131,7 +137,7 @@ class GroupStepper {
   std::vector<std::uint32_t> carried_slots_;  // and both slots of each.
   Buckets carriers_by_slot_;
   double due_cost_ = 0;
-  bool has_bouncy_pair_ = false;
+  bool has_bouncy_pair_ = false, has_mesh_ = false;
   bool has_hook_ = false;          // A contact might pull on a body.
   std::vector<JointRows> joints_;  // Those that are only followed come last.
   std::size_t own_joint_count_ = 0;

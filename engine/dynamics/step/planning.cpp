@@ -20,14 +20,18 @@ double part_of(double left, double most) {
 /// still.
 double GroupStepper::swinging_time(double duration) {
   if (own_joint_count_ == 0 && !has_hook_) return duration;
+  const auto rate_of = [](const SolverBody& body) {
+    return dot(body.mean.angular, times(body.tension, body.mean.angular)) / 4;
+  };
+  const auto shows = [&](const SolverBody& body) {
+    return rate_of(body) * duration * duration > unseen_energy_;
+  };
+  if (std::ranges::none_of(own_bodies(), shows)) return duration;
   const double energy = mean_energy();
-  double unseen = 0;
-  for (const SolverBody& own : own_bodies())
-    unseen += own.body->mass.mass * length(gravity_) * tuning::near * own.body->tolerance;
-  const double plain = unseen + tuning::turn * tuning::turn / 4 * energy;
-  const double slight = unseen + tuning::rough_precision * energy;
+  const double plain = unseen_energy_ + tuning::turn * tuning::turn / 4 * energy;
+  const double slight = unseen_energy_ + tuning::rough_precision * energy;
   for (const SolverBody& body : own_bodies()) {
-    const double rate = dot(body.mean.angular, times(body.tension, body.mean.angular)) / 4;
+    const double rate = rate_of(body);
     if (!(rate * duration * duration > slight)) continue;
     duration = std::min(duration,
                         std::sqrt(std::clamp(1 / body.swing_square, slight / rate, plain / rate)));
@@ -36,8 +40,8 @@ double GroupStepper::swinging_time(double duration) {
 }
 
 double GroupStepper::safe_time(double duration) {
-  for (const BodyPair* pair : pairs_) duration = pair->safe_time(duration, is_heap());
-  for (const JointRows& joint : joints_) duration = joint.safe_time(duration);
+  for (const BodyPair* pair : pairs_) duration = pair->safe_time(duration);
+  for (const JointRows& joint : joints_) duration = joint.safe_time(duration, joint_turn());
   return swinging_time(duration);
 }
 
@@ -52,10 +56,10 @@ void GroupStepper::restrain(double duration) {
   };
   for (BodyPair* pair : pairs_) {
     pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
-    slow(pair->slot_a, pair->slot_b, pair->safe_time(duration, is_heap()));
+    slow(pair->slot_a, pair->slot_b, pair->safe_time(duration));
   }
   for (const JointRows& joint : joints_)
-    slow(joint.slots()[0], joint.slots()[1], joint.safe_time(duration));
+    slow(joint.slots()[0], joint.slots()[1], joint.safe_time(duration, joint_turn()));
   for (BodyPair* pair : pairs_) pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
 }
 
@@ -75,11 +79,12 @@ bool GroupStepper::stays_listed() {
   return !is_paused_;
 }
 
-void GroupStepper::find_distances(double duration) {
+void GroupStepper::find_distances(double duration, bool is_first) {
   due_.clear();
   for (BodyPair* pair : pairs_) {
-    pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
-    if (pair->wants_distance(duration)) add_due(pair);
+    if (is_first) pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
+    // That of two rods costs next to nothing, and a stale one would shorten the substep.
+    if (pair->wants_distance(pair->are_rods() ? left_ : duration)) add_due(pair);
   }
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_distance(a, b, duration);
@@ -89,13 +94,13 @@ void GroupStepper::find_distances(double duration) {
 double GroupStepper::plan(double most) {
   double duration = part_of(left_, hurried_duration_ > 0 ? hurried_duration_ : most);
   const double likely = std::min(duration, tuning::leeway * last_duration_);
-  find_distances(likely);
+  find_distances(likely, true);
   if (hurried_duration_ > 0) {
     restrain(duration);
   } else if (const double safe = safe_time(duration); safe < duration) {
     duration = part_of(left_, safe);
   }
-  if (duration > likely) find_distances(duration);
+  if (duration > likely) find_distances(duration, false);
   place_next(duration);
   if (!stays_listed()) return 0;
 
@@ -142,30 +147,28 @@ void GroupStepper::smooth_seams() {
   }
 }
 
-/// Whether the plan still holds for the bodies' `mean`.
-bool GroupStepper::stays_covered(double duration) {
-  bool is_covered = true;
+/// Whether the plan still holds for the bodies' `mean`, or with `may_miss` is nearly as good.
+bool GroupStepper::stays_covered(double duration, bool may_miss) {
+  bool is_safe = true;
+  due_.clear();
   for (BodyPair* pair : pairs_) {
     pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
-    is_covered &= pair->covers(duration, pair->tolerance / 2) &&
-                  pair->safe_time(duration, is_heap()) * tuning::leeway >= duration;
+    is_safe &= pair->safe_time(duration) * tuning::leeway >= duration;
+    if (!pair->covers(duration, pair->tolerance / 2)) add_due(pair);
   }
   place_next(duration);
-  return is_covered && swinging_time(duration) * tuning::leeway >= duration &&
-         std::ranges::all_of(joints_, [&](const JointRows& joint) {
-           return joint.safe_time(duration) * tuning::leeway >= duration;
-         });
+  is_safe = is_safe && swinging_time(duration) * tuning::leeway >= duration &&
+            std::ranges::all_of(joints_, [&](const JointRows& joint) {
+              return joint.safe_time(duration, joint_turn()) * tuning::leeway >= duration;
+            });
+  if (is_safe && due_.size() > 0 && may_miss && stays_listed()) return misses_little(duration);
+  due_cost_ = 0;
+  return is_safe && due_.size() == 0;
 }
 
 /// Some body of a heap is always pushed further than was planned. This finds the contacts that
-/// were left out, and returns whether they sink so little that easing can undo it.
+/// were left out of `due_`, and returns whether they sink so little that easing can undo it.
 bool GroupStepper::misses_little(double duration) {
-  if (!is_heap() || safe_time(duration) * tuning::leeway < duration || !stays_listed())
-    return false;
-  due_.clear();
-  for (BodyPair* pair : pairs_) {
-    if (!pair->covers(duration, pair->tolerance / 2)) add_due(pair);
-  }
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.prepare_points(a, b, duration);
   });
@@ -178,6 +181,7 @@ bool GroupStepper::misses_little(double duration) {
 
 /// The exact check at `next`, of the fine meshes that go far.
 bool GroupStepper::ends_apart(double duration) {
+  if (!has_mesh_) return true;
   due_.clear();
   for (BodyPair* pair : pairs_) {
     if (pair->has_long_path(duration)) add_due(pair);

@@ -80,7 +80,6 @@ double GroupStepper::closing_share() {
 
 /// Sets each body's `mean`. Returns false for a pause.
 bool GroupStepper::solve_positions(double duration) {
-  weigh(duration);
   // It is a speed, since a length would make a short substep fast, and so the next one shorter.
   const double lift = is_heap() ? duration / step_ : 0;
   const double closing = is_passive_ ? 0 : closing_share() * duration / step_;
@@ -104,7 +103,7 @@ bool GroupStepper::solve_positions(double duration) {
 void GroupStepper::move(double duration) {
   begin_first_half(duration);
   for (BodyPair* pair : close_) rows_of(*pair).kick(duration, is_rough_, is_passive_);
-  for (JointRows& joint : own_joints()) joint.kick(is_rough_);
+  for (JointRows& joint : own_joints()) joint.kick(duration, is_rough_);
   for (SolverBody& body : bodies_) body.arrive();
   follow_bodies(duration);
 }
