@@ -233,7 +233,8 @@ void ContactRows::kick(double duration, bool is_rough, bool is_passive) {
   const double lasting = is_passive || (is_rough && is_jointed) ? 0 : lasting_load();
   const double kicked = is_soft ? pressed : std::min(pressed, lasting * duration / 2);
   // The second half starts from this impulse, with what the last load had beyond the kick.
-  const double unspent = loaded > 0 && !is_soft ? std::max(duration / 2 - kicked / loaded, 0.0) : 0;
+  const bool falls_short = !is_soft && tuning::leeway * kicked < loaded * duration / 2;
+  const double unspent = falls_short ? duration / 2 - kicked / loaded : 0;
   for (ManifoldPoint& point : pair_.points) {
     const Load more = unspent * point.load;
     if (is_soft || is_jointed) point.load = (2 / duration) * point.impulse;

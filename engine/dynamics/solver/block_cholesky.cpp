@@ -9,22 +9,34 @@ namespace {
 
 using SixBySix = std::array<Six, 6>;
 
-/// Leaves the factor in the lower triangle, with the inverse of each diagonal entry.
-void factor_square(SixBySix& m) {
+/// Leaves the factor in the lower triangle, with the inverse of each diagonal entry. It works on a
+/// copy, whose entries stay in registers once the loops are unrolled, and no step waits for a root.
+void factor_square(SixBySix& square) {
+  SixBySix m = square;
+#pragma GCC unroll 6
   for (std::size_t k = 0; k < 6; ++k) {
     // The matrix exceeds the identity, so only rounding can bring a pivot below 1.
-    const double inverse = 1 / std::sqrt(std::max(m[k][k], 1.0));
-    for (double& entry : m[k]) entry *= inverse;
-    for (std::size_t j = k + 1; j < 6; ++j) add_times(m[j], -m[k][j], m[k]);
-    m[k][k] = inverse;
+    const double inverse = 1 / std::max(m[k][k], 1.0);
+    const double root = square[k][k] = std::sqrt(inverse);
+#pragma GCC unroll 6
+    for (std::size_t j = k + 1; j < 6; ++j) {
+      const double share = inverse * m[k][j];
+#pragma GCC unroll 6
+      for (std::size_t i = j; i < 6; ++i) m[j][i] -= share * m[k][i];
+      square[k][j] = root * m[k][j];
+    }
   }
 }
 
 /// `m` times the inverse of the transposed factor.
 void divide_square(SixBySix& m, const SixBySix& factor) {
-  for (std::size_t k = 0; k < 6; ++k) {
-    for (double& entry : m[k]) entry *= factor[k][k];
-    for (std::size_t j = k + 1; j < 6; ++j) add_times(m[j], -factor[k][j], m[k]);
+#pragma GCC unroll 6
+  for (std::size_t j = 0; j < 6; ++j) {
+    Six column = m[j];
+#pragma GCC unroll 6
+    for (std::size_t k = 0; k < j; ++k) add_times(column, -factor[k][j], m[k]);
+    for (double& entry : column) entry *= factor[j][j];
+    m[j] = column;
   }
 }
 
@@ -97,16 +109,34 @@ void BlockCholesky::set_identity() {
   std::fill(below_.begin(), below_.end(), Square{});
 }
 
-void BlockCholesky::add(std::uint32_t i, const Six& u, std::uint32_t j, const Six& v,
-                        double weight) {
+void BlockCholesky::keep() {
+  kept_diagonal_ = diagonal_;
+  kept_below_ = below_;
+}
+
+void BlockCholesky::restore() {
+  diagonal_ = kept_diagonal_;
+  below_ = kept_below_;
+}
+
+void BlockCholesky::add(std::span<const Term> terms, std::uint32_t i, std::size_t side_i,
+                        std::uint32_t j, std::size_t side_j) {
   const std::uint32_t row = place_of_[i];
   const std::uint32_t column = place_of_[j];
-  if (row < column) return add(j, v, i, u, weight);
+  if (row < column) return add(terms, j, side_j, i, side_i);
   std::uint32_t at = first_[column];
   while (row != column && places_[at] != row) ++at;
   Square& sum = row == column ? diagonal_[row] : below_[at];
-  const Six left = u;
-  for (std::size_t k = 0; k < 6; ++k) add_times(sum[k], weight * v[k], left);
+  // Three columns fit in the registers.
+  for (std::size_t first = 0; first < 6; first += 3) {
+    std::array columns{sum[first], sum[first + 1], sum[first + 2]};
+    for (const Term& term : terms) {
+      const Six left = *term.sides[side_i];
+      for (std::size_t k = 0; k < 3; ++k)
+        add_times(columns[k], term.weight * (*term.sides[side_j])[first + k], left);
+    }
+    for (std::size_t k = 0; k < 3; ++k) sum[first + k] = columns[k];
+  }
 }
 
 void BlockCholesky::factor() {
@@ -128,14 +158,17 @@ void BlockCholesky::factor() {
 void BlockCholesky::solve(std::span<Six> values) const {
   for (std::size_t k = 0; k < diagonal_.size(); ++k) {
     Six value = values[node_at_[k]];
+#pragma GCC unroll 6
     for (std::size_t j = 0; j < 6; ++j) {
       value[j] *= diagonal_[k][j][j];
+#pragma GCC unroll 6
       for (std::size_t i = j + 1; i < 6; ++i) value[i] -= value[j] * diagonal_[k][j][i];
     }
     values[node_at_[k]] = value;
     for (std::uint32_t i = first_[k]; i < first_[k + 1]; ++i) {
-      Six& later = values[node_at_[places_[i]]];
+      Six later = values[node_at_[places_[i]]];
       for (std::size_t j = 0; j < 6; ++j) add_times(later, -value[j], below_[i][j]);
+      values[node_at_[places_[i]]] = later;
     }
   }
   for (std::size_t k = diagonal_.size(); k-- > 0;) {
@@ -144,8 +177,10 @@ void BlockCholesky::solve(std::span<Six> values) const {
       const Six& later = values[node_at_[places_[i]]];
       for (std::size_t j = 0; j < 6; ++j) value[j] -= dot(below_[i][j], later);
     }
-    for (std::size_t j = 6; j-- > 0;) {
-      for (std::size_t i = j + 1; i < 6; ++i) value[j] -= diagonal_[k][j][i] * value[i];
+#pragma GCC unroll 6
+    for (int j = 5; j >= 0; --j) {
+#pragma GCC unroll 6
+      for (int i = 5; i > j; --i) value[j] -= diagonal_[k][j][i] * value[i];
       value[j] *= diagonal_[k][j][j];
     }
     values[node_at_[k]] = value;

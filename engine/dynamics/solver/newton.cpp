@@ -50,7 +50,7 @@ double Newton::run(double precision, bool are_all_cones) {
   int descents = 0;
   int stalls = 0;
   bool is_last = false;  // The rows are met, and only the impulses are not yet exact.
-  double least = is_linear_ ? infinity : residual(island);
+  double least = bounded_sets().empty() ? infinity : residual(island);
   keep_as_best();
   for (int round = 0; round < most_rounds && stalls < most_stalls && descents < most_descents;
        ++round) {
@@ -100,23 +100,30 @@ void Newton::lay_out(bool are_all_cones) {
   edges_.clear();
   sets_.clear();
   for (const Block& block : island.blocks) {
-    std::span rows = island.rows_of(block);
+    const std::span rows = island.rows_of(block);
     island.for_each_side(block, rows[0], [&](std::uint32_t a, const Six& /*of_a*/) {
       island.for_each_side(block, rows[0], [&](std::uint32_t b, const Six& /*of_b*/) {
         if (a < b && island.is_free(a) && island.is_free(b))
           edges_.emplace_back(node_of_[a], node_of_[b]);
       });
     });
-    for (; !rows.empty(); rows = rows.subspan(sets_.back().rows.size())) {
-      using enum RowSet::Bound;
-      sets_.push_back(
-          (are_all_cones || !block.has_joint) && starts_cone(rows)
-              ? RowSet{&block, rows.first(3), cone}
-              : RowSet{&block, rows.first(rows[0].size), rows[0].size == 1 ? interval : ball});
+    for (std::size_t i = 0; i < rows.size(); i += rows[i].size) {
+      if (rows[i].is_equality())
+        sets_.push_back({&block, rows.subspan(i, 1), RowSet::Bound::interval});
     }
   }
-  is_linear_ = std::ranges::all_of(
-      sets_, [](const RowSet& set) { return set.rows.size() == 1 && set.rows[0].is_equality(); });
+  equality_count_ = sets_.size();
+  for (const Block& block : island.blocks) {
+    for (std::span rows = island.rows_of(block); !rows.empty();) {
+      using enum RowSet::Bound;
+      const bool is_cone = (are_all_cones || !block.has_joint) && starts_cone(rows);
+      const std::span own = rows.first(is_cone ? 3 : rows[0].size);
+      if (!own[0].is_equality())
+        sets_.push_back({&block, own, is_cone ? cone : own.size() == 1 ? interval : ball});
+      rows = rows.subspan(own.size());
+    }
+  }
+  is_first_factor_ = true;
   hessian_.analyse(island.bodies.size(), edges_);
   by_node_.resize(island.bodies.size());
 }
@@ -161,7 +168,9 @@ double Newton::measure() {
     add_times(descent_[body], -1, island.x[body]);
   }
   for (const RowSet& set : sets_) {
-    const Point impulse = set.project(0).impulse;
+    const Point impulse = set.bound == RowSet::Bound::interval
+                              ? Point{set.clamped(set.trial.x), 0, 0}
+                              : set.project(0).impulse;
     for (std::size_t i = 0; i < set.rows.size(); ++i) {
       set.rows[i].impulse = impulse[i];
       if (impulse[i] != 0) island.push(*set.block, set.rows[i], impulse[i], descent_);
@@ -170,33 +179,67 @@ double Newton::measure() {
   return greatest_speed(descent_);
 }
 
-void Newton::factor() {
+/// Adds the curvature of some sets, which are in the order of their blocks.
+void Newton::add_squares(std::span<const RowSet> sets) {
   const Island& island = *island_;
-  const auto add_square = [&](const Block& block, const Row& row, double weight) {
-    island.for_each_side(block, row, [&](std::uint32_t a, const Six& of_a) {
-      if (!island.is_free(a)) return;
-      island.for_each_side(block, row, [&](std::uint32_t b, const Six& of_b) {
-        if (a <= b && island.is_free(b)) hessian_.add(node_of_[a], of_a, node_of_[b], of_b, weight);
-      });
-    });
-  };
-  hessian_.set_identity();
-  for (const RowSet& set : sets_) {
-    const RowSet::Projection found = set.linearise();
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (found.stiffness[axis] == 0) continue;
-      if (found.away == Point{}) {
-        add_square(*set.block, set.rows[axis], found.stiffness[axis]);
+  while (!sets.empty()) {
+    const Block& block = *sets[0].block;
+    const Coupling* more =
+        block.coupling == Block::uncoupled ? nullptr : &island.couplings[block.coupling];
+    const auto add_term = [&](const Jacobian& of, double weight) {
+      terms_.push_back({{of.data(), &of[1], more ? more->jacobian.data() : nullptr,
+                         more ? &more->jacobian[1] : nullptr},
+                        weight});
+    };
+    terms_.clear();
+    slanted_.resize(std::max<std::size_t>(slanted_.size(), 3 * (block.end - block.first)));
+    auto slanted = slanted_.begin();
+    for (; !sets.empty() && sets[0].block == &block; sets = sets.subspan(1)) {
+      const RowSet& set = sets[0];
+      if (set.bound == RowSet::Bound::interval) {
+        if (set.is_within(set.trial.x)) add_term(set.rows[0].jacobian, set.stiffness);
         continue;
       }
-      Row along;
-      for (std::size_t i = 0; i < set.rows.size(); ++i) {
-        for (std::size_t side = 0; side < 2; ++side)
-          add_times(along.jacobian[side], found.axes[axis][i], set.rows[i].jacobian[side]);
+      const RowSet::Projection found = set.linearise();
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (found.stiffness[axis] == 0) continue;
+        if (found.away == Point{}) {
+          add_term(set.rows[axis].jacobian, found.stiffness[axis]);
+          continue;
+        }
+        Jacobian& along = *slanted++ = {};
+        for (std::size_t i = 0; i < set.rows.size(); ++i) {
+          for (std::size_t side = 0; side < 2; ++side)
+            add_times(along[side], found.axes[axis][i], set.rows[i].jacobian[side]);
+        }
+        add_term(along, found.stiffness[axis]);
       }
-      add_square(*set.block, along, found.stiffness[axis]);
+    }
+    const auto body_at = [&](std::size_t side) {
+      return side < 2 ? block.bodies[side] : more->bodies[side - 2];
+    };
+    const std::size_t sides = terms_.empty() ? 0 : more == nullptr ? 2 : 4;
+    for (std::size_t i = 0; i < sides; ++i) {
+      for (std::size_t j = 0; j < sides; ++j) {
+        const std::uint32_t a = body_at(i);
+        const std::uint32_t b = body_at(j);
+        if (a <= b && island.is_free(a) && island.is_free(b))
+          hessian_.add(terms_, node_of_[a], i, node_of_[b], j);
+      }
     }
   }
+}
+
+/// The equalities add the same in every round.
+void Newton::factor() {
+  if (std::exchange(is_first_factor_, false) || equality_count_ == 0) {
+    hessian_.set_identity();
+    add_squares(std::span(sets_).first(equality_count_));
+    if (equality_count_ > 0) hessian_.keep();
+  } else {
+    hessian_.restore();
+  }
+  add_squares(bounded_sets());
   hessian_.factor();
 }
 
@@ -208,13 +251,23 @@ double Newton::search_line() const {
     start += dot(island_->x[body], descent_[body]);
     square += dot(descent_[body], descent_[body]);
   }
+  for (const RowSet& set : std::span(sets_).first(equality_count_)) {
+    start -= set.trial.x * set.rate.x;
+    square += set.stiffness * set.rate.x * set.rate.x;
+  }
   double short_of = 0;
   double beyond = 1;
   double way = 1;
   for (int i = 0; i < most_line_steps; ++i) {
     double slope = start + way * square;
     double curvature = square;
-    for (const RowSet& set : sets_) {
+    for (const RowSet& set : bounded_sets()) {
+      if (set.bound == RowSet::Bound::interval) {
+        const double impulse = set.trial.x - way * set.stiffness * set.rate.x;
+        slope -= set.clamped(impulse) * set.rate.x;
+        curvature += set.is_within(impulse) ? set.stiffness * set.rate.x * set.rate.x : 0;
+        continue;
+      }
       const RowSet::Projection found = set.project(way);
       const Point rates = times(found.axes, set.rate);
       slope -= dot(found.impulse, set.rate);
@@ -238,9 +291,9 @@ double Newton::descend() {
   for (RowSet& set : sets_) {
     for (std::size_t i = 0; i < set.rows.size(); ++i)
       set.rate[i] = island.rate(*set.block, set.rows[i], descent_);
-    set.foresee();
+    if (set.bound != RowSet::Bound::interval) set.foresee();
   }
-  const double way = is_linear_ ? 1 : search_line();
+  const double way = bounded_sets().empty() ? 1 : search_line();
   for (const std::uint32_t body : island.bodies) add_times(island.x[body], way, descent_[body]);
   for (RowSet& set : sets_) set.trial = set.trial - (way * set.stiffness) * set.rate;
   return way * greatest_speed(descent_);

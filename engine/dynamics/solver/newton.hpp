@@ -29,14 +29,19 @@ class Newton {
   /// Sets the impulses and the gradient, and returns the greatest speed by which they disagree.
   double measure();
   double greatest_speed(std::span<const Six> scaled) const;
+  std::span<const RowSet> bounded_sets() const { return std::span(sets_).subspan(equality_count_); }
+  void add_squares(std::span<const RowSet> sets);
   void factor();
   double search_line() const;
   /// Returns the greatest speed that it changed.
   double descend();
 
   const Island* island_ = nullptr;
-  std::vector<RowSet> sets_;
-  bool is_linear_ = false;  // No row has bounds.
+  std::vector<RowSet> sets_;  // The equalities come first.
+  std::size_t equality_count_ = 0;
+  bool is_first_factor_ = true;
+  std::vector<BlockCholesky::Term> terms_;  // Of one block,
+  std::vector<Jacobian> slanted_;           // and the Jacobians of those that are no row's.
   BlockCholesky hessian_;
   std::vector<BlockCholesky::Edge> edges_;
   std::vector<std::uint32_t> node_of_;  // By body.

@@ -6,12 +6,7 @@ namespace graze::detail {
 
 RowSet::Projection RowSet::project(double way) const {
   Projection found{trial - (way * stiffness) * rate};
-  Point& impulse = found.impulse;
-  if (bound == Bound::interval) {
-    found.stiffness.x = impulse.x > low && impulse.x < high ? stiffness : 0;
-    impulse.x = std::min(std::max(impulse.x, low), high);
-    return found;
-  }
+  const Point& impulse = found.impulse;
   const Point friction = bound == Bound::cone ? Point{0, impulse.y, impulse.z} : impulse;
   const double size = length(friction);
   if (bound == Bound::cone ? high * size <= -impulse.x : !(high > 0)) return {};
@@ -52,7 +47,6 @@ Point RowSet::friction_share(const Point& impulse) const {
 }
 
 void RowSet::foresee() {
-  if (bound == Bound::interval) return;
   const Projection found = linearise();
   foreseen = friction_share(
       found.impulse -

@@ -17,7 +17,11 @@ struct RowSet {
     Point away{};
   };
 
-  /// At this share of the search direction.
+  /// For an interval.
+  double clamped(double impulse) const { return std::min(std::max(impulse, low), high); }
+  bool is_within(double impulse) const { return impulse > low && impulse < high; }
+
+  /// For a ball or a cone, like all below: at this share of the search direction.
   Projection project(double way) const;
   /// The same at the start, with the derivative that the next step is to use.
   Projection linearise() const;
