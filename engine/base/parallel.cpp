@@ -1,6 +1,7 @@
 #include "base/parallel.hpp"
 
 #include <tbb/blocked_range.h>
+#include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 #include <tbb/task_arena.h>
@@ -24,6 +25,12 @@ void run_shielded(const Start& start) {
 }
 
 }  // namespace
+
+bool has_more_threads() {
+  using tbb::global_control;
+  return tbb::this_task_arena::max_concurrency() > 1 &&
+         global_control::active_value(global_control::max_allowed_parallelism) > 1;
+}
 
 void share_out(std::size_t count, std::size_t grain,
                FunctionRef<void(std::size_t, std::size_t)> body) {

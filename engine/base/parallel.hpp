@@ -8,6 +8,9 @@
 
 namespace graze::detail {
 
+/// Whether the caller's arena and limits allow for a second thread.
+bool has_more_threads();
+
 /// Calls `body(begin, end)` for ranges that cover the indices below `count`, on any threads.
 void share_out(std::size_t count, std::size_t grain,
                FunctionRef<void(std::size_t, std::size_t)> body);

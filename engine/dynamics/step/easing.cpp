@@ -7,10 +7,9 @@ namespace graze::detail {
 
 /// What has taken a glancing blow may have turned into the other body since.
 void GroupStepper::follow_glances(double duration) {
-  due_.clear();
-  for (BodyPair* pair : close_) {
-    if (std::exchange(pair->has_glanced, false)) add_due(pair);
-  }
+  find_due(close_, [](BodyPair& pair, const SolverBody& /*a*/, const SolverBody& /*b*/) {
+    return std::exchange(pair.has_glanced, false);
+  });
   if (due_.size() == 0) return;
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_points(a, b, duration);
@@ -73,19 +72,16 @@ void GroupStepper::solve_easing(double duration) {
 
 /// Moves the bodies by their `mean`, and changes no momentum.
 void GroupStepper::displace() {
-  for (SolverBody& body : bodies_) {
+  for_each(bodies_, [](SolverBody& body) {
     body.next = body.after(1);
     body.velocity = body.start;
     body.arrive();
     body.start = body.velocity;
-  }
-  for (JointRows& joint : joints_) joint.follow();
-  due_.clear();
-  for (BodyPair* pair : pairs_) {
-    const SolverBody& a = bodies_[pair->slot_a];
-    const SolverBody& b = bodies_[pair->slot_b];
-    if (!(a.mean.is_zero() && b.mean.is_zero()) && pair->follow_displacement(a, b)) add_due(pair);
-  }
+  });
+  for_each(joints_, [](JointRows& joint) { joint.follow(); });
+  find_due(pairs_, [](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    return !(a.mean.is_zero() && b.mean.is_zero()) && pair.follow_displacement(a, b);
+  });
   search_due(
       [](BodyPair& pair, const SolverBody& a, const SolverBody& b) { pair.find_points(a, b, 1); });
   smooth_seams();

@@ -95,8 +95,11 @@ void GroupStepper::load(const Group& group) {
     bodies_[pair.slot_a].is_tied = bodies_[pair.slot_b].is_tied = true;
     has_bouncy_pair_ |= pair.is_bouncy();
   }
-  has_mesh_ =
-      std::ranges::any_of(bodies_, [](const SolverBody& any) { return any.body->has_mesh; });
+  has_mesh_ = has_sleeper_ = false;
+  for (const SolverBody& body : bodies_) {
+    has_mesh_ |= body.body->has_mesh;
+    has_sleeper_ |= body.body->is_asleep();
+  }
 
   std::vector<const Joint*> joints;
   joints.reserve(group.joints.size());

@@ -48,20 +48,25 @@ class GroupStepper {
     return problem_.outcome().error * duration > tuning::harmless;
   }
   ContactRows rows_of(BodyPair& pair) { return {pair, bodies_}; }
-  /// Calls `search` for each of `due_`, on any threads.
-  template <class Search>
-  void search_due(const Search& search);
-  void add_due(BodyPair* pair) {
-    due_.push_back(pair);
-    due_cost_ += pair->search_cost;
-  }
+
+  // These call `visit` on any threads, so it may change only what it is given.
+  template <class Visit>
+  void share_visits(std::size_t count, const Visit& visit) const;
+  template <class Items, class Visit>
+  void for_each(Items&& items, const Visit& visit) const;
+  /// Passes the pair's bodies as well, and lists in `due_` those for which it returns true.
+  template <class Visit>
+  void find_due(const PairRun& pairs, const Visit& visit);
+  /// The same for each of `due_`, with nothing to return.
+  template <class Visit>
+  void search_due(const Visit& visit);
 
   // planning.cpp
   /// Chooses a duration up to `most` from the bodies' `mean`, and finds the contacts for it.
   double plan(double most);
-  void find_distances(double duration, bool is_first);
+  double find_distances(double duration, double most, bool is_first);
   double swinging_time(double duration);
-  double safe_time(double duration);
+  double joints_time(double duration);
   void restrain(double duration);
   void place_next(double duration);
   bool stays_listed();
@@ -104,6 +109,7 @@ class GroupStepper {
   void follow_bodies(double duration);
   void solve_velocities(double duration);
   bool pauses_for_sleeper(BodyPair& pair);
+  void store_contacts();
   bool breaks_joint(double duration);
 
   // easing.cpp
@@ -116,6 +122,7 @@ class GroupStepper {
   Simulation& world_;
   double step_;
   Point gravity_;
+  bool is_shared_ = has_more_threads();
   double left_ = 0;           // Of the step.
   double last_duration_ = 0;  // Of a substep.
   double unseen_energy_ = 0;  // It would lift the bodies by no more than `tuning::near`.
@@ -136,8 +143,9 @@ class GroupStepper {
   std::vector<const BodyPair*> carriers_;     // Those with points that could be on a floor,
   std::vector<std::uint32_t> carried_slots_;  // and both slots of each.
   Buckets carriers_by_slot_;
+  std::vector<double> costs_;  // Of each pair's search, or 0 if none is due.
   double due_cost_ = 0;
-  bool has_bouncy_pair_ = false, has_mesh_ = false;
+  bool has_bouncy_pair_ = false, has_mesh_ = false, has_sleeper_ = false;
   bool has_hook_ = false;          // A contact might pull on a body.
   std::vector<JointRows> joints_;  // Those that are only followed come last.
   std::size_t own_joint_count_ = 0;
@@ -145,17 +153,50 @@ class GroupStepper {
   Problem problem_;
 };
 
-template <class Search>
-void GroupStepper::search_due(const Search& search) {
-  const double cost = std::exchange(due_cost_, 0);
-  work_ += cost;
-  // Handing out a task takes about as long as this much work.
-  constexpr double task_cost = 128;
+// Handing out a task takes about as long as this much work, in the units of `tuning::work_of_step`,
+inline constexpr double task_cost = 128;
+// or as a visit to so many bodies, joints or pairs.
+inline constexpr std::size_t task_visits = 128;
+
+template <class Visit>
+void GroupStepper::share_visits(std::size_t count, const Visit& visit) const {
+  for_each_range(count, is_shared_ ? std::max(2 * task_visits, count / 4 + 1) : count, visit);
+}
+
+template <class Items, class Visit>
+void GroupStepper::for_each(Items&& items, const Visit& visit) const {
+  share_visits(items.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i != end; ++i) visit(items[i]);
+  });
+}
+
+template <class Visit>
+void GroupStepper::find_due(const PairRun& pairs, const Visit& visit) {
+  costs_.resize(pairs.size());
+  share_visits(pairs.size(), [&](std::size_t begin, std::size_t end) {
+    for (BodyPair* pair : pairs.part(begin, end)) {
+      const bool is_due = visit(*pair, bodies_[pair->slot_a], bodies_[pair->slot_b]);
+      costs_[begin++] = is_due ? pair->search_cost : 0;
+    }
+  });
+  due_.clear();
+  due_cost_ = 0;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (costs_[i] == 0) continue;
+    due_.push_back(pairs[i]);
+    due_cost_ += costs_[i];
+  }
+}
+
+template <class Visit>
+void GroupStepper::search_due(const Visit& visit) {
+  work_ += due_cost_;
+  const std::size_t count = due_.size();
   const auto grain =
-      static_cast<std::size_t>(1 + task_cost * static_cast<double>(due_.size()) / (cost + 1));
-  for_each_range(due_.size(), grain, [&](std::size_t begin, std::size_t end) {
-    for (auto pair = due_.from(begin); pair != due_.from(end); ++pair)
-      search(**pair, bodies_[(*pair)->slot_a], bodies_[(*pair)->slot_b]);
+      static_cast<std::size_t>(1 + task_cost * static_cast<double>(count) / (due_cost_ + 1));
+  for_each_range(count, is_shared_ ? grain : count, [&](std::size_t begin, std::size_t end) {
+    for (BodyPair* pair : due_.part(begin, end))
+      visit(*pair, bodies_[pair->slot_a], bodies_[pair->slot_b]);
   });
 }
 

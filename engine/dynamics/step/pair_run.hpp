@@ -37,16 +37,25 @@ class PairRun {
     bool fetches_points_ = false;
   };
 
+  struct Part {
+    Iterator begin() const { return first; }
+    Iterator end() const { return last; }
+
+    Iterator first, last;
+  };
+
   explicit PairRun(bool fetches_points) : fetches_points_(fetches_points) {}
 
   void clear() { pairs_.clear(); }
   void push_back(BodyPair* pair) { pairs_.push_back(pair); }
   std::size_t size() const { return pairs_.size(); }
   BodyPair* operator[](std::size_t i) const { return pairs_[i]; }
-  Iterator begin() const { return from(0); }
-  Iterator end() const { return from(size()); }
-  Iterator from(std::size_t i) const {
-    return {pairs_.data() + i, pairs_.data() + size(), fetches_points_};
+  Iterator begin() const { return part(0, size()).begin(); }
+  Iterator end() const { return part(0, size()).end(); }
+  /// It reads no pair beyond its end, which another thread may be changing.
+  Part part(std::size_t first, std::size_t last) const {
+    BodyPair* const* stop = pairs_.data() + last;
+    return {Iterator(pairs_.data() + first, stop, fetches_points_), Iterator(stop, stop, false)};
   }
 
  private:

@@ -1,5 +1,7 @@
 // How long a substep may be, and which contacts it must heed.
 
+#include <atomic>
+
 #include "dynamics/contact/seams.hpp"
 #include "dynamics/step/group.hpp"
 #include "dynamics/tuning.hpp"
@@ -39,8 +41,7 @@ double GroupStepper::swinging_time(double duration) {
   return duration;
 }
 
-double GroupStepper::safe_time(double duration) {
-  for (const BodyPair* pair : pairs_) duration = pair->safe_time(duration);
+double GroupStepper::joints_time(double duration) {
   for (const JointRows& joint : joints_) duration = joint.safe_time(duration, joint_turn());
   return swinging_time(duration);
 }
@@ -64,8 +65,8 @@ void GroupStepper::restrain(double duration) {
 }
 
 void GroupStepper::place_next(double duration) {
-  for (SolverBody& body : bodies_) body.next = body.after(duration);
-  for (JointRows& joint : joints_) joint.look_ahead();
+  for_each(bodies_, [&](SolverBody& body) { body.next = body.after(duration); });
+  for_each(joints_, [](JointRows& joint) { joint.look_ahead(); });
 }
 
 bool GroupStepper::stays_listed() {
@@ -79,36 +80,46 @@ bool GroupStepper::stays_listed() {
   return !is_paused_;
 }
 
-void GroupStepper::find_distances(double duration, bool is_first) {
-  due_.clear();
-  for (BodyPair* pair : pairs_) {
-    if (is_first) pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
+/// Finds those that are wanted for the `duration`. Returns how much of `most` the pairs then allow.
+double GroupStepper::find_distances(double duration, double most, bool is_first) {
+  // The least of some numbers is the same in any order.
+  std::atomic<double> least = most;
+  const auto heed = [&](const BodyPair& pair) {
+    const double safe = pair.safe_time(most);
+    for (double known = least.load(std::memory_order_relaxed);
+         safe < known && !least.compare_exchange_weak(known, safe);) {
+    }
+  };
+  find_due(pairs_, [&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    if (is_first) pair.measure_speed(a, b);
     // That of two rods costs next to nothing, and a stale one would shorten the substep.
-    if (pair->wants_distance(pair->are_rods() ? left_ : duration)) add_due(pair);
-  }
+    if (pair.wants_distance(pair.are_rods() ? left_ : duration)) return true;
+    if (is_first) heed(pair);
+    return false;
+  });
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_distance(a, b, duration);
+    heed(pair);
   });
+  return least;
 }
 
 double GroupStepper::plan(double most) {
   double duration = part_of(left_, hurried_duration_ > 0 ? hurried_duration_ : most);
   const double likely = std::min(duration, tuning::leeway * last_duration_);
-  find_distances(likely, true);
+  const double pairs_time = find_distances(likely, duration, true);
   if (hurried_duration_ > 0) {
     restrain(duration);
-  } else if (const double safe = safe_time(duration); safe < duration) {
+  } else if (const double safe = joints_time(pairs_time); safe < duration) {
     duration = part_of(left_, safe);
   }
-  if (duration > likely) find_distances(duration, false);
+  if (duration > likely) find_distances(duration, duration, false);
   place_next(duration);
   if (!stays_listed()) return 0;
 
-  due_.clear();
-  for (BodyPair* pair : pairs_) {
-    if (!pair->covers(duration) || pair->has_claim(bodies_[pair->slot_a], bodies_[pair->slot_b]))
-      add_due(pair);
-  }
+  find_due(pairs_, [&](const BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    return !pair.covers(duration) || pair.has_claim(a, b);
+  });
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.prepare_points(a, b, duration);
     if (pair.has_claim(a, b)) pair.check_claims(a, b, duration);
@@ -149,20 +160,15 @@ void GroupStepper::smooth_seams() {
 
 /// Whether the plan still holds for the bodies' `mean`, or with `may_miss` is nearly as good.
 bool GroupStepper::stays_covered(double duration, bool may_miss) {
-  bool is_safe = true;
-  due_.clear();
-  for (BodyPair* pair : pairs_) {
-    pair->measure_speed(bodies_[pair->slot_a], bodies_[pair->slot_b]);
-    is_safe &= pair->safe_time(duration) * tuning::leeway >= duration;
-    if (!pair->covers(duration, pair->tolerance / 2)) add_due(pair);
-  }
+  std::atomic<bool> are_pairs_safe = true;
+  find_due(pairs_, [&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    pair.measure_speed(a, b);
+    if (pair.safe_time(duration) * tuning::leeway < duration) are_pairs_safe = false;
+    return !pair.covers(duration, pair.tolerance / 2);
+  });
   place_next(duration);
-  is_safe = is_safe && swinging_time(duration) * tuning::leeway >= duration &&
-            std::ranges::all_of(joints_, [&](const JointRows& joint) {
-              return joint.safe_time(duration, joint_turn()) * tuning::leeway >= duration;
-            });
+  const bool is_safe = are_pairs_safe && joints_time(duration) * tuning::leeway >= duration;
   if (is_safe && due_.size() > 0 && may_miss && stays_listed()) return misses_little(duration);
-  due_cost_ = 0;
   return is_safe && due_.size() == 0;
 }
 
@@ -182,10 +188,9 @@ bool GroupStepper::misses_little(double duration) {
 /// The exact check at `next`, of the fine meshes that go far.
 bool GroupStepper::ends_apart(double duration) {
   if (!has_mesh_) return true;
-  due_.clear();
-  for (BodyPair* pair : pairs_) {
-    if (pair->has_long_path(duration)) add_due(pair);
-  }
+  find_due(pairs_, [&](const BodyPair& pair, const SolverBody& /*a*/, const SolverBody& /*b*/) {
+    return pair.has_long_path(duration);
+  });
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.check_end(a, b, duration);
   });

@@ -29,7 +29,7 @@ void GroupStepper::weigh(double duration) {
     for (BodyPair* pair : close_) rows_of(*pair).add_tension();
   }
   for (const JointRows& joint : own_joints()) joint.add_tension();
-  for (SolverBody& body : own_bodies()) body.weigh(duration);
+  for_each(own_bodies(), [&](SolverBody& body) { body.weigh(duration); });
 }
 
 void GroupStepper::accelerate(double duration) {
@@ -51,6 +51,14 @@ bool GroupStepper::pauses_for_sleeper(BodyPair& pair) {
       bodies_[pair.slot_a].body->is_asleep() || bodies_[pair.slot_b].body->is_asleep();
   is_paused_ |= pair.wakes_sleeper;
   return pair.wakes_sleeper;
+}
+
+void GroupStepper::store_contacts() {
+  find_due(close_, [&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    return rows_of(pair).store(problem_) && has_sleeper_ &&
+           (a.body->is_asleep() || b.body->is_asleep());
+  });
+  for (BodyPair* pair : due_) pauses_for_sleeper(*pair);
 }
 
 /// Stores the joints' impulses. One that breaks passes nothing on, so the problem is solved again.
@@ -92,9 +100,7 @@ bool GroupStepper::solve_positions(double duration) {
       joint.add_for_positions(problem_, duration, closing, is_passive_);
     problem_.solve({step_, duration});
   } while (breaks_joint(duration / 2));
-  for (BodyPair* pair : close_) {
-    if (rows_of(*pair).store(problem_)) pauses_for_sleeper(*pair);
-  }
+  store_contacts();
   for (SolverBody& body : bodies_) body.mean = body.velocity;
   return !is_paused_;
 }
@@ -111,11 +117,10 @@ void GroupStepper::move(double duration) {
 /// Brings the joints and the pairs to where the bodies have come.
 void GroupStepper::follow_bodies(double duration) {
   for (JointRows& joint : joints_) joint.arrive();
-  due_.clear();
-  for (BodyPair* pair : pairs_) {
-    pair->former_gap = std::min(pair->least_gap, 0.0);
-    if (pair->catch_up(bodies_[pair->slot_a], bodies_[pair->slot_b], duration)) add_due(pair);
-  }
+  find_due(pairs_, [&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+    pair.former_gap = std::min(pair.least_gap, 0.0);
+    return pair.catch_up(a, b, duration);
+  });
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_points(a, b, duration);
     if (pair.points.empty()) pair.load = pair.earlier_load = 0;
@@ -141,11 +146,9 @@ void GroupStepper::solve_velocities(double duration) {
     for (JointRows& joint : own_joints()) joint.add_for_velocities(problem_, duration);
     problem_.solve({step_, duration});
   } while (breaks_joint(duration));
-  for (BodyPair* pair : close_) {
-    if (rows_of(*pair).store(problem_)) pauses_for_sleeper(*pair);
-    rows_of(*pair).finish(duration);
-  }
-  for (JointRows& joint : own_joints()) joint.finish(duration);
+  store_contacts();
+  for (BodyPair* pair : close_) rows_of(*pair).finish(duration);
+  for_each(own_joints(), [&](JointRows& joint) { joint.finish(duration); });
   // The forces in a taut loop have no bound, and nor have their errors. Half a turn in a substep
   // can only come from those, and the mean velocities then stand. So they do where friction has
   // jammed the solver.
