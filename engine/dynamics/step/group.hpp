@@ -115,7 +115,10 @@ class GroupStepper {
   // easing.cpp
   void ease(double duration);
   void follow_glances(double duration);
+  bool needs_easing(BodyPair& pair);
+  bool needs_easing(const JointRows& joint, bool ends_step) const;
   bool needs_easing(bool ends_step);
+  bool narrow_easing(bool ends_step);
   void solve_easing(double duration);
   void displace();
 
@@ -149,6 +152,8 @@ class GroupStepper {
   bool has_hook_ = false;          // A contact might pull on a body.
   std::vector<JointRows> joints_;  // Those that are only followed come last.
   std::size_t own_joint_count_ = 0;
+  std::vector<int> hops_;  // By slot: how many links away from where easing is needed.
+  std::vector<std::array<std::uint32_t, 2>> links_;
   Loops loops_;
   Problem problem_;
 };
