@@ -114,6 +114,7 @@ TEST(Heap, OfChainsKeepsItsJointsWhole) {
       [](Trial& t) {
         const double s = t.size(0.05, 2);
         const double allowed = s / 500;
+        t.time_step = t.size(0.05, 0.4) * std::sqrt(s / gravity);
         const Capsule link(0.07 * s, 0.08 * s);
         fill_bin(t, s, 27, [&](int i, const Pose& pose) {
           std::optional<World::Handle> last;

@@ -66,6 +66,7 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
                !body_b.options.surface_velocity.isZero(0)),
       is_round_(body_a.is_round || body_b.is_round),
       are_rods_(body_a.rod && body_b.rod),
+      is_b_capsule_(body_b.rod.has_value() && body_b.lever > 0),
       has_mesh_(body_a.has_mesh || body_b.has_mesh),
       most_turn_(most_turn_of(body_a, body_b, tolerance)) {
   // What guards against tunnelling does not grow with the allowed overlap.
@@ -156,11 +157,12 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
 }
 
 /// No shift takes a convex body through the plane that parts it from another, so in a heap only
-/// the turning of such bodies is held to a stride.
+/// the turning of such bodies is held to a stride, and that of a capsule to its thickness.
 double BodyPair::longest_travel() const {
   if (!is_in_heap || has_mesh_) return stride_;
   constexpr double most_strides = tuning::boldness * tuning::boldness;
-  return std::min(stride_ * (most_strides * turning_ > speed ? speed / turning_ : most_strides),
+  const double turning = is_b_capsule_ ? turning_ / tuning::boldness : turning_;
+  return std::min(stride_ * (most_strides * turning > speed ? speed / turning : most_strides),
                   max_coordinate / 4);
 }
 
@@ -179,7 +181,9 @@ double BodyPair::safe_time(double duration) const {
   }
   // Jointed meshes cannot give way to the errors of a bold turn, which would jam a gear.
   const bool is_bold = track_ ? !is_jointed_ : is_in_heap && !has_mesh_;
-  const double turn = is_bold ? tuning::boldness * most_turn_ : most_turn_;
+  double turn = is_bold ? tuning::boldness * most_turn_ : most_turn_;
+  // A capsule has no corner that a turn could bring down unforeseen.
+  if (is_bold && is_b_capsule_) turn *= tuning::boldness;
   if (spin_ * safe > turn) safe = turn / spin_;
   // The contacts of a capsule that precessed further would shake it.
   const double precession = tuning::boldness * tuning::turn;

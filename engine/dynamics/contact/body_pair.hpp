@@ -252,6 +252,7 @@ class BodyPair {
 
   bool is_round_;
   bool are_rods_;
+  bool is_b_capsule_;
   bool has_mesh_;
   bool is_on_plane_ = false;
   bool is_jointed_ = false;       // Joints or the ground hold both bodies.

@@ -35,8 +35,9 @@ bool GroupStepper::tighten_joints(double duration) {
 }
 
 bool GroupStepper::joints_went_as_expected(double duration, int attempt) {
+  const double eased_gap = is_heap() ? tuning::boldness * tuning::margin : tuning::margin;
   return std::ranges::all_of(own_joints(), [&](const JointRows& joint) {
-    if (is_rough_) return joint.went_as_expected(duration, tuning::margin);
+    if (is_rough_) return joint.went_as_expected(duration, eased_gap);
     return (attempt > 1 || !joint.spins_fast(duration)) &&
            joint.went_as_expected(duration, tuning::near);
   });

@@ -45,7 +45,8 @@ void GroupStepper::ease(double duration) {
   do {
     solve_easing(duration);
     displace();
-  } while (--rounds > 0 && std::ranges::any_of(close_, has_sunk));
+  } while (--rounds > 0 && (std::ranges::any_of(close_, has_sunk) ||
+                            (is_heap() && ends_step && widest_joint_gap() > allowed)));
 }
 
 /// A heap always has some shallow overlaps, and leaves those to the next first half.
