@@ -154,7 +154,7 @@ double Simulation::driven_position(const Joint& joint, double duration) const {
 std::vector<Simulation::PairKey> Simulation::near_keys() const {
   std::vector<PairKey> joined;
   for (const auto& joint : joints.slots) {
-    if (joint && !joint->options.collide)
+    if (joint && !joint->collides)
       joined.emplace_back(std::minmax(joint->bodies[0], joint->bodies[1]));
   }
   if (!std::ranges::is_sorted(joined)) std::ranges::sort(joined);

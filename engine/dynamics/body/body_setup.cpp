@@ -117,6 +117,7 @@ RigidBody::RigidBody(const std::optional<Shape>& body_shape, const BodyOptions& 
   check_material(material_of(options));
   checked_amount(options.linear_damping, "linear damping");
   checked_amount(options.angular_damping, "angular damping");
+  is_damped = options.linear_damping + options.angular_damping > 0;
   checked_vector(options.surface_velocity, "its surface velocity");
   check_allowed_overlap(options.allowed_overlap);
   if (type < BodyType::dynamic || type > BodyType::fixed) refuse_body("its type is unknown");

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/placement.hpp"
+#include "base/prefetch.hpp"
 #include "base/quaternion.hpp"
 #include "dynamics/tuning.hpp"
 #include "graze/world.hpp"
@@ -79,6 +80,8 @@ struct RigidBody {
   bool is_asleep() const { return is_dynamic() && !is_active; }
   /// Whether contacts and joints move it now.
   bool is_free() const { return is_dynamic() && is_active; }
+  /// Of what a step reads.
+  void prefetch() const { prefetch_bytes(this, &shape); }
   /// Of the shape's frame.
   Pose pose() const;
   Pose pose_at(const Frame& place) const;
@@ -144,6 +147,7 @@ struct RigidBody {
   bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
   bool may_hang = false;  // It is not convex about its centre of mass, so a contact can pull on it.
   bool is_isotropic = true;
+  bool is_damped = false;
   std::size_t triangles = 0;  // If its shape is one mesh.
 
   Transform listed;    // Where the broad phase has it,

@@ -38,8 +38,7 @@ Matrix divided_by_factor(const Matrix& root, const Matrix& m) {
 SolverBody::SolverBody(const RigidBody& rigid_body)
     : body(&rigid_body),
       is_free(rigid_body.is_free()),
-      is_plain(rigid_body.torque == Point{} && rigid_body.options.linear_damping == 0 &&
-               rigid_body.options.angular_damping == 0),
+      is_plain(rigid_body.torque == Point{} && !rigid_body.is_damped),
       is_held(rigid_body.is_held),
       pull(rigid_body.inverse_mass * rigid_body.force),
       roots{is_free ? std::sqrt(rigid_body.inverse_mass) : 0, {}},

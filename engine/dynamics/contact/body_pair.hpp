@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/boxed.hpp"
+#include "base/prefetch.hpp"
 #include "dynamics/body/solver_body.hpp"
 #include "dynamics/contact/mesh_track.hpp"
 
@@ -185,12 +186,6 @@ class BodyPair {
     double share = infinity;  // Of the rest of the way to `next`.
     bool is_claim = false;
   };
-
-  static void prefetch_bytes(const void* from, const void* to) {
-    constexpr int cache_line = 64;
-    for (const char* at = static_cast<const char*>(from); at < to; at += cache_line)
-      __builtin_prefetch(at);
-  }
 
   bool is_claim(const ManifoldPoint& point) const {
     return point.found_gap > skin + tuning::touching * tolerance;

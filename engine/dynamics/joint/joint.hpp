@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/prefetch.hpp"
 #include "dynamics/solver/problem.hpp"
 
 namespace graze::detail {
@@ -26,19 +27,23 @@ struct JointFrame {
 struct Joint {
   static constexpr std::uint32_t world = no_index;
 
-  bool is_angular() const {
-    return options.type == JointType::hinge || options.type == JointType::ball;
-  }
+  bool is_angular() const { return type == JointType::hinge || type == JointType::ball; }
+  void prefetch() const { prefetch_bytes(this, &options); }
 
   std::array<std::uint32_t, 2> bodies;  // `a` may be the `world`.
-  std::array<JointFrame, 2> frames;
-  JointLimits limits;                       // With those of a rod.
-  double position = 0;                      // A hinge's whole turns are counted from here.
-  double applied_force = 0;                 // By the caller, in this step.
-  std::array<double, slot_count> forces{};  // The means of the last substep.
-  Point force{}, torque{};                  // Their sum on `b`, about its anchor.
+  // These four repeat what every step needs of the `options`, which then stay out of the cache.
+  JointType type{};
+  bool collides = false;
+  bool is_plain = true;             // It has only locks and limits, and cannot break.
+  std::uint32_t leader = no_index;  // The joint that it follows.
   bool is_broken = false;
   std::uint8_t loop_rank = 0;  // The highest that the screws of a loop which it closes have had.
+  double position = 0;         // A hinge's whole turns are counted from here.
+  double applied_force = 0;    // By the caller, in this step.
+  JointLimits limits{};        // With those of a rod.
+  std::array<JointFrame, 2> frames{};
+  std::array<double, slot_count> forces{};  // The means of the last substep.
+  Point force{}, torque{};                  // Their sum on `b`, about its anchor.
   JointOptions options{};
   JointHandle id{};
 };

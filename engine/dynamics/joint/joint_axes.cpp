@@ -8,7 +8,8 @@ namespace {
 
 /// As `std::atan2`, whose last bit may differ between processors.
 double angle_of(double y, double x) {
-  const auto [less, more] = std::minmax({std::abs(x), std::abs(y)});
+  const double less = std::min(std::abs(x), std::abs(y));
+  const double more = std::max(std::abs(x), std::abs(y));
   if (!(more > 0)) return 0;
   // The angle is taken from the nearest of those whose tangents are quarters.
   static constexpr std::array known{0.0, 0.24497866312686414, 0.46364760900080609,
@@ -21,9 +22,12 @@ double angle_of(double y, double x) {
   const auto terms = [&](double power) { return 1 / power - square * (1 / (power + 2)); };
   const double series =
       (terms(1) + fourth * terms(5)) + (fourth * fourth) * (terms(9) + fourth * terms(13));
-  double angle = known[quarters] + tangent * series;
-  angle = std::abs(y) > std::abs(x) ? std::numbers::pi / 2 - angle : angle;
-  return std::copysign(x < 0 ? std::numbers::pi - angle : angle, y);
+  // The octants are told apart by signs, as a branch would often be mispredicted.
+  constexpr double eighth = std::numbers::pi / 4;
+  const double flat = std::copysign(1.0, std::abs(x) - std::abs(y));
+  const double in_quadrant = (eighth - flat * eighth) + flat * (known[quarters] + tangent * series);
+  const double forward = std::copysign(1.0, x);
+  return std::copysign(2 * (eighth - forward * eighth) + forward * in_quadrant, y);
 }
 
 }  // namespace
@@ -47,7 +51,7 @@ void JointAxes::measure(const Joint& joint, const Side& a, const Side& b, double
     if (count == 3) turns[2] = keep_square(across[1], x_of_b);
   };
 
-  switch (joint.options.type) {
+  switch (joint.type) {
     case JointType::fixed:
       lock_turns(3);
       break;

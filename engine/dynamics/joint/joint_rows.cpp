@@ -27,10 +27,8 @@ JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slo
       step_(step),
       size_(infinity),
       is_broken_(joint.is_broken),
-      is_plain_(!joint.options.drive && !joint.options.follows &&
-                joint.options.friction + joint.options.damping == 0 && joint.applied_force == 0 &&
-                std::min(joint.options.break_force, joint.options.break_torque) == infinity),
-      is_bare_ball_(joint.options.type == JointType::ball && joint.limits.upper == infinity),
+      is_plain_(joint.is_plain && joint.applied_force == 0),
+      is_bare_ball_(joint.type == JointType::ball && joint.limits.upper == infinity),
       forces_(joint.forces),
       force_(joint.force),
       torque_(joint.torque) {
@@ -81,8 +79,7 @@ JointRows::Place JointRows::place_after(double time) const {
   const Frame at_b = b_->after(time);
   JointAxes axes{};
   measure(axes, at_a, at_b);
-  return {
-      joint_->options.type, {at_a.center + axes.arm_a, at_b.center + axes.arm_b}, axes.direction};
+  return {joint_->type, {at_a.center + axes.arm_a, at_b.center + axes.arm_b}, axes.direction};
 }
 
 double JointRows::gap_at(bool is_next) const {
@@ -113,14 +110,14 @@ double JointRows::rate_of(std::size_t slot, const Axis& axis) const {
 }
 
 bool JointRows::spins_fast(double duration) const {
-  return joint_->options.type == JointType::hinge && !is_broken_ &&
+  return joint_->type == JointType::hinge && !is_broken_ &&
          std::abs(now().position.axis.rate(a_->mean, b_->mean)) * duration > tuning::turn / 4;
 }
 
 double JointRows::safe_time(double duration, double turn) const {
   if (is_broken_) return duration;
   double rate = greatest_spin();
-  if (joint_->options.type == JointType::distance && now().position.value > tolerance_) {
+  if (joint_->type == JointType::distance && now().position.value > tolerance_) {
     const double distance = now().position.value;
     const Point passing = b_->mean.at(now().arm_b) - a_->mean.at(now().arm_a);
     rate = std::max(rate, length(cross(passing, now().position.axis.linear)) / (distance + size_));
@@ -137,7 +134,7 @@ double JointRows::safe_time(double duration, double turn) const {
 double JointRows::swinging_share(std::size_t side) const {
   const SolverBody& own = side == 0 ? *a_ : *b_;
   const SolverBody& other = side == 0 ? *b_ : *a_;
-  if (!own.is_free || joint_->options.type == JointType::distance) return 1;
+  if (!own.is_free || joint_->type == JointType::distance) return 1;
   double mobility = own.body->inverse_mass + other.roots.linear * other.roots.linear;
   if (other.is_free && joint_->is_angular())
     mobility += squared(side == 0 ? now().arm_b : now().arm_a) *
@@ -200,7 +197,7 @@ void JointRows::add_drive(Problem& problem, double duration, bool is_first_half)
 
 /// The force with which a taut rope pulls its ends back into line, for each length that they sway.
 double JointRows::sway_stiffness(const Point& force) const {
-  if (joint_->options.type != JointType::distance || is_broken_) return 0;
+  if (joint_->type != JointType::distance || is_broken_) return 0;
   return std::max(-dot(force, now().position.axis.linear), 0.0) /
          std::max(now().position.value, tolerance_);
 }
@@ -220,7 +217,7 @@ void JointRows::add_sway(Problem& problem, double duration) {
 
 void JointRows::add_damping(Problem& problem, double duration) {
   if (joint_->options.damping == 0 || is_broken_) return;
-  const bool is_ball = joint_->options.type == JointType::ball;
+  const bool is_ball = joint_->type == JointType::ball;
   for (std::size_t i = 0; i < (is_ball ? 3 : 1); ++i) {
     const Axis axis = is_ball ? Axis::about(identity_placement.rotation[i]) : now().position.axis;
     const std::size_t slot = first_damping + i;
@@ -235,7 +232,7 @@ void JointRows::add_friction(Problem& problem, double duration, bool is_first_ha
   const auto add = [&](std::size_t slot, const Axis& axis) -> Row& {
     return add_constraint(problem, slot, axis.scaled(scale_), 0, forces_[slot] * duration / 2);
   };
-  if (joint_->options.type == JointType::ball) {
+  if (joint_->type == JointType::ball) {
     for (std::size_t i = 0; i < 3; ++i)
       add(first_friction + i, Axis::about(identity_placement.rotation[i]));
     return problem.bound_together(3, most);
@@ -311,12 +308,12 @@ JointRows::Wrench JointRows::wrench() const {
   };
   double along =
       (impulses_[lower_limit] - impulses_[upper_limit]) + impulses_[following] + impulses_[driving];
-  if (joint_->options.type == JointType::ball) {
+  if (joint_->type == JointType::ball) {
     add(Axis::about({resistance(0), resistance(1), resistance(2)}), scale_);
   } else {
     along += resistance(0);
   }
-  for (std::size_t i = 0; i < 2 && joint_->options.type == JointType::distance; ++i)
+  for (std::size_t i = 0; i < 2 && joint_->type == JointType::distance; ++i)
     add(now().sway_axis(i), impulses_[first_sway + i]);
   if (along != 0) add(now().position.axis, scale_ * along);
   return sum;

@@ -74,6 +74,16 @@ JointLimits working_limits(const JointOptions& options) {
   return limits;
 }
 
+void take_options(Joint& joint, const JointOptions& options) {
+  joint.options = options;
+  joint.type = options.type;
+  joint.collides = options.collide;
+  joint.is_plain = !options.drive && !options.follows && options.friction + options.damping == 0 &&
+                   std::min(options.break_force, options.break_torque) == infinity;
+  joint.leader = options.follows ? options.follows->joint.index() : no_index;
+  joint.limits = working_limits(options);
+}
+
 }  // namespace
 
 void blame_joint(const std::string& name, const Joint* joint, const Error& error) {
@@ -124,14 +134,14 @@ void JointTable::check(const JointOptions& options, const Joint* changed) const 
 }
 
 Joint& JointTable::add(const RigidBody& a, const RigidBody& b, const JointOptions& options) {
-  Joint joint{{&a == &RigidBody::ground() ? Joint::world : a.id.index(), b.id.index()}, {}, {}};
+  Joint joint{{&a == &RigidBody::ground() ? Joint::world : a.id.index(), b.id.index()}};
   try {
     if (&a == &b) refuse_joint("it joins a body to itself");
     check(options, nullptr);
     const auto frames = frames_of(a, b, options);
     for (std::size_t side = 0; side < 2; ++side)
       joint.frames[side] = {frames[side].center, frames[side].turn.inverse().matrix()};
-    joint.options = options;
+    take_options(joint, options);
     joint.options.frames = {pose_of(frames[0]), pose_of(frames[1])};
     JointAxes axes{};
     axes.measure(joint, {a, a.frame}, {b, b.frame}, options.start, 1);
@@ -139,12 +149,11 @@ Joint& JointTable::add(const RigidBody& a, const RigidBody& b, const JointOption
     if (options.type == JointType::distance && !options.limits && !options.drive &&
         !options.follows) {
       if (joint.position == 0) refuse_joint("it is a rod of no length: use a ball joint");
-      joint.options.limits = {joint.position, joint.position};
+      joint.options.limits = joint.limits = {joint.position, joint.position};
     }
   } catch (const Error& error) {
     blame_joint(options.name, nullptr, error);
   }
-  joint.limits = working_limits(joint.options);
   if (holes_.empty()) {
     holes_.push_back(static_cast<std::uint32_t>(slots.size()));
     slots.emplace_back();
@@ -161,16 +170,17 @@ void JointTable::change(Joint& joint, const JointOptions& options) {
   } catch (const Error& error) {
     blame_joint(joint.options.name, &joint, error);
   }
-  joint.options = options;
-  joint.limits = working_limits(options);
+  take_options(joint, options);
 }
 
 void JointTable::remove(JointHandle id) {
   holes_.push_back(id.index_);
   slots[id.index_].reset();
   for (auto& other : slots) {
-    if (other && other->options.follows && other->options.follows->joint == id)
-      other->options.follows.reset();
+    if (!other || other->leader != id.index_) continue;
+    JointOptions options = other->options;
+    options.follows.reset();
+    take_options(*other, options);
   }
 }
 

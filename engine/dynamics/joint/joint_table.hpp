@@ -25,7 +25,7 @@ class JointTable {
 
   /// Null if it follows none.
   const Joint* leader_of(const Joint& joint) const {
-    return joint.options.follows ? &*slots[joint.options.follows->joint.index_] : nullptr;
+    return joint.leader != no_index ? &*slots[joint.leader] : nullptr;
   }
 
   /// Calls `visit` with the index of each body that the joint ties: its own, and its leader's.

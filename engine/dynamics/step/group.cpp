@@ -77,7 +77,12 @@ void GroupStepper::load(const Group& group) {
   bodies_.clear();
   pairs_.clear();
   joints_.clear();
-  for (const std::uint32_t body : group.bodies) slot_of(body);
+  // The world's bodies and joints are large, and seldom still in the cache.
+  constexpr std::size_t ahead = 4;
+  for (std::size_t i = 0; i < group.bodies.size() + ahead; ++i) {
+    if (i < group.bodies.size()) world_.bodies[group.bodies[i]]->prefetch();
+    if (i >= ahead) slot_of(group.bodies[i - ahead]);
+  }
   own_count_ = bodies_.size();
   unseen_energy_ = 0;
   for (const SolverBody& own : own_bodies())
@@ -122,7 +127,9 @@ void GroupStepper::load(const Group& group) {
       bodies_[slot].is_jointed = bodies_[slot].is_free;
     }
   }
+  for (std::size_t i = 0; i < std::min(ahead, joints.size()); ++i) joints[i]->prefetch();
   for (const Joint* joint : joints) {
+    if (joints_.size() + ahead < joints.size()) joints[joints_.size() + ahead]->prefetch();
     const bool is_own = joints_.size() < own_joint_count_;
     joints_.emplace_back(*joint, slot_of(joint->bodies[0]), slot_of(joint->bodies[1]), bodies_,
                          is_own ? joint->position : world_.driven_position(*joint, step_ - left_),
@@ -130,7 +137,7 @@ void GroupStepper::load(const Group& group) {
   }
   auto leader = leaders.begin();
   for (std::size_t i = 0; i < own_joint_count_; ++i) {
-    if (joints[i]->options.follows) joints_[i].set_leader(joints_[*leader++]);
+    if (joints[i]->leader != no_index) joints_[i].set_leader(joints_[*leader++]);
   }
   for (const SolverBody& body : bodies_) {
     if (body.body != &RigidBody::ground()) slots_[body.body->id.index()] = no_index;

@@ -17,14 +17,23 @@ constexpr double most_falls_in_step = 1 << 13;
 // more, and is then no part of the groups outside it.
 constexpr double most_first_padding = 8;
 
+// Each thread keeps this memory between steps, as it does a group's.
+thread_local std::vector<StepStart> spare_starts;
+
 class Step {
  public:
   Step(Simulation& world, double duration)
       : world_(world), duration_(duration), gravity_(to_point(world.options.gravity)) {
     for (const auto& body : world_.bodies) {
-      if (body && body->is_active) check(*body);
+      if (!body) continue;
+      if (body->is_active) check(*body);
+      calls_back_ |= body->calls_back;
+      has_sleeper_ |= body->is_asleep();
     }
   }
+
+  /// Whether any body runs the user's code, which may throw.
+  bool calls_back() const { return calls_back_; }
 
   void run() {
     begin();
@@ -33,6 +42,7 @@ class Step {
       run_groups();
     } while (resume());
     end();
+    spare_starts = std::move(starts_);
   }
 
  private:
@@ -95,23 +105,27 @@ class Step {
 
   /// Notes where each body that has just become active starts from, and sets its clock.
   void admit(double clock) {
-    for (auto& body : world_.bodies) {
-      if (!body || !body->is_active || is_admitted_[body->id.index()]) continue;
-      is_admitted_[body->id.index()] = true;
-      starts_[body->id.index()] = {body->frame, body->velocity, body->trend};
+    for (std::size_t index = 0; index < world_.bodies.size(); ++index) {
+      auto& body = world_.bodies[index];
+      if (!body || !body->is_active || is_admitted_[index]) continue;
+      is_admitted_[index] = true;
+      is_free_[index] = body->is_dynamic() ? 1 : 0;
+      starts_[index] = {body->frame, body->velocity, body->trend};
       body->clock = clock;
       pad(*body);
     }
   }
 
   void begin() {
-    starts_.resize(world_.bodies.size());
+    starts_.resize(std::max(starts_.size(), world_.bodies.size()));
     is_admitted_.assign(world_.bodies.size(), false);
+    is_free_.assign(world_.bodies.size(), 0);
     joint_starts_.reserve(world_.joints.slots.size());
     for (const auto& joint : world_.joints.slots)
       joint_starts_.push_back(joint ? joint->position : 0);
     admit(0);
     if (!world_.are_pairs_listed) world_.list_pairs();
+    if (!has_sleeper_) return;
     wake_ahead_of_drivers();
     admit(0);
   }
@@ -119,11 +133,9 @@ class Step {
   void form_groups() {
     if (!world_.are_pairs_listed) world_.list_pairs();
     const Bodies& bodies = world_.bodies;
-    std::vector<bool> is_free(bodies.size());
-    for (std::size_t i = 0; i < bodies.size(); ++i) is_free[i] = bodies[i] && bodies[i]->is_free();
     DisjointSets sets(bodies.size());
     const auto tie = [&](std::uint32_t& first, std::uint32_t body) {
-      if (!is_free[body]) return;
+      if (is_free_[body] == 0) return;
       if (first == no_index) first = body;
       sets.join(first, body);
     };
@@ -141,7 +153,7 @@ class Step {
     std::vector<std::uint32_t> of_body(bodies.size(), no_index);
     std::uint32_t count = 0;
     for (std::uint32_t body = 0; body < bodies.size(); ++body) {
-      if (is_free[body])
+      if (is_free_[body] != 0)
         of_body[body] = sets.least(body) == body ? count++ : of_body[sets.least(body)];
     }
     for (auto* groups : {&of_pair, &of_joint}) {
@@ -227,13 +239,25 @@ class Step {
     return has_paused;
   }
 
+  void remove_broken_joints() {
+    for (const auto& joint : world_.joints.slots) {
+      if (!joint || !joint->is_broken) continue;
+      world_.breaks.push_back(
+          {joint->id, joint->options.name, to_vec3(joint->force), to_vec3(joint->torque)});
+      world_.remove(*joint);
+    }
+  }
+
   void end() {
-    for (auto& joint : world_.joints.slots) {
+    bool has_broken = false;
+    for (std::size_t index = 0; index < world_.joints.slots.size(); ++index) {
+      auto& joint = world_.joints.slots[index];
       if (!joint) continue;
       joint->applied_force = 0;
-      const bool is_driven = body_of(*joint, 0, world_.bodies).type == BodyType::kinematic ||
-                             body_of(*joint, 1, world_.bodies).type == BodyType::kinematic;
-      if (is_driven && !is_joint_stepped_[joint->id.index()])
+      has_broken |= joint->is_broken;
+      if (!is_joint_stepped_[index] &&
+          (body_of(*joint, 0, world_.bodies).type == BodyType::kinematic ||
+           body_of(*joint, 1, world_.bodies).type == BodyType::kinematic))
         joint->position = world_.driven_position(*joint, duration_);
     }
     for (auto& body : world_.bodies) {
@@ -244,12 +268,7 @@ class Step {
     }
     report_events(world_, starts_);
     world_.breaks.clear();
-    for (const auto& joint : world_.joints.slots) {
-      if (!joint || !joint->is_broken) continue;
-      world_.breaks.push_back(
-          {joint->id, joint->options.name, to_vec3(joint->force), to_vec3(joint->torque)});
-      world_.remove(*joint);
-    }
+    if (has_broken) remove_broken_joints();
     fall_asleep(world_, duration_);
     for (std::size_t index = 0; index < is_admitted_.size(); ++index) {
       if (!is_admitted_[index]) continue;
@@ -266,9 +285,11 @@ class Step {
   Simulation& world_;
   double duration_;
   Point gravity_;
-  std::vector<StepStart> starts_;
+  bool calls_back_ = false, has_sleeper_ = false;
+  std::vector<StepStart> starts_ = std::move(spare_starts);
   std::vector<double> joint_starts_;
   std::vector<bool> is_admitted_, is_joint_stepped_;
+  std::vector<std::uint8_t> is_free_;
   Buckets bodies_, pairs_, joints_;
   std::vector<Group> groups_;  // Those that are still to run.
 };
@@ -282,8 +303,7 @@ void step(Simulation& simulation, double duration) {
                     ? "the step's duration is too long"
                     : "the step's duration is not positive and finite");
   Step step(simulation, duration);
-  const auto calls_back = [](const auto& body) { return body && body->calls_back; };
-  if (std::ranges::none_of(simulation.bodies, calls_back)) return step.run();
+  if (!step.calls_back()) return step.run();
   Simulation before = simulation;
   try {
     step.run();
