@@ -18,7 +18,8 @@ endfunction()
 # SCALAR is for code that works on 3D vectors of doubles. Packing two of a vector's coordinates
 # costs more in shuffles and stalled loads than it saves.
 #
-# INLINED is for a unit so large that GCC would stop inlining even the products of vectors.
+# INLINED is for a unit so large that GCC would stop inlining even the products of vectors, and whose
+# loops over three coordinates are best left scalar too.
 #
 # COLD is for code that seldom runs, or spends its time in other code, and is compiled for a quick
 # build.
@@ -42,7 +43,8 @@ function(graze_add_unit target name)
       COMPILE_OPTIONS -fno-tree-slp-vectorize)
     if(arg_INLINED AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
       set_property(SOURCE ${files} TARGET_DIRECTORY ${target} APPEND PROPERTY
-        COMPILE_OPTIONS --param=inline-unit-growth=150)
+        COMPILE_OPTIONS -fno-tree-loop-vectorize --param=inline-unit-growth=150
+          --param=max-inline-insns-auto=120 --param=max-inline-insns-single=400)
     endif()
   elseif(arg_COLD)
     set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES

@@ -12,6 +12,7 @@ graze_add_unit(graze dynamics SCALAR INLINED
   joint/joint_axes.cpp
   joint/joint_rows.cpp
   joint/loops.cpp
+  solver/active_set.cpp
   solver/problem.cpp
   step/attempts.cpp
   step/coasting.cpp
@@ -22,7 +23,6 @@ graze_add_unit(graze dynamics SCALAR INLINED
   step/substep.cpp)
 
 graze_add_unit(graze solver
-  solver/active_set.cpp
   solver/block_cholesky.cpp
   solver/bundle_packer.cpp
   solver/goals.cpp

@@ -93,8 +93,10 @@ void SolverBody::share_spin() {
 void SolverBody::add_tension(const Point& force, const Point& arm) {
   const double stiffness = dot(force, arm);
   if (!is_free || !(stiffness > 0)) return;
-  tension = plus_square(tension, -stiffness / squared(arm), arm);
-  for (int i = 0; i < 3; ++i) tension[i][i] += stiffness;
+  const Point along = (stiffness / squared(arm)) * arm;
+  tension = {tension[0] + (Point{stiffness, 0, 0} - along.x * arm),
+             tension[1] + (Point{0, stiffness, 0} - along.y * arm),
+             tension[2] + (Point{0, 0, stiffness} - along.z * arm)};
 }
 
 void SolverBody::kick(const Point& impulse, const Point& moment) {
