@@ -7,10 +7,15 @@
 namespace graze::detail {
 
 /// The unit vector along `v`, however short that is. Zero stays zero.
-inline Point normalised(const Point& v) {
-  const double square = dot(v, v);
-  if (square > 0x1p-900) return (1 / std::sqrt(square)) * v;
-  return norm1(v) > 0 ? normalised(0x1p500 * v) : v;
+inline Point normalised(Point v) {
+  double square = dot(v, v);
+  // A recursive call would not be inlined.
+  while (!(square > 0x1p-900)) [[unlikely]] {
+      if (!(norm1(v) > 0)) return v;
+      v = 0x1p500 * v;
+      square = dot(v, v);
+    }
+  return (1 / std::sqrt(square)) * v;
 }
 
 /// For a vector of moderate length. It divides where `normalised` multiplies, and so rounds less.

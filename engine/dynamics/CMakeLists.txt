@@ -9,6 +9,7 @@ graze_add_unit(graze dynamics SCALAR INLINED
   contact/rods.cpp
   contact/rolling.cpp
   contact/seams.cpp
+  contact/tracking.cpp
   joint/joint_axes.cpp
   joint/joint_rows.cpp
   joint/loops.cpp

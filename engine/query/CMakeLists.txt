@@ -46,6 +46,7 @@ graze_add_unit(graze contacts SCALAR
   contacts/contacts.cpp
   contacts/convex_mesh.cpp
   contacts/convex_pair.cpp
+  contacts/downhill.cpp
   contacts/grid_contacts.cpp
   contacts/local_overlap.cpp
   contacts/mesh_contacts.cpp
@@ -56,6 +57,7 @@ graze_add_unit(graze contacts SCALAR
   contacts/sample_contacts.cpp
   contacts/seams.cpp
   contacts/supports.cpp
+  contacts/tracking.cpp
   contacts/way_out.cpp)
 
 graze_add_unit(graze motion

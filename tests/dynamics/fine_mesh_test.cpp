@@ -63,6 +63,100 @@ TEST(FineMesh, AHeavyWeightHangsFromFineRings) {
       1);
 }
 
+// It leaves at a cosine of 2/3, and from there on keeps its speed across.
+TEST(FineMesh, ABallSlidesOffAnotherWhereItShould) {
+  draw(
+      [](Trial& t) {
+        const double r = t.size(0.02, 0.2);
+        const double start = 0.3;
+        t.fix(Model(samples::sphere(2 * r, 64)), Vec3::Zero(), 0);
+        const auto ball = t.add(Model(samples::sphere(r, 48)),
+                                3 * r * Vec3(std::sin(start), 0, std::cos(start)), {.friction = 0});
+        t.run(8 * std::sqrt(r / gravity));
+        const double cosine = 2 * std::cos(start) / 3;
+        const double across = cosine * std::sqrt(3 * r * gravity * cosine);
+        EXPECT_NEAR(t.velocity(ball).head<2>().norm(), across, 0.03 * across);
+      },
+      2);
+}
+
+TEST(FineMesh, ABallRollsToAndFroInABowl) {
+  draw(
+      [](Trial& t) {
+        const double r = t.size(0.03, 0.2);
+        const double swing = 0.4;
+        t.fix(Model(samples::bowl(4.2 * r, 0.2 * r, 256)), Vec3::Zero(), 1);
+        const auto ball =
+            t.add(Model(samples::sphere(r, 48)), 3 * r * Vec3(std::sin(swing), 0, -std::cos(swing)),
+                  {.friction = 1});
+        const double period =
+            2 * pi * std::sqrt(7 * 3 * r / (5 * gravity)) * (1 + swing * swing / 16);
+        t.run(1.75 * period);
+        EXPECT_NEAR(t.at(ball).x(), 0, 0.3 * r);
+        t.run(0.25 * period);
+        EXPECT_NEAR(t.at(ball).x(), 3 * r * std::sin(swing) - 0.07 * r, 0.08 * r);
+      },
+      2);
+}
+
+void add_key(TriangleMesh& mesh, const Vec3& place, const Vec3& sides) {
+  const TriangleMesh key = samples::box(sides);
+  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+  for (const Vec3& vertex : key.vertices) mesh.vertices.emplace_back(vertex + place);
+  for (const auto& [a, b, c] : key.triangles)
+    mesh.triangles.push_back({first + a, first + b, first + c});
+}
+
+// In a step it goes several times as far as the two are thick.
+TEST(FineMesh, TheThinFinOfASlidingBallStrikesAThinPost) {
+  draw(
+      [](Trial& t) {
+        const double r = 0.05;
+        TriangleMesh floor = samples::box({20 * r, 6 * r, r}, 40);
+        TriangleMesh finned = samples::sphere(r, 32);
+        add_key(floor, {0, 1.3 * r, r}, {0.02 * r, 0.1 * r, 1.2 * r});
+        add_key(finned, {0, 1.1 * r, 0}, {0.02 * r, 0.6 * r, 0.1 * r});
+        t.fix(solid_of(floor), {0, 0, -r / 2}, 0);
+        const double speed = t.random.uniform(0.6, 1.2);
+        const auto ball = t.add(solid_of(finned), {-t.random.uniform(2, 3) * r, 0, r},
+                                {.velocity = {speed, 0, 0}, .friction = 0});
+        t.run(4 * r / speed);
+        EXPECT_GT(t.spin(ball).z(), 0.2 * speed / r);
+      },
+      6);
+}
+
+TEST(FineMesh, WhatIsPreparedTakesAtMostTwiceTheMemoryOfTheModel) {
+  TriangleMesh holed = samples::knot(1, 200, 16);
+  holed.triangles.resize(holed.triangles.size() - 4);
+  for (const TriangleMesh& mesh : {samples::sphere(1, 32), samples::bolt(), holed}) {
+    for (const BodyType type : {BodyType::dynamic, BodyType::fixed}) {
+      const Model model(mesh);
+      const std::size_t alone = model.bytes();
+      World().add(model, {.type = type});
+      EXPECT_GT(model.bytes(), alone);
+      EXPECT_LE(model.bytes(), 3 * alone);
+    }
+  }
+}
+
+// The two share their trees.
+TEST(FineMesh, TheSolidOfABodyIsNotTheModelThatItWasMadeOf) {
+  const TriangleMesh mesh = samples::sphere(1);
+  Model model(mesh);
+  World world;
+  world.add(model);
+  world.add(model, {.pose = moved_to({1.9, 0, 0})});
+  const Shape filled = world.scene().shape(world.scene().contacts().at(0).a.handle);
+  const Model pip(samples::sphere(0.1));
+  QueryCache cache;
+  for (int i = 0; i < 3; ++i) EXPECT_GT(distance(model, origin, pip, origin, cache).distance, 0.8);
+  EXPECT_EQ(distance(filled, origin, pip, origin, cache).distance, 0);
+  model.refit(transformed(mesh, 2).vertices);
+  EXPECT_TRUE(intersects(model, origin, pip, moved_to({2, 0, 0})));
+  EXPECT_FALSE(intersects(filled, origin, pip, moved_to({2, 0, 0})));
+}
+
 /// A cone in a socket of its own shape, with a key on each that may come to meet.
 struct Seat {
   Seat(Trial& t, bool has_keys) {
@@ -82,14 +176,6 @@ struct Seat {
     }
     t.fix(solid_of(outer), Vec3::Zero(), 0);
     body = t.add(solid_of(inner), {0, 0, 1e-4 * r}, {.angular_velocity = {0, 0, 8}, .friction = 0});
-  }
-
-  static void add_key(TriangleMesh& mesh, const Vec3& place, const Vec3& sides) {
-    const TriangleMesh key = samples::box(sides);
-    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-    for (const Vec3& vertex : key.vertices) mesh.vertices.emplace_back(vertex + place);
-    for (const auto& [a, b, c] : key.triangles)
-      mesh.triangles.push_back({first + a, first + b, first + c});
   }
 
   static constexpr double r = 0.05;

@@ -70,8 +70,7 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
       has_mesh_(body_a.has_mesh || body_b.has_mesh),
       most_turn_(most_turn_of(body_a, body_b, tolerance)) {
   // What guards against tunnelling does not grow with the allowed overlap.
-  const double fine = std::min(tolerance, natural_tolerance_of(body_a, body_b));
-  margin_ = tuning::margin * fine;
+  margin_ = tuning::margin * std::min(tolerance, natural_tolerance_of(body_a, body_b));
   most_slide_ = stride_ =
       tuning::stride * std::min(body_a.natural_tolerance, body_b.natural_tolerance);
   const double solid_thickness = (body_a.is_hollow ? 0 : body_a.thickness) + body_b.thickness;
@@ -87,8 +86,8 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
   if (!has_mesh_) stride_ = std::max(stride_, std::min(body_a.thickness, body_b.thickness) / 2);
   most_sinking =
       std::max(tolerance / 2, has_mesh_ ? 0 : std::min(depth_in(body_a), depth_in(body_b)));
-  is_thin = solid_thickness < fine;
-  skin = is_thin ? fine * tuning::near / 2 : has_mesh_ ? fine * tuning::skin : 0;
+  is_thin = solid_thickness < fine();
+  skin = is_thin ? fine() * tuning::near / 2 : has_mesh_ ? fine() * tuning::skin : 0;
   search_cost =
       has_mesh_ ? 64 + static_cast<double>(std::min(body_a.triangles, body_b.triangles)) / 8 : 2;
   if (const auto* half_space = body_a.shape.get_if<HalfSpace>()) {
@@ -135,7 +134,7 @@ void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b,
   if (are_rods_) {
     gap = RodGap(rod_at(first, body_a.now), rod_at(second, body_b.now)).gap;
   } else {
-    const double cutoff = std::min(4 * (speed * duration + 4 * margin_), max_coordinate);
+    const double cutoff = std::min(8 * (speed * duration + 4 * margin_), max_coordinate);
     const double least_error = margin_ / 4;
     for (double error = std::min(last_distance_, cutoff) * rough_share;;
          error = last_distance_ * rough_share) {
@@ -195,15 +194,18 @@ double BodyPair::safe_time(double duration) const {
 void BodyPair::prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   const bool is_kept =
       !is_gliding() ? covers(duration) : moved_ + speed * duration <= tuning::near * tolerance;
-  if (!is_kept && !(track_ && glide(body_a, body_b, duration)))
+  if (!is_kept &&
+      !(track_ && (glide(body_a, body_b, duration) || advance(body_a, body_b, duration))))
     search_around(body_a, body_b, duration);
 }
 
 void BodyPair::find_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   const bool is_found =
-      is_gliding() ? resample(body_a, body_b)
-                   : track_ && ((covers(0, tolerance / 2) && refresh(body_a, body_b, duration)) ||
-                                begin_glide(body_a, body_b));
+      is_gliding()
+          ? resample(body_a, body_b)
+          : track_ && ((covers(0, tolerance / 2) && refresh(body_a, body_b, duration)) ||
+                       (!points.empty() && can_track() && retrack(body_a, body_b, duration)) ||
+                       begin_glide(body_a, body_b));
   if (!is_found) search_around(body_a, body_b, duration);
 }
 
@@ -211,6 +213,7 @@ void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b,
   const double travel = std::min(speed * duration, longest_travel());
   clearance_ = travel + margin_;
   if (track_) {
+    track_->is_tracked = false;
     // The search keeps what is lowest halfway and at the end, which must be where substeps end.
     // Its time grows as the square of its length, so only a short one serves for two.
     const bool is_single = is_fitted() || travel > tuning::stride * tolerance;
@@ -218,8 +221,8 @@ void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b,
     track_->path = std::min(ahead, tuning::leeway * stride_ / speed) * track_->passing;
     clearance_ = margin_ / 2 + tuning::near * travel;
   }
-  search(*body_a.body, body_a.now, *body_b.body, body_b.now);
   is_ahead_ = false;
+  search(*body_a.body, body_a.now, *body_b.body, body_b.now);
   follow(body_a, body_b);
 }
 
@@ -251,6 +254,8 @@ bool BodyPair::has_claim(const SolverBody& body_a, const SolverBody& body_b) con
 }
 
 void BodyPair::check_claims(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  // The next look at the bodies' places must be an exact one.
+  is_ahead_ = true;
   double time = 0;
   for (int look = 0; look < tuning::attempts; ++look) {
     const Closing first = first_closing(body_a, body_b, look == 0);
@@ -260,8 +265,6 @@ void BodyPair::check_claims(const SolverBody& body_a, const SolverBody& body_b, 
     search(*body_a.body, body_a.after(time), *body_b.body, body_b.after(time));
   }
   follow(body_a, body_b);
-  // The next look at the bodies' places must be an exact one.
-  is_ahead_ = true;
 }
 
 std::pair<double, double> BodyPair::motion_between(const Transform& earlier, const Transform& later,

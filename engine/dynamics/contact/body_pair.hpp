@@ -9,6 +9,7 @@
 #include "base/prefetch.hpp"
 #include "dynamics/body/solver_body.hpp"
 #include "dynamics/contact/mesh_track.hpp"
+#include "graze/collision.hpp"
 
 namespace graze::detail {
 
@@ -90,8 +91,10 @@ class BodyPair {
 
   /// Sets `speed` from the bodies' `mean`.
   void measure_speed(const SolverBody& body_a, const SolverBody& body_b);
-  /// Whether nothing can touch in this time but at the points, or by more than `slack`.
+  /// Whether nothing can touch in this time but at the points, or by more than `slack`. For tracked
+  /// points, the latter is left to `check_end`.
   bool covers(double duration, double slack = 0) const {
+    if (has_path_ && track_->is_tracked && (slack > 0 || !track_->is_checked)) return slack > 0;
     return (has_path_ ? track_->straying(duration) : moved_ + speed * duration) <=
            clearance_ + slack;
   }
@@ -113,7 +116,7 @@ class BodyPair {
   void check_claims(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
   /// Whether fine meshes go so far that the features which face each other now may not be those
-  /// that meet.
+  /// that meet, or have left the path along which tracked points were checked.
   bool has_long_path(double duration) const;
   /// If they overlap at `next`, the pair no longer `covers` it, and allows a shorter substep.
   void check_end(const SolverBody& body_a, const SolverBody& body_b, double duration);
@@ -187,6 +190,9 @@ class BodyPair {
     bool is_claim = false;
   };
 
+  /// The tolerance, or the natural one if that is less.
+  double fine() const { return margin_ / tuning::margin; }
+
   bool is_claim(const ManifoldPoint& point) const {
     return point.found_gap > skin + tuning::touching * tolerance;
   }
@@ -231,6 +237,32 @@ class BodyPair {
                                  const Velocity& path, double depth) const;
   /// Finds the points again near where they were, which leaves the `clearance_` as it is.
   bool refresh(const SolverBody& body_a, const SolverBody& body_b, double duration);
+
+  // tracking.cpp
+  bool can_track() const;
+  std::optional<std::vector<Contact>> track(const RigidBody& body_a, const Frame& at_a,
+                                            const RigidBody& body_b, const Frame& at_b,
+                                            const Velocity& path);
+  /// Walks the points to where they are `now`, and adds those that will be lowest after this time.
+  bool retrack(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// As `speed`, of only those points that could meet `a` in this time.
+  double meeting_speed(const SolverBody& body_a, const SolverBody& body_b, double duration) const;
+  /// Two triangles that cross, with `b` lifted `slack` off the points' planes. They have no indices
+  /// if the points wedge it.
+  std::optional<TrianglePair> crossing_at(const RigidBody& body_a, const Frame& at_a,
+                                          const RigidBody& body_b, const Frame& at_b,
+                                          double slack) const;
+  /// The same at evenly spaced times up to `ahead`. `next` is at `duration`.
+  std::optional<TrianglePair> crossing_on_path(const SolverBody& body_a, const SolverBody& body_b,
+                                               double duration, double ahead, int checks,
+                                               double slack) const;
+  int checks_for(double travel) const;
+  /// Whether nothing but the tracked points touches on the way to `next`.
+  bool confirm(const SolverBody& body_a, const SolverBody& body_b, double duration) const;
+  /// Tracks the points for a substep without a search, if checks show that to be safe.
+  bool advance(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// Begins a path at `now` that is known to be clear.
+  void clear_path(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
   // glide.cpp
   /// Whether fine meshes are near each other all round.

@@ -5,6 +5,7 @@
 
 #include "base/public_types.hpp"
 #include "dynamics/contact/body_pair.hpp"
+#include "dynamics/contact/lift.hpp"
 #include "dynamics/tuning.hpp"
 
 namespace graze::detail {
@@ -14,24 +15,6 @@ namespace {
 constexpr std::uint32_t least_gliding_patches = 8;
 constexpr std::size_t least_gliding_features = 2048;
 constexpr std::size_t most_places = 32;
-// The cosine at which a lift still opens a contact.
-constexpr double least_opening = 0.2;
-
-/// A short move of `b` that opens each contact to this gap, unless they wedge it.
-std::optional<Point> lift_of(std::span<const Contact> contacts, double gap) {
-  Point sum{};
-  for (const Contact& contact : contacts)
-    sum = gap + contact.depth > 0 ? sum + to_point(contact.normal) : sum;
-  const Point direction = normalised(sum);
-  double way = 0;
-  for (const Contact& contact : contacts) {
-    if (gap + contact.depth <= 0) continue;
-    const double opening = dot(direction, to_point(contact.normal));
-    if (opening < least_opening) return std::nullopt;
-    way = std::max(way, (gap + contact.depth) / opening);
-  }
-  return way * direction;
-}
 
 }  // namespace
 
@@ -95,12 +78,14 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
   const RigidBody& first = *body_a.body;
   const RigidBody& second = *body_b.body;
   const std::vector<Contact> ahead = sample(first, body_a.next, second, body_b.next);
-  const double fine = margin_ / tuning::margin;
-  const std::optional<Point> lift = lift_of(ahead, tuning::near * fine);
+  const std::optional<Point> lift = lift_for([&](const auto& visit) {
+    for (const Contact& contact : ahead)
+      visit(to_point(contact.normal), tuning::near * fine() + contact.depth);
+  });
   if (!lift || 2 * ahead.size() <= track_->places.size()) return false;
   const double travel = std::min(speed * duration, stride_);
   // What is thin enough to slip between two checks could not overlap by more than is allowed.
-  const int checks = static_cast<int>(1 + travel / (tuning::margin * fine));
+  const int checks = static_cast<int>(1 + travel / (tuning::margin * fine()));
   for (int check = checks; check > 0; --check) {
     if (meet(body_a, body_b, duration * check / checks, *lift)) return false;
   }
@@ -109,14 +94,10 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
   for (ManifoldPoint& point : points) {
     const auto later = std::ranges::find(ahead, point.id, &Contact::id);
     point.bend +=
-        (later != ahead.end() ? -later->depth : fine) - gap_at_next(point, body_a, body_b);
+        (later != ahead.end() ? -later->depth : fine()) - gap_at_next(point, body_a, body_b);
   }
-  seen_ = seen_from(body_a.now, body_b.now);
-  moved_ = 0;
-  track_->offset = {};
-  track_->path = duration * track_->passing;
-  clearance_ = fine / 4;
-  has_path_ = true;
+  clear_path(body_a, body_b, duration);
+  track_->is_tracked = false;
   return true;
 }
 

@@ -22,21 +22,20 @@ Placement tile_under(const Point& point, const PlacedHalfSpace& floor) {
 SupportOptions BodyPair::support_options(const Frame& at_a, const RigidBody& body_b,
                                          const Frame& at_b, const Velocity& path,
                                          double depth) const {
-  const double fine = margin_ / tuning::margin;
   const Point spin = times(at_a.rotation, path.angular);
   const Matrix turn = Quaternion::by(spin).unit().matrix();
   const Point shift = (at_b.center - times(turn, at_b.center)) + times(at_a.rotation, path.linear);
   const double travel = path.speed_within(track_->lever);
   // What rolls would sink by the slack in each substep, and gain speed as it was eased back.
-  const bool rolls = may_roll() && length(spin) * track_->lever > tuning::near * fine;
+  const bool rolls = may_roll() && length(spin) * track_->lever > tuning::near * fine();
   return {.end = composed({turn, shift}, body_b.placement_at(at_b)),
           .spin = spin,
           .travel = travel,
           .margin = clearance_,
           .tilt = std::min(clearance_ / body_b.radius, 1.0),
-          .most_depth = std::min({track_->most_depth, clearance_, 2 * depth + fine / 2}),
-          .level_slack = (rolls ? tuning::touching : tuning::skin / 2) * fine,
-          .tilt_slack = std::clamp(travel / 8, tuning::skin * fine, tuning::near * fine)};
+          .most_depth = std::min({track_->most_depth, clearance_, 2 * depth + fine() / 2}),
+          .level_slack = (rolls ? tuning::touching : tuning::skin / 2) * fine(),
+          .tilt_slack = std::clamp(travel / 8, tuning::skin * fine(), tuning::near * fine())};
 }
 
 std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
@@ -44,7 +43,13 @@ std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
     const Velocity& path, bool is_local) {
   double depth = 0;
   for (const ManifoldPoint& point : points) depth = std::max(depth, -point.gap);
-  if (depth > margin_ / 2) return std::nullopt;
+  if (depth > margin_ / 2) {
+    // A point that has slid off a hill is below its plane, yet touches nothing.
+    if (is_local || intersects(body_a.shape_against(body_b), body_a.pose_at(at_a),
+                               body_b.shape_against(body_a), body_b.pose_at(at_b)))
+      return std::nullopt;
+    depth = 0;
+  }
   const Operand given(ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a));
   const Operand second(ShapeView(body_b.shape_against(body_a)), body_b.placement_at(at_b));
   const PlacedModel model_b{*second.shape.model(), second.placement};
@@ -66,7 +71,15 @@ std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
 
 std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Frame& at_a,
                                              const RigidBody& body_b, const Frame& at_b) {
+  if (is_ahead_ && has_path_ && !points.empty() && can_track()) {
+    // This is a look at a claim. If that proves false, so does the lift that the checks had.
+    track_->is_checked = false;
+    track_->is_tracked = true;
+    clearance_ = fine() / 4;
+    if (auto found = track(body_a, at_a, body_b, at_b, track_->path)) return std::move(*found);
+  }
   if (track_) {
+    if (std::exchange(track_->is_tracked, false)) clearance_ = margin_ / 2;
     auto found = find_mesh_supports(body_a, at_a, body_b, at_b, track_->path, false);
 
     has_path_ = found.has_value();
@@ -80,6 +93,7 @@ std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Fram
 }
 
 bool BodyPair::has_long_path(double duration) const {
+  if (has_path_ && track_->is_tracked) return !covers(duration);
   return track_ && (has_path_ || !points.empty()) && !is_gliding() && !material.stiffness &&
          speed * duration > tuning::stride * tolerance;
 }
@@ -94,6 +108,12 @@ bool BodyPair::meet(const SolverBody& body_a, const SolverBody& body_b, double t
 }
 
 void BodyPair::check_end(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  if (has_path_ && track_->is_tracked) {
+    if (confirm(body_a, body_b, duration)) return;
+    // The next attempt searches.
+    track_->hints.footholds.clear();
+    return distrust();
+  }
   const auto meets = [&](const Point& lift) { return meet(body_a, body_b, duration, lift); };
   Point away{};
   for (const ManifoldPoint& point : points) {
@@ -105,6 +125,7 @@ void BodyPair::check_end(const SolverBody& body_a, const SolverBody& body_b, dou
 }
 
 bool BodyPair::refresh(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  if (track_->is_tracked) return false;
   const auto found = find_mesh_supports(*body_a.body, body_a.now, *body_b.body, body_b.now,
                                         duration * track_->passing, true);
   if (!found) return false;

@@ -25,6 +25,8 @@ struct MeshTrack {
   double lever = 0;
   double most_travel = infinity;  // In this substep, once a longer one has ended in an overlap.
   double most_depth = 0;          // To which a sunk feature surely knows its side.
+  bool is_tracked = false;  // The points were not sought, and so only a check shows them to be all.
+  bool is_checked = false;  // Along the `path`.
   SupportHints hints;
   std::vector<SurfacePlace> places;  // Where the points are sought, while the pair glides.
 };

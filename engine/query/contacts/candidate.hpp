@@ -16,7 +16,7 @@
 
 namespace graze::detail {
 
-/// Up to this `MeshFeatures::rise`, a feature is the farthest point of its surface but for
+/// Up to this `MeshFeatures::Rise`, a feature is the farthest point of its surface but for
 /// rounding.
 inline constexpr double level_rise = 2e-5;
 /// Up to this one, a small turn would make it so.
@@ -48,6 +48,7 @@ struct Candidate {
   bool is_lowest;
   std::array<std::uint32_t, 2> triangles{no_index, no_index};
   std::array<std::uint32_t, 2> parts{no_index, no_index};
+  std::array<std::uint8_t, 2> corners{};  // Of two meshes' triangles, one bit each: the features.
 };
 
 using Candidates = std::vector<Candidate>;
@@ -69,6 +70,7 @@ inline void swap_sides(Candidate& candidate) {
   std::swap(candidate.features[0], candidate.features[1]);
   std::swap(candidate.triangles[0], candidate.triangles[1]);
   std::swap(candidate.parts[0], candidate.parts[1]);
+  std::swap(candidate.corners[0], candidate.corners[1]);
 }
 
 inline void name_part(Candidate& candidate, int side, std::uint32_t part) {

@@ -33,6 +33,9 @@ class FeatureSearch {
 
   /// Each pair's triangles become places in the surfaces' lists.
   void test_sifted(std::span<FeaturePair> pairs) {
+    for (const FeaturePair& pair : pairs) {
+      for (int side = 0; side < 2; ++side) surfaces_[side].prefetch(pair.triangles[side]);
+    }
     for (FeaturePair& pair : pairs) {
       for (int side = 0; side < 2; ++side)
         pair.triangles[side] = surfaces_[side].place_of(pair.triangles[side]);
@@ -73,6 +76,7 @@ class FeatureSearch {
           {feature_name(FeatureKind::face, face.features->face), surfaces_[side].name(spot)},
           rise <= level_rise,
           {face.triangle, owner.triangle}});
+      added.corners = {7, spot.corners()};
       if (side == 0) swap_sides(added);
     }
   }
@@ -133,6 +137,7 @@ class FeatureSearch {
                       {surfaces_[0].name(a), surfaces_[1].name(b)},
                       rise <= level_rise,
                       {a.facet.triangle, b.facet.triangle}});
+    found_.back().corners = {a.corners(), b.corners()};
   }
 
   std::array<NearSurface, 2>& surfaces_;

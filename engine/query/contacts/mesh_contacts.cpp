@@ -12,7 +12,6 @@
 #include "query/distance/mesh_nearest.hpp"
 #include "query/separation.hpp"
 #include "shape/model/outline.hpp"
-#include "tree/proximity/feature_groups.hpp"
 
 namespace graze::detail {
 namespace {
@@ -72,7 +71,7 @@ bool presses_from_within(const Operand& a, const Operand& b, const Candidate& ca
 
 bool has_rim(const Operand& operand) {
   const ModelData* model = operand.shape.model();
-  return model != nullptr && model->feature_groups().front().has_rim;
+  return model != nullptr && model->features().has_rim;
 }
 
 /// A rim that lies on another triangle is no feature. Where open meshes cross themselves, it can

@@ -176,7 +176,7 @@ class MeshPair final : public Neighbourhood {
   /// triangles around it.
   void start_surface(int side) {
     surfaces_[side].clear(lane_count * leaves_.size());
-    if (!groups_[side].front().has_rim) return;
+    if (!(side == 0 ? a_ : b_).data.features().has_rim) return;
     for (const NearLeaves& pair : leaves_) {
       for (const std::uint32_t triangle : pair.leaves[side].packet->triangle)
         surfaces_[side].place_of(triangle);

@@ -35,14 +35,16 @@ double NearSurface::slack_of(const NearFacet& facet) const {
 
 NearFacet NearSurface::placed(std::uint32_t triangle) const {
   NearFacet facet;
-  facet.corners = placement_.to_world(model_.mesh.triangle(triangle));
+  facet.features = &features_.facets[triangle];
+  features_.prefetch_features(*facet.features);
+  for (int i = 0; i < 3; ++i)
+    facet.corners[i] = placement_.to_world(model_.mesh.vertices[facet.features->vertices[i]]);
   for (int i = 0; i < 3; ++i) {
     const Point edge = facet.end(i) - facet.corners[i];
     facet.along[i] = normalised(edge);
     facet.lengths[i] = dot(edge, facet.along[i]);
   }
   facet.normal = normalised(cross(facet.along[0], facet.along[1]));
-  facet.features = &features_.facets[triangle];
   facet.triangle = triangle;
   return facet;
 }
@@ -64,7 +66,7 @@ double NearSurface::rise_at_rim(const Spot& spot, const Point& direction, double
     const bool is_joined =
         spot.kind == FeatureKind::vertex
             ? std::ranges::count(other.features->vertices, owner.vertices[spot.index]) > 0
-            : std::ranges::count(other.features->edges, owner.edges[spot.index]) > 0;
+            : other.features == &owner || features_.is_on_rim(owner, spot.index, other.triangle);
     const auto rises = [&](const Point& corner) {
       return dot(direction, corner - spot.point) > level_rise * std::ranges::max(other.lengths);
     };

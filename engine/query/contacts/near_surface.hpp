@@ -42,6 +42,12 @@ struct Spot {
     return kind == FeatureKind::edge || (facet.features->own_vertices >> index & 1) != 0;
   }
 
+  /// One bit for each corner of its feature.
+  std::uint8_t corners() const {
+    const unsigned bits = (kind == FeatureKind::vertex ? 1U : 3U) << index;
+    return static_cast<std::uint8_t>((bits | bits >> 3) & 7);
+  }
+
   const NearFacet& facet;
   FeatureKind kind;
   int index;
@@ -74,24 +80,29 @@ class NearSurface {
 
   const std::vector<NearFacet>& facets() const { return facets_; }
 
-  /// `MeshFeatures::rise`, for a unit direction in the world frame.
+  void prefetch(std::uint32_t triangle) const { __builtin_prefetch(&features_.facets[triangle]); }
+
+  /// The sine of `MeshFeatures::Rise`, for a unit direction in the world frame.
   double rise(const Spot& spot, const Point& direction) const {
-    const MeshFeatures::Feature& feature = feature_at(spot);
-    const double own = features_.rise(feature, placement_.unrotated(direction));
-    return feature.is_rim && own <= gentle_rise ? rise_at_rim(spot, direction, own) : own;
+    const NearFacet& facet = spot.facet;
+    const Point local = placement_.unrotated(direction);
+    const auto [own, is_rim] =
+        spot.kind == FeatureKind::vertex
+            ? features_.rise_at_corner(facet.features->vertices[spot.index], local)
+            : features_.rise_at_ridge(*facet.features, spot.index, local,
+                                      dot(cross(facet.normal, facet.along[spot.index]), direction),
+                                      dot(facet.normal, direction));
+    return is_rim && own <= gentle_rise ? rise_at_rim(spot, direction, own) : own;
   }
 
   std::uint64_t name(const Spot& spot) const {
-    return feature_name(spot.kind, feature_at(spot).name);
+    const MeshFeatures::Facet& facet = *spot.facet.features;
+    return feature_name(spot.kind, spot.kind == FeatureKind::vertex
+                                       ? facet.vertices[spot.index]
+                                       : features_.name_of_ridge(facet, spot.index));
   }
 
  private:
-  const MeshFeatures::Feature& feature_at(const Spot& spot) const {
-    const MeshFeatures::Facet& facet = *spot.facet.features;
-    return spot.kind == FeatureKind::vertex ? features_.vertices[facet.vertices[spot.index]]
-                                            : features_.edges[facet.edges[spot.index]];
-  }
-
   /// The slot of `places_` that has the triangle, or the empty one that would take it.
   std::size_t slot_of(std::uint32_t triangle) const {
     for (std::size_t probe = (triangle * std::uint64_t{0x9e3779b97f4a7c15}) >> 32;; ++probe) {

@@ -32,7 +32,7 @@ struct VertexFan {
 std::vector<NormalCone> contact_cones(const ModelData& model) {
   const MeshFeatures& features = model.features();
   std::vector<NormalCone> cones(features.facets.size(), any_normal);
-  std::vector<VertexFan> fans(features.vertices.size());
+  std::vector<VertexFan> fans(model.mesh.vertices.size());
   for (std::uint32_t t = 0; t < cones.size(); ++t) {
     const MeshFeatures::Facet& facet = features.facets[t];
     const Triangle corners = model.mesh.triangle(t);

@@ -13,8 +13,6 @@
 namespace graze::detail {
 namespace {
 
-// Bodies that are free to slide the whole margin across a patch seldom do.
-constexpr double slope_by_margin = 0.5;
 // Of the level slack. A point that is lower than the others by less is not worth its rows.
 constexpr double least_gain = 0.5;
 // With more crossing triangles than this, the overlap is no shallow one.
@@ -47,7 +45,7 @@ class SupportSearch final : public SupportSink {
                                &models_[1].data.feature_groups()[trees[1]]},
                               {-options_.most_depth, options_.margin}, lengths_.noise),
                    options_.end, seeds, stays_at_seeds, options_.tilt, options_.level_slack,
-                   options_.tilt_slack, slope_by_margin * options_.margin},
+                   options_.tilt_slack, surely_sunk * options_.most_depth + 2 * lengths_.noise},
                   *this);
   }
 
@@ -166,6 +164,23 @@ class SupportSearch final : public SupportSink {
     if (!is_whole) hints.normals.clear();
   }
 
+  /// Where shells are flush, the lowest point would stop at the edge of one.
+  void write_footholds(std::vector<Foothold>& footholds) const {
+    if (meets_two_shells(0) || meets_two_shells(1)) return;
+    for (const Members& members : members_) {
+      if (members.is_dropped) continue;
+      for (const std::uint32_t i : members.points()) {
+        const Candidate& kept = found_[i];
+        if (i != members.deepest && !kept.is_lowest) continue;
+        const PointPair pair{{MeshPoint::amid(models_[0].data, kept.triangles[0], kept.corners[0]),
+                              MeshPoint::amid(models_[1].data, kept.triangles[1], kept.corners[1])},
+                             models_[0].placement.unrotated(kept.normal)};
+        footholds.push_back({pair, pair});
+      }
+      if (footholds.size() > SupportHints::most_footholds) return footholds.clear();
+    }
+  }
+
   std::size_t feature_count() const { return found_.size(); }
 
   bool has_patch(const Point& normal_in_a) const {
@@ -210,6 +225,16 @@ class SupportSearch final : public SupportSink {
     std::ranges::sort(
         order, {}, [&](std::uint32_t i) { return std::pair(key_of_gap(patches[i].least_gap), i); });
     return order;
+  }
+
+  bool meets_two_shells(int side) const {
+    const MeshFeatures& features = models_[side].data.features();
+    const auto shell_of = [&](const Candidate& c) {
+      return features.facets[c.triangles[side]].shell;
+    };
+    return features.has_several_shells && std::ranges::any_of(found_, [&](const Candidate& c) {
+             return shell_of(c) != shell_of(found_.front());
+           });
   }
 
   /// Where the path takes a point of `b`.
@@ -370,10 +395,13 @@ std::optional<std::vector<Contact>> find_supports(const Operand& a, const Operan
     }
   }
   hints.features = search.feature_count();
+  hints.steps = search.steps;
+  hints.footholds.clear();
   if (!search.explains_crossings()) return std::nullopt;
   search.choose_points();
   search.drop_needless_patches();
   search.write_to(hints);
+  search.write_footholds(hints.footholds);
   return search.contacts();
 }
 

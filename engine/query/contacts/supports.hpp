@@ -5,7 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "graze/collision.hpp"
 #include "graze/contacts.hpp"
+#include "query/contacts/downhill.hpp"
 #include "shape/operand.hpp"
 #include "tree/proximity/support_walk.hpp"
 
@@ -23,12 +25,21 @@ struct SupportOptions {
   double level_slack, tilt_slack;
 };
 
+/// Where a gap was least, at each end of a path.
+struct Foothold {
+  PointPair now, ahead;
+};
+
 /// Where one search of two meshes found its contacts, for the next to begin there.
 struct SupportHints {
+  static constexpr std::size_t most_footholds = 12;
+
   std::array<std::size_t, 2> trees{};
   std::vector<BoxPlaces> leaves;
   std::vector<Point> normals;  // Of its patches, in the frame of `a`. Empty if leaves are missing.
   std::size_t features = 0;    // How many the last whole search tested, as a measure of its time.
+  std::size_t steps = 0;       // And how many pairs of boxes it opened.
+  std::vector<Foothold> footholds;  // Empty if the contacts cannot be tracked.
 };
 
 /// Enough of the `contacts` to hold two meshes apart, without their triangles' indices. There is no
@@ -42,6 +53,17 @@ std::optional<std::vector<Contact>> find_supports(const Operand& a, const Operan
 std::optional<std::vector<Contact>> follow_supports(const Operand& a, const Operand& b,
                                                     const SupportOptions& options,
                                                     const SupportHints& hints);
+
+/// The same by walking downhill from the footholds, so it finds no contact that is new. Each gives
+/// its lowest point, and the one that will be lowest at the end of the path.
+std::optional<std::vector<Contact>> track_supports(const Operand& a, const Operand& b,
+                                                   const SupportOptions& options,
+                                                   SupportHints& hints);
+
+/// Adds the lowest place near two triangles that will come to cross, and returns whether that was
+/// found. See `walk_downhill` for `room`.
+bool add_foothold(const Operand& a, const Operand& b, const TrianglePair& triangles, double room,
+                  SupportHints& hints);
 
 /// A point of `a` and a normal there, in its own frame.
 struct SurfacePlace {

@@ -31,7 +31,11 @@ double PathMemory::longest_step() const {
 void PathMemory::move_to(const PlacedModel& a, const PlacedModel& b) {
   const ModelFrame& frame_a = a.searched.frame;
   const ModelFrame& frame_b = b.searched.frame;
-  const std::array serials{a.data.trees.serial, b.data.trees.serial};
+  // A model and its solid twin may have the same trees.
+  const auto serial_of = [](const ModelData& data) {
+    return 2 * data.trees.serial + (data.options.solid ? 1 : 0);
+  };
+  const std::array serials{serial_of(a.data), serial_of(b.data)};
   const bool is_new = serials != serials_;
   const double per_unit = std::min(frame_a.inverse_scale, frame_b.inverse_scale);
   if (is_new) {

@@ -1,125 +1,120 @@
 #include <algorithm>
-#include <bit>
+#include <cmath>
 
 #include "base/direction.hpp"
-#include "graze/query.hpp"
 #include "shape/model/model_cache.hpp"
+#include "tree/proximity/tree_boxes.hpp"
 
 namespace graze::detail {
 namespace {
 
 class FeatureGrouper {
  public:
-  FeatureGrouper(const IndexedMesh& mesh, const MeshFeatures& features)
-      : mesh_(mesh),
-        features_(features),
-        has_rim_(std::ranges::any_of(features.edges, &MeshFeatures::Feature::is_rim)),
-        neighbours_(features.edges.size(), no_index) {
-    for (std::uint32_t t = 0; t < features.facets.size(); ++t) {
-      const MeshFeatures::Facet& facet = features.facets[t];
-      for (int edge = 0; edge < 3 && facet.has_area; ++edge) {
-        if ((facet.own_edges >> edge & 1) == 0) neighbours_[facet.edges[edge]] = t;
-      }
-    }
-  }
+  FeatureGrouper(const ModelData& model, const Tree& tree)
+      : points_(model.mesh.vertices), features_(model.features()), tree_(tree) {}
 
-  FeatureGroups group(const Tree& tree) {
-    per_unit_ = tree.frame.inverse_scale;
-    FeatureGroups result;
-    result.has_rim = has_rim_;
-    for (const Packet& packet : tree.packets) add(packet, result);
-    result.corners.groups.shrink_to_fit();
-    result.ridges.groups.shrink_to_fit();
-    return result;
+  FeatureGroups group() && {
+    groups_.slopes.resize(tree_.obb_nodes.size() + tree_.aabb_nodes.size());
+    leaf_axes_.resize(tree_.packets.size());
+    find_leaf_axes(0);
+    groups_.leaves.reserve(tree_.packets.size() + 1);
+    for (std::size_t i = 0; i < tree_.packets.size(); ++i) add(tree_.packets[i], leaf_axes_[i]);
+    groups_.leaves.push_back({static_cast<std::uint32_t>(groups_.ridges.size())});
+    groups_.ridges.shrink_to_fit();
+    set_slopes(0);
+    return std::move(groups_);
   }
 
  private:
-  /// The last group of the leaf that is being added, or a new one if that is full.
-  template <class Group>
-  static Group& with_room(GroupsByLeaf<Group>& list) {
-    const bool has_room =
-        list.groups.size() > list.first.back() && list.groups.back().lanes != all_lanes;
-    return has_room ? list.groups.back() : list.groups.emplace_back();
+  Point last_axis(BoxIndex index) const {
+    const Float3 axis = box_at(tree_, index).axes[2];
+    return {axis[0], axis[1], axis[2]};
   }
 
-  void add(const Packet& packet, FeatureGroups& all) const {
+  void find_leaf_axes(BoxIndex index) {
+    const Child child = child_at(tree_, index);
+    if (child.is_leaf()) {
+      leaf_axes_[child.packet()] = last_axis(index);
+    } else {
+      for_each_box_in(tree_, child, [&](BoxIndex inner) { find_leaf_axes(inner); });
+    }
+  }
+
+  void add(const Packet& packet, const Point& axis) {
+    FeatureGroups::OfLeaf leaf{static_cast<std::uint32_t>(groups_.ridges.size())};
+    double cosine = 1;
     for (int lane = 0; lane < lane_count; ++lane) {
       if (lane > 0 && packet.triangle[lane] == packet.triangle[lane - 1]) break;
       const MeshFeatures::Facet& facet = features_.facets[packet.triangle[lane]];
+      const auto [a, b, c] = facet.vertices;
+      const double own =
+          dot(axis, normalised(cross(points_[b] - points_[a], points_[c] - points_[a])));
+      if (facet.has_area) cosine = std::min(cosine, std::abs(own));
       for (int i = 0; i < 3; ++i) {
-        if ((facet.own_vertices >> i & 1) != 0) add_corner(packet, lane, i, with_room(all.corners));
-        if ((facet.own_edges >> i & 1) != 0) add_ridge(packet, lane, i, with_room(all.ridges));
+        leaf.corners |= (facet.own_vertices >> i & 1U) << (i * lane_count + lane);
+        if ((facet.own_edges >> i & 1) == 0) continue;
+        const Point beyond = add_ridge(facet, i, lane);
+        cosine = std::min(cosine, std::copysign(1.0, own) * dot(axis, beyond));
       }
     }
-    all.corners.first.push_back(static_cast<std::uint32_t>(all.corners.groups.size()));
-    all.ridges.first.push_back(static_cast<std::uint32_t>(all.ridges.groups.size()));
+    groups_.leaves.push_back(leaf);
+    leaf_chords_.push_back(std::sqrt(2 - 2 * cosine));
   }
 
-  static void add_corner(const Packet& packet, int triangle_lane, int corner, CornerGroup& group) {
-    const int lane = std::popcount(group.lanes);
-    for (int i = 0; i < 3; ++i) group.point[i][lane] = packet.corners[corner][i][triangle_lane];
-    group.triangle_lane[lane] = static_cast<std::uint8_t>(triangle_lane);
-    group.corner[lane] = static_cast<std::uint8_t>(corner);
-    group.lanes |= 1U << lane;
+  /// Returns the normal of the triangle beyond it, wound as the owner is, or zero.
+  Point add_ridge(const MeshFeatures::Facet& facet, int edge, int lane) {
+    LeafRidge& added = groups_.ridges.emplace_back(
+        LeafRidge{{}, static_cast<std::uint8_t>(edge * lane_count + lane), facet.has_area});
+    const std::uint32_t from = facet.vertices[edge];
+    const std::uint32_t to = facet.vertices[(edge + 1) % 3];
+    const auto apexes = features_.apexes(from, to);
+    if (!apexes) return {};
+    const std::uint32_t apex = (*apexes)[(*apexes)[0] == facet.vertices[(edge + 2) % 3] ? 1 : 0];
+    const double per_unit = tree_.frame.inverse_scale;
+    const Point ridge = per_unit * (points_[to] - points_[from]);
+    const Point outward = per_unit * (points_[apex] - points_[from]) - 0.5 * ridge;
+    const double factor =
+        LeafRidge::flank_unit / std::sqrt(std::max({squared(outward), squared(ridge), 0x1p-900}));
+    for (int i = 0; i < 3; ++i)
+      added.flank[i] =
+          static_cast<std::int16_t>(factor * outward[i] + std::copysign(0.5, outward[i]));
+    return normalised(cross(outward, ridge));
   }
 
-  void add_ridge(const Packet& packet, int triangle_lane, int edge, RidgeGroup& group) const {
-    const std::uint32_t triangle = packet.triangle[triangle_lane];
-    const MeshFeatures::Facet& facet = features_.facets[triangle];
-    const Triangle corners = mesh_.triangle(triangle);
-    const int end = (edge + 1) % 3;
-    const Point ridge = per_unit_ * (corners[end] - corners[edge]);
-    const Point along = normalised(ridge);
-
-    const int lane = std::popcount(group.lanes);
-    const auto put = [&](const Point& point, float(&values)[3][lane_count]) {
-      for (int i = 0; i < 3; ++i) values[i][lane] = static_cast<float>(point[i]);
-    };
-    for (int i = 0; i < 3; ++i) group.start[i][lane] = packet.corners[edge][i][triangle_lane];
-    put(along, group.along);
-    group.length[lane] = static_cast<float>(length(ridge));
-    for (int side = 0; side < 2; ++side) {
-      const std::uint32_t beside = side == 0 ? triangle : neighbours_[facet.edges[edge]];
-      const Point flank =
-          flank_of(beside, {facet.vertices[edge], facet.vertices[end]}, corners[edge], ridge);
-      put(flank, group.flanks[side]);
-      group.flank_width[lane] =
-          std::max(group.flank_width[lane], static_cast<float>(length(cross(along, flank))));
+  /// Returns the chord of the box's angle. Chords add up to no less than that of the angles' sum.
+  double set_slopes(BoxIndex index) {
+    const Child child = child_at(tree_, index);
+    double chord = child.is_leaf() ? leaf_chords_[child.packet()] : 0;
+    if (!child.is_leaf()) {
+      const Point axis = last_axis(index);
+      for_each_box_in(tree_, child, [&](BoxIndex inner) {
+        const Point own = last_axis(inner);
+        const double turned = std::sqrt(std::min(squared(own - axis), squared(own + axis)));
+        chord = std::max(chord, set_slopes(inner) + turned);
+      });
     }
-    group.triangle_lane[lane] = static_cast<std::uint8_t>(triangle_lane);
-    group.edge[lane] = static_cast<std::uint8_t>(edge);
-    group.lanes |= 1U << lane;
-    group.own_starts |= (facet.own_vertices >> edge & 1) << lane;
-    group.own_ends |= (facet.own_vertices >> end & 1) << lane;
+    // The axes are unit vectors only as floats, which hides an angle of this size.
+    const double cosine = 1 - (chord + 0x1p-10) * (chord + 0x1p-10) / 2;
+    groups_.slopes[index / lane_count].of_box[index % lane_count] =
+        cosine > 0x1p-8 ? static_cast<float>(std::sqrt(1 - cosine * cosine) / cosine)
+                        : FeatureGroups::Slopes::any;
+    return chord;
   }
 
-  /// Where the triangle does not have both ends, it is the ridge's start, which rules nothing out.
-  Point flank_of(std::uint32_t triangle, const std::array<std::uint32_t, 2>& ends,
-                 const Point& start, const Point& ridge) const {
-    if (triangle == no_index || !features_.facets[triangle].has_area) return {};
-    const auto& vertices = features_.facets[triangle].vertices;
-    const auto is_apex = [&](std::uint32_t v) { return v != ends[0] && v != ends[1]; };
-    if (std::ranges::count_if(vertices, is_apex) != 1) return {};
-    const Point apex =
-        mesh_.triangle(triangle)[std::ranges::find_if(vertices, is_apex) - vertices.begin()];
-    const Point outward = per_unit_ * (apex - start) - 0.5 * ridge;
-    const double share = length(outward) > length(ridge) ? length(ridge) / length(outward) : 1;
-    return 0.5 * ridge + share * outward;
-  }
-
-  const IndexedMesh& mesh_;
+  const std::vector<Point>& points_;
   const MeshFeatures& features_;
-  bool has_rim_;
-  double per_unit_ = 1;
-  std::vector<std::uint32_t> neighbours_;  // By edge, a triangle that has it and does not own it.
+  const Tree& tree_;
+  FeatureGroups groups_;
+  std::vector<Point> leaf_axes_;  // By packet.
+  std::vector<double> leaf_chords_;
 };
 
 }  // namespace
 
 std::vector<FeatureGroups> group_features(const ModelData& model) {
-  FeatureGrouper grouper(model.mesh, model.features());
   std::vector<FeatureGroups> by_tree;
-  for (const Tree& tree : model.trees.searched()) by_tree.push_back(grouper.group(tree));
+  for (const Tree& tree : model.trees.searched())
+    by_tree.push_back(FeatureGrouper(model, tree).group());
   return by_tree;
 }
 

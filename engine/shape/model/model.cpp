@@ -91,10 +91,12 @@ std::size_t ModelTrees::heap_bytes() const {
 }
 
 ModelData::ModelData(IndexedMesh whole_mesh, Seal mesh_seal, const ModelOptions& model_options)
-    : options(model_options),
-      mesh(std::move(whole_mesh)),
-      seal(std::move(mesh_seal)),
-      trees(mesh, options) {
+    : ModelData(std::make_shared<ModelGeometry>(std::move(whole_mesh), model_options),
+                std::move(mesh_seal), model_options) {}
+
+ModelData::ModelData(std::shared_ptr<ModelGeometry> shared, Seal mesh_seal,
+                     const ModelOptions& model_options)
+    : geometry(std::move(shared)), options(model_options), seal(std::move(mesh_seal)) {
   drop_cache();
 }
 

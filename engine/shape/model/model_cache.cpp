@@ -35,10 +35,9 @@ std::size_t heap_bytes_if_made(const Lazy<Value>& lazy) {
 }  // namespace
 
 ModelData::ModelData(const ModelData& other)
-    : options(other.options),
-      mesh(other.mesh),
+    : geometry(std::make_shared<ModelGeometry>(*other.geometry)),
+      options(other.options),
       seal(other.seal),
-      trees(other.trees),
       origin(other.origin) {
   drop_cache();
 }
@@ -49,30 +48,38 @@ void ModelData::drop_cache() { cache_ = std::make_unique<ModelCache>(); }
 
 std::size_t ModelData::bytes() const {
   const ModelCache& cache = *cache_;
-  return sizeof(*this) + mesh.heap_bytes() + seal.heap_bytes() + sizeof *origin +
+  const std::size_t of_geometry = sizeof *geometry + mesh.heap_bytes() + trees.heap_bytes();
+  const std::optional<Model>* twin = cache.solid_twin.if_made();
+  // The twin counts what the two share.
+  const bool is_shared = twin != nullptr && *twin && of(**twin).geometry == geometry;
+  return sizeof(*this) + (is_shared ? 0 : of_geometry) + seal.heap_bytes() + sizeof *origin +
          heap_bytes_of(origin->triangles) + heap_bytes_if_made(cache.solid_twin) +
          heap_bytes_if_made(cache.exposed_surface) + heap_bytes_if_made(cache.thinned) +
-         trees.heap_bytes() + sizeof cache + heap_bytes_if_made(cache.sides) +
-         heap_bytes_if_made(cache.pieces) + heap_bytes_if_made(cache.outline) +
-         heap_bytes_if_made(cache.normals) + heap_bytes_if_made(cache.features) +
-         heap_bytes_if_made(cache.feature_groups);
+         sizeof cache + heap_bytes_if_made(cache.sides) + heap_bytes_if_made(cache.pieces) +
+         heap_bytes_if_made(cache.outline) + heap_bytes_if_made(cache.normals) +
+         heap_bytes_if_made(cache.features) + heap_bytes_if_made(cache.feature_groups);
 }
 
 const Model* ModelData::solid_twin() const {
-  const std::optional<Model>& twin = cache_->solid_twin.get([this]() -> std::optional<Model> {
-    IndexedMesh sealed = mesh;
-    std::optional<Seal> found = seal_gaps(sealed);
-    if (!found) return std::nullopt;
-    ModelOptions solid_options = options;
-    solid_options.solid = true;
-    Model model;
-    const auto data =
-        std::make_shared<ModelData>(std::move(sealed), std::move(*found), solid_options);
-    data->origin = std::make_shared<const ModelOrigin>(*origin);
-    model.data_ = data;
-    return model;
-  });
+  const std::optional<Model>& twin = cache_->solid_twin.get([this] { return made_solid(); });
   return twin ? &*twin : nullptr;
+}
+
+std::optional<Model> ModelData::made_solid() const {
+  if (const std::optional<Model>* twin = cache_->solid_twin.if_made()) return *twin;
+  IndexedMesh sealed = mesh;
+  std::optional<Seal> found = seal_gaps(sealed);
+  if (!found) return std::nullopt;
+  ModelOptions solid_options = options;
+  solid_options.solid = true;
+  const auto data = std::make_shared<ModelData>(
+      found->cap_count == 0 ? geometry
+                            : std::make_shared<ModelGeometry>(std::move(sealed), options),
+      *found, solid_options);
+  data->origin = std::make_shared<const ModelOrigin>(*origin);
+  Model model;
+  model.data_ = data;
+  return model;
 }
 
 std::span<const std::int8_t> ModelData::sides() const {

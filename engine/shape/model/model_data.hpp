@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/function_ref.hpp"
@@ -49,11 +50,22 @@ struct ModelTrees {
   static std::uint64_t new_serial();
 };
 
+/// What a model shares with its solid twin, unless that needs caps.
+struct ModelGeometry {
+  ModelGeometry(IndexedMesh whole_mesh, const ModelOptions& options)
+      : mesh(std::move(whole_mesh)), trees(mesh, options) {}
+
+  IndexedMesh mesh;
+  ModelTrees trees;
+};
+
 /// A mesh, its trees, and a cache of what queries derive from them.
 struct ModelData {
   /// The mesh is scaled already, and has the caps of its seal.
   ModelData(IndexedMesh whole_mesh, Seal mesh_seal, const ModelOptions& model_options);
-  /// It has an empty cache.
+  ModelData(std::shared_ptr<ModelGeometry> shared, Seal mesh_seal,
+            const ModelOptions& model_options);
+  /// It has a geometry of its own, and an empty cache.
   ModelData(const ModelData& other);
   ~ModelData();
 
@@ -67,6 +79,9 @@ struct ModelData {
   }
   /// Whether every triangle has the inside behind it, and so none is a sheet with two sides.
   bool is_all_solid() const { return options.solid && !seal.has_sheets; }
+
+  /// The `solid_twin`, which is not kept if it has to be made.
+  std::optional<Model> made_solid() const;
 
   // Each of these is made by the first thread to ask for it, and lasts until `drop_cache`.
 
@@ -96,10 +111,11 @@ struct ModelData {
   /// All the memory that it holds, itself included.
   std::size_t bytes() const;
 
+  std::shared_ptr<ModelGeometry> geometry;
+  IndexedMesh& mesh = geometry->mesh;
+  ModelTrees& trees = geometry->trees;
   ModelOptions options;
-  IndexedMesh mesh;
   Seal seal;
-  ModelTrees trees;
   std::shared_ptr<const ModelOrigin> origin;
 
  private:

@@ -196,9 +196,9 @@ VolumeMoments inside_moments(const ModelData& model) {
 VolumeMoments model_moments(const ModelData& model) {
   const IndexedMesh& mesh = model.mesh;
   if (!model.options.solid && !Closure(welded(mesh.published())).is_closed()) {
-    const Model* twin = model.solid_twin();
-    return twin != nullptr ? ModelData::of(*twin).volume_moments()
-                           : shell_moments(mesh.vertices, mesh.triangles);
+    const std::optional<Model> twin = model.made_solid();
+    return twin ? ModelData::of(*twin).volume_moments()
+                : shell_moments(mesh.vertices, mesh.triangles);
   }
   VolumeMoments moments = inside_moments(model);
   if (model.seal.has_sheets) {

@@ -163,7 +163,8 @@ void Model::refit(std::span<const Vec3> vertices) {
   }
   // Copying the pointer is an atomic update of the count, which orders what follows after all that
   // earlier owners did on other threads.
-  const bool is_shared = std::shared_ptr(data_).use_count() > 2;
+  const bool is_shared =
+      std::shared_ptr(data_).use_count() > 2 || std::shared_ptr(data_->geometry).use_count() > 2;
   const auto target = is_shared ? std::make_shared<detail::ModelData>(*data_)
                                 : std::const_pointer_cast<detail::ModelData>(data_);
   deformation.apply(*target);

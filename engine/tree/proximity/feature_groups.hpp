@@ -1,8 +1,9 @@
 #pragma once
 
 // The corners and ridges of a mesh, sorted by the leaves of the model's tree, for vector code to
-// sift. Lengths are in the tree's unit, and points are from the centre of the leaf's box.
+// sift. The leaves' packets have their coordinates.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,48 +13,45 @@
 
 namespace graze::detail {
 
-/// Ridges side by side, one a lane.
-struct alignas(32) RidgeGroup {
-  float start[3][lane_count];
-  float along[3][lane_count];  // A unit vector.
-  float length[lane_count];
-  // From the start to a point of the triangle on each side, no farther from the ridge's middle than
-  // the ridge is long.
-  float flanks[2][3][lane_count];
-  float flank_width[lane_count];  // Neither point is farther than this from the ridge's line.
-  std::uint8_t triangle_lane[lane_count], edge[lane_count];
-  // One bit a lane: whether it is in use, and whether its triangle owns the corner at each end.
-  std::uint8_t lanes, own_starts, own_ends;
-};
+struct LeafRidge {
+  static constexpr float flank_unit = 32767;
 
-/// Corners side by side, one a lane.
-struct alignas(32) CornerGroup {
-  float point[3][lane_count];
-  std::uint8_t triangle_lane[lane_count], corner[lane_count];
-  std::uint8_t lanes;  // Those in use.
-};
-
-/// Groups in the order of the packets that they belong to.
-template <class Group>
-struct GroupsByLeaf {
-  std::span<const Group> of(std::size_t packet) const {
-    return {groups.data() + first[packet], groups.data() + first[packet + 1]};
-  }
-
-  std::size_t heap_bytes() const {
-    return first.capacity() * sizeof(std::uint32_t) + groups.capacity() * sizeof(Group);
-  }
-
-  std::vector<std::uint32_t> first{0};
-  std::vector<Group> groups;
+  /// From its middle to a point of the triangle that does not own it, in parts of its length, which
+  /// it does not exceed. Zero rules nothing out.
+  std::array<std::int16_t, 3> flank;
+  std::uint8_t start;  // As `corner * lane_count + lane`.
+  bool has_own_flank;  // Its owner has an area.
 };
 
 struct FeatureGroups {
-  std::size_t heap_bytes() const { return corners.heap_bytes() + ridges.heap_bytes(); }
+  struct OfLeaf {
+    std::uint32_t first_ridge = 0;
+    std::uint32_t corners = 0;  // One bit for each `corner * lane_count + lane` that is owned.
+  };
 
-  GroupsByLeaf<CornerGroup> corners;
-  GroupsByLeaf<RidgeGroup> ridges;
-  bool has_rim = false;  // The model has one, in this tree or another.
+  /// For each box of a node, the tangent of an angle about its last axis. That holds the normals of
+  /// its triangles and ridges, or their opposites.
+  struct alignas(32) Slopes {
+    static constexpr float any = 0x1p40F;
+
+    float of_box[lane_count];
+  };
+
+  std::span<const LeafRidge> ridges_of(std::size_t packet) const {
+    return {ridges.data() + leaves[packet].first_ridge,
+            ridges.data() + leaves[packet + 1].first_ridge};
+  }
+
+  float slope_of(BoxIndex box) const { return slopes[box / lane_count].of_box[box % lane_count]; }
+
+  std::size_t heap_bytes() const {
+    return leaves.capacity() * sizeof(OfLeaf) + ridges.capacity() * sizeof(LeafRidge) +
+           slopes.capacity() * sizeof(Slopes);
+  }
+
+  std::vector<OfLeaf> leaves;  // By packet. One more ends the last one's ridges.
+  std::vector<LeafRidge> ridges;
+  std::vector<Slopes> slopes;  // By node.
 };
 
 }  // namespace graze::detail

@@ -28,7 +28,7 @@ struct SieveTask {
   std::array<const FeatureGroups*, 2> features;
   // In the world's unit. Sunk features may lie beside each other by as much as they are sunk.
   double most_gap, most_depth;
-  // The most `MeshFeatures::rise` of ridges that cross, and of those that are nearest at a corner.
+  // The most `MeshFeatures::Rise` of ridges that cross, and of those that are nearest at a corner.
   float crossing_rise, corner_rise;
 };
 

@@ -85,6 +85,9 @@ struct TreePiece {
 struct PathEnds {
   GRAZE_INLINE PathEnds(const Lanes& at_start, const Lanes& at_end)
       : first(at_start), last(at_end) {}
+  // Written out, since GCC does not give implicit members the instruction set.
+  GRAZE_INLINE PathEnds(const PathEnds& other) : first(other.first), last(other.last) {}
+  PathEnds& operator=(const PathEnds&) = delete;
 
   GRAZE_INLINE PathEnds operator+(const PathEnds& other) const {
     return {first + other.first, last + other.last};
@@ -102,6 +105,14 @@ struct PathEnds {
 GRAZE_INLINE Lanes excess_of(const PathEnds& reaches, const PathEnds& bounds) {
   return max(reaches.first + min(bounds.first, 1.0F), reaches.last + min(bounds.last, 1.0F));
 }
+
+/// Two pieces along the thin axis of one, at each end of the path.
+struct Slant {
+  VectorLanes axes[2];  // In the frame of the piece that is in lanes, and either way round.
+  // From that piece's centre to the other's, and how far the two reach beyond their centres along
+  // the axis and against it.
+  PathEnds offsets, forward, backward;
+};
 
 template <class Pick>
 class PatchView {
@@ -143,8 +154,35 @@ class PatchView {
                               max(pick_(least[2]) + second, pick_(least[3]) - second)),
                           max(pick_(least[4]) + third, pick_(least[5]) - third));
     };
-    return {max(bound(group_.least_tilted[0]), pick_(group_.least_gap)),
-            bound(group_.least_tilted[1])};
+    return {bound(group_.least_tilted[0]), bound(group_.least_tilted[1])};
+  }
+
+  /// The same, for a gap that would also matter by being the least as the trees are.
+  GRAZE_INLINE PathEnds levelled(const PathEnds& bounds) const {
+    return {max(bounds.first, pick_(group_.least_gap)), bounds.last};
+  }
+
+  /// `excess_of` along a slant, where the patch holds less the more their directions differ. The
+  /// slant and the `margin` are in the frame of `side`.
+  GRAZE_INLINE Lanes excess_along(const Slant& slant, unsigned side, float margin,
+                                  const PathEnds& bounds) const {
+    const auto cosine_at = [&](int end) GRAZE_LAMBDA {
+      return dot(slant.axes[end], gradient(side, PatchGroup::reach + end));
+    };
+    const Lanes first_cosine = cosine_at(0);
+    const LaneMask is_turned = first_cosine < 0.0F;
+    const Lanes factor = select(is_turned, -margin, margin);
+    const auto closing = [&](const Lanes& cosine, const Lanes& bound) GRAZE_LAMBDA {
+      const Lanes angle = sqrt(max(2.0F - 2.0F * cosine, 0.0F)) - patch_angle;
+      return max(bound, cosine * bound) + slope_by_margin * max(angle, 0.0F);
+    };
+    const Lanes per_margin = 1 / margin;
+    return excess_of({per_margin * select(is_turned, slant.backward.first + slant.offsets.first,
+                                          slant.forward.first - slant.offsets.first),
+                      per_margin * select(is_turned, slant.backward.last + slant.offsets.last,
+                                          slant.forward.last - slant.offsets.last)},
+                     levelled({closing(factor * first_cosine, bounds.first),
+                               closing(factor * cosine_at(1), bounds.last)}));
   }
 
   GRAZE_INLINE PathEnds bounds(const TreePiece& piece) const {

@@ -9,12 +9,99 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "tree/lanes/float_frame.hpp"
 #include "tree/proximity/feature_sieve.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
+
+/// Ridges side by side, one a lane, from the centre of a leaf's box.
+struct alignas(32) RidgeGroup {
+  float start[3][lane_count];
+  float along[3][lane_count];  // A unit vector.
+  float length[lane_count];
+  // From the start to a point of the triangle on each side, no farther from the ridge's middle than
+  // the ridge is long.
+  float flanks[2][3][lane_count];
+  float flank_width[lane_count];  // Neither point is farther than this from the ridge's line.
+  float doubt[lane_count];  // The direction of a short one adds this many times to each error.
+  std::uint8_t starts[lane_count];  // As in `LeafRidge`.
+  // One bit a lane: whether it is in use, and whether its triangle owns the corner at each end.
+  unsigned lanes, own_starts, own_ends;
+};
+
+/// The ridges of those triangles of a leaf that are still in question.
+class LeafRidges {
+ public:
+  static constexpr int most_groups = 3;
+
+  GRAZE_INLINE LeafRidges(const Leaf& leaf, const FeatureGroups& features, std::size_t packet)
+      : leaf_(leaf), corners_(features.leaves[packet].corners) {
+    for (const LeafRidge& ridge : features.ridges_of(packet)) {
+      ridges_[count_] = &ridge;
+      count_ += static_cast<int>(leaf.lanes >> ridge.start % lane_count & 1);
+    }
+  }
+
+  GRAZE_INLINE int group_count() const { return (count_ + lane_count - 1) / lane_count; }
+
+  HWY_NOINLINE void fill(int index, RidgeGroup& group) const {
+    alignas(32) float corners[3][3][lane_count];
+    alignas(32) float far_flank[3][lane_count];
+    const int count = std::min(count_ - index * lane_count, lane_count);
+    unsigned own_starts = 0, own_ends = 0;
+    for (int i = 0; i < lane_count; ++i) {
+      const LeafRidge& ridge = *ridges_[index * lane_count + std::min(i, count - 1)];
+      const int lane = ridge.start % lane_count;
+      const int start = ridge.start / lane_count;
+      const int places[3] = {start, next(start), ridge.has_own_flank ? next(next(start)) : start};
+      for (int axis = 0; axis < 3; ++axis) {
+        for (int k = 0; k < 3; ++k)
+          corners[k][axis][i] = leaf_.packet->corners[places[k]][axis][lane];
+        far_flank[axis][i] = ridge.flank[axis];
+      }
+      group.starts[i] = ridge.start;
+      own_starts |= (corners_ >> ridge.start & 1) << i;
+      own_ends |= (corners_ >> (places[1] * lane_count + lane) & 1) << i;
+    }
+    group.lanes = (1U << count) - 1;
+    group.own_starts = own_starts;
+    group.own_ends = own_ends;
+
+    const VectorLanes start = load(corners[0]);
+    const VectorLanes ridge = load(corners[1]) - start;
+    const Lanes length = length_above(ridge);
+    const Lanes per_length = 1.0F / length;
+    const VectorLanes along = per_length * ridge;
+    const VectorLanes middle = Lanes(0.5F) * ridge;
+    const VectorLanes apex = load(corners[2]) - start - middle;
+    const VectorLanes outward[2] = {min(length / length_above(apex), 1.0F) * apex,
+                                    (length * (1 / LeafRidge::flank_unit)) * load(far_flank)};
+    Lanes squared_width = 0.0F;
+    for (int i = 0; i < 2; ++i) {
+      store(middle + outward[i], group.flanks[i]);
+      const VectorLanes across = cross(along, outward[i]);
+      squared_width = max(squared_width, dot(across, across));
+    }
+    store(start, group.start);
+    store(along, group.along);
+    store(length, group.length);
+    store(sqrt(squared_width) + (4 * flank_error) * length, group.flank_width);
+    const Float3& half = leaf_.box.half;
+    store(min(((half[0] + half[1] + half[2]) / 64) * per_length, 0x1p24F), group.doubt);
+  }
+
+  /// Of a `LeafRidge::flank`, as a share of the ridge's length.
+  static constexpr float flank_error = 1 / LeafRidge::flank_unit;
+
+ private:
+  const Leaf& leaf_;
+  std::uint32_t corners_;
+  int count_ = 0;
+  const LeafRidge* ridges_[most_groups * lane_count];
+};
 
 /// Sifts the features of one side's leaf, as rows, against the lanes of the other's, in its frame.
 class SideSieve {
@@ -40,6 +127,16 @@ class SideSieve {
     span_ = frame_.scale() * (half[0] + half[1] + half[2]);
     for (int i = 0; i < 3; ++i) span_ += std::abs(offset_[i]) + lanes_->box.half[i];
     slack_ = frame_.exact().size_slack * span_ + frame_.exact().point_slack;
+
+    const TriangleLanes corners = load(rows_->packet->corners);
+    const TriangleLanes moved{{placed(corners[0]), placed(corners[1]), placed(corners[2])}};
+    store(moved, corners_);
+    const TriangleLanes in_box = along_axes(lanes_->box.axes, moved);
+    const VectorLanes lanes_half = broadcast(lanes_->box.half);
+    near_triangles_ = near_box(gaps_to_box(in_box, lanes_half));
+    near_corners_ = 0;
+    for (int i = 0; i < 3; ++i)
+      near_corners_ |= near_box(abs(in_box[i]) - lanes_half) << (i * lane_count);
   }
 
   /// From now on, leaves out the features that a patch makes needless: those whose gap is at least
@@ -53,71 +150,54 @@ class SideSieve {
   }
 
   /// Of the rows' leaf, those that are near the other's box.
-  GRAZE_INLINE unsigned near_triangles() const {
-    const TriangleLanes corners = load(rows_->packet->corners);
-    const TriangleLanes moved{{placed(corners[0]), placed(corners[1]), placed(corners[2])}};
-    return near_box(gaps_to_box(along_axes(lanes_->box.axes, moved), broadcast(lanes_->box.half)));
-  }
+  GRAZE_INLINE unsigned near_triangles() const { return near_triangles_; }
 
   GRAZE_INLINE void sift_corners() const {
-    for (const CornerGroup& group : task_.features[side_]->corners.of(packet_of(side_, *rows_))) {
-      const VectorLanes points = placed(load(group.point));
-      const VectorLanes in_box = apply(broadcast_rows(lanes_->box.axes), points);
-      const unsigned near =
-          in_question(group, *rows_) & near_box(abs(in_box) - broadcast(lanes_->box.half));
-      if (near == 0) continue;
-      CornerGroup moved = group;
-      store(points, moved.point);
-      add_those_over_faces(moved, near);
-    }
+    constexpr unsigned each_corner = 0x010101;
+    const unsigned near = near_corners_ & (each_corner * rows_->lanes) &
+                          task_.features[side_]->leaves[packet_of(side_, *rows_)].corners;
+    if (near != 0) add_those_over_faces(near);
   }
 
   HWY_NOINLINE void sift_ridges() const {
-    const auto others = task_.features[1 - side_]->ridges.of(packet_of(1 - side_, *lanes_));
-    if (others.empty()) return;
-    for (const RidgeGroup& group : task_.features[side_]->ridges.of(packet_of(side_, *rows_))) {
-      const unsigned wanted = in_question(group, *rows_);
-      if (wanted == 0) continue;
-      const Matrix3<Lanes> turn = rotation();
-      const Lanes scale = frame_.scale();
-      const VectorLanes start = placed(load(group.start));
-      const VectorLanes along = apply(turn, load(group.along));
-      const Lanes length = scale * load(group.length);
-      const Matrix3<Lanes> axes = broadcast_rows(lanes_->box.axes);
-      const VectorLanes half = (0.5F * length) * apply(axes, along);
-      unsigned near = wanted & near_box(abs(apply(axes, start) + half) - abs(half) -
-                                        broadcast(lanes_->box.half));
+    const LeafRidges rows(*rows_, *task_.features[side_], packet_of(side_, *rows_));
+    const LeafRidges lanes(*lanes_, *task_.features[1 - side_], packet_of(1 - side_, *lanes_));
+    if (lanes.group_count() == 0) return;
+    RidgeGroup others[LeafRidges::most_groups];
+    int filled = 0;
+    for (int index = 0; index < rows.group_count(); ++index) {
+      RidgeGroup group;
+      rows.fill(index, group);
+      const unsigned near = move(group);
       if (near == 0) continue;
-
-      RidgeGroup moved;
-      store(start, moved.start);
-      store(along, moved.along);
-      store(length, moved.length);
-      for (int i = 0; i < 2; ++i)
-        store(scale * apply(turn, load(group.flanks[i])), moved.flanks[i]);
-      store(scale * load(group.flank_width), moved.flank_width);
-      moved.own_starts = group.own_starts;
-      moved.own_ends = group.own_ends;
-      for (const RidgeGroup& other : others) {
-        const unsigned lanes = in_question(other, *lanes_);
-        for (unsigned rows = lanes == 0 ? 0 : near; rows != 0; rows &= rows - 1) {
-          const int row = first_lane(rows);
-          for (unsigned left = facing(moved, row, other, lanes); left != 0; left &= left - 1) {
-            add(group.triangle_lane[row], group.edge[row], other.triangle_lane[first_lane(left)],
-                other.edge[first_lane(left)]);
-          }
+      for (; filled < lanes.group_count(); ++filled) lanes.fill(filled, others[filled]);
+      for (const RidgeGroup& other : std::span(others, filled)) {
+        for (unsigned left_rows = near; left_rows != 0; left_rows &= left_rows - 1) {
+          const int row = first_lane(left_rows);
+          for (unsigned left = facing(group, row, other); left != 0; left &= left - 1)
+            add(group.starts[row], other.starts[first_lane(left)]);
         }
       }
     }
   }
 
  private:
-  /// The lanes of a group that belong to a leaf's triangles in question.
-  template <class Group>
-  static GRAZE_INLINE unsigned in_question(const Group& group, const Leaf& leaf) {
-    unsigned lanes = 0;
-    for (int i = 0; i < lane_count; ++i) lanes |= (leaf.lanes >> group.triangle_lane[i] & 1U) << i;
-    return lanes & group.lanes;
+  /// Takes the rows' ridges into the frame of the lanes, and returns those near their box.
+  GRAZE_INLINE unsigned move(RidgeGroup& group) const {
+    const Matrix3<Lanes> turn = rotation();
+    const Lanes scale = frame_.scale();
+    const VectorLanes start = placed(load(group.start));
+    const VectorLanes along = apply(turn, load(group.along));
+    const Lanes length = scale * load(group.length);
+    store(start, group.start);
+    store(along, group.along);
+    store(length, group.length);
+    for (auto& flank : group.flanks) store(scale * apply(turn, load(flank)), flank);
+    store(scale * load(group.flank_width), group.flank_width);
+    const Matrix3<Lanes> axes = broadcast_rows(lanes_->box.axes);
+    const VectorLanes half = (0.5F * length) * apply(axes, along);
+    return group.lanes &
+           near_box(abs(apply(axes, start) + half) - abs(half) - broadcast(lanes_->box.half));
   }
 
   GRAZE_INLINE float in_frame(double length) const {
@@ -125,7 +205,7 @@ class SideSieve {
     return static_cast<float>(std::min(length / frame.unit, 0x1p40)) * (1 + 2 * frame.size_slack);
   }
 
-  HWY_NOINLINE void add_those_over_faces(const CornerGroup& group, unsigned rows) const {
+  HWY_NOINLINE void add_those_over_faces(unsigned rows) const {
     const TriangleLanes faces = load(lanes_->packet->corners);
     const VectorLanes area = cross(faces[1] - faces[0], faces[2] - faces[0]);
     const Lanes per_area = 1.0F / length_above(area);
@@ -142,7 +222,7 @@ class SideSieve {
     const Lanes error = 4 * slack_ * (1.0F + span_ * sum(lengths) * per_area);
     for (; rows != 0; rows &= rows - 1) {
       const int row = first_lane(rows);
-      const VectorLanes point = broadcast(group.point, row);
+      const VectorLanes point = broadcast(corners_[row / lane_count], row % lane_count);
       const Lanes signed_height = dot(normal, point - faces[0]);
       const Lanes height = abs(signed_height);
       const Lanes most_beside = min(height, depth_) + error;
@@ -152,14 +232,13 @@ class SideSieve {
       unsigned over = lanes_->lanes & ~bits(excess > 0.0F);
       if (culls_ && over != 0) over &= ~needless_either_way(normal, signed_height);
       for (; over != 0; over &= over - 1)
-        add(group.triangle_lane[row], group.corner[row], first_lane(over), FeaturePair::whole);
+        add(row, FeaturePair::whole * lane_count + first_lane(over));
     }
   }
 
   /// The lanes of `b` that may face one ridge of `a`. The two have the directions u and v, and are
   /// nearest at the ways s and t along them.
-  GRAZE_INLINE unsigned facing(const RidgeGroup& a, int row, const RidgeGroup& b,
-                               unsigned lanes) const {
+  GRAZE_INLINE unsigned facing(const RidgeGroup& a, int row, const RidgeGroup& b) const {
     const VectorLanes u = broadcast(a.along, row);
     const VectorLanes v = load(b.along);
     const Lanes length_a = a.length[row];
@@ -186,16 +265,17 @@ class SideSieve {
         dot(between, offset) + min(length_b * between_v, 0.0F) - max(length_a * between_u, 0.0F);
     const float most = farthest_ + 2 * slack_;
     const unsigned near =
-        lanes & ~bits(scaled_gap * abs(scaled_gap) > (most * most) * squared_distance);
+        b.lanes & ~bits(scaled_gap * abs(scaled_gap) > (most * most) * squared_distance);
     if (near == 0) return 0;
     const Lanes distance = sqrt(squared_distance);
 
     // Bounds the error of each way. It lets ridges through that are nearly parallel.
-    const Lanes error = 4 * slack_ * per_squared_sine;
+    const Lanes error = 4 * slack_ * per_squared_sine * ((1 + a.doubt[row]) + load(b.doubt));
     const VectorLanes flanks_a[2] = {broadcast(a.flanks[0], row), broadcast(a.flanks[1], row)};
     const VectorLanes flanks_b[2] = {load(b.flanks[0]), load(b.flanks[1])};
 
-    const Lanes rounding = 4.0F * error + 4 * task_.corner_rise * distance;
+    const Lanes rounding =
+        4.0F * error + (4 * task_.corner_rise + LeafRidges::flank_error) * distance;
     const Lanes rise_a = max(dot(between, flanks_a[0]), dot(between, flanks_a[1])) - s * between_u;
     const Lanes rise_b = t * between_v - min(dot(between, flanks_b[0]), dot(between, flanks_b[1]));
     const auto for_row = [&](unsigned owned) { return 0U - (owned >> row & 1); };
@@ -203,8 +283,7 @@ class SideSieve {
         bits(max(rise_a - rounding * length_a, rise_b - rounding * length_b) > error * distance) |
         (bits(free_s < -error) & ~for_row(a.own_starts)) |
         (bits(free_s > length_a + error) & ~for_row(a.own_ends)) |
-        (bits(free_t < -error) & ~unsigned{b.own_starts}) |
-        (bits(free_t > length_b + error) & ~unsigned{b.own_ends});
+        (bits(free_t < -error) & ~b.own_starts) | (bits(free_t > length_b + error) & ~b.own_ends);
 
     const Lanes per_sine = sqrt(per_squared_sine);
     const VectorLanes normal = per_sine * across;
@@ -260,12 +339,13 @@ class SideSieve {
     return leaf.packet - task_.listed.trees[side].tree.packets.data();
   }
 
-  GRAZE_INLINE void add(int row, int row_feature, int lane, int lane_feature) const {
+  /// Each is given as `feature * lane_count + lane`.
+  GRAZE_INLINE void add(unsigned row, unsigned lane) const {
     FeaturePair& pair = pairs_.emplace_back();
-    pair.triangles[side_] = rows_->packet->triangle[row];
-    pair.triangles[1 - side_] = lanes_->packet->triangle[lane];
-    pair.features[side_] = static_cast<std::uint8_t>(row_feature);
-    pair.features[1 - side_] = static_cast<std::uint8_t>(lane_feature);
+    pair.triangles[side_] = rows_->packet->triangle[row % lane_count];
+    pair.triangles[1 - side_] = lanes_->packet->triangle[lane % lane_count];
+    pair.features[side_] = static_cast<std::uint8_t>(row / lane_count);
+    pair.features[1 - side_] = static_cast<std::uint8_t>(lane / lane_count);
   }
 
   const SieveTask& task_;
@@ -279,6 +359,8 @@ class SideSieve {
   Float3 offset_{};
   float span_ = 0;   // No two points of the leaves are farther apart than twice this.
   float slack_ = 0;  // Bounds the error of a point of either, with the skew of the poses.
+  alignas(32) float corners_[3][3][lane_count];  // Of the rows, in the frame of the lanes.
+  unsigned near_triangles_ = 0, near_corners_ = 0;
   bool culls_ = false;
   Float3 patch_normal_{};
   float needless_gap_ = 0, per_slope_ = 0;

@@ -10,6 +10,7 @@
 #include "tree/overlap/step_stack.hpp"
 #include "tree/proximity/patch_lanes.hpp"
 #include "tree/proximity/side_sieve.hpp"
+#include "tree/proximity/slant_lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graze::detail::HWY_NAMESPACE {
@@ -85,12 +86,16 @@ class SupportWalk {
         sink_(sink),
         placed_(task.sieve.listed.trees),
         frames_(task.sieve.listed.frames()),
+        last_frames_(relative_frames(placed_[0].tree.frame, placed_[0].placement,
+                                     placed_[1].tree.frame, task.end)),
+        last_trees_({&placed_[0].tree, &placed_[1].tree}, last_frames_),
         trees_({&placed_[0].tree, &placed_[1].tree}, frames_),
         sieves_{{task.sieve, 0, frames_[0], features_}, {task.sieve, 1, frames_[1], features_}},
         paths_{{task, 0}, {task, 1}},
         per_margin_(1 / task.sieve.most_gap) {
     for (int side = 0; side < 2; ++side) {
       margin_[side] = static_cast<float>(task.sieve.most_gap / placed_[side].tree.frame.scale);
+      beside_[side] = static_cast<float>(task.most_beside / placed_[side].tree.frame.scale);
       spread_[side] = static_cast<float>(task.tilt) / margin_[side];
     }
     features_.reserve(32);
@@ -104,6 +109,7 @@ class SupportWalk {
     while (size_ > 0) {
       // Once there is a patch, the order matters less than loads that overlap.
       const int count = recent_size_ > 0 && size_ < batching_limit ? std::min(size_, batch) : 1;
+      sink_.steps += count;
       Entry entries[batch];
       Step steps[batch];
       for (int i = 0; i < count; ++i) {
@@ -137,8 +143,25 @@ class SupportWalk {
 
   GRAZE_INLINE void prefetch_for(const Step& step) const {
     if (!step.child.is_leaf()) return trees_.prefetch_node(step.side, step.child.node());
-    prefetch(trees_.packet(step.side, step.child));
-    prefetch(trees_.packet(1 - step.side, trees_.child(1 - step.side, step.kept)));
+    prefetch_leaf(step.side, step.child);
+    prefetch_leaf(1 - step.side, trees_.child(1 - step.side, step.kept));
+  }
+
+  GRAZE_INLINE void prefetch_leaf(unsigned side, Child leaf) const {
+    prefetch(trees_.packet(side, leaf));
+    __builtin_prefetch(&features_of(side).leaves[leaf.packet()]);
+  }
+
+  const FeatureGroups& features_of(unsigned side) const { return *task_.sieve.features[side]; }
+
+  /// The thin axis of a box with steeper slopes says little that a patch does not.
+  GRAZE_INLINE bool is_smooth(unsigned side, BoxIndex box) const {
+    return features_of(side).slope_of(box) < 1;
+  }
+
+  GRAZE_INLINE void pass(unsigned side, BoxIndex index, PassingBox& box) const {
+    trees_.move(side, index, box[0]);
+    last_trees_.move(side, index, box[1]);
   }
 
   HWY_NOINLINE void read_patches() {
@@ -197,6 +220,7 @@ class SupportWalk {
     Lanes excess = 0x1p60F;
     const VectorLanes half = load(node.half);
     const Lanes radius = sqrt(dot(half, half));
+    LaneValues tilted[recent_count][2];
     for (std::size_t i = 0; i < recent_size_; ++i) {
       const PatchView<OnePatch> patch = patch_at(recent_[i]);
       const PathEnds own = kept.packet != nullptr && !kept.is_triangle()
@@ -205,16 +229,45 @@ class SupportWalk {
       const PathEnds bounds =
           patch.bounds(step.side, load(node.center), spread_[step.side] * radius)
               .lesser(patch.bounds(kept));
-      excess = min(excess, excess_of(own + patch.reaches(step.side, node), bounds));
+      excess = min(excess, excess_of(own + patch.reaches(step.side, node), patch.levelled(bounds)));
       near &= bits(excess > 0.0F);
       if (near == 0) return;
+      tilted[i][0] = bounds.first;
+      tilted[i][1] = bounds.last;
     }
-    const Lanes least = distance_to(step.kept, kept, node, radius);
+
+    // Bounds on the distance from below: all along the path, and at its start.
+    Lanes least = 0.0F;
+    Lanes at_start = 0.0F;
+    if (kept.is_triangle()) {
+      least = distance_to_triangle(step.kept, kept, node, radius);
+    } else {
+      PassingBox box;
+      trees_.move(side, step.kept, box[0]);
+      const BoxPair<Lanes> pair = box_pairs(box[0], box[0].axes, node);
+      const Lanes slack = box_slack(frames_[side], pair, box[0]);
+      const Lanes aside = way_aside(pair, features_of(side).slope_of(step.kept),
+                                    load(features_of(step.side).slopes[step.child.node()].of_box));
+      near &= ~bits(aside > beside_[step.side] + slack);
+      if (near == 0) return;
+      if (recent_size_ == 0) at_start = sqrt(squared_face_distance(pair));
+      if (recent_size_ > 0 && is_smooth(side, step.kept)) {
+        last_trees_.move(side, step.kept, box[1]);
+        excess = min(excess, excess_along_slants(box, node, step.side, tilted));
+        near &= bits(excess > 0.0F);
+        if (near == 0) return;
+      }
+      paths_[side].sweep(box[0]);
+      const BoxPair<Lanes> swept = box_pairs(box[0], box[0].axes, node);
+      least = max(sqrt(squared_face_distance(swept)), widest_edge_gap(swept)) -
+              box_slack(frames_[side], swept, box[0]);
+    }
     near &= bits(least <= margin_[step.side]);
     if (near == 0) return;
 
-    // The most doubtful box is opened first, since it has the most to teach.
-    const LaneValues order(recent_size_ > 0 ? -excess : least);
+    // The most doubtful box is opened first, since it has the most to teach. The nearest ones at
+    // the start surely face each other, and so give a first patch.
+    const LaneValues order(recent_size_ > 0 ? -excess : least + at_start);
     const LaneValues distances(least);
     const int first = size_;
     int best = first;
@@ -230,25 +283,30 @@ class SupportWalk {
     std::swap(stack_[best], stack_[size_ - 1]);
   }
 
+  template <class Node>
+  GRAZE_INLINE Lanes excess_along_slants(const PassingBox& box, const Node& node, unsigned side,
+                                         const LaneValues (&tilted)[recent_count][2]) const {
+    const Slant slants[2] = {slant_of_node(box, node), slant_of_box(box, node)};
+    Lanes excess = 0x1p60F;
+    for (std::size_t i = 0; i < recent_size_; ++i) {
+      const PathEnds bounds(load(tilted[i][0].values), load(tilted[i][1].values));
+      for (const Slant& slant : slants)
+        excess = min(excess, patch_at(recent_[i]).excess_along(slant, side, margin_[side], bounds));
+    }
+    return excess;
+  }
+
   /// A bound from below, all along the path and in the node's frame.
   template <class Node>
-  GRAZE_INLINE Lanes distance_to(BoxIndex index, const TreePiece& kept, const Node& node,
-                                 const Lanes& radius) {
+  GRAZE_INLINE Lanes distance_to_triangle(BoxIndex index, const TreePiece& kept, const Node& node,
+                                          const Lanes& radius) {
     const unsigned side = kept.side;
-    if (kept.is_triangle()) {
-      if (loose_packet_ != kept.packet || loose_side_ != side)
-        loose_ = LooseTriangles(trees_.leaf(side, index), trees_.frame(side));
-      loose_packet_ = kept.packet;
-      loose_side_ = side;
-      return loose_->distance_bound(kept.lanes, node) - frames_[side].box_slack -
-             paths_[side].farthest(load(node.center), radius);
-    }
-    MovedBox moved;
-    trees_.move(side, index, moved);
-    paths_[side].sweep(moved);
-    const BoxPair<Lanes> pair = box_pairs(moved, moved.axes, node);
-    return max(sqrt(squared_face_distance(pair)), widest_edge_gap(pair)) -
-           box_slack(frames_[side], pair, moved);
+    if (loose_packet_ != kept.packet || loose_side_ != side)
+      loose_ = LooseTriangles(trees_.leaf(side, index), trees_.frame(side));
+    loose_packet_ = kept.packet;
+    loose_side_ = side;
+    return loose_->distance_bound(kept.lanes, node) - frames_[side].box_slack -
+           paths_[side].farthest(load(node.center), radius);
   }
 
   /// The patch that comes nearest to ruling out two leaves, and whether it does.
@@ -259,7 +317,7 @@ class SupportWalk {
       const PatchView<EachPatch> patches(groups_[i], {});
       const Lanes excess =
           excess_of(patches.rough_reaches(leaves[0]) + patches.rough_reaches(leaves[1]),
-                    patches.bounds(leaves[0]).lesser(patches.bounds(leaves[1])));
+                    patches.levelled(patches.bounds(leaves[0]).lesser(patches.bounds(leaves[1]))));
       const float own = least(excess);
       if (own >= least_excess) continue;
       least_excess = own;
@@ -280,13 +338,23 @@ class SupportWalk {
       promote(best);
       if (is_out) return;
       const PatchView<OnePatch> patch = patch_at(best);
-      const PathEnds bounds = patch.bounds(pieces[0]).lesser(patch.bounds(pieces[1]));
+      const PathEnds tilted = patch.bounds(pieces[0]).lesser(patch.bounds(pieces[1]));
+      const PathEnds bounds = patch.levelled(tilted);
       const PathEnds each[2] = {patch.fine_reaches(pieces[0]), patch.fine_reaches(pieces[1])};
       const PathEnds sum = each[0].of_all_lanes() + each[1].of_all_lanes();
       if (bits(excess_of(sum, bounds) > 0.0F) == 0) return;
       for (int side = 0; side < 2; ++side) {
         pair.leaves[side].lanes &=
             bits(excess_of(each[side] + each[1 - side].of_all_lanes(), bounds) > 0.0F);
+      }
+      for (unsigned side = 0; side < 2; ++side) {
+        if (pieces[1 - side].is_triangle() || !is_smooth(1 - side, places.boxes[1 - side]))
+          continue;
+        PassingBox box;
+        pass(1 - side, places.boxes[1 - side], box);
+        pair.leaves[side].lanes &= bits(patch.excess_along(slant_of_box(box, pieces[side]), side,
+                                                           margin_[side], tilted) > 0.0F);
+        if (pair.leaves[side].lanes == 0) return;
       }
       may_cross &= bits(sum.first < 0.0F) == 0;
       // The most that any feature here comes nearer on the path is near that of the corners.
@@ -301,13 +369,16 @@ class SupportWalk {
         LaneValues(paths_[larger].farthest(broadcast(smaller.box.center),
                                            std::sqrt(squared_norm(smaller.box.half))))[0];
     for (unsigned side = 0; side < 2; ++side) {
+      __builtin_prefetch(
+          features_of(side).ridges_of(trees_.child(side, places.boxes[side]).packet()).data());
       sieves_[side].set_most_gap(task_.sieve.most_gap + way);
       sieves_[side].take(pair);
       pair.leaves[side].lanes &= sieves_[side].near_triangles();
       if (pair.leaves[side].lanes == 0) return;
     }
     for (unsigned side = 0; side < 2; ++side) {
-      if (!groups_.empty()) cull(side, best, needless_gap, task_.slope + way);
+      if (!groups_.empty())
+        cull(side, best, needless_gap, slope_by_margin * task_.sieve.most_gap + way);
       sieves_[side].sift_corners();
     }
     sieves_[larger].sift_ridges();
@@ -338,13 +409,14 @@ class SupportWalk {
   const SupportTask& task_;
   SupportSink& sink_;
   const std::array<PlacedTree, 2>& placed_;
-  std::array<RelativeFrame, 2> frames_;
-  TreePair<Boxes::any> trees_;
+  std::array<RelativeFrame, 2> frames_, last_frames_;  // At each end of the path.
+  TreePair<Boxes::any> last_trees_, trees_;
   std::vector<FeaturePair> features_;
   SideSieve sieves_[2];
   PathInFrame paths_[2];  // By the side that moves.
   double per_margin_;
   float margin_[2];  // In each tree's own frame.
+  float beside_[2];
   float spread_[2];  // The drop of a tilt over a unit of that frame.
 
   std::vector<PatchGroup> groups_;

@@ -7,6 +7,9 @@
 // normal than the contact is, at both ends of the path, cannot meet either, and are never opened.
 // Straying includes tilting, so a patch keeps the points that would be lowest under each of six
 // tilts. The cost then follows the number of patches, and not the path or the triangles.
+//
+// On a hollow surface, boxes rise above the plane of a contact. They are judged along their own
+// thin axes, and are passed over unless one lies where the other's normals point.
 // It takes the same steps on every instruction set.
 
 #include <array>
@@ -16,6 +19,10 @@
 #include "tree/proximity/feature_sieve.hpp"
 
 namespace graze::detail {
+
+/// A gap may close by this share of the margin more than a patch's, for each radian between their
+/// normals. Bodies that are free to slide the whole margin across a patch seldom do.
+inline constexpr float slope_by_margin = 0.5F;
 
 /// What is known of a patch, in the world frame.
 struct SupportBounds {
@@ -55,6 +62,7 @@ class SupportSink : public HitSink {
   virtual bool take_features(std::span<FeaturePair> features, const BoxPlaces& leaves) = 0;
 
   std::vector<SupportBounds> patches;
+  std::size_t steps = 0;  // The pairs of boxes that were opened.
 
  protected:
   ~SupportSink() = default;
@@ -69,8 +77,7 @@ struct SupportTask {
   double tilt;
   /// By how much a point that is passed over may undercut a patch's least gap, and its tilted ones.
   double level_slack, tilt_slack;
-  /// A feature's gap may close by this much more than a patch's, for each radian between them.
-  double slope;
+  double most_beside;  // How far a sunk feature may lie beside the one that it faces.
 };
 
 /// Gives the sink the features and the crossing triangles of all leaves that its patches leave in

@@ -1,0 +1,208 @@
+// Two fine meshes mostly touch at a few points, which move over them without a break. A walk from
+// edge to edge follows those, and the exact test for crossing triangles shows that no other has
+// come. Both together take a small part of the time of a search, however fine the meshes are.
+
+#include <utility>
+
+#include "base/subnormals.hpp"
+#include "dynamics/contact/body_pair.hpp"
+#include "dynamics/contact/lift.hpp"
+#include "dynamics/tuning.hpp"
+#include "query/collide/mesh_overlap.hpp"
+#include "tree/proximity/tree_boxes.hpp"
+
+namespace graze::detail {
+namespace {
+
+// A check takes about as long as a search does for so many pairs of boxes.
+constexpr std::size_t steps_of_check = 16;
+// So many are always worth making. With no point to graze, a check takes a third of the time.
+constexpr std::size_t few_checks = 4;
+constexpr std::size_t quickness_when_clear = 3;
+// More new contacts than this in one substep are a face that lands, and are left to a search.
+constexpr int most_new_contacts = 2;
+// A slow pair is checked for so many substeps at once.
+constexpr double most_substeps_ahead = 8;
+
+Operand operand_of(const RigidBody& body, const Frame& place, const RigidBody& other) {
+  return {ShapeView(body.shape_against(other)), body.placement_at(place)};
+}
+
+/// A mesh's outermost box, in the world frame.
+struct OuterBox {
+  explicit OuterBox(const Operand& mesh) {
+    const Placement& placement = mesh.placement;
+    const Tree& tree = mesh.shape.model()->trees.whole;
+    const FloatBox box = box_at(tree, 0);
+    const auto widened = [](const Float3& v) { return Point{v[0], v[1], v[2]}; };
+    center = placement.to_world(tree.frame.origin + tree.frame.scale * widened(box.center));
+    half = tree.frame.scale * widened(box.half);
+    for (int i = 0; i < 3; ++i) axes[i] = placement.rotated(widened(box.axes[i]));
+  }
+
+  /// The greatest speed in the part of it that is within `reach` of another. The velocity is that
+  /// at `origin`.
+  double speed_near(const OuterBox& other, double reach, const Velocity& velocity,
+                    const Point& origin) const {
+    Point middle = center;
+    Matrix sweeps;
+    for (int i = 0; i < 3; ++i) {
+      const double offset = dot(axes[i], other.center - center);
+      const double extent = reach + dot(magnitudes(times(other.axes, axes[i])), other.half);
+      const double low = std::clamp(offset - extent, -half[i], half[i]);
+      const double high = std::clamp(offset + extent, -half[i], half[i]);
+      middle = middle + ((low + high) / 2) * axes[i];
+      sweeps[i] = ((high - low) / 2) * cross(velocity.angular, axes[i]);
+    }
+    const Point mean = velocity.at(middle - origin);
+    double square = 0;
+    for (const Point& edge : {sweeps[0] + sweeps[1], sweeps[0] - sweeps[1]}) {
+      for (const Point& corner : {edge + sweeps[2], edge - sweeps[2]})
+        square = std::max(square, squared(corner) + 2 * std::abs(dot(corner, mean)));
+    }
+    return std::sqrt(square + squared(mean));
+  }
+
+  Point center, half;
+  Matrix axes;
+};
+
+}  // namespace
+
+/// Bounces and springs take their strength from all the points that touch, and a sheet has no side
+/// to be lifted to. Along a line or a face of contact, the lowest point leaps.
+bool BodyPair::can_track() const {
+  if (!track_ || is_on_plane_ || is_thin || is_bouncy() || material.stiffness || is_gliding() ||
+      is_fitted() || (!points.empty() && track_->hints.footholds.empty()) || least_gap < -fine())
+    return false;
+  const auto is_level = [&](const ManifoldPoint& point) {
+    return point.gap <= least_gap + tuning::skin * tolerance;
+  };
+  for (auto point = points.begin(); point != points.end(); ++point) {
+    if (!is_level(*point)) continue;
+    for (auto other = point + 1; other != points.end() && other->patch == point->patch; ++other) {
+      if (is_level(*other) &&
+          length(other->anchor_b - point->anchor_b) > tuning::stride * tolerance)
+        return false;
+    }
+  }
+  return true;
+}
+
+std::optional<std::vector<Contact>> BodyPair::track(const RigidBody& body_a, const Frame& at_a,
+                                                    const RigidBody& body_b, const Frame& at_b,
+                                                    const Velocity& path) {
+  SupportOptions options = support_options(at_a, body_b, at_b, path, 0);
+  options.margin = margin_;
+  return track_supports(operand_of(body_a, at_a, body_b), operand_of(body_b, at_b, body_a), options,
+                        track_->hints);
+}
+
+bool BodyPair::retrack(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  const auto found =
+      track(*body_a.body, body_a.now, *body_b.body, body_b.now, duration * track_->passing);
+  // A search's margin held only with its own points.
+  if (!found || !track_->is_tracked) distrust();
+  if (!found) return false;
+  adopt(*found, body_a.now, *body_b.body, body_b.now);
+  follow(body_a, body_b);
+  refreshed_ = seen_from(body_a.now, body_b.now);
+  // Only the exact query knows the way out of a deep overlap.
+  return least_gap >= -fine();
+}
+
+double BodyPair::meeting_speed(const SolverBody& body_a, const SolverBody& body_b,
+                               double duration) const {
+  const OuterBox of_a(operand_of(*body_a.body, body_a.now, *body_b.body));
+  const OuterBox of_b(operand_of(*body_b.body, body_b.now, *body_a.body));
+  const Velocity passing{carried(body_a.now, track_->passing.linear),
+                         carried(body_a.now, track_->passing.angular)};
+  const double reach = speed * duration + margin_;
+  return std::min({speed, of_a.speed_near(of_b, reach, passing, body_b.now.center),
+                   of_b.speed_near(of_a, reach, passing, body_b.now.center)});
+}
+
+std::optional<TrianglePair> BodyPair::crossing_at(const RigidBody& body_a, const Frame& at_a,
+                                                  const RigidBody& body_b, const Frame& at_b,
+                                                  double slack) const {
+  const std::optional<Point> lift = lift_for([&](const auto& visit) {
+    for (const ManifoldPoint& point : points) {
+      const Point on_b = (at_b.center - at_a.center) + carried(at_b, point.anchor_b);
+      visit(point.local_normal,
+            slack - dot(point.local_normal, uncarried(at_a, on_b) - point.anchor_a));
+    }
+  });
+  if (!lift) return TrianglePair{no_index, no_index};
+  const KeptSubnormals kept;
+  const Operand first = operand_of(body_a, at_a, body_b);
+  const Operand second = operand_of(body_b, at_b, body_a);
+  return any_meeting_pair({*first.shape.model(), first.placement},
+                          {*second.shape.model(), shifted(second.placement, carried(at_a, *lift))},
+                          nullptr);
+}
+
+std::optional<TrianglePair> BodyPair::crossing_on_path(const SolverBody& body_a,
+                                                       const SolverBody& body_b, double duration,
+                                                       double ahead, int checks,
+                                                       double slack) const {
+  for (int check = checks; check > 0; --check) {
+    const double time = check == checks ? ahead : ahead * check / checks;
+    const auto frame_of = [&](const SolverBody& body) {
+      return time == duration ? body.next : body.after(time);
+    };
+    // Between the ends of the path, what rolls is lowest at points that it does not have.
+    const double own = check == checks ? slack : tuning::harmless * fine();
+    if (const auto found =
+            crossing_at(*body_a.body, frame_of(body_a), *body_b.body, frame_of(body_b), own))
+      return found;
+  }
+  return std::nullopt;
+}
+
+/// What is thin enough to slip between two checks could not overlap by more than is allowed.
+int BodyPair::checks_for(double travel) const {
+  return static_cast<int>(1 + std::min(travel, tuning::leeway * stride_) / margin_);
+}
+
+bool BodyPair::confirm(const SolverBody& body_a, const SolverBody& body_b, double duration) const {
+  const int checks = checks_for(meeting_speed(body_a, body_b, duration) * duration);
+  return !crossing_on_path(body_a, body_b, duration, duration, checks, clearance_);
+}
+
+void BodyPair::clear_path(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  seen_ = seen_from(body_a.now, body_b.now);
+  moved_ = 0;
+  track_->offset = {};
+  track_->path = duration * track_->passing;
+  clearance_ = fine() / 4;
+  has_path_ = true;
+}
+
+bool BodyPair::advance(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  if (!can_track() || (points.empty() && !(clearance_ > 0))) return false;
+  const double travel = meeting_speed(body_a, body_b, duration) * duration;
+  const double ahead =
+      std::clamp(std::floor(margin_ / travel), 1.0, most_substeps_ahead) * duration;
+  const int checks = ahead > duration ? 1 : checks_for(travel);
+  const std::size_t affordable = (few_checks + track_->hints.steps / steps_of_check) *
+                                 (points.empty() ? quickness_when_clear : 1);
+  if (std::cmp_greater(checks, affordable)) return false;
+  if (points.empty()) track_->hints.footholds.clear();
+  for (int added = 0;; ++added) {
+    if (!track_->hints.footholds.empty() && !retrack(body_a, body_b, ahead)) return false;
+    const auto crossing =
+        crossing_on_path(body_a, body_b, duration, ahead, checks, tuning::near * fine());
+    if (!crossing) break;
+    if (added == most_new_contacts || crossing->a == no_index) return false;
+    if (!add_foothold(operand_of(*body_a.body, body_a.now, *body_b.body),
+                      operand_of(*body_b.body, body_b.now, *body_a.body), *crossing,
+                      tuning::near * fine(), track_->hints))
+      return false;
+  }
+  clear_path(body_a, body_b, ahead);
+  track_->is_tracked = track_->is_checked = true;
+  is_ahead_ = false;
+  return true;
+}
+
+}  // namespace graze::detail
