@@ -199,7 +199,7 @@ class MeshFeatures::Builder {
       const std::uint32_t end = links[i - 1][1];
       std::size_t count = 0, next = 0;
       for (std::size_t j = 0; j < links.size(); ++j) {
-        const bool meets = (links[j][0] == end) | (links[j][1] == end);
+        const bool meets = links[j][0] == end || links[j][1] == end;
         count += meets ? 1 : 0;
         next = meets ? j : next;
       }
