@@ -40,6 +40,32 @@ TEST(Reshape, SortsOutTwoWallsThatShareTheirLeaves) {
   for (const LeafDraft& leaf : leaves) EXPECT_LT(std::ranges::min(leaf.box.half), 1e-4);
 }
 
+TEST(Fit, FindsTheBoxOfAFewOutlyingCorners) {
+  using namespace detail;
+  // A dense, tilted egg turns the principal axes, and hides the block's few corners from
+  // any even sample. Only those are on the best box, and no triangle has its frame.
+  Random random(8);
+  for (int trial = 0; trial < 20; ++trial) {
+    const Vec3 half(1, 0.8, 0.6);
+    TriangleMesh block = samples::sphere(0.3, 8);
+    for (Vec3& vertex : block.vertices) vertex = vertex.cwiseProduct(Vec3(2, 1.5, 1));
+    const Pose tilt(Eigen::AngleAxisd(0.25, random.direction()));
+    for (Vec3& vertex : block.vertices) vertex = tilt * vertex;
+    for (int corner = 0; corner < 8; ++corner) {
+      const Vec3 tip = half.cwiseProduct(
+          Vec3((corner & 1) * 2 - 1, (corner >> 1 & 1) * 2 - 1, (corner >> 2) * 2 - 1));
+      const auto first = static_cast<std::uint32_t>(block.vertices.size());
+      block.vertices.insert(block.vertices.end(), {tip, 0.9 * tip + 0.02 * random.direction(),
+                                                   0.9 * tip + 0.02 * random.direction()});
+      block.triangles.push_back({first, first + 1, first + 2});
+    }
+    const Tree tree = build_tree(IndexedMesh(block), /*oriented=*/true);
+    const FloatBox root = box_in_lane(tree.obb_nodes[0], 0);
+    for (int i = 0; i < 3; ++i)
+      EXPECT_NEAR(tree.frame.scale * root.half[i], half[i], 0.03) << trial;
+  }
+}
+
 TEST(Reshape, LeavesEachTriangleInOneBoxOnEveryVectorTarget) {
   using namespace detail;
   Random random(5);

@@ -39,22 +39,22 @@ void expect_usual_work(const char* name, const UsualWork& usual, double spread,
 
 TEST(Work, StaysWithinItsUsualCounts) {
   const WorkScene scenes[] = {
-      {"smooth", samples::knot(), samples::torus(0.8, 0.2), 1, {114, 40}, {2106, 1721}, {312, 137}},
-      {"slivers", samples::gear(), samples::bolt(), 1, {113, 49}, {7183, 10085}, {231, 100}},
+      {"smooth", samples::knot(), samples::torus(0.8, 0.2), 1, {115, 40}, {2129, 1698}, {302, 134}},
+      {"slivers", samples::gear(), samples::bolt(), 1, {94, 52}, {6074, 9362}, {208, 104}},
       {"large and small triangles",
        samples::box({2, 1, 1}),
        samples::knot(0.5),
        1,
-       {61, 15},
-       {284, 333},
-       {161, 53}},
+       {63, 15},
+       {282, 336},
+       {139, 56}},
       {"nested",
        samples::sphere(1.05, 12),
        samples::sphere(1, 12),
        0,
-       {8750, 3204},
-       {8750, 3204},
-       {23735, 31085}}};
+       {8615, 3373},
+       {8615, 3373},
+       {23294, 31453}}};
   const Pose at_rest = Pose::Identity();
   for (const WorkScene& scene : scenes) {
     SCOPED_TRACE(scene.name);

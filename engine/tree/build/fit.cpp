@@ -1,11 +1,14 @@
 // An oriented box starts on the principal axes of its triangles, as in RAPID. It then takes the
-// frame of a large triangle, and turns about its own axes, where either makes it smaller.
+// frame of a large triangle, and turns about its own axes by ever finer steps, where either makes
+// it smaller.
 
 #include "tree/build/fit.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "tree/build/box_extents.hpp"
 #include "tree/lanes/float_frame.hpp"
@@ -56,31 +59,69 @@ void find_principal_axes(std::span<const FitJob> jobs, float (&result)[3][3][lan
   store(axes, result);
 }
 
-// Eight turns to try at once, in steps of 11.25 degrees. The first is none, which so wins a tie.
-alignas(32) constexpr float cosines[lane_count] = {
-    1, 0.98078528F, 0.98078528F, 0.92387953F, 0.92387953F, 0.83146961F, 0.83146961F, 0.70710678F};
-alignas(32) constexpr float sines[lane_count] = {
-    0,           0.19509032F,  -0.19509032F, 0.38268343F, -0.38268343F,
-    0.55557023F, -0.55557023F, 0.70710678F};
+/// Eight turns to try at once. The first is none, which so wins a tie.
+struct Turns {
+  /// From the tangent of half the step between them.
+  explicit constexpr Turns(double tangent) {
+    const double cosine = (1 - tangent * tangent) / (1 + tangent * tangent);
+    const double sine = 2 * tangent / (1 + tangent * tangent);
+    double x = 1, y = 0;
+    for (int lane = 0; lane < lane_count; ++lane) {
+      if (lane % 2 == 1) y = sine * std::exchange(x, cosine * x - sine * y) + cosine * y;
+      cosines[lane] = static_cast<float>(x);
+      sines[lane] = static_cast<float>(lane % 2 == 1 ? y : -y);
+    }
+  }
 
-/// A sample of a job's corners in the frame of a box, which turns to fit them.
+  alignas(32) float cosines[lane_count]{};
+  alignas(32) float sines[lane_count]{};
+};
+
+// In steps of 11.25, 6.3, 2.9 and 1 degrees.
+constexpr std::array finer_turns{Turns(0.0984914), Turns(0.055), Turns(0.025), Turns(0.009)};
+
+/// The corners of some packets, a row of eight at a time, or an even sample of the rows.
+class CornerRows {
+ public:
+  static constexpr std::size_t most_rows = 1024;
+
+  explicit CornerRows(std::span<const Packet> packets)
+      : packets_(packets.data()),
+        size_(std::min(3 * packets.size(), most_rows)),
+        stride_(size_ < most_rows ? 1 << 16 : (3 * packets.size() << 16) / most_rows) {}
+
+  std::size_t size() const { return size_; }
+  const auto& operator[](std::size_t row) const {
+    const std::size_t corner = row * stride_ >> 16;
+    return packets_[corner / 3].corners[corner % 3];
+  }
+
+ private:
+  const Packet* packets_;
+  std::size_t size_, stride_;
+};
+
+/// Those of a job's corners that decide its box, in the frame of that box, which turns to fit them.
 class TurningBox {
  public:
-  TurningBox(std::span<const Packet> packets, const Axes& axes) : axes_(axes) {
-    const std::size_t corners = 3 * packets.size();
-    size_ = std::min(corners, most_points / lane_count);
+  TurningBox(std::span<const Packet> packets, const Axes& axes)
+      : axes_(axes), length_weight_(packets.size() == 1 ? 0 : 0.4F) {
+    const CornerRows rows(packets);
     LaneExtent extents[3];
-    for (std::size_t i = 0; i < size_; ++i) {
-      const std::size_t corner = size_ == corners ? i : i * corners / size_;
-      const VectorLanes point = load(packets[corner / 3].corners[corner % 3]);
-      for (int axis = 0; axis < 3; ++axis) {
-        const Lanes coordinate = project(axes[axis], point);
-        extents[axis].include(coordinate);
-        store(coordinate, points_[axis] + i * lane_count);
-      }
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      for (int axis = 0; axis < 3; ++axis)
+        extents[axis].include(project(axes[axis], load(rows[i])));
     }
-    for (int axis = 0; axis < 3; ++axis)
-      sides_[axis] = greatest(extents[axis].high) - least(extents[axis].low);
+    Float3 low;
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = least(extents[axis].low);
+      sides_[axis] = greatest(extents[axis].high) - low[axis];
+    }
+    if (packets.size() == 1) {
+      for (std::size_t i = 0; i < rows.size(); ++i) add_row(load(rows[i]));
+    } else {
+      add_outermost(rows, low);
+    }
   }
 
   const Axes& axes() const { return axes_; }
@@ -105,7 +146,7 @@ class TurningBox {
     const Matrix3<Lanes> frames{{x, cross(z, x), z}};
 
     LaneExtent extents[3];
-    for (std::size_t i = 0; i < size_ * lane_count; ++i) {
+    for (std::size_t i = 0; i < size_; ++i) {
       const VectorLanes point =
           apply(frames, VectorLanes{{points_[0][i], points_[1][i], points_[2][i]}});
       for (int axis = 0; axis < 3; ++axis) extents[axis].include(point[axis]);
@@ -126,13 +167,14 @@ class TurningBox {
     turn_by(turned);
   }
 
-  /// Takes the angle about `axis` that leaves the least surface.
-  void turn_about(int axis) {
+  /// Takes the turn about `axis` that costs least.
+  void turn_about(int axis, const Turns& turns) {
+    const auto& [cosines, sines] = turns;
     const int p = next(axis);
     const int q = next(p);
     LaneExtent along_p;
     LaneExtent along_q;
-    for (std::size_t i = 0; i < size_ * lane_count; ++i) {
+    for (std::size_t i = 0; i < size_; ++i) {
       Lanes x = points_[p][i];
       Lanes y = points_[q][i];
       turn(x, y, load(cosines), load(sines));
@@ -153,13 +195,67 @@ class TurningBox {
   }
 
  private:
-  static GRAZE_INLINE Lanes cost(const VectorLanes& sides) {
-    return sides[0] * sides[1] + sides[2] * (sides[0] + sides[1]);
+  /// Half the surface, and a term for the length.
+  GRAZE_INLINE Lanes cost(const VectorLanes& sides) const {
+    const Lanes length = sum(sides);
+    return sides[0] * sides[1] + sides[2] * (sides[0] + sides[1]) +
+           length_weight_ * (length * length);
+  }
+
+  GRAZE_INLINE void add_row(const VectorLanes& corners) {
+    for (int axis = 0; axis < 3; ++axis)
+      store(project(axes_[axis], corners), points_[axis] + size_);
+    size_ += lane_count;
+  }
+
+  /// The corners that are furthest towards each face, edge and corner of the box. An even sample
+  /// would miss the very ones that the box must hold. A large job keeps those of each lane.
+  void add_outermost(const CornerRows& rows, const Float3& low) {
+    // Each coordinate is rounded to 12 bits, so that a sum of three has the row's number below it.
+    constexpr float rounder = 0x1.8p23F * CornerRows::most_rows;
+    const float least_side = 0.03F * (sides_[0] + sides_[1] + sides_[2]) + 0x1p-60F;
+    Float3 scale;
+    for (int axis = 0; axis < 3; ++axis) scale[axis] = 0x1p22F / (sides_[axis] + least_side);
+    LaneExtent keys[line_count];
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto coordinate = [&](int axis) GRAZE_LAMBDA {
+        return ((project(axes_[axis], load(rows[i])) - low[axis]) * scale[axis] + rounder) -
+               rounder;
+      };
+      const Lanes row = static_cast<float>(static_cast<int>(i));
+      const Lanes x = coordinate(0) + row, y = coordinate(1), z = coordinate(2);
+      LaneExtent* key = keys;
+      for (const Lanes& start : {x, x + y, x - y, y + row}) {
+        (key++)->include(start);
+        (key++)->include(start + z);
+        (key++)->include(start - z);
+      }
+      key->include(z + row);
+    }
+
+    const bool is_large = rows.size() > 6 * lane_count;
+    alignas(32) float found[most_points / lane_count][3][lane_count];
+    std::size_t count = 0;
+    const auto add = [&](float key, int lane) {
+      const auto& row = rows[static_cast<unsigned>(static_cast<int>(key)) % CornerRows::most_rows];
+      for (int i = 0; i < 3; ++i) found[count / lane_count][i][count % lane_count] = row[i][lane];
+      ++count;
+    };
+    for (const LaneExtent& key : keys) {
+      const LaneValues lows(key.low), highs(key.high);
+      const int lowest = least_lane(key.low), highest = least_lane(-key.high);
+      for (int i = 0; i < (is_large ? lane_count : 1); ++i) {
+        add(lows[lowest ^ i], lowest ^ i);
+        add(highs[highest ^ i], highest ^ i);
+      }
+    }
+    while (count % lane_count != 0) add(0, 0);
+    for (std::size_t i = 0; i < count / lane_count; ++i) add_row(load(found[i]));
   }
 
   /// Takes new axes, given along the present ones.
   GRAZE_INLINE void turn_by(const Axes& turned) {
-    for (std::size_t i = 0; i < size_ * lane_count; i += lane_count) {
+    for (std::size_t i = 0; i < size_; i += lane_count) {
       const VectorLanes point{{load(points_[0] + i), load(points_[1] + i), load(points_[2] + i)}};
       for (int axis = 0; axis < 3; ++axis) store(project(turned[axis], point), points_[axis] + i);
     }
@@ -171,11 +267,13 @@ class TurningBox {
     }
   }
 
-  static constexpr std::size_t most_points = 48 * lane_count;
+  static constexpr int line_count = 13;  // Through opposite faces, edges or corners.
+  static constexpr std::size_t most_points = 2 * line_count * lane_count;
 
   Axes axes_;
   Float3 sides_;
-  std::size_t size_;
+  float length_weight_;
+  std::size_t size_ = 0;
   alignas(32) float points_[3][most_points];
 };
 
@@ -196,10 +294,15 @@ GRAZE_INLINE TriangleLanes large_triangles(std::span<const Packet> packets) {
 Axes tightened(std::span<const Packet> packets, const Axes& axes) {
   TurningBox box(packets, axes);
   box.try_frames_of(large_triangles(packets));
+  const int thinnest = box.thinnest_axis();
+  if (packets.size() == 1) {
+    box.turn_about(thinnest, finer_turns[0]);
+    return box.axes();
+  }
   // Larger boxes are fewer and tested more often, so they earn more effort.
-  const int turns = packets.size() <= 2 * lane_count ? 1 : 3;
-  int axis = box.thinnest_axis();
-  for (int i = 0; i < turns; ++i, axis = next(axis)) box.turn_about(axis);
+  for (const Turns& turns : finer_turns) {
+    for (int i = 0; i < 3; ++i) box.turn_about((thinnest + i) % 3, turns);
+  }
   return box.axes();
 }
 

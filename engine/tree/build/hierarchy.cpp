@@ -95,6 +95,9 @@ Hierarchy::Hierarchy(const IndexedMesh& mesh, const ModelFrame& frame, std::size
   if (effort == BuildEffort::quick) return;
   for (Group& group : groups) {
     if (!group.is_leaf()) continue;
+    // The order of the leaves is not that of the mesh.
+    for (std::size_t i = group.begin + 32; i < std::min<std::size_t>(group.end + 32, count); ++i)
+      __builtin_prefetch(&moments[order[i]].covariance);
     Moments sum = moments[order[group.begin]];
     for (const std::uint32_t triangle : triangles(group).subspan(1))
       sum = merged(sum, moments[triangle]);

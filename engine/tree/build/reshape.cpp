@@ -77,7 +77,8 @@ class Reshaper {
         if (states_[i].changed_in == sweep_ - 1) bound(i);
       }
       for (std::size_t i = 0; i < leaves_.size(); ++i) trade_with_later_leaves(i);
-      fit_changed_leaves();
+      // The middle sweep changes the leaves too little to repay a fit of its own.
+      if (sweep_ == 1 || sweep_ == sweep_count) fit_changed_leaves();
     }
   }
 
@@ -180,7 +181,7 @@ class Reshaper {
     for (std::size_t next_leaf = 0; next_leaf < leaves_.size();) {
       std::size_t count = 0;
       for (; next_leaf < leaves_.size() && count < lane_count; ++next_leaf) {
-        if (states_[next_leaf].changed_in != sweep_) continue;
+        if (states_[next_leaf].changed_in <= fitted_in_) continue;
         jobs[count] = {packets_.subspan(next_leaf, 1), moments_of(packets_[next_leaf]).covariance};
         changed[count++] = next_leaf;
       }
@@ -199,12 +200,14 @@ class Reshaper {
         }
       }
     }
+    fitted_in_ = sweep_;
   }
 
   std::span<Packet> packets_;
   std::span<LeafDraft> leaves_;
   bool oriented_;
   int sweep_ = 0;
+  int fitted_in_ = 0;  // The last sweep that ended with a fit.
   std::vector<State> states_;
   alignas(32) float low_[3][most_reshaped_leaves] = {};
   alignas(32) float high_[3][most_reshaped_leaves] = {};

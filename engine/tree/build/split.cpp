@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "tree/lanes/vector3.hpp"
@@ -20,6 +21,7 @@ constexpr std::size_t fewest_samples = 64;
 constexpr std::size_t most_samples = 256;
 
 using Features = std::array<float, 4>;
+using Four = float __attribute__((vector_size(sizeof(Features))));
 
 // By feature and lane: the 13 axes of a cube, two between them, and small against large triangles.
 alignas(32) constexpr float directions[2][4][lane_count] = {{{1, 0, 0, 1, 1, 1, -1, 0},
@@ -60,11 +62,13 @@ GRAZE_INLINE void find_ranks(std::size_t size, const Value& value, std::uint32_t
   }
 }
 
-// The sums that give a group's cost: its count, its weight, and its first and second moments.
-constexpr int count_term = 0;
-constexpr int weight_term = 1;
-constexpr int first_terms = 2;
-constexpr int second_terms = 5;
+// The sums that give a group's cost: its first moments, its weight, its second moments about each
+// axis, its count, and its second moments about two axes.
+constexpr int first_terms = 0;
+constexpr int weight_term = 3;
+constexpr int square_terms = 4;
+constexpr int count_term = 7;
+constexpr int product_terms = 8;
 constexpr int term_count = 11;
 
 class Sample {
@@ -73,26 +77,30 @@ class Sample {
       : size_(std::min(items.size(), std::clamp(items.size() / 4, fewest_samples, most_samples))),
         oriented_(rules.oriented) {
     const std::size_t stride = (items.size() << 16) / size_;
-    Features mean{};
+    Four mean{};
     for (std::size_t i = 0; i < size_; ++i) {
       items_[i] = items[i * stride >> 16];
-      for (int k = 0; k < 4; ++k) mean[k] += items_[i].features[k];
+      __builtin_prefetch(&rules.triangle_moments[items_[i].triangle].covariance);
+      mean += std::bit_cast<Four>(items_[i].features);
     }
-    for (float& feature : mean) feature /= static_cast<float>(size_);
+    mean /= static_cast<float>(size_);
 
+    Four totals[3] = {};
     for (std::size_t i = 0; i < size_; ++i) {
-      const Moments& moments = rules.triangle_moments[items_[i].triangle];
-      for (int k = 0; k < 4; ++k) centred_[i][k] = items_[i].features[k] - mean[k];
-      const Symmetric3 second = outer_product({centred_[i][0], centred_[i][1], centred_[i][2]});
-      float* terms = terms_[i];
-      const float weight = moments.weight;
-      terms[count_term] = 1;
-      terms[weight_term] = weight;
-      for (int k = 0; k < 3; ++k) terms[first_terms + k] = weight * centred_[i][k];
-      for (int k = 0; k < 6; ++k)
-        terms[second_terms + k] = weight * (second[k] + moments.covariance[k]);
-      for (int k = 0; k < term_count; ++k) totals_[k] += terms[k];
+      const auto& [weight, centroid, c] = rules.triangle_moments[items_[i].triangle];
+      const Four offset = std::bit_cast<Four>(items_[i].features) - mean;
+      centred_[i] = std::bit_cast<Features>(offset);
+      Four terms[3] = {weight * offset, weight * (offset * offset + Four{c[0], c[1], c[2], c[3]}),
+                       weight * (offset * Four{offset[1], offset[2], offset[0], offset[3]} +
+                                 Four{c[3], c[4], c[5], c[5]})};
+      terms[0][3] = weight;
+      terms[1][3] = 1;
+      for (int k = 0; k < 3; ++k) {
+        std::memcpy(&terms_[i][4 * k], &terms[k], sizeof(Four));
+        totals[k] += terms[k];
+      }
     }
+    std::memcpy(totals_, totals, sizeof totals_);
   }
 
   std::size_t size() const { return size_; }
@@ -142,28 +150,37 @@ class Sample {
     VectorLanes variance;
     for (int i = 0; i < 3; ++i) {
       mean[i] = terms[first_terms + i] * per_weight;
-      variance[i] = abs(terms[second_terms + i] * per_weight - mean[i] * mean[i]);
+      variance[i] = abs(terms[square_terms + i] * per_weight - mean[i] * mean[i]);
     }
-    // The sum of the squared areas of the box's faces. For a box along the principal axes that is
-    // the covariance's second invariant, which needs no eigenvectors.
-    Lanes squared_area = 0.0F;
+    VectorLanes covariance;  // Of each axis with the next.
     for (int i = 0; i < 3; ++i) {
-      squared_area = squared_area + variance[i] * variance[next(i)];
-      if (!oriented_) continue;
-      const Lanes covariance = terms[second_terms + 3 + i] * per_weight - mean[i] * mean[next(i)];
-      squared_area = squared_area - covariance * covariance;
+      covariance[i] =
+          oriented_ ? terms[product_terms + i] * per_weight - mean[i] * mean[next(i)] : 0.0F;
     }
-    // Long thin boxes have little area, and are still in the way.
-    constexpr float length_weight = 0.25F;
-    return terms[count_term] * (sqrt(abs(squared_area)) + length_weight * sum(variance));
+    // The sum of the squared areas of the box's faces, and its squared volume. For a box along the
+    // principal axes those are invariants of the covariance, which need no eigenvectors.
+    Lanes squared_area = 0.0F;
+    Lanes squared_volume = variance[0] * variance[1] * variance[2] +
+                           2.0F * (covariance[0] * covariance[1] * covariance[2]);
+    for (int i = 0; i < 3; ++i) {
+      const Lanes square = covariance[i] * covariance[i];
+      squared_area = squared_area + variance[i] * variance[next(i)] - square;
+      squared_volume = squared_volume - variance[next(next(i))] * square;
+    }
+    // Long thin boxes have little area, and are still in the way. Thick ones are met by near
+    // misses.
+    constexpr float length_weight = 0.25F, thickness_weight = 2;
+    const Lanes squared_length = sum(variance);
+    return terms[count_term] * (sqrt(abs(squared_area)) + length_weight * squared_length +
+                                thickness_weight * sqrt(abs(squared_volume) / squared_length));
   }
 
   std::size_t size_;
   bool oriented_;
   SplitItem items_[most_samples];
   Features centred_[most_samples];
-  float terms_[most_samples][term_count];
-  float totals_[term_count] = {};
+  float terms_[most_samples][term_count + 1];
+  float totals_[term_count];
 };
 
 /// Sizes for the first side, the most even in lane 0. With a `leaf_size` above 1, only those that
@@ -204,7 +221,6 @@ std::size_t split_quickly(std::span<SplitItem> items, std::size_t leaf_size) {
   const std::size_t size =
       is_whole ? items.size() : std::clamp<std::size_t>(items.size() / 16, 24, fewest_samples);
   const std::size_t stride = (items.size() << 16) / size;
-  using Four = float __attribute__((vector_size(sizeof(Features))));
   const auto start = std::bit_cast<Four>(items[0].features);
   Four sum{};
   Four squares{};
