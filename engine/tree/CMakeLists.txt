@@ -27,7 +27,8 @@ graze_add_vector_unit(distance_walks
 
 # In these, floats only choose what goes to the exact test, so their rounding shows in no answer.
 graze_add_vector_unit(exact_walks FUSED SCALAR SCHEDULED
-  overlap/overlap_walk.cpp)
+  overlap/overlap_walk.cpp
+  overlap/sorting_network.cpp)
 
 graze_add_vector_unit(one_mesh_walks FUSED SCALAR SCHEDULED
   point/point_walk.cpp

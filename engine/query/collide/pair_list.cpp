@@ -1,5 +1,6 @@
 #include "query/collide/pair_list.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -31,19 +32,25 @@ void PairList::settle() {
 }
 
 void PairList::keep_crossing() {
-  pairs_.insert(pairs_.end(), crossing_.data(),
-                crossing_.data() + std::exchange(crossing_count_, 0));
+  const std::size_t start = pairs_.size();
+  pairs_.resize(start + crossing_count_);
+  std::ranges::transform(
+      std::span(crossing_).first(std::exchange(crossing_count_, 0)), pairs_.data() + start,
+      [](std::uint64_t key) {
+        return TrianglePair{static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(key)};
+      });
 }
 
 bool PairList::take(const LeafHits& hits) {
   if (crossing_count_ + std::numeric_limits<PairBits>::digits > crossing_.size()) keep_crossing();
   // Four at a time, whether there are so many or not, so that the loop mostly ends as predicted.
-  PairBits crossing = hits.crossing;
+  const LeafHits found = hits;  // The stores below cannot change a copy.
+  PairBits crossing = found.crossing;
+  std::uint64_t* keys = crossing_.data() + crossing_count_;
+  crossing_count_ += std::popcount(crossing);
   do {
-    for (int i = 0; i < 4; ++i, crossing &= crossing - 1) {
-      crossing_[crossing_count_] = first_pair(hits, crossing);
-      crossing_count_ += crossing != 0 ? 1 : 0;
-    }
+    for (int i = 0; i < 4; ++i, crossing &= crossing - 1)
+      *keys++ = pair_key(first_pair(found, crossing));
   } while (crossing != 0);
   for (PairBits bits = hits.unsure; bits != 0; bits &= bits - 1) {
     unsure_[unsure_count_] = first_pair(hits, bits);
@@ -55,8 +62,14 @@ bool PairList::take(const LeafHits& hits) {
 
 std::vector<TrianglePair> PairList::sorted() && {
   settle();
+  const bool is_short = pairs_.size() + crossing_count_ <= crossing_.size();
+  if (is_short) {
+    for (const TrianglePair pair : pairs_) crossing_[crossing_count_++] = pair_key(pair);
+    pairs_.clear();
+    if (crossing_count_ > 1) sort_by_network(std::span(crossing_).first(crossing_count_));
+  }
   keep_crossing();
-  sort_pairs(pairs_);
+  if (!is_short) sort_pairs(pairs_);
   return std::move(pairs_);
 }
 

@@ -13,6 +13,7 @@
 #include "mesh/indexed_mesh.hpp"
 #include "query/counters.hpp"
 #include "tree/overlap/overlap_walk.hpp"
+#include "tree/overlap/sorting_network.hpp"
 
 namespace graze::detail {
 
@@ -89,8 +90,8 @@ class PairList final : public HitSink {
 
   ExactJudge& judge_;
   std::vector<TrianglePair> pairs_;
-  // Most answers fit in here, and their vector is then allocated once.
-  std::array<TrianglePair, 1024> crossing_;
+  // As `pair_key`s. Most answers fit in here, and their vector is then allocated once.
+  std::array<std::uint64_t, most_network_keys> crossing_;
   std::size_t crossing_count_ = 0;
   std::array<TrianglePair, 32> unsure_;
   std::size_t unsure_count_ = 0;

@@ -128,7 +128,13 @@ struct MovedLeaf {
   }
 
   GRAZE_INLINE void place(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
-    const Float3 offset = frame.offset(rows.box.center, lanes.box.center);
+    locate(rows, frame, lanes);
+    move(*rows.packet, frame);
+  }
+
+  /// The first half of `place`: a long chain of single numbers, which overlaps best with its like.
+  GRAZE_INLINE void locate(const Leaf& rows, const FloatFrame& frame, const Leaf& lanes) {
+    offset = frame.offset(rows.box.center, lanes.box.center);
     const float row_radius = frame.scale() * std::sqrt(squared_norm(rows.box.half));
     const float lane_radius = std::sqrt(squared_norm(lanes.box.half));
     const float between = std::sqrt(squared_norm(offset));
@@ -137,10 +143,14 @@ struct MovedLeaf {
     corner_error =
         float_epsilon * (9 * (row_radius + lane_radius) + 4 * between) + frame.exact().point_slack;
     slack = 20 * float_epsilon * reach + frame.exact().point_slack;
-    store(frame.moved(*rows.packet, offset), corners);
+  }
+
+  GRAZE_INLINE void move(const Packet& rows, const FloatFrame& frame) {
+    store(frame.moved(rows, offset), corners);
   }
 
   alignas(32) float corners[3][3][lane_count];
+  Float3 offset;
   float width;  // No edge is longer.
   float reach;  // No corner is further than this from the origin, or from the other leaf's corners.
   float corner_error;  // How far the corners of both leaves together may be from their true places.
@@ -164,8 +174,8 @@ GRAZE_INLINE BoxPair<Lanes> box_pairs(const MovedBox& box, const LaneValues* box
   const Matrix3<Lanes> axes = broadcast_rows(box_axes);
   return {broadcast(box.half),
           load(node.half),
-          {{along_box_axes(node, axes[0]), along_box_axes(node, axes[1]),
-            along_box_axes(node, axes[2])}},
+          {{along_box_axes(afresh(node), axes[0]), along_box_axes(afresh(node), axes[1]),
+            along_box_axes(afresh(node), axes[2])}},
           apply(axes, load(node.center) - broadcast(box.center))};
 }
 

@@ -176,6 +176,15 @@ GRAZE_INLINE Lanes clamp(const Lanes& value, const Lanes& low, const Lanes& high
   return min(max(value, low), high);
 }
 
+/// The same object, to be read from memory again. GCC keeps whatever it has once loaded, and with
+/// only 16 registers that means a copy on the stack.
+template <class Object>
+HWY_INLINE const Object& afresh(const Object& object) {
+  const Object* address = &object;
+  if constexpr (HWY_TARGET == HWY_AVX2) asm volatile("" : "+r"(address));
+  return *address;
+}
+
 /// Lanes in memory, to be read one at a time.
 struct alignas(32) LaneValues {
   LaneValues() = default;

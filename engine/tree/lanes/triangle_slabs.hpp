@@ -139,7 +139,7 @@ class LooseTriangles {
   GRAZE_INLINE unsigned overlapping_boxes(int row, const Node& node) const {
     Lanes gap = greatest_of(gaps_along_box_axes(row, node));
     for (int i = 0; i < TriangleSlabs::count; ++i)
-      gap = max(gap, slabs_.of_one(i, row).gap_to_boxes(node));
+      gap = max(gap, slabs_.of_one(i, row).gap_to_boxes(afresh(node)));
     return bits(gap <= 0.0F);
   }
 

@@ -61,14 +61,25 @@ class LeafPair {
  public:
   GRAZE_INLINE void place(unsigned side, const Leaf& rows, const FloatFrame& frame,
                           const Leaf& lanes) {
-    moved_.place(rows, frame, lanes);
-    const VectorLanes gaps =
-        gaps_to_box(along_axes(lanes.box.axes, load(moved_.corners)), broadcast(lanes.box.half));
+    locate(side, rows, frame, lanes);
+    move_rows(frame, lanes.box);
+  }
+
+  /// The two halves of `place`.
+  GRAZE_INLINE void locate(unsigned side, const Leaf& rows, const FloatFrame& frame,
+                           const Leaf& lanes) {
+    moved_.locate(rows, frame, lanes);
     row_packet_ = rows.packet;
     lane_packet_ = lanes.packet;
     side_ = side;
     lanes_ = lanes.lanes;
-    rows_ = rows.lanes & bits(greatest_of(gaps) <= moved_.slack);
+    rows_ = rows.lanes;
+  }
+  GRAZE_INLINE void move_rows(const FloatFrame& frame, const FloatBox& lane_box) {
+    moved_.move(*row_packet_, frame);
+    const VectorLanes gaps =
+        gaps_to_box(along_axes(lane_box.axes, load(moved_.corners)), broadcast(lane_box.half));
+    rows_ &= bits(greatest_of(gaps) <= moved_.slack);
   }
 
   /// The rows that reach the other leaf's box.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <new>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -23,27 +24,23 @@ constexpr int side_by_side = 4;
 // A search that finds no hit in this many rounds is better done in batches.
 constexpr int most_rounds = 128;
 
-/// An oriented box is thinnest along its last axis, whose edges so part few boxes that the other
-/// axes do not. The other four edge axes repay their cost on the long, thin triangles of CAD parts.
-template <class Node>
-GRAZE_INLINE Lanes widest_useful_edge_gap(const BoxPair<Lanes>& pair) {
-  if constexpr (Node::is_oriented) {
-    return max(max(pair.gap_along_edges(0, 0), pair.gap_along_edges(0, 1)),
-               max(pair.gap_along_edges(1, 0), pair.gap_along_edges(1, 1)));
-  } else {
-    return widest_edge_gap(pair);
-  }
+/// The kept box is mostly the larger, so its own faces part the most.
+GRAZE_INLINE Lanes widest_kept_face_gap(const BoxPair<Lanes>& pair) {
+  return greatest_of(
+      {{pair.gap_along_face_of_a(0), pair.gap_along_face_of_a(1), pair.gap_along_face_of_a(2)}});
 }
 
-/// The kept box is mostly the larger, so the sides of the opened ones part little that its own do
-/// not.
+/// An oriented box's axes run from longest to shortest. Only its flat side and the pairs of long
+/// edges repay their cost, the edges most of all on the long, thin triangles of CAD parts.
 template <class Node>
-GRAZE_INLINE Lanes widest_useful_face_gap(const BoxPair<Lanes>& pair) {
+GRAZE_INLINE Lanes widest_other_useful_gap(const BoxPair<Lanes>& pair) {
   if constexpr (Node::is_oriented) {
-    return max(max(pair.gap_along_face_of_a(0), pair.gap_along_face_of_a(1)),
-               max(pair.gap_along_face_of_a(2), pair.gap_along_face_of_b(2)));
+    return max(max(pair.gap_along_edges(0, 0), pair.gap_along_edges(0, 1)),
+               max(pair.gap_along_edges(1, 0), pair.gap_along_face_of_b(2)));
   } else {
-    return widest_face_gap(pair);
+    return max(widest_edge_gap(pair),
+               greatest_of({{pair.gap_along_face_of_b(0), pair.gap_along_face_of_b(1),
+                             pair.gap_along_face_of_b(2)}}));
   }
 }
 
@@ -60,14 +57,15 @@ class LeafQueue {
       : trees_(trees), sink_(sink), counts_(counts) {}
 
   /// Until this call, each pair is tested as it comes.
-  void wait_for_batches() { limit_ = batch_size; }
+  void wait_for_batches() { waits_ = true; }
 
   /// Some `rows` of a leaf of `side`, and a leaf of the other.
   GRAZE_INLINE bool add(unsigned side, BoxIndex row_box, unsigned rows, BoxIndex lane_box) {
     prefetch(trees_.packet(side, trees_.child(side, row_box)));
     prefetch(trees_.packet(1 - side, trees_.child(1 - side, lane_box)));
+    if (!waits_) return test_one({side, rows, row_box, lane_box});
     waiting_[size_++] = {side, rows, row_box, lane_box};
-    return size_ == limit_ && test_all();
+    return size_ == batch_size && test_all();
   }
 
   GRAZE_INLINE bool finish() { return size_ > 0 && test_all(); }
@@ -78,16 +76,36 @@ class LeafQueue {
     BoxIndex row_box, lane_box;
   };
 
+  GRAZE_INLINE void locate(const Waiting& leaves, LeafPair& pair) const {
+    const auto [side, rows, row_box, lane_box] = leaves;
+    Leaf row_leaf = trees_.leaf(side, row_box);
+    row_leaf.lanes &= rows;
+    pair.locate(side, row_leaf, trees_.frame(side), trees_.leaf(1 - side, lane_box));
+    if (is_counted()) counts_->box_tests += std::popcount(pair.rows());
+  }
+
+  GRAZE_INLINE void move_rows(const Waiting& leaves, LeafPair& pair) const {
+    pair.move_rows(trees_.frame(leaves.side), trees_.box(1 - leaves.side, leaves.lane_box));
+    if (is_counted())
+      counts_->triangle_tests += std::popcount(pair.rows()) * std::popcount(pair.lanes());
+  }
+
+  HWY_NOINLINE bool test_one(const Waiting& leaves) const {
+    LeafPair pair;
+    locate(leaves, pair);
+    move_rows(leaves, pair);
+    if (pair.rows() == 0) return false;
+    pair.prepare();
+    for (unsigned left = pair.rows(); left != 0; left &= left - 1) pair.test_row(first_lane(left));
+    const LeafHits hits = pair.hits();
+    return (hits.crossing | hits.unsure) != 0 && sink_.take(hits);
+  }
+
   HWY_NOINLINE bool test_all() {
     const unsigned size = std::exchange(size_, 0);
     LeafPair pairs[batch_size];
-    for (unsigned i = 0; i < size; ++i) {
-      const auto [side, rows, row_box, lane_box] = waiting_[i];
-      Leaf row_leaf = trees_.leaf(side, row_box);
-      row_leaf.lanes &= rows;
-      pairs[i].place(side, row_leaf, trees_.frame(side), trees_.leaf(1 - side, lane_box));
-      if (HWY_UNLIKELY(counts_ != nullptr)) count_tests(row_leaf.lanes, pairs[i]);
-    }
+    for (unsigned i = 0; i < size; ++i) locate(waiting_[i], pairs[i]);
+    for (unsigned i = 0; i < size; ++i) move_rows(waiting_[i], pairs[i]);
 
     LaneList rows;
     LeafPair* reaching[batch_size];
@@ -106,8 +124,8 @@ class LeafQueue {
     LeafHits found[batch_size];
     std::size_t count = 0;
     for (const LeafPair* pair : pairs) {
-      const LeafHits hits = pair->hits();
-      found[count] = hits;
+      // Made in place, since a copy would wait for the stores of its fields.
+      const LeafHits& hits = *new (found + count) LeafHits(pair->hits());
       count += (hits.crossing | hits.unsure) != 0 ? 1 : 0;
     }
     for (const LeafHits& hits : std::span(found, count)) {
@@ -116,17 +134,14 @@ class LeafQueue {
     return false;
   }
 
-  void count_tests(unsigned offered_rows, const LeafPair& pair) const {
-    counts_->box_tests += std::popcount(offered_rows);
-    counts_->triangle_tests += std::popcount(pair.rows()) * std::popcount(pair.lanes());
-  }
+  bool is_counted() const { return boxes == Boxes::any && counts_ != nullptr; }
 
   const TreePair<boxes>& trees_;
   HitSink& sink_;
   WalkCounts* counts_;
   Waiting waiting_[batch_size];
   unsigned size_ = 0;
-  unsigned limit_ = 1;
+  bool waits_ = false;
 };
 
 /// Functions that return a `bool` tell whether the sink stopped the walk. Only the form for any
@@ -253,9 +268,9 @@ class OverlapWalk {
       const RelativeFrame& frame = trees_.frame(1 - step.side).exact();
       const BoxPair<Lanes> pair = box_pairs(kept, trees_.axes(1 - step.side, kept), node);
       const Lanes slack = box_slack(frame, pair, kept);
-      const Lanes face_gap = widest_useful_face_gap<std::decay_t<decltype(node)>>(pair);
+      const Lanes face_gap = widest_kept_face_gap(pair);
       const LaneMask overlap =
-          max(face_gap, widest_useful_edge_gap<std::decay_t<decltype(node)>>(pair)) <= slack;
+          max(face_gap, widest_other_useful_gap<std::decay_t<decltype(node)>>(pair)) <= slack;
       if constexpr (ordered) {
         Lanes key = plus_product(sum(abs(pair.center_b())), 3.0F, face_gap);
         if constexpr (std::decay_t<decltype(node)>::is_oriented)
