@@ -103,9 +103,9 @@ class RaySearch {
       const Passage passage = pass_through(*node);
       const unsigned met = bits(passage.enter <= passage.leave);
       if (met != 0) {
-        const unsigned nearest = (met & (met - 1)) == 0
-                                     ? first_lane(met)
-                                     : stack_all_but_nearest(*node, met, passage.enter, end);
+        unsigned nearest = first_lane(met);
+        prefetch_child(node->child[nearest]);
+        if ((met & (met - 1)) != 0) nearest = stack_all_but_nearest(*node, met, passage, end);
         if (!node->child[nearest].is_leaf()) {
           node = target_.nodes + node->child[nearest].node();
           continue;
@@ -134,24 +134,21 @@ class RaySearch {
 
   /// Returns the nearest. The others go on the stack from the furthest on, and what they hold
   /// arrives from memory while they wait.
-  GRAZE_INLINE unsigned stack_all_but_nearest(const Node& node, unsigned met, const Lanes& entries,
-                                              Waiting*& end) const {
-    const LaneValues enter(entries);
-    const Waiting* const siblings = end;
-    unsigned nearest = first_lane(met);
-    prefetch_child(node.child[nearest]);
-    while ((met &= met - 1) != 0) {
-      unsigned other = first_lane(met);
-      prefetch_child(node.child[other]);
-      // Which is nearer is a coin toss, so it is not branched on.
-      const unsigned swap = (other ^ nearest) & (0U - unsigned{enter[other] < enter[nearest]});
-      nearest ^= swap;
-      other ^= swap;
-      Waiting* place = end++;
-      for (; place > siblings && place[-1].enter < enter[other]; --place) *place = place[-1];
-      *place = {&node, other, enter[other]};
+  GRAZE_INLINE unsigned stack_all_but_nearest(const Node& node, unsigned met,
+                                              const Passage& passage, Waiting*& end) const {
+    const LaneValues enter(passage.enter);
+    // Each counts those beyond it, since any branch on their order would be a coin toss.
+    constexpr float to_positive = 2 * widest_travel;
+    const Lanes keys = select(passage.enter <= passage.leave,
+                              with_lane_numbers(passage.enter + to_positive), 0.0F);
+    const LaneValues key(keys);
+    for (unsigned left = met; left != 0; left &= left - 1) {
+      const unsigned lane = first_lane(left);
+      prefetch_child(node.child[lane]);
+      end[std::popcount(bits(keys > key[lane]))] = {&node, lane, enter[lane]};
     }
-    return nearest;
+    end += std::popcount(met) - 1;
+    return end->lane;
   }
 
   GRAZE_INLINE void prefetch_child(Child child) const {
@@ -179,11 +176,6 @@ class RaySearch {
 
   GRAZE_INLINE void test_leaf(const Node& parent, unsigned box) {
     const Packet& packet = target_.packets[parent.child[box].packet()];
-    // A hit is measured on the mesh, which is two more loads away.
-    if (target_.mesh != nullptr) {
-      for (const std::uint32_t triangle : packet.triangle)
-        __builtin_prefetch(&target_.mesh->triangles[triangle]);
-    }
     const TriangleLanes corners = load(packet.corners);
     const VectorLanes offset = broadcast(parent.center, box) - broadcast(ray_.base);
     const Outlines outlines(seen_along(broadcast(ray_.across[0]), offset, corners),
@@ -191,6 +183,9 @@ class RaySearch {
                             ray_.slack + projection_error(parent, box));
     unsigned lanes = parent.child[box].triangle_lanes() & bits(outlines.may_meet());
     if (lanes == 0) return;
+    // A hit is measured on the mesh, which is two more loads away.
+    if (target_.mesh != nullptr)
+      __builtin_prefetch(&target_.mesh->triangles[packet.triangle[first_lane(lanes)]]);
 
     const auto [from, to] = outlines.passage(seen_along(broadcast(ray_.along), offset, corners));
     const unsigned pierced =
