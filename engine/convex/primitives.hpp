@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
+#include <bit>
 
 #include "convex/convex.hpp"
 #include "graze/distance.hpp"
@@ -20,11 +20,12 @@ struct ShortcutTask {
 using Shortcut = Separation (*)(const void* a, const Pose& pose_a, const void* b,
                                 const Pose& pose_b, const ShortcutTask& task);
 
-/// The primitives are the first types.
-inline constexpr std::size_t primitive_types = static_cast<std::size_t>(ShapeType::ellipsoid) + 1;
+/// The primitives are the first types. With a power of two, one test tells if both are in a table.
+inline constexpr unsigned tabled_types =
+    std::bit_ceil(static_cast<unsigned>(ShapeType::ellipsoid) + 1);
 
 /// By the two types, and null where they have none.
-using Shortcuts = std::array<std::array<Shortcut, primitive_types>, primitive_types>;
+using Shortcuts = std::array<std::array<Shortcut, tabled_types>, tabled_types>;
 
 /// For any processor, and for those with AVX2 and fused multiply-adds.
 extern const std::array<Shortcuts, 2> shortcuts;
@@ -45,7 +46,7 @@ struct ShapeAccess {
 [[gnu::always_inline]] inline Shortcut shortcut_for(ShapeRef a, ShapeRef b, bool with_avx2) {
   const auto type_a = static_cast<unsigned>(a.type());
   const auto type_b = static_cast<unsigned>(b.type());
-  if (type_a >= primitive_types || type_b >= primitive_types) return nullptr;
+  if ((type_a | type_b) >= tabled_types) return nullptr;
   return (with_avx2 ? shortcuts[1] : shortcuts[0])[type_a][type_b];
 }
 

@@ -6,6 +6,8 @@
 
 #include <immintrin.h>
 
+#include <cstddef>
+#include <cstring>
 #include <type_traits>
 
 #include "convex/formulas.hpp"
@@ -53,9 +55,9 @@ GRAZE_AVX2 Two sums_of(Wide a, Wide b) {
          _mm256_extractf128_pd(xz, 1);
 }
 
-GRAZE_AVX2 void put(Wide v, Vec3& vector) {
-  _mm_storeu_pd(vector.data(), _mm256_castpd256_pd128(v));
-  vector.z() = v[2];
+/// The fourth lane lands on the next field, which must be set later.
+GRAZE_AVX2 void put(Wide v, std::size_t offset, Separation& answer) {
+  std::memcpy(reinterpret_cast<char*>(&answer) + offset, &v, sizeof v);
 }
 
 /// Adds to each lane the squared errors of one row's length, of its product with the next row, and
@@ -208,9 +210,11 @@ template <bool reversed>
 GRAZE_AVX2 Separation separation_of(const Settled& found) {
   Separation answer;
   answer.distance = found.gaps[0];
-  put(reversed ? found.point_b : found.point_a, answer.point_a);
-  put(reversed ? found.point_a : found.point_b, answer.point_b);
-  put(reversed ? all(0) - found.normal : all(0) + found.normal, answer.normal);
+  put(reversed ? found.point_b : found.point_a, offsetof(Separation, point_a), answer);
+  put(reversed ? found.point_a : found.point_b, offsetof(Separation, point_b), answer);
+  put(reversed ? all(0) - found.normal : all(0) + found.normal, offsetof(Separation, normal),
+      answer);
+  answer.triangle_a = answer.triangle_b = answer.part_a = answer.part_b = no_index;
   return answer;
 }
 

@@ -159,7 +159,8 @@ Separation measure_in_general(ShapeRef a, const Pose& pose_a, ShapeRef b, const 
   return published(visit_posed_pair(a, pose_a, b, pose_b, Measure{request}));
 }
 
-// This and the next are kept out of line, so that a shortcut does not pay for their stack frames.
+// This and the next three are kept out of line, so that a shortcut does not pay for their stack
+// frames.
 [[gnu::noinline]] Separation public_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
                                              const Pose& pose_b, const DistanceOptions& options,
                                              Hint* hint, QueryCounters* counters) {
@@ -180,15 +181,18 @@ Separation measure_in_general(ShapeRef a, const Pose& pose_a, ShapeRef b, const 
   return published(measure_signed(first, {b, pose_b, "pose_b"}, options, hint));
 }
 
-constexpr ShortcutTask plain_distance{
-    Overlap::common_point, [](ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) {
-      return measure_in_general(a, pose_a, b, pose_b, {});
-    }};
+[[gnu::noinline]] Separation default_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                              const Pose& pose_b) {
+  return measure_in_general(a, pose_a, b, pose_b, {});
+}
 
-constexpr ShortcutTask plain_signed_distance{
-    Overlap::depth, [](ShapeRef a, const Pose& pose_a, ShapeRef b, const Pose& pose_b) {
-      return public_signed_distance(a, pose_a, b, pose_b, {}, nullptr);
-    }};
+[[gnu::noinline]] Separation default_signed_distance(ShapeRef a, const Pose& pose_a, ShapeRef b,
+                                                     const Pose& pose_b) {
+  return public_signed_distance(a, pose_a, b, pose_b, {}, nullptr);
+}
+
+constexpr ShortcutTask plain_distance{Overlap::common_point, default_distance};
+constexpr ShortcutTask plain_signed_distance{Overlap::depth, default_signed_distance};
 
 IsWithin is_within(double limit, Hint* hint) {
   return {{{checked_limit(limit, "the limit"), 0}, true, hint}};
