@@ -16,8 +16,6 @@ namespace GRAZE_LANE_NAMESPACE {
 using robot::BallPack;
 using robot::FloatScale;
 
-inline constexpr unsigned every_lane = (1U << lane_count) - 1;
-
 GRAZE_INLINE VectorLanes centers_of(const BallPack& pack) {
   return {{load(pack.x), load(pack.y), load(pack.z)}};
 }
@@ -52,9 +50,9 @@ GRAZE_INLINE unsigned near_lanes(const VectorLanes& gap, const VectorLanes& chor
                                  const Lanes& reach) {
   const Lanes square = dot(gap, gap);
   if constexpr (Moves) {
-    return every_lane & ~bits(square - abs(dot(gap, chord)) > reach * sqrt(square));
+    return all_lanes & ~bits(square - abs(dot(gap, chord)) > reach * sqrt(square));
   } else {
-    return every_lane & ~bits(square > reach * reach);
+    return all_lanes & ~bits(square > reach * reach);
   }
 }
 

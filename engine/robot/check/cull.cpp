@@ -259,7 +259,7 @@ class Culler {
         Moves ? moving_balls(a.outer, {seen_from(start[b.frame], start[a.frame]), {}, scale_}, end,
                              scale_.at_least(reach + job_.stride->stray_between(a, b)))
               : resting_balls(a.outer, end, scale_.at_least(reach));
-    const unsigned in_box = b.piece_count == 1 ? near_box<Moves>(balls, b.box) : every_lane;
+    const unsigned in_box = b.piece_count == 1 ? near_box<Moves>(balls, b.box) : all_lanes;
     if (in_box == 0) return false;
     std::array<unsigned, lane_count> near;
     unsigned all_near = 0;

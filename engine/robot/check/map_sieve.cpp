@@ -151,7 +151,7 @@ class MapSieve {
       VectorLanes gap = offset - back * chord;
       for (int i = 0; i < 3; ++i) gap[i] = gap[i] - clamp(gap[i], -half[i], half[i]);
       const Lanes square = dot(gap, gap), along = dot(gap, chord);
-      return every_lane &
+      return all_lanes &
              ~bits(square + (back * along - abs(along)) > load(pack.radius) * sqrt(square));
     }
     GRAZE_INLINE unsigned beyond(const SlabPack& slabs) const {
@@ -174,12 +174,12 @@ class MapSieve {
       const SameBox box(corner_of(given.low), corner_of(given.high));
       unsigned near = 0, kept = 0;
       for (std::uint32_t pack = 0; pack * lane_count < visit_.count; ++pack) {
-        if (!Moves || (parts >> (lane_count * pack) & every_lane) != 0)
+        if (!Moves || (parts >> (lane_count * pack) & all_lanes) != 0)
           near |= box.near(balls_[pack], chords_[pack]) << (lane_count * pack);
       }
       for (near &= parts; near != 0; near &= near - 1) {
         const int i = first_lane(near);
-        const unsigned open = every_lane & ~unsigned{doubts_[i]};
+        const unsigned open = all_lanes & ~unsigned{doubts_[i]};
         if (open == 0 && !job_.stops_at_hit) continue;
         const PlacedPart& part = placed(i);
         if constexpr (!Moves) {
@@ -189,7 +189,7 @@ class MapSieve {
         }
         // A ball that is in doubt already is followed only to where it may hit.
         const unsigned lanes = open != 0 ? open & box.near(part.outer, part.chords) : 0;
-        if (lanes == 0 && (open == every_lane || !job_.stops_at_hit || box.near(part.inner) == 0))
+        if (lanes == 0 && (open == all_lanes || !job_.stops_at_hit || box.near(part.inner) == 0))
           continue;
         // A point or a cube fills its box. A branch has one somewhere in it.
         if (job_.stops_at_hit && hit_lanes(box.gap_from(part.inner, given.is_part ? -1 : 1),
@@ -198,7 +198,7 @@ class MapSieve {
         if (!given.is_part) {
           kept |= 1U << i;
         } else if (lanes != 0) {
-          doubts_[i] |= part_at(i).piece_count == 1 ? every_lane : lanes;
+          doubts_[i] |= part_at(i).piece_count == 1 ? all_lanes : lanes;
         }
       }
       if (kept == 0) continue;
