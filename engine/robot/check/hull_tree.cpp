@@ -1,14 +1,13 @@
 #include "robot/check/hull_tree.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <utility>
 
 #include "convex/hull/hull_surface.hpp"
 #include "convex/vector.hpp"
 #include "graze/query.hpp"
-#include "mesh/sample.hpp"
+#include "mesh/weld.hpp"
 #include "query/clash/polygon.hpp"
 
 namespace graze::detail::robot {
@@ -50,29 +49,25 @@ void for_each_corner_within(const Triangle& triangle, const Bounds& cell, const 
 class PointFans {
  public:
   /// A triangle keeps at most nine corners in a box, and a few more by rounding.
-  explicit PointFans(std::size_t triangles)
-      : slots_(std::bit_ceil(10 * triangles + 32), no_index) {}
+  explicit PointFans(std::size_t triangles) : points_(10 * triangles + 32) {}
 
   void add(const Point& point, std::uint32_t triangle) {
-    std::uint32_t& slot = slot_of(point);
-    if (slot == no_index) {
-      slot = static_cast<std::uint32_t>(points_.size());
-      points_.push_back(point);
-      last_uses_.push_back(no_index);
-    }
+    const std::uint32_t number = points_.number_of(point);
+    if (number == last_uses_.size()) last_uses_.push_back(no_index);
     uses_.push_back(
-        {triangle, std::exchange(last_uses_[slot], static_cast<std::uint32_t>(uses_.size()))});
+        {triangle, std::exchange(last_uses_[number], static_cast<std::uint32_t>(uses_.size()))});
   }
 
   std::vector<Point> sorted_points() const {
-    std::vector<Point> points = points_;
+    std::vector<Point> points = points_.positions;
     std::ranges::sort(points);
     return points;
   }
 
   /// The point has been added.
   void append_fan(const Point& point, std::vector<std::uint32_t>& triangles) {
-    for (std::uint32_t use = last_uses_[slot_of(point)]; use != no_index; use = uses_[use].previous)
+    for (std::uint32_t use = last_uses_[points_.number_of(point)]; use != no_index;
+         use = uses_[use].previous)
       triangles.push_back(uses_[use].triangle);
   }
 
@@ -81,19 +76,8 @@ class PointFans {
     std::uint32_t triangle, previous;
   };
 
-  std::uint32_t& slot_of(const Point& point) {
-    std::uint64_t hash = 0;
-    // Adding 0 gives both zeros the same bits.
-    for (int i = 0; i < 3; ++i)
-      hash = scrambled(hash ^ std::bit_cast<std::uint64_t>(point[i] + 0.0));
-    for (hash >>= 24;; ++hash) {
-      std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
-      if (slot == no_index || points_[slot] == point) return slot;
-    }
-  }
-
-  std::vector<std::uint32_t> slots_, last_uses_;
-  std::vector<Point> points_;
+  DistinctPositions<Point> points_;
+  std::vector<std::uint32_t> last_uses_;
   std::vector<Use> uses_;
 };
 
