@@ -279,7 +279,7 @@ class Culler {
         hits |= hit_lanes(centers - center_in(b.inner, i), radii + b.inner.radius[i]);
       if (hits != 0) return true;
     }
-    if (!Moves && job_.is_for_nearest && a.is_spheres && b.is_spheres) {
+    if (!Moves && job_.is_for_nearest && layout_.is_spheres(a) && layout_.is_spheres(b)) {
       const float slack = 2 * end.slack + scale_.at_least(0x1p-44 * norm1(frame.translation));
       all_near = keep_nearest(a, balls.center, b, slack, near);
       if ((all_near & in_box) == 0) return false;

@@ -216,7 +216,7 @@ class EdgeProof {
     const double duration = end.time - start.time;
     const double stray = stray_of(pair_acceleration, duration);
     // A map's box is a poor hull, but a sphere sweeps a capsule, which its own tree can take.
-    const bool is_swept = layout_.parts[a.part].is_spheres && is_sampled(b.solid.shape);
+    const bool is_swept = a.shape.type() == ShapeType::sphere && is_sampled(b.solid.shape);
     if (is_swept ? ball_passes(a, start.at, end.at, b, reach + stray)
                  : hulls_apart(a, start.at, &end.at, b, reach + stray, normal))
       return false;

@@ -198,7 +198,6 @@ void Layout::add_part(std::span<const WrappedShape* const> shapes, std::uint32_t
   part.mask = options.mask;
   part.first_piece = static_cast<std::uint32_t>(pieces.size());
   part.piece_count = static_cast<std::uint32_t>(shapes.size());
-  part.is_spheres = shapes[0]->shape.type() == ShapeType::sphere;
 
   std::vector<BoundingBall> wholes, outer, inner;
   for (const WrappedShape* shape : shapes) {

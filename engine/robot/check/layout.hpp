@@ -55,8 +55,7 @@ struct Part {
   float radius;
   std::uint32_t frame, owner, group, mask;
   std::uint32_t first_piece, piece_count;  // With several, piece `i` is the ball in lane `i`.
-  bool is_spheres;
-  std::vector<Lever> levers;  // From its own frame towards the base.
+  std::vector<Lever> levers;               // From its own frame towards the base.
   Slabs slabs;
 };
 
@@ -89,6 +88,10 @@ class Layout {
         return rule->second == Rule::rests ? is_literal : rule->second == Rule::checked;
     }
     return (part.group & obstacle.mask) != 0 && (obstacle.group & part.mask) != 0;
+  }
+
+  bool is_spheres(const Part& part) const {
+    return pieces[part.first_piece].shape.type() == ShapeType::sphere;
   }
 
   /// The distance between two pieces at or below which they are not free.
