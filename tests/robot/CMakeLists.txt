@@ -1,5 +1,6 @@
 graze_add_tests(robot ../support/allocations.cpp
-  checker_test.cpp kinematics_test.cpp robot_world_test.cpp ../io/robot/load_robot_test.cpp)
+  arm_cell_test.cpp checker_test.cpp edges_test.cpp kinematics_test.cpp maps_test.cpp
+  robot_world_test.cpp ../io/robot/load_robot_test.cpp)
 target_link_libraries(test_robot PRIVATE graze::io)
 
 if(TARGET ompl_for_tests)
