@@ -26,11 +26,19 @@ double wall_seconds() {
 double best_pass(const Trial& trial, double seconds) {
   const auto now = trial.is_parallel ? wall_seconds : thread_seconds;
   double best = std::numeric_limits<double>::infinity();
+  // A virtual machine's clock now and then loses some microseconds, and the least time would be
+  // just that one. So short passes are timed together.
+  constexpr double shortest_timing = 0.002;
+  int passes = 1;
   for (double used = 0; used < seconds;) {
     const double start = now();
-    trial.pass();
+    for (int i = 0; i < passes; ++i) trial.pass();
     const double taken = now() - start;
-    best = std::min(best, taken);
+    if (taken < shortest_timing) {
+      passes *= 2;
+      continue;
+    }
+    best = std::min(best, taken / passes);
     used += taken;
   }
   return best;
