@@ -225,6 +225,9 @@ class BodyPair {
                   const RigidBody& body_b, const Frame& at_b) const;
 
   // mesh_search.cpp
+  /// A tile under `b` stands for a half-space.
+  static std::pair<Operand, Operand> meshes_at(const RigidBody& body_a, const Frame& at_a,
+                                               const RigidBody& body_b, const Frame& at_b);
   /// The exact test, after this time and with `b` moved by `lift` besides.
   static bool meet(const SolverBody& body_a, const SolverBody& body_b, double time,
                    const Point& lift);

@@ -19,6 +19,16 @@ Placement tile_under(const Point& point, const PlacedHalfSpace& floor) {
 
 }  // namespace
 
+std::pair<Operand, Operand> BodyPair::meshes_at(const RigidBody& body_a, const Frame& at_a,
+                                                const RigidBody& body_b, const Frame& at_b) {
+  const Operand first(ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a));
+  const Operand second(ShapeView(body_b.shape_against(body_a)), body_b.placement_at(at_b));
+  const HalfSpace* floor = first.shape.half_space();
+  if (floor == nullptr) return {first, second};
+  return {{ShapeView(*body_b.floor_tile), tile_under(at_b.center, {*floor, first.placement})},
+          second};
+}
+
 SupportOptions BodyPair::support_options(const Frame& at_a, const RigidBody& body_b,
                                          const Frame& at_b, const Velocity& path,
                                          double depth) const {
@@ -50,20 +60,13 @@ std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
       return std::nullopt;
     depth = 0;
   }
-  const Operand given(ShapeView(body_a.shape_against(body_b)), body_a.placement_at(at_a));
-  const Operand second(ShapeView(body_b.shape_against(body_a)), body_b.placement_at(at_b));
+  const auto [first, second] = meshes_at(body_a, at_a, body_b, at_b);
   const PlacedModel model_b{*second.shape.model(), second.placement};
-  const HalfSpace* floor = given.shape.half_space();
   const bool is_buried =
-      floor != nullptr
-          ? PlacedHalfSpace{*floor, given.placement}.height(model_b.mesh().triangle(0)[0]) <
-                -margin_
-          : points.empty() && enclosed_point({*given.shape.model(), given.placement}, model_b);
+      is_on_plane_
+          ? first.placement.to_local(model_b.mesh().triangle(0)[0]).z < -margin_
+          : points.empty() && enclosed_point({*first.shape.model(), first.placement}, model_b);
   if (is_buried) return std::nullopt;
-  const Operand first = floor == nullptr
-                            ? given
-                            : Operand(ShapeView(*body_b.floor_tile),
-                                      tile_under(at_b.center, {*floor, given.placement}));
   const SupportOptions options = support_options(at_a, body_b, at_b, path, depth);
   return is_local ? follow_supports(first, second, options, track_->hints)
                   : find_supports(first, second, options, track_->hints);

@@ -16,17 +16,12 @@ namespace {
 
 // A check takes about as long as a search does for so many pairs of boxes.
 constexpr std::size_t steps_of_check = 16;
-// So many are always worth making. With no point to graze, a check takes a third of the time.
+// So many are always worth making, and so is any number that have no point to graze.
 constexpr std::size_t few_checks = 4;
-constexpr std::size_t quickness_when_clear = 3;
 // More new contacts than this in one substep are a face that lands, and are left to a search.
 constexpr int most_new_contacts = 2;
 // A slow pair is checked for so many substeps at once.
 constexpr double most_substeps_ahead = 8;
-
-Operand operand_of(const RigidBody& body, const Frame& place, const RigidBody& other) {
-  return {ShapeView(body.shape_against(other)), body.placement_at(place)};
-}
 
 /// A mesh's outermost box, in the world frame.
 struct OuterBox {
@@ -72,8 +67,9 @@ struct OuterBox {
 /// Bounces and springs take their strength from all the points that touch, and a sheet has no side
 /// to be lifted to. Along a line or a face of contact, the lowest point leaps.
 bool BodyPair::can_track() const {
-  if (!track_ || is_on_plane_ || is_thin || is_bouncy() || material.stiffness || is_gliding() ||
-      is_fitted() || (!points.empty() && track_->hints.footholds.empty()) || least_gap < -fine())
+  if (!track_ || (is_on_plane_ && points.empty()) || is_thin || is_bouncy() || material.stiffness ||
+      is_gliding() || is_fitted() || (!points.empty() && track_->hints.footholds.empty()) ||
+      least_gap < -fine())
     return false;
   const auto is_level = [&](const ManifoldPoint& point) {
     return point.gap <= least_gap + tuning::skin * tolerance;
@@ -94,8 +90,8 @@ std::optional<std::vector<Contact>> BodyPair::track(const RigidBody& body_a, con
                                                     const Velocity& path) {
   SupportOptions options = support_options(at_a, body_b, at_b, path, 0);
   options.margin = margin_;
-  return track_supports(operand_of(body_a, at_a, body_b), operand_of(body_b, at_b, body_a), options,
-                        track_->hints);
+  const auto [first, second] = meshes_at(body_a, at_a, body_b, at_b);
+  return track_supports(first, second, options, track_->hints);
 }
 
 bool BodyPair::retrack(const SolverBody& body_a, const SolverBody& body_b, double duration) {
@@ -113,8 +109,9 @@ bool BodyPair::retrack(const SolverBody& body_a, const SolverBody& body_b, doubl
 
 double BodyPair::meeting_speed(const SolverBody& body_a, const SolverBody& body_b,
                                double duration) const {
-  const OuterBox of_a(operand_of(*body_a.body, body_a.now, *body_b.body));
-  const OuterBox of_b(operand_of(*body_b.body, body_b.now, *body_a.body));
+  const auto [first, second] = meshes_at(*body_a.body, body_a.now, *body_b.body, body_b.now);
+  const OuterBox of_a(first);
+  const OuterBox of_b(second);
   const Velocity passing{carried(body_a.now, track_->passing.linear),
                          carried(body_a.now, track_->passing.angular)};
   const double reach = speed * duration + margin_;
@@ -134,8 +131,7 @@ std::optional<TrianglePair> BodyPair::crossing_at(const RigidBody& body_a, const
   });
   if (!lift) return TrianglePair{no_index, no_index};
   const KeptSubnormals kept;
-  const Operand first = operand_of(body_a, at_a, body_b);
-  const Operand second = operand_of(body_b, at_b, body_a);
+  const auto [first, second] = meshes_at(body_a, at_a, body_b, at_b);
   return any_meeting_pair({*first.shape.model(), first.placement},
                           {*second.shape.model(), shifted(second.placement, carried(at_a, *lift))},
                           nullptr);
@@ -161,6 +157,7 @@ std::optional<TrianglePair> BodyPair::crossing_on_path(const SolverBody& body_a,
 
 /// What is thin enough to slip between two checks could not overlap by more than is allowed.
 int BodyPair::checks_for(double travel) const {
+  if (is_on_plane_) return 1;  // Nothing slips past it.
   return static_cast<int>(1 + std::min(travel, tuning::leeway * stride_) / margin_);
 }
 
@@ -184,9 +181,9 @@ bool BodyPair::advance(const SolverBody& body_a, const SolverBody& body_b, doubl
   const double ahead =
       std::clamp(std::floor(margin_ / travel), 1.0, most_substeps_ahead) * duration;
   const int checks = ahead > duration ? 1 : checks_for(travel);
-  const std::size_t affordable = (few_checks + track_->hints.steps / steps_of_check) *
-                                 (points.empty() ? quickness_when_clear : 1);
-  if (std::cmp_greater(checks, affordable)) return false;
+  if (!points.empty() &&
+      std::cmp_greater(checks, few_checks + track_->hints.steps / steps_of_check))
+    return false;
   if (points.empty()) track_->hints.footholds.clear();
   for (int added = 0;; ++added) {
     if (!track_->hints.footholds.empty() && !retrack(body_a, body_b, ahead)) return false;
@@ -194,10 +191,8 @@ bool BodyPair::advance(const SolverBody& body_a, const SolverBody& body_b, doubl
         crossing_on_path(body_a, body_b, duration, ahead, checks, tuning::near * fine());
     if (!crossing) break;
     if (added == most_new_contacts || crossing->a == no_index) return false;
-    if (!add_foothold(operand_of(*body_a.body, body_a.now, *body_b.body),
-                      operand_of(*body_b.body, body_b.now, *body_a.body), *crossing,
-                      tuning::near * fine(), track_->hints))
-      return false;
+    const auto [first, second] = meshes_at(*body_a.body, body_a.now, *body_b.body, body_b.now);
+    if (!add_foothold(first, second, *crossing, tuning::near * fine(), track_->hints)) return false;
   }
   clear_path(body_a, body_b, ahead);
   track_->is_tracked = track_->is_checked = true;
