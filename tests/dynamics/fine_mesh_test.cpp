@@ -60,7 +60,7 @@ TEST(FineMesh, AHeavyWeightHangsFromFineRings) {
         t.run(10 * std::sqrt(r / gravity), [&] { ASSERT_GT(t.at(last).z(), -4.82 * r); });
         EXPECT_LT(t.at(last).z(), -4.7 * r);
       },
-      1);
+      7);
 }
 
 // It leaves at a cosine of 2/3, and from there on keeps its speed across.

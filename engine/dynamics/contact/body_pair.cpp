@@ -11,6 +11,8 @@ namespace {
 
 // An error of this share of a distance makes its search several times quicker.
 constexpr double rough_share = 1.0 / 3;
+// A heavy load comes and goes while light bodies rattle under it.
+constexpr int searches_after_press = 16;
 
 /// An overlap must stay well short of the middle of a thin wall.
 double natural_tolerance_of(const RigidBody& a, const RigidBody& b) {
@@ -108,9 +110,9 @@ void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b)
   precession_ = std::max(body_a.precession(), body_b.precession());
   is_jointed_ = (body_a.is_jointed || !body_a.is_free) && (body_b.is_jointed || !body_b.is_free);
   sliding_ = 0;
-  if (has_mesh_ && is_loaded() && !is_on_plane_) {
+  if (has_mesh_ && is_loaded()) {
     for (const ManifoldPoint& point : points) {
-      if (point.load.normal > 0)
+      if (point.load.normal > 0 && !is_on_plane_)
         sliding_ = std::max(sliding_, squared(body_b.mean.at(point.arm_b) - of_a.at(point.arm_a)));
     }
     sliding_ = std::sqrt(sliding_);
@@ -203,9 +205,10 @@ void BodyPair::find_points(const SolverBody& body_a, const SolverBody& body_b, d
   const bool is_found =
       is_gliding()
           ? resample(body_a, body_b)
-          : track_ && ((covers(0, tolerance / 2) && refresh(body_a, body_b, duration)) ||
-                       (!points.empty() && can_track() && retrack(body_a, body_b, duration)) ||
-                       begin_glide(body_a, body_b));
+          : track_ &&
+                ((covers(0, tolerance / 2) && refresh(body_a, body_b, duration)) ||
+                 (!points.empty() && can_track(duration) && retrack(body_a, body_b, duration)) ||
+                 begin_glide(body_a, body_b));
   if (!is_found) search_around(body_a, body_b, duration);
 }
 
@@ -214,6 +217,8 @@ void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b,
   clearance_ = travel + margin_;
   if (track_) {
     track_->is_tracked = false;
+    track_->searches_due =
+        is_pressed(duration) ? searches_after_press : std::max(track_->searches_due - 1, 0);
     // The search keeps what is lowest halfway and at the end, which must be where substeps end.
     // Its time grows as the square of its length, so only a short one serves for two.
     const bool is_single = is_fitted() || travel > tuning::stride * tolerance;

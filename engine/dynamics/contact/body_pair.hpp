@@ -242,7 +242,8 @@ class BodyPair {
   bool refresh(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
   // tracking.cpp
-  bool can_track() const;
+  bool is_pressed(double duration) const;
+  bool can_track(double duration) const;
   std::optional<std::vector<Contact>> track(const RigidBody& body_a, const Frame& at_a,
                                             const RigidBody& body_b, const Frame& at_b,
                                             const Velocity& path);

@@ -74,7 +74,7 @@ std::optional<std::vector<Contact>> BodyPair::find_mesh_supports(
 
 std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Frame& at_a,
                                              const RigidBody& body_b, const Frame& at_b) {
-  if (is_ahead_ && has_path_ && !points.empty() && can_track()) {
+  if (is_ahead_ && has_path_ && !points.empty() && can_track(0)) {
     // This is a look at a claim. If that proves false, so does the lift that the checks had.
     track_->is_checked = false;
     track_->is_tracked = true;

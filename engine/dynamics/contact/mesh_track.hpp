@@ -27,6 +27,7 @@ struct MeshTrack {
   double most_depth = 0;          // To which a sunk feature surely knows its side.
   bool is_tracked = false;  // The points were not sought, and so only a check shows them to be all.
   bool is_checked = false;  // Along the `path`.
+  int searches_due = 0;     // Before it may be tracked again.
   SupportHints hints;
   std::vector<SurfacePlace> places;  // Where the points are sought, while the pair glides.
 };

@@ -64,9 +64,15 @@ struct OuterBox {
 
 }  // namespace
 
+/// A load that could take a body so far in one substep would rock it off a single point.
+bool BodyPair::is_pressed(double duration) const {
+  return is_loaded() && pressing_ * duration * duration > tuning::stride * fine();
+}
+
 /// Bounces and springs take their strength from all the points that touch, and a sheet has no side
 /// to be lifted to. Along a line or a face of contact, the lowest point leaps.
-bool BodyPair::can_track() const {
+bool BodyPair::can_track(double duration) const {
+  if (is_pressed(duration) || (track_ && track_->searches_due > 0)) return false;
   if (!track_ || (is_on_plane_ && points.empty()) || is_thin || is_bouncy() || material.stiffness ||
       is_gliding() || is_fitted() || (!points.empty() && track_->hints.footholds.empty()) ||
       least_gap < -fine())
@@ -176,7 +182,7 @@ void BodyPair::clear_path(const SolverBody& body_a, const SolverBody& body_b, do
 }
 
 bool BodyPair::advance(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  if (!can_track() || (points.empty() && !(clearance_ > 0))) return false;
+  if (!can_track(duration) || (points.empty() && !(clearance_ > 0))) return false;
   const double travel = meeting_speed(body_a, body_b, duration) * duration;
   const double ahead =
       std::clamp(std::floor(margin_ / travel), 1.0, most_substeps_ahead) * duration;
