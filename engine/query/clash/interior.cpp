@@ -81,7 +81,12 @@ FarPoint deepest_within_both(const Surface& a, const Surface& b, const TurnedBox
     const double margin = best.distance / 128;
     return !a.nearest(best.point, margin) && !b.nearest(best.point, margin);
   };
-  int most_cells = is_interior() ? thorough : glance, since_climb = 0;
+  // A surface that cuts through the other's core may have a deeper stretch of that core behind it.
+  const auto cuts_core = [&] {
+    const Surface& around = signed_depth(a, best.point) > signed_depth(b, best.point) ? a : b;
+    return best.distance > 0 && climbed(around, around, best).distance < 1.02 * best.distance;
+  };
+  int most_cells = is_interior() ? thorough : cuts_core() ? thorough / 4 : glance, since_climb = 0;
 
   std::priority_queue<Cell> cells;
   const auto examine = [&](const Point& center, const Point& half) {
