@@ -161,11 +161,13 @@ class GroupStepper {
 // Handing out a task takes about as long as this much work, in the units of `tuning::work_of_step`,
 inline constexpr double task_cost = 128;
 // or as a visit to so many bodies, joints or pairs.
-inline constexpr std::size_t task_visits = 128;
+inline constexpr std::size_t task_visits = 256;
 
 template <class Visit>
 void GroupStepper::share_visits(std::size_t count, const Visit& visit) const {
-  for_each_range(count, is_shared_ ? std::max(2 * task_visits, count / 4 + 1) : count, visit);
+  // Without meshes to search, moving the data between cores would cost more than it gains.
+  const bool is_worth_it = is_shared_ && has_mesh_;
+  for_each_range(count, is_worth_it ? std::max(task_visits, count / 4 + 1) : count, visit);
 }
 
 template <class Items, class Visit>
