@@ -18,7 +18,7 @@ thread_local struct {
   std::vector<SolverBody> bodies;
   std::vector<JointRows> joints;
   Problem problem;
-} spare;
+} spare_memory;
 
 }  // namespace
 
@@ -26,13 +26,13 @@ GroupStepper::GroupStepper(Simulation& world, double step)
     : world_(world),
       step_(step),
       gravity_(to_point(world.options.gravity)),
-      bodies_(std::move(spare.bodies)),
+      bodies_(std::move(spare_memory.bodies)),
       slots_(world.bodies.size() + 1, no_index),
-      joints_(std::move(spare.joints)),
-      problem_(std::exchange(spare.problem, {})) {}
+      joints_(std::move(spare_memory.joints)),
+      problem_(std::exchange(spare_memory.problem, {})) {}
 
 GroupStepper::~GroupStepper() {
-  spare = {std::move(bodies_), std::move(joints_), std::move(problem_)};
+  spare_memory = {std::move(bodies_), std::move(joints_), std::move(problem_)};
 }
 
 void GroupStepper::run(const Group& group) {
