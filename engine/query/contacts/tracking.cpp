@@ -82,7 +82,7 @@ class Tracker {
     std::uint64_t id;
   };
 
-  const PointPair& nearer_of(const Placement& of_b, const PointPair& u, const PointPair& v) const {
+  PointPair nearer_of(const Placement& of_b, const PointPair& u, const PointPair& v) const {
     const auto square_of = [&](const PointPair& pair) {
       return squared(of_b.to_world(pair.points[1].position(b_.mesh)) -
                      pair.points[0].position(a_.mesh));
