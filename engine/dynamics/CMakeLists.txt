@@ -10,7 +10,9 @@ graze_add_unit(graze dynamics SCALAR INLINED
   contact/rolling.cpp
   contact/seams.cpp
   contact/tracking.cpp
+  joint/articulation.cpp
   joint/joint_axes.cpp
+  joint/joint_link.cpp
   joint/joint_rows.cpp
   joint/loops.cpp
   solver/active_set.cpp
@@ -18,6 +20,7 @@ graze_add_unit(graze dynamics SCALAR INLINED
   step/attempts.cpp
   step/coasting.cpp
   step/easing.cpp
+  step/flight.cpp
   step/group.cpp
   step/impacts.cpp
   step/planning.cpp

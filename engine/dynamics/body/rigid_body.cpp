@@ -71,6 +71,28 @@ Matrix RigidBody::inertia_root(const Frame& place) const {
   return root;
 }
 
+Symmetric RigidBody::inertia_at(const Frame& place) const {
+  const double middle = 1 / inverse_moments.y;
+  Symmetric inertia = Symmetric::uniform(middle);
+  if (rod) return inertia + Symmetric::square((rod->inertia_ratio - 1) * middle, place.axis());
+  for (const int i : {0, 2}) {
+    if (inverse_moments[i] == inverse_moments.y) continue;
+    inertia = inertia + Symmetric::square(1 / inverse_moments[i] - middle,
+                                          times(place.rotation, principal_axes[i]));
+  }
+  return inertia;
+}
+
+double RigidBody::trace_over_inertia(const Frame& place, const Symmetric& matrix) const {
+  double trace = inverse_moments.y * matrix.trace();
+  for (const int i : {0, 2}) {
+    if (inverse_moments[i] == inverse_moments.y) continue;
+    const Point axis = rod ? place.axis() : times(place.rotation, principal_axes[i]);
+    trace += (inverse_moments[i] - inverse_moments.y) * dot(axis, times(matrix, axis));
+  }
+  return trace;
+}
+
 Point RigidBody::momentum_of(const Frame& place, const Point& angular_velocity) const {
   Point along_axes = times(principal_axes, transposed_times(place.rotation, angular_velocity));
   for (int i = 0; i < 3; ++i) along_axes[i] /= inverse_moments[i];

@@ -7,6 +7,7 @@
 #include "base/placement.hpp"
 #include "base/prefetch.hpp"
 #include "base/quaternion.hpp"
+#include "base/symmetric.hpp"
 #include "dynamics/tuning.hpp"
 #include "graze/world.hpp"
 
@@ -23,6 +24,9 @@ struct Velocity {
 
 inline Velocity operator+(const Velocity& u, const Velocity& v) {
   return {u.linear + v.linear, u.angular + v.angular};
+}
+inline Velocity operator-(const Velocity& u, const Velocity& v) {
+  return {u.linear - v.linear, u.angular - v.angular};
 }
 inline Velocity operator*(double factor, const Velocity& v) {
   return {factor * v.linear, factor * v.angular};
@@ -88,6 +92,10 @@ struct RigidBody {
   Placement placement_at(const Frame& place) const;
   /// Rows: each principal axis in the world frame, over the root of its moment.
   Matrix inertia_root(const Frame& place) const;
+  /// In the world frame.
+  Symmetric inertia_at(const Frame& place) const;
+  /// The trace of this matrix over that inertia.
+  double trace_over_inertia(const Frame& place, const Symmetric& matrix) const;
   Point momentum_of(const Frame& place, const Point& angular_velocity) const;
   double kinetic_energy(const Frame& place, const Velocity& of) const;
   Point angular_velocity_of(const Frame& place, const Point& momentum) const;

@@ -59,30 +59,36 @@ Frame SolverBody::after(double duration) const {
 // A light link under a heavy load would swing faster than any substep. Inertia of h^2 K / 2, for
 // the tension K, slows just that swing to a stable rate, and takes no energy from it. Tournier and
 // others call K the geometric stiffness, in "Stable Constrained Dynamics" (2015).
+// Returns the factor by which `tension` is added to the inertia.
+double SolverBody::find_bulk(double duration) {
+  bulk = 1;
+  const double square_time = duration * duration;
+  if (!(tension.trace() * body->inverse_moments.x * square_time > 2)) return 0;
+  const double square = swing_square();
+  if (!(square * square_time > 1)) return 0;
+  bulk = std::min(square * square_time, most_bulk);
+  return (bulk - 1) / (2 * square);
+}
+
 void SolverBody::weigh(double duration) {
   if (!is_free) return;
   roots.angular = body->inertia_root(now);
-  bulk = 1;
-  swing_square = 0;
-  if (tension[0][0] + tension[1][1] == 0) return;
-  Matrix pulled;
-  for (int i = 0; i < 3; ++i) {
-    pulled[i] = times(tension, roots.angular[i]);
-    swing_square += dot(roots.angular[i], pulled[i]) / 2;
-  }
-  const double most = swing_square * duration * duration;
-  if (!(most > 1)) return;
-  bulk = std::min(most, most_bulk);
+  const double share = find_bulk(duration);
+  if (share == 0) return;
   Matrix added;
   for (int i = 0; i < 3; ++i)
-    added[i] = ((bulk - 1) / (2 * swing_square)) * times(roots.angular, pulled[i]);
+    added[i] = share * times(roots.angular, times(tension, roots.angular[i]));
   roots.angular = divided_by_factor(roots.angular, added);
+}
+
+Symmetric SolverBody::inertia(double duration) {
+  if (!is_plain) weigh(duration);
+  return body->inertia_at(now) + find_bulk(duration) * tension;
 }
 
 void SolverBody::keep_swing_energy() {
   if (bulk <= swing_bulk) return;
-  const double trace = tension[0][0] + tension[1][1] + tension[2][2];
-  const Point swing = (2 / trace) * times(tension, velocity.angular - steady_spin);
+  const Point swing = (2 / tension.trace()) * times(tension, velocity.angular - steady_spin);
   velocity.angular = velocity.angular - (1 - std::sqrt(swing_bulk / bulk)) * swing;
 }
 
@@ -93,10 +99,8 @@ void SolverBody::share_spin() {
 void SolverBody::add_tension(const Point& force, const Point& arm) {
   const double stiffness = dot(force, arm);
   if (!is_free || !(stiffness > 0)) return;
-  const Point along = (stiffness / squared(arm)) * arm;
-  tension = {tension[0] + (Point{stiffness, 0, 0} - along.x * arm),
-             tension[1] + (Point{0, stiffness, 0} - along.y * arm),
-             tension[2] + (Point{0, 0, stiffness} - along.z * arm)};
+  tension = tension +
+            (Symmetric::uniform(stiffness) - Symmetric::square(stiffness / squared(arm), arm));
 }
 
 void SolverBody::kick(const Point& impulse, const Point& moment) {
@@ -136,6 +140,15 @@ Velocity SolverBody::trend_after(double duration) const {
 void SolverBody::arrive() {
   if (is_free) velocity.angular = body->spin_at(next, now, velocity.angular);
   now = next;
+}
+
+void SolverBody::finish(double duration, double step, bool is_smooth) {
+  steady_spin =
+      steady_spin + (duration / (duration + 2 * step)) * (velocity.angular - steady_spin);
+  trend = is_smooth ? (1 / duration) * (velocity - start) : Velocity{};
+  start = velocity;
+  // It is wanted for the end of the substep, not its middle.
+  trend = trend_after(duration / 2);
 }
 
 }  // namespace graze::detail

@@ -25,6 +25,10 @@ struct SolverBody {
   Frame after(double duration) const;
   /// Sets the inertia for the solver, at `now`. `tension` then counts for a substep of this length.
   void weigh(double duration);
+  /// The same inertia, as a matrix. `roots` are set only if `accelerate` needs them.
+  Symmetric inertia(double duration);
+  /// Half the square of the rate at which `tension` would swing it.
+  double swing_square() const { return body->trace_over_inertia(now, tension) / 2; }
   /// Slows any quick swing where `weigh` has added inertia since the last substep, so it gains no
   /// energy.
   void keep_swing_energy();
@@ -44,6 +48,8 @@ struct SolverBody {
   Velocity trend_after(double duration) const;
   /// Moves on to `next`. `velocity` keeps its momentum.
   void arrive();
+  /// Takes `velocity` for the `start` of the next substep. Its change is a trend if it `is_smooth`.
+  void finish(double duration, double step, bool is_smooth);
 
   const RigidBody* body;
   bool is_free;
@@ -61,11 +67,13 @@ struct SolverBody {
   Velocity mean;      // From `now` to `next`: as expected, and then as solved.
   Frame now, next;
   Velocity trend;
-  Matrix tension{};  // The torque for each radian that it is turned against what pulls on it.
-  double swing_square = 0;  // Half the square of the rate at which that would swing it.
+  Symmetric tension{};  // The torque for each radian that it is turned against what pulls on it.
   double bulk = 1;          // About the factor by which it has raised its inertia,
   double swing_bulk;        // and the same in the last substep.
   Point steady_spin;        // The angular velocity, averaged over the last few steps.
+
+ private:
+  double find_bulk(double duration);
 };
 
 }  // namespace graze::detail

@@ -156,6 +156,8 @@ class BodyPair {
   bool are_rods() const { return are_rods_; }
   bool is_round() const { return is_round_; }
   bool is_loaded() const { return load > 0; }
+  /// Whether it would ask nothing of the solver.
+  bool is_clear() const { return load + earlier_load == 0 && least_gap > skin + tuning::near * tolerance; }
   /// A body that is held from several sides does not.
   bool may_roll() const { return !points.empty() && points.back().patch == 0; }
   bool is_bouncy() const { return material.restitution > 0 && !material.stiffness; }

@@ -116,7 +116,10 @@ bool JointRows::spins_fast(double duration) const {
 
 double JointRows::safe_time(double duration, double turn) const {
   if (is_broken_) return duration;
-  double rate = greatest_spin();
+  const double square_spin = std::max(squared(a_->mean.angular), squared(b_->mean.angular));
+  if (joint_->type != JointType::distance && square_spin * duration * duration <= turn * turn)
+    return duration;
+  double rate = std::sqrt(square_spin);
   if (joint_->type == JointType::distance && now().position.value > tolerance_) {
     const double distance = now().position.value;
     const Point passing = b_->mean.at(now().arm_b) - a_->mean.at(now().arm_a);
@@ -140,8 +143,9 @@ double JointRows::swinging_share(std::size_t side) const {
     mobility += squared(side == 0 ? now().arm_b : now().arm_a) *
                 greatest_coordinate(other.body->inverse_moments);
   // The other body may swing as well, and so counts by half.
-  const double dragged = squared(side == 0 ? now().arm_a : now().arm_b) / (2 * mobility);
-  return 1 / (1 + dragged * own.body->inverse_moments.y);
+  const double dragging =
+      squared(side == 0 ? now().arm_a : now().arm_b) * own.body->inverse_moments.y / 2;
+  return mobility / (mobility + dragging);
 }
 
 void JointRows::add_tension() const {
@@ -178,6 +182,13 @@ Row& JointRows::add_constraint(Problem& problem, std::size_t slot, const Axis& a
   return row;
 }
 
+SpringRow JointRows::drive_row(double weight, double duration, bool is_first_half) const {
+  const Drive& drive = *joint_->options.drive;
+  const auto& [position, axis] = now().position;
+  return {drive.stiffness, drive.damping, drive.position - position, drive.velocity,
+          is_first_half ? 0 : axis.rate(a_->mean, b_->mean), weight, duration};
+}
+
 void JointRows::add_drive(Problem& problem, double duration, bool is_first_half) {
   if (!joint_->options.drive || is_broken_) return;
   const Drive& drive = *joint_->options.drive;
@@ -186,9 +197,7 @@ void JointRows::add_drive(Problem& problem, double duration, bool is_first_half)
   Row& row =
       add_constraint(problem, driving, axis.scaled(scale_), 0, forces_[driving] * duration / 2);
   const double square = scale_ * scale_;
-  const SpringRow spring(drive.stiffness, drive.damping, drive.position - now().position.value,
-                         drive.velocity, is_first_half ? 0 : axis.rate(a_->mean, b_->mean),
-                         row.weight / square, duration);
+  const SpringRow spring = drive_row(row.weight / square, duration, is_first_half);
   row.target += scale_ * spring.target;
   row.softness = square * spring.softness;
   row.high = drive.max_force * duration / (2 * scale_);
@@ -320,8 +329,11 @@ JointRows::Wrench JointRows::wrench() const {
 }
 
 bool JointRows::tightens(double duration) {
-  if (is_broken_) return false;
-  const Point force = (2 / duration) * (now().is_pinned() ? of_pin(impulses_) : wrench().force);
+  return !is_broken_ && tightens(duration, (2 / duration) * (now().is_pinned() ? of_pin(impulses_)
+                                                                               : wrench().force));
+}
+
+bool JointRows::tightens(double duration, const Point& force) {
   const auto outgrows = [&](const SolverBody& body, const Point& arm, std::size_t side) {
     if (!body.is_free) return false;
     const double pull = dot(force, arm);
@@ -379,12 +391,20 @@ void JointRows::finish(double duration) {
   for (std::size_t slot = 0; slot < used_slots(); ++slot)
     forces_[slot] = per_time * (first_impulses_[slot] + impulses_[slot]);
   const Wrench sum = wrench();
-  force_ = per_time * (force_ + sum.force);
-  torque_ = per_time * (torque_ + (sum.moment_b - cross(now().arm_b, sum.force)));
-  if (is_plain_) return;
-  const Axis applied = now().position.axis.scaled(joint_->applied_force);
-  force_ = force_ + applied.linear;
-  torque_ = torque_ + (applied.angular_b - cross(now().arm_b, applied.linear));
+  total_forces({sum.force, sum.moment_b - cross(now().arm_b, sum.force)}, duration);
+}
+
+Velocity JointRows::applied() const {
+  const Axis axis = now().position.axis.scaled(joint_->applied_force);
+  return {axis.linear, axis.angular_b - cross(now().arm_b, axis.linear)};
+}
+
+/// Until then, `force_` and `torque_` hold the impulse of the first half.
+void JointRows::total_forces(const Velocity& second_impulse, double duration) {
+  Velocity total = (1 / duration) * (Velocity{force_, torque_} + second_impulse);
+  if (!is_plain_) total = total + applied();
+  force_ = total.linear;
+  torque_ = total.angular;
 }
 
 void JointRows::add_for_impact(Problem& problem) {

@@ -59,6 +59,7 @@ class JointRows {
   /// Whether the first half's force needs more inertia than the `add_tension` before it gave. It is
   /// then the force for the next.
   bool tightens(double duration);
+  bool tightens(double duration, const Point& force);
   /// Goes back to the force that the step began with.
   void slacken() { force_ = joint_->force; }
   void forget_forces() {
@@ -82,6 +83,38 @@ class JointRows {
   bool breaks(double duration);
   void write_to(Joint& joint) const;
 
+  // joint_link.cpp: the same substep with no rows, for an `Articulation`. Each motion is that of `b`
+  // past `a`, and each impulse is on `b`, both at the anchor on `b`.
+
+  /// Its drive, its damping and the caller's force, over half a substep.
+  struct Spring {
+    double impulse = 0;   // At the bodies' `velocity`,
+    double firmness = 0;  // and what it loses for each unit of rate that they gain.
+    double target = 0, most_slip = infinity;  // The drive is too weak for rates further from that.
+  };
+
+  bool can_link() const;
+  /// A unit of its position, or zero if it is fixed. Not for a ball.
+  Velocity free_axis() const;
+  Velocity passing(Velocity SolverBody::*velocity) const {
+    const Velocity& of_a = a_->*velocity;
+    const Velocity& of_b = b_->*velocity;
+    return {of_b.at(now().arm_b) - of_a.at(now().lever()), of_b.angular - of_a.angular};
+  }
+  /// The displacement that it lacks at `next`, to have lost just the share `closing` of its gap.
+  Velocity shortfall(double closing) const;
+  bool is_slight(const Velocity& displacement) const;
+  Spring spring(double duration, bool is_first_half) const;
+  /// At `next`.
+  bool is_within_limits() const;
+  /// As `kick`, for an impulse that the bodies have had. Either second half may follow.
+  void bear_first_half(const Velocity& impulse, double duration);
+  void bear_second_half(const Velocity& impulse, double duration);
+  /// Prepares `add_for_velocities` after `bear_first_half`.
+  void leave_link();
+
+  JointType type() const { return joint_->type; }
+  const JointAxes& now() const { return axes_[present_]; }
   const std::array<std::uint32_t, 2>& slots() const { return slots_; }
 
   std::uint8_t loop_rank;  // See `Joint`.
@@ -91,7 +124,6 @@ class JointRows {
     Point force{}, moment_a{}, moment_b{};
   };
 
-  const JointAxes& now() const { return axes_[present_]; }
   const JointAxes& next() const { return axes_[1 - present_]; }
   void measure(JointAxes& axes, const Frame& at_a, const Frame& at_b) const;
   /// Calls `visit(slot, coordinate)` for each that must be 0, or for a limit not negative. It
@@ -113,6 +145,7 @@ class JointRows {
   void begin(Problem& problem, const Point& pin_target, const Point& pin_impulse);
   Row& add_constraint(Problem& problem, std::size_t slot, const Axis& axis, double target,
                       double impulse);
+  SpringRow drive_row(double weight, double duration, bool is_first_half) const;
   void add_drive(Problem& problem, double duration, bool is_first_half);
   double sway_stiffness(const Point& force) const;
   /// The speed that a unit impulse gives the two centres of mass, one against the other.
@@ -121,6 +154,9 @@ class JointRows {
   void add_damping(Problem& problem, double duration);
   void add_friction(Problem& problem, double duration, bool is_first_half);
   Wrench wrench() const;
+  /// The caller's force, about the anchor on `b`.
+  Velocity applied() const;
+  void total_forces(const Velocity& second_impulse, double duration);
 
   const Joint* joint_;
   const JointRows* leader_ = nullptr;

@@ -7,8 +7,6 @@ namespace {
 
 // Of blocks, for each triple. With more than this, Newton's factor of the bodies is the cheaper.
 constexpr std::size_t most_products = 48;
-// Of a row's weight. A smaller pivot belongs to a redundant row, and rounding would show.
-constexpr double least_pivot_share = 1e-8;
 constexpr std::uint32_t no_triple = ~std::uint32_t{0};
 
 /// `sum + u v'`.
@@ -176,49 +174,38 @@ bool ActiveSet::factor(const Island& island) {
         for (std::size_t row = 0; row < 3; ++row)
           sum[row] = sum[row] - times(entries_[other.start + k], entries_[own.start + k][row]);
       }
-      entries_[own.start + j] = {other.forward(sum[0]), other.forward(sum[1]),
-                                 other.forward(sum[2])};
+      entries_[own.start + j] = {other.factor.forward(sum[0]), other.factor.forward(sum[1]),
+                                 other.factor.forward(sum[2])};
     }
-    Point pivots = own.diagonal;
-    Point lower{};
-    const auto add = [&](double sign, const Matrix& u, const Matrix& v) {
-      pivots = pivots + sign * Point{dot(u[0], v[0]), dot(u[1], v[1]), dot(u[2], v[2])};
-      lower = lower + sign * Point{dot(u[1], v[0]), dot(u[2], v[0]), dot(u[2], v[1])};
+    Symmetric sum{own.diagonal, {}};
+    const auto products = [](const Matrix& u, const Matrix& v) {
+      return Symmetric::of([&](int row, int column) { return dot(u[row], v[column]); });
     };
-    for (const Matrix& part : own.angular) add(1, part, part);
+    for (const Matrix& part : own.angular) sum = sum + products(part, part);
     for (std::size_t side = 0; side < 2 && own.pin == nullptr; ++side)
-      add(1, own.linear[side], own.linear[side]);
-    const Point least = least_pivot_share * pivots;
+      sum = sum + products(own.linear[side], own.linear[side]);
+    const Point weights = sum.diagonal;
     Point targets = own.impulses;
     for (std::uint32_t j = own.first; j < i; ++j) {
       Matrix& entry = entries_[own.start + j];
-      const Point& per_pivots = triples_[j].per_pivots;
+      const Point& per_pivots = triples_[j].factor.per_pivots;
       const Matrix shares{product(entry[0], per_pivots), product(entry[1], per_pivots),
                           product(entry[2], per_pivots)};
-      add(-1, shares, entry);
+      sum = sum - products(shares, entry);
       targets = targets - times(shares, triples_[j].impulses);
       entry = shares;
     }
-    own.per_pivots.x = 1 / pivots.x;
-    own.lower.x = lower.x * own.per_pivots.x;
-    own.lower.y = lower.y * own.per_pivots.x;
-    pivots.y -= own.lower.x * lower.x;
-    lower.z -= own.lower.y * lower.x;
-    own.per_pivots.y = 1 / pivots.y;
-    own.lower.z = lower.z * own.per_pivots.y;
-    pivots.z -= own.lower.y * lower.y + own.lower.z * lower.z;
-    own.per_pivots.z = 1 / pivots.z;
-    if (!(pivots.x > least.x && pivots.y > least.y && pivots.z > least.z)) return false;
-    own.impulses = own.forward(targets);
+    if (!own.factor.factor(sum, weights)) return false;
+    own.impulses = own.factor.forward(targets);
   }
   return true;
 }
 
 void ActiveSet::substitute_back() {
-  for (Triple& own : triples()) own.impulses = product(own.impulses, own.per_pivots);
+  for (Triple& own : triples()) own.impulses = product(own.impulses, own.factor.per_pivots);
   for (std::uint32_t i = count_; i-- > 0;) {
     Triple& own = triples_[i];
-    own.impulses = own.backward(own.impulses);
+    own.impulses = own.factor.backward(own.impulses);
     for (std::uint32_t j = own.first; j < i; ++j) {
       Point& impulses = triples_[j].impulses;
       impulses = impulses - transposed_times(entries_[own.start + j], own.impulses);

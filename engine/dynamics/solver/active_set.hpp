@@ -5,6 +5,7 @@
 // in the order of the rows. For a chain or a tree that was built from its root, the factor is
 // narrow. It is kept in blocks of three by three, as a joint has three rows or about six.
 
+#include "base/symmetric.hpp"
 #include "dynamics/solver/rows.hpp"
 
 namespace graze::detail {
@@ -18,17 +19,6 @@ class ActiveSet {
  private:
   /// A pin, or up to three other rows of one block that are solved for.
   struct Triple {
-    /// The solution of L y = v, for its own block of the factor,
-    Point forward(const Point& v) const {
-      const double y = v.y - lower.x * v.x;
-      return {v.x, y, (v.z - lower.y * v.x) - lower.z * y};
-    }
-    /// and of L' y = v.
-    Point backward(const Point& v) const {
-      const double y = v.y - lower.z * v.z;
-      return {(v.x - lower.y * v.z) - lower.x * y, y, v.z};
-    }
-
     PointRows* pin;
     std::array<Row*, 3> rows;  // Null for any that it lacks.
     // For each body, the Jacobians of the three. A pin's linear ones are its bodies' mass roots.
@@ -37,8 +27,7 @@ class ActiveSet {
     const Block* block;
     std::uint32_t first;  // The earliest that shares a body with it.
     std::size_t start;    // Its entries in the factor are here, less `first`.
-    Point lower;          // Of rows 1 and 0, 2 and 0, and 2 and 1.
-    Point per_pivots;
+    SymmetricFactor factor;  // Its own block.
     Point impulses;  // First the targets.
   };
 

@@ -31,6 +31,11 @@ struct Axis {
   Point linear{}, angular_a{}, angular_b{};
 };
 
+inline Jacobian jacobian_of(const SolverBody& a, const SolverBody& b, const Axis& axis) {
+  return {a.roots.scaled(-axis.linear, -axis.angular_a),
+          b.roots.scaled(axis.linear, axis.angular_b)};
+}
+
 /// A spring and a damper over half a substep: its impulse is `(target - rate) / softness`.
 struct SpringRow {
   /// `error` is how far the spring's rest position lies ahead, and `expected` the rate that the
@@ -72,10 +77,6 @@ class Problem {
   const Outcome& outcome() const { return outcome_; }
 
  private:
-  static Jacobian jacobian_of(const SolverBody& a, const SolverBody& b, const Axis& axis) {
-    return {a.roots.scaled(-axis.linear, -axis.angular_a),
-            b.roots.scaled(axis.linear, axis.angular_b)};
-  }
   /// Like the next, its members are all still to be set.
   Row& new_row() {
     if (row_count_ == rows_.size()) rows_.resize(2 * rows_.size() + 1);

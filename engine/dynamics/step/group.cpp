@@ -17,6 +17,7 @@ constexpr int least_substeps = 256;
 thread_local struct {
   std::vector<SolverBody> bodies;
   std::vector<JointRows> joints;
+  Articulation articulation;
   Problem problem;
 } spare_memory;
 
@@ -29,10 +30,11 @@ GroupStepper::GroupStepper(Simulation& world, double step)
       bodies_(std::move(spare_memory.bodies)),
       slots_(world.bodies.size() + 1, no_index),
       joints_(std::move(spare_memory.joints)),
+      articulation_(std::move(spare_memory.articulation)),
       problem_(std::exchange(spare_memory.problem, {})) {}
 
 GroupStepper::~GroupStepper() {
-  spare_memory = {std::move(bodies_), std::move(joints_), std::move(problem_)};
+  spare_memory = {std::move(bodies_), std::move(joints_), std::move(articulation_), std::move(problem_)};
 }
 
 void GroupStepper::run(const Group& group) {
@@ -46,6 +48,7 @@ void GroupStepper::run(const Group& group) {
   }
   work_ = hurried_duration_ = 0;
   is_paused_ = false;
+  is_in_flight_ = can_fly();
   // Enough for a blow to pass along a row of all the bodies, and back.
   const std::size_t impacts = 16 + 2 * std::min(own_count_, 4 * tuning::small_island);
   impacts_left_ = impacts;
@@ -54,7 +57,8 @@ void GroupStepper::run(const Group& group) {
         count > least_substeps + world_.options.substeps)
       hurried_duration_ = left_ / hurried_substeps;
     if (hurried_duration_ > 0) impacts_left_ = 0;
-    const double duration = substep();
+    is_in_flight_ &= hurried_duration_ == 0;
+    const double duration = is_in_flight_ ? fly() : substep();
     if (duration == 0) continue;
     left_ -= duration;
     last_duration_ = duration;

@@ -10,6 +10,7 @@
 #include "base/buckets.hpp"
 #include "base/parallel.hpp"
 #include "dynamics/contact/contact_rows.hpp"
+#include "dynamics/joint/articulation.hpp"
 #include "dynamics/joint/loops.hpp"
 #include "dynamics/simulation.hpp"
 #include "dynamics/step/pair_run.hpp"
@@ -64,6 +65,11 @@ class GroupStepper {
   // planning.cpp
   /// Chooses a duration up to `most` from the bodies' `mean`, and finds the contacts for it.
   double plan(double most);
+  /// The first of the equal parts of what is left that are no longer than `most`.
+  double part_of_rest(double most) const {
+    return left_ / std::clamp(std::ceil(left_ / most - 1e-6), 1.0, 0x1p50);
+  }
+  void prepare_points(double duration);
   double find_distances(double duration, double most, bool is_first);
   double swinging_time(double duration);
   double joints_time(double duration);
@@ -74,6 +80,13 @@ class GroupStepper {
   bool stays_covered(double duration, bool may_miss);
   bool misses_little(double duration);
   bool ends_apart(double duration);
+
+  // flight.cpp
+  bool can_fly();
+  /// As `substep`. If that is needed instead, it ends the flight and returns 0.
+  double fly();
+  double find_flight_path(double duration);
+  bool stays_clear(double duration);
 
   // coasting.cpp
   void expect_trend(double duration);
@@ -99,6 +112,7 @@ class GroupStepper {
   // substep.cpp
   /// Returns the time that passed, which is 0 for an impact or a pause.
   double substep();
+  void find_tension();
   void weigh(double duration);
   void accelerate(double duration);
   void begin_first_half(double duration);
@@ -133,6 +147,7 @@ class GroupStepper {
   double hurried_duration_ = 0;   // Once the work has run out: that of every substep.
   std::size_t impacts_left_ = 0;  // Before time must pass again.
   bool is_paused_ = false;
+  bool is_in_flight_ = false;
   bool is_at_dead_centre_ = false;
   bool is_passive_ = false;  // Its first half asks for nothing that would take work.
   bool is_rough_ = false;    // The substep had a jolt, or no attempt at it went as planned.
@@ -155,6 +170,7 @@ class GroupStepper {
   std::vector<int> hops_;  // By slot: how many links away from where easing is needed.
   std::vector<std::array<std::uint32_t, 2>> links_;
   Loops loops_;
+  Articulation articulation_;
   Problem problem_;
 };
 

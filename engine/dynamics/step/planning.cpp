@@ -7,14 +7,6 @@
 #include "dynamics/tuning.hpp"
 
 namespace graze::detail {
-namespace {
-
-/// The first of the equal parts of `left` that are no longer than `most`.
-double part_of(double left, double most) {
-  return left / std::clamp(std::ceil(left / most - 1e-6), 1.0, 0x1p50);
-}
-
-}  // namespace
 
 /// The error in the energy goes as a link's tension times the square of its turn. That is held to
 /// what a plain pendulum has, so a light link that a heavy one whips round gets the substeps that
@@ -36,7 +28,7 @@ double GroupStepper::swinging_time(double duration) {
     const double rate = rate_of(body);
     if (!(rate * duration * duration > slight)) continue;
     duration = std::min(duration,
-                        std::sqrt(std::clamp(1 / body.swing_square, slight / rate, plain / rate)));
+                        std::sqrt(std::clamp(1 / body.swing_square(), slight / rate, plain / rate)));
   }
   return duration;
 }
@@ -105,18 +97,22 @@ double GroupStepper::find_distances(double duration, double most, bool is_first)
 }
 
 double GroupStepper::plan(double most) {
-  double duration = part_of(left_, hurried_duration_ > 0 ? hurried_duration_ : most);
+  double duration = part_of_rest(hurried_duration_ > 0 ? hurried_duration_ : most);
   const double likely = std::min(duration, tuning::leeway * last_duration_);
   const double pairs_time = find_distances(likely, duration, true);
   if (hurried_duration_ > 0) {
     restrain(duration);
   } else if (const double safe = joints_time(pairs_time); safe < duration) {
-    duration = part_of(left_, safe);
+    duration = part_of_rest(safe);
   }
   if (duration > likely) find_distances(duration, duration, false);
   place_next(duration);
   if (!stays_listed()) return 0;
+  prepare_points(duration);
+  return duration;
+}
 
+void GroupStepper::prepare_points(double duration) {
   find_due(pairs_, [&](const BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     return !pair.covers(duration) || pair.has_claim(a, b);
   });
@@ -126,7 +122,6 @@ double GroupStepper::plan(double most) {
   });
   smooth_seams();
   work_ += static_cast<double>(bodies_.size() + joints_.size() + 2 * close_.size());
-  return duration;
 }
 
 /// Also lists the pairs that have points.

@@ -23,12 +23,16 @@ double GroupStepper::substep() {
   return duration;
 }
 
-void GroupStepper::weigh(double duration) {
+void GroupStepper::find_tension() {
   for (SolverBody& body : own_bodies()) body.tension = {};
   if (has_hook_) {
     for (BodyPair* pair : close_) rows_of(*pair).add_tension();
   }
   for (const JointRows& joint : own_joints()) joint.add_tension();
+}
+
+void GroupStepper::weigh(double duration) {
+  find_tension();
   for_each(own_bodies(), [&](SolverBody& body) { body.weigh(duration); });
 }
 
@@ -161,15 +165,8 @@ void GroupStepper::solve_velocities(double duration) {
   }
   for (SolverBody& body : bodies_) {
     body.yield_to_hold(duration);
-    body.steady_spin = body.steady_spin + (duration / (duration + 2 * step_)) *
-                                              (body.velocity.angular - body.steady_spin);
     // A blow says nothing of what comes next.
-    body.trend = body.is_struck || (is_rough_ && body.is_jointed)
-                     ? Velocity{}
-                     : (1 / duration) * (body.velocity + -1 * body.start);
-    body.start = body.velocity;
-    // It is wanted for the end of the substep, not its middle.
-    body.trend = body.trend_after(duration / 2);
+    body.finish(duration, step_, !body.is_struck && !(is_rough_ && body.is_jointed));
   }
 }
 

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "base/matrix.hpp"
+
+namespace graze::detail {
+
+/// A symmetric matrix of three rows.
+struct Symmetric {
+  /// From a function of the row and the column, which is never asked for a greater column.
+  template <class Entry>
+  static Symmetric of(const Entry& entry) {
+    return {{entry(0, 0), entry(1, 1), entry(2, 2)}, {entry(1, 0), entry(2, 0), entry(2, 1)}};
+  }
+
+  /// `weight * v v'`.
+  static Symmetric square(double weight, const Point& v) {
+    return of([&](int row, int column) { return (weight * v[row]) * v[column]; });
+  }
+  static Symmetric uniform(double value) { return {{value, value, value}, {}}; }
+
+  double trace() const { return diagonal.x + diagonal.y + diagonal.z; }
+  Matrix rows() const {
+    return {{{diagonal.x, lower.x, lower.y},
+             {lower.x, diagonal.y, lower.z},
+             {lower.y, lower.z, diagonal.z}}};
+  }
+
+  Point diagonal;
+  Point lower;  // Of rows 1 and 0, 2 and 0, and 2 and 1.
+};
+
+inline Symmetric operator+(const Symmetric& u, const Symmetric& v) {
+  return {u.diagonal + v.diagonal, u.lower + v.lower};
+}
+inline Symmetric operator-(const Symmetric& u, const Symmetric& v) {
+  return {u.diagonal - v.diagonal, u.lower - v.lower};
+}
+inline Symmetric operator*(double factor, const Symmetric& m) {
+  return {factor * m.diagonal, factor * m.lower};
+}
+inline Point times(const Symmetric& m, const Point& v) { return times(m.rows(), v); }
+
+/// Of a diagonal entry. A smaller pivot is what is left of a cancellation, and rounding would show.
+inline constexpr double least_pivot_share = 1e-8;
+
+/// L D L' of a `Symmetric`.
+struct SymmetricFactor {
+  /// Returns false unless each pivot is a fair share of its entry in `sizes`.
+  bool factor(const Symmetric& m, const Point& sizes) {
+    per_pivots.x = 1 / m.diagonal.x;
+    lower.x = m.lower.x * per_pivots.x;
+    lower.y = m.lower.y * per_pivots.x;
+    const double second = m.diagonal.y - lower.x * m.lower.x;
+    const double across = m.lower.z - lower.y * m.lower.x;
+    per_pivots.y = 1 / second;
+    lower.z = across * per_pivots.y;
+    const double third = m.diagonal.z - (lower.y * m.lower.y + lower.z * across);
+    per_pivots.z = 1 / third;
+    const Point least = least_pivot_share * sizes;
+    return m.diagonal.x > least.x && second > least.y && third > least.z;
+  }
+
+  /// The solution of L y = v,
+  Point forward(const Point& v) const {
+    const double y = v.y - lower.x * v.x;
+    return {v.x, y, (v.z - lower.y * v.x) - lower.z * y};
+  }
+  /// and of L' y = v.
+  Point backward(const Point& v) const {
+    const double y = v.y - lower.z * v.z;
+    return {(v.x - lower.y * v.z) - lower.x * y, y, v.z};
+  }
+  Point solve(const Point& v) const { return backward(product(forward(v), per_pivots)); }
+
+  Point lower;  // As in `Symmetric`.
+  Point per_pivots;
+};
+
+}  // namespace graze::detail
