@@ -90,9 +90,11 @@ void Simulation::remove(const Joint& removed) {
 
 void Simulation::wake(RigidBody& woken) {
   woken.rest_time = 0;
+  woken.reversals = 0;
   for (RigidBody* next = &woken; !next->is_active;) {
     next->is_active = true;
     next->rest_time = 0;
+    next->reversals = 0;
     next = &*bodies[std::exchange(next->next_sleeper, next->id.index())];
   }
 }

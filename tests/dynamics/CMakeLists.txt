@@ -2,6 +2,7 @@ graze_add_tests(dynamics
   body_test.cpp
   contact_families_test.cpp
   fine_mesh_test.cpp
+  flight_test.cpp
   heap_test.cpp
   joint_families_test.cpp
   joint_test.cpp

@@ -71,6 +71,41 @@ TEST(Strain, ABridgeThatSnapsTautDoesNotThrowItsLoadBack) {
       12);
 }
 
+TEST(Strain, ATonneFallsOnAFewGramsAndNeitherSinksNorLeaps) {
+  draw(
+      [](Trial& t) {
+        const double size = t.size(0.05, 0.2);
+        t.add_ground();
+        const bool is_bowl = t.random.integer(0, 1) == 1;
+        t.add(is_bowl ? Model(samples::bowl(size, size / 40, 24))
+                      : Model(samples::knot(size, 200, 16)),
+              turned_at({0, 0, 1.05 * size}, 0.1, Vec3::UnitX()), {.mass = 0.005});
+        t.add(Model(samples::box(Vec3::Constant(size), 8)),
+              moved_to({0, 0, 3 * size}) * t.random.pose(0), {.mass = 1000});
+        for (int i = 0; i < 12; ++i) {
+          run_undriven(t, std::sqrt(size / gravity) / 2, 0.02 * 1000 * gravity * size);
+          ASSERT_LT(worst_overlap(t.world), size / 100);
+        }
+      },
+      8);
+}
+
+TEST(Strain, FreeMeshesThatStrikeEachOtherKeepTheirMomentum) {
+  draw(
+      [](Trial& t) {
+        const double size = t.size(0.02, 0.2);
+        const double speed = t.size(10, 400) * size;
+        t.set_gravity(Vec3::Zero());
+        t.add(Model(samples::knot(size, 200, 16)), t.random.pose(0),
+              {.velocity = {speed, 0, 0}, .mass = 1});
+        t.add(Model(samples::torus(size, size / 8, 48, 12)),
+              moved_to({2.5 * size, 0, 0}) * t.random.pose(0), {.mass = 1});
+        t.run(4 * size / speed);
+        EXPECT_LT((t.inward(Totals(t.world).momentum) - Vec3(speed, 0, 0)).norm(), 1e-3 * speed);
+      },
+      40);
+}
+
 TEST(Strain, TheBallsOfABearingCircleAtTheRateOfItsCage) {
   draw(
       [](Trial& t) {

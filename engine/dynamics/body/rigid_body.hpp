@@ -168,6 +168,7 @@ struct RigidBody {
   bool is_held = false;    // See `SolverBody`.
   Transform rocking_center;
   int reversals = 0;  // Of its motion to and from there.
+  double time_since_reversal = 0;
 
   double rest_time = 0;
   double last_speed = 0;

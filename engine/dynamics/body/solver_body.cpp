@@ -99,14 +99,13 @@ void SolverBody::share_spin() {
 void SolverBody::add_tension(const Point& force, const Point& arm) {
   const double stiffness = dot(force, arm);
   if (!is_free || !(stiffness > 0)) return;
-  tension = tension +
-            (Symmetric::uniform(stiffness) - Symmetric::square(stiffness / squared(arm), arm));
+  tension =
+      tension + (Symmetric::uniform(stiffness) - Symmetric::square(stiffness / squared(arm), arm));
 }
 
 void SolverBody::kick(const Point& impulse, const Point& moment) {
   if (!is_free) return;
-  velocity = velocity + Velocity{body->inverse_mass * impulse,
-                                 transposed_times(roots.angular, times(roots.angular, moment))};
+  velocity = velocity + Velocity{body->inverse_mass * impulse, roots.turned_by(moment)};
 }
 
 void SolverBody::accelerate(const Point& gravity, double duration) {
@@ -115,18 +114,21 @@ void SolverBody::accelerate(const Point& gravity, double duration) {
     velocity.linear = velocity.linear + duration * (gravity + pull);
     return;
   }
-  velocity = {
-      damped(velocity.linear, gravity + pull, body->options.linear_damping, duration),
-      damped(velocity.angular, transposed_times(roots.angular, times(roots.angular, body->torque)),
-             body->options.angular_damping, duration)};
+  velocity = {damped(velocity.linear, gravity + pull, body->options.linear_damping, duration),
+              damped(velocity.angular, roots.turned_by(body->torque), body->options.angular_damping,
+                     duration)};
 }
 
-void SolverBody::yield_to_hold(double duration) {
-  const double lag = std::sqrt(std::min(squared(start.linear), squared(velocity.linear))) -
-                     length(mean.linear) - length(velocity.linear - start.linear);
-  const bool was_held =
-      std::exchange(is_held, is_free && lag * duration > tuning::harmless * body->tolerance);
-  if (was_held && is_held) velocity = mean;
+void SolverBody::note_hold(double duration) {
+  const double off = squared(mean.linear - 0.5 * (start.linear + velocity.linear));
+  const double least = tuning::harmless * body->tolerance / duration;
+  is_held = is_free && off > least * least &&
+            std::sqrt(off) > least + tuning::leeway * length(velocity.linear - start.linear);
+}
+
+bool SolverBody::is_held_again(double duration) const {
+  return is_held &&
+         length(mean.linear - start.linear) * duration > tuning::harmless * body->tolerance;
 }
 
 Velocity SolverBody::trend_after(double duration) const {
@@ -143,8 +145,7 @@ void SolverBody::arrive() {
 }
 
 void SolverBody::finish(double duration, double step, bool is_smooth) {
-  steady_spin =
-      steady_spin + (duration / (duration + 2 * step)) * (velocity.angular - steady_spin);
+  steady_spin = steady_spin + (duration / (duration + 2 * step)) * (velocity.angular - steady_spin);
   trend = is_smooth ? (1 / duration) * (velocity - start) : Velocity{};
   start = velocity;
   // It is wanted for the end of the substep, not its middle.

@@ -41,9 +41,10 @@ struct SolverBody {
   void kick(const Point& impulse, const Point& moment);
   /// Lets gravity, the caller's forces and damping act on `velocity` for a time.
   void accelerate(const Point& gravity, double duration);
-  /// A false claim holds a body back once, and must not slow it. What holds it back in the first
-  /// half of two substeps in a row is real, though the second half found nothing there.
-  void yield_to_hold(double duration);
+  /// Sets `is_held`, after the second half.
+  void note_hold(double duration);
+  /// Whether it `is_held`, and this first half has also changed its course.
+  bool is_held_again(double duration) const;
   /// The `trend` of this much later. In a linkage it turns as the path bends.
   Velocity trend_after(double duration) const;
   /// Moves on to `next`. `velocity` keeps its momentum.
@@ -59,7 +60,7 @@ struct SolverBody {
   bool is_linked = false;  // Its group has a closed loop.
   bool is_loaded = false;  // A contact pressed on it in this substep.
   bool is_struck = false;  // One did so with a facet, or with a load that leapt.
-  bool is_held;            // The last first half took it less far than its velocity says.
+  bool is_held;            // The last first half took it elsewhere than its velocity says.
   Point pull;              // The acceleration that the caller's force gives it.
   MassRoots roots;
   Velocity velocity;  // What the solver acts on.
@@ -68,9 +69,9 @@ struct SolverBody {
   Frame now, next;
   Velocity trend;
   Symmetric tension{};  // The torque for each radian that it is turned against what pulls on it.
-  double bulk = 1;          // About the factor by which it has raised its inertia,
-  double swing_bulk;        // and the same in the last substep.
-  Point steady_spin;        // The angular velocity, averaged over the last few steps.
+  double bulk = 1;      // About the factor by which it has raised its inertia,
+  double swing_bulk;    // and the same in the last substep.
+  Point steady_spin;    // The angular velocity, averaged over the last few steps.
 
  private:
   double find_bulk(double duration);

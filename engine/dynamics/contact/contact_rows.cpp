@@ -210,18 +210,28 @@ double ContactRows::lasting_load() const {
   return tuning::leeway * std::min(pair_.load, pair_.earlier_load);
 }
 
+double ContactRows::pressed() const {
+  double sum = 0;
+  for (const ManifoldPoint& point : pair_.points) sum += point.impulse.normal;
+  return sum;
+}
+
+bool ContactRows::kicks_hard(double duration) const {
+  const double weight = std::max(a_.roots.linear, b_.roots.linear);
+  const double most = tuning::stride * pair_.tolerance / (weight * weight * duration);
+  return lasting_load() * duration / 2 > most && pressed() > most;
+}
+
 bool ContactRows::jolts_joint(double duration) const {
   if (pair_.material.stiffness || (!a_.is_jointed && !b_.is_jointed)) return false;
-  double pressed = 0;
-  for (const ManifoldPoint& point : pair_.points) pressed += point.impulse.normal;
   const double weight = a_.roots.linear * a_.roots.linear + b_.roots.linear * b_.roots.linear;
-  return (pressed - lasting_load() * duration / 2) * weight * duration >
+  return (pressed() - lasting_load() * duration / 2) * weight * duration >
          tuning::touching * pair_.tolerance;
 }
 
 // With the second half this is the trapezoidal rule, which keeps the energy of a body that rolls or
 // swings. A blow or a claim has no part in it: the load must have lasted for two substeps.
-void ContactRows::kick(double duration, bool is_rough, bool is_passive) {
+void ContactRows::kick(double duration, Kick part) {
   const bool is_jointed = a_.is_jointed || b_.is_jointed;
   double pressed = 0;
   double loaded = 0;
@@ -229,18 +239,18 @@ void ContactRows::kick(double duration, bool is_rough, bool is_passive) {
     pressed += point.impulse.normal;
     loaded += point.load.normal;
   }
-  const bool is_soft = pair_.material.stiffness.has_value();
-  const double lasting = is_passive || (is_rough && is_jointed) ? 0 : lasting_load();
-  const double kicked = is_soft ? pressed : std::min(pressed, lasting * duration / 2);
+  const bool is_whole = part == Kick::whole || pair_.material.stiffness;
+  const double lasting = part == Kick::none ? 0 : lasting_load();
+  const double kicked = is_whole ? pressed : std::min(pressed, lasting * duration / 2);
   // The second half starts from this impulse, with what the last load had beyond the kick.
-  const bool falls_short = !is_soft && tuning::leeway * kicked < loaded * duration / 2;
+  const bool falls_short = !is_whole && tuning::leeway * kicked < loaded * duration / 2;
   const double unspent = falls_short ? duration / 2 - kicked / loaded : 0;
   for (ManifoldPoint& point : pair_.points) {
     const Load more = unspent * point.load;
-    if (is_soft || is_jointed) point.load = (2 / duration) * point.impulse;
+    if (is_whole || is_jointed) point.load = (2 / duration) * point.impulse;
     if (point.impulse.normal > 0) point.impulse = point.impulse + more;
   }
-  if (is_soft || is_jointed) loaded = 2 * pressed / duration;
+  if (is_whole || is_jointed) loaded = 2 * pressed / duration;
   pair_.first_share = loaded > 0 ? kicked / loaded : 0;
   pair_.rolling.work = pair_.rolling.impulse = 0;
   pair_.rolling.pivot = {};

@@ -7,6 +7,13 @@
 
 namespace graze::detail {
 
+/// Which of the first half's impulses act on the velocities.
+enum class Kick : std::uint8_t {
+  none,
+  lasting,  // Those of loads that have lasted for two substeps.
+  whole,
+};
+
 class ContactRows {
  public:
   ContactRows(BodyPair& pair, std::span<SolverBody> bodies)
@@ -17,8 +24,10 @@ class ContactRows {
   /// `is_shallow` must shrink by up to `lift` tolerances. Passive rows take all paths for straight,
   /// and so are always met by standing still.
   void add_for_positions(Problem& problem, double duration, double lift, bool is_passive);
-  /// Applies the part of the first half's impulse that is a lasting force, at the old places.
-  void kick(double duration, bool is_rough, bool is_passive);
+  /// Whether a kick that is out of balance with the others could send a body a stride astray.
+  bool kicks_hard(double duration) const;
+  /// Applies part of the first half's impulse, at the old places.
+  void kick(double duration, Kick part);
   /// Whether the first half gave a blow to a body that has a joint.
   bool jolts_joint(double duration) const;
   /// The second half: the points that touch may not approach. Those that would land faster than
@@ -65,6 +74,7 @@ class ContactRows {
     return (a_.is_jointed || b_.is_jointed) && !pair_.is_thin ? 0 : pair_.skin;
   }
   double lasting_load() const;
+  double pressed() const;
   void begin(Problem& problem);
   Row& add_normal(Problem& problem, ManifoldPoint& point, double target, double impulse);
   Point belt_slip() const;

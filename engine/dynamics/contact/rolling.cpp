@@ -48,12 +48,15 @@ void ContactRows::correct_rolling(double duration) {
                           ? std::abs(dot(pivot / impulse - first.pivot / first.impulse,
                                          cross(normalised(spin), pair_.points[0].normal)))
                           : 0;
+  const Point axis = normalised(spin);
   const double mass = std::max(a_.is_free ? a_.body->mass.mass : 0, b_.body->mass.mass);
-  const double momentum = mass * b_.body->lever * b_.body->lever * length(spin) / 4;
-  const double most =
-      std::min(load * (duration * (2 * turned + leap) + sunk / length(spin)), momentum);
+  const double inertia =
+      std::min({mass * b_.body->lever * b_.body->lever / 4, 1 / length(a_.roots.turned_by(axis)),
+                1 / length(b_.roots.turned_by(axis))});
+  const double most = std::min(load * (duration * (2 * turned + leap) + sunk / length(spin)),
+                               inertia * length(spin));
   first.spin = spin;
-  first.correction = -std::clamp(excess / length(spin), -most, most) * normalised(spin);
+  first.correction = -std::clamp(excess / length(spin), -most, most) * axis;
 }
 
 }  // namespace graze::detail

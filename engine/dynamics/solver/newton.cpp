@@ -51,9 +51,12 @@ double Newton::run(double precision, bool are_all_cones) {
   int stalls = 0;
   bool is_last = false;  // The rows are met, and only the impulses are not yet exact.
   double least = bounded_sets().empty() ? infinity : residual(island);
+  double least_violation = least;
   keep_as_best();
-  for (int round = 0; round < most_rounds && stalls < most_stalls && descents < most_descents;
+  for (int round = 1; round <= most_rounds && stalls < most_stalls && descents < most_descents;
        ++round) {
+    // A round that stops early has impulses that are far from exact, and so is seldom the best.
+    is_last |= round == most_rounds || stalls + 1 == most_stalls;
     begin_round(firmness);
     double error = measure();
     for (const double enough = is_last ? small : std::max(small, round_precision * error);
@@ -67,8 +70,11 @@ double Newton::run(double precision, bool are_all_cones) {
     const double worst = std::max(violation, error / (4 * tolerance));
     if (worst <= precision) return worst;
     if (worst < least) keep_as_best();
-    stalls = firmness < slipping_firmness || worst < progress * least ? 0 : stalls + 1;
+    const bool gains = worst < progress * least ||
+                       (violation > precision && violation < progress * least_violation);
+    stalls = firmness < slipping_firmness || gains ? 0 : stalls + 1;
     least = std::min(least, worst);
+    least_violation = std::min(least_violation, violation);
     is_last = violation <= precision;
     if (!is_last) firmness = std::min(firmness * firmness_growth, last_firmness);
   }

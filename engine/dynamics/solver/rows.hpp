@@ -108,6 +108,10 @@ struct MassRoots {
     const Point about = times(angular, moment);
     return {along.x, along.y, along.z, about.x, about.y, about.z};
   }
+  /// The angular velocity that a moment gives.
+  Point turned_by(const Point& moment) const {
+    return transposed_times(angular, times(angular, moment));
+  }
   Point spin(const Six& x) const { return transposed_times(angular, {x[3], x[4], x[5]}); }
   Point velocity(const Six& x) const { return linear * Point{x[0], x[1], x[2]}; }
 

@@ -14,9 +14,10 @@ double GroupStepper::begin_attempt(double most) {
   return time;
 }
 
-double GroupStepper::mean_energy() {
+double GroupStepper::energy_of(Velocity SolverBody::*velocity) {
   double energy = 0;
-  for (const SolverBody& own : own_bodies()) energy += own.body->kinetic_energy(own.now, own.mean);
+  for (const SolverBody& own : own_bodies())
+    energy += own.body->kinetic_energy(own.now, own.*velocity);
   return energy;
 }
 

@@ -22,8 +22,9 @@ bool GroupStepper::stays_clear(double duration) {
   };
   const auto is_clear = [&](const BodyPair* pair) {
     return pair->is_clear() && std::ranges::all_of(pair->points, [&](const ManifoldPoint& point) {
-      return pair->gap_at_next(point, bodies_[pair->slot_a], bodies_[pair->slot_b]) > pair->tolerance;
-    });
+             return pair->gap_at_next(point, bodies_[pair->slot_a], bodies_[pair->slot_b]) >
+                    pair->tolerance;
+           });
   };
   return std::ranges::all_of(close_, is_clear) && std::ranges::all_of(pairs_, is_covered) &&
          ends_apart(duration);

@@ -34,7 +34,8 @@ GroupStepper::GroupStepper(Simulation& world, double step)
       problem_(std::exchange(spare_memory.problem, {})) {}
 
 GroupStepper::~GroupStepper() {
-  spare_memory = {std::move(bodies_), std::move(joints_), std::move(articulation_), std::move(problem_)};
+  spare_memory = {std::move(bodies_), std::move(joints_), std::move(articulation_),
+                  std::move(problem_)};
 }
 
 void GroupStepper::run(const Group& group) {

@@ -102,7 +102,8 @@ class GroupStepper {
 
   // attempts.cpp
   double begin_attempt(double most);
-  double mean_energy();
+  double energy_of(Velocity SolverBody::*velocity);
+  double mean_energy() { return energy_of(&SolverBody::mean); }
   bool is_jolted(double duration);
   bool tighten_joints(double duration);
   bool joints_went_as_expected(double duration, int attempt);
@@ -119,6 +120,7 @@ class GroupStepper {
   double widest_joint_gap();
   double closing_share();
   bool solve_positions(double duration);
+  Kick choose_kick(double duration);
   void move(double duration);
   void follow_bodies(double duration);
   void solve_velocities(double duration);

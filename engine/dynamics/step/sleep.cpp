@@ -10,6 +10,8 @@ namespace {
 
 // A wide swing turns back once or twice near its end, and only rocking does so this often.
 constexpr int rocking_reversals = 3;
+// What goes on for so many, in quick succession, is kept up by the errors of its own contacts.
+constexpr int jitter_reversals = 24;
 // In units of sqrt(g / e): a few swings then take most of the motion.
 constexpr double rocking_damping = 0.2;
 
@@ -33,27 +35,47 @@ void damp_rocking(RigidBody& body, double gravity, double duration) {
   const bool returns = dot(body.frame.center - body.rocking_center.center, body.velocity.linear) +
                            turn.w * body.radius * body.radius * dot(turn.v, body.velocity.angular) <
                        0;
-  if (body.reversals < rocking_reversals) {
-    if (returns == (body.reversals % 2 == 0)) ++body.reversals;
-  } else if (returns) {
+  body.time_since_reversal += duration;
+  if (body.time_since_reversal > tuning::resting_time * duration)
+    body.reversals = std::min(body.reversals, rocking_reversals + static_cast<int>(!returns));
+  const bool rocks = body.reversals >= rocking_reversals;
+  if (returns == (body.reversals % 2 == 0)) {
+    body.reversals += body.reversals > jitter_reversals ? -1 : 1;
+    body.time_since_reversal = 0;
+  }
+  if (rocks && returns) {
     const double rate = rocking_damping * std::sqrt(gravity / tolerance);
     body.velocity = (1 / (1 + rate * duration)) * body.velocity;
   }
+}
+
+/// A pin that turns about its axis moves far less than its radius says.
+bool has_stayed(const RigidBody& body, double most) {
+  const Transform place = body.frame.whole();
+  if (place.moved_since(body.rest_transform, body.radius) <= most) return true;
+  const Point turn = 2 * (place.turn * body.rest_transform.turn.inverse()).v;
+  // The ends of a rod move by the root of three times its mean.
+  const double turned =
+      std::sqrt(6 * body.kinetic_energy(body.frame, {{}, turn}) * body.inverse_mass);
+  return place.moved_since(body.rest_transform, body.radius / 16) + turned <= most;
 }
 
 /// Returns whether the body has rested long enough to sleep.
 bool time_rest(RigidBody& body, double gravity, double duration) {
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
   const double speed = body.velocity.speed_within(body.radius);
-  const bool rests =
-      speed <= tuning::falling_speed(gravity, tuning::touching * tolerance) && !body.is_pushed &&
-      body.frame.whole().moved_since(body.rest_transform, body.radius) <= tuning::near * tolerance;
+  const bool rests = speed <= tuning::falling_speed(gravity, tuning::touching * tolerance) &&
+                     !body.is_pushed && has_stayed(body, tuning::near * tolerance);
   body.rest_time = rests ? body.rest_time + duration : 0;
   if (!rests) body.rest_transform = body.frame.whole();
   // What has gained speed in every step is only starting, however slowly.
   body.is_starting =
       (body.is_starting || body.rest_time <= 2 * duration) && speed > body.last_speed;
   body.last_speed = speed;
+  if (body.reversals >= jitter_reversals && !body.is_pushed &&
+      body.kinetic_energy(body.frame, body.velocity) <=
+          body.mass.mass * gravity * tuning::near * tolerance)
+    return true;
   if (body.is_starting) return false;
   return body.rest_time >= tuning::resting_time * duration &&
          (gravity == 0 || body.rest_time >= tuning::resting_time * std::sqrt(tolerance / gravity));

@@ -109,11 +109,30 @@ bool GroupStepper::solve_positions(double duration) {
   return !is_paused_;
 }
 
+/// The loads on a light body cancel only if all of them act, or none. And a false claim holds a
+/// body back once, so what does so again is real, though the second half has found nothing there.
+Kick GroupStepper::choose_kick(double duration) {
+  if (is_passive_) return Kick::none;
+  const auto is_held_again = [&](const SolverBody& body) { return body.is_held_again(duration); };
+  const bool is_held = std::ranges::any_of(own_bodies(), is_held_again);
+  const auto kicks_hard = [&](BodyPair* pair) { return rows_of(*pair).kicks_hard(duration); };
+  if (!is_held && (is_rough_ || std::ranges::none_of(close_, kicks_hard))) return Kick::lasting;
+  // But the first half also sends bodies out of the way of a curve, or out of a wedge.
+  const double before = std::max(energy_of(&SolverBody::start), energy_of(&SolverBody::velocity));
+  const double most = (1 + tuning::rough_precision) * before + unseen_energy_;
+  return mean_energy() <= most ? Kick::whole : Kick::none;
+}
+
 /// Leaves each body at the end of the substep, with the `velocity` of its middle.
 void GroupStepper::move(double duration) {
   begin_first_half(duration);
-  for (BodyPair* pair : close_) rows_of(*pair).kick(duration, is_rough_, is_passive_);
-  for (JointRows& joint : own_joints()) joint.kick(duration, is_rough_);
+  const Kick part = choose_kick(duration);
+  const bool spares_joints = part == Kick::none || (is_rough_ && part == Kick::lasting);
+  for (BodyPair* pair : close_) {
+    const bool is_jointed = bodies_[pair->slot_a].is_jointed || bodies_[pair->slot_b].is_jointed;
+    rows_of(*pair).kick(duration, is_jointed && spares_joints ? Kick::none : part);
+  }
+  for (JointRows& joint : own_joints()) joint.kick(duration, spares_joints);
   for (SolverBody& body : bodies_) body.arrive();
   follow_bodies(duration);
 }
@@ -154,17 +173,19 @@ void GroupStepper::solve_velocities(double duration) {
   for (BodyPair* pair : close_) rows_of(*pair).finish(duration);
   for_each(own_joints(), [&](JointRows& joint) { joint.finish(duration); });
   // The forces in a taut loop have no bound, and nor have their errors. Half a turn in a substep
-  // can only come from those, and the mean velocities then stand. So they do where friction has
-  // jammed the solver.
+  // can only come from those, and the mean velocities then stand, if they are the slower. So they
+  // do where friction has jammed the solver.
   const auto is_wild = [&](const SolverBody& body) {
     return body.is_jointed && !(length(body.velocity.angular) * duration <= std::numbers::pi);
   };
   if (is_unsolved(duration) || std::ranges::any_of(bodies_, is_wild)) {
-    for (SolverBody& body : bodies_) body.velocity = body.mean;
+    if (!(energy_of(&SolverBody::velocity) < mean_energy())) {
+      for (SolverBody& body : bodies_) body.velocity = body.mean;
+    }
     for (JointRows& joint : joints_) joint.forget_forces();
   }
   for (SolverBody& body : bodies_) {
-    body.yield_to_hold(duration);
+    body.note_hold(duration);
     // A blow says nothing of what comes next.
     body.finish(duration, step_, !body.is_struck && !(is_rough_ && body.is_jointed));
   }
