@@ -18,4 +18,5 @@ graze_add_unit(graze seal COLD
   seal/orient_patches.cpp
   seal/relax_span.cpp
   seal/seal.cpp
+  seal/weld_cracks.cpp
   seal/zip_cracks.cpp)

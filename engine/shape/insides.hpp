@@ -8,4 +8,8 @@ namespace graze::detail {
 /// form once, so all who ask share it.
 Shape with_insides(const Shape& shape);
 
+/// The same shape, with the hairline cracks of its meshes welded. The caps that would seal those
+/// face any way at all, and so would their contacts.
+Shape without_cracks(const Shape& shape, bool only_of_solids);
+
 }  // namespace graze::detail

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <numeric>
 #include <tuple>
+#include <unordered_map>
 
 #include "geometry/ball_tree.hpp"
 #include "mesh/seal/rim.hpp"
@@ -15,6 +16,8 @@ constexpr std::array crack_widths{0x1p-26, 0x1p-20, 0x1p-16, 0x1p-13,
                                   0x1p-11, 0x1p-9,  0x1p-8,  0x1p-7};
 // In widths: a cluster stands clear if it has no other vertex this near.
 constexpr double cluster_room = 4;
+// Allows for the rounding of a distance.
+constexpr double room_slack = 1.001;
 
 /// A seam with an odd number of edges has no partner yet.
 bool is_open(std::span<const RimEdge> seam) { return seam.size() % 2 != 0; }
@@ -60,21 +63,37 @@ class OpenVertices {
 class Zipper {
  public:
   Zipper(std::span<const Point> vertices, std::vector<RimEdge>& rim, std::vector<Cap>& caps)
-      : vertices_(vertices), rim_(rim), caps_(caps), open_(vertices, rim) {}
+      : vertices_(vertices),
+        rim_(rim),
+        caps_(caps),
+        open_(vertices, rim),
+        rooms_(vertices.size(), infinity) {
+    for (const std::uint32_t vertex : open_.indices) {
+      open_.for_each_near(
+          vertices[vertex], vertices[vertex], crack_widths.back(), [&](std::uint32_t other) {
+            if (other == vertex) return;
+            rooms_[vertex] = std::min(rooms_[vertex], length(vertices[other] - vertices[vertex]));
+          });
+    }
+  }
 
   /// Each open vertex gives way to the first one within the width, and those stay apart. With
   /// `only_whole`, a cluster is merged only if no other vertex is near it.
   void merge_vertices(double width, bool only_whole) {
     std::vector<std::uint32_t> leaders(vertices_.size());
     std::iota(leaders.begin(), leaders.end(), 0);
+    bool has_merged = false;
     for (const std::uint32_t vertex : open_.indices) {
-      if (leaders[vertex] != vertex) continue;
+      if (leaders[vertex] != vertex || rooms_[vertex] > room_slack * width) continue;
       if (only_whole && count_near(vertex, cluster_room * width) > count_near(vertex, width))
         continue;
       open_.for_each_near(vertices_[vertex], vertices_[vertex], width, [&](std::uint32_t other) {
-        if (other > vertex && leaders[other] == other) leaders[other] = vertex;
+        if (other <= vertex || leaders[other] != other) return;
+        leaders[other] = vertex;
+        has_merged = true;
       });
     }
+    if (!has_merged) return;
     reroute_open_seams(width, [&](std::uint32_t low, std::uint32_t high) {
       return std::vector{leaders[low], leaders[high]};
     });
@@ -88,8 +107,21 @@ class Zipper {
         return dot(vertices_[vertex] - start, along);
       };
       std::vector<std::uint32_t> path;
+      const auto is_beside = [&](std::uint32_t vertex) {
+        return way_to(vertex) > 0 && way_to(vertex) < squared(along);
+      };
+      const auto [known, is_new] =
+          edge_rooms_.try_emplace(std::uint64_t{low} << 32 | high, infinity);
+      double& room = known->second;
+      if (is_new) {
+        open_.for_each_near(start, vertices_[high], crack_widths.back(), [&](std::uint32_t vertex) {
+          if (!is_beside(vertex)) return;
+          room = std::min(room, length(cross(vertices_[vertex] - start, along)) / length(along));
+        });
+      }
+      if (room > room_slack * width) return path;
       open_.for_each_near(start, vertices_[high], width, [&](std::uint32_t vertex) {
-        if (way_to(vertex) > 0 && way_to(vertex) < squared(along)) path.push_back(vertex);
+        if (is_beside(vertex)) path.push_back(vertex);
       });
       std::ranges::sort(path, {}, [&](std::uint32_t v) { return std::pair(way_to(v), v); });
       return path;
@@ -141,6 +173,10 @@ class Zipper {
   std::vector<RimEdge>& rim_;
   std::vector<Cap>& caps_;
   OpenVertices open_;
+  // How near any open vertex is to each vertex and edge. Those only get fewer, so most widths need
+  // no search.
+  std::vector<double> rooms_;
+  std::unordered_map<std::uint64_t, double> edge_rooms_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "shape/model/model_cache.hpp"
 
+#include "mesh/seal/weld_cracks.hpp"
 #include "mesh/sides.hpp"
 #include "shape/model/inside.hpp"
 #include "shape/model/model_origin.hpp"
@@ -54,14 +55,32 @@ std::size_t ModelData::bytes() const {
   const bool is_shared = twin != nullptr && *twin && of(**twin).geometry == geometry;
   return sizeof(*this) + (is_shared ? 0 : of_geometry) + seal.heap_bytes() + sizeof *origin +
          heap_bytes_of(origin->triangles) + heap_bytes_if_made(cache.solid_twin) +
-         heap_bytes_if_made(cache.exposed_surface) + heap_bytes_if_made(cache.thinned) +
-         sizeof cache + heap_bytes_if_made(cache.sides) + heap_bytes_if_made(cache.pieces) +
-         heap_bytes_if_made(cache.outline) + heap_bytes_if_made(cache.normals) +
-         heap_bytes_if_made(cache.features) + heap_bytes_if_made(cache.feature_groups);
+         heap_bytes_if_made(cache.welded_twin) + heap_bytes_if_made(cache.exposed_surface) +
+         heap_bytes_if_made(cache.thinned) + sizeof cache + heap_bytes_if_made(cache.sides) +
+         heap_bytes_if_made(cache.pieces) + heap_bytes_if_made(cache.outline) +
+         heap_bytes_if_made(cache.normals) + heap_bytes_if_made(cache.features) +
+         heap_bytes_if_made(cache.feature_groups);
 }
 
 const Model* ModelData::solid_twin() const {
   const std::optional<Model>& twin = cache_->solid_twin.get([this] { return made_solid(); });
+  return twin ? &*twin : nullptr;
+}
+
+const Model* ModelData::welded_twin() const {
+  if (options.solid && seal.cap_count == 0) return nullptr;
+  const std::optional<Model>& twin = cache_->welded_twin.get([this]() -> std::optional<Model> {
+    TriangleMesh given = mesh.published();
+    given.triangles.resize(given_triangles());
+    std::optional<TriangleMesh> whole = with_cracks_welded(given);
+    if (!whole) return std::nullopt;
+    ModelOptions plain = options;
+    plain.solid = false;
+    plain.scale = Vec3::Ones();
+    const Model surface(std::move(*whole), plain);
+    const std::optional<Model> solid = of(surface).made_solid();
+    return solid || options.solid ? solid : surface;
+  });
   return twin ? &*twin : nullptr;
 }
 

@@ -18,6 +18,7 @@ namespace graze::detail {
 /// What a model derives from its mesh and trees. `ModelData` tells what each is for.
 struct ModelCache {
   Lazy<std::optional<Model>> solid_twin;
+  Lazy<std::optional<Model>> welded_twin;
   Lazy<std::optional<Model>> exposed_surface;
   Lazy<std::optional<ThinnedModel>> thinned;
   Lazy<std::vector<std::int8_t>> sides;

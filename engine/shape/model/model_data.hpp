@@ -87,6 +87,8 @@ struct ModelData {
 
   /// For a model that is not solid: the same made solid, or null if it encloses nothing.
   const Model* solid_twin() const;
+  /// For a body: the same `with_cracks_welded`, and solid if it can be, or null.
+  const Model* welded_twin() const;
   /// For a solid or a closed mesh: see `triangle_sides`.
   std::span<const std::int8_t> sides() const;
   /// For a model that comes near a solid.

@@ -15,9 +15,11 @@
 namespace graze::detail {
 namespace {
 
-// Lines for each direction. The few decide whether the many are needed.
+// Lines for each direction. The few decide whether more are needed,
 constexpr int few_lines = 256;
-constexpr int many_lines = 1 << 14;
+constexpr int most_lines = 1 << 14;
+// which they are until the directions agree on the volume to within this share.
+constexpr double agreed_share = 0.004;
 
 // Turns of the model, so that lines along x run at no simple angle to its faces.
 constexpr std::array<Quaternion, 3> views{
@@ -64,8 +66,9 @@ class LineSampler final : public RaySink {
       const auto drawn = std::ranges::lower_bound(shadows, total * (i + 0.5) / count);
       const auto [a, b, c] = world_triangle(static_cast<std::uint32_t>(drawn - shadows.begin()));
       // Steps of the plastic number's inverse powers spread evenly over a square.
-      const double u = std::sqrt(std::fmod(0.5 + 0.7548776662466927 * i, 1));
-      const double v = std::fmod(0.5 + 0.5698402909980532 * i, 1);
+      const auto fraction = [](double x) { return x - static_cast<int>(x); };
+      const double u = std::sqrt(fraction(0.5 + 0.7548776662466927 * i));
+      const double v = fraction(0.5 + 0.5698402909980532 * i);
       trace(a + u * ((b - a) + v * (c - b)));
       add_line(total / count / views.size(), sums);
     }
@@ -164,10 +167,21 @@ VolumeMoments inside_moments(const ModelData& model) {
   VolumeMoments exact = filled_moments(model.mesh.vertices, model.mesh.triangles, weights);
   LineSampler sampler(model, weights, exact.center);
   LineSums sums;
-  for (const Quaternion& view : views) sampler.sample(view, few_lines, sums);
-  if (!sums.do_differ) return exact;
-  sums = {};
-  for (const Quaternion& view : views) sampler.sample(view, many_lines, sums);
+  for (int count = few_lines; count <= most_lines; count *= 4) {
+    sums = {};
+    double least = infinity, most = -infinity;
+    for (const Quaternion& view : views) {
+      const double before = sums.inside.volume - sums.wound.volume;
+      sampler.sample(view, count, sums);
+      const double surplus = sums.inside.volume - sums.wound.volume - before;
+      least = std::min(least, surplus);
+      most = std::max(most, surplus);
+    }
+    if (!sums.do_differ) return exact;
+    // Three directions may agree by chance, but the error is also far less than what they correct.
+    const double doubt = std::max(most - least, std::abs(most + least) / std::sqrt(count));
+    if (exact.thickness > 0 && views.size() * doubt <= agreed_share * sums.inside.volume) break;
+  }
   if (sums.inside.volume == 0) return exact;
 
   // The lines err alike in both sums, so the exact moments take out most of that error. They are
