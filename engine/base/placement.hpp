@@ -50,4 +50,17 @@ inline Placement composed(const Placement& outer, const Placement& inner) {
   return product;
 }
 
+inline Point column_of(const Placement& placement, int axis) {
+  const auto& rows = placement.rotation;
+  return {rows[0][axis], rows[1][axis], rows[2][axis]};
+}
+
+/// `placement`, in the frame of `frame`. Both are rotations to the last bits, so it has no skew.
+[[gnu::always_inline]] inline Placement seen_from(const Placement& frame,
+                                                  const Placement& placement) {
+  return {{placement.unrotated(column_of(frame, 0)), placement.unrotated(column_of(frame, 1)),
+           placement.unrotated(column_of(frame, 2))},
+          frame.to_local(placement.translation)};
+}
+
 }  // namespace graze::detail

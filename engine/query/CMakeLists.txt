@@ -54,6 +54,7 @@ graze_add_unit(graze contacts SCALAR
   contacts/near_surface.cpp
   contacts/normal_cones.cpp
   contacts/patches.cpp
+  contacts/path_crossing.cpp
   contacts/sample_contacts.cpp
   contacts/seams.cpp
   contacts/supports.cpp

@@ -21,6 +21,7 @@ graze_add_vector_unit(tree_build
 graze_add_vector_unit(distance_walks
   earliest/earliest_walk.cpp
   proximity/feature_sieve.cpp
+  proximity/gap_walk.cpp
   proximity/near_walk.cpp
   proximity/support_walk.cpp
   nearest/nearest_walk.cpp)
@@ -28,6 +29,7 @@ graze_add_vector_unit(distance_walks
 # In these, floats only choose what goes to the exact test, so their rounding shows in no answer.
 graze_add_vector_unit(exact_walks FUSED SCALAR SCHEDULED
   overlap/overlap_walk.cpp
+  overlap/path_walk.cpp
   overlap/sorting_network.cpp)
 
 graze_add_vector_unit(one_mesh_walks FUSED SCALAR SCHEDULED

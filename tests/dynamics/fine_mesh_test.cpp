@@ -126,6 +126,83 @@ TEST(FineMesh, TheThinFinOfASlidingBallStrikesAThinPost) {
       6);
 }
 
+// They slip off each other within the substep in which they strike.
+TEST(FineMesh, ABlowThatTurnsThinPartsAsideAlsoChangesTheirVelocities) {
+  const std::array<Shape, 2> parts{solid_of(samples::torus(0.03, 0.0015, 48, 12)),
+                                   solid_of(samples::bowl(0.03, 0.001, 16))};
+  draw(
+      [&](Trial& t) {
+        t.set_gravity(Vec3::Zero());
+        const double speed = t.size(0.5, 8);
+        t.add(parts[t.random.integer(0, 1)], t.random.pose(0.005),
+              {.velocity = {speed, 0, 0}, .mass = 0.1});
+        const Pose start = moved_to({0.08, 0, 0}) * t.random.pose(0.005);
+        const auto struck = t.add(parts[0], start, {.mass = 0.1});
+        const Totals before(t.world);
+        t.run(0.2 / speed);
+        const Totals after(t.world);
+        EXPECT_LT((after.momentum - before.momentum).norm(), 1e-4 * before.momentum.norm());
+        EXPECT_LT(after.energy, 1.001 * before.energy);
+        const double moved = (t.at(struck) - start.translation()).norm();
+        EXPECT_LT(moved, 1e-5 + 2 * t.velocity(struck).norm() * t.time());
+      },
+      60);
+}
+
+// It starts a little below the top of the sliver, between the lines of that face's edges.
+TEST(FineMesh, APointFallsPastTheTipOfASliver) {
+  Trial t(1);
+  const double allowed = 1e-4;
+  const std::vector<Vec3> corners{{0, 0, 0},     {-0.1, 2e-4, 0},     {-0.1, -2e-4, 0},
+                                  {0, 0, -0.02}, {-0.1, 2e-4, -0.02}, {-0.1, -2e-4, -0.02}};
+  t.fix(ConvexHull(corners), Vec3::Zero());
+  const auto spike =
+      t.add(solid_of(lathe({{0, 0}, {0.005, 0.05}, {0.03, 0.06}, {0, 0.1}}, 256)),
+            {5 * allowed, 0, -0.2 * allowed}, {.restitution = 0.1, .allowed_overlap = allowed});
+  t.run(0.025);
+  EXPECT_NEAR(t.at(spike).z(), -gravity * t.time() * t.time() / 2, allowed);
+}
+
+TEST(FineMesh, APartSlidesOverTheFlushBoxesOfACompoundAndStopsAtItsWall) {
+  draw(
+      [](Trial& t) {
+        const double s = t.size(0.02, 0.2);
+        std::vector<Compound::Part> parts{{Box(s, 4 * s, 4 * s), moved_to({6 * s, 0, s})}};
+        for (int i = 0; i < 7; ++i)
+          parts.push_back({Box(s, 4 * s, s), moved_to({i * s, 0, -s / 2})});
+        t.fix(Compound(parts), Vec3::Zero(), 0);
+        const double speed = std::sqrt(gravity * s);
+        const auto part = t.add(t.one_of<Shape>({solid_of(samples::box({s, s, s}, 8)),
+                                                 solid_of(samples::sphere(s / 2, 16))}),
+                                {0, 0, s / 2}, {.velocity = {speed, 0, 0}, .friction = 0});
+        t.run(4 * s / speed);
+        EXPECT_NEAR(t.velocity(part).x(), speed, 0.02 * speed);
+        t.run(2 * s / speed, [&] { ASSERT_LT(worst_overlap(t.world), s / 150); });
+        EXPECT_NEAR(t.at(part).x(), 5 * s, 0.1 * s);
+      },
+      60);
+}
+
+TEST(FineMesh, CupsWhoseTrianglesAreAHairApartNestAsWholeOnesDo) {
+  const TriangleMesh cup =
+      lathe({{0, 0}, {0.025, 0}, {0.035, 0.09}, {0.0347, 0.09}, {0.0247, 0.0003}, {0, 0.0003}}, 64);
+  Trial t(1);
+  TriangleMesh soup;
+  for (const auto& triangle : cup.triangles) {
+    const auto first = static_cast<std::uint32_t>(soup.vertices.size());
+    for (const std::uint32_t corner : triangle)
+      soup.vertices.emplace_back(cup.vertices[corner] + 2e-6 * t.random.direction());
+    soup.triangles.push_back({first, first + 1, first + 2});
+  }
+  const Model model(soup);
+  t.add_ground();
+  std::vector<World::Handle> cups;
+  for (int i = 0; i < 4; ++i)
+    cups.push_back(t.add(model, turned_at({0, 0, 0.001 + 0.02 * i}, i, Vec3::UnitZ())));
+  t.run(0.5);
+  for (int i = 1; i < 4; ++i) EXPECT_NEAR((t.at(cups[i]) - t.at(cups[i - 1])).z(), 0.0028, 0.0004);
+}
+
 TEST(FineMesh, WhatIsPreparedTakesAtMostTwiceTheMemoryOfTheModel) {
   TriangleMesh holed = samples::knot(1, 200, 16);
   holed.triangles.resize(holed.triangles.size() - 4);

@@ -51,6 +51,11 @@ bool has_curves(const ShapeView& shape) {
   return shape.convex() != nullptr && !shape.convex()->is_polytope();
 }
 
+bool is_no_polytope(const ShapeView& shape) {
+  const Convex* convex = shape.convex();
+  return convex == nullptr || (convex->kind != CoreKind::box && convex->kind != CoreKind::hull);
+}
+
 bool is_mesh(const ShapeView& shape) { return shape.model() != nullptr; }
 
 bool is_users_own(const ShapeView& shape) {
@@ -125,6 +130,7 @@ RigidBody::RigidBody(const std::optional<Shape>& body_shape, const BodyOptions& 
     refuse_body("it is static, yet has a velocity");
   if (is_dynamic() && !given_shape && !(options.mass && options.inertia))
     refuse_body("it has no shape, so it needs a mass and an inertia");
+  shape = without_cracks(shape, !is_dynamic());
   if (is_dynamic()) shape = with_insides(shape);
   steady_spin = velocity.angular;
   measure_shape();
@@ -153,6 +159,7 @@ void RigidBody::measure_shape() {
   const VolumeMoments moments = volume_moments_of(view);
   mass = mass_of(moments, options);
   thickness = moments.thickness;
+  is_of_polytopes = thickness > 0 && !holds_sampled(view) && !any_leaf(view, &is_no_polytope);
   may_hang = view.convex() == nullptr || options.center_of_mass.has_value();
   if (is_dynamic()) set_inertia();
   radius = natural_tolerance = infinity;
@@ -193,8 +200,7 @@ void RigidBody::find_rod() {
 }
 
 void RigidBody::prepare_to_meet(const RigidBody& other) {
-  const bool is_polytope = shape.type() == ShapeType::box || shape.type() == ShapeType::convex_hull;
-  if (other.triangles > tuning::fine_mesh && !as_mesh && is_polytope && thickness > 0)
+  if (other.triangles > tuning::fine_mesh && !as_mesh && is_of_polytopes)
     as_mesh = with_insides(Model(tessellate(shape)));
   if (triangles > tuning::fine_mesh && !floor_tile && other.shape.type() == ShapeType::half_space) {
     const double far = 8 * radius;

@@ -110,7 +110,7 @@ struct RigidBody {
   /// Where it comes to from `start` with no force on it. It turns in pieces of at most `piece`.
   Frame coasted(const Frame& start, const Velocity& at_start, double duration, double piece) const;
 
-  /// A box or a hull meets a fine mesh as a mesh too, because two meshes are searched in lanes.
+  /// Boxes and hulls meet a fine mesh as a mesh too, because two meshes are searched in lanes.
   const Shape& shape_against(const RigidBody& other) const {
     return other.triangles > tuning::fine_mesh && as_mesh ? *as_mesh : shape;
   }
@@ -154,6 +154,7 @@ struct RigidBody {
   bool is_round = false, has_mesh = false, calls_back = false;
   bool is_hollow = false;  // It has a mesh with no inside, so a smaller body can get behind a face.
   bool may_hang = false;  // It is not convex about its centre of mass, so a contact can pull on it.
+  bool is_of_polytopes = false;  // A box, a hull, or a compound of those.
   bool is_isotropic = true;
   bool is_damped = false;
   std::size_t triangles = 0;  // If its shape is one mesh.

@@ -13,6 +13,8 @@ namespace {
 constexpr double rough_share = 1.0 / 3;
 // A heavy load comes and goes while light bodies rattle under it.
 constexpr int searches_after_press = 16;
+// Meshes that were too near for a distance to serve mostly stay so.
+constexpr int tracks_after_distance = 4;
 
 /// An overlap must stay well short of the middle of a thin wall.
 double natural_tolerance_of(const RigidBody& a, const RigidBody& b) {
@@ -119,42 +121,60 @@ void BodyPair::measure_speed(const SolverBody& body_a, const SolverBody& body_b)
     pressing_ = std::min(load, earlier_load) *
                 std::max(body_a.body->inverse_mass, body_b.body->inverse_mass);
   }
-  if (!track_) return;
-  track_->passing = {transposed_times(body_a.now.rotation, passing),
-                     transposed_times(body_a.now.rotation, body_b.mean.angular - of_a.angular)};
+  if (track_ && !is_far()) measure_passing(body_a, body_b);
+}
+
+void BodyPair::measure_passing(const SolverBody& body_a, const SolverBody& body_b) {
+  const Point passing = body_b.mean.linear - body_a.mean.at(body_b.now.center - body_a.now.center);
+  track_->passing = {
+      transposed_times(body_a.now.rotation, passing),
+      transposed_times(body_a.now.rotation, body_b.mean.angular - body_a.mean.angular)};
   if (is_on_plane_) track_->passing.linear = dot(track_->passing.linear, plane_) * plane_;
 }
 
 bool BodyPair::wants_distance(double duration) const {
-  return !covers(duration) && !is_loaded() && least_gap > speed * duration + margin_ && moved_ > 0;
+  return !covers(duration) && !is_loaded() && least_gap > speed * duration + margin_ &&
+         moved_ > 0 && !(has_path_ && track_->is_tracked && track_->tracks_due > 0);
+}
+
+double BodyPair::rough_gap(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  const RigidBody& first = *body_a.body;
+  const RigidBody& second = *body_b.body;
+  if (are_rods_) return RodGap(rod_at(first, body_a.now), rod_at(second, body_b.now)).gap;
+  const double cutoff = std::min(8 * (speed * duration + 4 * margin_), max_coordinate);
+  if (track_ && !is_on_plane_ && points.empty() &&
+      (has_path_ || moved_ <= clearance_ + margin_ / 2)) {
+    const double most =
+        std::min(cutoff, std::max(tuning::leeway * last_distance_, speed * duration + 2 * margin_));
+    const double gap = gap_of_boxes(body_a, body_b, margin_, most);
+    if (gap > 0) return last_distance_ = gap;
+    // Checks along the path then cost less than the true gap, unless that allows a longer substep.
+    if (speed * duration <= stride_) return epsilon * fine();
+  }
+  const double least_error = margin_ / 4;
+  for (double error = std::min(last_distance_, cutoff) * rough_share;;
+       error = last_distance_ * rough_share) {
+    const DistanceOptions rough{cutoff, std::max(error, least_error)};
+    last_distance_ = std::min(cutoff, distance(first.shape, first.pose_at(body_a.now), second.shape,
+                                               second.pose_at(body_b.now), cache_, rough)
+                                          .distance);
+    const double gap = last_distance_ - rough.allowed_error;
+    if (gap >= error || error <= least_error) return gap;
+  }
 }
 
 void BodyPair::find_distance(const SolverBody& body_a, const SolverBody& body_b, double duration) {
-  const RigidBody& first = *body_a.body;
-  const RigidBody& second = *body_b.body;
-  double gap = 0;
-  if (are_rods_) {
-    gap = RodGap(rod_at(first, body_a.now), rod_at(second, body_b.now)).gap;
-  } else {
-    const double cutoff = std::min(8 * (speed * duration + 4 * margin_), max_coordinate);
-    const double least_error = margin_ / 4;
-    for (double error = std::min(last_distance_, cutoff) * rough_share;;
-         error = last_distance_ * rough_share) {
-      const DistanceOptions rough{cutoff, std::max(error, least_error)};
-      last_distance_ =
-          std::min(cutoff, distance(first.shape, first.pose_at(body_a.now), second.shape,
-                                    second.pose_at(body_b.now), cache_, rough)
-                               .distance);
-      gap = last_distance_ - rough.allowed_error;
-      if (gap >= error || error <= least_error) break;
-    }
-  }
+  const double gap = rough_gap(body_a, body_b, duration);
   points.clear();
   least_gap = infinity;
   seen_ = seen_from(body_a.now, body_b.now);
   restart();
   moved_ = 0;
   clearance_ = gap > margin_ ? gap - margin_ / 2 : -infinity;
+  if (!track_ || covers(duration)) return;
+  track_->tracks_due = tracks_after_distance;
+  // Meshes that are apart can be tracked from here.
+  if (gap > 0) clearance_ = std::max(clearance_, gap / 2);
 }
 
 /// No shift takes a convex body through the plane that parts it from another, so in a heap only
@@ -170,9 +190,8 @@ double BodyPair::longest_travel() const {
 double BodyPair::safe_time(double duration) const {
   double safe = duration;
   // The planes of a fit's many facets would stop a long slide.
-  const double stride = !track_
-                            ? longest_travel()
-                            : std::min(is_fitted() ? most_slide_ : stride_, track_->most_travel);
+  const double stride =
+      !track_ ? longest_travel() : std::min(is_fitted() ? most_slide_ : stride_, most_travel_);
   if (speed * safe > stride) safe = stride / speed;
   if (const double most = most_slide_; sliding_ * safe > most / 4) {
     safe = std::min(safe, most / sliding_);
@@ -194,6 +213,7 @@ double BodyPair::safe_time(double duration) const {
 }
 
 void BodyPair::prepare_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  if (track_ && is_far()) measure_passing(body_a, body_b);
   const bool is_kept =
       !is_gliding() ? covers(duration) : moved_ + speed * duration <= tuning::near * tolerance;
   if (!is_kept &&
@@ -202,6 +222,13 @@ void BodyPair::prepare_points(const SolverBody& body_a, const SolverBody& body_b
 }
 
 void BodyPair::find_points(const SolverBody& body_a, const SolverBody& body_b, double duration) {
+  // Thin parts may slip off each other within the substep, and the blow must act where it fell.
+  const auto is_struck = [&](const ManifoldPoint& point) {
+    return point.impulse.normal > 0 && !is_claim(point);
+  };
+  std::vector<ManifoldPoint> struck;
+  if (track_ && std::min(load, earlier_load) == 0 && std::ranges::any_of(points, is_struck))
+    struck = points;
   const bool is_found =
       is_gliding()
           ? resample(body_a, body_b)
@@ -210,6 +237,20 @@ void BodyPair::find_points(const SolverBody& body_a, const SolverBody& body_b, d
                  (!points.empty() && can_track(duration) && retrack(body_a, body_b, duration)) ||
                  begin_glide(body_a, body_b));
   if (!is_found) search_around(body_a, body_b, duration);
+  const auto bears = [&](const ManifoldPoint& point) {
+    return point.impulse.normal > 0 && point.gap <= skin + tuning::harmless * tolerance;
+  };
+  if (!struck.empty() && std::ranges::none_of(points, bears)) {
+    points = std::move(struck);
+    glance(body_a, body_b);
+  }
+  if (points.empty()) load = earlier_load = 0;
+}
+
+void BodyPair::glance(const SolverBody& body_a, const SolverBody& body_b) {
+  follow(body_a, body_b);
+  distrust();
+  has_glanced = true;
 }
 
 void BodyPair::search_around(const SolverBody& body_a, const SolverBody& body_b, double duration) {
@@ -254,7 +295,7 @@ bool BodyPair::ends_above(double depth, const SolverBody& body_a, const SolverBo
 }
 
 bool BodyPair::has_claim(const SolverBody& body_a, const SolverBody& body_b) const {
-  return !is_loaded() && !is_on_plane_ && !material.stiffness &&
+  return !points.empty() && !is_loaded() && !is_on_plane_ && !material.stiffness &&
          first_closing(body_a, body_b, true).is_claim;
 }
 
@@ -293,10 +334,8 @@ Transform BodyPair::measure_motion(const SolverBody& body_a, const SolverBody& b
 
 bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   moved_ += speed * duration;
-  if (track_) {
-    track_->offset = track_->offset + duration * track_->passing;
-    track_->most_travel = infinity;
-  }
+  most_travel_ = infinity;
+  if (has_path_) track_->offset = track_->offset + duration * track_->passing;
   if (is_gliding()) {
     follow(body_a, body_b);
     // A glide that has come to rest needs no more checks.
@@ -310,9 +349,7 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
   // A round body glances off within the substep, and the blow must act where it fell.
   if (is_ahead_ && is_round_ && points.size() == 1 && points[0].impulse.normal > 0 &&
       !is_claim(points[0])) {
-    follow(body_a, body_b);
-    distrust();
-    has_glanced = true;
+    glance(body_a, body_b);
     return false;
   }
   if (are_rods_ && points.size() == 1 && moved_ > tuning::near * tolerance) return true;

@@ -148,7 +148,7 @@ class BodyPair {
   bool is_wedged() const { return is_fitted() && !is_gliding() && is_loaded(); }
   /// Of what every substep reads, or with `is_close` all that a pair with points needs.
   void prefetch(bool is_close) const {
-    prefetch_bytes(is_close ? static_cast<const void*>(this) : &load, &most_slide_);
+    prefetch_bytes(is_close ? static_cast<const void*>(this) : &load, &pressing_);
   }
   void prefetch_points() const {
     prefetch_bytes(points.data(), points.data() + std::min<std::size_t>(points.size(), 4));
@@ -200,10 +200,17 @@ class BodyPair {
   }
 
   // body_pair.cpp
+  /// Such a pair reads nothing of its track, which would cost most of its time in a heap.
+  bool is_far() const { return points.empty() && !has_path_; }
+  void measure_passing(const SolverBody& body_a, const SolverBody& body_b);
+  /// Bounds the distance from below, to within about a third.
+  double rough_gap(const SolverBody& body_a, const SolverBody& body_b, double duration);
   double longest_travel() const;
   Closing first_closing(const SolverBody& body_a, const SolverBody& body_b, bool is_from_now) const;
   /// Searches at `now`, widely enough for a substep of this length.
   void search_around(const SolverBody& body_a, const SolverBody& body_b, double duration);
+  /// Keeps the points of a blow for the second half.
+  void glance(const SolverBody& body_a, const SolverBody& body_b);
   /// How far any point of `b` has gone, seen from `a`, and the part of that which is turning.
   std::pair<double, double> motion_between(const Transform& earlier, const Transform& later,
                                            double lever) const;
@@ -240,6 +247,9 @@ class BodyPair {
                                                          const Velocity& path, bool is_local);
   SupportOptions support_options(const Frame& at_a, const RigidBody& body_b, const Frame& at_b,
                                  const Velocity& path, double depth) const;
+  /// See `gap_between_leaves`.
+  double gap_of_boxes(const SolverBody& body_a, const SolverBody& body_b, double least,
+                      double most) const;
   /// Finds the points again near where they were, which leaves the `clearance_` as it is.
   bool refresh(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
@@ -253,18 +263,16 @@ class BodyPair {
   bool retrack(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// As `speed`, of only those points that could meet `a` in this time.
   double meeting_speed(const SolverBody& body_a, const SolverBody& body_b, double duration) const;
-  /// Two triangles that cross, with `b` lifted `slack` off the points' planes. They have no indices
-  /// if the points wedge it.
-  std::optional<TrianglePair> crossing_at(const RigidBody& body_a, const Frame& at_a,
-                                          const RigidBody& body_b, const Frame& at_b,
-                                          double slack) const;
-  /// The same at evenly spaced times up to `ahead`. `next` is at `duration`.
+  /// What takes `b` this far off the points' planes, in the frame of `a`, unless they wedge it.
+  std::optional<Point> lift_at(const Frame& at_a, const Frame& at_b, double slack) const;
+  /// Two triangles that cross with `b` so lifted, at one of some evenly spaced times up to `ahead`.
+  /// They have no indices for a wedge. `next` is at `duration`.
   std::optional<TrianglePair> crossing_on_path(const SolverBody& body_a, const SolverBody& body_b,
                                                double duration, double ahead, int checks,
                                                double slack) const;
   int checks_for(double travel) const;
   /// Whether nothing but the tracked points touches on the way to `next`.
-  bool confirm(const SolverBody& body_a, const SolverBody& body_b, double duration) const;
+  bool confirm(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// Tracks the points for a substep without a search, if checks show that to be safe.
   bool advance(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// Begins a path at `now` that is known to be clear.
@@ -273,7 +281,7 @@ class BodyPair {
   // glide.cpp
   /// Whether fine meshes are near each other all round.
   bool is_fitted() const;
-  bool is_gliding() const { return track_ && !track_->places.empty(); }
+  bool is_gliding() const { return track_ && !points.empty() && !track_->places.empty(); }
   bool begin_glide(const SolverBody& body_a, const SolverBody& body_b);
   void choose_places(const RigidBody& body_a);
   std::vector<Contact> sample(const RigidBody& body_a, const Frame& at_a, const RigidBody& body_b,
@@ -298,10 +306,11 @@ class BodyPair {
   double precession_ = 0;         // The greater of the two bodies'.
   double sliding_ = 0;            // The greatest speed at a loaded point of a mesh.
   double stride_, margin_;
-  double most_turn_;        // In a substep. The error of a point's path is then half a tolerance.
-  Boxed<MeshTrack> track_;  // For fine meshes alone.
+  double most_turn_;   // In a substep. The error of a point's path is then half a tolerance.
+  double most_slide_;  // In a substep.
+  double most_travel_ = infinity;  // In this one, once a longer one has ended in an overlap.
+  Boxed<MeshTrack> track_;         // For fine meshes alone.
 
-  double most_slide_;    // In a substep.
   double pressing_ = 0;  // The acceleration that the load alone would give.
   Point plane_{};        // The normal of `a` in its own frame, if it is a half-space.
   Transform seen_;       // `b` from `a`, at the last search.

@@ -83,9 +83,7 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
       visit(to_point(contact.normal), tuning::near * fine() + contact.depth);
   });
   if (!lift || 2 * ahead.size() <= track_->places.size()) return false;
-  const double travel = std::min(speed * duration, stride_);
-  // What is thin enough to slip between two checks could not overlap by more than is allowed.
-  const int checks = static_cast<int>(1 + travel / (tuning::margin * fine()));
+  const int checks = checks_for(speed * duration);
   for (int check = checks; check > 0; --check) {
     if (meet(body_a, body_b, duration * check / checks, *lift)) return false;
   }
@@ -97,6 +95,7 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
         (later != ahead.end() ? -later->depth : fine()) - gap_at_next(point, body_a, body_b);
   }
   clear_path(body_a, body_b, duration);
+  clearance_ = fine() / 4;
   track_->is_tracked = false;
   return true;
 }

@@ -4,7 +4,9 @@
 #include "dynamics/contact/body_pair.hpp"
 #include "dynamics/tuning.hpp"
 #include "graze/collision.hpp"
+#include "query/contacts/candidate.hpp"
 #include "query/solid.hpp"
+#include "tree/proximity/gap_walk.hpp"
 
 namespace graze::detail {
 namespace {
@@ -95,6 +97,18 @@ std::vector<Contact> BodyPair::find_contacts(const RigidBody& body_a, const Fram
                   body_b.pose_at(at_b), {clearance_});
 }
 
+/// Boxes know nothing of insides, so the meshes must have been apart on their way here.
+double BodyPair::gap_of_boxes(const SolverBody& body_a, const SolverBody& body_b, double least,
+                              double most) const {
+  const auto [first, second] = meshes_at(*body_a.body, body_a.now, *body_b.body, body_b.now);
+  any_tree_pair({*first.shape.model(), first.placement}, {*second.shape.model(), second.placement},
+                [&](const PlacedModel& of_a, const PlacedModel& of_b) {
+                  most = gap_between_leaves(of_a.tree(), of_b.tree(), least, most);
+                  return most == 0;
+                });
+  return most;
+}
+
 bool BodyPair::has_long_path(double duration) const {
   if (has_path_ && track_->is_tracked) return !covers(duration);
   return track_ && (has_path_ || !points.empty()) && !is_gliding() && !material.stiffness &&
@@ -123,7 +137,7 @@ void BodyPair::check_end(const SolverBody& body_a, const SolverBody& body_b, dou
     if (gap_at_next(point, body_a, body_b) < tolerance / 2) away = away + point.normal;
   }
   if (!meets((tolerance / 2) * normalised(away)) || (norm1(away) > 0 && !meets({}))) return;
-  track_->most_travel = std::max(speed * duration / 3, tuning::stride / 3 * tolerance);
+  most_travel_ = std::max(speed * duration / 3, tuning::stride / 3 * tolerance);
   distrust();
 }
 
@@ -132,10 +146,21 @@ bool BodyPair::refresh(const SolverBody& body_a, const SolverBody& body_b, doubl
   const auto found = find_mesh_supports(*body_a.body, body_a.now, *body_b.body, body_b.now,
                                         duration * track_->passing, true);
   if (!found) return false;
+  std::vector<ManifoldPoint> bearers;
+  std::ranges::copy_if(points, std::back_inserter(bearers), [&](const ManifoldPoint& point) {
+    return point.impulse.normal > 0 && point.gap <= tuning::near * tolerance;
+  });
   adopt(*found, body_a.now, *body_b.body, body_b.now);
   follow(body_a, body_b);
   refreshed_ = seen_from(body_a.now, body_b.now);
-  return true;
+  // One corner of a sliding face may have left those leaves, while the others keep its patch.
+  return std::ranges::all_of(bearers, [&](const ManifoldPoint& old) {
+    return std::ranges::any_of(points, [&](const ManifoldPoint& point) {
+      return dot(point.local_normal, old.local_normal) > near_patch &&
+             std::min(length(point.anchor_a - old.anchor_a),
+                      length(point.anchor_b - old.anchor_b)) <= stride_;
+    });
+  });
 }
 
 }  // namespace graze::detail

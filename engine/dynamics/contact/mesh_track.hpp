@@ -23,11 +23,11 @@ struct MeshTrack {
   Velocity offset;   // How far it has come since the last search,
   Velocity path;     // and how far it was expected to.
   double lever = 0;
-  double most_travel = infinity;  // In this substep, once a longer one has ended in an overlap.
-  double most_depth = 0;          // To which a sunk feature surely knows its side.
+  double most_depth = 0;    // To which a sunk feature surely knows its side.
   bool is_tracked = false;  // The points were not sought, and so only a check shows them to be all.
   bool is_checked = false;  // Along the `path`.
   int searches_due = 0;     // Before it may be tracked again.
+  int tracks_due = 0;       // Before its distance is worth finding again.
   SupportHints hints;
   std::vector<SurfacePlace> places;  // Where the points are sought, while the pair glides.
 };

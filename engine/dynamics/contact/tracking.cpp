@@ -4,11 +4,10 @@
 
 #include <utility>
 
-#include "base/subnormals.hpp"
 #include "dynamics/contact/body_pair.hpp"
 #include "dynamics/contact/lift.hpp"
 #include "dynamics/tuning.hpp"
-#include "query/collide/mesh_overlap.hpp"
+#include "query/contacts/path_crossing.hpp"
 #include "tree/proximity/tree_boxes.hpp"
 
 namespace graze::detail {
@@ -17,11 +16,13 @@ namespace {
 // A check takes about as long as a search does for so many pairs of boxes.
 constexpr std::size_t steps_of_check = 16;
 // So many are always worth making, and so is any number that have no point to graze.
-constexpr std::size_t few_checks = 4;
+constexpr std::size_t few_checks = 16;
 // More new contacts than this in one substep are a face that lands, and are left to a search.
-constexpr int most_new_contacts = 2;
+constexpr int most_new_contacts = 3;
 // A slow pair is checked for so many substeps at once.
 constexpr double most_substeps_ahead = 8;
+// One that does not touch keeps to its path, and is checked so many times in one walk.
+constexpr double free_checks = 4;
 
 /// A mesh's outermost box, in the world frame.
 struct OuterBox {
@@ -125,37 +126,43 @@ double BodyPair::meeting_speed(const SolverBody& body_a, const SolverBody& body_
                    of_b.speed_near(of_a, reach, passing, body_b.now.center)});
 }
 
-std::optional<TrianglePair> BodyPair::crossing_at(const RigidBody& body_a, const Frame& at_a,
-                                                  const RigidBody& body_b, const Frame& at_b,
-                                                  double slack) const {
-  const std::optional<Point> lift = lift_for([&](const auto& visit) {
+std::optional<Point> BodyPair::lift_at(const Frame& at_a, const Frame& at_b, double slack) const {
+  return lift_for([&](const auto& visit) {
     for (const ManifoldPoint& point : points) {
       const Point on_b = (at_b.center - at_a.center) + carried(at_b, point.anchor_b);
       visit(point.local_normal,
             slack - dot(point.local_normal, uncarried(at_a, on_b) - point.anchor_a));
     }
   });
-  if (!lift) return TrianglePair{no_index, no_index};
-  const KeptSubnormals kept;
-  const auto [first, second] = meshes_at(body_a, at_a, body_b, at_b);
-  return any_meeting_pair({*first.shape.model(), first.placement},
-                          {*second.shape.model(), shifted(second.placement, carried(at_a, *lift))},
-                          nullptr);
 }
 
 std::optional<TrianglePair> BodyPair::crossing_on_path(const SolverBody& body_a,
                                                        const SolverBody& body_b, double duration,
                                                        double ahead, int checks,
                                                        double slack) const {
+  std::array<Placement, PathQuery::most_poses> poses;
+  std::size_t count = 0;
   for (int check = checks; check > 0; --check) {
     const double time = check == checks ? ahead : ahead * check / checks;
-    const auto frame_of = [&](const SolverBody& body) {
-      return time == duration ? body.next : body.after(time);
-    };
+    const Frame at_a = time == duration ? body_a.next : body_a.after(time);
+    const Frame at_b = time == duration ? body_b.next : body_b.after(time);
     // Between the ends of the path, what rolls is lowest at points that it does not have.
-    const double own = check == checks ? slack : tuning::harmless * fine();
-    if (const auto found =
-            crossing_at(*body_a.body, frame_of(body_a), *body_b.body, frame_of(body_b), own))
+    const auto lift = lift_at(at_a, at_b, check == checks ? slack : tuning::harmless * fine());
+    if (!lift) return TrianglePair{no_index, no_index};
+    const auto [first, second] = meshes_at(*body_a.body, at_a, *body_b.body, at_b);
+    poses[count++] = seen_from(first.placement, shifted(second.placement, carried(at_a, *lift)));
+    if (count < poses.size() && check > 1) continue;
+
+    std::array<NearPlace, PathQuery::most_places> places;
+    std::size_t patches = 0;
+    for (const ManifoldPoint& point : points) {
+      if (point.patch != patches || patches == places.size()) continue;
+      places[patches++] = {first.placement.to_local(at_a.center + carried(at_a, point.anchor_a)),
+                           first.placement.unrotated(carried(at_a, point.local_normal))};
+    }
+    const PathQuery path{
+        {poses.data(), std::exchange(count, 0)}, margin_, {places.data(), patches}};
+    if (const auto found = crossing_on(*first.shape.model(), *second.shape.model(), path))
       return found;
   }
   return std::nullopt;
@@ -167,9 +174,12 @@ int BodyPair::checks_for(double travel) const {
   return static_cast<int>(1 + std::min(travel, tuning::leeway * stride_) / margin_);
 }
 
-bool BodyPair::confirm(const SolverBody& body_a, const SolverBody& body_b, double duration) const {
+bool BodyPair::confirm(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   const int checks = checks_for(meeting_speed(body_a, body_b, duration) * duration);
-  return !crossing_on_path(body_a, body_b, duration, duration, checks, clearance_);
+  if (crossing_on_path(body_a, body_b, duration, duration, checks, fine() / 4)) return false;
+  // It need not be checked again if the substep is solved again for the sake of another pair.
+  if (track_->is_checked && !is_ahead_) clear_path(body_a, body_b, duration);
+  return true;
 }
 
 void BodyPair::clear_path(const SolverBody& body_a, const SolverBody& body_b, double duration) {
@@ -177,16 +187,16 @@ void BodyPair::clear_path(const SolverBody& body_a, const SolverBody& body_b, do
   moved_ = 0;
   track_->offset = {};
   track_->path = duration * track_->passing;
-  clearance_ = fine() / 4;
+  clearance_ = tuning::harmless * fine();
   has_path_ = true;
 }
 
 bool BodyPair::advance(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   if (!can_track(duration) || (points.empty() && !(clearance_ > 0))) return false;
   const double travel = meeting_speed(body_a, body_b, duration) * duration;
-  const double ahead =
-      std::clamp(std::floor(margin_ / travel), 1.0, most_substeps_ahead) * duration;
-  const int checks = ahead > duration ? 1 : checks_for(travel);
+  const double reach = points.empty() ? free_checks * margin_ : margin_;
+  const double ahead = std::clamp(std::floor(reach / travel), 1.0, most_substeps_ahead) * duration;
+  const int checks = checks_for(travel * ahead / duration);
   if (!points.empty() &&
       std::cmp_greater(checks, few_checks + track_->hints.steps / steps_of_check))
     return false;
@@ -202,6 +212,7 @@ bool BodyPair::advance(const SolverBody& body_a, const SolverBody& body_b, doubl
   }
   clear_path(body_a, body_b, ahead);
   track_->is_tracked = track_->is_checked = true;
+  track_->tracks_due = std::max(track_->tracks_due - 1, 0);
   is_ahead_ = false;
   return true;
 }

@@ -146,7 +146,6 @@ void GroupStepper::follow_bodies(double duration) {
   });
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_points(a, b, duration);
-    if (pair.points.empty()) pair.load = pair.earlier_load = 0;
   });
   smooth_seams();
 }

@@ -21,10 +21,18 @@ struct NearFacet {
 
   /// Whether the point lies over the triangle, or within `slack` of doing so.
   bool is_under(const Point& point, double slack) const {
+    bool is_inside = true;
+    bool is_by_edge = false;
     for (int i = 0; i < 3; ++i) {
-      if (dot(cross(normal, along[i]), point - corners[i]) < -slack) return false;
+      const double inward = dot(cross(normal, along[i]), point - corners[i]);
+      if (inward < -slack) return false;
+      if (inward >= 0) continue;
+      // The lines of a sliver's edges stay within the slack far beyond its tip.
+      const double way = dot(along[i], point - corners[i]);
+      is_inside = false;
+      is_by_edge |= way >= -slack && way <= lengths[i] + slack;
     }
-    return true;
+    return is_inside || is_by_edge;
   }
 
   Triangle corners;

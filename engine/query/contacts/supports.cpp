@@ -101,7 +101,7 @@ class SupportSearch final : public SupportSink {
     for (const std::uint32_t patch : patches_in_order([](double gap) { return -std::abs(gap); })) {
       members_[patch].is_dropped = true;
       members_[patch].is_dropped = std::ranges::all_of(
-          members_[patch].points(), [&](auto i) { return is_kept_apart(found_[i]); });
+          members_[patch].points(), [&](auto i) { return is_kept_apart(found_[i], true); });
     }
   }
 
@@ -274,7 +274,35 @@ class SupportSearch final : public SupportSink {
            greatest_coordinate(heights(0, models_[0].placement));
   }
 
-  bool is_kept_apart(const Candidate& candidate) const {
+  /// The same for all the triangles around a candidate's corner or edge.
+  double gap_around(const Point& normal, const Candidate& candidate, const Placement& of_b) const {
+    const auto reach = [&](int side, const Placement& at, const Point& towards) {
+      const ModelData& model = models_[side].data;
+      const Point local = at.unrotated(towards);
+      double most = -infinity;
+      const auto add = [&](const auto& vertices) {
+        for (const std::uint32_t v : vertices)
+          most = std::max(most, dot(local, model.mesh.vertices[v]));
+      };
+      add(model.features().facets[candidate.triangles[side]].vertices);
+      const MeshPoint own =
+          MeshPoint::amid(model, candidate.triangles[side], candidate.corners[side]);
+      if (own.count == 1) add(model.features().neighbours(own.vertices[0]));
+      if (own.count == 2) {
+        if (const auto apexes = model.features().apexes(own.vertices[0], own.vertices[1]))
+          add(*apexes);
+      }
+      return most + dot(towards, at.translation - candidate.point);
+    };
+    return -reach(1, of_b, -normal) - reach(0, models_[0].placement, normal);
+  }
+
+  /// A point that stands for its patch must be so with all its triangles. One of those alone may be
+  /// the back of a box, flush with the edge of the tile that bears it.
+  bool is_kept_apart(const Candidate& candidate, bool is_whole) const {
+    const auto gap_at_pose = [&](const Point& normal, const Placement& of_b) {
+      return is_whole ? gap_around(normal, candidate, of_b) : gap_along(normal, candidate, of_b);
+    };
     for (std::size_t i = 0; i < patches.size(); ++i) {
       const Point& normal = patches[i].normal;
       // Such triangles are never further apart than two of their points.
@@ -282,9 +310,8 @@ class SupportSearch final : public SupportSink {
                                             slack_beside(candidate.gap) + lengths_.noise <
                                         level_bound(patches[i]))
         continue;
-      if (is_beyond(patches[i], point_on_b(candidate),
-                    gap_along(normal, candidate, models_[1].placement),
-                    gap_along(normal, candidate, options_.end)))
+      if (is_beyond(patches[i], point_on_b(candidate), gap_at_pose(normal, models_[1].placement),
+                    gap_at_pose(normal, options_.end)))
         return true;
     }
     return false;
@@ -321,7 +348,8 @@ class SupportSearch final : public SupportSink {
     if (joined < patches.size()) return join(joined, index);
     // On a fine surface the lowest point may be thousands of leaves away, and nothing is ruled out
     // until there is a patch. So a point on the slope to it starts one too.
-    if (is_needless(candidate, end_gap) || (!candidate.is_lowest && is_kept_apart(candidate)))
+    if (is_needless(candidate, end_gap) ||
+        (!candidate.is_lowest && is_kept_apart(candidate, false)))
       return false;
 
     const auto [u, v] = axle_and_track(candidate.normal);

@@ -10,14 +10,6 @@
 namespace graze::detail {
 namespace {
 
-Placement placed_from(const Placement& of_a, const Placement& of_b) {
-  const Matrix& axes = of_a.rotation;
-  Placement seen{{}, of_a.to_local(of_b.translation)};
-  for (int i = 0; i < 3; ++i)
-    seen.rotation[i] = of_b.unrotated({axes[0][i], axes[1][i], axes[2][i]});
-  return seen;
-}
-
 /// Zero for a triangle with two sides.
 Point outward_of(const ModelData& model, std::uint32_t triangle) {
   const auto [p, q, r] = model.mesh.triangle(triangle);
@@ -31,8 +23,8 @@ class Tracker {
       : a_(*a.shape.model()),
         b_(*b.shape.model()),
         of_a_(a.placement),
-        start_(placed_from(a.placement, b.placement)),
-        end_(placed_from(a.placement, options.end)),
+        start_(seen_from(a.placement, b.placement)),
+        end_(seen_from(a.placement, options.end)),
         options_(options) {
     found_.reserve(4);
   }
@@ -138,7 +130,7 @@ bool add_foothold(const Operand& a, const Operand& b, const TrianglePair& triang
                   SupportHints& hints) {
   const ModelData& first = *a.shape.model();
   const ModelData& second = *b.shape.model();
-  const Placement of_b = placed_from(a.placement, b.placement);
+  const Placement of_b = seen_from(a.placement, b.placement);
   const Point normal =
       normalised(outward_of(first, triangles.a) - of_b.rotated(outward_of(second, triangles.b)));
   if (norm1(normal) == 0 || hints.footholds.size() == SupportHints::most_footholds) return false;

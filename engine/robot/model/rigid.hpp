@@ -13,22 +13,9 @@ namespace graze::detail::robot {
           outer.to_world(inner.translation)};
 }
 
-inline Point column_of(const Placement& placement, int axis) {
-  const auto& rows = placement.rotation;
-  return {rows[0][axis], rows[1][axis], rows[2][axis]};
-}
-
 [[gnu::always_inline]] inline Placement inverted(const Placement& placement) {
   return {{column_of(placement, 0), column_of(placement, 1), column_of(placement, 2)},
           -placement.unrotated(placement.translation)};
-}
-
-/// `placement`, in the frame of `frame`.
-[[gnu::always_inline]] inline Placement seen_from(const Placement& frame,
-                                                  const Placement& placement) {
-  return {{placement.unrotated(column_of(frame, 0)), placement.unrotated(column_of(frame, 1)),
-           placement.unrotated(column_of(frame, 2))},
-          frame.to_local(placement.translation)};
 }
 
 /// A rotation whose z axis is the unit vector. It is exact for a coordinate axis.

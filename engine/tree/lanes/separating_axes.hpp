@@ -138,6 +138,26 @@ GRAZE_INLINE Lanes widest_edge_gap(const BoxPair<Lanes>& pair) {
   return greatest_of(gaps);
 }
 
+/// The kept box is mostly the larger, so its own faces part the most.
+GRAZE_INLINE Lanes widest_kept_face_gap(const BoxPair<Lanes>& pair) {
+  return greatest_of(
+      {{pair.gap_along_face_of_a(0), pair.gap_along_face_of_a(1), pair.gap_along_face_of_a(2)}});
+}
+
+/// An oriented box's axes run from longest to shortest. Only its flat side and the pairs of long
+/// edges repay their cost, the edges most of all on the long, thin triangles of CAD parts.
+template <class Node>
+GRAZE_INLINE Lanes widest_other_useful_gap(const BoxPair<Lanes>& pair) {
+  if constexpr (Node::is_oriented) {
+    return max(max(pair.gap_along_edges(0, 0), pair.gap_along_edges(0, 1)),
+               max(pair.gap_along_edges(1, 0), pair.gap_along_face_of_b(2)));
+  } else {
+    return max(widest_edge_gap(pair),
+               greatest_of({{pair.gap_along_face_of_b(0), pair.gap_along_face_of_b(1),
+                             pair.gap_along_face_of_b(2)}}));
+  }
+}
+
 }  // namespace GRAZE_LANE_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -7,6 +7,7 @@
 #define GRAZE_TREE_PAIR_HPP
 #endif
 
+#include "base/prefetch.hpp"
 #include "tree/lanes/float_frame.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -38,10 +39,7 @@ struct Step {
 
 template <class Object>
 GRAZE_INLINE void prefetch(const Object& object) {
-  constexpr std::size_t cache_line = 64;
-  for (std::size_t offset = 0; offset < sizeof object; offset += cache_line) {
-    __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
-  }
+  prefetch_bytes(&object, &object + 1);
 }
 
 /// A side is 0 for the first tree and 1 for the second. It is an index and never a branch, since

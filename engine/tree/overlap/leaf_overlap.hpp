@@ -56,6 +56,11 @@ GRAZE_INLINE Lanes crossing_margin(const TriangleLanes& a, const Matrix3<Lanes>&
   return max(greatest_of(rises), -least_of(misses));
 }
 
+GRAZE_INLINE unsigned rows_of_lane(PairBits pairs, int lane) {
+  // The product gathers one bit of each byte into the top byte.
+  return static_cast<unsigned>(((pairs >> lane) & each_byte) * 0x0102040810204080 >> 56);
+}
+
 /// The triangles of two leaves: those of one as rows, each to be tested against all of the other.
 class LeafPair {
  public:

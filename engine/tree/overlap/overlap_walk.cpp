@@ -24,26 +24,6 @@ constexpr int side_by_side = 4;
 // A search that finds no hit in this many rounds is better done in batches.
 constexpr int most_rounds = 128;
 
-/// The kept box is mostly the larger, so its own faces part the most.
-GRAZE_INLINE Lanes widest_kept_face_gap(const BoxPair<Lanes>& pair) {
-  return greatest_of(
-      {{pair.gap_along_face_of_a(0), pair.gap_along_face_of_a(1), pair.gap_along_face_of_a(2)}});
-}
-
-/// An oriented box's axes run from longest to shortest. Only its flat side and the pairs of long
-/// edges repay their cost, the edges most of all on the long, thin triangles of CAD parts.
-template <class Node>
-GRAZE_INLINE Lanes widest_other_useful_gap(const BoxPair<Lanes>& pair) {
-  if constexpr (Node::is_oriented) {
-    return max(max(pair.gap_along_edges(0, 0), pair.gap_along_edges(0, 1)),
-               max(pair.gap_along_edges(1, 0), pair.gap_along_face_of_b(2)));
-  } else {
-    return max(widest_edge_gap(pair),
-               greatest_of({{pair.gap_along_face_of_b(0), pair.gap_along_face_of_b(1),
-                             pair.gap_along_face_of_b(2)}}));
-  }
-}
-
 /// Pairs of leaves that wait to be tested together.
 ///
 /// Each stage of the test is one loop over all pairs, so no branch depends on how many triangles
@@ -312,9 +292,7 @@ class OverlapWalk {
     });
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = first_lane(lanes);
-      // The product gathers one bit of each byte into the top byte.
-      const auto lane_rows =
-          static_cast<unsigned>(((overlaps >> lane) & each_byte) * 0x0102040810204080 >> 56);
+      const unsigned lane_rows = rows_of_lane(overlaps, lane);
       const BoxIndex box = node_index * lane_count + lane;
       const Child child = trees_.child(1 - side, box);
       const bool stop = child.is_leaf() ? leaves_.add(side, leaf.box, lane_rows, box)
