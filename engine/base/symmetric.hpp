@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "base/matrix.hpp"
 
 namespace graze::detail {
@@ -47,17 +49,24 @@ inline constexpr double least_pivot_share = 1e-8;
 struct SymmetricFactor {
   /// Returns false unless each pivot is a fair share of its entry in `sizes`.
   bool factor(const Symmetric& m, const Point& sizes) {
-    per_pivots.x = 1 / m.diagonal.x;
-    lower.x = m.lower.x * per_pivots.x;
-    lower.y = m.lower.y * per_pivots.x;
-    const double second = m.diagonal.y - lower.x * m.lower.x;
-    const double across = m.lower.z - lower.y * m.lower.x;
-    per_pivots.y = 1 / second;
-    lower.z = across * per_pivots.y;
-    const double third = m.diagonal.z - (lower.y * m.lower.y + lower.z * across);
-    per_pivots.z = 1 / third;
+    // The pivots are found as fractions, so that no division waits for another. A power of two
+    // keeps their products in range.
+    const double first = m.diagonal.x;
+    const double unit =
+        std::bit_cast<double>((std::uint64_t{2046} << 52) -
+                              (std::bit_cast<std::uint64_t>(first) & (std::uint64_t{2047} << 52)));
+    const double a = unit * first;
+    const Point column = {0, unit * m.lower.x, unit * m.lower.y};
+    const double second = a * m.diagonal.y - column.y * m.lower.x;
+    const double across = a * m.lower.z - column.z * m.lower.x;
+    const double third =
+        (unit * second) * (a * m.diagonal.z - column.z * m.lower.y) - (unit * across) * across;
+    const double per_first = 1 / first;
+    const double per_second = 1 / second;
+    per_pivots = {per_first, a * per_second, (a * (unit * second)) / third};
+    lower = {m.lower.x * per_first, m.lower.y * per_first, across * per_second};
     const Point least = least_pivot_share * sizes;
-    return m.diagonal.x > least.x && second > least.y && third > least.z;
+    return first > least.x && second > a * least.y && third > a * (unit * second) * least.z;
   }
 
   /// The solution of L y = v,

@@ -41,9 +41,11 @@ graze_add_vector_unit(bundles solver/row_bundle.cpp)
 
 graze_add_unit(graze world SCALAR
   body/body_setup.cpp
+  broad_phase.cpp
   contact/events.cpp
   contact/material.cpp
   joint/joint_table.cpp
+  shown_scene.cpp
   simulation.cpp
   step/sleep.cpp
   step/step.cpp

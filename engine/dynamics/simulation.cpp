@@ -5,9 +5,7 @@
 namespace graze::detail {
 namespace {
 
-Simulation::PairKey key_of(const BodyPair& pair) { return std::minmax(pair.a, pair.b); }
-
-bool has_body(const BodyPair& pair, const RigidBody& body) {
+bool has_body(const IndexPair& pair, const RigidBody& body) {
   return pair.a == body.id.index() || pair.b == body.id.index();
 }
 
@@ -27,33 +25,26 @@ const RigidBody& Simulation::body(World::Handle id) const {
 }
 
 void Simulation::enter_scenes(RigidBody& body) {
-  const BodyOptions& given = body.options;
   body.choose_tolerance(options);
   body.next_sleeper = body.id.index();
-  broad_phase.set_static(handle_of(body), body.type == BodyType::fixed);
-  broad_phase.set_groups(handle_of(body), body.given_shape ? given.group : 0,
-                         body.given_shape ? given.mask : 0);
   list(body, 0);
-  if (!body.given_shape) return;
-  body.shown = shown.add(body.shape, body.pose(),
-                         {given.id, body.type == BodyType::fixed, 0, given.group, given.mask});
-  if (body.shown.index() >= body_of_shown.size()) body_of_shown.resize(body.shown.index() + 1);
-  body_of_shown[body.shown.index()] = body.id.index();
+  shown.add(body);
 }
 
 World::Handle Simulation::add(RigidBody added) {
   if (bodies.size() == bodies.capacity()) bodies.reserve(2 * bodies.size() + 1);
-  added.id.handle_ = broad_phase.add(added.shape, added.pose());
+  added.id.handle_ = broad_phase.add(added);
   const std::uint32_t index = added.id.index();
   if (index >= bodies.size()) bodies.resize(index + 1);
+  broad_phase.enter(handle_of(added), added);
   enter_scenes(bodies[index].emplace(std::move(added)));
   return bodies[index]->id;
 }
 
 void Simulation::replace(RigidBody& old, RigidBody fresh) {
-  broad_phase.set_shape(handle_of(old), fresh.shape);
+  broad_phase.enter(handle_of(old), fresh);
   disturb(old);
-  if (old.given_shape) shown.remove(old.shown);
+  shown.remove(old);
   fresh.id = old.id;
   old = std::move(fresh);
   enter_scenes(old);
@@ -66,26 +57,29 @@ void Simulation::remove(RigidBody& removed) {
   for (const auto& joint : joints.slots) {
     if (joint && (joint->bodies[0] == index || joint->bodies[1] == index)) remove(*joint);
   }
-  std::erase_if(pairs, [&](const BodyPair& pair) {
-    if (!has_body(pair, removed)) return false;
-    if (pair.touch.is_touching) next_events.push_back(event_of(pair, ContactEvent::Type::end));
-    return true;
-  });
+  pairs.update(
+      {}, [&](const IndexPair& pair) { return has_body(pair, removed); },
+      [&](const IndexPair& key) { return make_pair(key); },
+      [&](const BodyPair& pair) { end_touch(pair); });
   std::erase_if(materials, [&](const auto& entry) {
     return entry.first.first == index || entry.first.second == index;
   });
   broad_phase.remove(handle_of(removed));
-  if (removed.given_shape) shown.remove(removed.shown);
+  shown.remove(removed);
   bodies[index].reset();
 }
 
 void Simulation::remove(const Joint& removed) {
-  wake(removed);
+  relink(removed);
   for (const auto& other : joints.slots) {
     if (other && joints.leader_of(*other) == &removed) wake(*other);
   }
-  are_pairs_listed = false;
   joints.remove(removed.id);
+}
+
+void Simulation::relink(const Joint& joint) {
+  wake(joint);
+  broad_phase.touch(joint.bodies[1]);
 }
 
 void Simulation::wake(RigidBody& woken) {
@@ -107,44 +101,19 @@ void Simulation::wake(const Joint& joint) {
 
 void Simulation::disturb(RigidBody& disturbed) {
   wake(disturbed);
-  for (const BodyPair& pair : pairs) {
-    if (pair.points.empty() || !has_body(pair, disturbed)) continue;
-    RigidBody& other = *bodies[pair.a + pair.b - disturbed.id.index()];
+  for (const PairList::Entry& entry : pairs.entries()) {
+    if (!has_body(entry.bodies, disturbed) || pairs[entry].points.empty()) continue;
+    RigidBody& other = *bodies[entry.bodies.a + entry.bodies.b - disturbed.id.index()];
     if (other.is_dynamic()) wake(other);
   }
 }
 
-void Simulation::renew(RigidBody& changed) {
-  for (BodyPair& pair : pairs) pair.is_outdated |= has_body(pair, changed);
-  are_pairs_listed = false;
-}
-
-void Simulation::show(const RigidBody& moved) {
-  if (moved.given_shape) shown.move(moved.shown, moved.pose());
-}
+void Simulation::renew(RigidBody& changed) { broad_phase.touch(changed.id.index(), true); }
 
 void Simulation::list(RigidBody& moved, double padding) {
   moved.listed = moved.frame;
   moved.padding = padding;
-  const Scene::Handle handle = handle_of(moved);
-  const Pose pose = moved.pose_at(moved.frame);
-  broad_phase.move_all({&handle, 1}, {&pose, 1}, {&padding, 1});
-  listings_.resize(bodies.size());
-  listings_[moved.id.index()] = {
-      moved.rod ? rod_at(moved, moved.frame) : PlacedRod{moved.frame.center, {0, 0, 1}, 0, 0},
-      moved.is_dynamic(), moved.options.is_sensor};
-  set_reach(moved);
-}
-
-void Simulation::widen(const RigidBody& body) {
-  broad_phase.set_padding(handle_of(body), body.padding);
-  set_reach(body);
-}
-
-void Simulation::set_reach(const RigidBody& body) {
-  listings_[body.id.index()].reach.radius =
-      (body.rod ? body.rod->radius : body.radius) + body.padding;
-  are_pairs_listed = false;
+  broad_phase.list(moved);
 }
 
 double Simulation::driven_position(const Joint& joint, double duration) const {
@@ -153,44 +122,12 @@ double Simulation::driven_position(const Joint& joint, double duration) const {
                                                body_of(joint, 1, bodies).velocity);
 }
 
-std::vector<Simulation::PairKey> Simulation::near_keys() const {
-  std::vector<PairKey> joined;
-  for (const auto& joint : joints.slots) {
-    if (joint && !joint->collides)
-      joined.emplace_back(std::minmax(joint->bodies[0], joint->bodies[1]));
-  }
-  if (!std::ranges::is_sorted(joined)) std::ranges::sort(joined);
-  std::vector<PairKey> keys;
-  for (const auto& [a, b] : broad_phase.overlapping_pairs())
-    keys.emplace_back(std::minmax({a.handle.index(), b.handle.index()}));
-  if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
-  auto skipped = joined.begin();
-  std::erase_if(keys, [&](const PairKey& key) {
-    while (skipped != joined.end() && *skipped < key) ++skipped;
-    return skipped != joined.end() && *skipped == key;
-  });
-  // With no branch on its outcome, each test overlaps the next.
-  std::size_t count = 0;
-  for (const PairKey& key : keys) {
-    const Listing& first = listings_[key.first];
-    const Listing& second = listings_[key.second];
-    const bool can_meet = first.is_sensor || second.is_sensor
-                              ? first.is_sensor != second.is_sensor
-                              : first.is_dynamic || second.is_dynamic;
-    const bool is_near = !(RodGap(first.reach, second.reach).gap > 0);
-    keys[count] = key;
-    count += static_cast<std::size_t>(can_meet && is_near);
-  }
-  keys.resize(count);
-  return keys;
-}
-
-BodyPair Simulation::make_pair(const PairKey& key) {
-  RigidBody& first = *bodies[key.first];
-  RigidBody& second = *bodies[key.second];
+BodyPair Simulation::make_pair(const IndexPair& key) {
+  RigidBody& first = *bodies[key.a];
+  RigidBody& second = *bodies[key.b];
   first.prepare_to_meet(second);
   second.prepare_to_meet(first);
-  const auto own = materials.find(key);
+  const auto own = materials.find({key.a, key.b});
   const ContactMaterial material =
       own != materials.end() ? own->second
                              : mixed(material_of(first.options), material_of(second.options));
@@ -198,35 +135,34 @@ BodyPair Simulation::make_pair(const PairKey& key) {
   return {second, first, material};
 }
 
+void Simulation::end_touch(const BodyPair& pair) {
+  if (pair.touch.is_touching) next_events.push_back(event_of(pair, ContactEvent::Type::end));
+}
+
+void Simulation::add_pairs() {
+  pairs.update(
+      broad_phase.find_edited_pairs(joints.joined_pairs()),
+      [](const IndexPair& /*pair*/) { return false; },
+      [&](const IndexPair& key) { return make_pair(key); }, [](const BodyPair& /*pair*/) {});
+  broad_phase.forget_edits();
+}
+
 void Simulation::list_pairs() {
-  const std::vector<PairKey> keys = near_keys();
-  are_pairs_listed = true;
-  if (std::ranges::equal(keys, pairs, {}, {}, &key_of) &&
-      std::ranges::none_of(pairs, &BodyPair::is_outdated))
-    return;
-  std::vector<BodyPair>& merged = spare_pairs_;
-  merged.reserve(keys.size());
-  auto old = pairs.begin();
-  const auto drop_until = [&](const auto& is_reached) {
-    for (; old != pairs.end() && !is_reached(key_of(*old)); ++old) {
-      if (old->touch.is_touching) next_events.push_back(event_of(*old, ContactEvent::Type::end));
-    }
-  };
-  for (const PairKey& key : keys) {
-    drop_until([&](const PairKey& old_key) { return old_key >= key; });
-    if (old == pairs.end() || key_of(*old) != key) {
-      merged.push_back(make_pair(key));
-    } else if (!old->is_outdated) {
-      merged.push_back(std::move(*old++));
-    } else {
-      BodyPair& pair = merged.emplace_back(make_pair(key));
-      pair.touch = old->touch;
-      if (pair.a != old++->a) pair.touch.swap_sides();
-    }
+  if (!broad_phase.has_edits()) return;
+  pairs.update(
+      broad_phase.find_edited_pairs(joints.joined_pairs()),
+      [&](const IndexPair& pair) { return broad_phase.is_edited(pair); },
+      [&](const IndexPair& key) { return make_pair(key); },
+      [&](const BodyPair& pair) { end_touch(pair); });
+  for (std::size_t i = 0; i < pairs.entries().size() && broad_phase.has_renewals(); ++i) {
+    const IndexPair& key = pairs.entries()[i].bodies;
+    if (!broad_phase.is_renewed(key)) continue;
+    BodyPair fresh = make_pair(key);
+    fresh.touch = pairs[i].touch;
+    if (fresh.a != pairs[i].a) fresh.touch.swap_sides();
+    pairs.replace(i, std::move(fresh));
   }
-  drop_until([](const PairKey& /*key*/) { return false; });
-  pairs.swap(merged);
-  merged.clear();
+  broad_phase.forget_edits();
 }
 
 }  // namespace graze::detail

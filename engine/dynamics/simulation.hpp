@@ -3,9 +3,10 @@
 #include <map>
 #include <utility>
 
-#include "dynamics/contact/body_pair.hpp"
-#include "dynamics/contact/rods.hpp"
+#include "dynamics/broad_phase.hpp"
+#include "dynamics/contact/pair_list.hpp"
 #include "dynamics/joint/joint_table.hpp"
+#include "dynamics/shown_scene.hpp"
 #include "graze/error.hpp"
 
 namespace graze::detail {
@@ -21,7 +22,7 @@ class Simulation {
   RigidBody& body(World::Handle id) {
     return const_cast<RigidBody&>(std::as_const(*this).body(id));
   }
-  bool contains(World::Handle id) const { return broad_phase.contains(id.handle_); }
+  bool contains(World::Handle id) const { return broad_phase.table().contains(id.handle_); }
   static Scene::Handle handle_of(const RigidBody& body) { return body.id.handle_; }
 
   World::Handle add(RigidBody added);
@@ -29,6 +30,8 @@ class Simulation {
   void replace(RigidBody& old, RigidBody fresh);
   void remove(RigidBody& removed);
   void remove(const Joint& removed);
+  /// For a joint that comes or goes.
+  void relink(const Joint& joint);
   /// Wakes a body and all that fell asleep with it.
   void wake(RigidBody& woken);
   void wake(const Joint& joint);
@@ -36,14 +39,12 @@ class Simulation {
   void disturb(RigidBody& disturbed);
   /// After a jump, or a change to the body: nothing is known of its pairs.
   void renew(RigidBody& changed);
-  /// Tells the scene that users query where a body is now.
-  void show(const RigidBody& moved);
   /// Tells the broad phase where a body is now, and how far from there it may go.
   void list(RigidBody& moved, double padding);
-  /// Tells it of a `padding` that has grown since.
-  void widen(const RigidBody& body);
-  /// Lists the pairs afresh.
+  /// Brings the `pairs` up to date with the broad phase.
   void list_pairs();
+  /// The same after bodies were only widened. No pair is dropped.
+  void add_pairs();
   /// For a joint between bodies that no force moves: near its position after this time.
   double driven_position(const Joint& joint, double duration) const;
 
@@ -53,36 +54,24 @@ class Simulation {
   double time = 0;
   Bodies bodies;
   JointTable joints;
-  Scene broad_phase;  // Every body, padded, at its `listed` place.
-  Scene shown;        // For users' queries.
-  std::vector<std::uint32_t> body_of_shown;
+  BroadPhase broad_phase;
+  ShownScene shown;
   std::map<PairKey, ContactMaterial> materials;
-  bool are_pairs_listed = true;
-  std::vector<BodyPair> pairs;  // In the order of their keys.
+  PairList pairs;
   std::vector<ContactEvent> events, next_events;
   std::vector<JointBreak> breaks;
 
  private:
-  /// What sorting out the broad phase's pairs needs of a body.
-  struct Listing {
-    PlacedRod reach;  // It holds the body with its padding.
-    bool is_dynamic, is_sensor;
-  };
-
   void enter_scenes(RigidBody& body);
-  void set_reach(const RigidBody& body);
-  std::vector<PairKey> near_keys() const;
-  BodyPair make_pair(const PairKey& key);
-
-  std::vector<Listing> listings_;  // By body.
-  // Empty. Fresh pages would cost a heap a thirtieth of its time.
-  std::vector<BodyPair> spare_pairs_;
+  BodyPair make_pair(const IndexPair& key);
+  void end_touch(const BodyPair& pair);
 };
 
 /// An active body as a step found it.
 struct StepStart {
   Frame frame;
   Velocity velocity, trend;
+  double lag;
 };
 
 /// Throws `Error`, before any change, for a step that cannot be taken.

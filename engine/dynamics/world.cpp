@@ -27,6 +27,7 @@ void set_part_of_velocity(Simulation& simulation, World::Handle id, Point Veloci
     if (body.type == BodyType::fixed)
       throw Error(ErrorCode::invalid_argument, "it is static, so it can have no velocity");
     body.velocity.*part = checked_vector(value, what);
+    if (part == &Velocity::linear) body.lag = 0;
   });
 }
 
@@ -99,15 +100,13 @@ void World::set_options(const WorldOptions& options) {
   if (options.substeps < 1 || options.substeps > 4096)
     throw Error(ErrorCode::invalid_argument, "the substeps are not from 1 to 4096");
   detail::check_allowed_overlap(options.allowed_overlap);
-  if (options.allowed_overlap != simulation_->options.allowed_overlap) {
-    for (detail::BodyPair& pair : simulation_->pairs) pair.is_outdated = true;
-    simulation_->are_pairs_listed = false;
-  }
+  const bool renews = options.allowed_overlap != simulation_->options.allowed_overlap;
   simulation_->options = options;
   for (auto& body : simulation_->bodies) {
     if (!body) continue;
     body->choose_tolerance(options);
     simulation_->wake(*body);
+    if (renews) simulation_->renew(*body);
   }
 }
 
@@ -120,7 +119,7 @@ World::Handle World::add(const BodyOptions& options) {
 
 void World::remove(Handle body) { simulation_->remove(simulation_->body(body)); }
 bool World::contains(Handle body) const { return simulation_->contains(body); }
-std::size_t World::size() const { return simulation_->broad_phase.size(); }
+std::size_t World::size() const { return simulation_->broad_phase.table().size(); }
 
 std::vector<World::Handle> World::bodies() const {
   std::vector<World::Handle> ids;
@@ -181,7 +180,7 @@ void World::set_pose(Handle body, const Pose& pose) {
   detail::edit_body(*simulation_, body, [&](RigidBody& moved) {
     moved.place(pose);
     simulation_->disturb(moved);
-    simulation_->show(moved);
+    simulation_->shown.move(moved);
     simulation_->list(moved, 0);
     simulation_->renew(moved);
   });
@@ -228,7 +227,6 @@ void World::ignore_pair(Handle a, Handle b, bool is_ignored) {
   RigidBody& second = simulation_->body(b);
   simulation_->broad_phase.ignore_pair(Simulation::handle_of(first), Simulation::handle_of(second),
                                        is_ignored);
-  simulation_->are_pairs_listed = false;
   simulation_->wake(first);
   simulation_->wake(second);
 }
@@ -253,7 +251,8 @@ const std::vector<ContactEvent>& World::events() const { return simulation_->eve
 
 std::vector<BodyContact> World::contacts() const {
   std::vector<BodyContact> found;
-  for (const detail::BodyPair& pair : simulation_->pairs) {
+  for (const detail::PairList::Entry& entry : simulation_->pairs.entries()) {
+    const detail::BodyPair& pair = simulation_->pairs[entry];
     if (!pair.touch.is_touching) continue;
     const RigidBody& a = *simulation_->bodies[pair.a];
     const RigidBody& b = *simulation_->bodies[pair.b];
@@ -274,12 +273,12 @@ std::optional<BodyHit> World::cast_ray(const Ray& ray, std::uint32_t mask) const
   return BodyHit{body_of(*first), first->hit};
 }
 
-const Scene& World::scene() const { return simulation_->shown; }
+const Scene& World::scene() const { return simulation_->shown.get(simulation_->bodies); }
 
 World::Handle World::body_of(const Scene::Member& member) const {
   if (!scene().contains(member.handle))
     throw Error(ErrorCode::invalid_argument, "the member was changed, or is not of this world");
-  return simulation_->bodies[simulation_->body_of_shown[member.handle.index()]]->id;
+  return simulation_->bodies[simulation_->shown.body_of(member.handle)]->id;
 }
 
 }  // namespace graze

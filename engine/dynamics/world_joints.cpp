@@ -32,8 +32,7 @@ JointHandle World::add_joint(const std::optional<Handle>& a, Handle b,
   }
   const detail::Joint& joint = simulation_->joints.add(
       a ? simulation_->body(*a) : detail::RigidBody::ground(), simulation_->body(b), options);
-  simulation_->wake(joint);
-  simulation_->are_pairs_listed = false;
+  simulation_->relink(joint);
   return joint.id;
 }
 

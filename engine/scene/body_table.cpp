@@ -100,10 +100,7 @@ void BodyTable::remove(Handle body) {
 
 void BodyTable::move(Handle body, const Pose& pose) {
   const std::uint32_t slot = slot_of(body);
-  const Placement placement = checked_placement(pose, "the pose");
-  Solid& solid = solids_[slot];
-  set_bounds(slot, *solid.shape, placement, solid.padding);
-  solid.placement = placement;
+  place(slot, checked_placement(pose, "the pose"), solids_[slot].padding);
 }
 
 void BodyTable::move_all(std::span<const Handle> bodies, std::span<const Pose> poses,
@@ -156,9 +153,7 @@ void BodyTable::set_shape(Handle body, const Shape& shape) {
 void BodyTable::set_padding(Handle body, double padding) {
   const std::uint32_t slot = slot_of(body);
   if (!is_padding(padding)) refuse_padding(padding, "the padding");
-  Solid& solid = solids_[slot];
-  set_bounds(slot, *solid.shape, solid.placement, padding);
-  solid.padding = padding;
+  place(slot, solids_[slot].placement, padding);
 }
 
 void BodyTable::set_static(Handle body, bool is_static) {

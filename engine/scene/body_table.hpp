@@ -130,6 +130,13 @@ class BodyTable {
   void move(Handle body, const Pose& pose);
   void move_all(std::span<const Handle> bodies, std::span<const Pose> poses,
                 std::span<const double> paddings);
+  /// As `move` and `set_padding`, with nothing checked.
+  void place(std::uint32_t slot, const Placement& placement, double padding) {
+    Solid& solid = solids_[slot];
+    set_bounds(slot, *solid.shape, placement, padding);
+    solid.placement = placement;
+    solid.padding = padding;
+  }
   void set_shape(Handle body, const Shape& shape);
   void set_padding(Handle body, double padding);
   void set_static(Handle body, bool is_static);

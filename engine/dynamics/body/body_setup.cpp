@@ -116,6 +116,7 @@ RigidBody::RigidBody(const std::optional<Shape>& body_shape, const BodyOptions& 
       force(checked_vector(body_options.force, "its force")),
       torque(checked_vector(body_options.torque, "its torque")),
       type(body_options.type),
+      has_shape(body_shape.has_value()),
       shape(body_shape.value_or(Sphere(0))),
       given_shape(body_shape),
       options(body_options) {

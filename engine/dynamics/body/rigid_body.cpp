@@ -113,6 +113,15 @@ Point RigidBody::angular_velocity_of(const Frame& place, const Point& momentum) 
                transposed_times(principal_axes, product(inverse_moments, along_axes)));
 }
 
+Point RigidBody::precession_of(const Frame& place, const Point& angular_velocity) const {
+  if (is_isotropic) return {};
+  if (!rod)
+    return angular_velocity_of(place,
+                               cross(momentum_of(place, angular_velocity), angular_velocity));
+  return ((rod->inertia_ratio - 1) * dot(angular_velocity, place.axis())) *
+         cross(place.axis(), angular_velocity);
+}
+
 Point RigidBody::spin_at(const Frame& later, const Frame& place,
                          const Point& angular_velocity) const {
   if (is_isotropic) return angular_velocity;

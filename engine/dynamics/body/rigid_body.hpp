@@ -99,6 +99,8 @@ struct RigidBody {
   Point momentum_of(const Frame& place, const Point& angular_velocity) const;
   double kinetic_energy(const Frame& place, const Velocity& of) const;
   Point angular_velocity_of(const Frame& place, const Point& momentum) const;
+  /// The angular acceleration with no torque, by Euler's equations.
+  Point precession_of(const Frame& place, const Point& angular_velocity) const;
   /// The angular velocity at `later`, with the momentum that it has at `place`.
   Point spin_at(const Frame& later, const Frame& place, const Point& angular_velocity) const;
   /// The part of an angular velocity that moves its surface.
@@ -126,9 +128,12 @@ struct RigidBody {
   Velocity trend;         // The acceleration that the next substep expects.
   double swing_bulk = 1;  // See `SolverBody`.
   Point steady_spin{};    // The same.
+  double lag = 0;         // The same.
   double inverse_mass = 0;
   Point force{}, torque{};  // Those of this step, with the constant ones.
+  World::Handle id;
   BodyType type;
+  bool has_shape;
   /// Dynamic and awake, or kinematic with a velocity; or just added or moved by the caller.
   bool is_active = true;
   bool was_placed = false;  // By the caller, since the last step.
@@ -167,7 +172,7 @@ struct RigidBody {
 
   bool is_loaded = false;  // A contact pressed on it as the last step ended.
   bool is_held = false;    // See `SolverBody`.
-  Transform rocking_center;
+  std::optional<Transform> rocking_center;
   int reversals = 0;  // Of its motion to and from there.
   double time_since_reversal = 0;
 
@@ -188,8 +193,7 @@ struct RigidBody {
   std::optional<Shape> given_shape, as_mesh;
   std::optional<Model> floor_tile;  // Stands for a half-space under a fine mesh. It lies at z = 0.
   BodyOptions options;              // Its pose and velocities are those at the start.
-  World::Handle id;
-  Scene::Handle shown;  // In the scene that users query, if it has a shape.
+  Scene::Handle shown;              // In the scene that users query, if it has a shape.
 
  private:
   void measure_shape();

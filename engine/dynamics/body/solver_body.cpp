@@ -40,6 +40,7 @@ SolverBody::SolverBody(const RigidBody& rigid_body)
       is_free(rigid_body.is_free()),
       is_plain(rigid_body.torque == Point{} && !rigid_body.is_damped),
       is_held(rigid_body.is_held),
+      lag(rigid_body.lag),
       pull(rigid_body.inverse_mass * rigid_body.force),
       roots{is_free ? std::sqrt(rigid_body.inverse_mass) : 0, {}},
       velocity(rigid_body.velocity),
@@ -54,6 +55,12 @@ SolverBody::SolverBody(const RigidBody& rigid_body)
 Frame SolverBody::after(double duration) const {
   if (mean.is_zero()) return now;
   return body->coasted(now, mean, duration, is_tied ? 2 * tuning::turn : tuning::small_turn);
+}
+
+void SolverBody::expect_turn(double duration) {
+  Point spin = mean.angular;
+  if (is_free) spin = spin + (duration / 2) * body->precession_of(now, spin);
+  expected_turn = Quaternion::by(duration * spin);
 }
 
 // A light link under a heavy load would swing faster than any substep. Inertia of h^2 K / 2, for
@@ -86,10 +93,18 @@ Symmetric SolverBody::inertia(double duration) {
   return body->inertia_at(now) + find_bulk(duration) * tension;
 }
 
+/// Slows any quick swing where `weigh` has added inertia since the last substep, so it gains no
+/// energy.
 void SolverBody::keep_swing_energy() {
   if (bulk <= swing_bulk) return;
   const Point swing = (2 / tension.trace()) * times(tension, velocity.angular - steady_spin);
   velocity.angular = velocity.angular - (1 - std::sqrt(swing_bulk / bulk)) * swing;
+}
+
+void SolverBody::begin_first_half(const Point& gravity, double duration) {
+  velocity = {start.linear + lag * gravity, start.angular};
+  keep_swing_energy();
+  accelerate(gravity, duration / 2);
 }
 
 void SolverBody::share_spin() {
@@ -148,6 +163,7 @@ void SolverBody::finish(double duration, double step, bool is_smooth) {
   steady_spin = steady_spin + (duration / (duration + 2 * step)) * (velocity.angular - steady_spin);
   trend = is_smooth ? (1 / duration) * (velocity - start) : Velocity{};
   start = velocity;
+  lag = leaps ? duration / 2 : 0;
   // It is wanted for the end of the substep, not its middle.
   trend = trend_after(duration / 2);
 }

@@ -23,15 +23,16 @@ struct SolverBody {
   }
   /// Where `mean` takes it in this time.
   Frame after(double duration) const;
+  /// Sets `expected_turn` to about the turn of its matter in that time, to second order.
+  void expect_turn(double duration);
   /// Sets the inertia for the solver, at `now`. `tension` then counts for a substep of this length.
   void weigh(double duration);
   /// The same inertia, as a matrix. `roots` are set only if `accelerate` needs them.
   Symmetric inertia(double duration);
   /// Half the square of the rate at which `tension` would swing it.
   double swing_square() const { return body->trace_over_inertia(now, tension) / 2; }
-  /// Slows any quick swing where `weigh` has added inertia since the last substep, so it gains no
-  /// energy.
-  void keep_swing_energy();
+  /// Sets `velocity` to what it would be after the first half, with no contact or joint.
+  void begin_first_half(const Point& gravity, double duration);
   /// Shares its angular momentum with the inertia that `weigh` has added, as if that had stood
   /// still. This can only lose energy, however the tension has changed.
   void share_spin();
@@ -61,12 +62,15 @@ struct SolverBody {
   bool is_loaded = false;  // A contact pressed on it in this substep.
   bool is_struck = false;  // One did so with a facet, or with a load that leapt.
   bool is_held;            // The last first half took it elsewhere than its velocity says.
+  bool leaps = false;      // Its island has no second half in this substep.
+  double lag;              // The time of the last second half, if that was left to this first one.
   Point pull;              // The acceleration that the caller's force gives it.
   MassRoots roots;
   Velocity velocity;  // What the solver acts on.
   Velocity start;     // At `now`.
   Velocity mean;      // From `now` to `next`: as expected, and then as solved.
   Frame now, next;
+  Quaternion expected_turn;
   Velocity trend;
   Symmetric tension{};  // The torque for each radian that it is turned against what pulls on it.
   double bulk = 1;      // About the factor by which it has raised its inertia,
@@ -74,6 +78,7 @@ struct SolverBody {
   Point steady_spin;    // The angular velocity, averaged over the last few steps.
 
  private:
+  void keep_swing_energy();
   double find_bulk(double duration);
 };
 

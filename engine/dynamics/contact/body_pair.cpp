@@ -68,6 +68,8 @@ BodyPair::BodyPair(const RigidBody& body_a, const RigidBody& body_b,
       is_kinematic(body_a.type == BodyType::kinematic || body_b.type == BodyType::kinematic),
       has_belt(!body_a.options.surface_velocity.isZero(0) ||
                !body_b.options.surface_velocity.isZero(0)),
+      is_soft(material.stiffness.has_value()),
+      is_bouncy_(material.restitution > 0 && !is_soft),
       is_round_(body_a.is_round || body_b.is_round),
       are_rods_(body_a.rod && body_b.rod),
       is_b_capsule_(body_b.rod.has_value() && body_b.lever > 0),
@@ -295,7 +297,7 @@ bool BodyPair::ends_above(double depth, const SolverBody& body_a, const SolverBo
 }
 
 bool BodyPair::has_claim(const SolverBody& body_a, const SolverBody& body_b) const {
-  return !points.empty() && !is_loaded() && !is_on_plane_ && !material.stiffness &&
+  return !points.empty() && !is_loaded() && !is_on_plane_ && !is_soft &&
          first_closing(body_a, body_b, true).is_claim;
 }
 
@@ -357,6 +359,12 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
     return point.impulse.normal > 0 && is_claim(point);
   };
   const double most_turned = tuning::near * tolerance;
+  // The ends of a rod are all that can touch a plane, and their points roll with it.
+  if (is_on_plane_ && body_b.body->rod && !is_ahead_) {
+    if (!covers(duration)) measure_motion(body_a, body_b);
+    follow(body_a, body_b);
+    if (covers(0)) return false;
+  }
   bool is_stale = !is_on_plane_ && std::ranges::any_of(points, is_untried);
   const bool rolls = may_roll() || body_b.body->rod;
   const double most_slid = tuning::margin * tolerance;

@@ -150,6 +150,10 @@ class BodyPair {
   void prefetch(bool is_close) const {
     prefetch_bytes(is_close ? static_cast<const void*>(this) : &load, &pressing_);
   }
+  void prefetch_touch() const {
+    prefetch_bytes(&touch, &rolling);
+    prefetch_bytes(&least_gap, &former_gap);
+  }
   void prefetch_points() const {
     prefetch_bytes(points.data(), points.data() + std::min<std::size_t>(points.size(), 4));
   }
@@ -157,10 +161,12 @@ class BodyPair {
   bool is_round() const { return is_round_; }
   bool is_loaded() const { return load > 0; }
   /// Whether it would ask nothing of the solver.
-  bool is_clear() const { return load + earlier_load == 0 && least_gap > skin + tuning::near * tolerance; }
+  bool is_clear() const {
+    return load + earlier_load == 0 && least_gap > skin + tuning::near * tolerance;
+  }
   /// A body that is held from several sides does not.
   bool may_roll() const { return !points.empty() && points.back().patch == 0; }
-  bool is_bouncy() const { return material.restitution > 0 && !material.stiffness; }
+  bool is_bouncy() const { return is_bouncy_; }
 
   // What a substep reads of every pair comes last here, and first below, to share cache lines.
   Touch touch;
@@ -173,6 +179,7 @@ class BodyPair {
   double load = 0, earlier_load = 0;     // The sums of the normal forces, in the last two substeps.
   std::uint32_t a, b;                    // In the world,
   std::uint32_t slot_a = 0, slot_b = 0;  // and in the group that steps it.
+  std::uint32_t note = 0;                // Its own place in that group.
   double tolerance;
   double speed = 0;  // Bounds that of any point of `b`, seen from `a`.
   std::vector<ManifoldPoint> points;
@@ -180,10 +187,10 @@ class BodyPair {
   double former_gap = 0;  // The same before the last move, if it was an overlap.
   bool is_thin;           // Any overlap could take one body through the other.
   bool is_sensor, is_kinematic, has_belt;
+  bool is_soft;  // Its material has a stiffness.
   bool is_in_heap = false;
   bool is_fresh = false;     // The points have not been checked for seams.
   bool has_glanced = false;  // The points are still those of a blow, earlier in the substep.
-  bool is_outdated = false;  // One of the bodies was changed.
   bool wakes_sleeper = false;
 
  private:
@@ -291,6 +298,7 @@ class BodyPair {
   /// Keeps the points for a substep without a search, if that is safe.
   bool glide(const SolverBody& body_a, const SolverBody& body_b, double duration);
 
+  bool is_bouncy_;
   bool is_round_;
   bool are_rods_;
   bool is_b_capsule_;

@@ -193,7 +193,8 @@ void ContactRows::add_for_positions(Problem& problem, double duration, double li
       const double target = is_passive ? (end - point.gap) / duration
                                        : normal_axis(point).rate(a_.mean, b_.mean) +
                                              (end - pair_.gap_at_next(point, a_, b_)) / duration;
-      const Load warm = (duration / 2) * (is_evened ? 0.5 * (point.load + mean) : point.load);
+      const Load warm =
+          (lag() + duration / 2) * (is_evened ? 0.5 * (point.load + mean) : point.load);
       if (warm.normal > 0 || point.gap <= near) {
         add_point(problem, point, {target}, warm,
                   turns ? -pair_.hidden_slip(point, a_, b_, duration) : Point{});
@@ -219,13 +220,13 @@ double ContactRows::pressed() const {
 bool ContactRows::kicks_hard(double duration) const {
   const double weight = std::max(a_.roots.linear, b_.roots.linear);
   const double most = tuning::stride * pair_.tolerance / (weight * weight * duration);
-  return lasting_load() * duration / 2 > most && pressed() > most;
+  return !leaps() && lasting_load() * duration / 2 > most && pressed() > most;
 }
 
 bool ContactRows::jolts_joint(double duration) const {
   if (pair_.material.stiffness || (!a_.is_jointed && !b_.is_jointed)) return false;
   const double weight = a_.roots.linear * a_.roots.linear + b_.roots.linear * b_.roots.linear;
-  return (pressed() - lasting_load() * duration / 2) * weight * duration >
+  return (pressed() - lasting_load() * (lag() + duration / 2)) * weight * duration >
          tuning::touching * pair_.tolerance;
 }
 
@@ -275,6 +276,18 @@ void ContactRows::kick(double duration, Kick part) {
   b_.kick(force, moment);
 }
 
+void ContactRows::leap(double duration) {
+  const double per_time = 1 / (lag() + duration / 2);
+  pair_.rolling = {.gap = pair_.least_gap};
+  pair_.earlier_load = std::exchange(pair_.load, 0);
+  for (ManifoldPoint& point : pair_.points) {
+    point.load = per_time * point.impulse;
+    if (point.impulse.normal == 0) continue;
+    pair_.load += point.load.normal;
+    pair_.touch.add(point, b_.now.center, point.impulse);
+  }
+}
+
 void ContactRows::add_for_velocities(Problem& problem, double duration, double bounce_speed) {
   begin(problem);
   if (pair_.material.stiffness) return add_springs(problem, duration, false);
@@ -318,13 +331,14 @@ void ContactRows::finish(double duration) {
   pair_.rolling.gap = pair_.least_gap;
   pair_.earlier_load = pair_.load;
   pair_.load = 0;
+  const double time = lag() + duration;
   for (ManifoldPoint& point : pair_.points) {
     const Load whole = point.impulse + pair_.first_share * point.load;
-    pair_.load += whole.normal / duration;
+    pair_.load += whole.normal / time;
     point.load = {};
     if (point.impulse.normal == 0) continue;
     pair_.touch.add(point, b_.now.center, point.impulse);
-    point.load = (1 / duration) * whole;
+    point.load = (1 / time) * whole;
     point.impulse = {};
     a_.is_loaded = b_.is_loaded = true;
   }

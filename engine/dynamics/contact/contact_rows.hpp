@@ -28,6 +28,10 @@ class ContactRows {
   bool kicks_hard(double duration) const;
   /// Applies part of the first half's impulse, at the old places.
   void kick(double duration, Kick part);
+  bool leaps() const { return a_.leaps || b_.leaps; }
+  /// In place of `kick` and the second half, if it `leaps`. The first half's impulses become the
+  /// loads.
+  void leap(double duration);
   /// Whether the first half gave a blow to a body that has a joint.
   bool jolts_joint(double duration) const;
   /// The second half: the points that touch may not approach. Those that would land faster than
@@ -75,6 +79,7 @@ class ContactRows {
   }
   double lasting_load() const;
   double pressed() const;
+  double lag() const { return std::max(a_.lag, b_.lag); }
   void begin(Problem& problem);
   Row& add_normal(Problem& problem, ManifoldPoint& point, double target, double impulse);
   Point belt_slip() const;

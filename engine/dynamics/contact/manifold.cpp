@@ -88,7 +88,8 @@ void BodyPair::adopt(std::span<const Contact> found, const Frame& at_a, const Ri
   if (!is_round_ && !is_gliding()) keep_supports(fresh, at_a, at_b);
   pass_loads(fresh, body_b.radius);
   points = std::move(fresh);
-  is_fresh = true;
+  // Rods and a half-space have no edge to catch on.
+  is_fresh = !are_rods_ && !is_on_plane_;
 }
 
 /// Whether `b` has sunk so far that the shortest way out is now on the far side of `a`. The old
@@ -163,7 +164,8 @@ double BodyPair::gap_at_next(const ManifoldPoint& point, const SolverBody& body_
   // other's curves, whereas in flight only the plane stops one from passing through.
   const double exact =
       RodGap(rod_at(*body_a.body, body_a.next), rod_at(*body_b.body, body_b.next)).gap;
-  return is_loaded() ? exact : std::min(gap, exact);
+  const bool is_flying = !is_loaded() || gap < -body_b.body->rod->radius / 2;
+  return is_flying ? std::min(gap, exact) : exact;
 }
 
 Point BodyPair::hidden_slip(const ManifoldPoint& point, const SolverBody& body_a,

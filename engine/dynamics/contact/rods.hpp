@@ -17,9 +17,8 @@ inline PlacedRod rod_at(const RigidBody& body, const Frame& place) {
 }
 
 /// Where the axes of two rods are nearest.
-struct RodGap {
-  RodGap(const PlacedRod& a, const PlacedRod& b) {
-    Point apart = b.center - a.center;
+struct RodAxes {
+  RodAxes(const PlacedRod& a, const PlacedRod& b) : apart(b.center - a.center) {
     if (a.half_length + b.half_length > 0) {
       const double cosine = dot(a.axis, b.axis);
       const double along_a = dot(apart, a.axis);
@@ -34,15 +33,22 @@ struct RodGap {
       core_b = way_b * b.axis;
       apart = apart + (core_b - core_a);
     }
+  }
+
+  Point apart;
+  Point core_a{}, core_b{};  // From each centre to its point on the axis.
+  double squared_sine = 1;   // Between the axes.
+};
+
+struct RodGap : RodAxes {
+  RodGap(const PlacedRod& a, const PlacedRod& b) : RodAxes(a, b) {
     const double distance = length(apart);
     if (distance > 0) normal = (1 / distance) * apart;
     gap = distance - (a.radius + b.radius);
   }
 
   Point normal{1, 0, 0};
-  Point core_a{}, core_b{};  // From each centre to its point on the axis.
   double gap;
-  double squared_sine = 1;  // Between the axes.
 };
 
 }  // namespace graze::detail

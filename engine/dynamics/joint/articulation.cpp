@@ -1,7 +1,5 @@
 #include "dynamics/joint/articulation.hpp"
 
-#include <ranges>
-
 #include "dynamics/tuning.hpp"
 
 namespace graze::detail {
@@ -205,21 +203,22 @@ bool Articulation::factor() {
 }
 
 bool Articulation::begin_first_half(const Point& gravity, double duration, double closing) {
-  for (SolverBody& anchor : anchors_) anchor.next = anchor.after(duration);
-  for (Link& link : links() | std::views::reverse) {
+  for (SolverBody& anchor : anchors_) {
+    anchor.next = anchor.after(duration);
+    anchor.expect_turn(duration);
+  }
+  for (Link& link : links()) link.body->expect_turn(duration);
+  for (std::size_t i = count_; i-- > 0;) {
+    Link& link = links_[i];
     SolverBody& body = *link.body;
-    body.next = body.after(duration);
     link.weigh(duration);
-    body.velocity = body.start;
-    body.keep_swing_energy();
-    body.accelerate(gravity, duration / 2);
+    body.begin_first_half(gravity, duration);
     link.asked = {};
     if (link.joint == nullptr) continue;
     JointRows& joint = *link.joint;
-    joint.look_ahead();
-    link.asked = link.sign * ((1 / duration) * joint.shortfall(closing) +
-                              joint.passing(&SolverBody::mean) -
-                              joint.passing(&SolverBody::velocity));
+    link.asked =
+        link.sign * ((1 / duration) * joint.expected_shortfall(duration, closing) +
+                     joint.passing(&SolverBody::mean) - joint.passing(&SolverBody::velocity));
     if (!link.is_ball) link.spring = joint.spring(duration, true);
   }
   has_solved_ = false;
@@ -230,7 +229,7 @@ bool Articulation::solve_positions(double duration, double closing) {
   if (has_solved_) {
     for (Link& link : links()) link.pass_up();
   }
-  for (Link& link : links() | std::views::reverse) link.pass_down();
+  for (std::size_t i = count_; i-- > 0;) links_[i].pass_down();
   for (Link& link : links()) {
     SolverBody& body = *link.body;
     body.mean = body.velocity;
@@ -272,7 +271,8 @@ void Articulation::arrive(double duration) {
 }
 
 bool Articulation::solve_velocities(const Point& gravity, double duration) {
-  for (Link& link : links() | std::views::reverse) {
+  for (std::size_t i = count_; i-- > 0;) {
+    Link& link = links_[i];
     SolverBody& body = *link.body;
     link.arrived = body.velocity;
     link.weigh(duration);
@@ -282,7 +282,8 @@ bool Articulation::solve_velocities(const Point& gravity, double duration) {
     if (!link.is_ball) link.spring = link.joint->spring(duration, false);
   }
   bool is_solved = factor();
-  for (Link& link : links() | std::views::reverse) {
+  for (std::size_t i = count_; i-- > 0;) {
+    Link& link = links_[i];
     if (!is_solved) break;
     link.pass_down();
     is_solved = link.is_drive_enough();

@@ -31,9 +31,8 @@ struct Joint {
   void prefetch() const { prefetch_bytes(this, &options); }
 
   std::array<std::uint32_t, 2> bodies;  // `a` may be the `world`.
-  // These four repeat what every step needs of the `options`, which then stay out of the cache.
+  // These three repeat what every step needs of the `options`, which then stay out of the cache.
   JointType type{};
-  bool collides = false;
   bool is_plain = true;             // It has only locks and limits, and cannot break.
   std::uint32_t leader = no_index;  // The joint that it follows.
   bool is_broken = false;

@@ -4,15 +4,25 @@
 #include "dynamics/tuning.hpp"
 
 namespace graze::detail {
+namespace {
+
+/// How far a unit quaternion moves a point.
+Point displacement_by(const Quaternion& turn, const Point& point) {
+  return 2 * cross(turn.v, turn.w * point + cross(turn.v, point));
+}
+
+}  // namespace
 
 bool JointRows::can_link() const {
-  if (type() == JointType::distance || is_broken_ || !(joint_->limits.lower < joint_->limits.upper) ||
-      forces_[lower_limit] != 0 || forces_[upper_limit] != 0)
+  if (type() == JointType::distance || is_broken_ ||
+      !(joint_->limits.lower < joint_->limits.upper) || joint_->forces[lower_limit] != 0 ||
+      joint_->forces[upper_limit] != 0)
     return false;
   if (joint_->is_plain) return true;
   const JointOptions& options = joint_->options;
   const bool is_spent =
-      options.drive && !(tuning::leeway * scale_ * std::abs(forces_[driving]) < options.drive->max_force);
+      options.drive &&
+      !(tuning::leeway * scale_ * std::abs(joint_->forces[driving]) < options.drive->max_force);
   return type() != JointType::ball && !options.follows && options.friction == 0 && !is_spent &&
          std::min(options.break_force, options.break_torque) == infinity;
 }
@@ -32,13 +42,15 @@ Velocity JointRows::shortfall(double closing) const {
     lack.linear = kept * now().apart - next().apart;
   } else {
     for (std::size_t i = 0; i < 2; ++i) {
-      const double way = kept * dot(now().apart, now().across[i]) - dot(next().apart, next().across[i]);
+      const double way =
+          kept * dot(now().apart, now().across[i]) - dot(next().apart, next().across[i]);
       lack.linear = lack.linear + way * now().across[i];
     }
   }
   for (std::size_t i = 0; i < std::min<std::size_t>(now().turn_count, 3); ++i) {
     const auto& [value, about] = now().turns[i];
-    lack.angular = lack.angular + ((kept * value - next().turns[i].value) / (size_ * size_)) * about;
+    lack.angular =
+        lack.angular + ((kept * value - next().turns[i].value) / (size_ * size_)) * about;
   }
   return lack;
 }
@@ -79,17 +91,41 @@ void JointRows::bear_first_half(const Velocity& impulse, double duration) {
 
 void JointRows::bear_second_half(const Velocity& impulse, double duration) {
   total_forces(is_plain_ ? impulse : impulse - (duration / 2) * applied(), duration);
-  // Rows start from these, if the next substep has any.
+}
+
+void JointRows::find_lock_forces(std::span<double> forces) const {
   for (std::size_t i = 0; i < now().shift_count; ++i)
-    forces_[first_lock + i] = now().is_pinned() ? force_[i] : dot(force_, now().across[i]);
+    forces[first_lock + i] = now().is_pinned() ? force_[i] : dot(force_, now().across[i]);
   for (std::size_t i = 0; i < std::min<std::size_t>(now().turn_count, 3); ++i)
-    forces_[first_lock + now().shift_count + i] = dot(torque_, now().turns[i].about) / (size_ * size_);
+    forces[first_lock + now().shift_count + i] =
+        dot(torque_, now().turns[i].about) / (size_ * size_);
 }
 
 void JointRows::leave_link() {
-  has_pressed_ = {};
-  first_impulses_ = {};
+  begin_rows();
+  find_lock_forces(forces_);
+  for_each_slot([&](std::size_t slot) { first_impulses_[slot] = 0; });
   guesses_ = {};
+}
+
+Velocity JointRows::expected_shortfall(double duration, double closing) const {
+  const Quaternion& turn_a = a_->expected_turn;
+  const Quaternion& turn_b = b_->expected_turn;
+  const JointAxes& axes = now();
+  Point apart = axes.apart + duration * (b_->mean.linear - a_->mean.linear) +
+                (displacement_by(turn_b, axes.arm_b) - displacement_by(turn_a, axes.arm_a));
+  if (!axes.is_pinned()) apart = apart + displacement_by(turn_a.inverse(), apart);
+  Velocity lack{(1 - closing) * axes.apart - apart, {}};
+  if (axes.turn_count == 0) return lack;
+  const Quaternion between = turn_a.inverse() * turn_b;
+  lack.angular = type() == JointType::hinge
+                     ? cross(displacement_by(between, free_axis().angular), free_axis().angular)
+                     : -2 * between.v;
+  for (std::size_t i = 0; i < std::min<std::size_t>(axes.turn_count, 3); ++i) {
+    const auto& [value, about] = axes.turns[i];
+    lack.angular = lack.angular - (closing * value / (size_ * size_)) * about;
+  }
+  return lack;
 }
 
 }  // namespace graze::detail

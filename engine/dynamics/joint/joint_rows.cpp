@@ -29,7 +29,6 @@ JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slo
       is_broken_(joint.is_broken),
       is_plain_(joint.is_plain && joint.applied_force == 0),
       is_bare_ball_(joint.type == JointType::ball && joint.limits.upper == infinity),
-      forces_(joint.forces),
       force_(joint.force),
       torque_(joint.torque) {
   for (const SolverBody* side : {a_, b_}) {
@@ -44,6 +43,14 @@ JointRows::JointRows(const Joint& joint, std::uint32_t slot_a, std::uint32_t slo
   follow();
 }
 
+void JointRows::begin_rows() {
+  for_each_slot([&](std::size_t slot) {
+    forces_[slot] = joint_->forces[slot];
+    impulses_[slot] = 0;
+  });
+  has_rows_ = true;
+}
+
 void JointRows::measure(JointAxes& axes, const Frame& at_a, const Frame& at_b) const {
   const JointAxes::Side a{*a_->body, at_a};
   const JointAxes::Side b{*b_->body, at_b};
@@ -51,9 +58,15 @@ void JointRows::measure(JointAxes& axes, const Frame& at_a, const Frame& at_b) c
   axes.measure(*joint_, a, b, now().position.value, size_);
 }
 
-void JointRows::follow() { measure(axes_[present_], a_->now, b_->now); }
+void JointRows::follow() {
+  measure(axes_[present_], a_->now, b_->now);
+  gap_ = -1;
+}
 
-void JointRows::look_ahead() { measure(axes_[1 - present_], a_->next, b_->next); }
+void JointRows::look_ahead() {
+  measure(axes_[1 - present_], a_->next, b_->next);
+  next_gap_ = -1;
+}
 
 template <class Visit>
 void JointRows::for_each_constraint(bool is_next, const Visit& visit) const {
@@ -185,8 +198,13 @@ Row& JointRows::add_constraint(Problem& problem, std::size_t slot, const Axis& a
 SpringRow JointRows::drive_row(double weight, double duration, bool is_first_half) const {
   const Drive& drive = *joint_->options.drive;
   const auto& [position, axis] = now().position;
-  return {drive.stiffness, drive.damping, drive.position - position, drive.velocity,
-          is_first_half ? 0 : axis.rate(a_->mean, b_->mean), weight, duration};
+  return {drive.stiffness,
+          drive.damping,
+          drive.position - position,
+          drive.velocity,
+          is_first_half ? 0 : axis.rate(a_->mean, b_->mean),
+          weight,
+          duration};
 }
 
 void JointRows::add_drive(Problem& problem, double duration, bool is_first_half) {
@@ -194,13 +212,13 @@ void JointRows::add_drive(Problem& problem, double duration, bool is_first_half)
   const Drive& drive = *joint_->options.drive;
   if (drive.stiffness + drive.damping == 0) return;
   const Axis& axis = now().position.axis;
-  Row& row =
-      add_constraint(problem, driving, axis.scaled(scale_), 0, forces_[driving] * duration / 2);
+  const double time = half_time(duration, is_first_half);
+  Row& row = add_constraint(problem, driving, axis.scaled(scale_), 0, forces_[driving] * time);
   const double square = scale_ * scale_;
   const SpringRow spring = drive_row(row.weight / square, duration, is_first_half);
   row.target += scale_ * spring.target;
-  row.softness = square * spring.softness;
-  row.high = drive.max_force * duration / (2 * scale_);
+  row.softness = square * spring.softness * (duration / 2 / time);
+  row.high = drive.max_force * time / scale_;
   row.low = -row.high;
 }
 
@@ -224,22 +242,22 @@ void JointRows::add_sway(Problem& problem, double duration) {
         2 / (duration * damping);
 }
 
-void JointRows::add_damping(Problem& problem, double duration) {
+void JointRows::add_damping(Problem& problem, double time) {
   if (joint_->options.damping == 0 || is_broken_) return;
   const bool is_ball = joint_->type == JointType::ball;
   for (std::size_t i = 0; i < (is_ball ? 3 : 1); ++i) {
     const Axis axis = is_ball ? Axis::about(identity_placement.rotation[i]) : now().position.axis;
     const std::size_t slot = first_damping + i;
-    add_constraint(problem, slot, axis.scaled(scale_), 0, forces_[slot] * duration / 2).softness =
-        2 * scale_ * scale_ / (duration * joint_->options.damping);
+    add_constraint(problem, slot, axis.scaled(scale_), 0, forces_[slot] * time).softness =
+        scale_ * scale_ / (time * joint_->options.damping);
   }
 }
 
-void JointRows::add_friction(Problem& problem, double duration, bool is_first_half) {
+void JointRows::add_friction(Problem& problem, double time, bool is_first_half) {
   if (joint_->options.friction == 0 || is_broken_) return;
-  const double most = joint_->options.friction * duration / (2 * scale_);
+  const double most = joint_->options.friction * time / scale_;
   const auto add = [&](std::size_t slot, const Axis& axis) -> Row& {
-    return add_constraint(problem, slot, axis.scaled(scale_), 0, forces_[slot] * duration / 2);
+    return add_constraint(problem, slot, axis.scaled(scale_), 0, forces_[slot] * time);
   };
   if (joint_->type == JointType::ball) {
     for (std::size_t i = 0; i < 3; ++i)
@@ -248,16 +266,17 @@ void JointRows::add_friction(Problem& problem, double duration, bool is_first_ha
   }
   Row& row = add(first_friction, now().position.axis);
   const double spent = is_first_half ? 0 : first_impulses_[first_friction];
-  row.low = is_first_half ? -most : -2 * most - spent;
-  row.high = is_first_half ? most : 2 * most - spent;
+  const double whole = is_first_half ? most : most * (2 + lag() / time);
+  row.low = -whole - spent;
+  row.high = whole - spent;
 }
 
 void JointRows::add_for_positions(Problem& problem, double duration, double closing,
                                   bool is_passive) {
+  const double time = half_time(duration, true);
   const Point offset = is_passive ? now().apart : next().apart - duration * pin_rate();
   for (std::size_t i = 0; i < 3; ++i) offsets_[first_lock + i] = offset[i];
-  begin(problem, (1 / duration) * ((1 - closing) * now().apart - offset),
-        (duration / 2) * of_pin(forces_));
+  begin(problem, (1 / duration) * ((1 - closing) * now().apart - offset), time * of_pin(forces_));
   for_each_constraint(true,
                       [&](std::size_t slot, const Coordinate& end) { offsets_[slot] = end.value; });
   for_each_constraint(false, [&](std::size_t slot, const Coordinate& start) {
@@ -267,13 +286,13 @@ void JointRows::add_for_positions(Problem& problem, double duration, double clos
     offsets_[slot] =
         is_passive ? start.value : offsets_[slot] - duration * rate_of(slot, start.axis);
     add_constraint(problem, slot, start.axis, (wanted - offsets_[slot]) / duration,
-                   forces_[slot] * duration / 2);
+                   forces_[slot] * time);
   });
   if (!now().is_pinned()) add_sway(problem, duration);
   if (is_plain_) return;
   add_drive(problem, duration, true);
-  add_damping(problem, duration);
-  add_friction(problem, duration, true);
+  add_damping(problem, time);
+  add_friction(problem, time, true);
 }
 
 bool JointRows::went_as_expected(double duration, double tolerances) const {
@@ -312,15 +331,17 @@ JointRows::Wrench JointRows::wrench() const {
   now().for_each_lock(
       [&](std::size_t i, const Coordinate& lock) { add(lock.axis, impulses_[first_lock + i]); });
   if (is_plain_ && is_bare_ball_) return sum;
-  const auto resistance = [&](std::size_t i) {
-    return impulses_[first_friction + i] + impulses_[first_damping + i];
-  };
-  double along =
-      (impulses_[lower_limit] - impulses_[upper_limit]) + impulses_[following] + impulses_[driving];
-  if (joint_->type == JointType::ball) {
-    add(Axis::about({resistance(0), resistance(1), resistance(2)}), scale_);
-  } else {
-    along += resistance(0);
+  double along = impulses_[lower_limit] - impulses_[upper_limit];
+  if (!is_plain_) {
+    const auto resistance = [&](std::size_t i) {
+      return impulses_[first_friction + i] + impulses_[first_damping + i];
+    };
+    along += impulses_[following] + impulses_[driving];
+    if (joint_->type == JointType::ball) {
+      add(Axis::about({resistance(0), resistance(1), resistance(2)}), scale_);
+    } else {
+      along += resistance(0);
+    }
   }
   for (std::size_t i = 0; i < 2 && joint_->type == JointType::distance; ++i)
     add(now().sway_axis(i), impulses_[first_sway + i]);
@@ -329,8 +350,9 @@ JointRows::Wrench JointRows::wrench() const {
 }
 
 bool JointRows::tightens(double duration) {
-  return !is_broken_ && tightens(duration, (2 / duration) * (now().is_pinned() ? of_pin(impulses_)
-                                                                               : wrench().force));
+  return !is_broken_ &&
+         tightens(duration, (1 / half_time(duration, true)) *
+                                (now().is_pinned() ? of_pin(impulses_) : wrench().force));
 }
 
 bool JointRows::tightens(double duration, const Point& force) {
@@ -343,8 +365,8 @@ bool JointRows::tightens(double duration, const Point& force) {
                1;
   };
   const double sway = sway_stiffness(force);
-  const bool sways =
-      sway > tuning::leeway * sway_stiffness(force_) && sway * weight() * duration * duration > 1;
+  const bool sways = sway > 0 && sway > tuning::leeway * sway_stiffness(force_) &&
+                     sway * weight() * duration * duration > 1;
   if (!sways && !outgrows(*a_, -now().arm_a, 0) && !outgrows(*b_, now().arm_b, 1)) return false;
   force_ = force;
   return true;
@@ -352,20 +374,33 @@ bool JointRows::tightens(double duration, const Point& force) {
 
 void JointRows::kick(double duration, bool is_rough) {
   has_pressed_ = {impulses_[lower_limit] != 0, impulses_[upper_limit] != 0};
-  std::copy_n(impulses_.begin(), driving, guesses_.begin());
-  for (std::size_t slot = 0; slot < driving && is_rough; ++slot)
-    guesses_[slot] = std::exchange(impulses_[slot], 0) + forces_[slot] * duration / 2;
-  first_impulses_ = impulses_;
+  for_each_slot([&](std::size_t slot) {
+    if (slot < driving) {
+      guesses_[slot] = impulses_[slot];
+      if (is_rough)
+        guesses_[slot] = std::exchange(impulses_[slot], 0) + forces_[slot] * duration / 2;
+    }
+    first_impulses_[slot] = impulses_[slot];
+  });
   if (is_broken_) return;
   const Wrench sum = wrench();
   a_->kick(-sum.force, -sum.moment_a);
   b_->kick(sum.force, sum.moment_b);
   force_ = sum.force;
   torque_ = sum.moment_b - cross(now().arm_b, sum.force);
-  if (impulses_[following] == 0) return;
+  if (is_plain_ || impulses_[following] == 0) return;
   const Axis led = leader_axis().scaled(impulses_[following]);
   leader_->a_->kick(-led.linear, -led.angular_a);
   leader_->b_->kick(led.linear, led.angular_b);
+}
+
+void JointRows::leap(double duration) {
+  if (is_broken_) return;
+  const double per_time = 1 / half_time(duration, true);
+  for_each_slot([&](std::size_t slot) { forces_[slot] = per_time * impulses_[slot]; });
+  const Wrench sum = wrench();
+  force_ = per_time * sum.force;
+  torque_ = per_time * (sum.moment_b - cross(now().arm_b, sum.force));
 }
 
 void JointRows::add_for_velocities(Problem& problem, double duration) {
@@ -381,15 +416,16 @@ void JointRows::add_for_velocities(Problem& problem, double duration) {
   if (!now().is_pinned()) add_sway(problem, duration);
   if (is_plain_) return;
   add_drive(problem, duration, false);
-  add_damping(problem, duration);
-  add_friction(problem, duration, false);
+  add_damping(problem, duration / 2);
+  add_friction(problem, duration / 2, false);
 }
 
 void JointRows::finish(double duration) {
   if (is_broken_) return;
-  const double per_time = 1 / duration;
-  for (std::size_t slot = 0; slot < used_slots(); ++slot)
+  const double per_time = 1 / (lag() + duration);
+  for_each_slot([&](std::size_t slot) {
     forces_[slot] = per_time * (first_impulses_[slot] + impulses_[slot]);
+  });
   const Wrench sum = wrench();
   total_forces({sum.force, sum.moment_b - cross(now().arm_b, sum.force)}, duration);
 }
@@ -401,7 +437,7 @@ Velocity JointRows::applied() const {
 
 /// Until then, `force_` and `torque_` hold the impulse of the first half.
 void JointRows::total_forces(const Velocity& second_impulse, double duration) {
-  Velocity total = (1 / duration) * (Velocity{force_, torque_} + second_impulse);
+  Velocity total = (1 / (lag() + duration)) * (Velocity{force_, torque_} + second_impulse);
   if (!is_plain_) total = total + applied();
   force_ = total.linear;
   torque_ = total.angular;
@@ -431,16 +467,18 @@ void JointRows::store(const Problem& problem) {
   for (std::size_t i = 0; i < 3 && pin_ != no_index; ++i)
     impulses_[first_lock + i] = problem.point(pin_).impulses[i];
   if (pin_ != no_index && is_plain_ && is_bare_ball_) return;
-  for (std::size_t slot = pin_ != no_index ? first_lock + 3 : 0; slot < used_slots(); ++slot)
-    impulses_[slot] = rows_[slot] == no_index ? 0 : problem.impulse(rows_[slot]);
+  for_each_slot([&](std::size_t slot) {
+    if (pin_ == no_index || slot >= first_lock + 3)
+      impulses_[slot] = rows_[slot] == no_index ? 0 : problem.impulse(rows_[slot]);
+  });
 }
 
 bool JointRows::breaks(double duration) {
   if (is_broken_ || is_plain_) return false;
   const JointOptions& options = joint_->options;
   const Wrench sum = wrench();
-  const Point force = sum.force / duration;
-  const Point torque = (sum.moment_b - cross(now().arm_b, sum.force)) / duration;
+  const Point force = sum.force / (lag() + duration);
+  const Point torque = (sum.moment_b - cross(now().arm_b, sum.force)) / (lag() + duration);
   if (length(force) <= options.break_force && length(torque) <= options.break_torque) return false;
   force_ = force;
   torque_ = torque;
@@ -450,7 +488,11 @@ bool JointRows::breaks(double duration) {
 
 void JointRows::write_to(Joint& joint) const {
   joint.position = now().position.value;
-  joint.forces = forces_;
+  if (has_rows_) {
+    for_each_slot([&](std::size_t slot) { joint.forces[slot] = forces_[slot]; });
+  } else {
+    find_lock_forces(joint.forces);
+  }
   joint.force = force_;
   joint.torque = torque_;
   joint.is_broken = is_broken_;

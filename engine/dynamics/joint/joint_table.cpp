@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "base/public_types.hpp"
+#include "base/sort_pairs.hpp"
 #include "graze/aabb_tree.hpp"
 
 namespace graze::detail {
@@ -77,7 +78,6 @@ JointLimits working_limits(const JointOptions& options) {
 void take_options(Joint& joint, const JointOptions& options) {
   joint.options = options;
   joint.type = options.type;
-  joint.collides = options.collide;
   joint.is_plain = !options.drive && !options.follows && options.friction + options.damping == 0 &&
                    std::min(options.break_force, options.break_torque) == infinity;
   joint.leader = options.follows ? options.follows->joint.index() : no_index;
@@ -161,6 +161,7 @@ Joint& JointTable::add(const RigidBody& a, const RigidBody& b, const JointOption
   joint.id.index_ = holes_.back();
   joint.id.stamp_ = new_handle_stamp();
   holes_.pop_back();
+  joined_pairs_.reset();
   return slots[joint.id.index_].emplace(std::move(joint));
 }
 
@@ -173,9 +174,22 @@ void JointTable::change(Joint& joint, const JointOptions& options) {
   take_options(joint, options);
 }
 
+std::span<const IndexPair> JointTable::joined_pairs() {
+  if (joined_pairs_) return *joined_pairs_;
+  std::vector<IndexPair> pairs;
+  for (const auto& joint : slots) {
+    if (!joint || joint->options.collide) continue;
+    const auto [lower, higher] = std::minmax(joint->bodies[0], joint->bodies[1]);
+    pairs.push_back({lower, higher});
+  }
+  sort_pairs(pairs);
+  return joined_pairs_.emplace(std::move(pairs));
+}
+
 void JointTable::remove(JointHandle id) {
   holes_.push_back(id.index_);
   slots[id.index_].reset();
+  joined_pairs_.reset();
   for (auto& other : slots) {
     if (!other || other->leader != id.index_) continue;
     JointOptions options = other->options;

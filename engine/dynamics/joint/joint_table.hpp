@@ -4,6 +4,7 @@
 
 #include "dynamics/joint/joint.hpp"
 #include "graze/error.hpp"
+#include "tree/tree.hpp"
 
 namespace graze::detail {
 
@@ -22,6 +23,9 @@ class JointTable {
   /// For the limits, the drive and what it follows.
   void change(Joint& joint, const JointOptions& options);
   void remove(JointHandle id);
+
+  /// The bodies that a joint keeps from colliding, in order, each pair with the lower index first.
+  std::span<const IndexPair> joined_pairs();
 
   /// Null if it follows none.
   const Joint* leader_of(const Joint& joint) const {
@@ -44,6 +48,7 @@ class JointTable {
   void check(const JointOptions& options, const Joint* changed) const;
 
   std::vector<std::uint32_t> holes_;
+  std::optional<std::vector<IndexPair>> joined_pairs_;
 };
 
 /// Throws the error again, with the joint's name in front.

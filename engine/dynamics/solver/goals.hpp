@@ -11,6 +11,7 @@ struct SolverTerms {
   double step;     // The durations of the step,
   double substep;  // and of the substep.
   bool is_easing = false, is_bounce = false;
+  bool may_leap = false;  // The bodies of an island that tumbles are then told to.
 };
 
 /// What an island's rows ask for, before any impulse.

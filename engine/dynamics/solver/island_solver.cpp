@@ -13,6 +13,8 @@ namespace {
 // be straining against each other. Above the second, the bodies all but jam.
 constexpr double plain_leverage = 4;
 constexpr double strained_leverage = plain_leverage * tuning::heavy;
+// With fewer blocks in motion than one in so many, a heap is settling. Leaps would keep it astir.
+constexpr std::size_t blocks_per_mover = 128;
 constexpr std::size_t lane_sweeps_of_newton = lane_count * tuning::sweeps_of_newton;
 
 /// Gives every row a softness that is too small to see, so that rows which contradict each other
@@ -138,7 +140,11 @@ Outcome IslandSolver::solve(const Island& island, const SolverTerms& terms) {
   const bool is_sparse = demand.count <= tuning::small_island ||
                          demand.links < demand.count + tuning::small_island / 4;
   // A heap's sweeps stop long before they could strain it.
-  if (!is_sparse && !demand.is_top_heavy()) return {solve_heap(island, demand, goals)};
+  if (!is_sparse && !demand.is_top_heavy()) {
+    const bool tumbles = !stands && !goals.may_rest &&
+                         blocks_per_mover * demand.moving_blocks > island.blocks.size();
+    return {.error = solve_heap(island, demand, goals), .tumbles = tumbles};
+  }
   for (Block& block : island.blocks) soften(island, block, goals);
   const bool is_direct =
       demand.has_equalities && !demand.has_loaded_point && active_set_.solve(island, goals.precise);

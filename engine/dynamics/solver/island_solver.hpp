@@ -14,6 +14,7 @@ struct Outcome {
   /// Some impulse is far beyond any that the motion explains, so the rows most likely contradict
   /// each other.
   bool is_strained = false;
+  bool tumbles = false;  // It is a dense heap in motion, and so was solved only roughly.
 };
 
 class IslandSolver {

@@ -130,6 +130,7 @@ void Problem::solve_island(std::span<const std::uint32_t> bodies, std::span<Bloc
   for (const std::uint32_t index : bodies) {
     SolverBody& body = bodies_[index];
     const Six& x = x_[index];
+    if (terms.may_leap) body.leaps = own.tumbles && (body.is_jointed || x != Six{});
     body.velocity = body.velocity + Velocity{body.roots.velocity(x), body.roots.spin(x)};
   }
 }

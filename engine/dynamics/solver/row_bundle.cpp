@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/prefetch.hpp"
 #include "tree/lanes/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -231,6 +232,7 @@ SweepChange run_sweep_bundles(std::span<RowBundle> bundles, std::span<BundledBod
   Lanes most = 0.0F;
   Lanes squares = 0.0F;
   for (RowBundle& bundle : bundles) {
+    if (&bundle != &bundles.back()) prefetch_bytes(&bundle + 1, &bundle + 2);
     SideLanes a(x, bundle.bodies[0]);
     SideLanes b(x, bundle.bodies[1]);
     Lanes onward[3];

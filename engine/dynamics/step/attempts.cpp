@@ -38,7 +38,7 @@ bool GroupStepper::tighten_joints(double duration) {
 bool GroupStepper::joints_went_as_expected(double duration, int attempt) {
   const double eased_gap = is_heap() ? tuning::boldness * tuning::margin : tuning::margin;
   return std::ranges::all_of(own_joints(), [&](const JointRows& joint) {
-    if (is_rough_) return joint.went_as_expected(duration, eased_gap);
+    if (is_rough_) return joint.keeps_gap(eased_gap);
     return (attempt > 1 || !joint.spins_fast(duration)) &&
            joint.went_as_expected(duration, tuning::near);
   });
@@ -85,7 +85,7 @@ double GroupStepper::find_path(double duration) {
     }
     if (is_last) {
       give_up(duration, is_tauter);
-      return duration;
+      return stays_listed() ? duration : 0;
     }
     if (attempt == 1) first_energy = mean_energy();
     // Passive rows would only give the same answer again.

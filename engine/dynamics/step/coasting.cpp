@@ -45,6 +45,7 @@ void GroupStepper::coast(double duration) {
     body.velocity = body.start + duration * body.trend_after(duration / 2);
     body.trend = body.trend_after(duration);
     body.start = body.velocity;
+    body.lag = 0;
   }
   follow_bodies(duration);
 }

@@ -14,14 +14,14 @@ constexpr int eased_hops = 2;
 
 /// What has taken a glancing blow may have turned into the other body since.
 void GroupStepper::follow_glances(double duration) {
+  if (!has_glanced_.exchange(false, std::memory_order_relaxed)) return;
   find_due(close_, [](BodyPair& pair, const SolverBody& /*a*/, const SolverBody& /*b*/) {
     return std::exchange(pair.has_glanced, false);
   });
-  if (due_.size() == 0) return;
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_points(a, b, duration);
   });
-  smooth_seams();
+  list_close_pairs();
 }
 
 void GroupStepper::ease(double duration) {
@@ -130,15 +130,16 @@ void GroupStepper::displace() {
   });
   for_each(joints_, [&](JointRows& joint) {
     const auto [a, b] = joint.slots();
-    if (!bodies_[a].mean.is_zero() || !bodies_[b].mean.is_zero()) joint.follow();
+    if (joint.is_following() || !bodies_[a].mean.is_zero() || !bodies_[b].mean.is_zero())
+      joint.follow();
   });
   find_due(pairs_, [](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     return !(a.mean.is_zero() && b.mean.is_zero()) && pair.follow_displacement(a, b);
   });
   search_due(
       [](BodyPair& pair, const SolverBody& a, const SolverBody& b) { pair.find_points(a, b, 1); });
-  smooth_seams();
-  for (BodyPair* pair : close_) pair->rolling.gap = pair->least_gap;
+  list_close_pairs();
+  for (BodyPair* pair : halved_pairs_) pair->rolling.gap = pair->least_gap;
 }
 
 }  // namespace graze::detail

@@ -45,6 +45,7 @@ double GroupStepper::find_flight_path(double duration) {
     double safe = joints_time(duration);
     if (safe * tuning::leeway >= duration) {
       if (must_begin || !is_whole) continue;
+      if (!stays_listed()) break;
       safe = find_distances(duration, duration, true);
       if (safe >= duration) return duration;
     }
@@ -58,10 +59,13 @@ double GroupStepper::fly() {
   double duration = part_of_rest(step_ / world_.options.substeps);
   expect_trend(std::min(duration, 4 * last_duration_));
   duration = find_flight_path(part_of_rest(joints_time(duration)));
-  is_in_flight_ =
-      duration > 0 && articulation_.stays_in_bounds() && stays_listed() && stays_clear(duration);
+  is_in_flight_ = duration > 0 && hurried_duration_ == 0 && articulation_.stays_in_bounds() &&
+                  stays_clear(duration);
   if (!is_in_flight_) {
-    for (JointRows& joint : joints_) joint.slacken();
+    for (JointRows& joint : own_joints()) {
+      joint.slacken();
+      joint.leave_link();
+    }
     return 0;
   }
   articulation_.arrive(duration);
@@ -78,7 +82,11 @@ double GroupStepper::fly() {
     for (JointRows& joint : own_joints()) joint.leave_link();
     solve_velocities(duration);
   }
-  if (!is_in_flight_ || widest_joint_gap() > tuning::harmless) {
+  if (is_in_flight_ && widest_joint_gap() > tuning::harmless) {
+    is_in_flight_ = false;
+    for (JointRows& joint : own_joints()) joint.leave_link();
+  }
+  if (!is_in_flight_) {
     for (SolverBody& body : bodies_) body.weigh(duration);
     ease(duration);
   }

@@ -23,10 +23,11 @@ thread_local struct {
 
 }  // namespace
 
-GroupStepper::GroupStepper(Simulation& world, double step)
+GroupStepper::GroupStepper(Simulation& world, double step, bool is_alone)
     : world_(world),
       step_(step),
       gravity_(to_point(world.options.gravity)),
+      is_alone_(is_alone),
       bodies_(std::move(spare_memory.bodies)),
       slots_(world.bodies.size() + 1, no_index),
       joints_(std::move(spare_memory.joints)),
@@ -50,6 +51,10 @@ void GroupStepper::run(const Group& group) {
   work_ = hurried_duration_ = 0;
   is_paused_ = false;
   is_in_flight_ = can_fly();
+  loops_.find(is_in_flight_ ? std::span<JointRows>() : own_joints(), own_count_);
+  for (std::size_t i = 0; i < own_count_ && !loops_.empty(); ++i)
+    bodies_[i].is_linked = bodies_[i].is_jointed;
+  for (std::size_t i = 0; i < own_joint_count_ && !is_in_flight_; ++i) joints_[i].begin_rows();
   // Enough for a blow to pass along a row of all the bodies, and back.
   const std::size_t impacts = 16 + 2 * std::min(own_count_, 4 * tuning::small_island);
   impacts_left_ = impacts;
@@ -58,7 +63,6 @@ void GroupStepper::run(const Group& group) {
         count > least_substeps + world_.options.substeps)
       hurried_duration_ = left_ / hurried_substeps;
     if (hurried_duration_ > 0) impacts_left_ = 0;
-    is_in_flight_ &= hurried_duration_ == 0;
     const double duration = is_in_flight_ ? fly() : substep();
     if (duration == 0) continue;
     left_ -= duration;
@@ -78,14 +82,50 @@ std::uint32_t GroupStepper::slot_of(std::uint32_t body) {
   return slot = static_cast<std::uint32_t>(bodies_.size() - 1);
 }
 
+void GroupStepper::load(BodyPair& pair) {
+  pair.is_in_heap = is_heap();
+  pair.slot_a = slot_of(pair.a);
+  pair.slot_b = slot_of(pair.b);
+  pair.note = static_cast<std::uint32_t>(notes_.size());
+  notes_.push_back({pair.slot_a, pair.slot_b, !pair.points.empty()});
+  if (pair.is_fresh) has_fresh_points_ = true;
+  bodies_[pair.slot_a].is_tied = bodies_[pair.slot_b].is_tied = true;
+  has_bouncy_pair_ |= pair.is_bouncy();
+  may_leap_ &= !pair.is_bouncy() && !pair.is_soft;
+}
+
+/// Some body of a heap outgrows its padding in most steps, and a pause would waste the solve.
+/// Returns false if a new pair has a body from outside.
+bool GroupStepper::list_new_pairs() {
+  for (const SolverBody& own : own_bodies()) world_.broad_phase.widen(*own.body);
+  world_.add_pairs();
+  const auto is_known = [&](const PairList::Entry& entry) {
+    return entry.is_sensor ||
+           (slots_[entry.bodies.a] != no_index && slots_[entry.bodies.b] != no_index);
+  };
+  if (!std::ranges::all_of(world_.pairs.added(), is_known)) return false;
+  for (const PairList::Entry& entry : world_.pairs.added()) {
+    if (entry.is_sensor) continue;
+    pairs_.push_back(&world_.pairs[entry]);
+    load(world_.pairs[entry]);
+  }
+  return true;
+}
+
 void GroupStepper::load(const Group& group) {
   bodies_.clear();
   pairs_.clear();
+  notes_.clear();
+  halved_pairs_.clear();
+  for (const std::uint32_t index : group.pairs) pairs_.push_back(&world_.pairs[index]);
   joints_.clear();
   // The world's bodies and joints are large, and seldom still in the cache.
   constexpr std::size_t ahead = 4;
   for (std::size_t i = 0; i < group.bodies.size() + ahead; ++i) {
     if (i < group.bodies.size()) world_.bodies[group.bodies[i]]->prefetch();
+    if (i < std::min(group.joints.size(), tuning::small_island))
+      world_.joints.slots[group.joints[i]]->prefetch();
+    if (i < std::min(pairs_.size(), tuning::small_island)) pairs_[i]->prefetch(false);
     if (i >= ahead) slot_of(group.bodies[i - ahead]);
   }
   own_count_ = bodies_.size();
@@ -94,29 +134,25 @@ void GroupStepper::load(const Group& group) {
     unseen_energy_ += own.body->mass.mass * own.body->tolerance;
   unseen_energy_ *= length(gravity_) * tuning::near;
   has_bouncy_pair_ = false;
+  may_leap_ = is_heap() && std::ranges::none_of(own_bodies(), [](const SolverBody& own) {
+                return norm1(own.pull) + norm1(own.body->torque) > 0;
+              });
   has_hook_ =
       std::ranges::any_of(own_bodies(), [](const SolverBody& own) { return own.body->may_hang; });
-  for (const std::uint32_t index : group.pairs) {
-    BodyPair& pair = world_.pairs[index];
-    pairs_.push_back(&pair);
-    pair.is_in_heap = is_heap();
-    pair.slot_a = slot_of(pair.a);
-    pair.slot_b = slot_of(pair.b);
-    bodies_[pair.slot_a].is_tied = bodies_[pair.slot_b].is_tied = true;
-    has_bouncy_pair_ |= pair.is_bouncy();
-  }
+  for (BodyPair* pair : pairs_) load(*pair);
   has_mesh_ = has_sleeper_ = false;
   for (const SolverBody& body : bodies_) {
     has_mesh_ |= body.body->has_mesh;
     has_sleeper_ |= body.body->is_asleep();
   }
 
-  std::vector<const Joint*> joints;
-  joints.reserve(group.joints.size());
+  std::vector<const Joint*>& joints = loaded_joints_;
+  joints.clear();
   std::vector<std::size_t> leaders;
   for (const std::uint32_t index : group.joints) joints.push_back(&*world_.joints.slots[index]);
   own_joint_count_ = joints.size();
   for (std::size_t i = 0; i < own_joint_count_; ++i) {
+    may_leap_ &= joints[i]->applied_force == 0;
     const Joint* leader = world_.joints.leader_of(*joints[i]);
     if (leader == nullptr) continue;
     const auto own = std::ranges::lower_bound(group.joints, leader->id.index());
@@ -132,9 +168,9 @@ void GroupStepper::load(const Group& group) {
       bodies_[slot].is_jointed = bodies_[slot].is_free;
     }
   }
-  for (std::size_t i = 0; i < std::min(ahead, joints.size()); ++i) joints[i]->prefetch();
   for (const Joint* joint : joints) {
-    if (joints_.size() + ahead < joints.size()) joints[joints_.size() + ahead]->prefetch();
+    if (is_heap() && joints_.size() + ahead < joints.size())
+      joints[joints_.size() + ahead]->prefetch();
     const bool is_own = joints_.size() < own_joint_count_;
     joints_.emplace_back(*joint, slot_of(joint->bodies[0]), slot_of(joint->bodies[1]), bodies_,
                          is_own ? joint->position : world_.driven_position(*joint, step_ - left_),
@@ -144,12 +180,6 @@ void GroupStepper::load(const Group& group) {
   for (std::size_t i = 0; i < own_joint_count_; ++i) {
     if (joints[i]->leader != no_index) joints_[i].set_leader(joints_[*leader++]);
   }
-  for (const SolverBody& body : bodies_) {
-    if (body.body != &RigidBody::ground()) slots_[body.body->id.index()] = no_index;
-  }
-  slots_.back() = no_index;
-  loops_.find(own_joints(), own_count_);
-  for (SolverBody& body : own_bodies()) body.is_linked = body.is_jointed && !loops_.empty();
 }
 
 void GroupStepper::save(const Group& group) {
@@ -158,6 +188,7 @@ void GroupStepper::save(const Group& group) {
     body.move_to(bodies_[slot].now);
     body.velocity = bodies_[slot].start;
     body.trend = bodies_[slot].trend;
+    body.lag = bodies_[slot].lag;
     body.last_substep = last_duration_;
     body.was_rough = is_rough_;
     body.is_loaded = bodies_[slot].is_loaded;
@@ -168,6 +199,10 @@ void GroupStepper::save(const Group& group) {
   }
   for (std::size_t i = 0; i < own_joint_count_; ++i)
     joints_[i].write_to(*world_.joints.slots[group.joints[i]]);
+  for (const SolverBody& body : bodies_) {
+    if (body.body != &RigidBody::ground()) slots_[body.body->id.index()] = no_index;
+  }
+  slots_.back() = no_index;
 }
 
 }  // namespace graze::detail

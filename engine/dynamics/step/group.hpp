@@ -7,6 +7,8 @@
 // that leaves nothing overlapped or torn at the end. The bodies then move, and contacts are found
 // where they really are. Its second half finds the velocity that suits those.
 
+#include <atomic>
+
 #include "base/buckets.hpp"
 #include "base/parallel.hpp"
 #include "dynamics/contact/contact_rows.hpp"
@@ -24,7 +26,8 @@ struct Group {
 
 class GroupStepper {
  public:
-  GroupStepper(Simulation& world, double step);
+  /// One that `is_alone` may list new pairs, since no other is running.
+  GroupStepper(Simulation& world, double step, bool is_alone);
   GroupStepper(const GroupStepper&) = delete;
   GroupStepper& operator=(const GroupStepper&) = delete;
   ~GroupStepper();
@@ -37,6 +40,8 @@ class GroupStepper {
   // group.cpp
   void load(const Group& group);
   std::uint32_t slot_of(std::uint32_t body);
+  void load(BodyPair& pair);
+  bool list_new_pairs();
   void save(const Group& group);
   std::span<SolverBody> own_bodies() { return std::span(bodies_).first(own_count_); }
   std::span<JointRows> own_joints() { return std::span(joints_).first(own_joint_count_); }
@@ -76,6 +81,7 @@ class GroupStepper {
   void restrain(double duration);
   void place_next(double duration);
   bool stays_listed();
+  void list_close_pairs();
   void smooth_seams();
   bool stays_covered(double duration, bool may_miss);
   bool misses_little(double duration);
@@ -115,7 +121,6 @@ class GroupStepper {
   double substep();
   void find_tension();
   void weigh(double duration);
-  void accelerate(double duration);
   void begin_first_half(double duration);
   double widest_joint_gap();
   double closing_share();
@@ -125,7 +130,7 @@ class GroupStepper {
   void follow_bodies(double duration);
   void solve_velocities(double duration);
   bool pauses_for_sleeper(BodyPair& pair);
-  void store_contacts();
+  void store_contacts(const PairRun& pairs);
   bool breaks_joint(double duration);
 
   // easing.cpp
@@ -141,6 +146,7 @@ class GroupStepper {
   Simulation& world_;
   double step_;
   Point gravity_;
+  bool is_alone_;
   bool is_shared_ = has_more_threads();
   double left_ = 0;           // Of the step.
   double last_duration_ = 0;  // Of a substep.
@@ -149,6 +155,7 @@ class GroupStepper {
   double hurried_duration_ = 0;   // Once the work has run out: that of every substep.
   std::size_t impacts_left_ = 0;  // Before time must pass again.
   bool is_paused_ = false;
+  bool may_leap_ = false;  // Nothing bounces, and gravity is the only force from outside.
   bool is_in_flight_ = false;
   bool is_at_dead_centre_ = false;
   bool is_passive_ = false;  // Its first half asks for nothing that would take work.
@@ -159,14 +166,24 @@ class GroupStepper {
   std::vector<Velocity> free_velocities_;  // Before the second half.
   std::vector<std::uint32_t> slots_;       // By the world's index.
   PairRun pairs_{false}, close_{true},
-      due_{true};                             // All, those with points, and those to be searched.
+      due_{true};  // All, those with points, and those to be searched.
+  /// What saves going through all the pairs themselves.
+  struct Note {
+    std::uint32_t slot_a, slot_b;
+    bool has_points;
+  };
+  std::vector<Note> notes_;                                           // Of each of `pairs_`.
+  std::atomic<bool> has_fresh_points_ = false, has_glanced_ = false;  // Some pair has.
+  PairRun halved_pairs_{true};                // Those of `close_` that have a second half,
+  std::vector<JointRows*> halved_joints_;     // and the joints that do.
   std::vector<const BodyPair*> carriers_;     // Those with points that could be on a floor,
   std::vector<std::uint32_t> carried_slots_;  // and both slots of each.
   Buckets carriers_by_slot_;
   std::vector<double> costs_;  // Of each pair's search, or 0 if none is due.
   double due_cost_ = 0;
   bool has_bouncy_pair_ = false, has_mesh_ = false, has_sleeper_ = false;
-  bool has_hook_ = false;          // A contact might pull on a body.
+  bool has_hook_ = false;  // A contact might pull on a body.
+  std::vector<const Joint*> loaded_joints_;
   std::vector<JointRows> joints_;  // Those that are only followed come last.
   std::size_t own_joint_count_ = 0;
   std::vector<int> hops_;  // By slot: how many links away from where easing is needed.
@@ -220,8 +237,11 @@ void GroupStepper::search_due(const Visit& visit) {
   const auto grain =
       static_cast<std::size_t>(1 + task_cost * static_cast<double>(count) / (due_cost_ + 1));
   for_each_range(count, is_shared_ ? grain : count, [&](std::size_t begin, std::size_t end) {
-    for (BodyPair* pair : due_.part(begin, end))
+    for (BodyPair* pair : due_.part(begin, end)) {
       visit(*pair, bodies_[pair->slot_a], bodies_[pair->slot_b]);
+      notes_[pair->note].has_points = !pair->points.empty();
+      if (pair->is_fresh) has_fresh_points_.store(true, std::memory_order_relaxed);
+    }
   });
 }
 

@@ -27,8 +27,8 @@ double GroupStepper::swinging_time(double duration) {
   for (const SolverBody& body : own_bodies()) {
     const double rate = rate_of(body);
     if (!(rate * duration * duration > slight)) continue;
-    duration = std::min(duration,
-                        std::sqrt(std::clamp(1 / body.swing_square(), slight / rate, plain / rate)));
+    duration = std::min(
+        duration, std::sqrt(std::clamp(1 / body.swing_square(), slight / rate, plain / rate)));
   }
   return duration;
 }
@@ -61,14 +61,17 @@ void GroupStepper::place_next(double duration) {
   for_each(joints_, [](JointRows& joint) { joint.look_ahead(); });
 }
 
+/// It may add to `pairs_`.
 bool GroupStepper::stays_listed() {
+  bool has_grown = false;
   for (const SolverBody& moved : own_bodies()) {
     RigidBody& body = *world_.bodies[moved.body->id.index()];
     const double needed = moved.next.moved_since(body.listed, body.lever) + body.natural_tolerance;
-    if (needed <= body.padding || !body.given_shape) continue;
+    if (needed <= body.padding || !body.has_shape) continue;
     body.padding = std::min(std::max(3 * body.padding, tuning::leeway * needed), max_coordinate);
-    is_paused_ |= needed < max_coordinate;
+    has_grown |= needed < max_coordinate;
   }
+  if (has_grown && !(is_alone_ && list_new_pairs())) is_paused_ = true;
   return !is_paused_;
 }
 
@@ -107,7 +110,9 @@ double GroupStepper::plan(double most) {
   }
   if (duration > likely) find_distances(duration, duration, false);
   place_next(duration);
+  const std::size_t known = pairs_.size();
   if (!stays_listed()) return 0;
+  if (pairs_.size() > known) return plan(most);
   prepare_points(duration);
   return duration;
 }
@@ -120,24 +125,27 @@ void GroupStepper::prepare_points(double duration) {
     pair.prepare_points(a, b, duration);
     if (pair.has_claim(a, b)) pair.check_claims(a, b, duration);
   });
-  smooth_seams();
+  list_close_pairs();
   work_ += static_cast<double>(bodies_.size() + joints_.size() + 2 * close_.size());
 }
 
-/// Also lists the pairs that have points.
-void GroupStepper::smooth_seams() {
+void GroupStepper::list_close_pairs() {
   close_.clear();
+  for (std::size_t i = 0; i < pairs_.size(); ++i) {
+    if (notes_[i].has_points) close_.push_back(pairs_[i]);
+  }
+  if (has_fresh_points_.exchange(false, std::memory_order_relaxed)) smooth_seams();
+}
+
+void GroupStepper::smooth_seams() {
   due_.clear();
   carriers_.clear();
-  for (BodyPair* pair : pairs_) {
-    if (pair->points.empty()) continue;
-    close_.push_back(pair);
-    // Spheres and capsules have no edge to catch on, and make no floor.
+  for (BodyPair* pair : close_) {
+    // Spheres and capsules make no floor.
     if (pair->are_rods()) continue;
     if (std::exchange(pair->is_fresh, false)) due_.push_back(pair);
     carriers_.push_back(pair);
   }
-  if (due_.size() == 0) return;
   carried_slots_.clear();
   for (const BodyPair* pair : carriers_)
     carried_slots_.insert(carried_slots_.end(), {pair->slot_a, pair->slot_b});
@@ -162,9 +170,18 @@ bool GroupStepper::stays_covered(double duration, bool may_miss) {
     return !pair.covers(duration, pair.tolerance / 2);
   });
   place_next(duration);
-  const bool is_safe = are_pairs_safe && joints_time(duration) * tuning::leeway >= duration;
-  if (is_safe && due_.size() > 0 && may_miss && stays_listed()) return misses_little(duration);
-  return is_safe && due_.size() == 0;
+  const std::size_t known = pairs_.size();
+  if (!are_pairs_safe || joints_time(duration) * tuning::leeway < duration || !stays_listed())
+    return false;
+  for (BodyPair* pair : pairs_.part(known, pairs_.size())) {
+    const SolverBody& a = bodies_[pair->slot_a];
+    const SolverBody& b = bodies_[pair->slot_b];
+    pair->measure_speed(a, b);
+    pair->find_distance(a, b, duration);
+    if (pair->safe_time(duration) * tuning::leeway < duration) return false;
+    if (!pair->covers(duration, pair->tolerance / 2)) due_.push_back(pair);
+  }
+  return due_.size() == 0 || (may_miss && misses_little(duration));
 }
 
 /// Some body of a heap is always pushed further than was planned. This finds the contacts that
@@ -176,7 +193,7 @@ bool GroupStepper::misses_little(double duration) {
   const bool is_shallow = std::ranges::all_of(due_, [&](const BodyPair* pair) {
     return pair->ends_above(pair->most_sinking, bodies_[pair->slot_a], bodies_[pair->slot_b]);
   });
-  if (is_shallow) smooth_seams();
+  if (is_shallow) list_close_pairs();
   return is_shallow;
 }
 

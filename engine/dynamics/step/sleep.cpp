@@ -19,6 +19,11 @@ constexpr double rocking_damping = 0.2;
 /// turning back near one place is slowed on its way back. What travels, or
 /// swings more widely, is never touched.
 void damp_rocking(RigidBody& body, double gravity, double duration) {
+  if (!body.is_loaded) {
+    body.rocking_center.reset();
+    body.reversals = 0;
+    return;
+  }
   const double tolerance = std::min(body.tolerance, body.natural_tolerance);
   // Fine facets take a little from every swing, but less than the errors of so slow a one.
   const double faint_energy = body.mass.mass * gravity * tolerance;
@@ -26,13 +31,13 @@ void damp_rocking(RigidBody& body, double gravity, double duration) {
                         body.kinetic_energy(body.frame, body.velocity) <= faint_energy;
   const double range = is_faint ? body.radius : tuning::stride * tolerance;
   const Transform place = body.frame.whole();
-  if (!body.is_loaded || place.moved_since(body.rocking_center, body.radius) > range) {
+  if (!body.rocking_center || place.moved_since(*body.rocking_center, body.radius) > range) {
     body.rocking_center = place;
     body.reversals = 0;
     return;
   }
-  const Quaternion turn = place.turn * body.rocking_center.turn.inverse();
-  const bool returns = dot(body.frame.center - body.rocking_center.center, body.velocity.linear) +
+  const Quaternion turn = place.turn * body.rocking_center->turn.inverse();
+  const bool returns = dot(body.frame.center - body.rocking_center->center, body.velocity.linear) +
                            turn.w * body.radius * body.radius * dot(turn.v, body.velocity.angular) <
                        0;
   body.time_since_reversal += duration;
@@ -121,7 +126,8 @@ class RestingIslands {
       first = no_index;
       is_driven = false;
     };
-    for (const BodyPair& pair : world.pairs) {
+    for (const PairList::Entry& entry : world.pairs.entries()) {
+      const BodyPair& pair = world.pairs[entry];
       if (!pair.is_loaded() && pair.least_gap > tuning::near * pair.tolerance) continue;
       add(pair.a);
       add(pair.b);
@@ -171,6 +177,7 @@ void fall_asleep(Simulation& simulation, double duration) {
     if (!body || !body->is_free() || !islands.may_sleep(body->id.index())) continue;
     body->is_active = false;
     body->velocity = body->trend = {};
+    body->lag = 0;
     std::swap(body->next_sleeper,
               simulation.bodies[islands.first_of(body->id.index())]->next_sleeper);
   }

@@ -47,24 +47,25 @@ class Step {
 
  private:
   void check(const RigidBody& body) const {
-    const double acceleration = length(gravity_) + body.inverse_mass * length(body.force);
-    const double path =
-        (body.velocity.speed_within(body.lever) + acceleration * duration_) * duration_;
+    const double acceleration = norm1(gravity_) + body.inverse_mass * norm1(body.force);
+    const double speed = norm1(body.velocity.linear) + norm1(body.velocity.angular) * body.lever;
+    const double path = (speed + acceleration * duration_) * duration_;
     const char* fault = nullptr;
-    if (!(norm1(body.origin) + 64 * path <= max_coordinate) ||
-        !(length(body.torque) * greatest_coordinate(body.inverse_moments) * duration_ <=
-          max_coordinate)) {
+    if (!(norm1(body.frame.center) + 64 * path <= max_coordinate) ||
+        (norm1(body.torque) > 0 &&
+         !(norm1(body.torque) * greatest_coordinate(body.inverse_moments) * duration_ <=
+           max_coordinate))) {
       fault = "this step would take it out of range";
     } else if (body.is_dynamic() &&
-               duration_ * std::sqrt(length(gravity_) / body.natural_tolerance) >
-                   most_falls_in_step) {
+               duration_ * duration_ * length(gravity_) >
+                   most_falls_in_step * most_falls_in_step * body.natural_tolerance) {
       fault = "the step is far too long for its size";
     }
     if (fault != nullptr) blame(body.options.name, &body, Error(ErrorCode::limit_exceeded, fault));
   }
 
   void pad(RigidBody& body) {
-    if (body.type == BodyType::fixed || !body.given_shape) return;
+    if (body.type == BodyType::fixed || !body.has_shape) return;
     Velocity mean = body.velocity + (duration_ / 2) * body.trend;
     mean.angular = body.swing_of(body.frame, mean.angular);
     double travel = duration_ * mean.speed_within(body.lever);
@@ -82,10 +83,11 @@ class Step {
 
   /// Wakes what a body that moves by itself, or was moved, may reach.
   void wake_ahead_of_drivers() {
-    for (const BodyPair& pair : world_.pairs) {
-      RigidBody& a = *world_.bodies[pair.a];
-      RigidBody& b = *world_.bodies[pair.b];
-      if (pair.is_sensor || a.is_active == b.is_active || a.is_free() || b.is_free()) continue;
+    for (const PairList::Entry& entry : world_.pairs.entries()) {
+      RigidBody& a = *world_.bodies[entry.bodies.a];
+      RigidBody& b = *world_.bodies[entry.bodies.b];
+      if (entry.is_sensor || a.is_active == b.is_active || a.is_free() || b.is_free()) continue;
+      const BodyPair& pair = world_.pairs[entry];
       const RigidBody& driver = a.is_active ? a : b;
       const double reach = std::min(driver.padding + tuning::near * pair.tolerance, max_coordinate);
       if (within_distance(a.shape, a.pose(), b.shape, b.pose(), reach))
@@ -107,10 +109,13 @@ class Step {
   void admit(double clock) {
     for (std::size_t index = 0; index < world_.bodies.size(); ++index) {
       auto& body = world_.bodies[index];
+      if (index + 2 < world_.bodies.size() && world_.bodies[index + 2] &&
+          world_.bodies[index + 2]->is_active)
+        world_.bodies[index + 2]->prefetch();
       if (!body || !body->is_active || is_admitted_[index]) continue;
       is_admitted_[index] = true;
       is_free_[index] = body->is_dynamic() ? 1 : 0;
-      starts_[index] = {body->frame, body->velocity, body->trend};
+      starts_[index] = {body->frame, body->velocity, body->trend, body->lag};
       body->clock = clock;
       pad(*body);
     }
@@ -124,14 +129,14 @@ class Step {
     for (const auto& joint : world_.joints.slots)
       joint_starts_.push_back(joint ? joint->position : 0);
     admit(0);
-    if (!world_.are_pairs_listed) world_.list_pairs();
+    world_.list_pairs();
     if (!has_sleeper_) return;
     wake_ahead_of_drivers();
     admit(0);
   }
 
   void form_groups() {
-    if (!world_.are_pairs_listed) world_.list_pairs();
+    world_.list_pairs();
     const Bodies& bodies = world_.bodies;
     DisjointSets sets(bodies.size());
     const auto tie = [&](std::uint32_t& first, std::uint32_t body) {
@@ -139,12 +144,12 @@ class Step {
       if (first == no_index) first = body;
       sets.join(first, body);
     };
-    std::vector<std::uint32_t> of_pair(world_.pairs.size(), no_index);
+    const std::span pairs = world_.pairs.entries();
+    std::vector<std::uint32_t> of_pair(pairs.size(), no_index);
     std::vector<std::uint32_t> of_joint(world_.joints.slots.size(), no_index);
     for (std::size_t i = 0; i < of_pair.size(); ++i) {
-      const BodyPair& pair = world_.pairs[i];
-      if (pair.is_sensor) continue;
-      for (const std::uint32_t body : {pair.a, pair.b}) tie(of_pair[i], body);
+      if (pairs[i].is_sensor) continue;
+      for (const std::uint32_t body : {pairs[i].bodies.a, pairs[i].bodies.b}) tie(of_pair[i], body);
     }
     for (std::size_t i = 0; i < of_joint.size(); ++i) {
       if (const auto& joint = world_.joints.slots[i])
@@ -193,6 +198,7 @@ class Step {
       body.move_to(starts_[index].frame);
       body.velocity = starts_[index].velocity;
       body.trend = starts_[index].trend;
+      body.lag = starts_[index].lag;
       body.clock = 0;
     }
     for (const std::uint32_t index : group.joints) {
@@ -202,17 +208,27 @@ class Step {
   }
 
   void run_groups() {
-    const auto run = [&](std::size_t begin, std::size_t end) {
-      GroupStepper stepper(world_, duration_);
-      for (std::size_t i = begin; i < end; ++i) stepper.run(groups_[i]);
+    const auto size_of = [](const Group& group) {
+      return group.bodies.size() + 4 * (group.pairs.size() + group.joints.size());
     };
+    std::size_t size = 0;
+    for (const Group& group : groups_) size += size_of(group);
+    // A heap that is most of the work runs last, and has all the threads to itself.
+    const auto heap = std::ranges::find_if(groups_, [&](const Group& group) {
+      return group.bodies.size() > tuning::small_island && 4 * size_of(group) > 3 * size;
+    });
+    const bool has_heap = heap != groups_.end();
+    if (has_heap) std::swap(*heap, groups_.back());
+    const std::size_t count = groups_.size() - (has_heap ? 1 : 0);
     // A task is worth handing out from about this many bodies and pairs.
     constexpr std::size_t task_size = 128;
-    std::size_t size = 1;
-    for (const Group& group : groups_)
-      size += group.bodies.size() + 4 * (group.pairs.size() + group.joints.size());
-    const std::size_t grain = 1 + groups_.size() * std::max(task_size, size / 64) / size;
-    for_each_range(groups_.size(), grain, run);
+    const std::size_t grain = 1 + count * std::max(task_size, size / 64) / (size + 1);
+    for_each_range(count, has_more_threads() ? grain : count,
+                   [&](std::size_t begin, std::size_t end) {
+                     GroupStepper stepper(world_, duration_, false);
+                     for (std::size_t i = begin; i < end; ++i) stepper.run(groups_[i]);
+                   });
+    if (has_heap) GroupStepper(world_, duration_, true).run(groups_.back());
   }
 
   /// Gives the groups that paused what they paused for. Returns whether any did.
@@ -220,21 +236,19 @@ class Step {
     bool has_paused = false;
     for (const Group& group : groups_) {
       const double clock = world_.bodies[group.bodies[0]]->clock;
-      has_paused |= clock < duration_;
-      bool woke = false;
-      for (const std::uint32_t index : group.pairs) {
-        BodyPair& pair = world_.pairs[index];
-        if (!std::exchange(pair.wakes_sleeper, false)) continue;
-        for (const std::uint32_t body : {pair.a, pair.b}) world_.wake(*world_.bodies[body]);
-        woke = true;
-      }
-      if (woke) admit(clock);
       if (clock == duration_) continue;
-      for (const std::uint32_t index : group.bodies) {
-        const RigidBody& body = *world_.bodies[index];
-        if (body.padding != world_.broad_phase.options(Simulation::handle_of(body)).padding)
-          world_.widen(body);
-      }
+      has_paused = true;
+      for (const std::uint32_t index : group.bodies)
+        world_.broad_phase.widen(*world_.bodies[index]);
+    }
+    for (std::size_t i = 0; i < world_.pairs.entries().size() && has_sleeper_; ++i) {
+      BodyPair& pair = world_.pairs[i];
+      if (!std::exchange(pair.wakes_sleeper, false)) continue;
+      RigidBody& a = *world_.bodies[pair.a];
+      RigidBody& b = *world_.bodies[pair.b];
+      if (a.is_active && b.is_active) continue;
+      world_.wake(a.is_active ? b : a);
+      admit((a.is_active && is_admitted_[pair.a] ? a : b).clock);
     }
     return has_paused;
   }
@@ -260,11 +274,13 @@ class Step {
            body_of(*joint, 1, world_.bodies).type == BodyType::kinematic))
         joint->position = world_.driven_position(*joint, duration_);
     }
-    for (auto& body : world_.bodies) {
-      if (!body || !body->is_active || body->type == BodyType::fixed) continue;
+    for (std::uint32_t index = 0; index < is_admitted_.size(); ++index) {
+      if (!is_admitted_[index]) continue;
+      world_.shown.move_later(index);
+      if (is_free_[index] != 0) continue;
+      auto& body = world_.bodies[index];
       if (!body->is_dynamic() && !body->velocity.is_zero())
         body->move_to(body->coasted(body->frame, body->velocity, duration_, infinity));
-      world_.show(*body);
     }
     report_events(world_, starts_);
     world_.breaks.clear();

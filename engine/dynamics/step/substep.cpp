@@ -11,12 +11,12 @@ double GroupStepper::substep() {
   duration = approach_dead_centre(begin_attempt(duration));
   if (duration == 0) return 0;
   if (is_at_dead_centre_ && can_coast(duration)) {
-    if (!stays_listed()) return 0;
     coast(duration);
     return duration;
   }
+  if (is_paused_) return 0;
   duration = find_path(duration);
-  if (duration == 0 || !stays_listed()) return 0;
+  if (duration == 0) return 0;
   move(duration);
   solve_velocities(duration);
   ease(duration);
@@ -36,17 +36,11 @@ void GroupStepper::weigh(double duration) {
   for_each(own_bodies(), [&](SolverBody& body) { body.weigh(duration); });
 }
 
-void GroupStepper::accelerate(double duration) {
-  for (SolverBody& body : bodies_) body.accelerate(gravity_, duration);
-  for (const JointRows& joint : own_joints()) joint.accelerate(duration);
-}
-
 void GroupStepper::begin_first_half(double duration) {
   for (SolverBody& body : bodies_) {
-    body.velocity = body.start;
-    body.keep_swing_energy();
+    if (!body.leaps) body.begin_first_half(gravity_, duration);
   }
-  accelerate(duration / 2);
+  for (const JointRows& joint : own_joints()) joint.accelerate(duration / 2);
 }
 
 /// A sleeping body stands firm in a group's problems, until the first thing presses on it.
@@ -57,8 +51,8 @@ bool GroupStepper::pauses_for_sleeper(BodyPair& pair) {
   return pair.wakes_sleeper;
 }
 
-void GroupStepper::store_contacts() {
-  find_due(close_, [&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+void GroupStepper::store_contacts(const PairRun& pairs) {
+  find_due(pairs, [&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     return rows_of(pair).store(problem_) && has_sleeper_ &&
            (a.body->is_asleep() || b.body->is_asleep());
   });
@@ -96,15 +90,16 @@ bool GroupStepper::solve_positions(double duration) {
   const double lift = is_heap() ? duration / step_ : 0;
   const double closing = is_passive_ ? 0 : closing_share() * duration / step_;
   do {
+    for (SolverBody& body : own_bodies()) body.leaps = false;
     begin_first_half(duration);
     problem_.reset(bodies_);
     for (BodyPair* pair : close_)
       rows_of(*pair).add_for_positions(problem_, duration, lift, is_passive_);
     for (JointRows& joint : own_joints())
       joint.add_for_positions(problem_, duration, closing, is_passive_);
-    problem_.solve({step_, duration});
+    problem_.solve({.step = step_, .substep = duration, .may_leap = may_leap_ && !is_passive_});
   } while (breaks_joint(duration / 2));
-  store_contacts();
+  store_contacts(close_);
   for (SolverBody& body : bodies_) body.mean = body.velocity;
   return !is_paused_;
 }
@@ -113,7 +108,9 @@ bool GroupStepper::solve_positions(double duration) {
 /// body back once, so what does so again is real, though the second half has found nothing there.
 Kick GroupStepper::choose_kick(double duration) {
   if (is_passive_) return Kick::none;
-  const auto is_held_again = [&](const SolverBody& body) { return body.is_held_again(duration); };
+  const auto is_held_again = [&](const SolverBody& body) {
+    return !body.leaps && body.is_held_again(duration);
+  };
   const bool is_held = std::ranges::any_of(own_bodies(), is_held_again);
   const auto kicks_hard = [&](BodyPair* pair) { return rows_of(*pair).kicks_hard(duration); };
   if (!is_held && (is_rough_ || std::ranges::none_of(close_, kicks_hard))) return Kick::lasting;
@@ -129,11 +126,24 @@ void GroupStepper::move(double duration) {
   const Kick part = choose_kick(duration);
   const bool spares_joints = part == Kick::none || (is_rough_ && part == Kick::lasting);
   for (BodyPair* pair : close_) {
+    if (rows_of(*pair).leaps()) {
+      rows_of(*pair).leap(duration);
+      continue;
+    }
     const bool is_jointed = bodies_[pair->slot_a].is_jointed || bodies_[pair->slot_b].is_jointed;
     rows_of(*pair).kick(duration, is_jointed && spares_joints ? Kick::none : part);
   }
-  for (JointRows& joint : own_joints()) joint.kick(duration, spares_joints);
-  for (SolverBody& body : bodies_) body.arrive();
+  for (JointRows& joint : own_joints()) {
+    if (joint.leaps()) {
+      joint.leap(duration);
+    } else {
+      joint.kick(duration, spares_joints);
+    }
+  }
+  for (SolverBody& body : bodies_) {
+    if (body.leaps) body.velocity = body.mean;
+    body.arrive();
+  }
   follow_bodies(duration);
 }
 
@@ -142,35 +152,54 @@ void GroupStepper::follow_bodies(double duration) {
   for (JointRows& joint : joints_) joint.arrive();
   find_due(pairs_, [&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.former_gap = std::min(pair.least_gap, 0.0);
-    return pair.catch_up(a, b, duration);
+    const bool is_stale = pair.catch_up(a, b, duration);
+    if (pair.has_glanced) has_glanced_.store(true, std::memory_order_relaxed);
+    return is_stale;
   });
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_points(a, b, duration);
   });
-  smooth_seams();
+  list_close_pairs();
 }
 
 void GroupStepper::solve_velocities(double duration) {
-  for (SolverBody& body : bodies_) {
-    body.weigh(duration);
-    body.swing_bulk = body.bulk;
-    if (is_rough_) body.share_spin();
-    body.is_loaded = body.is_struck = false;
-  }
-  accelerate(duration / 2);
   free_velocities_.clear();
+  for (SolverBody& body : bodies_) {
+    if (!body.leaps) body.weigh(duration);
+    body.swing_bulk = body.bulk;
+    if (is_rough_ && !body.leaps) body.share_spin();
+    body.is_loaded = body.is_struck = body.leaps;
+    body.accelerate(body.leaps ? Point{} : gravity_, duration / 2);
+  }
+  halved_pairs_.clear();
+  for (std::size_t i = 0; i < pairs_.size(); ++i) {
+    const auto& [a, b, has_points] = notes_[i];
+    if (has_points && !bodies_[a].leaps && !bodies_[b].leaps) halved_pairs_.push_back(pairs_[i]);
+  }
+  halved_joints_.clear();
+  for (JointRows& joint : own_joints()) {
+    if (joint.leaps()) continue;
+    joint.accelerate(duration / 2);
+    halved_joints_.push_back(&joint);
+  }
   for (const SolverBody& body : bodies_) free_velocities_.push_back(body.velocity);
-  do {
-    for (std::size_t i = 0; i < bodies_.size(); ++i) bodies_[i].velocity = free_velocities_[i];
+  for (bool has_broken = true; has_broken;) {
     problem_.reset(bodies_);
-    for (BodyPair* pair : close_)
+    for (BodyPair* pair : halved_pairs_)
       rows_of(*pair).add_for_velocities(problem_, duration, bounce_speed(*pair));
-    for (JointRows& joint : own_joints()) joint.add_for_velocities(problem_, duration);
+    for (JointRows* joint : halved_joints_) joint->add_for_velocities(problem_, duration);
     problem_.solve({step_, duration});
-  } while (breaks_joint(duration));
-  store_contacts();
-  for (BodyPair* pair : close_) rows_of(*pair).finish(duration);
-  for_each(own_joints(), [&](JointRows& joint) { joint.finish(duration); });
+    has_broken = false;
+    for (JointRows* joint : halved_joints_) {
+      joint->store(problem_);
+      has_broken |= joint->breaks(duration);
+    }
+    for (std::size_t i = 0; i < bodies_.size() && has_broken; ++i)
+      bodies_[i].velocity = free_velocities_[i];
+  }
+  store_contacts(halved_pairs_);
+  for (BodyPair* pair : halved_pairs_) rows_of(*pair).finish(duration);
+  for_each(halved_joints_, [&](JointRows* joint) { joint->finish(duration); });
   // The forces in a taut loop have no bound, and nor have their errors. Half a turn in a substep
   // can only come from those, and the mean velocities then stand, if they are the slower. So they
   // do where friction has jammed the solver.
@@ -184,9 +213,10 @@ void GroupStepper::solve_velocities(double duration) {
     for (JointRows& joint : joints_) joint.forget_forces();
   }
   for (SolverBody& body : bodies_) {
-    body.note_hold(duration);
+    if (!body.leaps) body.note_hold(duration);
     // A blow says nothing of what comes next.
     body.finish(duration, step_, !body.is_struck && !(is_rough_ && body.is_jointed));
+    body.leaps = false;
   }
 }
 

@@ -1,0 +1,83 @@
+#include "dynamics/broad_phase.hpp"
+
+#include "base/sort_pairs.hpp"
+
+namespace graze::detail {
+
+Scene::Handle BroadPhase::add(const RigidBody& body) {
+  const Scene::Handle handle = table_.add(body.shape, body.pose(), {});
+  listings_.resize(table_.slot_count());
+  renewed_.make_room(table_.slot_count());
+  return handle;
+}
+
+void BroadPhase::enter(Scene::Handle handle, const RigidBody& body) {
+  table_.set_shape(handle, body.shape);
+  table_.set_static(handle, body.type == BodyType::fixed);
+  table_.set_groups(handle, body.given_shape ? body.options.group : 0,
+                    body.given_shape ? body.options.mask : 0);
+  listings_[handle.index()] = {{}, body.is_dynamic(), body.options.is_sensor};
+}
+
+void BroadPhase::list(const RigidBody& body) {
+  table_.place(body.id.index(), body.placement_at(body.frame), body.padding);
+  listings_[body.id.index()].reach =
+      body.rod ? rod_at(body, body.frame) : PlacedRod{body.frame.center, {0, 0, 1}, 0, 0};
+  set_reach(body);
+}
+
+void BroadPhase::widen(const RigidBody& body) {
+  const BodyView listed = table_.view(body.id.index());
+  if (body.padding == listed.padding) return;
+  table_.place(body.id.index(), *listed.placement, body.padding);
+  set_reach(body);
+}
+
+void BroadPhase::set_reach(const RigidBody& body) {
+  listings_[body.id.index()].reach.radius =
+      (body.rod ? body.rod->radius : body.radius) + body.padding;
+}
+
+void BroadPhase::touch(std::uint32_t body, bool renews) {
+  table_.edited.insert(body);
+  if (renews) renewed_.insert(body);
+}
+
+std::span<const IndexPair> BroadPhase::find_edited_pairs(std::span<const IndexPair> joined) {
+  index_.update(table_);
+  found_.clear();
+  if (index_.is_most(table_, table_.edited.members().size())) {
+    index_.find_pairs(table_, 0, found_);
+    std::erase_if(found_, [&](const IndexPair& pair) { return !is_edited(pair); });
+  } else {
+    index_.find_pairs_of(table_, table_.edited, found_);
+  }
+  for (IndexPair& pair : found_) pair = {std::min(pair.a, pair.b), std::max(pair.a, pair.b)};
+  sort_pairs(found_);
+  auto skipped = joined.begin();
+  std::erase_if(found_, [&](const IndexPair& pair) {
+    while (skipped != joined.end() && pair_key(*skipped) < pair_key(pair)) ++skipped;
+    return skipped != joined.end() && pair_key(*skipped) == pair_key(pair);
+  });
+  // With no branch on its outcome, each test overlaps the next.
+  std::size_t count = 0;
+  for (const IndexPair pair : found_) {
+    const Listing& first = listings_[pair.a];
+    const Listing& second = listings_[pair.b];
+    const bool can_meet = first.is_sensor || second.is_sensor
+                              ? first.is_sensor != second.is_sensor
+                              : first.is_dynamic || second.is_dynamic;
+    const double reach = first.reach.radius + second.reach.radius;
+    const bool is_near = !(squared(RodAxes(first.reach, second.reach).apart) > reach * reach);
+    found_[count] = pair;
+    count += static_cast<std::size_t>(can_meet && is_near);
+  }
+  return std::span(found_).first(count);
+}
+
+void BroadPhase::forget_edits() {
+  table_.edited.clear();
+  renewed_.clear();
+}
+
+}  // namespace graze::detail
