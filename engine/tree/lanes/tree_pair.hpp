@@ -37,11 +37,6 @@ struct Step {
   }
 };
 
-template <class Object>
-GRAZE_INLINE void prefetch(const Object& object) {
-  prefetch_bytes(&object, &object + 1);
-}
-
 /// A side is 0 for the first tree and 1 for the second. It is an index and never a branch, since
 /// which side a walk descends next is as good as random.
 template <Boxes boxes>
