@@ -4,11 +4,13 @@
 
 namespace graze::detail {
 
-/// An optional value on the heap, for a large member that few objects have. A copy copies it.
+/// An optional value on the heap, for one that is large, and is rare or must not move. A copy
+/// copies it.
 template <class Value>
 class Boxed {
  public:
   Boxed() = default;
+  explicit Boxed(Value&& value) : value_(std::make_unique<Value>(std::move(value))) {}
   Boxed(const Boxed& other) : value_(other ? std::make_unique<Value>(*other.value_) : nullptr) {}
   Boxed(Boxed&&) noexcept = default;
   Boxed& operator=(Boxed other) noexcept {
@@ -19,6 +21,8 @@ class Boxed {
 
   void emplace() { value_ = std::make_unique<Value>(); }
   explicit operator bool() const { return value_ != nullptr; }
+  Value& operator*() { return *value_; }
+  const Value& operator*() const { return *value_; }
   Value* operator->() { return value_.get(); }
   const Value* operator->() const { return value_.get(); }
 

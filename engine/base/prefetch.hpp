@@ -17,8 +17,12 @@ template <class Object>
 /// Asks for the memory from `from` up to `to`.
 [[gnu::always_inline]] inline void prefetch_bytes(const void* from, const void* to) {
   constexpr int cache_line = 64;
-  for (const char* at = static_cast<const char*>(from); at < to; at += cache_line)
+  const char* last = static_cast<const char*>(to) - 1;
+  for (const char* at = static_cast<const char*>(from); at < last; at += cache_line)
     __builtin_prefetch(at);
+  __builtin_prefetch(last);
+  // GCC takes a function that only prefetches for one with no effect, and drops the call.
+  __asm__ volatile("");
 }
 
 }  // namespace graze::detail

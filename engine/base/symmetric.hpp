@@ -19,6 +19,11 @@ struct Symmetric {
     return of([&](int row, int column) { return (weight * v[row]) * v[column]; });
   }
   static Symmetric uniform(double value) { return {{value, value, value}, {}}; }
+  /// `weight` times the projection on to the plane that is square to `v`.
+  static Symmetric across(double weight, const Point& v) {
+    const Symmetric along = square(-weight / squared(v), v);
+    return {along.diagonal + Point{weight, weight, weight}, along.lower};
+  }
 
   double trace() const { return diagonal.x + diagonal.y + diagonal.z; }
   Matrix rows() const {

@@ -16,26 +16,34 @@ void BroadPhase::enter(Scene::Handle handle, const RigidBody& body) {
   table_.set_static(handle, body.type == BodyType::fixed);
   table_.set_groups(handle, body.given_shape ? body.options.group : 0,
                     body.given_shape ? body.options.mask : 0);
-  listings_[handle.index()] = {{}, body.is_dynamic(), body.options.is_sensor};
+  listings_[handle.index()] = {{}, 0, body.is_dynamic(), body.options.is_sensor};
 }
 
 void BroadPhase::list(const RigidBody& body) {
-  table_.place(body.id.index(), body.placement_at(body.frame), body.padding);
   listings_[body.id.index()].reach =
       body.rod ? rod_at(body, body.frame) : PlacedRod{body.frame.center, {0, 0, 1}, 0, 0};
+  if (!body.rod) table_.place(body.id.index(), body.placement_at(body.frame), body.padding);
   set_reach(body);
 }
 
 void BroadPhase::widen(const RigidBody& body) {
-  const BodyView listed = table_.view(body.id.index());
-  if (body.padding == listed.padding) return;
-  table_.place(body.id.index(), *listed.placement, body.padding);
+  if (body.padding == listings_[body.id.index()].padding) return;
+  if (!body.rod)
+    table_.place(body.id.index(), *table_.view(body.id.index()).placement, body.padding);
   set_reach(body);
 }
 
 void BroadPhase::set_reach(const RigidBody& body) {
-  listings_[body.id.index()].reach.radius =
-      (body.rod ? body.rod->radius : body.radius) + body.padding;
+  Listing& listing = listings_[body.id.index()];
+  PlacedRod& reach = listing.reach;
+  listing.padding = body.padding;
+  reach.radius = (body.rod ? body.rod->radius : body.radius) + body.padding;
+  if (!body.rod) return;
+  const double width =
+      reach.radius + 4 * epsilon * (norm1(reach.center) + body.radius + body.padding);
+  table_.set_box(body.id.index(),
+                 Bounds::around(reach.center, reach.half_length * magnitudes(reach.axis) +
+                                                  Point{width, width, width}));
 }
 
 void BroadPhase::touch(std::uint32_t body, bool renews) {

@@ -44,6 +44,7 @@ class BroadPhase {
   /// What sorting out the pairs of boxes needs of a body.
   struct Listing {
     PlacedRod reach;  // It holds the body with its padding.
+    double padding;
     bool is_dynamic, is_sensor;
   };
 

@@ -57,10 +57,10 @@ void Simulation::remove(RigidBody& removed) {
   for (const auto& joint : joints.slots) {
     if (joint && (joint->bodies[0] == index || joint->bodies[1] == index)) remove(*joint);
   }
-  pairs.update(
-      {}, [&](const IndexPair& pair) { return has_body(pair, removed); },
-      [&](const IndexPair& key) { return make_pair(key); },
-      [&](const BodyPair& pair) { end_touch(pair); });
+  std::erase_if(pairs, [&](const ListedPair& listed) {
+    if (has_body(listed.bodies, removed)) end_touch(*listed.pair);
+    return has_body(listed.bodies, removed);
+  });
   std::erase_if(materials, [&](const auto& entry) {
     return entry.first.first == index || entry.first.second == index;
   });
@@ -101,9 +101,9 @@ void Simulation::wake(const Joint& joint) {
 
 void Simulation::disturb(RigidBody& disturbed) {
   wake(disturbed);
-  for (const PairList::Entry& entry : pairs.entries()) {
-    if (!has_body(entry.bodies, disturbed) || pairs[entry].points.empty()) continue;
-    RigidBody& other = *bodies[entry.bodies.a + entry.bodies.b - disturbed.id.index()];
+  for (const auto& [key, is_sensor, pair] : pairs) {
+    if (!has_body(key, disturbed) || pair->points.empty()) continue;
+    RigidBody& other = *bodies[key.a + key.b - disturbed.id.index()];
     if (other.is_dynamic()) wake(other);
   }
 }
@@ -122,7 +122,7 @@ double Simulation::driven_position(const Joint& joint, double duration) const {
                                                body_of(joint, 1, bodies).velocity);
 }
 
-BodyPair Simulation::make_pair(const IndexPair& key) {
+ListedPair Simulation::make_pair(const IndexPair& key) {
   RigidBody& first = *bodies[key.a];
   RigidBody& second = *bodies[key.b];
   first.prepare_to_meet(second);
@@ -131,36 +131,43 @@ BodyPair Simulation::make_pair(const IndexPair& key) {
   const ContactMaterial material =
       own != materials.end() ? own->second
                              : mixed(material_of(first.options), material_of(second.options));
-  if (first.radius >= second.radius) return {first, second, material};
-  return {second, first, material};
+  if (first.radius >= second.radius) return {key, {first, second, material}};
+  return {key, {second, first, material}};
 }
 
 void Simulation::end_touch(const BodyPair& pair) {
   if (pair.touch.is_touching) next_events.push_back(event_of(pair, ContactEvent::Type::end));
 }
 
-void Simulation::add_pairs() {
-  pairs.update(
-      broad_phase.find_edited_pairs(joints.joined_pairs()),
-      [](const IndexPair& /*pair*/) { return false; },
-      [&](const IndexPair& key) { return make_pair(key); }, [](const BodyPair& /*pair*/) {});
+std::vector<BodyPair*> Simulation::add_pairs() {
+  std::vector<BodyPair*> added;
+  const auto make = [&](const IndexPair& key) {
+    ListedPair made = make_pair(key);
+    added.push_back(&*made.pair);
+    return made;
+  };
+  merge_pairs(pairs, broad_phase.find_edited_pairs(joints.joined_pairs()), make,
+              [](const ListedPair& /*listed*/) { return true; });
   broad_phase.forget_edits();
+  return added;
 }
 
 void Simulation::list_pairs() {
   if (!broad_phase.has_edits()) return;
-  pairs.update(
-      broad_phase.find_edited_pairs(joints.joined_pairs()),
-      [&](const IndexPair& pair) { return broad_phase.is_edited(pair); },
-      [&](const IndexPair& key) { return make_pair(key); },
-      [&](const BodyPair& pair) { end_touch(pair); });
-  for (std::size_t i = 0; i < pairs.entries().size() && broad_phase.has_renewals(); ++i) {
-    const IndexPair& key = pairs.entries()[i].bodies;
-    if (!broad_phase.is_renewed(key)) continue;
-    BodyPair fresh = make_pair(key);
-    fresh.touch = pairs[i].touch;
-    if (fresh.a != pairs[i].a) fresh.touch.swap_sides();
-    pairs.replace(i, std::move(fresh));
+  const auto stays = [&](const ListedPair& listed) {
+    if (!broad_phase.is_edited(listed.bodies)) return true;
+    end_touch(*listed.pair);
+    return false;
+  };
+  merge_pairs(
+      pairs, broad_phase.find_edited_pairs(joints.joined_pairs()),
+      [&](const IndexPair& key) { return make_pair(key); }, stays);
+  for (std::size_t i = 0; i < pairs.size() && broad_phase.has_renewals(); ++i) {
+    if (!broad_phase.is_renewed(pairs[i].bodies)) continue;
+    ListedPair fresh = make_pair(pairs[i].bodies);
+    fresh.pair->touch = pairs[i].pair->touch;
+    if (fresh.pair->a != pairs[i].pair->a) fresh.pair->touch.swap_sides();
+    pairs[i] = std::move(fresh);
   }
   broad_phase.forget_edits();
 }

@@ -43,8 +43,8 @@ class Simulation {
   void list(RigidBody& moved, double padding);
   /// Brings the `pairs` up to date with the broad phase.
   void list_pairs();
-  /// The same after bodies were only widened. No pair is dropped.
-  void add_pairs();
+  /// The same after bodies were only widened. It drops no pair, and returns the new ones.
+  std::vector<BodyPair*> add_pairs();
   /// For a joint between bodies that no force moves: near its position after this time.
   double driven_position(const Joint& joint, double duration) const;
 
@@ -63,7 +63,7 @@ class Simulation {
 
  private:
   void enter_scenes(RigidBody& body);
-  BodyPair make_pair(const IndexPair& key);
+  ListedPair make_pair(const IndexPair& key);
   void end_touch(const BodyPair& pair);
 };
 

@@ -251,8 +251,8 @@ const std::vector<ContactEvent>& World::events() const { return simulation_->eve
 
 std::vector<BodyContact> World::contacts() const {
   std::vector<BodyContact> found;
-  for (const detail::PairList::Entry& entry : simulation_->pairs.entries()) {
-    const detail::BodyPair& pair = simulation_->pairs[entry];
+  for (const detail::ListedPair& listed : simulation_->pairs) {
+    const detail::BodyPair& pair = *listed.pair;
     if (!pair.touch.is_touching) continue;
     const RigidBody& a = *simulation_->bodies[pair.a];
     const RigidBody& b = *simulation_->bodies[pair.b];

@@ -137,6 +137,11 @@ class BodyTable {
     solid.placement = placement;
     solid.padding = padding;
   }
+  /// Gives a bounded body these bounds, for one who seeks only the pairs of bounds.
+  void set_box(std::uint32_t slot, const Bounds& box) {
+    edited.insert(slot);
+    boxes_[slot] = box;
+  }
   void set_shape(Handle body, const Shape& shape);
   void set_padding(Handle body, double padding);
   void set_static(Handle body, bool is_static);

@@ -19,8 +19,8 @@ Pose pose_from(const Matrix& rotation, const Point& origin) {
 
 /// A symmetric top turns about its momentum, and about its own axis besides. `angles` is its
 /// angular velocity times the duration.
-Frame coasted_rod(const RigidBody::Rod& rod, const Frame& start, const Point& center,
-                  const Point& angles) {
+[[gnu::flatten]] Frame coasted_rod(const RigidBody::Rod& rod, const Frame& start,
+                                   const Point& center, const Point& angles) {
   const Point local = transposed_times(start.rotation, angles);
   if (rod.half_length == 0) {
     Frame later = start;
@@ -73,8 +73,11 @@ Matrix RigidBody::inertia_root(const Frame& place) const {
 
 Symmetric RigidBody::inertia_at(const Frame& place) const {
   const double middle = 1 / inverse_moments.y;
+  if (rod) {
+    const Symmetric along = Symmetric::square((rod->inertia_ratio - 1) * middle, place.axis());
+    return {along.diagonal + Point{middle, middle, middle}, along.lower};
+  }
   Symmetric inertia = Symmetric::uniform(middle);
-  if (rod) return inertia + Symmetric::square((rod->inertia_ratio - 1) * middle, place.axis());
   for (const int i : {0, 2}) {
     if (inverse_moments[i] == inverse_moments.y) continue;
     inertia = inertia + Symmetric::square(1 / inverse_moments[i] - middle,
@@ -85,10 +88,15 @@ Symmetric RigidBody::inertia_at(const Frame& place) const {
 
 double RigidBody::trace_over_inertia(const Frame& place, const Symmetric& matrix) const {
   double trace = inverse_moments.y * matrix.trace();
-  for (const int i : {0, 2}) {
-    if (inverse_moments[i] == inverse_moments.y) continue;
-    const Point axis = rod ? place.axis() : times(place.rotation, principal_axes[i]);
-    trace += (inverse_moments[i] - inverse_moments.y) * dot(axis, times(matrix, axis));
+  const auto add = [&](double excess, const Point& axis) {
+    trace += excess * dot(axis, times(matrix, axis));
+  };
+  if (rod) {
+    add((inverse_moments.x - inverse_moments.y) + (inverse_moments.z - inverse_moments.y),
+        place.axis());
+  } else if (!is_isotropic) {
+    for (const int i : {0, 2})
+      add(inverse_moments[i] - inverse_moments.y, times(place.rotation, principal_axes[i]));
   }
   return trace;
 }

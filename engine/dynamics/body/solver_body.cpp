@@ -70,7 +70,9 @@ void SolverBody::expect_turn(double duration) {
 double SolverBody::find_bulk(double duration) {
   bulk = 1;
   const double square_time = duration * duration;
-  if (!(tension.trace() * body->inverse_moments.x * square_time > 2)) return 0;
+  const Point& inverse = body->inverse_moments;
+  // No more than half of the trace lies along one axis.
+  if (!(tension.trace() * (inverse.x + inverse.y) * square_time > 4)) return 0;
   const double square = swing_square();
   if (!(square * square_time > 1)) return 0;
   bulk = std::min(square * square_time, most_bulk);
@@ -90,7 +92,9 @@ void SolverBody::weigh(double duration) {
 
 Symmetric SolverBody::inertia(double duration) {
   if (!is_plain) weigh(duration);
-  return body->inertia_at(now) + find_bulk(duration) * tension;
+  const Symmetric own = body->inertia_at(now);
+  const double share = find_bulk(duration);
+  return share == 0 ? own : own + share * tension;
 }
 
 /// Slows any quick swing where `weigh` has added inertia since the last substep, so it gains no
@@ -114,8 +118,7 @@ void SolverBody::share_spin() {
 void SolverBody::add_tension(const Point& force, const Point& arm) {
   const double stiffness = dot(force, arm);
   if (!is_free || !(stiffness > 0)) return;
-  tension =
-      tension + (Symmetric::uniform(stiffness) - Symmetric::square(stiffness / squared(arm), arm));
+  tension = tension + Symmetric::across(stiffness, arm);
 }
 
 void SolverBody::kick(const Point& impulse, const Point& moment) {

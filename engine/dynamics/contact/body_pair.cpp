@@ -296,6 +296,13 @@ bool BodyPair::ends_above(double depth, const SolverBody& body_a, const SolverBo
   });
 }
 
+bool BodyPair::stays_clear(const SolverBody& body_a, const SolverBody& body_b) const {
+  return !(is_soft && least_gap <= 0) &&
+         std::ranges::all_of(points, [&](const ManifoldPoint& point) {
+           return gap_at_next(point, body_a, body_b) > skin;
+         });
+}
+
 bool BodyPair::has_claim(const SolverBody& body_a, const SolverBody& body_b) const {
   return !points.empty() && !is_loaded() && !is_on_plane_ && !is_soft &&
          first_closing(body_a, body_b, true).is_claim;
@@ -356,7 +363,7 @@ bool BodyPair::catch_up(const SolverBody& body_a, const SolverBody& body_b, doub
   }
   if (are_rods_ && points.size() == 1 && moved_ > tuning::near * tolerance) return true;
   const auto is_untried = [&](const ManifoldPoint& point) {
-    return point.impulse.normal > 0 && is_claim(point);
+    return point.impulse.normal + point.load.normal > 0 && is_claim(point);
   };
   const double most_turned = tuning::near * tolerance;
   // The ends of a rod are all that can touch a plane, and their points roll with it.

@@ -155,15 +155,16 @@ class BodyPair {
     prefetch_bytes(&least_gap, &former_gap);
   }
   void prefetch_points() const {
+    if (points.empty()) return;
     prefetch_bytes(points.data(), points.data() + std::min<std::size_t>(points.size(), 4));
   }
   bool are_rods() const { return are_rods_; }
   bool is_round() const { return is_round_; }
   bool is_loaded() const { return load > 0; }
-  /// Whether it would ask nothing of the solver.
-  bool is_clear() const {
-    return load + earlier_load == 0 && least_gap > skin + tuning::near * tolerance;
-  }
+  /// Whether the second half, or easing, would have anything to do.
+  bool touches() const { return least_gap <= skin + tuning::touching * tolerance; }
+  /// Whether the first half would not.
+  bool stays_clear(const SolverBody& body_a, const SolverBody& body_b) const;
   /// A body that is held from several sides does not.
   bool may_roll() const { return !points.empty() && points.back().patch == 0; }
   bool is_bouncy() const { return is_bouncy_; }

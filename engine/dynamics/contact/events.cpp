@@ -48,11 +48,11 @@ ContactEvent Simulation::event_of(const BodyPair& pair, ContactEvent::Type type)
 
 void report_events(Simulation& simulation, std::span<const StepStart> starts) {
   constexpr std::size_t ahead = 8;
-  const std::span entries = simulation.pairs.entries();
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (i + ahead < entries.size()) simulation.pairs[i + ahead].prefetch_touch();
-    BodyPair& pair = simulation.pairs[i];
-    if (!entries[i].is_sensor && !pair.touch.is_touching && pair.touch.hardest_press == 0 &&
+  PairList& pairs = simulation.pairs;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (i + ahead < pairs.size()) pairs[i + ahead].pair->prefetch_touch();
+    BodyPair& pair = *pairs[i].pair;
+    if (!pairs[i].is_sensor && !pair.touch.is_touching && pair.touch.hardest_press == 0 &&
         pair.least_gap > 0)
       continue;
     const RigidBody& a = *simulation.bodies[pair.a];

@@ -225,16 +225,18 @@ bool Articulation::begin_first_half(const Point& gravity, double duration, doubl
   return factor();
 }
 
-bool Articulation::solve_positions(double duration, double closing) {
+void Articulation::solve_positions() {
   if (has_solved_) {
     for (Link& link : links()) link.pass_up();
   }
-  for (std::size_t i = count_; i-- > 0;) links_[i].pass_down();
-  for (Link& link : links()) {
-    SolverBody& body = *link.body;
-    body.mean = body.velocity;
-    body.next = body.after(duration);
+  for (std::size_t i = count_; i-- > 0;) {
+    links_[i].pass_down();
+    links_[i].body->mean = links_[i].body->velocity;
   }
+}
+
+bool Articulation::look_ahead(double duration, double closing) {
+  for (Link& link : links()) link.body->next = link.body->after(duration);
   bool is_whole = true;
   for (Link& link : links()) {
     if (link.joint == nullptr) continue;

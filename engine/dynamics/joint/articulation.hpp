@@ -19,9 +19,10 @@ class Articulation {
   /// Takes the inertia at `now`, and sets each `velocity` to what it would be with no joints after
   /// the first half. Returns false if the masses are too unequal for this method.
   bool begin_first_half(const Point& gravity, double duration, double closing);
-  /// Corrects `mean` by what the joints lacked at `next`, and moves `next` to suit. Returns whether
-  /// they lack nothing now.
-  bool solve_positions(double duration, double closing);
+  /// Corrects `mean` by what the joints were found to lack.
+  void solve_positions();
+  /// Moves `next` to suit that. Returns whether the joints lack nothing there.
+  bool look_ahead(double duration, double closing);
   /// As `JointRows::tightens`, for any of them.
   bool tightens(double duration);
   /// Whether every limit and every drive's greatest force is still out of reach.
@@ -56,10 +57,10 @@ class Articulation {
     SolverBody* body;
     JointRows* joint;  // Null if it floats.
     Link* parent;
-    double sign;  // 1 if the body is the joint's `b`, and else -1.
+    double sign;   // 1 if the body is the joint's `b`, and else -1.
     bool is_ball;  // It turns freely about its pivot, as one that floats does too.
-    Point arm;    // From its centre of mass to its pivot.
-    Point lever;  // From its parent's pivot to its own.
+    Point arm;     // From its centre of mass to its pivot.
+    Point lever;   // From its parent's pivot to its own.
     /// Of itself and all that hangs from it. Once factored, it is what the parent feels of that.
     Inertia inertia;
     // For a ball. The `coupling` is then solved by this too.
@@ -85,12 +86,13 @@ class Articulation {
   std::vector<Link> links_;  // After the first `count_`, one stands for all that is not free.
   std::size_t count_ = 0;
   std::span<SolverBody> anchors_;  // The bodies that are not free.
-  bool has_solved_ = false;  // In this first half.
+  bool has_solved_ = false;        // In this first half.
 
   /// What `arrange` knows of a body.
   struct Node {
     std::uint32_t degree = 0;
-    std::uint32_t joints = 0;  // The exclusive or of those that are left, which is the last of them.
+    std::uint32_t joints =
+        0;  // The exclusive or of those that are left, which is the last of them.
     std::uint32_t link = no_index;
   };
   std::vector<Node> nodes_;

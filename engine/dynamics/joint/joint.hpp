@@ -38,6 +38,7 @@ struct Joint {
   bool is_broken = false;
   std::uint8_t loop_rank = 0;  // The highest that the screws of a loop which it closes have had.
   double position = 0;         // A hinge's whole turns are counted from here.
+  double last_position = 0;    // As the step found it.
   double applied_force = 0;    // By the caller, in this step.
   JointLimits limits{};        // With those of a rod.
   std::array<JointFrame, 2> frames{};

@@ -85,6 +85,7 @@ bool JointRows::is_within_limits() const {
 
 void JointRows::bear_first_half(const Velocity& impulse, double duration) {
   const Velocity own = is_plain_ ? impulse : impulse - (duration / 2) * applied();
+  has_rows_ = false;
   force_ = own.linear;
   torque_ = own.angular;
 }
@@ -102,8 +103,10 @@ void JointRows::find_lock_forces(std::span<double> forces) const {
 }
 
 void JointRows::leave_link() {
-  begin_rows();
-  find_lock_forces(forces_);
+  if (!has_rows_) {
+    begin_rows();
+    find_lock_forces(forces_);
+  }
   for_each_slot([&](std::size_t slot) { first_impulses_[slot] = 0; });
   guesses_ = {};
 }

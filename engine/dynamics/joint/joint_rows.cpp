@@ -359,10 +359,14 @@ bool JointRows::tightens(double duration, const Point& force) {
   const auto outgrows = [&](const SolverBody& body, const Point& arm, std::size_t side) {
     if (!body.is_free) return false;
     const double pull = dot(force, arm);
-    return pull > tuning::leeway * dot(force_, arm) &&
-           swinging_share(side) * pull * duration * duration *
-                   greatest_coordinate(body.body->inverse_moments) >
-               1;
+    if (!(pull > tuning::leeway * std::max(dot(force_, arm), 0.0))) return false;
+    const double rate = pull * duration * duration;
+    if (!(rate * body.body->inverse_moments.x > 1)) return false;
+    // A link has two ends, and no pull turns it about its arm.
+    const double mobility =
+        std::min(body.body->inverse_moments.x,
+                 body.body->trace_over_inertia(body.now, Symmetric::across(1, arm)));
+    return swinging_share(side) * rate * mobility > 1;
   };
   const double sway = sway_stiffness(force);
   const bool sways = sway > 0 && sway > tuning::leeway * sway_stiffness(force_) &&

@@ -145,7 +145,7 @@ Joint& JointTable::add(const RigidBody& a, const RigidBody& b, const JointOption
     joint.options.frames = {pose_of(frames[0]), pose_of(frames[1])};
     JointAxes axes{};
     axes.measure(joint, {a, a.frame}, {b, b.frame}, options.start, 1);
-    joint.position = axes.position.value;
+    joint.position = joint.last_position = axes.position.value;
     if (options.type == JointType::distance && !options.limits && !options.drive &&
         !options.follows) {
       if (joint.position == 0) refuse_joint("it is a rod of no length: use a ball joint");
@@ -161,7 +161,7 @@ Joint& JointTable::add(const RigidBody& a, const RigidBody& b, const JointOption
   joint.id.index_ = holes_.back();
   joint.id.stamp_ = new_handle_stamp();
   holes_.pop_back();
-  joined_pairs_.reset();
+  joined_pairs_ = ties_ = std::nullopt;
   return slots[joint.id.index_].emplace(std::move(joint));
 }
 
@@ -171,7 +171,9 @@ void JointTable::change(Joint& joint, const JointOptions& options) {
   } catch (const Error& error) {
     blame_joint(joint.options.name, &joint, error);
   }
+  const std::uint32_t leader = joint.leader;
   take_options(joint, options);
+  if (joint.leader != leader) ties_.reset();
 }
 
 std::span<const IndexPair> JointTable::joined_pairs() {
@@ -186,10 +188,22 @@ std::span<const IndexPair> JointTable::joined_pairs() {
   return joined_pairs_.emplace(std::move(pairs));
 }
 
+std::span<const IndexPair> JointTable::ties() {
+  if (ties_) return *ties_;
+  std::vector<IndexPair> found;
+  for (const auto& joint : slots) {
+    if (joint)
+      for_each_body(*joint, [&](std::uint32_t body) {
+        found.push_back({joint->id.index(), body});
+      });
+  }
+  return ties_.emplace(std::move(found));
+}
+
 void JointTable::remove(JointHandle id) {
   holes_.push_back(id.index_);
   slots[id.index_].reset();
-  joined_pairs_.reset();
+  joined_pairs_ = ties_ = std::nullopt;
   for (auto& other : slots) {
     if (!other || other->leader != id.index_) continue;
     JointOptions options = other->options;

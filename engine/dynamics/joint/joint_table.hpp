@@ -27,6 +27,9 @@ class JointTable {
   /// The bodies that a joint keeps from colliding, in order, each pair with the lower index first.
   std::span<const IndexPair> joined_pairs();
 
+  /// Each joint's index with that of each body that it ties. It is far quicker to go through.
+  std::span<const IndexPair> ties();
+
   /// Null if it follows none.
   const Joint* leader_of(const Joint& joint) const {
     return joint.leader != no_index ? &*slots[joint.leader] : nullptr;
@@ -48,7 +51,7 @@ class JointTable {
   void check(const JointOptions& options, const Joint* changed) const;
 
   std::vector<std::uint32_t> holes_;
-  std::optional<std::vector<IndexPair>> joined_pairs_;
+  std::optional<std::vector<IndexPair>> joined_pairs_, ties_;  // Until the joints change.
 };
 
 /// Throws the error again, with the joint's name in front.

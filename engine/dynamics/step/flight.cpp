@@ -7,11 +7,12 @@
 namespace graze::detail {
 
 bool GroupStepper::can_fly() {
-  return own_joint_count_ > 0 && !is_rough_ &&
-         std::ranges::none_of(own_bodies(),
-                              [](const SolverBody& body) { return body.body->is_loaded; }) &&
-         articulation_.arrange(bodies_, own_count_, own_joints()) &&
-         widest_joint_gap() <= tuning::harmless;
+  if (own_joint_count_ == 0 || hurried_duration_ > 0 || is_passive_) return false;
+  for (std::size_t i = 0; i < pairs_.size(); ++i) {
+    if (notes_[i].has_points && pairs_[i]->is_loaded()) return false;
+  }
+  if (!is_tree_) is_tree_ = articulation_.arrange(bodies_, own_count_, own_joints());
+  return *is_tree_ && widest_joint_gap() <= tuning::harmless;
 }
 
 /// Whether no contact has a part in the first half.
@@ -21,10 +22,7 @@ bool GroupStepper::stays_clear(double duration) {
     return pair->covers(duration, pair->tolerance / 2);
   };
   const auto is_clear = [&](const BodyPair* pair) {
-    return pair->is_clear() && std::ranges::all_of(pair->points, [&](const ManifoldPoint& point) {
-             return pair->gap_at_next(point, bodies_[pair->slot_a], bodies_[pair->slot_b]) >
-                    pair->tolerance;
-           });
+    return pair->stays_clear(bodies_[pair->slot_a], bodies_[pair->slot_b]);
   };
   return std::ranges::all_of(close_, is_clear) && std::ranges::all_of(pairs_, is_covered) &&
          ends_apart(duration);
@@ -40,14 +38,14 @@ double GroupStepper::find_flight_path(double duration) {
       find_tension();
       if (!articulation_.begin_first_half(gravity_, duration, closing)) break;
     }
-    const bool is_whole = articulation_.solve_positions(duration, closing);
+    articulation_.solve_positions();
     must_begin = articulation_.tightens(duration);
     double safe = joints_time(duration);
     if (safe * tuning::leeway >= duration) {
-      if (must_begin || !is_whole) continue;
+      if (must_begin || !articulation_.look_ahead(duration, closing)) continue;
       if (!stays_listed()) break;
       safe = find_distances(duration, duration, true);
-      if (safe >= duration) return duration;
+      if (safe * tuning::leeway >= duration) return duration;
     }
     duration = part_of_rest(safe);
     must_begin = true;
@@ -55,38 +53,43 @@ double GroupStepper::find_flight_path(double duration) {
   return 0;
 }
 
+void GroupStepper::end_flight() {
+  is_in_flight_ = false;
+  for (JointRows& joint : own_joints()) joint.leave_link();
+}
+
 double GroupStepper::fly() {
   double duration = part_of_rest(step_ / world_.options.substeps);
   expect_trend(std::min(duration, 4 * last_duration_));
+  // Pairs seldom shorten a flight's substep, unless the last one was short.
+  if (last_duration_ * tuning::leeway < duration)
+    duration = find_distances(duration, duration, true);
   duration = find_flight_path(part_of_rest(joints_time(duration)));
-  is_in_flight_ = duration > 0 && hurried_duration_ == 0 && articulation_.stays_in_bounds() &&
-                  stays_clear(duration);
-  if (!is_in_flight_) {
-    for (JointRows& joint : own_joints()) {
-      joint.slacken();
-      joint.leave_link();
-    }
+  if (duration == 0) {
+    for (JointRows& joint : own_joints()) joint.slacken();
+  }
+  if (duration == 0 || !articulation_.stays_in_bounds() || !stays_clear(duration)) {
+    end_flight();
     return 0;
   }
+  is_rough_ = false;
   articulation_.arrive(duration);
   follow_bodies(duration);
-  is_in_flight_ = std::ranges::all_of(close_, &BodyPair::is_clear) &&
-                  articulation_.solve_velocities(gravity_, duration);
-  if (is_in_flight_) {
-    for (SolverBody& body : own_bodies()) {
-      body.swing_bulk = body.bulk;
-      body.is_held = false;
-      body.finish(duration, step_, true);
-    }
-  } else {
-    for (JointRows& joint : own_joints()) joint.leave_link();
+  const auto touches = [](const BodyPair* pair) { return pair->touches(); };
+  if (std::ranges::any_of(close_, touches) || !articulation_.solve_velocities(gravity_, duration)) {
+    end_flight();
     solve_velocities(duration);
+    ease(duration);
+    return duration;
   }
-  if (is_in_flight_ && widest_joint_gap() > tuning::harmless) {
-    is_in_flight_ = false;
-    for (JointRows& joint : own_joints()) joint.leave_link();
+  for (BodyPair* pair : close_) pair->earlier_load = 0;
+  for (SolverBody& body : own_bodies()) {
+    body.swing_bulk = body.bulk;
+    body.is_held = body.is_loaded = false;
+    body.finish(duration, step_, true);
   }
-  if (!is_in_flight_) {
+  if (widest_joint_gap() > tuning::harmless) {
+    end_flight();
     for (SolverBody& body : bodies_) body.weigh(duration);
     ease(duration);
   }

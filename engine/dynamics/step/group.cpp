@@ -50,6 +50,8 @@ void GroupStepper::run(const Group& group) {
   }
   work_ = hurried_duration_ = 0;
   is_paused_ = false;
+  is_passive_ = false;
+  is_tree_.reset();
   is_in_flight_ = can_fly();
   loops_.find(is_in_flight_ ? std::span<JointRows>() : own_joints(), own_count_);
   for (std::size_t i = 0; i < own_count_ && !loops_.empty(); ++i)
@@ -63,9 +65,11 @@ void GroupStepper::run(const Group& group) {
         count > least_substeps + world_.options.substeps)
       hurried_duration_ = left_ / hurried_substeps;
     if (hurried_duration_ > 0) impacts_left_ = 0;
+    if (is_in_flight_ && hurried_duration_ > 0) end_flight();
     const double duration = is_in_flight_ ? fly() : substep();
     if (duration == 0) continue;
     left_ -= duration;
+    if (!is_in_flight_ && left_ > 0) is_in_flight_ = can_fly();
     last_duration_ = duration;
     impacts_left_ = impacts;
   }
@@ -74,12 +78,15 @@ void GroupStepper::run(const Group& group) {
 
 std::uint32_t GroupStepper::slot_of(std::uint32_t body) {
   std::uint32_t& slot = body == Joint::world ? slots_.back() : slots_[body];
-  if (slot != no_index) return slot;
+  return slot != no_index ? slot : slot = add_body(body);
+}
+
+std::uint32_t GroupStepper::add_body(std::uint32_t body) {
   SolverBody& added =
       bodies_.emplace_back(body == Joint::world ? RigidBody::ground() : *world_.bodies[body]);
   // A kinematic body stays in the world as the step found it, until all groups are through.
   if (!added.is_free && left_ < step_) added.now = added.next = added.after(step_ - left_);
-  return slot = static_cast<std::uint32_t>(bodies_.size() - 1);
+  return static_cast<std::uint32_t>(bodies_.size() - 1);
 }
 
 void GroupStepper::load(BodyPair& pair) {
@@ -98,16 +105,11 @@ void GroupStepper::load(BodyPair& pair) {
 /// Returns false if a new pair has a body from outside.
 bool GroupStepper::list_new_pairs() {
   for (const SolverBody& own : own_bodies()) world_.broad_phase.widen(*own.body);
-  world_.add_pairs();
-  const auto is_known = [&](const PairList::Entry& entry) {
-    return entry.is_sensor ||
-           (slots_[entry.bodies.a] != no_index && slots_[entry.bodies.b] != no_index);
-  };
-  if (!std::ranges::all_of(world_.pairs.added(), is_known)) return false;
-  for (const PairList::Entry& entry : world_.pairs.added()) {
-    if (entry.is_sensor) continue;
-    pairs_.push_back(&world_.pairs[entry]);
-    load(world_.pairs[entry]);
+  for (BodyPair* pair : world_.add_pairs()) {
+    if (pair->is_sensor) continue;
+    if (slots_[pair->a] == no_index || slots_[pair->b] == no_index) return false;
+    pairs_.push_back(pair);
+    load(*pair);
   }
   return true;
 }
@@ -117,7 +119,7 @@ void GroupStepper::load(const Group& group) {
   pairs_.clear();
   notes_.clear();
   halved_pairs_.clear();
-  for (const std::uint32_t index : group.pairs) pairs_.push_back(&world_.pairs[index]);
+  for (const std::uint32_t index : group.pairs) pairs_.push_back(&*world_.pairs[index].pair);
   joints_.clear();
   // The world's bodies and joints are large, and seldom still in the cache.
   constexpr std::size_t ahead = 4;
@@ -161,7 +163,9 @@ void GroupStepper::load(const Group& group) {
                              : joints.size());
     if (!is_own) joints.push_back(leader);
   }
+  has_rope_ = false;
   for (const Joint* joint : joints) {
+    has_rope_ |= joint->type == JointType::distance;
     for (const std::uint32_t body : joint->bodies) {
       const std::uint32_t slot = slot_of(body);
       bodies_[slot].is_tied = true;

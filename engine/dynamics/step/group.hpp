@@ -40,6 +40,7 @@ class GroupStepper {
   // group.cpp
   void load(const Group& group);
   std::uint32_t slot_of(std::uint32_t body);
+  [[gnu::noinline]] std::uint32_t add_body(std::uint32_t body);
   void load(BodyPair& pair);
   bool list_new_pairs();
   void save(const Group& group);
@@ -62,7 +63,7 @@ class GroupStepper {
   void for_each(Items&& items, const Visit& visit) const;
   /// Passes the pair's bodies as well, and lists in `due_` those for which it returns true.
   template <class Visit>
-  void find_due(const PairRun& pairs, const Visit& visit);
+  void find_due(const PairRun& pairs, const Visit& visit, bool reads_points = false);
   /// The same for each of `due_`, with nothing to return.
   template <class Visit>
   void search_due(const Visit& visit);
@@ -91,6 +92,7 @@ class GroupStepper {
   bool can_fly();
   /// As `substep`. If that is needed instead, it ends the flight and returns 0.
   double fly();
+  void end_flight();
   double find_flight_path(double duration);
   bool stays_clear(double duration);
 
@@ -156,6 +158,8 @@ class GroupStepper {
   std::size_t impacts_left_ = 0;  // Before time must pass again.
   bool is_paused_ = false;
   bool may_leap_ = false;  // Nothing bounces, and gravity is the only force from outside.
+  std::optional<bool>
+      is_tree_;  // Whether the `articulation_` could be arranged, once that is asked.
   bool is_in_flight_ = false;
   bool is_at_dead_centre_ = false;
   bool is_passive_ = false;  // Its first half asks for nothing that would take work.
@@ -182,6 +186,7 @@ class GroupStepper {
   std::vector<double> costs_;  // Of each pair's search, or 0 if none is due.
   double due_cost_ = 0;
   bool has_bouncy_pair_ = false, has_mesh_ = false, has_sleeper_ = false;
+  bool has_rope_ = false;  // A distance joint.
   bool has_hook_ = false;  // A contact might pull on a body.
   std::vector<const Joint*> loaded_joints_;
   std::vector<JointRows> joints_;  // Those that are only followed come last.
@@ -213,10 +218,10 @@ void GroupStepper::for_each(Items&& items, const Visit& visit) const {
 }
 
 template <class Visit>
-void GroupStepper::find_due(const PairRun& pairs, const Visit& visit) {
+void GroupStepper::find_due(const PairRun& pairs, const Visit& visit, bool reads_points) {
   costs_.resize(pairs.size());
   share_visits(pairs.size(), [&](std::size_t begin, std::size_t end) {
-    for (BodyPair* pair : pairs.part(begin, end)) {
+    for (BodyPair* pair : pairs.part(begin, end, reads_points)) {
       const bool is_due = visit(*pair, bodies_[pair->slot_a], bodies_[pair->slot_b]);
       costs_[begin++] = is_due ? pair->search_cost : 0;
     }
@@ -240,6 +245,7 @@ void GroupStepper::search_due(const Visit& visit) {
     for (BodyPair* pair : due_.part(begin, end)) {
       visit(*pair, bodies_[pair->slot_a], bodies_[pair->slot_b]);
       notes_[pair->note].has_points = !pair->points.empty();
+      if (pair->has_glanced) has_glanced_.store(true, std::memory_order_relaxed);
       if (pair->is_fresh) has_fresh_points_.store(true, std::memory_order_relaxed);
     }
   });

@@ -53,9 +53,10 @@ class PairRun {
   Iterator begin() const { return part(0, size()).begin(); }
   Iterator end() const { return part(0, size()).end(); }
   /// It reads no pair beyond its end, which another thread may be changing.
-  Part part(std::size_t first, std::size_t last) const {
+  Part part(std::size_t first, std::size_t last, bool fetches_points = false) const {
     BodyPair* const* stop = pairs_.data() + last;
-    return {Iterator(pairs_.data() + first, stop, fetches_points_), Iterator(stop, stop, false)};
+    return {Iterator(pairs_.data() + first, stop, fetches_points || fetches_points_),
+            Iterator(stop, stop, false)};
   }
 
  private:

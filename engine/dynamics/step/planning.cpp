@@ -17,10 +17,14 @@ double GroupStepper::swinging_time(double duration) {
   const auto rate_of = [](const SolverBody& body) {
     return dot(body.mean.angular, times(body.tension, body.mean.angular)) / 4;
   };
-  const auto shows = [&](const SolverBody& body) {
-    return rate_of(body) * duration * duration > unseen_energy_;
-  };
-  if (std::ranges::none_of(own_bodies(), shows)) return duration;
+  double most_rate = 0;
+  double least_energy = 0;
+  for (const SolverBody& body : own_bodies()) {
+    most_rate = std::max(most_rate, rate_of(body));
+    least_energy += body.body->mass.mass * squared(body.mean.linear) / 2;
+  }
+  if (most_rate * duration * duration <= unseen_energy_ + tuning::rough_precision * least_energy)
+    return duration;
   const double energy = mean_energy();
   const double plain = unseen_energy_ + tuning::turn * tuning::turn / 4 * energy;
   const double slight = unseen_energy_ + tuning::rough_precision * energy;
@@ -34,7 +38,13 @@ double GroupStepper::swinging_time(double duration) {
 }
 
 double GroupStepper::joints_time(double duration) {
-  for (const JointRows& joint : joints_) duration = joint.safe_time(duration, joint_turn());
+  const double turn = joint_turn();
+  const auto turns_far = [&](const SolverBody& body) {
+    return squared(body.mean.angular) * duration * duration > turn * turn;
+  };
+  if (has_rope_ || std::ranges::any_of(bodies_, turns_far)) {
+    for (const JointRows& joint : joints_) duration = joint.safe_time(duration, turn);
+  }
   return swinging_time(duration);
 }
 

@@ -126,8 +126,8 @@ class RestingIslands {
       first = no_index;
       is_driven = false;
     };
-    for (const PairList::Entry& entry : world.pairs.entries()) {
-      const BodyPair& pair = world.pairs[entry];
+    for (const ListedPair& listed : world.pairs) {
+      const BodyPair& pair = *listed.pair;
       if (!pair.is_loaded() && pair.least_gap > tuning::near * pair.tolerance) continue;
       add(pair.a);
       add(pair.b);

@@ -40,6 +40,7 @@ class Step {
     do {
       form_groups();
       run_groups();
+      has_run_ = true;
     } while (resume());
     end();
     spare_starts = std::move(starts_);
@@ -83,11 +84,11 @@ class Step {
 
   /// Wakes what a body that moves by itself, or was moved, may reach.
   void wake_ahead_of_drivers() {
-    for (const PairList::Entry& entry : world_.pairs.entries()) {
-      RigidBody& a = *world_.bodies[entry.bodies.a];
-      RigidBody& b = *world_.bodies[entry.bodies.b];
-      if (entry.is_sensor || a.is_active == b.is_active || a.is_free() || b.is_free()) continue;
-      const BodyPair& pair = world_.pairs[entry];
+    for (const ListedPair& listed : world_.pairs) {
+      RigidBody& a = *world_.bodies[listed.bodies.a];
+      RigidBody& b = *world_.bodies[listed.bodies.b];
+      if (listed.is_sensor || a.is_active == b.is_active || a.is_free() || b.is_free()) continue;
+      const BodyPair& pair = *listed.pair;
       const RigidBody& driver = a.is_active ? a : b;
       const double reach = std::min(driver.padding + tuning::near * pair.tolerance, max_coordinate);
       if (within_distance(a.shape, a.pose(), b.shape, b.pose(), reach))
@@ -112,8 +113,8 @@ class Step {
       if (index + 2 < world_.bodies.size() && world_.bodies[index + 2] &&
           world_.bodies[index + 2]->is_active)
         world_.bodies[index + 2]->prefetch();
-      if (!body || !body->is_active || is_admitted_[index]) continue;
-      is_admitted_[index] = true;
+      if (!body || !body->is_active || is_admitted_[index] != 0) continue;
+      is_admitted_[index] = 1;
       is_free_[index] = body->is_dynamic() ? 1 : 0;
       starts_[index] = {body->frame, body->velocity, body->trend, body->lag};
       body->clock = clock;
@@ -123,11 +124,8 @@ class Step {
 
   void begin() {
     starts_.resize(std::max(starts_.size(), world_.bodies.size()));
-    is_admitted_.assign(world_.bodies.size(), false);
+    is_admitted_.assign(world_.bodies.size(), 0);
     is_free_.assign(world_.bodies.size(), 0);
-    joint_starts_.reserve(world_.joints.slots.size());
-    for (const auto& joint : world_.joints.slots)
-      joint_starts_.push_back(joint ? joint->position : 0);
     admit(0);
     world_.list_pairs();
     if (!has_sleeper_) return;
@@ -141,20 +139,21 @@ class Step {
     DisjointSets sets(bodies.size());
     const auto tie = [&](std::uint32_t& first, std::uint32_t body) {
       if (is_free_[body] == 0) return;
-      if (first == no_index) first = body;
-      sets.join(first, body);
+      if (first == no_index) {
+        first = body;
+      } else {
+        sets.join(first, body);
+      }
     };
-    const std::span pairs = world_.pairs.entries();
+    const PairList& pairs = world_.pairs;
     std::vector<std::uint32_t> of_pair(pairs.size(), no_index);
-    std::vector<std::uint32_t> of_joint(world_.joints.slots.size(), no_index);
+    std::vector<std::uint32_t>& of_joint = groups_of_joints_;
+    of_joint.assign(world_.joints.slots.size(), no_index);
     for (std::size_t i = 0; i < of_pair.size(); ++i) {
       if (pairs[i].is_sensor) continue;
       for (const std::uint32_t body : {pairs[i].bodies.a, pairs[i].bodies.b}) tie(of_pair[i], body);
     }
-    for (std::size_t i = 0; i < of_joint.size(); ++i) {
-      if (const auto& joint = world_.joints.slots[i])
-        world_.joints.for_each_body(*joint, [&](std::uint32_t body) { tie(of_joint[i], body); });
-    }
+    for (const auto& [joint, body] : world_.joints.ties()) tie(of_joint[joint], body);
     std::vector<std::uint32_t> of_body(bodies.size(), no_index);
     std::uint32_t count = 0;
     for (std::uint32_t body = 0; body < bodies.size(); ++body) {
@@ -167,16 +166,14 @@ class Step {
     bodies_.assign(of_body, count);
     pairs_.assign(of_pair, count);
     joints_.assign(of_joint, count);
-    is_joint_stepped_.assign(of_joint.size(), false);
-    for (std::size_t i = 0; i < of_joint.size(); ++i)
-      is_joint_stepped_[i] = of_joint[i] != no_index;
 
     groups_.clear();
     for (std::size_t i = 0; i < count; ++i) {
       const Group group{bodies_[i], pairs_[i], joints_[i]};
       const double clock = bodies[group.bodies[0]]->clock;
-      if (std::ranges::any_of(group.bodies,
-                              [&](std::uint32_t body) { return bodies[body]->clock != clock; }))
+      if (has_run_ && std::ranges::any_of(group.bodies, [&](std::uint32_t body) {
+            return bodies[body]->clock != clock;
+          }))
         start_afresh(group);
       if (bodies[group.bodies[0]]->clock < duration_) groups_.push_back(group);
     }
@@ -184,7 +181,7 @@ class Step {
 
   void start_afresh(const Group& group) {
     for (const std::uint32_t index : group.pairs) {
-      BodyPair& pair = world_.pairs[index];
+      BodyPair& pair = *world_.pairs[index].pair;
       const auto has_moved = [&](std::uint32_t body) {
         return world_.bodies[body]->is_free() && world_.bodies[body]->clock > 0;
       };
@@ -202,7 +199,7 @@ class Step {
       body.clock = 0;
     }
     for (const std::uint32_t index : group.joints) {
-      world_.joints.slots[index]->position = joint_starts_[index];
+      world_.joints.slots[index]->position = world_.joints.slots[index]->last_position;
       world_.joints.slots[index]->is_broken = false;
     }
   }
@@ -241,14 +238,14 @@ class Step {
       for (const std::uint32_t index : group.bodies)
         world_.broad_phase.widen(*world_.bodies[index]);
     }
-    for (std::size_t i = 0; i < world_.pairs.entries().size() && has_sleeper_; ++i) {
-      BodyPair& pair = world_.pairs[i];
+    for (std::size_t i = 0; i < world_.pairs.size() && has_sleeper_; ++i) {
+      BodyPair& pair = *world_.pairs[i].pair;
       if (!std::exchange(pair.wakes_sleeper, false)) continue;
       RigidBody& a = *world_.bodies[pair.a];
       RigidBody& b = *world_.bodies[pair.b];
       if (a.is_active && b.is_active) continue;
       world_.wake(a.is_active ? b : a);
-      admit((a.is_active && is_admitted_[pair.a] ? a : b).clock);
+      admit((a.is_active && is_admitted_[pair.a] != 0 ? a : b).clock);
     }
     return has_paused;
   }
@@ -269,13 +266,14 @@ class Step {
       if (!joint) continue;
       joint->applied_force = 0;
       has_broken |= joint->is_broken;
-      if (!is_joint_stepped_[index] &&
+      if (groups_of_joints_[index] == no_index &&
           (body_of(*joint, 0, world_.bodies).type == BodyType::kinematic ||
            body_of(*joint, 1, world_.bodies).type == BodyType::kinematic))
         joint->position = world_.driven_position(*joint, duration_);
+      joint->last_position = joint->position;
     }
     for (std::uint32_t index = 0; index < is_admitted_.size(); ++index) {
-      if (!is_admitted_[index]) continue;
+      if (is_admitted_[index] == 0) continue;
       world_.shown.move_later(index);
       if (is_free_[index] != 0) continue;
       auto& body = world_.bodies[index];
@@ -287,7 +285,7 @@ class Step {
     if (has_broken) remove_broken_joints();
     fall_asleep(world_, duration_);
     for (std::size_t index = 0; index < is_admitted_.size(); ++index) {
-      if (!is_admitted_[index]) continue;
+      if (is_admitted_[index] == 0) continue;
       RigidBody& body = *world_.bodies[index];
       if (body.is_pushed) {
         body.force = to_point(body.options.force);
@@ -301,11 +299,10 @@ class Step {
   Simulation& world_;
   double duration_;
   Point gravity_;
-  bool calls_back_ = false, has_sleeper_ = false;
+  bool calls_back_ = false, has_sleeper_ = false, has_run_ = false;
   std::vector<StepStart> starts_ = std::move(spare_starts);
-  std::vector<double> joint_starts_;
-  std::vector<bool> is_admitted_, is_joint_stepped_;
-  std::vector<std::uint8_t> is_free_;
+  std::vector<std::uint8_t> is_admitted_, is_free_;
+  std::vector<std::uint32_t> groups_of_joints_;
   Buckets bodies_, pairs_, joints_;
   std::vector<Group> groups_;  // Those that are still to run.
 };

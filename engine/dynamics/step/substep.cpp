@@ -150,12 +150,15 @@ void GroupStepper::move(double duration) {
 /// Brings the joints and the pairs to where the bodies have come.
 void GroupStepper::follow_bodies(double duration) {
   for (JointRows& joint : joints_) joint.arrive();
-  find_due(pairs_, [&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
-    pair.former_gap = std::min(pair.least_gap, 0.0);
-    const bool is_stale = pair.catch_up(a, b, duration);
-    if (pair.has_glanced) has_glanced_.store(true, std::memory_order_relaxed);
-    return is_stale;
-  });
+  find_due(
+      pairs_,
+      [&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
+        pair.former_gap = std::min(pair.least_gap, 0.0);
+        const bool is_stale = pair.catch_up(a, b, duration);
+        if (pair.has_glanced) has_glanced_.store(true, std::memory_order_relaxed);
+        return is_stale;
+      },
+      true);
   search_due([&](BodyPair& pair, const SolverBody& a, const SolverBody& b) {
     pair.find_points(a, b, duration);
   });
