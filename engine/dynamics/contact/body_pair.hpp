@@ -158,6 +158,12 @@ class BodyPair {
     if (points.empty()) return;
     prefetch_bytes(points.data(), points.data() + std::min<std::size_t>(points.size(), 4));
   }
+  /// What every substep reads of fine meshes that are near, besides the pair itself.
+  void prefetch_track() const {
+    if (!track_ || is_far()) return;
+    prefetch_bytes(&track_->passing, &track_->hints);
+    prefetch_points();
+  }
   bool are_rods() const { return are_rods_; }
   bool is_round() const { return is_round_; }
   bool is_loaded() const { return load > 0; }

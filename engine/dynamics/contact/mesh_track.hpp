@@ -28,8 +28,8 @@ struct MeshTrack {
   bool is_checked = false;  // Along the `path`.
   int searches_due = 0;     // Before it may be tracked again.
   int tracks_due = 0;       // Before its distance is worth finding again.
-  SupportHints hints;
   std::vector<SurfacePlace> places;  // Where the points are sought, while the pair glides.
+  SupportHints hints;
 };
 
 }  // namespace graze::detail

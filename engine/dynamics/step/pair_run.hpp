@@ -24,7 +24,11 @@ class PairRun {
     Iterator& operator++() {
       if (end_ - ++at_ <= ahead) return *this;
       at_[ahead]->prefetch(fetches_points_);
-      if (fetches_points_) at_[ahead / 2]->prefetch_points();
+      if (fetches_points_) {
+        at_[ahead / 2]->prefetch_points();
+      } else {
+        at_[ahead / 2]->prefetch_track();
+      }
       return *this;
     }
     void operator++(int) { ++*this; }
