@@ -1,5 +1,6 @@
 // Fine meshes are searched only as closely as the allowed overlap needs. The exact queries judge.
 
+#include "dynamics/contact/lift.hpp"
 #include "dynamics/trial.hpp"
 
 namespace graze::test {
@@ -232,6 +233,20 @@ TEST(FineMesh, TheSolidOfABodyIsNotTheModelThatItWasMadeOf) {
   model.refit(transformed(mesh, 2).vertices);
   EXPECT_TRUE(intersects(model, origin, pip, moved_to({2, 0, 0})));
   EXPECT_FALSE(intersects(filled, origin, pip, moved_to({2, 0, 0})));
+}
+
+TEST(FineMesh, ALiftIsFoundForContactsThatTheirMeanNormalWouldNotOpen) {
+  std::vector<detail::Point> normals(20, {0, 0, 1});
+  const auto lift = [&] {
+    return detail::lift_for([&](const auto& visit) {
+      for (const detail::Point& normal : normals) visit(normal, 1);
+    });
+  };
+  normals.push_back({1, 0, 0});
+  ASSERT_TRUE(lift());
+  EXPECT_GT(std::min(lift()->x, lift()->z), 0.999);
+  normals.push_back({-1, 0, 0});
+  EXPECT_FALSE(lift());
 }
 
 /// A cone in a socket of its own shape, with a key on each that may come to meet.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/boxed.hpp"
+#include "base/function_ref.hpp"
 #include "base/prefetch.hpp"
 #include "dynamics/body/solver_body.hpp"
 #include "dynamics/contact/mesh_track.hpp"
@@ -197,10 +198,14 @@ class BodyPair {
   bool is_soft;  // Its material has a stiffness.
   bool is_in_heap = false;
   bool is_fresh = false;     // The points have not been checked for seams.
+  bool is_at_seam = false;   // One of them has taken another normal there.
   bool has_glanced = false;  // The points are still those of a blow, earlier in the substep.
   bool wakes_sleeper = false;
 
  private:
+  /// Takes the frames of `a` and `b`, and whether they end a path. The lift is in the first.
+  using LiftAt = FunctionRef<std::optional<Point>(const Frame&, const Frame&, bool)>;
+
   struct Closing {
     double share = infinity;  // Of the rest of the way to `next`.
     bool is_claim = false;
@@ -251,9 +256,6 @@ class BodyPair {
   /// A tile under `b` stands for a half-space.
   static std::pair<Operand, Operand> meshes_at(const RigidBody& body_a, const Frame& at_a,
                                                const RigidBody& body_b, const Frame& at_b);
-  /// The exact test, after this time and with `b` moved by `lift` besides.
-  static bool meet(const SolverBody& body_a, const SolverBody& body_b, double time,
-                   const Point& lift);
   std::vector<Contact> find_contacts(const RigidBody& body_a, const Frame& at_a,
                                      const RigidBody& body_b, const Frame& at_b);
   std::optional<std::vector<Contact>> find_mesh_supports(const RigidBody& body_a, const Frame& at_a,
@@ -277,10 +279,12 @@ class BodyPair {
   bool retrack(const SolverBody& body_a, const SolverBody& body_b, double duration);
   /// As `speed`, of only those points that could meet `a` in this time.
   double meeting_speed(const SolverBody& body_a, const SolverBody& body_b, double duration) const;
-  /// What takes `b` this far off the points' planes, in the frame of `a`, unless they wedge it.
-  std::optional<Point> lift_at(const Frame& at_a, const Frame& at_b, double slack) const;
-  /// Two triangles that cross with `b` so lifted, at one of some evenly spaced times up to `ahead`.
-  /// They have no indices for a wedge. `next` is at `duration`.
+  /// Two triangles that cross with `b` lifted, at one of some evenly spaced times up to `ahead`.
+  /// They have no indices if there is no lift. `next` is at `duration`.
+  std::optional<TrianglePair> lifted_crossing(const SolverBody& body_a, const SolverBody& body_b,
+                                              double duration, double ahead, int checks,
+                                              LiftAt lift_at) const;
+  /// The same with `b` lifted off the points' planes, by `slack` at the end.
   std::optional<TrianglePair> crossing_on_path(const SolverBody& body_a, const SolverBody& body_b,
                                                double duration, double ahead, int checks,
                                                double slack) const;

@@ -60,13 +60,9 @@ bool BodyPair::is_fitted() const {
 bool BodyPair::begin_glide(const SolverBody& body_a, const SolverBody& body_b) {
   if (is_on_plane_ || least_gap > tolerance || !is_fitted()) return false;
   // No lift could part a wedge.
-  const auto is_near = [&](const ManifoldPoint& point) {
-    return point.gap <= least_gap + tuning::near * tolerance;
-  };
-  Point sum{};
-  for (const ManifoldPoint& point : points) sum = is_near(point) ? sum + point.normal : sum;
-  if (std::ranges::any_of(points, [&](const ManifoldPoint& point) {
-        return is_near(point) && dot(point.normal, sum) < least_opening * length(sum);
+  if (!lift_for([&](const auto& visit) {
+        for (const ManifoldPoint& point : points)
+          visit(point.normal, least_gap + tuning::near * tolerance - point.gap);
       }))
     return false;
   choose_places(*body_a.body);
@@ -83,10 +79,12 @@ bool BodyPair::glide(const SolverBody& body_a, const SolverBody& body_b, double 
       visit(to_point(contact.normal), tuning::near * fine() + contact.depth);
   });
   if (!lift || 2 * ahead.size() <= track_->places.size()) return false;
-  const int checks = checks_for(speed * duration);
-  for (int check = checks; check > 0; --check) {
-    if (meet(body_a, body_b, duration * check / checks, *lift)) return false;
-  }
+  const auto lift_at_any = [&](const Frame& at_a, const Frame& /*at_b*/, bool /*is_end*/) {
+    return std::optional(uncarried(at_a, *lift));
+  };
+  if (lifted_crossing(body_a, body_b, duration, duration, checks_for(speed * duration),
+                      lift_at_any))
+    return false;
 
   // The planes of the present points would end the substep far off, on facets this narrow.
   for (ManifoldPoint& point : points) {

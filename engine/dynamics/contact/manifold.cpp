@@ -87,9 +87,13 @@ void BodyPair::adopt(std::span<const Contact> found, const Frame& at_a, const Ri
   if (has_crossed(fresh)) return;
   if (!is_round_ && !is_gliding()) keep_supports(fresh, at_a, at_b);
   pass_loads(fresh, body_b.radius);
+  // Points that bear a load, and were at no seam when they were last found, are at none now.
+  const auto is_same = [](const ManifoldPoint& u, const ManifoldPoint& v) { return u.id == v.id; };
+  const bool is_known = track_ && is_loaded() && !std::exchange(is_at_seam, false) &&
+                        std::ranges::equal(points, fresh, is_same);
   points = std::move(fresh);
   // Rods and a half-space have no edge to catch on.
-  is_fresh = !are_rods_ && !is_on_plane_;
+  is_fresh |= !are_rods_ && !is_on_plane_ && !is_known;
 }
 
 /// Whether `b` has sunk so far that the shortest way out is now on the far side of `a`. The old

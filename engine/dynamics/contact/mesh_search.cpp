@@ -115,15 +115,6 @@ bool BodyPair::has_long_path(double duration) const {
          speed * duration > tuning::stride * tolerance;
 }
 
-bool BodyPair::meet(const SolverBody& body_a, const SolverBody& body_b, double time,
-                    const Point& lift) {
-  const RigidBody& first = *body_a.body;
-  const RigidBody& second = *body_b.body;
-  return intersects(first.shape_against(second), first.pose_at(body_a.after(time)),
-                    second.shape_against(first),
-                    Eigen::Translation3d(to_vec3(lift)) * second.pose_at(body_b.after(time)));
-}
-
 void BodyPair::check_end(const SolverBody& body_a, const SolverBody& body_b, double duration) {
   if (has_path_ && track_->is_tracked) {
     if (confirm(body_a, body_b, duration)) return;
@@ -131,7 +122,13 @@ void BodyPair::check_end(const SolverBody& body_a, const SolverBody& body_b, dou
     track_->hints.footholds.clear();
     return distrust();
   }
-  const auto meets = [&](const Point& lift) { return meet(body_a, body_b, duration, lift); };
+  const RigidBody& first = *body_a.body;
+  const RigidBody& second = *body_b.body;
+  const auto meets = [&](const Point& lift) {
+    return intersects(first.shape_against(second), first.pose_at(body_a.next),
+                      second.shape_against(first),
+                      Eigen::Translation3d(to_vec3(lift)) * second.pose_at(body_b.next));
+  };
   Point away{};
   for (const ManifoldPoint& point : points) {
     if (gap_at_next(point, body_a, body_b) < tolerance / 2) away = away + point.normal;
@@ -148,7 +145,7 @@ bool BodyPair::refresh(const SolverBody& body_a, const SolverBody& body_b, doubl
   if (!found) return false;
   std::vector<ManifoldPoint> bearers;
   std::ranges::copy_if(points, std::back_inserter(bearers), [&](const ManifoldPoint& point) {
-    return point.impulse.normal > 0 && point.gap <= tuning::near * tolerance;
+    return point.impulse.normal > 0 && point.gap <= tuning::near * tolerance && !is_fitted();
   });
   adopt(*found, body_a.now, *body_b.body, body_b.now);
   follow(body_a, body_b);

@@ -56,6 +56,7 @@ class Seam {
     const Point below = on_floor(point) - (probe_steps * step_) * normal;
     if (length(below - nearest_on(carries_b_ ? b_ : a_, below)) < (probe_steps - 2) * step_) return;
     point.local_normal = uncarried(a_.now, sign() * normal);
+    pair_.is_at_seam = true;
     pair_.follow(a_, b_);
   }
 

@@ -116,6 +116,8 @@ bool BodyPair::retrack(const SolverBody& body_a, const SolverBody& body_b, doubl
 
 double BodyPair::meeting_speed(const SolverBody& body_a, const SolverBody& body_b,
                                double duration) const {
+  // One check will do in any case.
+  if (2 * speed * duration < margin_ || is_on_plane_) return speed;
   const auto [first, second] = meshes_at(*body_a.body, body_a.now, *body_b.body, body_b.now);
   const OuterBox of_a(first);
   const OuterBox of_b(second);
@@ -126,33 +128,45 @@ double BodyPair::meeting_speed(const SolverBody& body_a, const SolverBody& body_
                    of_b.speed_near(of_a, reach, passing, body_b.now.center)});
 }
 
-std::optional<Point> BodyPair::lift_at(const Frame& at_a, const Frame& at_b, double slack) const {
-  return lift_for([&](const auto& visit) {
-    for (const ManifoldPoint& point : points) {
-      const Point on_b = (at_b.center - at_a.center) + carried(at_b, point.anchor_b);
-      visit(point.local_normal,
-            slack - dot(point.local_normal, uncarried(at_a, on_b) - point.anchor_a));
-    }
-  });
-}
-
 std::optional<TrianglePair> BodyPair::crossing_on_path(const SolverBody& body_a,
                                                        const SolverBody& body_b, double duration,
                                                        double ahead, int checks,
                                                        double slack) const {
+  const auto lift_at = [&](const Frame& at_a, const Frame& at_b, bool is_end) {
+    // Between the ends of the path, what rolls is lowest at points that it does not have.
+    const double wanted = is_end ? slack : tuning::harmless * fine();
+    return lift_for([&](const auto& visit) {
+      for (const ManifoldPoint& point : points) {
+        const Point on_b = (at_b.center - at_a.center) + carried(at_b, point.anchor_b);
+        visit(point.local_normal,
+              wanted - dot(point.local_normal, uncarried(at_a, on_b) - point.anchor_a));
+      }
+    });
+  };
+  return lifted_crossing(body_a, body_b, duration, ahead, checks, lift_at);
+}
+
+std::optional<TrianglePair> BodyPair::lifted_crossing(const SolverBody& body_a,
+                                                      const SolverBody& body_b, double duration,
+                                                      double ahead, int checks,
+                                                      LiftAt lift_at) const {
   std::array<Placement, PathQuery::most_poses> poses;
   std::size_t count = 0;
+  const auto placement_of = [&](const Frame& at_a, const Frame& at_b) {
+    return is_on_plane_ ? meshes_at(*body_a.body, at_a, *body_b.body, at_b).first.placement
+                        : body_a.body->placement_at(at_a);
+  };
   for (int check = checks; check > 0; --check) {
     const double time = check == checks ? ahead : ahead * check / checks;
     const Frame at_a = time == duration ? body_a.next : body_a.after(time);
     const Frame at_b = time == duration ? body_b.next : body_b.after(time);
-    // Between the ends of the path, what rolls is lowest at points that it does not have.
-    const auto lift = lift_at(at_a, at_b, check == checks ? slack : tuning::harmless * fine());
+    const std::optional<Point> lift = lift_at(at_a, at_b, check == checks);
     if (!lift) return TrianglePair{no_index, no_index};
-    const auto [first, second] = meshes_at(*body_a.body, at_a, *body_b.body, at_b);
-    poses[count++] = seen_from(first.placement, shifted(second.placement, carried(at_a, *lift)));
+    poses[count++] = seen_from(placement_of(at_a, at_b),
+                               shifted(body_b.body->placement_at(at_b), carried(at_a, *lift)));
     if (count < poses.size() && check > 1) continue;
 
+    const auto [first, second] = meshes_at(*body_a.body, at_a, *body_b.body, at_b);
     std::array<NearPlace, PathQuery::most_places> places;
     std::size_t patches = 0;
     for (const ManifoldPoint& point : points) {
