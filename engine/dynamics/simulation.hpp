@@ -57,7 +57,7 @@ class Simulation {
   BroadPhase broad_phase;
   ShownScene shown;
   std::map<PairKey, ContactMaterial> materials;
-  PairList pairs;
+  ListedPairs pairs;
   std::vector<ContactEvent> events, next_events;
   std::vector<JointBreak> breaks;
 

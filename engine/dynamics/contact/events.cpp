@@ -48,7 +48,7 @@ ContactEvent Simulation::event_of(const BodyPair& pair, ContactEvent::Type type)
 
 void report_events(Simulation& simulation, std::span<const StepStart> starts) {
   constexpr std::size_t ahead = 8;
-  PairList& pairs = simulation.pairs;
+  ListedPairs& pairs = simulation.pairs;
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (i + ahead < pairs.size()) pairs[i + ahead].pair->prefetch_touch();
     BodyPair& pair = *pairs[i].pair;

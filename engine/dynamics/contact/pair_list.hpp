@@ -17,14 +17,14 @@ struct ListedPair {
   Boxed<BodyPair> pair;
 };
 
-using PairList = std::vector<ListedPair>;
+using ListedPairs = std::vector<ListedPair>;
 
 /// Takes from `make(bodies)` those of the sorted `wanted` that the list lacks. Any other pair stays
 /// if `stays(listed)`.
 template <class Make, class Stays>
-void merge_pairs(PairList& list, std::span<const IndexPair> wanted, const Make& make,
+void merge_pairs(ListedPairs& list, std::span<const IndexPair> wanted, const Make& make,
                  const Stays& stays) {
-  PairList merged;
+  ListedPairs merged;
   merged.reserve(list.size() + wanted.size());
   auto old = list.begin();
   const auto pass_until = [&](std::uint64_t key) {

@@ -145,7 +145,7 @@ class Step {
         sets.join(first, body);
       }
     };
-    const PairList& pairs = world_.pairs;
+    const ListedPairs& pairs = world_.pairs;
     std::vector<std::uint32_t> of_pair(pairs.size(), no_index);
     std::vector<std::uint32_t>& of_joint = groups_of_joints_;
     of_joint.assign(world_.joints.slots.size(), no_index);
