@@ -56,7 +56,7 @@ double Newton::run(double precision, bool are_all_cones) {
   for (int round = 1; round <= most_rounds && stalls < most_stalls && descents < most_descents;
        ++round) {
     // A round that stops early has impulses that are far from exact, and so is seldom the best.
-    is_last |= round == most_rounds || stalls + 1 == most_stalls;
+    is_last |= round == most_rounds || stalls + 1 == most_stalls || 2 * descents > most_descents;
     begin_round(firmness);
     double error = measure();
     for (const double enough = is_last ? small : std::max(small, round_precision * error);

@@ -114,7 +114,8 @@ Kick GroupStepper::choose_kick(double duration) {
   const bool is_held = std::ranges::any_of(own_bodies(), is_held_again);
   const auto kicks_hard = [&](BodyPair* pair) { return rows_of(*pair).kicks_hard(duration); };
   if (!is_held && (is_rough_ || std::ranges::none_of(close_, kicks_hard))) return Kick::lasting;
-  // But the first half also sends bodies out of the way of a curve, or out of a wedge.
+  // But the first half has errors, and sends bodies out of the way of a curve or out of a wedge.
+  if (problem_.outcome().error * duration > tuning::skin) return Kick::none;
   const double before = std::max(energy_of(&SolverBody::start), energy_of(&SolverBody::velocity));
   const double most = (1 + tuning::rough_precision) * before + unseen_energy_;
   return mean_energy() <= most ? Kick::whole : Kick::none;
