@@ -1,7 +1,10 @@
 // Fine meshes are searched only as closely as the allowed overlap needs. The exact queries judge.
 
+#include <set>
+
 #include "dynamics/contact/lift.hpp"
 #include "dynamics/trial.hpp"
+#include "support/vector_targets.hpp"
 
 namespace graze::test {
 namespace {
@@ -26,6 +29,21 @@ TEST(FineMesh, PartsThatAreThrownIntoABinNeverOverlapByMoreThanIsAllowed) {
         EXPECT_GE(t.world.scene().contacts({allowed}).size(), 6U);
       },
       2);
+}
+
+TEST(FineMesh, APileHasTheSameBitsOnEveryInstructionSet) {
+  std::set<std::vector<double>> outcomes;
+  on_each_vector_target([&] {
+    Trial t(1);
+    t.fix(Model(samples::bowl(0.2, 0.01, 24)), {0, 0, 0.2});
+    const std::array<Shape, 2> parts{Model(samples::knot(0.06, 100, 10)),
+                                     Model(samples::torus(0.05, 0.01))};
+    for (int i = 0; i < 6; ++i)
+      t.add(parts[i % 2], moved_to({0, 0, 0.1 + 0.15 * i}) * t.random.pose(0));
+    t.run(0.6);
+    outcomes.insert(state_of(t.world));
+  });
+  EXPECT_EQ(outcomes.size(), 1U);
 }
 
 TEST(FineMesh, ABallRollsDownASlopeTooGentleForACoarseOne) {
@@ -197,9 +215,9 @@ TEST(FineMesh, CupsWhoseTrianglesAreAHairApartNestAsWholeOnesDo) {
   }
   const Model model(soup);
   t.add_ground();
-  std::vector<World::Handle> cups;
+  std::array<World::Handle, 4> cups;
   for (int i = 0; i < 4; ++i)
-    cups.push_back(t.add(model, turned_at({0, 0, 0.001 + 0.02 * i}, i, Vec3::UnitZ())));
+    cups[i] = t.add(model, turned_at({0, 0, 0.001 + 0.02 * i}, i, Vec3::UnitZ()));
   t.run(0.5);
   for (int i = 1; i < 4; ++i) EXPECT_NEAR((t.at(cups[i]) - t.at(cups[i - 1])).z(), 0.0028, 0.0004);
 }
@@ -242,10 +260,10 @@ TEST(FineMesh, ALiftIsFoundForContactsThatTheirMeanNormalWouldNotOpen) {
       for (const detail::Point& normal : normals) visit(normal, 1);
     });
   };
-  normals.push_back({1, 0, 0});
+  normals[0] = {1, 0, 0};
   ASSERT_TRUE(lift());
   EXPECT_GT(std::min(lift()->x, lift()->z), 0.999);
-  normals.push_back({-1, 0, 0});
+  normals[1] = {-1, 0, 0};
   EXPECT_FALSE(lift());
 }
 
