@@ -155,31 +155,22 @@ TEST(FineMesh, ABlowThatTurnsThinPartsAsideAlsoChangesTheirVelocities) {
         const double speed = t.size(0.5, 8);
         t.add(parts[t.random.integer(0, 1)], t.random.pose(0.005),
               {.velocity = {speed, 0, 0}, .mass = 0.1});
-        const Pose start = moved_to({0.08, 0, 0}) * t.random.pose(0.005);
-        const auto struck = t.add(parts[0], start, {.mass = 0.1});
+        const auto struck =
+            t.add(parts[0], moved_to({0.08, 0, 0}) * t.random.pose(0.005), {.mass = 0.1});
         const Totals before(t.world);
-        t.run(0.2 / speed);
+        Vec3 place = t.at(struck);
+        Vec3 velocity = Vec3::Zero();
+        t.run(0.2 / speed, [&] {
+          const Vec3 aside = t.at(struck) - place - t.time_step * velocity;
+          EXPECT_LT(aside.norm(), 2e-4 + 2 * t.time_step * (t.velocity(struck) - velocity).norm());
+          place = t.at(struck);
+          velocity = t.velocity(struck);
+        });
         const Totals after(t.world);
         EXPECT_LT((after.momentum - before.momentum).norm(), 1e-4 * before.momentum.norm());
         EXPECT_LT(after.energy, 1.001 * before.energy);
-        const double moved = (t.at(struck) - start.translation()).norm();
-        EXPECT_LT(moved, 1e-5 + 2 * t.velocity(struck).norm() * t.time());
       },
       60);
-}
-
-// It starts a little below the top of the sliver, between the lines of that face's edges.
-TEST(FineMesh, APointFallsPastTheTipOfASliver) {
-  Trial t(1);
-  const double allowed = 1e-4;
-  const std::vector<Vec3> corners{{0, 0, 0},     {-0.1, 2e-4, 0},     {-0.1, -2e-4, 0},
-                                  {0, 0, -0.02}, {-0.1, 2e-4, -0.02}, {-0.1, -2e-4, -0.02}};
-  t.fix(ConvexHull(corners), Vec3::Zero());
-  const auto spike =
-      t.add(solid_of(lathe({{0, 0}, {0.005, 0.05}, {0.03, 0.06}, {0, 0.1}}, 256)),
-            {5 * allowed, 0, -0.2 * allowed}, {.restitution = 0.1, .allowed_overlap = allowed});
-  t.run(0.025);
-  EXPECT_NEAR(t.at(spike).z(), -gravity * t.time() * t.time() / 2, allowed);
 }
 
 TEST(FineMesh, APartSlidesOverTheFlushBoxesOfACompoundAndStopsAtItsWall) {
@@ -214,10 +205,12 @@ TEST(FineMesh, CupsWhoseTrianglesAreAHairApartNestAsWholeOnesDo) {
     soup.triangles.push_back({first, first + 1, first + 2});
   }
   const Model model(soup);
+  const std::size_t alone = model.bytes();
   t.add_ground();
   std::array<World::Handle, 4> cups;
   for (int i = 0; i < 4; ++i)
     cups[i] = t.add(model, turned_at({0, 0, 0.001 + 0.02 * i}, i, Vec3::UnitZ()));
+  EXPECT_LE(model.bytes(), 3 * alone) << "it has no caps";
   t.run(0.5);
   for (int i = 1; i < 4; ++i) EXPECT_NEAR((t.at(cups[i]) - t.at(cups[i - 1])).z(), 0.0028, 0.0004);
 }

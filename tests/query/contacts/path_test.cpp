@@ -4,6 +4,7 @@
 
 #include "base/public_types.hpp"
 #include "query/contacts/contact_scenes.hpp"
+#include "query/contacts/near_surface.hpp"
 #include "query/contacts/path_crossing.hpp"
 #include "tree/proximity/gap_walk.hpp"
 
@@ -79,6 +80,18 @@ TEST(PathWalk, SkipsNoPoseThatAThinPostNeeds) {
                             {poses, 1.9 * thickness, {}}))
         << "trial " << trial;
   }
+}
+
+// A peg would otherwise stand on the slivers around the mouth of its hole.
+TEST(NearFacet, HasNothingOverItFarBeyondTheTipOfASliver) {
+  const Model sliver({{{0, 0, 0}, {-1, 0.001, 0}, {-1, -0.001, 0}}, {{0, 1, 2}}});
+  detail::NearSurface surface({detail::ModelData::of(sliver), detail::identity_placement}, 0);
+  surface.clear(1);
+  const std::uint32_t place = surface.place_of(0);
+  const detail::NearFacet& facet = surface.facets()[place];
+  EXPECT_TRUE(facet.is_under({0.0005, 0, 0}, 0.001));
+  EXPECT_TRUE(facet.is_under({-0.5, 0.001, 0}, 0.001));
+  EXPECT_FALSE(facet.is_under({0.01, 0, 0}, 0.001));
 }
 
 TEST(GapWalk, BoundsTheDistanceFromBelow) {
