@@ -11,6 +11,7 @@ graze_add_unit(graze dynamics SCALAR INLINED
   contact/seams.cpp
   contact/tracking.cpp
   joint/articulation.cpp
+  joint/energy_ledger.cpp
   joint/joint_axes.cpp
   joint/joint_link.cpp
   joint/joint_rows.cpp

@@ -85,6 +85,7 @@ void Simulation::relink(const Joint& joint) {
 void Simulation::wake(RigidBody& woken) {
   woken.rest_time = 0;
   woken.reversals = 0;
+  woken.drift = {};
   for (RigidBody* next = &woken; !next->is_active;) {
     next->is_active = true;
     next->rest_time = 0;

@@ -144,6 +144,38 @@ TEST(Heap, OfChainsKeepsItsJointsWhole) {
       2);
 }
 
+// The walls have no friction, so the floor alone changes the momentum along gravity.
+TEST(Heap, ThatTumblesPressesOnItsFloorWithTheMomentumThatItLoses) {
+  draw(
+      [](Trial& t) {
+        const double s = t.size(0.02, 2);
+        t.stay_awake();
+        t.time_step = std::sqrt(s / gravity) / 32;
+        const auto floor = t.add_ground();
+        for (const Vec3& side : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 1, 0), Vec3(0, -1, 0)})
+          t.fix(HalfSpace(side, -1.8 * s), Vec3::Zero(), 0);
+        const int count = 135;
+        for (int i = 0; i < count; ++i) {
+          const int row = i / 3 % 3;
+          const int layer = i / 9;
+          t.add(Capsule(0.3 * s, 0.3 * s),
+                moved_to(s * Vec3(i % 3 - 1, row - 1, layer + 1)) * t.random.pose(0), {.mass = 1});
+        }
+        t.run(5 * std::sqrt(s / gravity));
+        const double start = t.time();
+        const double momentum = t.inward(Totals(t.world).momentum).z();
+        double impulse = 0;
+        t.run(6 * std::sqrt(s / gravity), [&] {
+          for (const BodyContact& contact : t.world.contacts()) {
+            if (contact.a == floor) impulse += t.inward(contact.force).z() * t.time_step;
+          }
+        });
+        const double gained = t.inward(Totals(t.world).momentum).z() - momentum;
+        EXPECT_NEAR(impulse, gained + count * gravity * (t.time() - start), 0.05 * impulse);
+      },
+      2);
+}
+
 TEST(Heap, OfFlushCubesBearsAHeavyBlow) {
   draw(
       [](Trial& t) {

@@ -345,6 +345,48 @@ TEST(JointFamily, ASmallBobAndAnUnbalancedRotorKeepTheirEnergy) {
   });
 }
 
+/// Of the energy, over this time.
+double worst_drift(Trial& t, double seconds, double unit) {
+  const double first = Totals(t.world).energy;
+  double worst = 0;
+  t.run(seconds, [&] { worst = std::max(worst, std::abs(Totals(t.world).energy - first)); });
+  return worst / unit;
+}
+
+TEST(JointFamily, AChainThatWhipsAboutKeepsItsEnergy) {
+  draw([](Trial& t) {
+    const double pitch = t.size(0.05, 0.2);
+    std::optional<World::Handle> last;
+    for (int i = 0; i < 20; ++i) {
+      const auto link = t.add(Capsule(pitch / 5, 0.6 * pitch),
+                              turned_at({(i + 0.5) * pitch, 0, 0}, pi / 2, Vec3::UnitY()),
+                              {.mass = 1, .mask = 0});
+      t.join(last, link, {.type = JointType::ball, .anchor = {i * pitch, 0, 0}});
+      last = link;
+    }
+    EXPECT_LT(worst_drift(t, 50 * std::sqrt(pitch / gravity), 200 * gravity * pitch), 0.04);
+  });
+}
+
+TEST(JointFamily, BoxesThatTumbleOnRodsKeepTheirEnergy) {
+  draw(
+      [](Trial& t) {
+        const double s = t.size(0.2, 0.6);
+        std::optional<World::Handle> last;
+        for (int i = 0; i < 2; ++i) {
+          const Pose pose = moved_to({(i + 1) * s, 0, 0}) * t.random.pose(0);
+          const auto box = t.add(Box(s * Vec3(0.4, 0.3, 0.2)), pose, {.mass = 1, .mask = 0});
+          t.join(last, box,
+                 {.type = JointType::distance,
+                  .anchor = {i * s, 0, 0.2 * i * s},
+                  .anchor_b = pose * Vec3(0.2 * s, 0.15 * s, 0.1 * s)});
+          last = box;
+        }
+        EXPECT_LT(worst_drift(t, 60 * std::sqrt(s / gravity), 3 * gravity * s), 0.1);
+      },
+      8);
+}
+
 TEST(JointFamily, ThreeCoupledCranksSwingAsOne) {
   draw([](Trial& t) {
     const double r = t.size(0.05, 1);

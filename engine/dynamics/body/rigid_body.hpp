@@ -73,6 +73,13 @@ struct Frame : Transform {
   Quaternion twist;  // What is left out.
 };
 
+/// For the `EnergyLedger`. The first body of a mechanism has the numbers for all.
+struct EnergyDrift {
+  double surplus = 0;
+  double peak = 0;        // Of the kinetic energy, of late.
+  bool is_known = false;  // Its velocity suits its joints, as it need not after the caller's edit.
+};
+
 struct RigidBody {
   /// Throws `Error`, without the body's name, for what is not possible.
   RigidBody(const std::optional<Shape>& body_shape, const BodyOptions& body_options);
@@ -129,6 +136,7 @@ struct RigidBody {
   double swing_bulk = 1;  // See `SolverBody`.
   Point steady_spin{};    // The same.
   double lag = 0;         // The same.
+  EnergyDrift drift;
   double inverse_mass = 0;
   Point force{}, torque{};  // Those of this step, with the constant ones.
   World::Handle id;

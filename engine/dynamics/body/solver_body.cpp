@@ -50,7 +50,8 @@ SolverBody::SolverBody(const RigidBody& rigid_body)
       next(now),
       trend(rigid_body.trend),
       swing_bulk(rigid_body.swing_bulk),
-      steady_spin(rigid_body.steady_spin) {}
+      steady_spin(rigid_body.steady_spin),
+      drift(rigid_body.drift) {}
 
 Frame SolverBody::after(double duration) const {
   if (mean.is_zero()) return now;

@@ -76,6 +76,7 @@ struct SolverBody {
   double bulk = 1;      // About the factor by which it has raised its inertia,
   double swing_bulk;    // and the same in the last substep.
   Point steady_spin;    // The angular velocity, averaged over the last few steps.
+  EnergyDrift drift;
 
  private:
   void keep_swing_energy();

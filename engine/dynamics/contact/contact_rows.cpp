@@ -284,6 +284,7 @@ void ContactRows::leap(double duration) {
     point.load = per_time * point.impulse;
     if (point.impulse.normal == 0) continue;
     pair_.load += point.load.normal;
+    a_.is_loaded = b_.is_loaded = true;
     pair_.touch.add(point, b_.now.center, std::exchange(point.impulse, {}));
   }
 }

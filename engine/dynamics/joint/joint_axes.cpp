@@ -71,7 +71,9 @@ void JointAxes::measure(const Joint& joint, const Side& a, const Side& b, double
       break;
     case JointType::ball: {
       const Point about = cross(direction, z_of_b);
-      position = {angle_of(length(about), dot(direction, z_of_b)), Axis::about(normalised(about))};
+      const double sine = length(about);
+      position = {angle_of(sine, dot(direction, z_of_b)),
+                  Axis::about(sine > epsilon ? (1 / sine) * about : normalised(about))};
       break;
     }
     case JointType::distance:

@@ -490,6 +490,21 @@ bool JointRows::breaks(double duration) {
   return is_broken_ = true;
 }
 
+bool JointRows::is_passive() const {
+  return (is_plain_ || (!joint_->options.drive && joint_->applied_force == 0)) &&
+         (a_->is_free || a_->start.is_zero()) && (b_->is_free || b_->start.is_zero());
+}
+
+bool JointRows::is_lossless() const {
+  const auto [lower, upper] = joint_->limits;
+  return is_plain_ && (lower == upper || (lower == -infinity && upper == infinity));
+}
+
+std::optional<Point> JointRows::pivot() const {
+  if (type() != JointType::distance && !is_bare_ball_) return std::nullopt;
+  return a_->is_free ? b_->now.center + now().arm_b : a_->now.center + now().arm_a;
+}
+
 void JointRows::write_to(Joint& joint) const {
   joint.position = now().position.value;
   if (has_rows_) {

@@ -135,6 +135,13 @@ class JointRows {
   /// As `begin_rows`, for either half.
   void leave_link();
 
+  /// Whether no drive, no caller and no kinematic body does work through it,
+  bool is_passive() const;
+  /// and whether it never takes any.
+  bool is_lossless() const;
+  /// The anchor on a body that is not free, if the other may turn about that in any way.
+  std::optional<Point> pivot() const;
+
   JointType type() const { return joint_->type; }
   const JointAxes& now() const { return axes_[present_]; }
   const std::array<std::uint32_t, 2>& slots() const { return slots_; }

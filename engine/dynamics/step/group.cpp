@@ -57,6 +57,8 @@ void GroupStepper::run(const Group& group) {
   for (std::size_t i = 0; i < own_count_ && !loops_.empty(); ++i)
     bodies_[i].is_linked = bodies_[i].is_jointed;
   for (std::size_t i = 0; i < own_joint_count_ && !is_in_flight_; ++i) joints_[i].begin_rows();
+  ledger_.open(own_bodies(), is_heap() && is_rough_ ? std::span<JointRows>() : own_joints(),
+               gravity_);
   // Enough for a blow to pass along a row of all the bodies, and back.
   const std::size_t impacts = 16 + 2 * std::min(own_count_, 4 * tuning::small_island);
   impacts_left_ = impacts;
@@ -66,9 +68,13 @@ void GroupStepper::run(const Group& group) {
       hurried_duration_ = left_ / hurried_substeps;
     if (hurried_duration_ > 0) impacts_left_ = 0;
     if (is_in_flight_ && hurried_duration_ > 0) end_flight();
+    const bool was_torn =
+        !is_in_flight_ && ledger_.is_open() && widest_joint_gap() > tuning::margin;
     const double duration = is_in_flight_ ? fly() : substep();
     if (duration == 0) continue;
     left_ -= duration;
+    const bool has_blow = (is_rough_ && close_.size() > 0) || impacts_left_ < impacts;
+    ledger_.balance(duration / step_, !has_blow && !was_torn);
     if (!is_in_flight_ && left_ > 0) is_in_flight_ = can_fly();
     last_duration_ = duration;
     impacts_left_ = impacts;
@@ -192,6 +198,7 @@ void GroupStepper::save(const Group& group) {
     body.move_to(bodies_[slot].now);
     body.velocity = bodies_[slot].start;
     body.trend = bodies_[slot].trend;
+    body.drift = bodies_[slot].drift;
     body.lag = bodies_[slot].lag;
     body.last_substep = last_duration_;
     body.was_rough = is_rough_;

@@ -13,6 +13,7 @@
 #include "base/parallel.hpp"
 #include "dynamics/contact/contact_rows.hpp"
 #include "dynamics/joint/articulation.hpp"
+#include "dynamics/joint/energy_ledger.hpp"
 #include "dynamics/joint/loops.hpp"
 #include "dynamics/simulation.hpp"
 #include "dynamics/step/pair_run.hpp"
@@ -194,6 +195,7 @@ class GroupStepper {
   std::vector<int> hops_;  // By slot: how many links away from where easing is needed.
   std::vector<std::array<std::uint32_t, 2>> links_;
   Loops loops_;
+  EnergyLedger ledger_;
   Articulation articulation_;
   Problem problem_;
 };

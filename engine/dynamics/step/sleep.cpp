@@ -74,8 +74,10 @@ bool time_rest(RigidBody& body, double gravity, double duration) {
   body.rest_time = rests ? body.rest_time + duration : 0;
   if (!rests) body.rest_transform = body.frame.whole();
   // What has gained speed in every step is only starting, however slowly.
-  body.is_starting =
-      (body.is_starting || body.rest_time <= 2 * duration) && speed > body.last_speed;
+  // A creep that has all but levelled off is not.
+  const bool gains =
+      (speed - body.last_speed) * (body.rest_time + duration) > speed * duration / 64;
+  body.is_starting = (body.is_starting || body.rest_time <= 2 * duration) && gains;
   body.last_speed = speed;
   if (body.reversals >= jitter_reversals && !body.is_pushed &&
       body.kinetic_energy(body.frame, body.velocity) <=
@@ -128,7 +130,11 @@ class RestingIslands {
     };
     for (const ListedPair& listed : world.pairs) {
       const BodyPair& pair = *listed.pair;
-      if (!pair.is_loaded() && pair.least_gap > tuning::near * pair.tolerance) continue;
+      // What jitters may be off its support just now.
+      const bool jitters = std::max(world.bodies[pair.a]->reversals,
+                                    world.bodies[pair.b]->reversals) >= jitter_reversals;
+      const double reach = (jitters ? tuning::margin : tuning::near) * pair.tolerance;
+      if (!pair.is_loaded() && pair.least_gap > reach) continue;
       add(pair.a);
       add(pair.b);
       finish();

@@ -90,7 +90,7 @@ bool GroupStepper::solve_positions(double duration) {
   const double lift = is_heap() ? duration / step_ : 0;
   const double closing = is_passive_ ? 0 : closing_share() * duration / step_;
   do {
-    for (SolverBody& body : own_bodies()) body.leaps = false;
+    for (SolverBody& body : own_bodies()) body.leaps = body.is_loaded = false;
     begin_first_half(duration);
     problem_.reset(bodies_);
     for (BodyPair* pair : close_)
@@ -172,7 +172,8 @@ void GroupStepper::solve_velocities(double duration) {
     if (!body.leaps) body.weigh(duration);
     body.swing_bulk = body.bulk;
     if (is_rough_ && !body.leaps) body.share_spin();
-    body.is_loaded = body.is_struck = body.leaps;
+    body.is_loaded = body.leaps && body.is_loaded;
+    body.is_struck = body.leaps;
     body.accelerate(body.leaps ? Point{} : gravity_, duration / 2);
   }
   halved_pairs_.clear();
