@@ -13,8 +13,10 @@ graze_add_unit(graze dynamics SCALAR INLINED
   joint/articulation.cpp
   joint/energy_ledger.cpp
   joint/joint_axes.cpp
+  joint/joint_drive.cpp
   joint/joint_link.cpp
   joint/joint_rows.cpp
+  joint/joint_swing.cpp
   joint/loops.cpp
   solver/active_set.cpp
   solver/problem.cpp
@@ -24,7 +26,9 @@ graze_add_unit(graze dynamics SCALAR INLINED
   step/flight.cpp
   step/group.cpp
   step/impacts.cpp
+  step/loading.cpp
   step/planning.cpp
+  step/second_half.cpp
   step/substep.cpp)
 
 graze_add_unit(graze solver

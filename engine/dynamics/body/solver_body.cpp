@@ -39,6 +39,7 @@ SolverBody::SolverBody(const RigidBody& rigid_body)
     : body(&rigid_body),
       is_free(rigid_body.is_free()),
       is_plain(rigid_body.torque == Point{} && !rigid_body.is_damped),
+      is_forced(norm1(rigid_body.force) + norm1(rigid_body.torque) > 0),
       is_held(rigid_body.is_held),
       lag(rigid_body.lag),
       pull(rigid_body.inverse_mass * rigid_body.force),
@@ -141,7 +142,7 @@ void SolverBody::accelerate(const Point& gravity, double duration) {
 void SolverBody::note_hold(double duration) {
   const double off = squared(mean.linear - 0.5 * (start.linear + velocity.linear));
   const double least = tuning::harmless * body->tolerance / duration;
-  is_held = is_free && off > least * least &&
+  is_held = is_free && !leaps && off > least * least &&
             std::sqrt(off) > least + tuning::leeway * length(velocity.linear - start.linear);
 }
 
@@ -167,7 +168,7 @@ void SolverBody::finish(double duration, double step, bool is_smooth) {
   steady_spin = steady_spin + (duration / (duration + 2 * step)) * (velocity.angular - steady_spin);
   trend = is_smooth ? (1 / duration) * (velocity - start) : Velocity{};
   start = velocity;
-  lag = leaps ? duration / 2 : 0;
+  lag = std::exchange(leaps, false) ? duration / 2 : 0;
   // It is wanted for the end of the substep, not its middle.
   trend = trend_after(duration / 2);
 }

@@ -56,6 +56,7 @@ struct SolverBody {
   const RigidBody* body;
   bool is_free;
   bool is_plain;         // No torque or damping acts on it.
+  bool is_forced;        // The caller gives it a force or a torque.
   bool is_tied = false;  // It has a pair or a joint.
   bool is_jointed = false;
   bool is_linked = false;  // Its group has a closed loop.

@@ -34,7 +34,7 @@ void EnergyLedger::open(std::span<SolverBody> bodies, std::span<const JointRows>
       own = {.is_closed = body.is_jointed};
       if (body.is_jointed) open_.push_back(slot);
     }
-    own.is_closed &= norm1(body.pull) + norm1(body.body->torque) == 0;
+    own.is_closed &= !body.is_forced;
     own.is_lossless &= body.is_plain;
     own.is_known &= std::exchange(body.drift.is_known, false);
   }

@@ -95,10 +95,8 @@ class JointRows {
   /// A displacement, as a rate over a unit of time, that brings the joint together.
   void add_for_easing(Problem& problem);
 
-  /// Takes the impulses from a solved problem.
-  void store(const Problem& problem);
-  /// Breaks the joint if the stored impulses, spread over this time, are too much for it.
-  bool breaks(double duration);
+  /// Takes the impulses from a solved problem. Returns whether they break it, over this time.
+  bool store(const Problem& problem, double duration);
   /// Without rows, it works out the forces that later ones are to start from.
   void write_to(Joint& joint) const;
 
@@ -192,6 +190,7 @@ class JointRows {
   void add_damping(Problem& problem, double time);
   void add_friction(Problem& problem, double time, bool is_first_half);
   Wrench wrench() const;
+  bool breaks(double duration);
   void find_lock_forces(std::span<double> forces) const;
   /// The caller's force, about the anchor on `b`.
   Velocity applied() const;

@@ -38,13 +38,16 @@ class GroupStepper {
   void run(const Group& group);
 
  private:
-  // group.cpp
+  // loading.cpp
   void load(const Group& group);
+  void load_own_bodies(const Group& group);
+  void load_joints(const Group& group);
   std::uint32_t slot_of(std::uint32_t body);
   [[gnu::noinline]] std::uint32_t add_body(std::uint32_t body);
   void load(BodyPair& pair);
   bool list_new_pairs();
   void save(const Group& group);
+
   std::span<SolverBody> own_bodies() { return std::span(bodies_).first(own_count_); }
   std::span<JointRows> own_joints() { return std::span(joints_).first(own_joint_count_); }
   bool is_heap() const { return own_count_ > tuning::small_island; }
@@ -131,10 +134,14 @@ class GroupStepper {
   Kick choose_kick(double duration);
   void move(double duration);
   void follow_bodies(double duration);
-  void solve_velocities(double duration);
   bool pauses_for_sleeper(BodyPair& pair);
   void store_contacts(const PairRun& pairs);
   bool breaks_joint(double duration);
+
+  // second_half.cpp
+  void begin_second_half(double duration);
+  void tame_velocities(double duration);
+  void solve_velocities(double duration);
 
   // easing.cpp
   void ease(double duration);

@@ -1,4 +1,4 @@
-#include <numbers>
+// A substep, and its first half.
 
 #include "dynamics/step/group.hpp"
 #include "dynamics/tuning.hpp"
@@ -59,13 +59,10 @@ void GroupStepper::store_contacts(const PairRun& pairs) {
   for (BodyPair* pair : due_) pauses_for_sleeper(*pair);
 }
 
-/// Stores the joints' impulses. One that breaks passes nothing on, so the problem is solved again.
+/// One that breaks passes nothing on, so the problem is solved again.
 bool GroupStepper::breaks_joint(double duration) {
   bool broke = false;
-  for (JointRows& joint : own_joints()) {
-    joint.store(problem_);
-    broke |= joint.breaks(duration);
-  }
+  for (JointRows& joint : own_joints()) broke |= joint.store(problem_, duration);
   return broke;
 }
 
@@ -164,65 +161,6 @@ void GroupStepper::follow_bodies(double duration) {
     pair.find_points(a, b, duration);
   });
   list_close_pairs();
-}
-
-void GroupStepper::solve_velocities(double duration) {
-  free_velocities_.clear();
-  for (SolverBody& body : bodies_) {
-    if (!body.leaps) body.weigh(duration);
-    body.swing_bulk = body.bulk;
-    if (is_rough_ && !body.leaps) body.share_spin();
-    body.is_loaded = body.leaps && body.is_loaded;
-    body.is_struck = body.leaps;
-    body.accelerate(body.leaps ? Point{} : gravity_, duration / 2);
-  }
-  halved_pairs_.clear();
-  for (std::size_t i = 0; i < pairs_.size(); ++i) {
-    const auto& [a, b, has_points] = notes_[i];
-    if (has_points && !bodies_[a].leaps && !bodies_[b].leaps) halved_pairs_.push_back(pairs_[i]);
-  }
-  halved_joints_.clear();
-  for (JointRows& joint : own_joints()) {
-    if (joint.leaps()) continue;
-    joint.accelerate(duration / 2);
-    halved_joints_.push_back(&joint);
-  }
-  for (const SolverBody& body : bodies_) free_velocities_.push_back(body.velocity);
-  for (bool has_broken = true; has_broken;) {
-    problem_.reset(bodies_);
-    for (BodyPair* pair : halved_pairs_)
-      rows_of(*pair).add_for_velocities(problem_, duration, bounce_speed(*pair));
-    for (JointRows* joint : halved_joints_) joint->add_for_velocities(problem_, duration);
-    problem_.solve({step_, duration});
-    has_broken = false;
-    for (JointRows* joint : halved_joints_) {
-      joint->store(problem_);
-      has_broken |= joint->breaks(duration);
-    }
-    for (std::size_t i = 0; i < bodies_.size() && has_broken; ++i)
-      bodies_[i].velocity = free_velocities_[i];
-  }
-  store_contacts(halved_pairs_);
-  for (BodyPair* pair : halved_pairs_) rows_of(*pair).finish(duration);
-  for_each(halved_joints_, [&](JointRows* joint) { joint->finish(duration); });
-  // The forces in a taut loop have no bound, and nor have their errors. Half a turn in a substep
-  // can only come from those, and the mean velocities then stand, if they are the slower. So they
-  // do where friction has jammed the solver.
-  const auto is_wild = [&](const SolverBody& body) {
-    return body.is_jointed && !(length(body.velocity.angular) * duration <= std::numbers::pi);
-  };
-  if (is_unsolved(duration) || std::ranges::any_of(bodies_, is_wild)) {
-    if (!(energy_of(&SolverBody::velocity) < mean_energy())) {
-      for (SolverBody& body : bodies_) body.velocity = body.mean;
-    }
-    for (JointRows& joint : joints_) joint.forget_forces();
-  }
-  for (SolverBody& body : bodies_) {
-    if (!body.leaps) body.note_hold(duration);
-    // A blow says nothing of what comes next.
-    body.finish(duration, step_, !body.is_struck && !(is_rough_ && body.is_jointed));
-    body.leaps = false;
-  }
 }
 
 }  // namespace graze::detail
