@@ -20,9 +20,12 @@ void BroadPhase::enter(Scene::Handle handle, const RigidBody& body) {
 }
 
 void BroadPhase::list(const RigidBody& body) {
-  listings_[body.id.index()].reach =
-      body.rod ? rod_at(body, body.frame) : PlacedRod{body.frame.center, {0, 0, 1}, 0, 0};
-  if (!body.rod) table_.place(body.id.index(), body.placement_at(body.frame), body.padding);
+  PlacedRod& reach = listings_[body.id.index()].reach;
+  reach = {body.listed.center, body.frame.axis(), body.rod ? body.rod->half_length : 0, 0};
+  if (!body.rod) {
+    const Point ahead = body.listed.center - body.frame.center;
+    table_.place(body.id.index(), shifted(body.placement_at(body.frame), ahead), body.padding);
+  }
   set_reach(body);
 }
 

@@ -20,7 +20,7 @@ class BroadPhase {
     table_.ignore_pair(a, b, is_ignored);
   }
 
-  /// Takes a body's place and its `padding`.
+  /// Takes where a body is `listed`, and its `padding`.
   void list(const RigidBody& body);
   /// Takes its `padding` alone, if that has grown.
   void widen(const RigidBody& body);

@@ -111,8 +111,8 @@ void Simulation::disturb(RigidBody& disturbed) {
 
 void Simulation::renew(RigidBody& changed) { broad_phase.touch(changed.id.index(), true); }
 
-void Simulation::list(RigidBody& moved, double padding) {
-  moved.listed = moved.frame;
+void Simulation::list(RigidBody& moved, double padding, const Point& ahead) {
+  moved.listed = {moved.frame.center + ahead, moved.frame.turn};
   moved.padding = padding;
   broad_phase.list(moved);
 }

@@ -39,8 +39,8 @@ class Simulation {
   void disturb(RigidBody& disturbed);
   /// After a jump, or a change to the body: nothing is known of its pairs.
   void renew(RigidBody& changed);
-  /// Tells the broad phase where a body is now, and how far from there it may go.
-  void list(RigidBody& moved, double padding);
+  /// Tells the broad phase of a place this far `ahead` of a body, and how far from there it may go.
+  void list(RigidBody& moved, double padding, const Point& ahead = {});
   /// Brings the `pairs` up to date with the broad phase.
   void list_pairs();
   /// The same after bodies were only widened. It drops no pair, and returns the new ones.

@@ -61,6 +61,7 @@ struct Frame : Transform {
   /// Turns a vector that is fixed in the body's matter.
   Point with_matter(const Point& local) const {
     if (twist.v.x != 0 || twist.v.y != 0) return times(rotation, twist.applied_to(local));
+    if (twist.v.z == 0) return times(rotation, local);
     const double cosine = 1 - 2 * twist.v.z * twist.v.z;
     const double sine = 2 * twist.w * twist.v.z;
     return times(rotation,

@@ -345,7 +345,7 @@ inline Point uncarried(const Frame& frame, const Point& world) {
   return transposed_times(frame.rotation, world);
 }
 
-inline Transform seen_from(const Frame& at_a, const Frame& at_b) {
+[[gnu::flatten]] inline Transform seen_from(const Frame& at_a, const Frame& at_b) {
   return {uncarried(at_a, at_b.center - at_a.center), at_a.turn.inverse() * at_b.turn};
 }
 

@@ -23,6 +23,8 @@ void EnergyLedger::open(std::span<SolverBody> bodies, std::span<const JointRows>
   const auto count = static_cast<std::uint32_t>(bodies.size());
   sets_.reset(count);
   for (const JointRows& joint : joints) {
+    // A gear may drive one mechanism by another.
+    if (joint.is_following()) return;
     if (const auto [a, b] = joint.slots(); std::max(a, b) < count) sets_.join(a, b);
   }
   firsts_.resize(count);
@@ -48,10 +50,7 @@ void EnergyLedger::open(std::span<SolverBody> bodies, std::span<const JointRows>
     ++own.anchors;
     own.anchor = &joint;
   }
-  // A gear may drive one mechanism by another.
-  const bool has_gears = std::ranges::any_of(joints, &JointRows::is_following);
-  std::erase_if(open_,
-                [&](std::uint32_t first) { return has_gears || !mechanisms_[first].is_closed; });
+  std::erase_if(open_, [&](std::uint32_t first) { return !mechanisms_[first].is_closed; });
   measure(false);
 }
 

@@ -71,15 +71,24 @@ class Step {
     mean.angular = body.swing_of(body.frame, mean.angular);
     double travel = duration_ * mean.speed_within(body.lever);
     double room = 0;
+    Point ahead{};
+    double reach = 2;
     if (body.is_dynamic()) {
-      travel = std::min(travel, most_first_padding * body.radius);
+      const double most = most_first_padding * body.radius;
+      // What goes as foreseen is listed halfway along its path, and needs far less padding. A mesh
+      // would lose more by the pairs that then come and go.
+      if (travel <= most && !body.is_loaded && !body.was_rough && !body.has_mesh) {
+        ahead = (duration_ / 2) * mean.linear;
+        reach = tuning::leeway;
+      }
+      travel = std::min(travel, most);
       room = tuning::margin * body.natural_tolerance;
     } else if (body.radius == infinity && norm1(body.velocity.angular) > 0) {
       travel = max_coordinate;
     }
-    const double wanted = std::min(2 * travel + 3 * room, max_coordinate);
+    const double wanted = std::min(reach * (travel - length(ahead)) + 3 * room, max_coordinate);
     const double needed = body.frame.moved_since(body.listed, body.lever) + 1.25 * travel + room;
-    if (needed > body.padding || body.padding > 4 * wanted) world_.list(body, wanted);
+    if (needed > body.padding || body.padding > 4 * wanted) world_.list(body, wanted, ahead);
   }
 
   /// Wakes what a body that moves by itself, or was moved, may reach.
