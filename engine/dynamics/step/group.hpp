@@ -5,7 +5,8 @@
 //
 // A substep of length h is RATTLE, extended to contacts. Its first half finds the mean velocity
 // that leaves nothing overlapped or torn at the end. The bodies then move, and contacts are found
-// where they really are. Its second half finds the velocity that suits those.
+// where they really are. Its second half finds the velocity that suits those. See also
+// docs/methods/simulation.md.
 
 #include <atomic>
 
