@@ -284,11 +284,9 @@ bool Articulation::solve_velocities(const Point& gravity, double duration) {
     if (!link.is_ball) link.spring = link.joint->spring(duration, false);
   }
   bool is_solved = factor();
-  for (std::size_t i = count_; i-- > 0;) {
-    Link& link = links_[i];
-    if (!is_solved) break;
-    link.pass_down();
-    is_solved = link.is_drive_enough();
+  for (std::size_t i = count_; is_solved && i-- > 0;) {
+    links_[i].pass_down();
+    is_solved = links_[i].is_drive_enough();
   }
   for (Link& link : links()) {
     if (!is_solved) {

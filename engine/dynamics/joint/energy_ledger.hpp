@@ -2,8 +2,8 @@
 
 // Substeps of changing length are not symplectic, so a mechanism whose links swing fast may drift
 // in energy, and ever faster. Where nothing drives or touches it, that drift is known. What exceeds
-// the usual ripple is taken out of the motion of its parts against each other, which leaves the
-// momenta as they are.
+// the usual ripple is taken out of the motion of its parts against each other. That leaves
+// the momenta of one that floats or hangs from a point as they are.
 
 #include "base/disjoint_sets.hpp"
 #include "dynamics/joint/joint_rows.hpp"

@@ -73,8 +73,8 @@ bool time_rest(RigidBody& body, double gravity, double duration) {
                      !body.is_pushed && has_stayed(body, tuning::near * tolerance);
   body.rest_time = rests ? body.rest_time + duration : 0;
   if (!rests) body.rest_transform = body.frame.whole();
-  // What has gained speed in every step is only starting, however slowly.
-  // A creep that has all but levelled off is not.
+  // What has gained speed in every step is only starting, however slowly, unless that has all but
+  // levelled off.
   const bool gains =
       (speed - body.last_speed) * (body.rest_time + duration) > speed * duration / 64;
   body.is_starting = (body.is_starting || body.rest_time <= 2 * duration) && gains;

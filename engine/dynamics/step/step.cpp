@@ -119,9 +119,8 @@ class Step {
   void admit(double clock) {
     for (std::size_t index = 0; index < world_.bodies.size(); ++index) {
       auto& body = world_.bodies[index];
-      if (index + 2 < world_.bodies.size() && world_.bodies[index + 2] &&
-          world_.bodies[index + 2]->is_active)
-        world_.bodies[index + 2]->prefetch();
+      const auto& later = world_.bodies[std::min(index + 2, world_.bodies.size() - 1)];
+      if (later && later->is_active) later->prefetch();
       if (!body || !body->is_active || is_admitted_[index] != 0) continue;
       is_admitted_[index] = 1;
       is_free_[index] = body->is_dynamic() ? 1 : 0;
@@ -285,9 +284,9 @@ class Step {
       if (is_admitted_[index] == 0) continue;
       world_.shown.move_later(index);
       if (is_free_[index] != 0) continue;
-      auto& body = world_.bodies[index];
-      if (!body->is_dynamic() && !body->velocity.is_zero())
-        body->move_to(body->coasted(body->frame, body->velocity, duration_, infinity));
+      RigidBody& body = *world_.bodies[index];
+      if (!body.velocity.is_zero())
+        body.move_to(body.coasted(body.frame, body.velocity, duration_, infinity));
     }
     report_events(world_, starts_);
     world_.breaks.clear();
