@@ -25,10 +25,10 @@ class ActiveSet {
     std::array<Matrix, 2> linear, angular;
     Point diagonal;  // What the rows' weights have beyond those Jacobians.
     const Block* block;
-    std::uint32_t first;  // The earliest that shares a body with it.
-    std::size_t start;    // Its entries in the factor are here, less `first`.
+    std::uint32_t first;     // The earliest that shares a body with it.
+    std::size_t start;       // Its entries in the factor are here, less `first`.
     SymmetricFactor factor;  // Its own block.
-    Point impulses;  // First the targets.
+    Point impulses;          // First the targets.
   };
 
   /// A row that stays at a bound.
